@@ -1,0 +1,1 @@
+//! What follows from the tables for a game: ranked moves, lines, reviews and bots.

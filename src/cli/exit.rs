@@ -1,0 +1,35 @@
+//! Turns a command's failure into a message and an exit code.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use trilha::Error;
+
+use super::Options;
+
+pub fn report(outcome: anyhow::Result<()>, _options: &Options) -> ExitCode {
+    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    if failure.chain().any(is_closed_pipe) {
+        return ExitCode::SUCCESS;
+    }
+    // Nobody is left to tell if stderr is closed.
+    let _ = writeln!(io::stderr(), "error: {failure:#}");
+    ExitCode::from(match failure.chain().find_map(|cause| cause.downcast_ref::<Error>()) {
+        Some(Error::Invalid(_)) => 2,
+        Some(Error::Missing { .. }) => 3,
+        Some(Error::Damaged { .. }) => 4,
+        _ => 1,
+    })
+}
+
+/// A reader such as `head` has seen enough, which is no failure.
+fn is_closed_pipe(cause: &(dyn std::error::Error + 'static)) -> bool {
+    let kind = if let Some(Error::Io { cause, .. }) = cause.downcast_ref() {
+        Some(cause.kind())
+    } else if let Some(json) = cause.downcast_ref::<serde_json::Error>() {
+        json.io_error_kind()
+    } else {
+        cause.downcast_ref::<io::Error>().map(io::Error::kind)
+    };
+    kind == Some(io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,61 @@
+//! The command line: one module a command, over the flags that all share.
+
+mod analyse;
+mod engine;
+mod exit;
+mod export;
+mod options;
+mod play;
+mod query;
+mod serve;
+mod solve;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use options::Options;
+
+/// Solves Trilha (Nine Men's Morris) and its variants, and answers any position.
+#[derive(Parser)]
+#[command(name = "trilha", version)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: Options,
+}
+
+/// Each command's description and example stand on its `Arguments`.
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Arguments),
+    Query(query::Arguments),
+    #[command(alias = "analyze")]
+    Analyse(analyse::Arguments),
+    Play(play::Arguments),
+    Serve(serve::Arguments),
+    Engine(engine::Arguments),
+    Export(export::Arguments),
+    Verify(verify::Arguments),
+}
+
+pub fn main() -> ExitCode {
+    let CommandLine { command, options } = CommandLine::parse();
+    exit::report(run(command, &options), &options)
+}
+
+fn run(command: Command, options: &Options) -> anyhow::Result<()> {
+    options.start_threads()?;
+    match command {
+        Command::Solve(arguments) => solve::run(&arguments, options),
+        Command::Query(arguments) => query::run(&arguments, options),
+        Command::Analyse(arguments) => analyse::run(&arguments, options),
+        Command::Play(arguments) => play::run(&arguments, options),
+        Command::Serve(arguments) => serve::run(&arguments, options),
+        Command::Engine(arguments) => engine::run(&arguments, options),
+        Command::Export(arguments) => export::run(&arguments, options),
+        Command::Verify(arguments) => verify::run(&arguments, options),
+    }
+}

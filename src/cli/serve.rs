@@ -1,0 +1,10 @@
+//! `trilha serve`.
+
+use super::Options;
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub fn run(_arguments: &Arguments, _options: &Options) -> anyhow::Result<()> {
+    anyhow::bail!("serve is not written yet")
+}

@@ -1,0 +1,1 @@
+//! Writing solved tables in the formats of other tools.

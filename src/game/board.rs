@@ -1,0 +1,97 @@
+//! The board's lines and symmetries, on sets of points held as 24-bit masks.
+//!
+//! Bit `8 * ring + k` is point `k` of the outer (0), middle (1) or inner (2) ring, counted
+//! clockwise from the top middle, so that corners are odd:
+//!
+//! ```text
+//!  7-----------0-----------1
+//!  |  15-------8-------9   |
+//!  |   |  23--16--17   |   |
+//!  6--14--22      18--10---2
+//!  |   |  21--20--19   |   |
+//!  |  13------12------11   |
+//!  5-----------4-----------3
+//! ```
+
+/// Every point.
+pub const ALL: u32 = 0xff_ffff;
+
+/// Copies a pattern of one ring to all three.
+const EACH_RING: u32 = 0x01_0101;
+
+const MIDPOINTS: u8 = 0x55;
+
+/// The points of a ring at which a spoke joins it to the next.
+pub const fn spokes(diagonals: bool) -> u8 {
+    if diagonals { 0xff } else { MIDPOINTS }
+}
+
+/// Moves every point one step clockwise along its ring.
+pub const fn clockwise(points: u32) -> u32 {
+    (points << 1) & 0xfe_fefe | (points >> 7) & EACH_RING
+}
+
+/// Moves every point one step anticlockwise along its ring.
+pub const fn anticlockwise(points: u32) -> u32 {
+    (points >> 1) & 0x7f_7f7f | (points & EACH_RING) << 7
+}
+
+/// The points one slide away from any of `points`.
+pub const fn neighbours(points: u32, spokes: u8) -> u32 {
+    let on_spokes = points & (spokes as u32 * EACH_RING);
+    clockwise(points) | anticlockwise(points) | (on_spokes << 8 | on_spokes >> 8) & ALL
+}
+
+/// Those of one side's pieces that stand in a mill.
+pub const fn in_mills(pieces: u32, spokes: u8) -> u32 {
+    let centres = pieces & clockwise(pieces) & anticlockwise(pieces) & (MIDPOINTS as u32 * EACH_RING);
+    let full_spokes = pieces & pieces >> 8 & pieces >> 16 & spokes as u32;
+    centres | clockwise(centres) | anticlockwise(centres) | (full_spokes * EACH_RING)
+}
+
+/// The pieces that a mill may remove: those outside mills, or any if there are none.
+pub const fn removable(pieces: u32, spokes: u8) -> u32 {
+    match pieces & !in_mills(pieces, spokes) {
+        0 => pieces,
+        loose => loose,
+    }
+}
+
+/// Where symmetry `turn` of the square takes point `k` of a ring: 4 to 7 first reflect left for
+/// right, and all then make `turn % 4` clockwise quarter turns.
+pub const fn turn_point(turn: usize, k: usize) -> usize {
+    ((if turn >= 4 { 8 - k } else { k }) + 2 * (turn % 4)) % 8
+}
+
+/// The image of a ring's points under symmetry `turn` of the square.
+pub const fn turn_ring(turn: usize, ring: u8) -> u8 {
+    let reflected = if turn >= 4 { ring.reverse_bits().rotate_left(1) } else { ring };
+    reflected.rotate_left(2 * (turn as u32 % 4))
+}
+
+/// The image of `points` under one of the board's 16 symmetries: the square's eight, and from 8
+/// on the same with the outer and inner rings exchanged.
+pub fn transform(symmetry: usize, points: u32) -> u32 {
+    let [outer, middle, inner, _] = points.to_le_bytes().map(|ring| turn_ring(symmetry % 8, ring));
+    u32::from_le_bytes(if symmetry < 8 { [outer, middle, inner, 0] } else { [inner, middle, outer, 0] })
+}
+
+/// The indices of the set bits, lowest first.
+pub fn bits(mask: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
+    let mut rest = mask.into();
+    std::iter::from_fn(move || {
+        let lowest = rest.trailing_zeros() as usize;
+        rest &= rest.wrapping_sub(1);
+        (lowest < 64).then_some(lowest)
+    })
+}
+
+/// Draws `count` different points from `allowed`, uniformly.
+pub fn random_points(random: &mut fastrand::Rng, allowed: u32, count: u8) -> u32 {
+    assert!(u32::from(count) <= (allowed & ALL).count_ones());
+    let mut chosen = 0u32;
+    while chosen.count_ones() < u32::from(count) {
+        chosen |= 1 << random.u32(..24) & allowed;
+    }
+    chosen
+}

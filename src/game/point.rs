@@ -1,0 +1,79 @@
+//! The 24 points and their names.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::board;
+use crate::error::Error;
+
+const NAMES: [&str; 24] = [
+    "a7", "d7", "g7", "b6", "d6", "f6", "c5", "d5", "e5", "a4", "b4", "c4", "e4", "f4", "g4", "c3", "d3",
+    "e3", "b2", "d2", "f2", "a1", "d1", "g1",
+];
+
+/// Each point's bit in a mask, in reading order.
+const BITS: [u8; 24] = [7, 0, 1, 15, 8, 9, 23, 16, 17, 6, 14, 22, 18, 10, 2, 21, 20, 19, 13, 12, 11, 5, 4, 3];
+
+const BY_BIT: [Point; 24] = {
+    let mut points = [Point(0); 24];
+    let mut index = 0;
+    while index < 24 {
+        points[BITS[index] as usize] = Point(index as u8);
+        index += 1;
+    }
+    points
+};
+
+/// A point of the board, named from `a7` (top left) to `g1` (bottom right), and ordered as read.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point(u8);
+
+impl Point {
+    /// Every point, in reading order.
+    pub fn all() -> impl Iterator<Item = Point> + Clone {
+        (0..24).map(Point)
+    }
+
+    /// The point's place in reading order, from 0 to 23.
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+
+    pub(crate) fn from_bit(bit: usize) -> Point {
+        BY_BIT[bit]
+    }
+
+    pub(crate) fn mask(self) -> u32 {
+        1 << BITS[self.index()]
+    }
+
+    pub(crate) fn each_in(mask: u32) -> impl Iterator<Item = Point> + Clone {
+        board::bits(mask).map(Point::from_bit)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        NAMES[self.index()]
+    }
+}
+
+impl FromStr for Point {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Point, Error> {
+        Point::all()
+            .find(|point| point.name().eq_ignore_ascii_case(text))
+            .ok_or_else(|| Error::invalid(format!("{text:?} is not a point of the board")))
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,82 @@
+//! What the tables say about a position.
+
+use std::fmt;
+use std::ops::Neg;
+
+/// The result under best play, for the player to move. A better result compares greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    /// The mover loses.
+    Loss,
+    /// Neither side can force a win.
+    Draw,
+    /// The mover wins.
+    Win,
+}
+
+impl Value {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Value::Loss => "loss",
+            Value::Draw => "draw",
+            Value::Win => "win",
+        }
+    }
+}
+
+/// The same result as the other player sees it.
+impl Neg for Value {
+    type Output = Value;
+
+    fn neg(self) -> Value {
+        match self {
+            Value::Loss => Value::Win,
+            Value::Draw => Value::Draw,
+            Value::Win => Value::Loss,
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A value with its distances, in plies, with the winner hurrying and the loser stalling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The result for the player to move.
+    pub value: Value,
+    /// Plies up to and including the next removal or the end of the game. `None` for draws, while
+    /// pieces are in hand, and when the tables hold values alone.
+    pub dtz: Option<u16>,
+    /// Plies to the end of the game. `None` for draws and without DTM tables.
+    pub dtm: Option<u16>,
+    /// The clock is running under a move limit but the tables hold values alone, so this is the
+    /// value at clock 0, and the limit may yet turn it into a draw.
+    pub clock_ignored: bool,
+}
+
+impl Verdict {
+    pub(crate) const DRAW: Verdict = Verdict::plain(Value::Draw);
+
+    /// A value with no distances.
+    pub(crate) const fn plain(value: Value) -> Verdict {
+        Verdict { value, dtz: None, dtm: None, clock_ignored: false }
+    }
+}
+
+/// Which distances a solve stores. Each includes the ones before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Depth {
+    /// Values alone, which can neither guarantee progress nor judge a running clock.
+    None,
+    /// Distance to zero: plies to the next removal or the end of the game.
+    #[default]
+    Dtz,
+    /// Distance to mate: plies to the end of the game. Needs rules with no move limit.
+    Dtm,
+}

@@ -1,0 +1,1 @@
+//! Reading and writing positions, moves and games as text.

@@ -1,0 +1,1 @@
+//! Checks that stored tables are whole and right.
