@@ -12,6 +12,7 @@ mod probe;
 mod solve;
 mod verify;
 
+pub use analysis::{RankedMove, Ranking};
 pub use error::{Error, Result};
 pub use game::{Colour, Depth, Ending, FullBoard, Game, Move, Point, Position, Rules, Value, Verdict};
 pub use probe::Tablebase;

@@ -2,8 +2,17 @@
 
 mod alpha_beta;
 mod bot;
+mod judgement;
 mod matches;
+mod ranking;
+mod repetition;
+mod traps;
 
 pub use alpha_beta::AlphaBeta;
 pub use bot::Bot;
+pub use judgement::{Judgement, Remark, decided_without_limit, judge, unlimited_tablebase};
 pub use matches::{Score, play_match};
+pub use ranking::{
+    Assessment, Choice, RankedMove, Ranking, assess, assess_removals, best_move, rank_without_traps,
+};
+pub use traps::Traps;
