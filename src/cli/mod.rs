@@ -4,6 +4,7 @@ mod analyse;
 mod engine;
 mod exit;
 mod export;
+mod input;
 mod options;
 mod play;
 mod query;
