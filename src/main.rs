@@ -1,6 +1,7 @@
 //! The `trilha` command.
 
 mod cli;
+mod reply;
 mod server;
 
 fn main() -> std::process::ExitCode {

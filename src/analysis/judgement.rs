@@ -140,3 +140,6 @@ impl<'a> Judge<'a> {
         search.outcome(position).map(Some)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,6 +3,7 @@
 mod alpha_beta;
 mod bot;
 mod judgement;
+mod line;
 mod matches;
 mod ranking;
 mod repetition;
@@ -11,6 +12,7 @@ mod traps;
 pub use alpha_beta::AlphaBeta;
 pub use bot::Bot;
 pub use judgement::{Judgement, Remark, decided_without_limit, judge, unlimited_tablebase};
+pub use line::play_out;
 pub use matches::{Score, play_match};
 pub use ranking::{
     Assessment, Choice, RankedMove, Ranking, assess, assess_removals, best_move, rank_without_traps,

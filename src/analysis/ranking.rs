@@ -106,8 +106,12 @@ pub fn assess_removals<T: From<Point> + Ord + Copy>(
         let mut judge = Judge::new(tablebase, &game);
         let after = judge.current()?;
         // No table holds a position in mid-turn, so the distances are those that follow it.
-        let mut choice =
-            Choice::new(T::from(point), next, after, (!is_placement, after.verdict.dtm.is_some()));
+        let mut choice = Choice::new(
+            T::from(point),
+            next,
+            after,
+            (!is_placement && after.verdict.dtz.is_some(), after.verdict.dtm.is_some()),
+        );
         choice.find_traps(&mut judge)?;
         choices.push(choice);
     }

@@ -1,0 +1,63 @@
+//! How many more games a perfect player wins by ranking its draws by traps.
+//!
+//! `TRILHA_TABLES=DIR cargo bench --bench traps -- [GAMES [DEPTH...]]` needs the whole default game.
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use trilha::internal::analysis::{AlphaBeta, play_match, rank_without_traps};
+use trilha::{Game, Position, Rules, Tablebase};
+
+const SEED: u64 = 1;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let numbers = std::env::args().skip(1).filter(|argument| argument != "--bench");
+    let numbers = numbers.map(|number| number.parse()).collect::<Result<Vec<u32>, _>>()?;
+    let games = numbers.first().copied().unwrap_or(1000);
+    let depths = numbers.get(1..).filter(|depths| !depths.is_empty()).unwrap_or(&[4, 6]);
+    let directory = std::env::var_os("TRILHA_TABLES").ok_or("set TRILHA_TABLES to the solved game")?;
+    let tablebase = &Tablebase::open(directory, Rules::TRILHA)?;
+    let start = Position::start(Rules::TRILHA);
+    let mut out = io::stdout();
+
+    for &depth in depths {
+        let depth = u8::try_from(depth)?;
+        let opponent = |seed| {
+            let mut player = AlphaBeta::new(depth, seed);
+            move |game: &Game| Ok(player.choose(game))
+        };
+        let draws_at_random = |seed| {
+            let mut random = fastrand::Rng::with_seed(seed);
+            move |game: &Game| {
+                let ranking = rank_without_traps(tablebase, game)?;
+                let equals = ranking.moves.iter().filter(|ranked| ranked.verdict == ranking.moves[0].verdict);
+                Ok(random.choice(equals.collect::<Vec<_>>()).map(|ranked| ranked.played))
+            }
+        };
+        // Plain counters: nothing else is ordered by them.
+        let (rankings, microseconds) = (&AtomicU64::new(0), &AtomicU64::new(0));
+        let draws_by_traps = |_| {
+            |game: &Game| {
+                let began = Instant::now();
+                let ranking = tablebase.rank(game)?;
+                microseconds.fetch_add(began.elapsed().as_micros() as u64, Relaxed);
+                rankings.fetch_add(1, Relaxed);
+                Ok(ranking.moves.first().map(|ranked| ranked.played))
+            }
+        };
+
+        writeln!(out, "{games} games against alpha-beta of depth {depth}")?;
+        let random = play_match(start, games, SEED, draws_at_random, opponent)?;
+        writeln!(out, "  draws at random: {random}")?;
+        let traps = play_match(start, games, SEED, draws_by_traps, opponent)?;
+        let ratio = f64::from(traps.wins) / f64::from(random.wins);
+        writeln!(out, "  draws by traps:  {traps} ({ratio:.1} times the wins)")?;
+        writeln!(out, "  mean ranking: {} µs", microseconds.load(Relaxed) / rankings.load(Relaxed).max(1))?;
+        if random.losses + traps.losses > 0 {
+            return Err("a perfect player lost a game".into());
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! The search for repetitions against a search that plays the game out move by move.
+
+use super::*;
+use crate::game::{Colour, Depth, Move, Rules};
+use crate::solve::Solver;
+
+/// Whether `winner` can force a win, or for DTZ a removal that keeps it, within `plies`.
+/// The tables serve only to stop where the win would be too slow even with no history.
+fn can_force(tablebase: &Tablebase, game: &mut Game, winner: Colour, metric: Metric, plies: u16) -> bool {
+    let position = game.position();
+    let winning = if position.turn() == winner { Value::Win } else { Value::Loss };
+    if let Some(ending) = game.ending() {
+        return ending.value() == winning;
+    }
+    let verdict = tablebase.probe(&position).unwrap();
+    let distance = if metric == Metric::Dtz { verdict.dtz } else { verdict.dtm };
+    if verdict.value != winning {
+        return false;
+    }
+    if game.moves().last().is_some_and(|last| last.removes.is_some()) {
+        return metric == Metric::Dtz || distance.unwrap() <= plies;
+    }
+    if distance.unwrap() > plies {
+        return false;
+    }
+    let keeps_the_win = |played| {
+        game.play(played).unwrap();
+        let forced = can_force(tablebase, game, winner, metric, plies - 1);
+        game.undo();
+        forced
+    };
+    let mut moves = position.legal_moves().into_iter();
+    if position.turn() == winner { moves.any(keeps_the_win) } else { moves.all(keeps_the_win) }
+}
+
+/// Games without a removal in which both sides dither on the way to a short win.
+fn dithering_games(tablebase: &Tablebase, table: Table, count: usize) -> Vec<Game> {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut games = Vec::new();
+    while games.len() < count {
+        let mut game = Game::new(Position::random(tablebase.rules(), table, &mut random));
+        let dtz =
+            |position: &Position| tablebase.probe(position).unwrap().dtz.filter(|dtz| (1..=9).contains(dtz));
+        while dtz(&game.position()).is_some() && game.ending().is_none() && game.moves().len() < 12 {
+            if !repetition::seen_twice(&game).is_empty() {
+                games.push(game.clone());
+            }
+            let position = game.position();
+            let promise = |played: &Move| {
+                let next = position.play_unchecked(*played);
+                let takes_back =
+                    game.moves().iter().any(|own| own.from == Some(played.to) && Some(own.to) == played.from);
+                let repeats = game.occurrences(next).count() == 1;
+                dtz(&next)
+                    .map_or(0, |_| 1 + 3 * u32::from(takes_back) + 2 * u32::from(repeats) + random.u32(..6))
+            };
+            let Some(played) = position.quiet_moves().max_by_key(promise) else { break };
+            game.play(played).unwrap();
+        }
+    }
+    games
+}
+
+fn solve(rules: Rules, depth: Depth) -> (tempfile::TempDir, Tablebase) {
+    let directory = tempfile::tempdir().unwrap();
+    Solver::new(directory.path(), rules).pieces(7).depth(depth).run().unwrap();
+    let tablebase = Tablebase::open(directory.path(), rules).unwrap();
+    (directory, tablebase)
+}
+
+#[test]
+fn history_is_judged_as_a_plain_search_judges_it() {
+    let sliding = Rules::CLASSIC.with_flying(false);
+    for (rules, table, depth) in [
+        (sliding, Table::sliding(4, 3), Depth::Dtm),
+        (sliding.with_limit(Some(14)).unwrap(), Table::sliding(4, 3), Depth::Dtz),
+        (sliding.with_diagonals(true).with_limit(Some(50)).unwrap(), Table::sliding(3, 3), Depth::Dtz),
+        (Rules::TRILHA.with_limit(Some(14)).unwrap(), Table::sliding(3, 3), Depth::Dtz),
+    ] {
+        let (_directory, tablebase) = solve(rules, depth);
+        let mut remarks = Vec::new();
+        for mut game in dithering_games(&tablebase, table, 300) {
+            let position = game.position();
+            let plain = tablebase.probe(&position).unwrap();
+            let winner = if plain.value == Value::Win { position.turn() } else { !position.turn() };
+            let Judgement { verdict, remark, .. } = judge(&tablebase, &game).unwrap();
+            assert_ne!(remark, Some(Remark::GaveUp), "{game:?}");
+            assert!([plain.value, Value::Draw].contains(&verdict.value), "{game:?}");
+            for (metric, found, least) in
+                [(Metric::Dtz, verdict.dtz, plain.dtz), (Metric::Dtm, verdict.dtm, plain.dtm)]
+            {
+                let Some(least) = least else { continue };
+                let horizon = found.unwrap_or(least + 8);
+                let quickest =
+                    (least..=horizon).find(|&plies| can_force(&tablebase, &mut game, winner, metric, plies));
+                assert_eq!(found, quickest, "{game:?}");
+            }
+            let best = tablebase.rank(&game).unwrap().moves[0].verdict;
+            assert_eq!(
+                (best.value, best.dtm.or(best.dtz)),
+                (verdict.value, verdict.dtm.or(verdict.dtz)),
+                "{game:?}"
+            );
+            remarks.extend(remark);
+        }
+        assert!(remarks.contains(&Remark::Detour), "{rules}");
+        assert!(remarks.iter().any(|remark| matches!(remark, Remark::DrawnByRepetition(_))), "{rules}");
+    }
+}
+
+#[test]
+fn values_alone_and_small_budgets_are_right_or_say_that_they_gave_up() {
+    let rules = Rules::CLASSIC.with_flying(false);
+    let ((_with, tablebase), (_without, values_only)) = (solve(rules, Depth::Dtz), solve(rules, Depth::None));
+    let (mut corrected, mut given_up) = (0, 0);
+    for game in dithering_games(&tablebase, Table::sliding(4, 3), 200) {
+        let exact = judge(&tablebase, &game).unwrap().verdict.value;
+        let plain = tablebase.value(&game.position()).unwrap();
+        for (tablebase, budget) in [(&values_only, 20_000), (&tablebase, 500)] {
+            let Judgement { verdict, remark, .. } =
+                Judge { budget, ..Judge::new(tablebase, &game) }.current().unwrap();
+            let gave_up = remark == Some(Remark::GaveUp);
+            assert_eq!(verdict.value, if gave_up { plain } else { exact }, "{game:?}");
+            given_up += usize::from(gave_up);
+            corrected += usize::from(verdict.value != plain);
+        }
+    }
+    assert!(corrected > 0 && given_up > 0, "{corrected} corrected, {given_up} given up");
+}

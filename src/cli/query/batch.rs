@@ -1,0 +1,134 @@
+//! `query --batch`: one answer a line, in order, on all cores.
+
+use std::collections::HashSet;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+
+use rayon::prelude::*;
+use trilha::Error;
+use trilha::internal::notation::{Batch, BatchEntry, printable};
+
+use super::Query;
+use crate::cli::input;
+use crate::reply::{Answer, QueryJson, Question, words};
+
+/// The most lines that are answered together. Three such rounds are in memory at most.
+const ROUND_LINES: usize = 4096;
+
+pub fn run(query: &Query, path: &Path) -> anyhow::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut failures = Failures::default();
+    let mut tried_to_solve = HashSet::new();
+    for round in read_ahead(input::open(path)?)? {
+        let round = round?;
+        let answers: Vec<_> = round.par_iter().map(|entry| answer(query, entry)).collect();
+        for (entry, first_try) in round.iter().zip(answers) {
+            let outcome = match first_try {
+                Err(Error::Missing { table, .. }) if tried_to_solve.insert(table.clone()) => {
+                    out.flush()?;
+                    query.solving(|| answer(query, entry))
+                }
+                // An earlier line of this round may have had the table solved.
+                Err(Error::Missing { .. }) => answer(query, entry).map_err(anyhow::Error::from),
+                other => other.map_err(anyhow::Error::from),
+            };
+            match outcome {
+                Ok(line) => out.write_all(&line)?,
+                Err(failure) => {
+                    write_failure(&mut out, &failure, query.options.json)?;
+                    failures.add(failure);
+                }
+            }
+        }
+        out.flush()?;
+    }
+    failures.outcome()
+}
+
+/// Reads on its own thread. A round ends where the next line has yet to arrive, so that a program
+/// can wait for each answer before it asks again.
+fn read_ahead(input: impl Read + Send + 'static) -> io::Result<Receiver<trilha::Result<Vec<BatchEntry>>>> {
+    let (sender, receiver) = mpsc::sync_channel(1);
+    thread::Builder::new().spawn(move || {
+        let (mut batch, mut round) = (Batch::new(input), Vec::new());
+        while let Some(entry) = batch.next() {
+            let failure = entry.map(|entry| round.push(entry)).err();
+            if failure.is_some() || round.len() == ROUND_LINES || !batch.is_ready() {
+                sender.send(Ok(std::mem::take(&mut round))).ok()?;
+            }
+            if let Some(failure) = failure {
+                return sender.send(Err(failure)).ok();
+            }
+        }
+        sender.send(Ok(round)).ok()
+    })?;
+    Ok(receiver)
+}
+
+fn answer(query: &Query, entry: &BatchEntry) -> trilha::Result<Vec<u8>> {
+    let answer = query.answer(Question::from(entry.read(query.tablebase.rules())?))?;
+    let mut line = Vec::with_capacity(256);
+    let written = if query.options.json {
+        serde_json::to_writer(&mut line, &QueryJson::from(answer)).map_err(io::Error::from)
+    } else {
+        write_fields(&mut line, &answer)
+    };
+    written.expect("writing to memory does not fail");
+    line.push(b'\n');
+    Ok(line)
+}
+
+/// The position, value, DTZ, DTM, best move and kinds of note, between tabs, with `-` for none.
+fn write_fields(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
+    let verdict = answer.judgement.verdict;
+    write!(out, "{}\t{}", answer.question, verdict.value)?;
+    let [dtz, dtm] = [verdict.dtz, verdict.dtm].map(|plies| plies.map(|plies| plies.to_string()));
+    let best = answer.choices.iter().flatten().next().map(|best| best.played.to_string());
+    let notes = words::notes(answer).iter().map(|note| note.kind).collect::<Vec<_>>().join(",");
+    for field in [dtz, dtm, best, Some(notes).filter(|notes| !notes.is_empty())] {
+        write!(out, "\t{}", field.as_deref().unwrap_or("-"))?;
+    }
+    Ok(())
+}
+
+fn write_failure(out: &mut impl Write, failure: &anyhow::Error, json: bool) -> io::Result<()> {
+    let message = format!("{failure:#}");
+    if json {
+        writeln!(out, "{}", serde_json::json!({ "error": message }))
+    } else {
+        writeln!(out, "error: {}", printable(&message))
+    }
+}
+
+/// The lines without an answer.
+#[derive(Default)]
+struct Failures {
+    count: u64,
+    /// The first of the gravest kind, which decides the exit code.
+    gravest: Option<anyhow::Error>,
+}
+
+impl Failures {
+    fn add(&mut self, failure: anyhow::Error) {
+        let gravity = |failure: &anyhow::Error| match failure.downcast_ref() {
+            Some(Error::Invalid(_)) => 0,
+            Some(Error::Missing { .. }) => 1,
+            Some(Error::Damaged { .. }) => 3,
+            _ => 2,
+        };
+        self.count += 1;
+        if self.gravest.as_ref().is_none_or(|gravest| gravity(gravest) < gravity(&failure)) {
+            self.gravest = Some(failure);
+        }
+    }
+
+    fn outcome(self) -> anyhow::Result<()> {
+        let Some(gravest) = self.gravest else { return Ok(()) };
+        Err(gravest.context(match self.count {
+            1 => "1 line has no answer".to_owned(),
+            count => format!("{count} lines have no answer, such as"),
+        }))
+    }
+}

@@ -1,0 +1,70 @@
+//! The laws that every ranking obeys, on positions from random games.
+
+use trilha::internal::analysis::{Assessment, assess, best_move, rank_without_traps};
+use trilha::{Game, Move, Position, Rules, Tablebase, Value};
+
+use crate::support::solved;
+
+/// Positions with their clocks, from games of random moves.
+fn positions(rules: Rules, count: usize) -> Vec<Position> {
+    let mut random = fastrand::Rng::with_seed(3);
+    let next = |position: &Position| {
+        let played = random.choice(position.legal_moves());
+        Some(played.map_or(Position::start(rules), |played| position.play(played).unwrap()))
+    };
+    std::iter::successors(Some(Position::start(rules)), next).step_by(3).take(count).collect()
+}
+
+fn four_men() -> [Tablebase; 3] {
+    let rules = Rules::TRILHA.with_men(4).unwrap();
+    [
+        ("--men 4", rules),
+        ("--men 4 --limit 6", rules.with_limit(Some(6)).unwrap()),
+        ("--men 4 --limit none --depth dtm", rules.with_limit(None).unwrap()),
+    ]
+    .map(|(flags, rules)| Tablebase::open(solved(flags), rules).unwrap())
+}
+
+#[test]
+fn every_legal_move_is_ranked_and_the_first_has_the_positions_verdict() {
+    for tablebase in four_men() {
+        for position in positions(tablebase.rules(), 150) {
+            let game = Game::new(position);
+            let ranking = tablebase.rank(&game).unwrap();
+            assert_eq!(ranking.verdict, tablebase.probe(&position).unwrap(), "{position}");
+            let mut played: Vec<_> = ranking.moves.iter().map(|ranked| ranked.played).collect();
+            played.sort_unstable();
+            assert_eq!(played, position.legal_moves(), "{position}");
+
+            let merit = |verdict: trilha::Verdict| {
+                let plies = i32::from(verdict.dtm.or(verdict.dtz).unwrap_or(0));
+                (verdict.value, if verdict.value == Value::Win { -plies } else { plies })
+            };
+            let merits: Vec<_> = ranking.moves.iter().map(|ranked| merit(ranked.verdict)).collect();
+            assert!(merits.iter().rev().is_sorted(), "{position}");
+            assert!(merits.first().is_none_or(|&best| best == merit(ranking.verdict)), "{position}");
+
+            let plain = rank_without_traps(&tablebase, &game).unwrap().moves;
+            assert_eq!(best_move(&tablebase, &position).unwrap(), plain.first().map(|ranked| ranked.played));
+        }
+    }
+}
+
+#[test]
+fn traps_count_the_replies_that_lose() {
+    let mut traps_seen = 0;
+    for tablebase in four_men() {
+        for position in positions(tablebase.rules(), 40) {
+            let Assessment { choices, .. } = assess::<Move>(&tablebase, &Game::new(position)).unwrap();
+            for choice in choices.iter().filter(|choice| choice.judgement.verdict.value == Value::Draw) {
+                let replies = rank_without_traps(&tablebase, &Game::new(choice.next)).unwrap().moves;
+                let losing = replies.iter().filter(|reply| reply.verdict.value == Value::Loss).count();
+                let counted =
+                    choice.traps.map_or((0, 0), |traps| (traps.losing.into(), traps.replies.into()));
+                assert_eq!(counted, (losing, replies.len()), "{position}, {}", choice.played);
+                traps_seen += losing;
+            }
+        }
+    }
+    assert!(traps_seen > 0);
+}
