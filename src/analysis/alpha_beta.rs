@@ -29,7 +29,7 @@ impl AlphaBeta {
     }
 
     /// Its favourite of some legal moves.
-    pub(super) fn choose_among(&mut self, game: &Game, mut moves: Vec<Move>) -> Option<Move> {
+    pub fn choose_among(&mut self, game: &Game, mut moves: Vec<Move>) -> Option<Move> {
         self.random.shuffle(&mut moves);
         let Some(depth) = self.depth.checked_sub(1) else { return moves.pop() };
         let (mut best, mut best_score) = (None, -INFINITY);

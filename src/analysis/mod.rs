@@ -10,7 +10,7 @@ mod repetition;
 mod traps;
 
 pub use alpha_beta::AlphaBeta;
-pub use bot::Bot;
+pub use bot::{Bot, equally_good};
 pub use judgement::{Judgement, Remark, decided_without_limit, judge, unlimited_tablebase};
 pub use line::play_out;
 pub use matches::{Score, play_match};

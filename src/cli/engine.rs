@@ -1,10 +1,75 @@
-//! `trilha engine`.
+//! `trilha engine`: Sanmill's protocol on stdin and stdout.
+
+mod advice;
+mod position;
+mod session;
+mod settings;
+
+use std::io::{self, BufWriter, Write};
+
+use trilha::Error;
+use trilha::internal::notation::Lines;
 
 use super::Options;
+use session::Session;
 
+/// Play perfectly for a mill program that speaks Sanmill's engine protocol
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "Example:\n  printf 'position startpos moves d6 f4\\ngo\\n' | trilha engine")]
+pub struct Arguments {
+    /// Repeat the choices among equally good moves
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
 
-pub fn run(_arguments: &Arguments, _options: &Options) -> anyhow::Result<()> {
-    anyhow::bail!("engine is not written yet")
+pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+    if options.json {
+        return Err(Error::Invalid("engine speaks its own protocol, so it has no --json".to_owned()).into());
+    }
+    let random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+    let mut session = Session::new(options.directory()?, options.rules()?, random);
+    let mut output = BufWriter::new(io::stdout().lock());
+    for line in Lines::new(io::stdin().lock()) {
+        let (_, line) = line?;
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let Some((command, words)) = words.split_first() else { continue };
+        if command.eq_ignore_ascii_case("quit") {
+            break;
+        }
+        for reply in session.answer(&command.to_ascii_lowercase(), words) {
+            writeln!(output, "{reply}")?;
+        }
+        output.flush()?;
+    }
+    Ok(())
+}
+
+/// The words before a keyword, and those after it.
+fn split_at_word<'a>(words: &'a [&'a str], keyword: &str) -> (&'a [&'a str], &'a [&'a str]) {
+    match words.iter().position(|word| word.eq_ignore_ascii_case(keyword)) {
+        Some(index) => (&words[..index], &words[index + 1..]),
+        None => (words, &[]),
+    }
+}
+
+/// Why a command was not carried out.
+struct Refusal {
+    /// The kind of fault, for programs.
+    code: &'static str,
+    message: String,
+    /// The index and text of the token at fault in a list of moves.
+    token: Option<(usize, String)>,
+}
+
+impl Refusal {
+    fn new(code: &'static str, message: impl ToString) -> Refusal {
+        Refusal { code, message: message.to_string(), token: None }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Refusal {
+        let code = if matches!(error, Error::Missing { .. }) { "table_missing" } else { "table_unreadable" };
+        Refusal::new(code, error)
+    }
 }

@@ -1,10 +1,84 @@
-//! `trilha play`.
+//! `trilha play`: games in the terminal, against a bot or a friend.
+
+mod prompt;
+mod screen;
+mod series;
+mod session;
+
+use std::io;
+
+use trilha::internal::analysis::Bot;
+use trilha::{Colour, Error, Position};
 
 use super::Options;
+use prompt::Prompt;
+use series::Series;
+use session::Session;
 
+/// Play in the terminal, against a bot or a friend
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "Examples:\n  trilha play --level 1\n  trilha play --friend --rules twelve")]
+pub struct Arguments {
+    /// The bot's strength, from 1 to 6 (perfect); 4 and above need the tables
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    level: u8,
 
-pub fn run(_arguments: &Arguments, _options: &Options) -> anyhow::Result<()> {
-    anyhow::bail!("play is not written yet")
+    /// Two people take turns at this terminal
+    #[arg(long, conflicts_with_all = ["level", "colour", "seed"])]
+    friend: bool,
+
+    /// Your colour in the first game: white or black
+    #[arg(long, alias = "color", default_value = "white", value_parser = parse_colour)]
+    colour: Colour,
+
+    /// Make the bot repeat its moves, as long as you repeat yours
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Start each game from this position, in any format that `query` reads
+    #[arg(long, default_value = "start")]
+    position: String,
+
+    /// Do not solve missing tables, even if that takes only seconds
+    #[arg(long)]
+    no_solve: bool,
+}
+
+fn parse_colour(text: &str) -> Result<Colour, &'static str> {
+    let named = |colour: &Colour| colour.to_string().eq_ignore_ascii_case(text);
+    [Colour::White, Colour::Black].into_iter().find(named).ok_or("expected \"white\" or \"black\"")
+}
+
+pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+    if options.json {
+        return Err(Error::Invalid("play is a dialogue, so it has no --json".to_owned()).into());
+    }
+    let tables = Tables { tablebase: options.tablebase()?, options, may_solve: !arguments.no_solve };
+    let start = Position::parse(&arguments.position, options.rules()?)?;
+    let level = (!arguments.friend).then_some(arguments.level);
+    // Short enough to type again.
+    let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
+    let series = Series::new(start, level, arguments.colour, seed)?;
+    if level > Some(Bot::BEST_WITHOUT_TABLES) {
+        tables.ask(|tablebase| tablebase.probe(&start)).inspect_err(|_| {
+            options.remark(format_args!("Levels 1 to {} need no tables.", Bot::BEST_WITHOUT_TABLES));
+        })?;
+    }
+    Session::new(series, tables, io::stdout()).run(&mut Prompt::new()?)
+}
+
+/// The tables, and whether missing ones that take seconds may be solved.
+struct Tables<'a> {
+    tablebase: trilha::Tablebase,
+    options: &'a Options,
+    may_solve: bool,
+}
+
+impl Tables<'_> {
+    fn ask<T>(&self, mut question: impl FnMut(&trilha::Tablebase) -> trilha::Result<T>) -> anyhow::Result<T> {
+        if !self.may_solve {
+            return Ok(question(&self.tablebase)?);
+        }
+        super::solve::solving_on_the_spot(self.options, &self.tablebase, || question(&self.tablebase))
+    }
 }

@@ -1,0 +1,101 @@
+//! The ranking of moves in the protocol's terms: half turns, and scores from White's side.
+
+use trilha::internal::analysis::{Assessment, Remark, assess, assess_removals, equally_good};
+use trilha::internal::notation::Action;
+use trilha::{Colour, Move, Point, Tablebase, Value, Verdict};
+
+use super::position::{Situation, step_of};
+
+/// A won game on Sanmill's `cp` scale.
+const WON: i32 = 80;
+
+/// One thing that the side to act may do.
+pub struct Candidate {
+    pub action: Action,
+    /// The best removal to follow a step that closes a mill.
+    pub removal: Option<Point>,
+    /// For the side to act.
+    pub verdict: Verdict,
+}
+
+pub struct Advice {
+    /// Each legal action once, best first. Empty if the game is over.
+    pub candidates: Vec<Candidate>,
+    /// The verdict for the side to act.
+    pub verdict: Verdict,
+    /// Why the best action may fall short of perfect play.
+    pub caveat: Option<&'static str>,
+}
+
+impl Advice {
+    /// With `random`, any of the equally good actions may come first.
+    pub fn new(
+        tablebase: &Tablebase,
+        situation: &Situation,
+        random: Option<&mut fastrand::Rng>,
+    ) -> trilha::Result<Advice> {
+        Ok(match situation {
+            Situation::Turn(game) => {
+                let split = |played: Move| (step_of(played), played.removes);
+                Advice::from_assessment(assess(tablebase, game)?, split, random)
+            }
+            Situation::Removal(pending) => {
+                let is_placement = pending.in_hand(!pending.turn()) > 0;
+                let assessment = assess_removals(tablebase, &pending.choices(), is_placement)?;
+                Advice::from_assessment(assessment, |point: Point| (Action::Removal(point), None), random)
+            }
+        })
+    }
+
+    fn from_assessment<T>(
+        mut assessment: Assessment<T>,
+        split: impl Fn(T) -> (Action, Option<Point>),
+        random: Option<&mut fastrand::Rng>,
+    ) -> Advice {
+        if let Some(random) = random {
+            let equals = equally_good(&assessment.choices).len();
+            random.shuffle(&mut assessment.choices[..equals]);
+        }
+        let caveat = assessment.choices.first().and_then(|best| {
+            let Verdict { value, dtz, .. } = best.judgement.verdict;
+            if best.judgement.remark == Some(Remark::GaveUp) {
+                Some("the search for repetitions gave up, so the score leaves the history out")
+            } else if value != Value::Draw && dtz.is_none() && best.next.clock() > 0 {
+                Some("these tables hold no distances, so play may not make progress; solve with --depth dtz")
+            } else {
+                None
+            }
+        });
+        let mut candidates: Vec<Candidate> = Vec::new();
+        for choice in assessment.choices {
+            let (action, removal) = split(choice.played);
+            if candidates.iter().all(|better| better.action != action) {
+                candidates.push(Candidate { action, removal, verdict: choice.judgement.verdict });
+            }
+        }
+        Advice { candidates, verdict: assessment.judgement.verdict, caveat }
+    }
+}
+
+/// `mate N` or `cp N`, for a verdict that is `turn`'s.
+pub fn score(verdict: Verdict, turn: Colour) -> String {
+    let sign = sign(if turn == Colour::White { verdict.value } else { -verdict.value });
+    match verdict.dtm.filter(|&plies| plies > 0) {
+        Some(plies) => format!("mate {}", sign * i32::from(plies)),
+        None => format!("cp {}", sign * WON),
+    }
+}
+
+/// An entry of the reply to `analyze`, which is for the side to act.
+pub fn analysis_entry(&Candidate { action, verdict, .. }: &Candidate) -> String {
+    let steps = verdict.dtm.map(|plies| format!(" in {plies} steps")).unwrap_or_default();
+    format!("{action}={}({}{steps})", verdict.value, sign(verdict.value) * WON)
+}
+
+fn sign(value: Value) -> i32 {
+    match value {
+        Value::Win => 1,
+        Value::Draw => 0,
+        Value::Loss => -1,
+    }
+}

@@ -1,0 +1,136 @@
+//! A series of games between the same two players, who swap colours after each.
+
+use trilha::internal::analysis::Bot;
+use trilha::internal::notation::write_pgn;
+use trilha::{Colour, Game, Move, Position, Tablebase, Value};
+
+/// How a game ended.
+#[derive(Clone)]
+pub struct Outcome {
+    /// `None` for a draw.
+    pub winner: Option<Colour>,
+    pub reason: String,
+}
+
+pub struct Series {
+    pub game: Game,
+    /// A step that has closed a mill, while its player chooses the removal.
+    pub closing: Option<Move>,
+    /// An end that the players chose: a resignation or an agreed draw.
+    pub conceded: Option<Outcome>,
+    /// The bot's level; `None` between friends.
+    level: Option<u8>,
+    /// The colour that the first player, who is never the bot, has in this game.
+    first: Colour,
+    seed: u64,
+    round: u32,
+    /// The first player's results in the games before this one.
+    results: Vec<Value>,
+}
+
+impl Series {
+    pub fn new(start: Position, level: Option<u8>, first: Colour, seed: u64) -> trilha::Result<Series> {
+        level.map(|level| Bot::new(level, seed)).transpose()?;
+        let game = Game::new(start);
+        Ok(Series { game, closing: None, conceded: None, level, first, seed, round: 1, results: Vec::new() })
+    }
+
+    pub fn next_game(&mut self) {
+        self.results.extend(self.result());
+        self.game = Game::new(self.game.positions()[0]);
+        (self.closing, self.conceded) = (None, None);
+        (self.first, self.round) = (!self.first, self.round + 1);
+    }
+
+    pub fn is_between_friends(&self) -> bool {
+        self.level.is_none()
+    }
+
+    pub fn name(&self, colour: Colour) -> String {
+        match (self.level, colour == self.first) {
+            (Some(_), true) => "You".to_owned(),
+            (Some(level), false) => format!("Level {level}"),
+            (None, is_first) => format!("Player {}", if is_first { 1 } else { 2 }),
+        }
+    }
+
+    pub fn heading(&self) -> String {
+        let (white, black) = (self.name(Colour::White), self.name(Colour::Black));
+        let seed = self.level.map(|_| format!("; seed {}", self.seed)).unwrap_or_default();
+        let rules = self.game.position().rules();
+        format!("Game {}: {white} (White) against {black} (Black)\n{rules}{seed}", self.round)
+    }
+
+    /// The bot's move, if it is the bot's turn. It depends on the seed and the game so far, and not
+    /// on hints or moves taken back.
+    pub fn bot_move(&self, tablebase: &Tablebase) -> trilha::Result<Option<Move>> {
+        let Some(level) = self.level.filter(|_| !self.is_person(self.game.position().turn())) else {
+            return Ok(None);
+        };
+        let moment = u64::from(self.round) << 32 | self.game.moves().len() as u64;
+        Bot::new(level, fastrand::Rng::with_seed(self.seed).u64(..) ^ moment)?.choose(tablebase, &self.game)
+    }
+
+    /// The number of plies before a person's latest move.
+    pub fn latest_choice(&self) -> Option<usize> {
+        let before_moves = &self.game.positions()[..self.game.moves().len()];
+        before_moves.iter().rposition(|position| self.is_person(position.turn()))
+    }
+
+    /// Takes back the last thing that a person did, with the bot's reply. Says if there was any.
+    pub fn undo(&mut self) -> bool {
+        if self.conceded.take().is_some() || self.closing.take().is_some() {
+            return true;
+        }
+        let Some(plies) = self.latest_choice() else { return false };
+        while self.game.moves().len() > plies {
+            self.game.undo();
+        }
+        true
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        let Some(ending) = self.game.ending() else { return self.conceded.clone() };
+        let mover = self.game.position().turn();
+        Some(match ending.value() {
+            Value::Loss => Outcome { winner: Some(!mover), reason: format!("for {mover}, {ending}") },
+            _ => Outcome { winner: None, reason: ending.to_string() },
+        })
+    }
+
+    /// The score so far, this game included.
+    pub fn standings(&self) -> String {
+        let count = |value| self.results.iter().chain(&self.result()).filter(|&&each| each == value).count();
+        let (first, second) = (self.name(self.first), self.name(!self.first));
+        format!("{first}: {}, {second}: {}, drawn: {}", count(Value::Win), count(Value::Loss), count(Value::Draw))
+    }
+
+    pub fn pgn(&self) -> String {
+        let name = |colour| match self.level {
+            Some(_) if self.is_person(colour) => "Human".to_owned(),
+            Some(level) => format!("trilha level {level}"),
+            None => self.name(colour),
+        };
+        let result = match self.outcome().map(|outcome| outcome.winner) {
+            Some(Some(Colour::White)) => "1-0",
+            Some(Some(Colour::Black)) => "0-1",
+            Some(None) => "1/2-1/2",
+            None => "*",
+        };
+        let (round, white, black) = (self.round.to_string(), name(Colour::White), name(Colour::Black));
+        write_pgn(&self.game, &[("Round", &round), ("White", &white), ("Black", &black), ("Result", result)])
+    }
+
+    fn is_person(&self, colour: Colour) -> bool {
+        self.is_between_friends() || colour == self.first
+    }
+
+    /// This game's result for the first player.
+    fn result(&self) -> Option<Value> {
+        self.outcome().map(|outcome| match outcome.winner {
+            Some(winner) if winner == self.first => Value::Win,
+            Some(_) => Value::Loss,
+            None => Value::Draw,
+        })
+    }
+}
