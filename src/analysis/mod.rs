@@ -7,6 +7,7 @@ mod line;
 mod matches;
 mod ranking;
 mod repetition;
+mod review;
 mod traps;
 
 pub use alpha_beta::AlphaBeta;
@@ -17,4 +18,5 @@ pub use matches::{Score, play_match};
 pub use ranking::{
     Assessment, Choice, RankedMove, Ranking, assess, assess_removals, best_move, rank_without_traps,
 };
+pub use review::{Caveat, Fault, Ply, Review, Reviewer, review};
 pub use traps::Traps;

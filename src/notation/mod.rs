@@ -34,5 +34,5 @@ pub(crate) use pgn::{ANNOTATOR, move_number, write_annotated};
 pub use record::{Record, read_actions, read_move, read_records};
 pub use replay::{Action, Replay};
 pub use setup::{Setup, read_setup};
-pub use text::printable;
+pub use text::{printable, wrap};
 pub use variant::RuleChoice;

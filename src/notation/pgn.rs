@@ -1,6 +1,6 @@
 //! Writes games as PGN that Sanmill reads.
 
-use super::text::printable;
+use super::text::{printable, wrap};
 use super::variant::Variant;
 use super::words::RESULTS;
 use super::write_fen;
@@ -94,20 +94,6 @@ fn move_text(game: &Game, notes: impl Fn(usize) -> String, result: &str) -> Stri
             _ => lines.push(text),
         }
     }
-    let text = lines.iter().filter(|line| !line.is_empty()).map(|line| wrap(line));
+    let text = lines.iter().flat_map(|line| wrap(line, WIDTH));
     text.chain([result.to_owned()]).collect::<Vec<_>>().join("\n")
-}
-
-fn wrap(line: &str) -> String {
-    let (mut wrapped, mut column) = (String::new(), 0);
-    for word in line.split_whitespace() {
-        if column > 0 {
-            let fits = column + 1 + word.len() <= WIDTH;
-            wrapped.push(if fits { ' ' } else { '\n' });
-            column = if fits { column + 1 } else { 0 };
-        }
-        wrapped.push_str(word);
-        column += word.len();
-    }
-    wrapped
 }

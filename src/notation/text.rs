@@ -35,6 +35,18 @@ pub fn printable(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").replace(steers, "\u{fffd}")
 }
 
+/// Breaks a text at spaces into rows of at most `width` bytes, unless a word is longer.
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut rows: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match rows.last_mut() {
+            Some(row) if row.len() + 1 + word.len() <= width => row.extend([" ", word]),
+            _ => rows.push(word.to_owned()),
+        }
+    }
+    rows
+}
+
 /// The start of the text, quoted and escaped for a message.
 pub fn quoted(text: &str) -> String {
     const SHOWN: usize = 60;

@@ -2,7 +2,9 @@
 
 mod answer;
 mod query;
+pub mod review;
 pub mod words;
 
 pub use answer::{Answer, Line, Oracle, Play, Question};
 pub use query::{QueryJson, explain, query};
+pub use review::review;

@@ -1,0 +1,37 @@
+//! A review as annotated PGN.
+
+use super::{Fault, Ply, Review};
+use crate::notation::{ANNOTATOR, write_annotated};
+
+impl Review {
+    /// The game with its own comments and variations, and ours: the summary first, then a glyph, a
+    /// comment and the best move for each fault. Annotating the result again changes nothing.
+    pub fn annotated_pgn(&self) -> String {
+        let tags: Vec<_> =
+            self.record.tags.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+        write_annotated(&self.record.game, &tags, |number| {
+            let own = self.record.notes.get(&number).map_or("", String::as_str);
+            match number.checked_sub(1) {
+                None => format!("{{{ANNOTATOR} {}}} {own}", self.summary()),
+                Some(index) => self.notes(&self.plies[index], own),
+            }
+        })
+    }
+
+    fn notes(&self, ply: &Ply, own: &str) -> String {
+        let glyph = ply.fault.map(|fault| match fault {
+            Fault::WinToLoss | Fault::DrawToLoss => "$4",
+            Fault::WinToDraw => "$2",
+            Fault::SlowerWin => "$6",
+        });
+        let variation = ply.better.first().map(|best| format!("({})", self.numbered(ply, best.played)));
+        let comment = self.comment(ply).map(|comment| format!("{{{ANNOTATOR} {comment}}}"));
+        let notes = [
+            glyph.filter(|&glyph| !own.split(' ').any(|word| word == glyph)),
+            Some(own).filter(|own| !own.is_empty()),
+            variation.as_deref().filter(|&variation| !own.contains(variation)),
+            comment.as_deref(),
+        ];
+        notes.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+}
