@@ -21,7 +21,7 @@ pub use solve::Solver;
 /// What the `trilha` binary and the benchmarks use beyond the API. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::game::Table;
+    pub use crate::game::{Table, outline};
 
     pub mod analysis {
         pub use crate::analysis::*;

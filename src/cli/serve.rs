@@ -1,10 +1,44 @@
 //! `trilha serve`.
 
+use std::io::{self, Write};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+
+use anyhow::Context;
+
 use super::Options;
+use crate::server::{self, Shelf};
 
+/// Explore, play and review games in a browser, and answer queries over HTTP
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "\
+Examples:
+  trilha serve
+  curl 'http://127.0.0.1:8724/api/query?position=start'
 
-pub fn run(_arguments: &Arguments, _options: &Options) -> anyhow::Result<()> {
-    anyhow::bail!("serve is not written yet")
+The server only reads tables. Where one is missing, it gives the command that makes it.")]
+pub struct Arguments {
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 8724)]
+    port: u16,
+
+    /// The IP address to listen on. Any but loopback lets other machines in, with no password
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    host: IpAddr,
+}
+
+pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+    let shelf = Shelf::open(options.directory()?, options.rules()?)?;
+    let wanted = SocketAddr::new(arguments.host, arguments.port);
+    let listener = TcpListener::bind(wanted)
+        .with_context(|| format!("cannot listen on {wanted} (--port 0 picks a free port)"))?;
+    let url = format!("http://{}", listener.local_addr()?);
+    let mut stdout = io::stdout();
+    if options.json {
+        writeln!(stdout, "{}", serde_json::json!({ "url": url }))?;
+    } else {
+        writeln!(stdout, "{url}")?;
+    }
+    stdout.flush()?;
+    options.remark("Open that address in a browser. Ctrl-C stops the server.");
+    server::run(listener, shelf).context("the server cannot run")
 }

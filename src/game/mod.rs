@@ -3,6 +3,7 @@
 pub mod board;
 mod history;
 mod moves;
+pub mod outline;
 mod point;
 mod position;
 mod rules;

@@ -7,4 +7,3 @@ pub mod words;
 
 pub use answer::{Answer, Line, Oracle, Play, Question};
 pub use query::{QueryJson, explain, query};
-pub use review::review;

@@ -6,13 +6,6 @@ use trilha::internal::analysis::{Caveat, Fault, Ply, Review, Reviewer};
 use trilha::internal::notation::{self, Record, RuleChoice};
 use trilha::{Colour, Position, Tablebase, Value};
 
-/// Reviews every game in a pasted text. It fails if no game can be read.
-pub fn review(tablebase: &Tablebase, text: &str) -> trilha::Result<ReviewJson> {
-    let records = read_games(text.as_bytes(), RuleChoice::by_tag(tablebase.rules()))?;
-    let reviewer = reviewer_for(tablebase, &records)?;
-    Ok(ReviewJson { games: review_all(&reviewer, records)?.iter().map(GameJson::from).collect() })
-}
-
 /// The games of a file, each of which may be bad, but not all.
 pub fn read_games(
     input: impl std::io::Read,
@@ -44,11 +37,6 @@ pub fn review_all(
         Err(cause) => Ok(Err(cause)),
     };
     records.into_par_iter().with_max_len(1).map(review).collect()
-}
-
-#[derive(Serialize)]
-pub struct ReviewJson {
-    games: Vec<GameJson>,
 }
 
 #[derive(Serialize)]

@@ -1,0 +1,167 @@
+// The page in Brazilian Portuguese. A ply is a "jogada", and a mill a "trilha".
+
+/** @import { english } from "./english.js" */
+
+const jogadas = (/** @type {number} */ count) => (count === 1 ? "1 jogada" : `${count} jogadas`);
+
+/** @type {typeof english} */
+export const portuguese = {
+  tag: "pt-BR",
+
+  labels: {
+    modes: "Modo",
+    explore: "Explorar",
+    play: "Jogar",
+    review: "Analisar",
+    rules: "Regras",
+    language: "Idioma",
+    game: "Partida",
+    board: "Tabuleiro: as setas percorrem as casas, e Enter escolhe uma",
+    status: "Situação",
+    first: "Ir ao início (Home)",
+    back: "Voltar (←)",
+    forward: "Avançar (→)",
+    last: "Ir ao fim (End)",
+    hint: "Dica",
+    takeBack: "Desfazer",
+    newGame: "Nova partida",
+    coloursSwap: "As cores se alternam a cada nova partida.",
+    clock: "Jogadas sem trilha",
+    occurrences: "Posição vista",
+    verdict: "Avaliação",
+    setUp: "Montar posição",
+    brush: "Peças a colocar",
+    white: "Brancas",
+    black: "Pretas",
+    turn: "Quem joga",
+    whiteInHand: "Brancas na mão",
+    blackInHand: "Pretas na mão",
+    positionText: "Em texto (ou cole um FEN)",
+    clear: "Limpar",
+    reset: "Posição inicial",
+    opponent: "Adversário",
+    whichGame: "Partida a analisar",
+    findings: "Resultado da análise",
+    record: "Registro da partida",
+    recordExample: "Cole um PGN, um registro do PlayOK ou uma lista de jogadas:\n1. d6 f4 2. d2 b4 …",
+    openFile: "Abrir arquivo",
+    analyse: "Analisar",
+    moves: "Jogadas",
+    noMoves: "Nenhuma ainda.",
+    copyLink: "Copiar link",
+    playFromHere: "Jogar daqui",
+    exploreFromHere: "Explorar daqui",
+    reviewGame: "Analisar partida",
+    save: "Salvar em PGN",
+  },
+
+  colour: { white: "Brancas", black: "Pretas" },
+  piece: { white: "peça branca", black: "peça preta" },
+  empty: "vazia",
+  action: {
+    place: "colocar aqui",
+    lift: "pode se mover",
+    selected: "selecionada",
+    land: "mover para cá",
+    remove: "retirar",
+  },
+  toMove: { white: "Vez das brancas", black: "Vez das pretas" },
+  task: {
+    placing: "coloque uma peça",
+    sliding: "mova uma peça",
+    flying: "escolha uma peça para voar",
+    landing: "escolha o destino",
+    removing: "trilha! Retire uma peça",
+  },
+  protectedByMill: (point) => `${point} está protegida pela trilha. Retire uma peça marcada`,
+  played: (who, move) => `${who} jogaram ${move}.`,
+  inHand: (count) => `${count} na mão`,
+
+  value: { win: "vitória", draw: "empate", loss: "derrota", unknown: "desconhecido" },
+  letter: { win: "V", draw: "E", loss: "D" },
+  wins: { white: "As brancas vencem", black: "As pretas vencem" },
+  won: { white: "As brancas venceram", black: "As pretas venceram" },
+  drawn: "Empate",
+  withBestPlay: "com jogo perfeito",
+  toEnd: (count) => `${jogadas(count)} até o fim`,
+  toRemoval: (count) => `${jogadas(count)} até uma captura ou o fim`,
+  traps: (losing, replies) =>
+    `${losing} de ${replies} ${replies === 1 ? "resposta" : "respostas"} ${losing === 1 ? "perde" : "perdem"}`,
+  rankedMoves: "Jogadas possíveis, da melhor para a pior",
+  legend: (mover) =>
+    `V vitória, E empate, D derrota, para as ${mover.toLowerCase()}. Uma jogada é a vez de um jogador.`,
+
+  notes: {
+    clock: "Só é empate por causa da contagem: o limite de jogadas chega antes da vitória.",
+    repetition: "Só é empate por causa da regra da repetição.",
+    detour: "A vitória demora mais que o normal, para evitar que uma posição ocorra pela terceira vez.",
+    repetition_ignored:
+      "Há posições que já ocorreram duas vezes; uma vitória ou derrota aqui ainda pode ser empate.",
+    limit: "Só é empate por causa do limite de jogadas.",
+    values_only: "Estas tabelas não guardam distâncias; as jogadas vencedoras podem andar em círculos.",
+    clock_ignored: "Este é o valor com a contagem zerada. O limite de jogadas ainda pode levar ao empate.",
+  },
+
+  ending: {
+    two_pieces: ({ mover }) => `As ${mover.toLowerCase()} ficaram com apenas duas peças.`,
+    blocked: ({ mover }) => `As ${mover.toLowerCase()} não têm como se mover.`,
+    full_board: () => "O tabuleiro está cheio, e vale a regra do tabuleiro cheio.",
+    move_limit: ({ limit }) => `Foi atingido o limite de ${jogadas(limit)} sem trilha.`,
+    repetition: ({ plies: [first, second, third] }) =>
+      `A mesma posição ocorreu três vezes, após as jogadas ${first}, ${second} e ${third}.`,
+  },
+
+  copied: "Copiado",
+  fileName: "partida",
+  setUpPrompt: "Escolha uma casa para colocar uma peça, e de novo para tirá-la",
+  countRule: (men) =>
+    `Cada lado precisa de 3 a ${men} peças, somando o tabuleiro e a mão. Quem joga tem na mão o mesmo ` +
+    "número de peças que o adversário, ou uma a mais.",
+
+  you: "Você",
+  bot: (level) => `Robô, nível ${level}`,
+  player: (number) => `Jogador ${number}`,
+  friend: "Um amigo",
+  easiest: "o mais fácil",
+  perfect: "perfeito",
+  youPlay: "Você joga com",
+  firstPlayerPlays: "O jogador 1 joga com",
+  thinking: "O robô está pensando…",
+  botCannotMove: "O robô não consegue jogar",
+  playFriend: "Jogar com um amigo",
+  hint: (move, verdict) => `Dica: ${move} (${verdict})`,
+
+  pastePrompt: "Cole uma partida para ver onde ela foi decidida",
+  gameNumber: (number) => `Partida ${number}`,
+  unreadGame: (number) => `Não foi possível ler a partida ${number}: `,
+  plot: "O valor da partida após cada jogada",
+  notJudged: "Nenhuma jogada pôde ser avaliada",
+  deciding: "decidiu a partida",
+  missedWinShort: "deixou passar a vitória imediata",
+  missedWin: (who, move, best) => `Aqui as ${who.toLowerCase()} jogaram ${move}, mas ${best} vence na hora`,
+  mistakes: (count) => (count === 0 ? "Nenhum erro encontrado" : count === 1 ? "1 erro" : `${count} erros`),
+  change: (before, after) => `${before} → ${after}`,
+  better: (move) => `melhor: ${move}`,
+  mistake: (who, move, best) =>
+    `Aqui as ${who.toLowerCase()} jogaram ${move}, um erro. A melhor jogada é ${best}`,
+  unjudged: (count) =>
+    `As tabelas resolvidas não permitem avaliar ${jogadas(count)}. Este comando resolve mais:`,
+
+  presets: { trilha: "Trilha", classic: "Clássica", twelve: "Trilha de doze", morabaraba: "Morabaraba" },
+  solved: { whole: "Resolvidas", part: "Resolvidas em parte", none: "Não resolvidas" },
+  men: (count) => `${count} peças`,
+  diagonals: "diagonais",
+  noFlying: "sem voo",
+  noLimit: "sem limite",
+  limit: (count) => `limite de ${count}`,
+  fullBoardLoses: "tabuleiro cheio perde",
+
+  missingTitle: "Faltam tabelas",
+  missing: (table) => `A tabela ${table} ainda não foi resolvida. Este comando a gera:`,
+  switchTo: (rules) => `Mudar para regras resolvidas (${rules})`,
+  tryAgain: "Tentar de novo",
+  startAgain: "Recomeçar",
+  badInput: "Não é possível usar isso",
+  unreachable: "O servidor não responde. O “trilha serve” ainda está rodando?",
+  failed: "O servidor não conseguiu responder",
+};

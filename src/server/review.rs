@@ -1,0 +1,44 @@
+//! The reply of `/api/analyse`: that of `analyse --json`, and what the page needs to put it in its own words.
+
+use serde::Serialize;
+use trilha::internal::analysis::Review;
+use trilha::internal::notation::RuleChoice;
+use trilha::{Result, Tablebase};
+
+use super::rules::Described;
+use crate::reply::review::{GameJson, read_games, review_all, reviewer_for};
+
+#[derive(Serialize)]
+pub struct Reviews {
+    games: Vec<Reviewed>,
+}
+
+#[derive(Serialize)]
+struct Reviewed {
+    #[serde(flatten)]
+    game: GameJson,
+    #[serde(flatten)]
+    extras: Option<Extras>,
+}
+
+#[derive(Serialize)]
+struct Extras {
+    /// The request's rules, as the record's `Variant` tag changes them.
+    rule_set: Described,
+    /// Solves the first table that was missing.
+    missing_command: Option<String>,
+}
+
+/// Reviews every game of a file, in any notation and encoding. It fails if no game can be read.
+pub fn review(tablebase: &Tablebase, file: &[u8]) -> Result<Reviews> {
+    let records = read_games(file, RuleChoice::by_tag(tablebase.rules()))?;
+    let outcomes = review_all(&reviewer_for(tablebase, &records)?, records)?;
+    let extras = |review: &Review| Extras {
+        rule_set: review.record.game.position().rules().into(),
+        missing_command: review.missing.clone(),
+    };
+    let games = outcomes
+        .iter()
+        .map(|outcome| Reviewed { game: outcome.into(), extras: outcome.as_ref().ok().map(extras) });
+    Ok(Reviews { games: games.collect() })
+}
