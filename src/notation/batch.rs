@@ -6,7 +6,7 @@ use std::io::Read;
 
 use serde::Deserialize;
 
-use super::setup::is_meant_as_position;
+use super::setup::{is_meant_as_position, is_word};
 use super::text::{at_line, plain};
 use super::{Lines, Setup, read_setup};
 use crate::error::{Error, Result};
@@ -120,7 +120,8 @@ fn position_without_header(line: &str) -> &str {
         |character: char| character == ' ' || character == '"' || SEPARATORS.contains(&character);
     let mut end = 0;
     for field in line.split_inclusive(is_separator) {
-        if end > 0 && ["win", "draw", "loss"].contains(&field.trim_end_matches(is_separator)) {
+        let word = field.trim_end_matches(is_separator);
+        if end > 0 && ["win", "draw", "loss"].iter().any(|value| is_word(word, value)) {
             break;
         }
         end += field.len();

@@ -17,7 +17,7 @@ pub enum Token {
     /// A line of ordinary language without moves, such as a title.
     Prose(String),
     Comment(String),
-    /// The text after a `;`, when it is nothing but moves.
+    /// The text after a `;`, when it looks like more moves.
     CommentedMoves(String),
     Open,
     Close,
@@ -145,17 +145,18 @@ impl Tokenizer {
     }
 }
 
-/// A `;` starts a comment, except in `c3; e5; d3`, where it touches a move and only moves follow.
+/// A `;` starts a comment, except in `c3; e5; d3`, where it touches a move and no real word follows.
 fn after_semicolon(before: &str, after: &str) -> Vec<Token> {
     let words = split_words(after);
-    let only_moves = words.iter().any(|word| matches!(word, Word::Action(_)))
-        && !words.iter().any(|word| matches!(word, Word::Unknown(_)));
-    match only_moves {
-        true if before.ends_with(|last: char| !last.is_whitespace()) => {
-            words.into_iter().map(Token::Word).collect()
+    let touches = before.ends_with(|last: char| !last.is_whitespace());
+    let only_moves = words.iter().any(|word| matches!(word, Word::Action(_))) && !words.iter().any(is_real);
+    match (touches, only_moves) {
+        (true, true) => words.into_iter().map(Token::Word).collect(),
+        (false, true) => vec![Token::CommentedMoves(after.to_owned())],
+        (true, false) if matches!(words.first(), Some(Word::Action(_))) => {
+            vec![Token::CommentedMoves(after.to_owned())]
         }
-        true => vec![Token::CommentedMoves(after.to_owned())],
-        false => vec![Token::Comment(after.to_owned())],
+        _ => vec![Token::Comment(after.to_owned())],
     }
 }
 
@@ -189,13 +190,9 @@ fn is_old_sanmill_header(line: &str) -> bool {
     line.replace(|character: char| character.is_ascii_digit() || character == ' ', "") == "rst"
 }
 
-/// Whether a line has real words and no moves. A mistyped move, such as `dd6`, is no real word.
+/// Whether a line has real words and no moves.
 fn is_prose(line: &str) -> bool {
     let words = split_words(&line.replace(['(', ')'], " "));
-    let is_real = |word: &str| {
-        let longest = word.split(|letter: char| !letter.is_alphabetic()).map(|run| run.chars().count()).max();
-        longest >= Some(if word.contains(|digit: char| digit.is_ascii_digit()) { 3 } else { 2 })
-    };
     let has_numbered_move = words.windows(2).any(|pair| {
         matches!(
             pair,
@@ -204,8 +201,15 @@ fn is_prose(line: &str) -> bool {
         )
     });
     let has_ring_point = line.match_indices('(').any(|(start, _)| ring_point(&line[start..]).is_some());
-    words.iter().any(|word| matches!(word, Word::Unknown(word) if is_real(word)))
+    words.iter().any(is_real)
         && !words.iter().any(|word| matches!(word, Word::Action(_)))
         && !has_numbered_move
         && !has_ring_point
+}
+
+/// Whether a word is of some language, rather than a mistyped move such as `dd6`.
+fn is_real(word: &Word) -> bool {
+    let Word::Unknown(word) = word else { return false };
+    let longest = word.split(|letter: char| !letter.is_alphabetic()).map(|run| run.chars().count()).max();
+    longest >= Some(if word.contains(|digit: char| digit.is_ascii_digit()) { 3 } else { 2 })
 }

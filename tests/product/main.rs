@@ -1,6 +1,9 @@
 //! Tests of the library and the `trilha` binary as users meet them: one module a topic.
 //! They share one executable, since each takes seconds to link.
 
+mod positions;
 mod query;
 mod ranking;
+mod records;
 mod support;
+mod text_fuzz;
