@@ -1,0 +1,257 @@
+//! `trilha serve` and its API. The page has tests of its own, in tests/browser.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::http::{Reply, Server};
+use crate::support::{self, failure, repository, solved, trilha};
+
+const WIN_IN_THREE: &str = "......B..W...B..B..W..W. w 0 0";
+
+/// A directory that does not exist, for a server without tables.
+fn nowhere() -> &'static Path {
+    Path::new(concat!(env!("CARGO_TARGET_TMPDIR"), "/no-tables-here"))
+}
+
+impl Server {
+    fn get(&self, target: &str) -> Reply {
+        self.connect().unwrap().get(&target.replace(' ', "+")).unwrap()
+    }
+
+    fn send(&self, head: &str, body: &[u8]) -> Reply {
+        let head = format!("{head}\r\nContent-Length: {}\r\n\r\n", body.len());
+        self.connect().unwrap().send(&[head.as_bytes(), body].concat()).unwrap()
+    }
+
+    fn analyse(&self, record: &[u8]) -> Reply {
+        self.send("POST /api/analyse HTTP/1.1\r\nHost: localhost", record)
+    }
+}
+
+impl Reply {
+    #[track_caller]
+    fn json(&self, status: u16) -> Value {
+        assert_eq!(
+            (self.status, self.header("content-type")),
+            (status, Some("application/json")),
+            "{self:?}"
+        );
+        serde_json::from_str(&self.body).unwrap()
+    }
+
+    #[track_caller]
+    fn refuses(&self, status: u16, reason: &str) {
+        assert!(self.json(status)["error"].as_str().unwrap().contains(reason), "{self:?} lacks {reason:?}");
+    }
+}
+
+#[test]
+fn a_query_returns_what_the_command_prints() {
+    let tables = solved("--men 4");
+    let server = Server::start(&tables, "--men 4");
+    let with_clock = format!("{WIN_IN_THREE} 48");
+    for (position, moves) in
+        [("start", ""), ("start", "d6 f4 d2"), (WIN_IN_THREE, ""), (&with_clock, "d2-a1")]
+    {
+        let arguments = ["query", position, "--moves", moves, "--json", "--no-solve", "--men", "4"];
+        let served = server.get(&format!("/api/query?position={position}&moves={moves}")).json(200);
+        assert_eq!(served, support::json(&mut trilha(&tables, &arguments)));
+    }
+}
+
+#[test]
+fn parameters_change_the_rules_as_flags_do() {
+    let server = Server::start(nowhere(), "--men 5 --no-flying");
+    let rules = |parameters: &str| {
+        server.get(&format!("/api/game?position=start&{parameters}")).json(200)["rules"].take()
+    };
+    let own = json!({"preset": null, "men": 5, "diagonals": false, "flying": false, "limit": 50, "full_board": "draw"});
+    assert_eq!(rules(""), own);
+    assert_eq!(rules("rules=trilha&limit=none")["preset"], "classic");
+    assert_eq!(rules("men=12&diagonals=true&flying=true")["preset"], "twelve");
+    let changed = rules("rules=twelve&limit=7&full_board=loss");
+    assert_eq!((&changed["limit"], &changed["full_board"]), (&json!(7), &json!("loss")));
+}
+
+#[test]
+fn bad_input_gets_400_and_its_reason() {
+    let server = Server::start(nowhere(), "");
+    for (parameters, reason) in [
+        ("", "position is needed"),
+        ("position=WWWWWWWWWW.....BBB...... w 0 0", "10 pieces"),
+        ("position=start&moves=d6 d6", "ply 2"),
+        ("position=start&moves=a7 a1 d7 d1 g7", "must remove"),
+        ("position=%FF%00", "position"),
+        ("position=start&move=d6", "no parameter \"move\""),
+        ("position=start&position=start", "given twice"),
+        ("position=start&rules=../classic", "no rules called"),
+        ("position=start&men=13", "3 to 12"),
+        ("position=start&men=300", "3 to 12"),
+        ("position=start&limit=0", "at least 1"),
+        ("position=start&flying=perhaps", "true or false"),
+        ("position=start&full_board=win", "draw or loss"),
+    ] {
+        for route in ["query", "game", "bot"] {
+            server.get(&format!("/api/{route}?{parameters}")).refuses(400, reason);
+        }
+    }
+    server.get("/api/bot?position=start&level=0").refuses(400, "levels run from 1");
+    server.get("/api/bot?position=start&seed=-1").refuses(400, "seed");
+    server.analyse(b"").refuses(400, "empty");
+    server.analyse(b"1. d6 d6").refuses(400, "ply 2");
+}
+
+#[test]
+fn a_missing_table_gives_its_command_and_is_not_solved() {
+    let directory = tempfile::tempdir().unwrap();
+    let server = Server::start(directory.path(), "");
+    let target = format!("/api/query?rules=classic&position={WIN_IN_THREE}");
+    let missing = server.get(&target).json(404)["missing"].take();
+    assert_eq!(missing["table"], "3v3");
+    assert_eq!(directory.path().read_dir().unwrap().count(), 0);
+
+    let command: Vec<_> = missing["command"].as_str().unwrap().split(' ').collect();
+    support::stdout(&mut trilha(directory.path(), &command[1..]));
+    assert_eq!(server.get(&target).json(200)["dtz"], 3);
+}
+
+#[test]
+fn a_damaged_table_is_a_failure_and_no_answer() {
+    let directory = tempfile::tempdir().unwrap();
+    support::stdout(&mut trilha(directory.path(), &["solve", "--men", "3", "--pieces", "6"]));
+    let folders = directory.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
+    for file in folders.filter_map(|folder| folder.read_dir().ok()).flatten() {
+        let file = std::fs::File::options().write(true).open(file.unwrap().path()).unwrap();
+        file.set_len(file.metadata().unwrap().len() / 2).unwrap();
+    }
+    let server = Server::start(directory.path(), "--men 3");
+    server.get(&format!("/api/query?position={WIN_IN_THREE}")).refuses(500, "3v3");
+    assert_eq!(server.get("/api/rules").json(200)["rule_sets"][0]["men"], 3);
+}
+
+#[test]
+fn the_rule_sets_say_what_is_solved() {
+    let server = Server::start(&solved("--men 4"), "--rules classic");
+    let catalogue = server.get("/api/rules?men=6").json(200);
+    let sets = catalogue["rule_sets"].as_array().unwrap().iter();
+    let listed: Vec<_> = sets.map(|set| json!([set["men"], set["limit"], set["solved"]])).collect();
+    let expected = json!([
+        [6, null, "none"],
+        [9, null, "none"],
+        [4, 50, "whole"],
+        [9, 50, "part"],
+        [12, 50, "none"],
+        [12, null, "none"]
+    ]);
+    assert_eq!(json!(listed), expected);
+}
+
+#[test]
+fn a_game_is_described_without_tables() {
+    let server = Server::start(nowhere(), "");
+    let game = server.get("/api/game?position=WW................BBB... w 6 6").json(200);
+    let closing: Vec<_> =
+        game["legal_moves"].as_array().unwrap().iter().filter(|m| m["closes"] != json!([])).collect();
+    let expected =
+        ["g7xb2", "g7xd2", "g7xf2"].map(|name| json!({"move": name, "closes": [["a7", "d7", "g7"]]}));
+    assert_eq!(json!(closing), json!(expected));
+    assert_eq!(game["mills"], json!([["b2", "d2", "f2"]]));
+    assert_eq!((&game["phase"], &game["pieces"]["d7"]), (&json!("placing"), &json!("white")));
+    assert_eq!(server.get(&format!("/api/game?position={WIN_IN_THREE}")).json(200)["phase"], "flying");
+
+    let cycle = "a7-d7 g7-g4 d7-a7 g4-g7";
+    let drawn = server
+        .get(&format!("/api/game?position=W.B...B...W......W..BB.W w 0 0&moves={cycle} {cycle}"))
+        .json(200);
+    let facts = json!([drawn["ending"]["kind"], drawn["occurrences"], drawn["winner"], drawn["legal_moves"]]);
+    assert_eq!(facts, json!(["repetition", [0, 4, 8], null, []]));
+    let won = server.get("/api/game?position=...WW.BBB...BW.W.W..W... w 0 0&moves=c3-c4").json(200);
+    assert_eq!(json!([won["ending"]["kind"], won["winner"]]), json!(["blocked", "white"]));
+}
+
+#[test]
+fn the_bot_repeats_itself_only_with_the_same_seed() {
+    let server = Server::start(&solved("--men 4"), "--men 4");
+    let play = |parameters: &str| server.get(&format!("/api/bot?{parameters}")).json(200)["move"].take();
+    let openings =
+        || (0..8).map(|seed| play(&format!("position=start&level=1&seed={seed}"))).collect::<Vec<_>>();
+    let first = openings();
+    assert_eq!(first, openings());
+    assert!(first.iter().any(|opening| *opening != first[0]));
+    assert_eq!(play(&format!("position={WIN_IN_THREE}")), "d2-a1");
+    assert_eq!(play(&format!("position={WIN_IN_THREE} 50")), Value::Null);
+}
+
+#[test]
+fn a_review_returns_what_the_command_prints_and_the_rules_of_each_game() {
+    let tables = solved("--men 4");
+    let record = "[White \"<b>Ana</b>\"]\n\n1. a7 a1 2. d7 d1 3. b6 *\n\n[Variant \"Twelve Men's Morris\"]\n\n1. d6 *\n";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, record).unwrap();
+    let printed = support::json(trilha(&tables, &["analyse", "--json", "--no-solve"]).arg(file.path()));
+
+    let mut served = Server::start(&tables, "").analyse(record.as_bytes()).json(200);
+    for (game, preset) in served["games"].as_array_mut().unwrap().iter_mut().zip(["trilha", "twelve"]) {
+        let game = game.as_object_mut().unwrap();
+        assert_eq!(game.remove("rule_set").unwrap()["preset"], preset);
+        assert!(game.remove("missing_command").unwrap().as_str().unwrap().starts_with("trilha solve"));
+    }
+    assert_eq!(served, printed);
+    assert_eq!(served["games"][0]["tags"]["White"], "<b>Ana</b>");
+}
+
+#[test]
+fn requests_are_limited_in_size() {
+    let server = Server::start(nowhere(), "");
+    let padded = |length: usize| format!("{:\n<length$}", "1. d6 f4");
+    server.analyse(padded(128 << 10).as_bytes()).json(200);
+    server.analyse(padded((128 << 10) + 1).as_bytes()).refuses(413, "at most 131072 bytes");
+    server.get(&format!("/api/game?position=start&moves={}", "+".repeat(33 << 10))).refuses(414, "at most");
+    let head = format!("GET / HTTP/1.1\r\nHost: localhost\r\nPadding: {}", "x".repeat(64 << 10));
+    let answer = server.connect().unwrap().send(&head.as_bytes()[..64 << 10]).unwrap();
+    assert_eq!(answer.status, 431);
+}
+
+#[test]
+fn only_loopback_names_are_served() {
+    let server = Server::start(nowhere(), "");
+    let with_host = |host: &str| server.send(&format!("GET /api/rules HTTP/1.1\r\nHost: {host}"), b"");
+    for host in
+        ["localhost", "LOCALHOST:80", "127.0.0.1:9", "[::1]", "[::1]:8724", &server.address.to_string()]
+    {
+        with_host(host).json(200);
+    }
+    for host in
+        ["example.org", "localhost.example.org", "127.0.0.1.example.org:80", "localhost:80@example.org", ""]
+    {
+        with_host(host).refuses(403, "Host");
+    }
+    server.send("GET / HTTP/1.1", b"").refuses(403, "Host");
+}
+
+#[test]
+fn the_page_is_embedded_whole_and_no_other_file_is_served() {
+    let server = Server::start(nowhere(), "");
+    for entry in repository("src/server/page").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let reply = server.get(&format!("/{}", name.replace("index.html", "")));
+        assert_eq!(reply.body, std::fs::read_to_string(&path).unwrap(), "{name}");
+        let policy = reply.header("content-security-policy").unwrap();
+        assert!(policy.starts_with("default-src 'none'") && !policy.contains("unsafe"));
+        assert_eq!(reply.header("x-content-type-options"), Some("nosniff"));
+    }
+    for target in ["/Cargo.toml", "/../Cargo.toml", "/%2e%2e/Cargo.toml", "/src/server/page/main.js", "/api"]
+    {
+        server.get(target).refuses(404, "no such");
+    }
+    server.get("/api/analyse").refuses(405, "method");
+}
+
+#[test]
+fn a_port_in_use_is_explained() {
+    let server = Server::start(nowhere(), "");
+    let port = server.address.port().to_string();
+    assert!(failure(&mut trilha(nowhere(), &["serve", "--port", &port]), 1).contains("--port 0"));
+}
