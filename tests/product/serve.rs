@@ -204,7 +204,7 @@ fn a_review_returns_what_the_command_prints_and_the_rules_of_each_game() {
 #[test]
 fn requests_are_limited_in_size() {
     let server = Server::start(nowhere(), "");
-    let padded = |length: usize| format!("{:\n<length$}", "1. d6 f4");
+    let padded = |length: usize| "d6".to_owned() + &"\n".repeat(length - 2);
     server.analyse(padded(128 << 10).as_bytes()).json(200);
     server.analyse(padded((128 << 10) + 1).as_bytes()).refuses(413, "at most 131072 bytes");
     server.get(&format!("/api/game?position=start&moves={}", "+".repeat(33 << 10))).refuses(414, "at most");

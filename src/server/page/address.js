@@ -22,6 +22,11 @@ function read() {
 
 export let address = read();
 
+/** @type {Map<string, State>} where each mode was left under each set of rules */
+const leftAt = new Map();
+
+const placeOf = (/** @type {Mode} */ mode) => `${mode}?${queryString(address.rules)}`;
+
 /** @type {() => void} */
 let changed = () => {};
 
@@ -48,6 +53,7 @@ export function queryString(state) {
 export function note(changes) {
   const isNewPlace = changes.mode !== undefined && changes.mode !== address.mode;
   address = { ...address, ...changes };
+  leftAt.set(placeOf(address.mode), address.state);
   const hash = `#${address.mode}?${queryString({ ...address.rules, ...address.state })}`;
   try {
     history[isNewPlace ? "pushState" : "replaceState"](null, "", hash);
@@ -63,6 +69,11 @@ export function note(changes) {
 export function go(changes) {
   note(changes);
   changed();
+}
+
+/** @param {Mode} mode */
+export function goBackTo(mode) {
+  go({ mode, state: leftAt.get(placeOf(mode)) ?? {} });
 }
 
 /** @param {State} state */

@@ -148,11 +148,11 @@ export function getBotMove({ start, history }, bot) {
 }
 
 /**
- * @param {string | Blob} record
+ * @param {{ body: string | Blob, rules: State }} record
  * @returns {Promise<{ games: (Review | { error: string })[] }>}
  */
-export function getReviews(record) {
-  return ask("analyse", address.rules, { method: "POST", body: record });
+export function getReviews({ body, rules }) {
+  return ask("analyse", rules, { method: "POST", body });
 }
 
 /**

@@ -62,7 +62,7 @@ root.addEventListener("pointerdown", (event) => {
 });
 
 root.addEventListener("pointermove", (event) => {
-  if (!press) return;
+  if (!press || event.buttons === 0) return;
   if (!press.dragging) {
     if (Math.hypot(event.clientX - press.x, event.clientY - press.y) < SLOP) return;
     press.dragging = true;
@@ -78,7 +78,7 @@ root.addEventListener("pointerup", (event) => {
     const { point } = dataOf(document.elementFromPoint(event.clientX, event.clientY));
     const lands = point && handles.get(point)?.dataset.action === "land";
     if (lands) listener?.choose(point, press.point);
-    carry(lands ? point : press.point);
+    else carry(press.point);
     justDropped = true;
   }
   press = null;

@@ -1,6 +1,6 @@
 // Shows whatever the address says.
 
-import { address, go, queryString, watchAddress } from "./address.js";
+import { address, go, goBackTo, watchAddress } from "./address.js";
 import { Refusal, abandonRequests } from "./api.js";
 import { listen } from "./board-input.js";
 import { button, find } from "./dom.js";
@@ -20,22 +20,17 @@ const VIEWS = { explore: showExplore, setup: showSetup, play: showPlay, review: 
 /** @type {("explore" | "play" | "review")[]} */
 const TABS = ["explore", "play", "review"];
 
-/** @type {Map<string, State>} where each tab was left under each set of rules, to come back to */
-const leftAt = new Map();
-
-const placeOf = (/** @type {Mode} */ mode) => `${mode}?${queryString(address.rules)}`;
-
 const main = find("main");
 
 async function show() {
   const signal = abandonRequests();
   main.setAttribute("aria-busy", "true");
+  listen(null);
   showParts(address.mode);
   try {
     await showRules();
     clearNotice();
     await VIEWS[address.mode](address.state, signal);
-    if (!signal.aborted) leftAt.set(placeOf(address.mode), address.state);
   } catch (error) {
     if (error instanceof Refusal) showFailure(error);
     else if (!signal.aborted) throw error;
@@ -58,7 +53,6 @@ function showParts(mode) {
  * @param {Refusal} refusal
  */
 function showFailure(refusal) {
-  listen(null);
   showParts(null);
   showNotice(
     refusal,
@@ -67,10 +61,7 @@ function showFailure(refusal) {
 }
 
 for (const mode of TABS) {
-  find(`tab-${mode}`).addEventListener("click", () => {
-    leftAt.set(placeOf(address.mode), address.state);
-    go({ mode, state: leftAt.get(placeOf(mode)) ?? {} });
-  });
+  find(`tab-${mode}`).addEventListener("click", () => goBackTo(mode));
 }
 
 const languageMenu = find("language", HTMLSelectElement);

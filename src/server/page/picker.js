@@ -39,8 +39,9 @@ export function pickMove(game, play, { ranked = [], advice } = {}) {
     /** @type {Map<string, Choice>} */
     const choices = new Map();
     for (const move of removals) choices.set(move.removes ?? "", { action: "remove", verdict: best([move]) });
+    const advised = removals.find(({ move }) => move === advice);
     const mills = to ? closes : game.mills;
-    return { lines: game.lines, pieces, mills, choices, advice: advice && advice.replace(/^[^x]*/, "") };
+    return { lines: game.lines, pieces, mills, choices, advice: advised && `x${advised.removes}` };
   }
 
   /** @returns {Picture} */

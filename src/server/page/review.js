@@ -20,8 +20,8 @@ const recordFile = find("record-file", HTMLInputElement);
 const recordDetails = find("record-details", HTMLDetailsElement);
 const gameMenu = find("which-game", HTMLSelectElement);
 
-/** @type {string | Blob} what the user gave last */
-let record = "";
+/** @type {{ body: string | Blob, rules: State } | null} what the user gave last, and under which rules */
+let record = null;
 
 /** @type {(Review | { error: string })[]} its games */
 let games = [];
@@ -35,15 +35,18 @@ function addressOf(review) {
   return { rules: parametersOf(review.rule_set), state: { position: review.start, moves } };
 }
 
-/** @param {number} index */
-function openGame(index) {
+/**
+ * @param {number} index
+ * @param {string} [ply] by default, that of the first mistake
+ */
+function openGame(index, ply) {
   const review = games[index];
   if ("error" in review) return;
   const { rules, state } = addressOf(review);
   const firstMistake = review.plies.findIndex((ply) => ply.mistake);
   go({
     rules,
-    state: { ...state, game: index > 0 ? `${index}` : undefined, ply: `${Math.max(firstMistake, 0)}` },
+    state: { ...state, game: index > 0 ? `${index}` : undefined, ply: ply ?? `${Math.max(firstMistake, 0)}` },
   });
 }
 
@@ -69,18 +72,25 @@ export async function showReview(state) {
   if (review) return showFindings(review, state);
 
   const isLinked = movesOf(state).length > 0;
-  if (isLinked) recordText.value = record = `${state.position ?? ""}\n${state.moves}`.trim();
-  const answer = isLinked || (state.read && record) ? await orRefusal(getReviews(record)) : null;
+  if (isLinked) {
+    recordText.value = `${state.position ?? ""}\n${state.moves}`.trim();
+    record = { body: recordText.value, rules: address.rules };
+  }
+  const answer = record && (isLinked || state.read) ? await orRefusal(getReviews(record)) : null;
   if (answer && !(answer instanceof Refusal)) {
     games = answer.games;
     recordDetails.open = false;
-    return openGame(games.findIndex((game) => !("error" in game)));
+    const wanted = count(state.game, games.length - 1, 0);
+    return openGame(
+      "error" in games[wanted] ? games.findIndex((game) => !("error" in game)) : wanted,
+      state.ply,
+    );
   }
   const start = await getGame();
   showGame(start);
   showHistory([], { ply: 0, turn: start.turn });
   say(t.pastePrompt);
-  find("findings").hidden = true;
+  find("findings").classList.add("vacant");
   recordDetails.open = true;
   offer("explore-from-here", null);
   if (answer) showNotice(answer);
@@ -129,6 +139,7 @@ async function showFindings(review, state) {
   find("mistake-count").textContent = unjudged === plies.length ? t.notJudged : t.mistakes(mistakes.length);
   fill(find("plot"), plies.length > 0 && plot(outlooksOf(plies), mistakes, ply, jump));
   fill(find("mistakes"), ...plies.map(row));
+  find("findings").classList.remove("vacant");
   showGameMenu(review);
   showWarnings(review, unjudged);
 }
@@ -177,17 +188,19 @@ function showWarnings({ warnings, missing_command: command }, unjudged) {
   // The one about missing tables is put in the reader's language instead.
   const others = warnings.filter((warning) => !command || !warning.includes(command));
   fill(find("warnings"), ...unread, ...others.map((warning) => html("li", {}, inEnglish(warning))));
-  if (command) showMissing(t.unjudged(unjudged), command, read);
+  const retry = () => go({ state: { read: "true", game: address.state.game, ply: address.state.ply } });
+  if (command) showMissing(t.unjudged(unjudged), command, retry);
 }
 
-function read() {
+/** @param {string | Blob} body */
+function read(body) {
+  record = { body, rules: address.rules };
   go({ state: { read: "true" } });
 }
 
 find("record").addEventListener("submit", (event) => {
   event.preventDefault();
-  record = recordText.value;
-  read();
+  read(recordText.value);
 });
 
 find("open-file").addEventListener("click", () => recordFile.click());
@@ -196,9 +209,8 @@ find("open-file").addEventListener("click", () => recordFile.click());
 recordFile.addEventListener("change", () => {
   const file = recordFile.files?.[0];
   if (!file) return;
-  record = file;
   recordText.value = recordFile.value = "";
-  read();
+  read(file);
 });
 
 gameMenu.addEventListener("change", () => openGame(Number(gameMenu.value)));

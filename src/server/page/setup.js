@@ -73,10 +73,8 @@ export async function showSetup(state) {
   const typed = readDraft(position, points);
   const draft = typed ?? { pieces: known.pieces, turn: known.turn, hands: known.in_hand, clock: known.clock };
 
-  const change = (/** @type {Partial<Draft>} */ changes) => {
-    text.value = writeDraft(Object.assign(draft, changes), points);
-    go({ state: { position: text.value } });
-  };
+  const change = (/** @type {Partial<Draft>} */ changes) =>
+    go({ state: { position: writeDraft({ ...draft, ...changes }, points) } });
   const choose = (/** @type {string} */ point) => {
     const colour = brush.value === "white" ? "white" : "black";
     if (draft.pieces[point] === colour) delete draft.pieces[point];

@@ -1,0 +1,100 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { PHONE, open, serve } from "./support.js";
+
+const { url, trilha } = await serve("--men 3");
+trilha("solve --men 3");
+
+const NAME = "<img src=x onerror=alert(1)>";
+
+/** Black fails to block White's mill, White fails to close it, and Black closes one. */
+const MOVES = "1. a7 a1 2. d7 d1 {<script>alert(2)</script>} 3. b6 g1xb6 0-1";
+
+const RECORD = `[White "${NAME}"]\n[Black "Bia"]\n\n${MOVES}\n`;
+
+/**
+ * @param {Awaited<ReturnType<typeof open>>} user
+ * @param {string} record
+ */
+async function paste(user, record) {
+  await user.page.getByRole("textbox", { name: "Game record" }).fill(record);
+  await user.press("Review");
+}
+
+for (const [device, options] of Object.entries({ desktop: {}, phone: PHONE })) {
+  test(`a pasted game is plotted, and each mistake is a jump away, on a ${device}`, async (t) => {
+    const user = await open(t, `${url}#review`, options);
+    await user.audit();
+    await paste(user, RECORD);
+    assert.equal(await user.reads("#mistake-count"), "2 mistakes");
+    assert.equal(await user.page.locator(".plot .mistake").count(), 2);
+    assert.deepEqual(await user.history(), ["a7", "a1", "d7", "d1?", "b6?", "g1xb6"]);
+    assert.equal(await user.reads("#prompt"), "Black played d1 here, a mistake. The best move is g7");
+
+    await user.press(/3\. b6 win → loss .* decided the game/);
+    assert.deepEqual([await user.pieces("white"), await user.pieces("black")], ["a7 d7", "a1 d1"]);
+    assert.match(await user.reads("#prompt"), /The best move is g7x/);
+    await user.audit();
+    await user.page.locator(".plot .mistake").first().click();
+    await user.settled();
+    assert.equal(await user.pieces("black"), "a1");
+    await user.press("To the end (End)");
+    assert.match(await user.reads("#prompt"), /^Black has won \(Bia\)/);
+  });
+}
+
+test("names stay text", async (t) => {
+  const user = await open(t, `${url}#review`);
+  await paste(user, RECORD);
+  assert.equal(await user.page.locator("#seat-white b").textContent(), NAME);
+  assert.equal(await user.page.locator("main img, main script").count(), 0);
+});
+
+test("a game that was played here is reviewed, and the review survives a reload", async (t) => {
+  const user = await open(t, `${url}#play?level=0&moves=a7+a1+d7+d1+b6`);
+  await user.press("Review game");
+  await user.type("ArrowRight");
+  await user.page.reload();
+  await user.settled();
+  assert.equal(await user.reads("#mistake-count"), "2 mistakes");
+  assert.equal(await user.pieces("black"), "a1 d1");
+  await user.press("Explore from here");
+  assert.equal((await user.values()).g7, "W");
+});
+
+test("a UTF-16 file offers each of its games under its own rules, and names a bad one", async (t) => {
+  const user = await open(t, `${url}#review`);
+  const games = `${RECORD}\n[White "Caio"]\n\n1. d6 d6 *\n\n[Variant "Twelve Men's Morris"]\n\n1. d6 f4 *\n`;
+  const file = {
+    name: "games.pgn",
+    mimeType: "text/plain",
+    buffer: Buffer.from(`\ufeff${games}`, "utf16le"),
+  };
+  await user.page.locator("#record-file").setInputFiles(file);
+  await user.settled();
+  assert.match(await user.reads("#warnings"), /^Game 2 cannot be read: .*d6 is taken/);
+  await user.select("Game to review", "Game 3");
+  assert.equal(await user.page.locator("#board .line").count(), 20);
+  assert.equal(await user.reads("#mistake-count"), "No move could be judged");
+  assert.match(await user.reads("#notice code"), /--rules twelve/);
+  await user.press("Try again");
+  assert.deepEqual(await user.history(), ["d6", "f4"]);
+  await user.select("Game to review", `Game 1: ${NAME} – Bia`);
+  assert.equal(await user.reads("#mistake-count"), "2 mistakes");
+});
+
+test("a record that plays on past a draw can be followed to its end", async (t) => {
+  const user = await open(t, `${url}#review`);
+  await paste(user, `a7 a1 d7 g7 b4 e3 ${"b4-c4 e3-e4 c4-b4 e4-e3 ".repeat(2)} b4-f6`);
+  assert.match(await user.reads("#warnings"), /past a draw/);
+  await user.press("To the end (End)");
+  assert.equal(await user.pieces("white"), "a7 d7 f6");
+});
+
+test("a record that cannot be read says why, and stays to be corrected", async (t) => {
+  const user = await open(t, `${url}#review`);
+  await paste(user, "1. d6 d6");
+  assert.match(await user.reads("#notice"), /ply 2: d6 is illegal/);
+  assert.equal(await user.page.getByRole("textbox").inputValue(), "1. d6 d6");
+});

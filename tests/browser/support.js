@@ -1,0 +1,188 @@
+// Starts the server and Chromium, and plays the part of a user.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+/** @import { TestContext } from "node:test" */
+/** @import { BrowserContextOptions, Page } from "playwright-core" */
+
+const binary = process.env.TRILHA_BINARY ?? assert.fail("TRILHA_BINARY must name the program to test");
+
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  return process.env.CHROMIUM ?? onPath ?? assert.fail("Chromium is neither on PATH nor in $CHROMIUM");
+}
+
+const browser = await chromium.launch({
+  executablePath: findChromium(),
+  args: ["--disable-gpu", "--disable-quic"],
+});
+after(() => browser.close());
+
+/**
+ * A server with a table directory of its own, which starts empty.
+ * @param {string} flags
+ */
+export async function serve(flags) {
+  const tables = mkdtempSync(join(tmpdir(), "trilha-"));
+  const env = { ...process.env, TRILHA_TABLES: tables };
+  const words = (/** @type {string} */ text) => text.split(" ").filter(Boolean);
+  const server = spawn(binary, words(`serve --port 0 --quiet ${flags}`), {
+    env,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exited = once(server, "exit");
+  const stop = async () => {
+    server.kill();
+    await exited;
+  };
+  after(async () => {
+    await stop();
+    rmSync(tables, { recursive: true });
+  });
+  const [url] = await Promise.race([once(createInterface(server.stdout), "line"), exited]);
+  assert.match(`${url}`, /^http:\/\/127\.0\.0\.1:\d+$/);
+  const trilha = (/** @type {string} */ command) =>
+    execFileSync(binary, words(`${command} --quiet`), { env });
+  return { url: `${url}/`, trilha, stop };
+}
+
+/**
+ * Opens a page. The test fails if a script throws, the security policy is broken, or a request leaves the server.
+ * @param {TestContext} test
+ * @param {string} url
+ * @param {BrowserContextOptions} options
+ */
+export async function open(test, url, options = {}) {
+  const defaults = { locale: "en-GB", viewport: { width: 1280, height: 800 } };
+  const context = await browser.newContext({ ...defaults, reducedMotion: "reduce", ...options });
+  const page = await context.newPage();
+  /** @type {string[]} */
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => {
+    // The browser logs the API's refusals, which the page handles, and the icon of a stopped server.
+    const isExpected = /\/api\/|\/icon\.svg$/.test(message.location().url);
+    if (message.type() === "error" && !isExpected) faults.push(message.text());
+  });
+  page.on("request", (request) => {
+    if (new URL(request.url()).origin !== new URL(url).origin) faults.push(request.url());
+  });
+  test.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(url);
+  const user = new User(page, options.hasTouch ?? false);
+  await user.settled();
+  return user;
+}
+
+class User {
+  /**
+   * @param {Page} page
+   * @param {boolean} touches
+   */
+  constructor(page, touches) {
+    this.page = page;
+    /** @type {"tap" | "click"} */
+    this.gesture = touches ? "tap" : "click";
+  }
+
+  /** Waits until the page has shown all that the last action asked for, the bot's reply included. */
+  settled() {
+    return this.page.locator("main[aria-busy=false]").waitFor({ state: "attached" });
+  }
+
+  /** @param {string} name */
+  point(name) {
+    return this.page.locator(`#board-handles [data-point=${name}]`);
+  }
+
+  /** @param {string} moves made on the board, a point at a time */
+  async play(moves) {
+    for (const name of moves.match(/[a-g][1-7]/g) ?? []) {
+      // The value of a slide may overlap the point, and then takes the click in its place.
+      await this.point(name)[this.gesture]({ force: true });
+      await this.settled();
+    }
+  }
+
+  /** @param {string | RegExp} name */
+  async press(name) {
+    await this.page.getByRole("button", { name, exact: true }).last()[this.gesture]();
+    await this.settled();
+  }
+
+  /** @param {string} keys separated by spaces */
+  async type(keys) {
+    for (const key of keys.split(" ")) {
+      await this.page.keyboard.press(key);
+      await this.settled();
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} label
+   */
+  async select(name, label) {
+    await this.page.getByRole("combobox", { name, exact: true }).selectOption({ label });
+    await this.settled();
+  }
+
+  /** @param {string} selector */
+  async reads(selector) {
+    return (await this.page.locator(selector).innerText()).replace(/\s+/g, " ").trim();
+  }
+
+  /** @param {"white" | "black"} colour */
+  async pieces(colour) {
+    const pieces = this.page.locator(`.piece.${colour}[data-at]`);
+    return (await pieces.evaluateAll((nodes) => nodes.map((node) => node.dataset.at))).sort().join(" ");
+  }
+
+  /** The values drawn on the board, by point or by slide. */
+  async values() {
+    const entries = await this.page
+      .locator("#board-values > g")
+      .evaluateAll((nodes) =>
+        nodes.map(({ dataset, textContent }) => [
+          dataset.on ?? `${dataset.from}-${dataset.point}`,
+          textContent,
+        ]),
+      );
+    return Object.fromEntries(entries);
+  }
+
+  /** The moves in the list beside the board. */
+  history() {
+    return this.page.locator("#history [aria-current]").allTextContents();
+  }
+
+  /** Fails if the page breaks one of axe's accessibility rules, or is wider than its window. */
+  async audit() {
+    await this.page.evaluate(axe.source);
+    /** @type {axe.AxeResults} */
+    const { violations } = await this.page.evaluate("axe.run({ preload: false })");
+    assert.deepEqual(
+      violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`)),
+      [],
+    );
+    const width = await this.page.evaluate(() => document.documentElement.scrollWidth);
+    assert.equal(width, this.page.viewportSize()?.width);
+  }
+}
