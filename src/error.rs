@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::game::{Depth, Rules, Table};
+
 /// The result of a call that can fail with an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -22,6 +24,8 @@ pub enum Error {
         table: String,
         /// The `trilha` command line that solves it.
         command: String,
+        #[doc(hidden)]
+        needs: (Rules, Table, Depth),
     },
 
     /// A table file is damaged, belongs to other rules or has a newer format.

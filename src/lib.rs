@@ -7,9 +7,12 @@ mod error;
 #[cfg(feature = "export")]
 mod export;
 mod game;
+mod kernels;
 mod notation;
 mod probe;
 mod solve;
+mod storage;
+mod tiles;
 mod verify;
 
 pub use analysis::{RankedMove, Ranking};
@@ -22,6 +25,8 @@ pub use solve::Solver;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::game::{Table, outline};
+    pub use crate::kernels::Kernel;
+    pub use crate::storage::{Longest, Store, Stream, Summary};
 
     pub mod analysis {
         pub use crate::analysis::*;

@@ -5,16 +5,18 @@ use std::process::ExitCode;
 
 use trilha::Error;
 
-use super::Options;
+use super::{Options, solve};
 
-pub fn report(outcome: anyhow::Result<()>, _options: &Options) -> ExitCode {
+pub fn report(outcome: anyhow::Result<()>, options: &Options) -> ExitCode {
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
     if failure.chain().any(is_closed_pipe) {
         return ExitCode::SUCCESS;
     }
+    let error = failure.chain().find_map(|cause| cause.downcast_ref::<Error>());
+    let cost = error.and_then(|error| solve::cost_of(error, options)).map(|cost| format!(" ({cost})"));
     // Nobody is left to tell if stderr is closed.
-    let _ = writeln!(io::stderr(), "error: {failure:#}");
-    ExitCode::from(match failure.chain().find_map(|cause| cause.downcast_ref::<Error>()) {
+    let _ = writeln!(io::stderr(), "error: {failure:#}{}", cost.unwrap_or_default());
+    ExitCode::from(match error {
         Some(Error::Invalid(_)) => 2,
         Some(Error::Missing { .. }) => 3,
         Some(Error::Damaged { .. }) => 4,

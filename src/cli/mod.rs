@@ -5,11 +5,15 @@ mod engine;
 mod exit;
 mod export;
 mod input;
+mod memory;
 mod options;
+mod plan;
 mod play;
+mod progress;
 mod query;
 mod serve;
 mod solve;
+mod stats;
 mod verify;
 
 use std::process::ExitCode;
@@ -39,7 +43,9 @@ enum Command {
     Serve(serve::Arguments),
     Engine(engine::Arguments),
     Export(export::Arguments),
+    Stats(stats::Arguments),
     Verify(verify::Arguments),
+    Plan(plan::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -57,6 +63,8 @@ fn run(command: Command, options: &Options) -> anyhow::Result<()> {
         Command::Serve(arguments) => serve::run(&arguments, options),
         Command::Engine(arguments) => engine::run(&arguments, options),
         Command::Export(arguments) => export::run(&arguments, options),
+        Command::Stats(arguments) => stats::run(&arguments, options),
+        Command::Plan(arguments) => plan::run(&arguments, options),
         Command::Verify(arguments) => verify::run(&arguments, options),
     }
 }

@@ -27,22 +27,46 @@ pub const fn spokes(diagonals: bool) -> u8 {
 }
 
 /// Moves every point one step clockwise along its ring.
+#[inline(always)]
 pub const fn clockwise(points: u32) -> u32 {
     (points << 1) & 0xfe_fefe | (points >> 7) & EACH_RING
 }
 
 /// Moves every point one step anticlockwise along its ring.
+#[inline(always)]
 pub const fn anticlockwise(points: u32) -> u32 {
     (points >> 1) & 0x7f_7f7f | (points & EACH_RING) << 7
 }
 
 /// The points one slide away from any of `points`.
+#[inline(always)]
 pub const fn neighbours(points: u32, spokes: u8) -> u32 {
     let on_spokes = points & (spokes as u32 * EACH_RING);
     clockwise(points) | anticlockwise(points) | (on_spokes << 8 | on_spokes >> 8) & ALL
 }
 
+/// The two ends of each line: 24 along the rings, then 16 places where a spoke may be.
+const LINES: [u32; 64] = {
+    let mut lines = [0; 64];
+    let mut point = 0;
+    while point < 24 {
+        lines[point] = 1 << point | clockwise(1 << point);
+        lines[24 + point] = 0x101 << point;
+        point += 1;
+    }
+    lines
+};
+
+/// Every slide of one of `pieces` to one of the `empty` points, as the mask of its two ends.
+#[inline(always)]
+pub fn slides(pieces: u32, empty: u32, spokes: u8) -> impl Iterator<Item = u32> {
+    let along_rings = pieces & anticlockwise(empty) | empty & anticlockwise(pieces);
+    let along_spokes = (pieces & empty >> 8 | empty & pieces >> 8) & (u32::from(spokes) * 0x101);
+    bits(u64::from(along_rings) | u64::from(along_spokes) << 24).map(|line| LINES[line])
+}
+
 /// Those of one side's pieces that stand in a mill.
+#[inline(always)]
 pub const fn in_mills(pieces: u32, spokes: u8) -> u32 {
     let centres = pieces & clockwise(pieces) & anticlockwise(pieces) & (MIDPOINTS as u32 * EACH_RING);
     let full_spokes = pieces & pieces >> 8 & pieces >> 16 & spokes as u32;
@@ -77,6 +101,7 @@ pub fn transform(symmetry: usize, points: u32) -> u32 {
 }
 
 /// The indices of the set bits, lowest first.
+#[inline(always)]
 pub fn bits(mask: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
     let mut rest = mask.into();
     std::iter::from_fn(move || {

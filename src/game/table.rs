@@ -27,6 +27,11 @@ impl Table {
         Table { mover, opponent, mover_hand: 0, opponent_hand: 0 }
     }
 
+    /// The table of the empty board.
+    pub fn start(rules: Rules) -> Table {
+        Table { mover: 0, opponent: 0, mover_hand: rules.men(), opponent_hand: rules.men() }
+    }
+
     /// Every table of a game: the sliding ones by size, then the placing ones from last ply to first.
     pub fn all(rules: Rules) -> Vec<Table> {
         let mut tables = Vec::new();
@@ -94,6 +99,15 @@ impl Table {
     pub fn after_removal(self) -> Option<Table> {
         let goes_on = self.opponent > 0 && self.opponent + self.opponent_hand > 3;
         goes_on.then(|| Table { mover: self.opponent - 1, ..self.after_quiet() })
+    }
+
+    /// This table, and any other to which quiet moves lead and from which they lead back.
+    pub fn solved_with(self) -> Vec<Table> {
+        if self.is_sliding() && self.mover != self.opponent {
+            vec![self, self.after_quiet()]
+        } else {
+            vec![self]
+        }
     }
 
     /// The number of arrangements of the pieces, without folding symmetries.

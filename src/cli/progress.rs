@@ -1,0 +1,78 @@
+//! Progress on stderr: a bar on a terminal, and otherwise a plain line now and then.
+
+use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Options;
+
+const BETWEEN_LINES: Duration = Duration::from_secs(2);
+
+pub struct Bar {
+    bar: ProgressBar,
+    /// When the last plain line was written, if that is how progress shows.
+    last_line: Option<Mutex<Instant>>,
+}
+
+impl Bar {
+    pub fn new(options: &Options, total_work: u64, label: &str) -> Bar {
+        let bar = if options.quiet { ProgressBar::hidden() } else { ProgressBar::new(total_work) };
+        let style = ProgressStyle::with_template("{bar:32} {percent:>3}%  {left} left  {wide_msg}");
+        let left = |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
+            let _ = out.write_str(&time_left(state.elapsed(), f64::from(state.fraction())));
+        };
+        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).with_key("left", left));
+        bar.set_length(total_work);
+        bar.set_message(label.to_owned());
+        Bar { last_line: (bar.is_hidden() && !options.quiet).then(|| Mutex::new(Instant::now())), bar }
+    }
+
+    pub fn advance(&self, work: u64) {
+        self.bar.inc(work);
+        self.write_line();
+    }
+
+    /// Sets the work done so far, and what is being done now.
+    pub fn reach(&self, work: u64, label: String) {
+        self.bar.set_position(work);
+        self.bar.set_message(label);
+        self.write_line();
+    }
+
+    pub fn finish(&self) {
+        self.bar.finish_and_clear();
+    }
+
+    fn write_line(&self) {
+        let Some(last_line) = &self.last_line else { return };
+        let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
+        if last_line.elapsed() >= BETWEEN_LINES {
+            *last_line = Instant::now();
+            let done = (self.bar.position() as f64 / self.bar.length().unwrap_or(1).max(1) as f64).min(1.0);
+            let (left, label) = (time_left(self.bar.elapsed(), done), self.bar.message());
+            // Nobody is left to tell if stderr is closed.
+            let _ = writeln!(io::stderr(), "{:3.0}%  {left} left  {label}", 100.0 * done);
+        }
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.finish();
+    }
+}
+
+/// From the pace so far, since work comes in steps too uneven for a moving average.
+fn time_left(elapsed: Duration, done: f64) -> String {
+    if done > 0.0 { human_time(elapsed.as_secs_f64() * (1.0 - done) / done) } else { "?".to_owned() }
+}
+
+pub fn human_time(seconds: f64) -> String {
+    match seconds {
+        ..10.0 => format!("{seconds:.1} s"),
+        ..180.0 => format!("{seconds:.0} s"),
+        _ => format!("{:.0} min", seconds / 60.0),
+    }
+}

@@ -1,0 +1,189 @@
+//! AVX2: a strip is two registers, and turning the bits of its bytes is two nibble look-ups.
+
+#![expect(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::simd::{NIBBLE_TURNS, SECOND_TILE, Simd, Task};
+use crate::tiles::Strip;
+use crate::tiles::turns::TRANSPOSE_STEPS;
+
+/// Exists only where [`detect`](Self::detect) has found the instructions.
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2(());
+
+type Halves = [__m256i; 2];
+
+impl Avx2 {
+    pub fn detect() -> Option<Avx2> {
+        let found = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        found.then_some(Avx2(()))
+    }
+
+    #[inline(always)]
+    pub fn run<T: Task>(self, task: T) -> T::Output {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn enabled<T: Task>(simd: Avx2, task: T) -> T::Output {
+            task.run(simd)
+        }
+        // SAFETY: `self` proves that the processor has these features.
+        unsafe { enabled(self, task) }
+    }
+
+    /// Transposes four rows of four tiles, and each tile.
+    #[inline(always)]
+    fn transpose_quarter(self, rows: [__m256i; 4]) -> [__m256i; 4] {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let (even, odd) =
+                (_mm256_unpacklo_epi64(rows[0], rows[1]), _mm256_unpackhi_epi64(rows[0], rows[1]));
+            let (even2, odd2) =
+                (_mm256_unpacklo_epi64(rows[2], rows[3]), _mm256_unpackhi_epi64(rows[2], rows[3]));
+            let mut columns = [
+                _mm256_permute2x128_si256::<0x20>(even, even2),
+                _mm256_permute2x128_si256::<0x20>(odd, odd2),
+                _mm256_permute2x128_si256::<0x31>(even, even2),
+                _mm256_permute2x128_si256::<0x31>(odd, odd2),
+            ];
+            for tiles in &mut columns {
+                for (shift, mask) in TRANSPOSE_STEPS {
+                    let shift = _mm_cvtsi32_si128(shift as i32);
+                    let differ = _mm256_xor_si256(*tiles, _mm256_srl_epi64(*tiles, shift));
+                    let swapped = _mm256_and_si256(differ, _mm256_set1_epi64x(mask as i64));
+                    *tiles =
+                        _mm256_xor_si256(*tiles, _mm256_xor_si256(swapped, _mm256_sll_epi64(swapped, shift)));
+                }
+            }
+            columns
+        }
+    }
+}
+
+impl Simd for Avx2 {
+    type Vector = Halves;
+    type Shuffle = __m256i;
+    /// The tables for the low and the high nibble.
+    type Turn = [__m256i; 2];
+    const HOLDS_ROW: bool = false;
+
+    #[inline(always)]
+    fn load(self, strip: &Strip) -> Halves {
+        bytemuck::must_cast(*strip)
+    }
+
+    #[inline(always)]
+    fn store(self, vector: Halves) -> Strip {
+        bytemuck::must_cast(vector)
+    }
+
+    #[inline(always)]
+    fn splat(self, tile: u64) -> Halves {
+        // SAFETY: `self` proves AVX2.
+        unsafe { [_mm256_set1_epi64x(tile as i64); 2] }
+    }
+
+    #[inline(always)]
+    fn and(self, a: Halves, b: Halves) -> Halves {
+        // SAFETY: `self` proves AVX2.
+        unsafe { [_mm256_and_si256(a[0], b[0]), _mm256_and_si256(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn or(self, a: Halves, b: Halves) -> Halves {
+        // SAFETY: `self` proves AVX2.
+        unsafe { [_mm256_or_si256(a[0], b[0]), _mm256_or_si256(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn xor(self, a: Halves, b: Halves) -> Halves {
+        // SAFETY: `self` proves AVX2.
+        unsafe { [_mm256_xor_si256(a[0], b[0]), _mm256_xor_si256(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn shuffle(self, sources: u64) -> __m256i {
+        self.or(self.splat(sources), [bytemuck::must_cast([0, SECOND_TILE, 0, SECOND_TILE]); 2])[0]
+    }
+
+    #[inline(always)]
+    fn shuffle_bytes(self, vector: Halves, shuffle: __m256i) -> Halves {
+        // SAFETY: `self` proves AVX2.
+        unsafe { [_mm256_shuffle_epi8(vector[0], shuffle), _mm256_shuffle_epi8(vector[1], shuffle)] }
+    }
+
+    #[inline(always)]
+    fn turn(self, turn: u8) -> [__m256i; 2] {
+        let [low, high]: [__m128i; 2] = bytemuck::must_cast(NIBBLE_TURNS[usize::from(turn % 8)]);
+        // SAFETY: `self` proves AVX2.
+        unsafe { [_mm256_broadcastsi128_si256(low), _mm256_broadcastsi128_si256(high)] }
+    }
+
+    #[inline(always)]
+    fn turn_bits(self, mut vector: Halves, [low, high]: [__m256i; 2]) -> Halves {
+        for half in &mut vector {
+            // SAFETY: `self` proves AVX2.
+            unsafe {
+                let nibble = _mm256_set1_epi8(15);
+                let from_low = _mm256_shuffle_epi8(low, _mm256_and_si256(*half, nibble));
+                let from_high =
+                    _mm256_shuffle_epi8(high, _mm256_and_si256(_mm256_srli_epi16::<4>(*half), nibble));
+                *half = _mm256_or_si256(from_low, from_high);
+            }
+        }
+        vector
+    }
+
+    #[inline(always)]
+    fn transpose(self, rows: [Halves; 8]) -> [Halves; 8] {
+        let mut columns = rows;
+        for (down, across) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            let top = 4 * down;
+            let quarter =
+                [rows[top][across], rows[top + 1][across], rows[top + 2][across], rows[top + 3][across]];
+            for (offset, column) in self.transpose_quarter(quarter).into_iter().enumerate() {
+                columns[4 * across + offset][down] = column;
+            }
+        }
+        columns
+    }
+
+    #[inline(always)]
+    fn nonzero_bytes(self, vector: Halves) -> u64 {
+        // SAFETY: `self` proves AVX2.
+        let (low, high) = unsafe {
+            let zero = _mm256_setzero_si256();
+            (
+                _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector[0], zero)),
+                _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector[1], zero)),
+            )
+        };
+        !(u64::from(low as u32) | u64::from(high as u32) << 32)
+    }
+
+    #[inline(always)]
+    fn shuffle_tile(self, tile: u64, sources: u64) -> u64 {
+        // SAFETY: `self` proves AVX2, which includes SSSE3.
+        unsafe {
+            _mm_cvtsi128_si64(_mm_shuffle_epi8(
+                _mm_cvtsi64_si128(tile as i64),
+                _mm_cvtsi64_si128(sources as i64),
+            )) as u64
+        }
+    }
+
+    #[inline(always)]
+    fn extract_bits(self, tile: u64, mask: u64) -> u64 {
+        // SAFETY: `self` proves BMI2.
+        unsafe { _pext_u64(tile, mask) }
+    }
+
+    #[inline(always)]
+    fn deposit_bits(self, packed: u64, mask: u64) -> u64 {
+        // SAFETY: `self` proves BMI2.
+        unsafe { _pdep_u64(packed, mask) }
+    }
+}

@@ -1,0 +1,108 @@
+//! The inner loops, written once over a small vector interface and chosen at run time.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod mirror;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+mod neon;
+mod portable;
+mod pull;
+mod simd;
+mod sources;
+
+pub use simd::{Simd, Task, nonzero_in_tile};
+pub use sources::{Mills, Parts, Step};
+
+use crate::error::{Error, Result};
+
+/// An instruction set that this processor has. All give the same results.
+#[derive(Clone, Copy, Debug)]
+pub struct Kernel(Kind);
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    Neon(neon::Neon),
+    Portable(portable::Portable),
+}
+
+impl Kernel {
+    /// The kernels that run here, fastest first.
+    pub fn available() -> Vec<Kernel> {
+        let kinds = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Kind::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Kind::Avx2),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            neon::Neon::detect().map(Kind::Neon),
+            Some(Kind::Portable(portable::Portable)),
+        ];
+        kinds.into_iter().flatten().map(Kernel).collect()
+    }
+
+    /// The kernel that `TRILHA_KERNEL` names, or else the fastest.
+    pub fn chosen() -> Result<Kernel> {
+        let available = Kernel::available();
+        let Some(wanted) = std::env::var_os("TRILHA_KERNEL").filter(|name| !name.is_empty()) else {
+            return Ok(available[0]);
+        };
+        available.iter().copied().find(|kernel| wanted.eq_ignore_ascii_case(kernel.name())).ok_or_else(|| {
+            let names: Vec<_> = available.iter().map(|kernel| kernel.name()).collect();
+            Error::invalid(format!(
+                "TRILHA_KERNEL is {wanted:?}, but this machine runs only {}",
+                names.join(", ")
+            ))
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2(_) => "avx2",
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Kind::Neon(_) => "neon",
+            Kind::Portable(_) => "portable",
+        }
+    }
+
+    /// Runs a task that has been compiled for each instruction set.
+    #[inline(always)]
+    pub fn run<T: Task>(self, task: T) -> T::Output {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512(simd) => simd.run(task),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2(simd) => simd.run(task),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Kind::Neon(simd) => task.run(simd),
+            Kind::Portable(simd) => task.run(simd),
+        }
+    }
+
+    /// Lets the compiler use this instruction set for plain code. That reaches only as far as the
+    /// code is inlined, so mark the closure and what it calls `#[inline(always)]`.
+    #[inline(always)]
+    pub fn vectorise<R>(self, work: impl FnOnce() -> R) -> R {
+        self.run(Plain(work))
+    }
+}
+
+struct Plain<F>(F);
+
+impl<R, F: FnOnce() -> R> Task for Plain<F> {
+    type Output = R;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, _: S) -> R {
+        self.0()
+    }
+}

@@ -1,0 +1,221 @@
+//! The DTZ stream, which holds only the *deep* wins: those whose DTZ is neither 1 nor 3.
+//!
+//! They are a few percent of a table. Every other distance follows by a short search, which
+//! `probe` does. A run is the set of its deep wins, then their distances in a ladder code.
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::bitstream::{BitWriter, bits_at, ones};
+use super::file::{PackedBlock, fingerprint};
+use super::sets::{SetWriter, Sets};
+use super::{Packed, RUN, TableFile};
+use crate::error::Result;
+use crate::game::board::bits;
+use crate::kernels::{Kernel, Simd, Task};
+use crate::tiles::{Block, Layout, Place, Scratch, Spot, Strip};
+
+/// Each rung holds the next `2^width` numbers. The widths fit how fast the wins thin out.
+const RUNG_WIDTHS: [u32; 7] = [0, 0, 1, 2, 3, 5, 13];
+
+/// The number of DTZ 0. Even distances are rare, so they come after all the odd ones.
+const FIRST_EVEN: u16 = 4096;
+
+/// Whether wins with this DTZ are stored.
+pub fn is_deep(dtz: u16) -> bool {
+    dtz != 1 && dtz != 3
+}
+
+fn number_of(dtz: u16) -> u16 {
+    if dtz % 2 == 1 { (dtz - 5) / 2 } else { FIRST_EVEN + dtz / 2 }
+}
+
+fn dtz_of(number: u16) -> u16 {
+    if number < FIRST_EVEN { 2 * number + 5 } else { 2 * (number - FIRST_EVEN) }
+}
+
+/// Codes the deep wins of a table, given as first copies by DTZ and unit, to go with `values`.
+pub fn pack(kernel: Kernel, layout: &Layout, deep_wins: &[(u16, Vec<Vec<Spot>>)], values: &Packed) -> Packed {
+    let pack_unit = |number: usize| {
+        let blocks = layout.blocks_of(&layout.units[number]);
+        let mut counts = vec![0; blocks.len()];
+        deep_wins.iter().flat_map(|(_, lists)| &lists[number]).for_each(|spot| counts[spot.block()] += 1);
+        let mut by_block: Vec<Vec<(Spot, u16)>> = counts.into_iter().map(Vec::with_capacity).collect();
+        for (dtz, lists) in deep_wins {
+            lists[number].iter().for_each(|&spot| by_block[spot.block()].push((spot, *dtz)));
+        }
+        blocks.par_iter().zip(by_block).map(|(block, wins)| kernel.run(PackBlock { block, wins: &wins }))
+    };
+    Packed::new(
+        (0..layout.units.len()).into_par_iter().flat_map(pack_unit).collect(),
+        Some(values.fingerprint),
+        values.stats,
+    )
+}
+
+/// The DTZ at the first copy of a position, if that is a deep win.
+#[inline(always)]
+pub fn get(file: &TableFile, place: Place<'_>) -> Result<Option<u16>> {
+    let (run, tile) = file.run_at(place)?;
+    let sets = Sets::new(run);
+    let Some(bit) = sets.find(tile / 8, tile % 8, place.spot.bit()) else { return Ok(None) };
+    let (literals, ladder) = sets.literals();
+    let number = climb(ladder, ones(literals, 0, 8 * literals.len()), ones(literals, 0, bit));
+    number.map(|number| Some(dtz_of(number))).ok_or_else(|| file.malformed())
+}
+
+/// The fingerprint of what a file decodes to.
+pub fn decoded_fingerprint(kernel: Kernel, file: &TableFile) -> Result<u64> {
+    let hashes = file.layout().blocks.par_iter().map(|block| kernel.run(HashBlock { file, block }));
+    Ok(fingerprint(hashes.collect::<Result<Vec<u64>>>()?.into_iter()))
+}
+
+/// The hash of a block's deep wins, as a plane, and of their distances in the plane's order.
+fn hash(wins: &mut [Strip], distances: &mut [u16]) -> u64 {
+    Strip::tiles_mut(wins).iter_mut().for_each(|tile| *tile = tile.to_le());
+    distances.iter_mut().for_each(|dtz| *dtz = dtz.to_le());
+    xxh3_64(bytemuck::cast_slice(wins)) ^ xxh3_64(bytemuck::cast_slice(distances))
+}
+
+/// For each rung, a bit for each number still climbing that says whether it goes higher, and
+/// then the offsets of those that stay. Reading one number takes only counting.
+#[inline(always)]
+fn write_ladder(climbing: &mut Vec<u16>, out: &mut Vec<u8>) {
+    let mut writer = BitWriter::new(out);
+    for width in RUNG_WIDTHS {
+        for numbers in climbing.chunks(64) {
+            let higher =
+                numbers.iter().enumerate().map(|(index, number)| u64::from(number >> width != 0) << index);
+            writer.write(higher.sum(), numbers.len() as u32);
+        }
+        let mut kept = 0;
+        for index in 0..climbing.len() {
+            let (number, stays) = (climbing[index], climbing[index] >> width == 0);
+            writer.write(u64::from(number) * u64::from(stays), width * u32::from(stays));
+            climbing[kept] = number.wrapping_sub(1 << width);
+            kept += usize::from(!stays);
+        }
+        climbing.truncate(kept);
+    }
+    writer.finish();
+}
+
+/// Number `index` of a ladder of `count`.
+#[inline(always)]
+fn climb(ladder: &[u8], mut count: usize, mut index: usize) -> Option<u16> {
+    let (mut start, mut lowest) = (0, 0);
+    for width in RUNG_WIDTHS {
+        if index >= count {
+            break;
+        }
+        let higher_before = ones(ladder, start, index);
+        if bits_at(ladder, start + index, 1) == 0 {
+            return Some(
+                lowest
+                    + bits_at(ladder, start + count + (index - higher_before) * width as usize, width) as u16,
+            );
+        }
+        let higher = higher_before + ones(ladder, start + index, count - index);
+        start += count + (count - higher) * width as usize;
+        (count, index, lowest) = (higher, higher_before, lowest + (1 << width));
+    }
+    None
+}
+
+struct PackBlock<'a> {
+    block: &'a Block,
+    wins: &'a [(Spot, u16)],
+}
+
+impl Task for PackBlock<'_> {
+    type Output = PackedBlock;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> PackedBlock {
+        let block = self.block;
+        let mut plane = Scratch::empty(block.shape.strips());
+        let tiles = Strip::tiles_mut(&mut plane);
+        for &(spot, _) in self.wins {
+            tiles[Place { block, spot }.tile()] |= 1 << spot.bit();
+        }
+        // A win's place in the plane's order is the number of bits before it, so none needs sorting.
+        let mut before = Vec::with_capacity(tiles.len() + 1);
+        before.push(0);
+        let mut total = 0;
+        before.extend(tiles.iter().map(|tile| {
+            total += tile.count_ones();
+            total
+        }));
+        let mut distances = vec![0; self.wins.len()];
+        for &(spot, dtz) in self.wins {
+            let tile = Place { block, spot }.tile();
+            distances[(before[tile] + (tiles[tile] & ((1 << spot.bit()) - 1)).count_ones()) as usize] = dtz;
+        }
+
+        let (mut packed, mut sets, mut numbers) = (PackedBlock::default(), SetWriter::new(), Vec::new());
+        for (index, run) in plane.chunks(RUN).enumerate() {
+            let (start, end) =
+                (before[8 * RUN * index] as usize, before[8 * (RUN * index + run.len())] as usize);
+            if start < end {
+                for strip in run {
+                    sets.push(simd, simd.load(strip));
+                }
+                sets.finish(&mut packed.bytes);
+                numbers.extend(distances[start..end].iter().map(|&dtz| number_of(dtz)));
+                write_ladder(&mut numbers, &mut packed.bytes);
+            }
+            packed.end_run();
+        }
+        packed.bytes.shrink_to_fit();
+        packed.hash = hash(&mut plane, &mut distances);
+        packed
+    }
+}
+
+struct HashBlock<'a> {
+    file: &'a TableFile,
+    block: &'a Block,
+}
+
+impl Task for HashBlock<'_> {
+    type Output = Result<u64>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Result<u64> {
+        let (mut plane, mut distances) = (Scratch::unwritten(self.block.shape.strips()), Vec::new());
+        for (index, strips) in plane.chunks_mut(RUN).enumerate() {
+            let mut sets = Sets::new(self.file.run(self.block, index)?);
+            let (_, ladder) = sets.literals();
+            for strip in strips.iter_mut() {
+                *strip = simd.store(sets.next(simd));
+            }
+            let first = distances.len();
+            distances.resize(
+                first + Strip::tiles(strips).iter().map(|tile| tile.count_ones() as usize).sum::<usize>(),
+                0,
+            );
+            read_ladder(ladder, &mut distances[first..]);
+        }
+        Ok(hash(&mut plane, &mut distances))
+    }
+}
+
+/// Decodes a whole ladder, rung by rung.
+#[inline(always)]
+fn read_ladder(ladder: &[u8], distances: &mut [u16]) {
+    let mut climbing: Vec<usize> = (0..distances.len()).collect();
+    let (mut start, mut lowest) = (0, 0);
+    for width in RUNG_WIDTHS {
+        let (mut offset, mut higher) = (start + climbing.len(), Vec::new());
+        for indices in climbing.chunks(64) {
+            let flags = bits_at(ladder, start, indices.len() as u32);
+            higher.extend(bits(flags).map(|bit| indices[bit]));
+            for bit in bits(!flags).take_while(|&bit| bit < indices.len()) {
+                distances[indices[bit]] = dtz_of(lowest + bits_at(ladder, offset, width) as u16);
+                offset += width as usize;
+            }
+            start += indices.len();
+        }
+        (climbing, start, lowest) = (higher, offset, lowest + (1 << width));
+    }
+}

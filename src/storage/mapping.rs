@@ -1,0 +1,73 @@
+//! A file mapped into memory, whose pages are each checked the first time they are read.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use memmap2::Mmap;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// The bytes under one checksum.
+pub const PAGE: usize = 4096;
+
+#[expect(unsafe_code)]
+pub fn map(file: &File) -> io::Result<Mmap> {
+    // SAFETY: a mapping is sound while its file does not change. Table files are never written in
+    // place: they appear by renaming and are replaced by renaming, which leaves a mapping as it was.
+    unsafe { Mmap::map(file) }
+}
+
+/// The seed ties a page to its file and its place there.
+pub fn checksum(page: &[u8], number: usize, header_checksum: u64) -> [u8; 4] {
+    (xxh3_64_with_seed(page, header_checksum.wrapping_add(number as u64)) as u32).to_le_bytes()
+}
+
+/// The bytes that a body takes with its checksums, which follow it.
+pub fn with_checksums(body: u64) -> Option<u64> {
+    body.checked_add(4 * body.div_ceil(PAGE as u64))
+}
+
+pub struct CheckedBody {
+    file: Mmap,
+    body: Range<usize>,
+    header_checksum: u64,
+    /// A bit for each page that has passed.
+    passed: Vec<AtomicU64>,
+}
+
+impl CheckedBody {
+    /// The file must end with the checksums of `body`.
+    pub fn new(file: Mmap, body: Range<usize>, header_checksum: u64) -> CheckedBody {
+        let passed = (0..body.len().div_ceil(64 * PAGE)).map(|_| AtomicU64::new(0)).collect();
+        CheckedBody { file, body, header_checksum, passed }
+    }
+
+    pub fn len(&self) -> usize {
+        self.body.len()
+    }
+
+    pub fn file_len(&self) -> usize {
+        self.file.len()
+    }
+
+    /// Some bytes of the body, unless they lie outside it or on a page that fails its checksum.
+    #[inline(always)]
+    pub fn get(&self, range: Range<usize>) -> Option<&[u8]> {
+        let bytes = self.file[self.body.clone()].get(range.clone())?;
+        // Relaxed: the bit only saves a second look at bytes that never change.
+        let passed = |page: usize| self.passed[page / 64].load(Ordering::Relaxed) >> (page % 64) & 1 == 1;
+        (range.start / PAGE..range.end.div_ceil(PAGE))
+            .all(|page| passed(page) || self.check(page))
+            .then_some(bytes)
+    }
+
+    #[cold]
+    fn check(&self, page: usize) -> bool {
+        let rest = &self.file[self.body.start + page * PAGE..self.body.end];
+        let stored = &self.file[self.body.end + 4 * page..][..4];
+        let passes = checksum(&rest[..rest.len().min(PAGE)], page, self.header_checksum) == stored;
+        self.passed[page / 64].fetch_or(u64::from(passes) << (page % 64), Ordering::Relaxed);
+        passes
+    }
+}
