@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::io::Read;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::setup::{is_meant_as_position, is_word};
 use super::text::{at_line, plain};
@@ -14,7 +15,8 @@ use crate::game::Rules;
 
 /// How many lines of title may stand above a header.
 const TITLE_LINES: usize = 10;
-const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+/// A header with one column takes the first, which no position contains.
+const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
 
 /// The lines of a batch that should hold a position. Blank lines, `#` comments, a table's header
 /// and the title above it are passed over. An error is the stream's, and ends the batch.
@@ -63,18 +65,20 @@ impl<R: Read> Batch<R> {
             Some(Err(failure)) => return self.waiting.push_back(Err(failure)),
             None => return self.ended = true,
         };
-        let is_padding =
-            |character: char| character.is_whitespace() || ",;|\"\u{200b}\u{1a}".contains(character);
-        let content = text.trim_start_matches(is_padding);
-        // Excel may start a file with a line such as "sep=;".
-        if content.is_empty() || content.starts_with('#') || content.starts_with("sep=") {
-            return;
-        }
         if let Some(columns) = Columns::of_header(&text) {
             if self.at_top {
                 self.waiting.clear();
             }
             (self.columns, self.at_top) = (Some(columns), false);
+            return;
+        }
+        let is_padding =
+            |character: char| character.is_whitespace() || ",;|\"\u{200b}\u{1a}".contains(character);
+        let content = text.trim_start_matches(is_padding);
+        // Excel may start a file with "sep=;", and writes errors such as "#N/A" into cells.
+        let is_comment = ["#", "//", "```", "sep="].iter().any(|sign| content.starts_with(sign));
+        let is_row = |columns: Columns| columns.places[1].is_some() && columns.position(&text).is_ok();
+        if content.is_empty() || is_comment && !self.columns.is_some_and(is_row) {
             return;
         }
         self.at_top = self.at_top
@@ -129,38 +133,34 @@ fn position_without_header(line: &str) -> &str {
     &line[..end]
 }
 
-/// A row of `export`, or an answer of `query`.
-#[derive(Deserialize)]
+/// A row of `export`, or an answer of `query`. Other tools may have made its numbers text or `3.0`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct JsonRow {
     #[serde(alias = "fen")]
-    position: Option<String>,
-    board: Option<String>,
-    turn: Option<String>,
-    white_in_hand: Option<u8>,
-    black_in_hand: Option<u8>,
-    #[serde(default)]
-    clock: u16,
+    position: Value,
+    board: Value,
+    turn: Value,
+    white_in_hand: Value,
+    black_in_hand: Value,
+    clock: Value,
 }
 
 fn position_in_json(line: &str) -> Result<String> {
-    let row = serde_json::from_str(line).map_err(|cause| Error::invalid(format!("bad JSON: {cause}")))?;
-    match row {
-        JsonRow { position: Some(position), clock, .. } if position.split(' ').count() == 4 => {
-            Ok(format!("{position} {clock}"))
-        }
-        JsonRow { position: Some(position), .. } => Ok(position),
-        JsonRow {
-            board: Some(board),
-            turn: Some(turn),
-            white_in_hand: Some(white),
-            black_in_hand: Some(black),
-            clock,
-            ..
-        } => Ok(format!("{board} {turn} {white} {black} {clock}")),
-        _ => {
-            Err(Error::invalid("the object needs position, or board, turn, white_in_hand and black_in_hand"))
-        }
-    }
+    let JsonRow { position, board, turn, white_in_hand, black_in_hand, clock } =
+        serde_json::from_str(line).map_err(|cause| Error::invalid(format!("bad JSON: {cause}")))?;
+    let text = |field: Value| match field {
+        Value::Null => None,
+        Value::String(text) => Some(text),
+        other => Some(without_zero_decimals(&other.to_string()).to_owned()),
+    };
+    let in_parts = || [board, turn, white_in_hand, black_in_hand].into_iter().map(text).collect();
+    let mut fields: Vec<String> =
+        text(position).map(|whole| vec![whole]).or_else(in_parts).ok_or_else(|| {
+            Error::invalid("the object needs position, or board, turn, white_in_hand and black_in_hand")
+        })?;
+    fields.extend(text(clock));
+    Ok(fields.join(" "))
 }
 
 /// Where a table's header puts the fields of a position.

@@ -31,7 +31,7 @@ pub fn write_annotated(game: &Game, tags: &[(&str, &str)], notes: impl Fn(usize)
     let mut header: Vec<_> =
         ROSTER.map(|(name, unknown)| (name, given(name).unwrap_or(unknown).to_owned())).into();
     // With this Site, Sanmill expects PlayOK's numbers instead of names of points.
-    if header[1].1 == "PlayOK" {
+    if printable(&header[1].1) == "PlayOK" {
         header[1].1 = "playok.com".to_owned();
     }
     let is_morabaraba = |name: &&str| {

@@ -114,6 +114,11 @@ fn play(mut script: Script, choice: RuleChoice) -> Result<Record> {
     if let Some((line, cause)) = &script.fault {
         return Err(at_line(*line, cause));
     }
+    if let (Some((line, ..)), [], None, None) =
+        (script.tags.last(), &script.actions[..], &script.start, script.result)
+    {
+        return Err(at_line(*line, "neither a move nor a result follows the tags"));
+    }
     let game = match (replay.game(), replay.setup()) {
         (Some(game), _) => game.clone(),
         (None, setup) => {

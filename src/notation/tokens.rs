@@ -103,7 +103,9 @@ impl Tokenizer {
             self.in_page_footer = !lower.starts_with("past moves") && !lower.starts_with("[event ");
             return (!lower.starts_with("[event ")).then(Vec::new);
         }
-        if lower.chars().all(|character| " -=_~".contains(character)) {
+        if line.starts_with("```") && !lower.contains(' ')
+            || lower.chars().all(|character| " -=_~".contains(character))
+        {
             return Some(Vec::new());
         }
         if let Some(comment) = ["%", "#", "//"].iter().find_map(|sign| line.strip_prefix(sign)) {
@@ -190,7 +192,7 @@ fn is_old_sanmill_header(line: &str) -> bool {
     line.replace(|character: char| character.is_ascii_digit() || character == ' ', "") == "rst"
 }
 
-/// Whether a line has real words and no moves.
+/// Whether a line has real words and no moves. PlayOK's moves are numbers, of which a title has few.
 fn is_prose(line: &str) -> bool {
     let words = split_words(&line.replace(['(', ')'], " "));
     let has_numbered_move = words.windows(2).any(|pair| {
@@ -201,7 +203,10 @@ fn is_prose(line: &str) -> bool {
         )
     });
     let has_ring_point = line.match_indices('(').any(|(start, _)| ring_point(&line[start..]).is_some());
-    words.iter().any(is_real)
+    let numbers = words.iter().filter(|word| matches!(word, Word::Number(..=24) | Word::Numbered(_))).count();
+    let real_words = words.iter().filter(|word| is_real(word)).count();
+    real_words > 0
+        && numbers <= 2 * real_words
         && !words.iter().any(|word| matches!(word, Word::Action(_)))
         && !has_numbered_move
         && !has_ring_point

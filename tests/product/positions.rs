@@ -198,7 +198,12 @@ fn batch(bytes: &[u8]) -> Vec<String> {
         .collect()
 }
 
-pub const BATCHES: [&str; 10] = [
+pub const BATCHES: [&str; 13] = [
+    "```\n// pasted\nposition\nWW.B..B.......W......B.., w, 0, 0\n........B...B..WWB.W..W. b 4 5\n```",
+    "#,board,turn,white_in_hand,black_in_hand\n#1,WW.B..B.......W......B..,w,0,0\n# placing,,,,\n\
+     #2,........B...B..WWB.W..W.,b,4,5",
+    r#"{"board":"WW.B..B.......W......B..","turn":"w","white_in_hand":0.0,"black_in_hand":"0","clock":0}
+       {"fen":"*@@@OO**/****O***/****O*** b p p 4 4 3 5 0 0 5"}"#,
     "WW.B..B.......W......B.. w 0 0\n\n# the next is a FEN\n*@@@OO**/****O***/****O*** b p p 4 4 3 5 0 0 5\n",
     "board,turn,white_in_hand,black_in_hand,value,dtz,dtm\nWW.B..B.......W......B..,w,0,0,win,1,\n\
      ........B...B..WWB.W..W.,b,4,5,draw,,\n",
@@ -232,7 +237,7 @@ fn batches_are_read_as_we_write_them_and_as_spreadsheets_save_them() {
 
 #[test]
 fn a_bad_line_of_a_batch_keeps_its_place() {
-    let answers = batch(b"My positions\nstart\nWW w 0 0\n{\"board\": 1}\nposition;note\n;lost\nstart;\n");
+    let answers = batch(b"My positions\nstart\nWW w 0 0\n{\"board\": 1\nposition;note\n;lost\nstart;\n");
     let starts = [
         "line 1: \"My positions\"",
         "....",

@@ -17,7 +17,7 @@ pub const OPENINGS: [&str; 24] = [
     "c3 e5 d3 e3 d1 e4xd1",
     "C3, E5, D3, E3, D1, E4 X D1.",
     "c3; e5; d3; e3; d1; e4×d1",
-    "c3\ne5\n\nd3\ne3\nd1\ne4\nxd1",
+    "```\nc3\ne5\n\nd3\ne3\nd1\ne4\nxd1\n```",
     " 1.    c3    e5\n 2.    d3    e3\n 3.    d1    e4xd1\n",
     "1.c3 1...e5 2.d3 e3 3.d1 3… e4!xd1 white resign 0–1",
     "1) c3 e5 2) d3 e3 3) d1 e4-/xd1",
@@ -157,6 +157,8 @@ fn a_bad_record_is_refused_with_its_line_and_cause() {
             "ply 19: a1-a4 is illegal: the game is over",
         ),
         ("16 9 17 18", "number the points differently"),
+        ("[Site \"PlayOK\"]\n16 9 oops 18\n23", "line 2: \"oops\" is not a move"),
+        ("[White \"Ana\"]\nno moves here", "line 1: neither a move nor a result"),
         ("1. 16 25", "25 is not a point"),
         ("1 c3 e5\n3 d3", "line 2: 3 is neither"),
         ("c3 {e5\nd3", "line 1: the comment"),
@@ -253,7 +255,7 @@ fn input_beyond_a_limit_is_refused() {
     assert!(refusal(std::io::repeat(b'\n')).contains("limit of 16 MiB"));
     assert!(refusal(std::io::repeat(0)).contains("limit of 1048576 bytes"));
     let nested = |depth| format!("d6 {}{}", "(f4 ".repeat(depth), ")".repeat(depth));
-    let tags = |count| (0..count).map(|tag| format!("[T{tag} \"\"]\n")).collect::<String>();
+    let tags = |count| (0..count).map(|tag| format!("[T{tag} \"\"]\n")).collect::<String>() + "*";
     let shuffles = |count: usize| {
         format!("W.B...B...W......W..BB.W w 0 0\n{}", "a7-d7 g7-g4 d7-a7 g4-g7 ".repeat(count.div_ceil(4)))
     };
