@@ -101,15 +101,19 @@ pub fn read_move(text: &str) -> Result<Move> {
 }
 
 fn play(mut script: Script, choice: RuleChoice) -> Result<Record> {
+    let about_text = script.warnings.len();
     let rules = choose_rules(&mut script, choice)?;
+    // Doubt about the rules is the likeliest reason for an illegal move.
+    let doubt = script.warnings.get(about_text).map(|doubt| format!(" ({doubt})")).unwrap_or_default();
+    let illegal = |line: usize, cause: Error| at_line(line, format_args!("{cause}{doubt}"));
     let (start_line, start) = match (&script.start, script.tag("SetUp")) {
-        (Some((line, text)), _) => (*line, read_setup(text, rules).map_err(|cause| at_line(*line, cause))?),
+        (Some((line, text)), _) => (*line, read_setup(text, rules).map_err(|cause| illegal(*line, cause))?),
         (None, Some((line, "1"))) => return Err(at_line(line, "the game is set up, but has no FEN tag")),
         (None, _) => (1, Setup::Turn(Position::start(rules))),
     };
     let mut replay = Replay::past_draws(start);
     for &(line, action) in &script.actions {
-        replay.apply(action).map_err(|cause| at_line(line, cause))?;
+        replay.apply(action).map_err(|cause| illegal(line, cause))?;
     }
     if let Some((line, cause)) = &script.fault {
         return Err(at_line(*line, cause));

@@ -251,3 +251,48 @@ fn users_text_stays_text() {
     assert!(stdout(&mut analysis.run("--svg")).contains(">&lt;script&gt;&amp;"));
     assert!(stdout(&mut analysis.run("--pgn")).contains("1. d6 {) f4 is (not"));
 }
+
+fn example(name: &str) -> String {
+    std::fs::read_to_string(repository("data/games").join(name)).unwrap()
+}
+
+#[test]
+fn every_output_names_the_deciding_mistake() {
+    let analysis = Analysis::of_endgame(&example("endgame.txt"));
+    let game = analysis.game("");
+    assert_eq!((&game["deciding"], &game["plies"][1]["mistake"]), (&json!(2), &json!("draw_to_loss")));
+    let summary =
+        "White won. The deciding mistake is Black's 1... a1-d3xd1 (ply 2), which turns a draw into a loss";
+    assert!(stdout(&mut analysis.run("")).lines().last().unwrap().starts_with(summary));
+
+    let pgn = stdout(&mut analysis.run("--pgn"));
+    let best = game["plies"][1]["best"].as_str().unwrap();
+    assert!(pgn.contains(&format!("1. a4-a7 a1-d3xd1 $4 (1... {best}) {{trilha: Turns a draw")), "{pgn}");
+
+    let plot = stdout(&mut analysis.run("--svg"));
+    assert!(plot.starts_with("<svg ") && plot.ends_with("</svg>\n"));
+    assert_eq!((plot.matches("<circle").count(), plot.matches(">1... a1-d3xd1??</text>").count()), (1, 1));
+}
+
+#[test]
+fn a_damaged_table_is_an_error_and_not_unknown() {
+    let tables = tempfile::tempdir().unwrap();
+    stdout(&mut trilha(tables.path(), &["solve", "--pieces", "6", "--quiet"]));
+    let entries = |directory: &Path| directory.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    for file in entries(tables.path()).filter(|path| path.is_dir()).flat_map(|rules| entries(&rules)) {
+        if file.file_name().unwrap().to_string_lossy().contains("3v3") {
+            std::fs::write(file, "damaged").unwrap();
+        }
+    }
+    assert!(failure(&mut Analysis::of(&format!("{FORK}\nd2-a1"), tables.path()).run(""), 4).contains("3v3"));
+}
+
+#[test]
+#[ignore = "needs the whole game in $TRILHA_TABLES"]
+fn whole_game_finds_a_mistake_made_while_placing() {
+    let tables = std::env::var_os("TRILHA_TABLES").unwrap();
+    let game = Analysis::of(&example("one-mistake.pgn"), Path::new(&tables)).game("");
+    let mistakes = game["plies"].as_array().unwrap().iter().filter(|ply| !ply["mistake"].is_null());
+    assert_eq!(mistakes.map(|ply| &ply["move"]).collect::<Vec<_>>(), ["b2"]);
+    assert_eq!((&game["deciding"], &game["warnings"]), (&json!(14), &json!([])));
+}

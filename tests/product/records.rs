@@ -159,6 +159,10 @@ fn a_bad_record_is_refused_with_its_line_and_cause() {
         ("16 9 17 18", "number the points differently"),
         ("[Site \"PlayOK\"]\n16 9 oops 18\n23", "line 2: \"oops\" is not a move"),
         ("[White \"Ana\"]\nno moves here", "line 1: neither a move nor a result"),
+        (
+            "[TrilhaRules \"3 men\"] a1 b2 a4 b4 d1 d2 d1-g1",
+            "in hand (line 1: the record's rules are \"3 men\"",
+        ),
         ("1. 16 25", "25 is not a point"),
         ("1 c3 e5\n3 d3", "line 2: 3 is neither"),
         ("c3 {e5\nd3", "line 1: the comment"),
