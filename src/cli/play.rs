@@ -5,8 +5,6 @@ mod screen;
 mod series;
 mod session;
 
-use std::io;
-
 use trilha::internal::analysis::Bot;
 use trilha::{Colour, Error, Position};
 
@@ -64,7 +62,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
             options.remark(format_args!("Levels 1 to {} need no tables.", Bot::BEST_WITHOUT_TABLES));
         })?;
     }
-    Session::new(series, tables, io::stdout()).run(&mut Prompt::new()?)
+    Session::new(series, tables).run(&mut Prompt::new()?)
 }
 
 /// The tables, and whether missing ones that take seconds may be solved.

@@ -2,7 +2,12 @@
 //! They share one executable, since each takes seconds to link.
 
 mod analyse;
+mod bots;
+mod dialogue;
+mod engine;
+mod engine_games;
 mod http;
+mod play;
 mod positions;
 mod query;
 mod ranking;

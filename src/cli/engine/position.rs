@@ -1,7 +1,9 @@
 //! The `position` command, and what the engine reports of the board.
 
 use serde_json::json;
-use trilha::internal::notation::{Action, PendingRemoval, Replay, Setup, draw_board, limits, read_actions, read_setup, write_fen};
+use trilha::internal::notation::{
+    Action, PendingRemoval, Replay, Setup, draw_board, limits, read_actions, read_setup, write_fen,
+};
 use trilha::{Colour, Ending, Error, Game, Move, Position, Rules, Value};
 
 use super::{Refusal, split_at_word};
@@ -25,7 +27,8 @@ impl Request {
 
     /// Plays the moves up to the first bad one, which is returned too.
     pub fn replay(&self, rules: Rules) -> Result<(Replay, Option<Refusal>), Refusal> {
-        let start = read_setup(&self.start, rules).map_err(|cause| Refusal::new("position_invalid", cause))?;
+        let start =
+            read_setup(&self.start, rules).map_err(|cause| Refusal::new("position_invalid", cause))?;
         if self.tokens.len() > limits::ACTIONS {
             let cause = format!("the list has more than the limit of {} moves", limits::ACTIONS);
             return Err(Refusal::new("position_invalid", cause));

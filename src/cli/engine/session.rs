@@ -41,7 +41,9 @@ impl Session {
             "go" => self.go(words),
             "analyze" => self.analyze(),
             "eval" => self.eval(),
-            "statejson" => self.situation().map(|now| vec![format!("info string sanmill_state {}", now.state())]),
+            "statejson" => {
+                self.situation().map(|now| vec![format!("info string sanmill_state {}", now.state())])
+            }
             "d" | "fen" => self.situation().map(|now| now.describe()),
             // Every `go` has been answered already.
             "stop" | "ponderhit" => Ok(Vec::new()),

@@ -25,7 +25,8 @@ pub fn draw(series: &Series, colours: bool) -> String {
         };
         format!("{colour} ({}): {on_board} on the board{status}", series.name(colour))
     };
-    let panel = [side(Colour::White), side(Colour::Black), String::new(), clock(position), repetition(series)];
+    let panel =
+        [side(Colour::White), side(Colour::Black), String::new(), clock(position), repetition(series)];
 
     let latest = series.closing.or(series.game.moves().last().copied());
     let mut points = Point::all();

@@ -102,7 +102,12 @@ impl Series {
     pub fn standings(&self) -> String {
         let count = |value| self.results.iter().chain(&self.result()).filter(|&&each| each == value).count();
         let (first, second) = (self.name(self.first), self.name(!self.first));
-        format!("{first}: {}, {second}: {}, drawn: {}", count(Value::Win), count(Value::Loss), count(Value::Draw))
+        format!(
+            "{first}: {}, {second}: {}, drawn: {}",
+            count(Value::Win),
+            count(Value::Loss),
+            count(Value::Draw)
+        )
     }
 
     pub fn pgn(&self) -> String {

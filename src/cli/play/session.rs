@@ -6,13 +6,14 @@ use std::io::{self, Stdout, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use trilha::internal::analysis::AlphaBeta;
+use trilha::internal::analysis::{AlphaBeta, review};
 use trilha::internal::notation::{printable, read_move};
 use trilha::{Error, Move, Point, Value};
 
 use super::prompt::Prompt;
 use super::series::{Outcome, Series};
 use super::{Tables, screen};
+use crate::cli::analyse::print_review;
 
 const HELP: &str = "\
 d6           place a piece
@@ -48,8 +49,8 @@ enum Next {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(series: Series, tables: Tables<'a>, output: Stdout) -> Session<'a> {
-        Session { series, tables, output, saved: None }
+    pub fn new(series: Series, tables: Tables<'a>) -> Session<'a> {
+        Session { series, tables, output: io::stdout(), saved: None }
     }
 
     pub fn run(mut self, prompt: &mut Prompt) -> Result<()> {
@@ -102,7 +103,9 @@ impl<'a> Session<'a> {
         let mover = self.series.game.position().turn();
         match (word, rest) {
             ("undo", "") => ensure!(self.series.undo(), "There is no move of yours to take back."),
-            ("resign", "") => self.concede(Outcome { winner: Some(!mover), reason: format!("{mover} resigns") })?,
+            ("resign", "") => {
+                self.concede(Outcome { winner: Some(!mover), reason: format!("{mover} resigns") })?
+            }
             ("draw", "") => {
                 ensure!(self.series.is_between_friends(), "The bot plays on until a rule ends the game.");
                 self.concede(Outcome { winner: None, reason: "by agreement".to_owned() })?;
@@ -149,13 +152,20 @@ impl<'a> Session<'a> {
                     _ => bail!("Name the piece to remove, or type undo to play something other than {step}."),
                 }
             }
-            None => read_move(line).map_err(|cause| anyhow!("{cause}. Type help for the commands."))?,
+            // People also type a slide as two points with a space between.
+            None => read_move(line)
+                .or_else(|cause| read_move(&line.replacen(' ', "-", 1)).map_err(|_| cause))
+                .map_err(|cause| anyhow!("{cause}. Type help for the commands."))?,
         };
         if legal.iter().any(|whole| whole.removes.is_some() && Move { removes: None, ..*whole } == played) {
             self.series.closing = Some(played);
             return Ok(());
         }
-        self.series.game.position().play(played).map_err(|cause| anyhow!("{cause}."))?;
+        self.series
+            .game
+            .position()
+            .play(played)
+            .map_err(|cause| anyhow!("{cause}. Type moves for a list."))?;
         self.series.closing = None;
         Ok(self.series.game.play(played)?)
     }
@@ -179,12 +189,14 @@ impl<'a> Session<'a> {
         let ranking = match self.tables.ask(|tablebase| tablebase.rank(game)) {
             Ok(ranking) => ranking,
             Err(missing) if matches!(missing.downcast_ref(), Some(Error::Missing { .. })) => {
-                let guess = AlphaBeta::new(HINT_DEPTH, 0).choose_among(game, legal).expect("the game goes on");
-                return self.say(format_args!("A short search likes {guess}. For an exact hint, {missing:#}."));
+                let guess =
+                    AlphaBeta::new(HINT_DEPTH, 0).choose_among(game, legal).expect("the game goes on");
+                return self.say(format_args!("A short search likes {guess}.\nNo exact hint: {missing:#}."));
             }
             Err(other) => return Err(other),
         };
-        let best = ranking.moves.iter().find(|ranked| legal.contains(&ranked.played)).expect("all are ranked");
+        let best =
+            ranking.moves.iter().find(|ranked| legal.contains(&ranked.played)).expect("all are ranked");
         let promise = match best.verdict.value {
             Value::Win => "wins",
             Value::Draw => "holds the draw",
@@ -194,14 +206,22 @@ impl<'a> Session<'a> {
     }
 
     fn review(&mut self) -> Result<()> {
-        bail!("REVIEW")
+        let game = &self.series.game;
+        ensure!(!game.moves().is_empty(), "There is no move to review yet.");
+        // A review passes over missing tables, so it would not have small ones solved by itself.
+        let _ = self.tables.ask(|tablebase| tablebase.probe(&game.positions()[0]));
+        let review = review(&self.tables.tablebase, game.clone())?;
+        print_review(&mut self.output, &review, self.tables.options)?;
+        review.warnings().iter().try_for_each(|warning| self.say(format_args!("Warning: {warning}")))
     }
 
     fn save(&mut self, name: &str) -> Result<()> {
         let unused = || (1..).map(|n| PathBuf::from(format!("game-{n}.pgn"))).find(|path| !path.exists());
-        let given = Some(name.trim_matches(['"', '\''])).filter(|name| !name.is_empty()).map(PathBuf::from);
+        let given = Some(name.trim_matches(['"', '\''])).filter(|name| !name.is_empty()).map(expand_home);
         let path = given.or_else(|| self.saved.clone()).or_else(unused).unwrap_or_default();
-        write(&path, &self.series.pgn(), self.saved.as_ref() == Some(&path)).map_err(|cause| match cause.kind() {
+        write(&path, &self.series.pgn(), self.saved.as_ref() == Some(&path)).map_err(|cause| match cause
+            .kind()
+        {
             io::ErrorKind::AlreadyExists => anyhow!("{path:?} exists already; give another name."),
             _ => anyhow!("Cannot write {path:?}: {cause}."),
         })?;
@@ -220,6 +240,11 @@ impl<'a> Session<'a> {
     fn say(&self, text: impl Display) -> Result<()> {
         Ok(writeln!(&self.output, "{text}")?)
     }
+}
+
+/// No shell has seen the name, so `~/` is still in it.
+fn expand_home(name: &str) -> PathBuf {
+    name.strip_prefix("~/").zip(dirs::home_dir()).map_or_else(|| name.into(), |(rest, home)| home.join(rest))
 }
 
 fn write(path: &Path, text: &str, overwrite: bool) -> io::Result<()> {

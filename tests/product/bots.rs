@@ -1,0 +1,66 @@
+//! The bot's levels.
+
+use std::collections::HashSet;
+
+use trilha::internal::analysis::{AlphaBeta, Bot, play_match};
+use trilha::{Game, Position, Rules, Tablebase, Value};
+
+use crate::support::solved;
+
+#[test]
+fn each_level_without_tables_beats_the_one_below() {
+    let empty = tempfile::tempdir().unwrap();
+    let tablebase = &Tablebase::open(empty.path(), Rules::TRILHA).unwrap();
+    let bot = |level| {
+        move |seed| {
+            let mut bot = Bot::new(level, seed).unwrap();
+            move |game: &Game| bot.choose(tablebase, game)
+        }
+    };
+    let score =
+        |level| play_match(Position::start(Rules::TRILHA), 20, 1, bot(level), bot(level - 1)).unwrap();
+    for level in 2..=Bot::BEST_WITHOUT_TABLES {
+        assert!(score(level).wins > 2 * score(level).losses, "level {level}: {}", score(level));
+    }
+    assert_eq!(score(2), score(2));
+    let next_level = bot(Bot::BEST_WITHOUT_TABLES + 1)(1)(&Game::new(Position::start(Rules::TRILHA)));
+    assert!(matches!(next_level, Err(trilha::Error::Missing { .. })));
+}
+
+#[test]
+fn every_level_varies_its_opening() {
+    let rules = Rules::TRILHA.with_men(4).unwrap();
+    let (tablebase, game) =
+        (Tablebase::open(solved("--men 4"), rules).unwrap(), Game::new(Position::start(rules)));
+    for level in 1..=Bot::LEVELS {
+        let opening = |seed| Bot::new(level, seed).unwrap().choose(&tablebase, &game).unwrap();
+        assert!((0..40).map(opening).collect::<HashSet<_>>().len() >= 12, "level {level}");
+    }
+}
+
+#[test]
+fn levels_with_tables_err_only_beyond_their_horizon() {
+    let tablebase = Tablebase::open(solved("--pieces 8"), Rules::TRILHA).unwrap();
+    let start = Position::parse("W.B...B...W......W..BB.W w 0 0", Rules::TRILHA).unwrap();
+    let mut chances = 0;
+    for seed in 0..20 {
+        let (mut game, mut wanderer) = (Game::new(start), AlphaBeta::new(0, seed));
+        while let Some(next) = wanderer.choose(&game) {
+            let ranking = tablebase.rank(&game).unwrap();
+            let best = ranking.verdict;
+            chances += usize::from(ranking.moves.iter().any(|ranked| ranked.verdict.value < best.value));
+            for (level, horizon) in [(4, 8), (5, 14), (6, u16::MAX)] {
+                let played = Bot::new(level, seed).unwrap().choose(&tablebase, &game).unwrap().unwrap();
+                let chosen = ranking.moves.iter().find(|ranked| ranked.played == played).unwrap().verdict;
+                let in_sight = |dtz: Option<u16>| dtz.is_some_and(|plies| plies <= horizon);
+                if best.value == Value::Win && in_sight(best.dtz)
+                    || chosen.value == Value::Loss && in_sight(chosen.dtz)
+                {
+                    assert_eq!(chosen.value, best.value, "level {level} plays {played} in {game:?}");
+                }
+            }
+            game.play(next).unwrap();
+        }
+    }
+    assert!(chances > 100);
+}

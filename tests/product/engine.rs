@@ -1,0 +1,212 @@
+//! `trilha engine`, command by command.
+
+use std::path::Path;
+
+use trilha::internal::notation::{limits, write_fen};
+use trilha::{Position, Rules};
+
+use crate::dialogue::{assert_in_order, mangled, typing};
+use crate::support::{failure, solved, stdout, trilha};
+
+const WIN_IN_ONE: &str = "position fen ****@@**/********/*O@O***O w m s 3 0 3 0 0 0 0 0 0 0 0 2 23";
+const SHUFFLE: &str = "a7-d7 g7-g4 d7-a7 g4-g7";
+
+fn engine(tables: &Path, flags: &str, script: &str) -> String {
+    stdout(typing(trilha(tables, &["engine"]).args(flags.split_whitespace()), script))
+}
+
+/// With the tables of up to eight pieces.
+fn endgames(script: &str) -> String {
+    engine(&solved("--pieces 8"), "", script)
+}
+
+fn position(text: &str) -> String {
+    format!("position fen {}", write_fen(&Position::parse(text, Rules::TRILHA).unwrap()))
+}
+
+#[test]
+fn options_default_to_the_rules_on_the_command_line() {
+    let reply =
+        engine(&solved("--pieces 8"), "--rules morabaraba --no-flying", "uci\nisready\nquit\nisready\n");
+    let defaults = [
+        "id name trilha",
+        "PiecesCount type spin default 12",
+        "NMoveRule type spin default 0",
+        "BoardFullAction type spin default 4",
+        "HasDiagonalLines type check default true",
+        "MayFly type check default false",
+    ];
+    assert_in_order(&reply, &defaults);
+    assert!(reply.ends_with("\nuciok\nreadyok\n"));
+}
+
+#[test]
+fn a_removal_is_a_move_of_its_own() {
+    let mid_turn = "position fen ****@@**/********/OO@****O w m r 3 0 3 0 1 0 0 0 0 0 0 3 23";
+    let script = format!(
+        "setoption name Shuffling value false\n{WIN_IN_ONE}\ngo depth 2\n{WIN_IN_ONE} moves g1-d7\ngo infinite\n\
+         stop\n{mid_turn}\ngo\n{WIN_IN_ONE} moves g1-d7 xc3\ngo\n"
+    );
+    let reply = endgames(&script);
+    let moves: Vec<_> = reply.lines().filter_map(|line| Some(line.split_once("bestmove ")?.1)).collect();
+    assert_eq!(moves, ["g1-d7", "xg4", "xg4", "none"]);
+    assert!(reply.starts_with("info depth 1 score cp 80 nodes "), "{reply}");
+}
+
+#[test]
+fn scores_are_from_whites_side() {
+    let script = format!(
+        "{}\neval\n{}\neval\ngo\n",
+        position("B.B...........WWW......B b 0 0"),
+        position("W.W............BBB.....W b 0 0")
+    );
+    assert_in_order(
+        &endgames(&script),
+        &["eval score cp -80", "eval score cp 80", "score cp 80 nodes 54 bestmove"],
+    );
+    let with_dtm = engine(&solved("--pieces 6 --rules classic --depth dtm"), "--rules classic", &script);
+    assert_in_order(
+        &with_dtm,
+        &["eval score mate -1", "eval score mate 2", "score mate 2 nodes 54 bestmove"],
+    );
+}
+
+#[test]
+fn every_action_can_be_listed() {
+    let reply = endgames(&format!(
+        "{WIN_IN_ONE}\ngo topn 2\nanalyze\ngo logical nodes 9\n{WIN_IN_ONE} moves g1-d7\nstatejson\nd\n"
+    ));
+    let parts = [
+        "info topn rank 1 move g1-d7 score cp 80\ninfo topn rank 2 ",
+        "bestmove g1-d7\ninfo analysis g1-d7=win(80) ",
+        r#""full_turn_actions":["g1-d7","xg4"]"#,
+        r#""pending_removal":true,"legal_actions":["xg4","xc3","xd3"]"#,
+        "position WWW...........BBB....... w 0 0 x",
+    ];
+    assert_in_order(&reply, &parts);
+    assert_eq!((reply.matches("topn").count(), reply.matches('=').count()), (2, 54));
+}
+
+#[test]
+fn the_move_list_gives_the_history_and_the_clock() {
+    let start = position("W.B...B...W......W..BB.W w 0 0");
+    let twice = format!("{start} moves {SHUFFLE} {SHUFFLE}\ngo\n");
+    assert_in_order(&endgames(&twice), &["at plies 0, 4 and 8", "\nbestmove draw"]);
+    let late = format!("{} moves a7-d7\ngo\n", position("W.B...B...W......W..BB.W w 0 0 49"));
+    assert_in_order(&endgames(&late), &["move limit", "\nbestmove draw"]);
+
+    // Sanmill does not count the first position, so it may play on.
+    let played_on = format!("{start} moves {SHUFFLE} {SHUFFLE} a7-a4\ngo\n");
+    for script in [played_on, format!("setoption name ThreefoldRepetitionRule value false\n{twice}")] {
+        assert!(endgames(&script).starts_with("info depth 1 "), "{script}");
+    }
+    let win_in_three = |clock| {
+        endgames(&format!("{}\neval\n", position(&format!("......B..W...B..B..W..W. w 0 0 {clock}"))))
+    };
+    assert_eq!([47, 48].map(win_in_three), ["info eval score cp 80\n", "info eval score cp 0\n"]);
+}
+
+#[test]
+fn a_missing_table_is_named_and_no_move_is_guessed() {
+    let empty = tempfile::tempdir().unwrap();
+    for (options, flags) in [
+        ("", "`trilha solve"),
+        ("NMoveRule 100,EndgameNMoveRule 100", "--limit 100"),
+        ("NMoveRule 0,mayfly FALSE,flyPieceCount 4", "--rules classic --no-flying"),
+        ("PiecesCount 12,HasDiagonalLines true,BoardFullAction 0", "--rules twelve --full-board loss"),
+    ] {
+        let set =
+            options.split(',').map(|option| format!("setoption name {}\n", option.replace(' ', " value ")));
+        let reply = engine(empty.path(), "", &format!("{}go\n", set.collect::<String>()));
+        assert_in_order(&reply, &["info string table ", "is missing", flags, "\nbestmove none\n"]);
+        assert_eq!(reply.lines().count(), 2, "{reply}");
+    }
+    assert_eq!(empty.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn rules_that_trilha_lacks_stop_play_until_they_are_put_back() {
+    for (name, bad, good) in [
+        ("MayMoveInPlacingPhase", "true", "false"),
+        ("StalemateAction", "1", "0"),
+        ("FlyPieceCount", "4", "3"),
+        ("EndgameNMoveRule", "10", "100"),
+        ("PiecesCount", "300", "9"),
+        ("MayFly", "perhaps", "true"),
+    ] {
+        let reply = endgames(&format!(
+            "setoption name {name} value {bad}\nsetoption name Hash value 16\n{WIN_IN_ONE}\ngo\n\
+             setoption name {name} value {good}\ngo\n"
+        ));
+        let message = format!("{} = {bad} is not supported", &name[1..]);
+        assert_in_order(&reply, &[&message, &message, "\nbestmove none\n", "bestmove g1-d7\n"]);
+        assert_eq!(reply.lines().count(), 4, "{reply}");
+    }
+}
+
+#[test]
+fn an_illegal_move_is_reported_and_in_strict_mode_refuses_the_position() {
+    let script = format!("{WIN_IN_ONE} moves g1-d7 xa7 c3-c4\ngo\nposition fen nonsense\ngo\n");
+    let lenient = ["Black has no piece on a7", "bestmove x", "is not a position", "\nbestmove none\n"];
+    assert_in_order(&endgames(&script), &lenient);
+
+    let strict = endgames(&format!("setoption name StrictFailurePolicy value true\n{script}"));
+    let errors = strict.lines().map(|line| line.strip_prefix("info string sanmill_error ").unwrap());
+    let errors: Vec<serde_json::Value> = errors.map(|json| serde_json::from_str(json).unwrap()).collect();
+    assert_eq!((&errors[0]["action_index"], &errors[0]["token"]), (&1.into(), &"xa7".into()));
+    assert_eq!((errors.len(), &errors[1]["code"]), (4, &"position_unavailable".into()));
+}
+
+#[test]
+fn older_notation_and_any_line_ends_are_read() {
+    let reply =
+        endgames("\u{feff}position startpos moves (1,6) (1,2) (1,5) (1,4) (3,5) (1,3) -(3,5)\r\n\r\nd\r");
+    assert!(reply.contains("position ........B...B..WWB...... w 6 6\n"), "{reply}");
+}
+
+#[test]
+fn the_seed_repeats_openings_that_otherwise_vary() {
+    let openings = |seed| engine(&solved("--men 4"), &format!("--men 4 --seed {seed}"), &"go\n".repeat(8));
+    assert_eq!(openings(1), openings(1));
+    assert_ne!(openings(1), openings(2));
+}
+
+#[test]
+fn input_is_bounded() {
+    let endless = format!("position startpos moves {}\n", "a7 ".repeat(limits::ACTIONS + 1));
+    assert!(endgames(&endless).contains("more than the limit of 10000 moves"));
+    let mut command = trilha(&solved("--pieces 8"), &["engine"]);
+    assert!(failure(typing(&mut command, vec![b'a'; 2 * limits::LINE_BYTES]), 2).contains("longer than"));
+}
+
+#[test]
+fn mangled_input_never_stalls_or_stops_the_engine() {
+    let with_moves = format!("{WIN_IN_ONE} moves g1-d7 xc3");
+    let lines = [
+        WIN_IN_ONE,
+        &with_moves,
+        "position startpos moves a7 b6 d7 d6 g7 xd6 (1,2) a1 f6 a7-a4",
+        "position fen ****@@**/********/OO@****O w m r 3 0 3 0 1 0 0 0 0 0 0 3 23 moves xg4",
+        "setoption name PiecesCount value 4",
+        "setoption name NMoveRule value 50",
+        "setoption name MayFly value true",
+        "ucinewgame",
+        "go topn 3",
+        "go logical nodes 1",
+        "analyze",
+        "eval",
+        "statejson",
+        "d",
+    ];
+    let (mut random, mut script) = (fastrand::Rng::with_seed(4), b"ucinewgame\n".to_vec());
+    for _ in 0..1000 {
+        script.extend(mangled(&mut random, &lines));
+        script.extend(b"\ngo\nisready\n");
+    }
+    let reply = stdout(typing(&mut trilha(&solved("--men 4"), &["engine", "--men", "4"]), script));
+    let answers: Vec<_> = reply.split_terminator("readyok\n").collect();
+    assert_eq!(answers.len(), 1000);
+    assert!(answers.iter().all(|answer| answer.lines().last().unwrap().contains("bestmove ")));
+    assert!(reply.matches("info depth").count() > 100);
+    assert!(!reply.contains(|character: char| character.is_control() && character != '\n'));
+}

@@ -1,0 +1,124 @@
+//! Seeded games against `trilha engine`, through its protocol, with the library as the referee.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{ChildStdin, ChildStdout, Stdio};
+
+use fastrand::Rng;
+use trilha::internal::analysis::{AlphaBeta, Bot, rank_without_traps};
+use trilha::internal::notation::write_fen;
+use trilha::{Colour, Game, Move, Position, Rules, Tablebase, Value};
+
+use crate::support::{solved, trilha};
+
+struct Client {
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+}
+
+impl Client {
+    /// The engine's whole turn, which takes two requests if it closes a mill.
+    fn turn(&mut self, game: &Game) -> Move {
+        let start = game.positions()[0];
+        let mut command = if start == Position::start(start.rules()) {
+            "position startpos moves".to_owned()
+        } else {
+            format!("position fen {} moves", write_fen(&start))
+        };
+        command.extend(game.moves().iter().map(|played| format!(" {played}").replace('x', " x")));
+        let step = self.best(&command);
+        let is_whole = game.position().legal_moves().contains(&step.parse().unwrap());
+        let removal = if is_whole { String::new() } else { self.best(&format!("{command} {step}")) };
+        format!("{step}{removal}").parse().unwrap()
+    }
+
+    fn best(&mut self, position: &str) -> String {
+        writeln!(self.input, "{position}\ngo movetime 100").unwrap();
+        let mut lines = (&mut self.output).lines().map(Result::unwrap);
+        lines.find_map(|line| Some(line.split_once("bestmove ")?.1.to_owned())).unwrap()
+    }
+}
+
+/// The empty board, a careless opening, or a sliding position with its clock running.
+fn random_start(tablebase: &Tablebase, round: usize, random: &mut Rng) -> Game {
+    let rules = tablebase.rules();
+    let mut game = Game::new(Position::start(rules));
+    if round % 5 >= 3 {
+        let mut board = [None; 24];
+        let [white, black] = [(); 2].map(|()| usize::from(random.u8(3..=rules.men())));
+        board[..white].fill(Some(Colour::White));
+        board[white..white + black].fill(Some(Colour::Black));
+        random.shuffle(&mut board);
+        let position = Position::new(rules, board, Colour::White, [0, 0]).unwrap();
+        // A win with no ply to spare, where there is one.
+        let dtz = tablebase.probe(&position).unwrap().dtz.unwrap_or(u16::MAX);
+        let clock = rules.limit().map_or(0, |limit| limit.saturating_sub(dtz));
+        return Game::new(position.with_clock(clock).unwrap());
+    }
+    for _ in 0..if round.is_multiple_of(5) { 0 } else { random.u8(1..2 * rules.men()) } {
+        if let Some(played) = random.choice(game.position().legal_moves()) {
+            game.play(played).unwrap();
+        }
+    }
+    game
+}
+
+/// Plays `games` games, none from a lost start, and returns how many were won from the start.
+fn referee(tables: &Path, rules: Rules, games: usize) -> usize {
+    let tablebase = Tablebase::open(tables, rules).unwrap();
+    let mut command = trilha(tables, &["engine", "--seed", "1"]);
+    command.args(rules.flags().split_whitespace()).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut process = command.spawn().unwrap();
+    let mut engine = Client {
+        input: process.stdin.take().unwrap(),
+        output: BufReader::new(process.stdout.take().unwrap()),
+    };
+    let value_for = |colour: Colour, game: &Game| {
+        let value = rank_without_traps(&tablebase, game).unwrap().verdict.value;
+        if game.position().turn() == colour { value } else { -value }
+    };
+
+    let (mut random, mut won_starts, mut wins) = (Rng::with_seed(9), 0, 0);
+    for round in 0..games {
+        let mut game = random_start(&tablebase, round, &mut random);
+        let side = if random.bool() { Colour::White } else { Colour::Black };
+        let side = if value_for(side, &game) == Value::Loss { !side } else { side };
+        let mut owed = value_for(side, &game);
+        won_starts += usize::from(owed == Value::Win);
+
+        let mut fallible = AlphaBeta::new(random.u8(0..=3), random.u64(..));
+        let mut perfect = Bot::new(Bot::LEVELS, random.u64(..)).unwrap();
+        writeln!(engine.input, "ucinewgame").unwrap();
+        while game.ending().is_none() {
+            let played = if game.position().turn() == side {
+                owed = owed.max(value_for(side, &game));
+                engine.turn(&game)
+            } else if round % 2 == 0 {
+                perfect.choose(&tablebase, &game).unwrap().unwrap()
+            } else {
+                fallible.choose(&game).unwrap()
+            };
+            game.play(played).unwrap();
+        }
+        let ending = game.ending().unwrap().value();
+        let result = if game.position().turn() == side { ending } else { -ending };
+        assert!(result >= owed, "a {owed} became a {result} for {side}: {game:?}");
+        wins += usize::from(result == Value::Win);
+    }
+    drop(engine);
+    assert!(process.wait().unwrap().success());
+    eprintln!("{games} games: {won_starts} won starts, {wins} wins, no loss");
+    won_starts
+}
+
+#[test]
+fn the_engine_loses_no_game_and_wins_every_won_one() {
+    assert!(referee(&solved("--men 4"), Rules::TRILHA.with_men(4).unwrap(), 60) >= 10);
+}
+
+#[test]
+#[ignore = "needs the whole game in $TRILHA_TABLES"]
+fn whole_game_the_engine_loses_none_of_1000_games_and_wins_every_won_one() {
+    let tables = std::env::var_os("TRILHA_TABLES").expect("TRILHA_TABLES names the solved tables");
+    assert!(referee(Path::new(&tables), Rules::TRILHA, 1000) >= 300);
+}
