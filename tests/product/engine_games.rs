@@ -39,22 +39,29 @@ impl Client {
     }
 }
 
-/// The empty board, a careless opening, or a sliding position with its clock running.
-fn random_start(tablebase: &Tablebase, round: usize, random: &mut Rng) -> Game {
+/// A sliding position that one side wins, with a clock that leaves no ply to spare.
+fn narrow_win(tablebase: &Tablebase, random: &mut Rng) -> Position {
     let rules = tablebase.rules();
-    let mut game = Game::new(Position::start(rules));
-    if round % 5 >= 3 {
+    loop {
         let mut board = [None; 24];
         let [white, black] = [(); 2].map(|()| usize::from(random.u8(3..=rules.men())));
         board[..white].fill(Some(Colour::White));
         board[white..white + black].fill(Some(Colour::Black));
         random.shuffle(&mut board);
         let position = Position::new(rules, board, Colour::White, [0, 0]).unwrap();
-        // A win with no ply to spare, where there is one.
-        let dtz = tablebase.probe(&position).unwrap().dtz.unwrap_or(u16::MAX);
-        let clock = rules.limit().map_or(0, |limit| limit.saturating_sub(dtz));
-        return Game::new(position.with_clock(clock).unwrap());
+        if let Some(dtz @ 3..) = tablebase.probe(&position).unwrap().dtz {
+            return position.with_clock(rules.limit().unwrap() - dtz).unwrap();
+        }
     }
+}
+
+/// The empty board, a careless opening or a narrow win.
+fn random_start(tablebase: &Tablebase, round: usize, random: &mut Rng) -> Game {
+    if round % 5 >= 3 {
+        return Game::new(narrow_win(tablebase, random));
+    }
+    let rules = tablebase.rules();
+    let mut game = Game::new(Position::start(rules));
     for _ in 0..if round.is_multiple_of(5) { 0 } else { random.u8(1..2 * rules.men()) } {
         if let Some(played) = random.choice(game.position().legal_moves()) {
             game.play(played).unwrap();
@@ -113,12 +120,12 @@ fn referee(tables: &Path, rules: Rules, games: usize) -> usize {
 
 #[test]
 fn the_engine_loses_no_game_and_wins_every_won_one() {
-    assert!(referee(&solved("--men 4"), Rules::TRILHA.with_men(4).unwrap(), 60) >= 10);
+    assert!(referee(&solved("--men 4"), Rules::TRILHA.with_men(4).unwrap(), 60) >= 24);
 }
 
 #[test]
 #[ignore = "needs the whole game in $TRILHA_TABLES"]
 fn whole_game_the_engine_loses_none_of_1000_games_and_wins_every_won_one() {
     let tables = std::env::var_os("TRILHA_TABLES").expect("TRILHA_TABLES names the solved tables");
-    assert!(referee(Path::new(&tables), Rules::TRILHA, 1000) >= 300);
+    assert!(referee(Path::new(&tables), Rules::TRILHA, 1000) >= 400);
 }

@@ -73,8 +73,8 @@ fn the_seed_repeats_a_game_whatever_is_taken_back() {
         let transcript = without_tables(&format!("--level 3 --colour black --seed {seed}"), script);
         transcript.lines().last().unwrap().to_owned()
     };
-    assert_eq!(moves(1, "d6\nd2\n").split(' ').count(), 2 + 5);
-    assert_eq!(moves(1, "d6\nd2\n"), moves(1, "d2\nhint\nundo\nd6\nd2\n"));
+    assert_eq!(moves(1, "c5\ng1\n").split(' ').count(), 2 + 5);
+    assert_eq!(moves(1, "c5\ng1\n"), moves(1, "g1\nhint\nundo\nc5\ng1\n"));
     assert_ne!(moves(1, ""), moves(2, ""));
 }
 

@@ -88,7 +88,7 @@ impl<'a> Session<'a> {
         match (word.to_lowercase().as_str(), rest.trim()) {
             ("", _) => {}
             ("help" | "?", _) => self.say(HELP)?,
-            ("quit" | "exit" | "q", "") => return Ok(Next::Quit),
+            ("quit" | "exit", "") => return Ok(Next::Quit),
             ("board", "") => return Ok(Next::Show),
             ("moves", "") => self.say(listed(&self.legal_moves()?))?,
             ("hint", "") => self.hint()?,
@@ -152,10 +152,7 @@ impl<'a> Session<'a> {
                     _ => bail!("Name the piece to remove, or type undo to play something other than {step}."),
                 }
             }
-            // People also type a slide as two points with a space between.
-            None => read_move(line)
-                .or_else(|cause| read_move(&line.replacen(' ', "-", 1)).map_err(|_| cause))
-                .map_err(|cause| anyhow!("{cause}. Type help for the commands."))?,
+            None => read_typed_move(line).map_err(|cause| anyhow!("{cause}. Type help for the commands."))?,
         };
         if legal.iter().any(|whole| whole.removes.is_some() && Move { removes: None, ..*whole } == played) {
             self.series.closing = Some(played);
@@ -240,6 +237,12 @@ impl<'a> Session<'a> {
     fn say(&self, text: impl Display) -> Result<()> {
         Ok(writeln!(&self.output, "{text}")?)
     }
+}
+
+/// People also type a slide without its dash, as `a7 d7` or `a7d7`.
+fn read_typed_move(line: &str) -> trilha::Result<Move> {
+    let dashed = line.split_at_checked(2).map(|(from, rest)| format!("{from}-{}", rest.trim_start()));
+    read_move(line).or_else(|cause| dashed.and_then(|text| text.parse().ok()).ok_or(cause))
 }
 
 /// No shell has seen the name, so `~/` is still in it.
