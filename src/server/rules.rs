@@ -55,7 +55,7 @@ enum Solved {
 
 /// The rules asked for, the server's own, those that have tables, and the presets.
 pub fn catalogue(shelf: &Shelf, asked: Rules) -> Result<Catalogue> {
-    let with_tables = Vec::<Rules>::new();
+    let with_tables = Tablebase::rule_sets(shelf.directory())?;
     let presets = outline::presets().map(|(_, rules)| rules);
     let (mut listed, mut rule_sets) = (Vec::new(), Vec::new());
     for rules in [asked, shelf.rules()].into_iter().chain(with_tables.iter().copied()).chain(presets) {
@@ -63,10 +63,11 @@ pub fn catalogue(shelf: &Shelf, asked: Rules) -> Result<Catalogue> {
             continue;
         }
         listed.push(rules);
+        let shares_tables = |other: &Rules| other.with_men(rules.men()).is_ok_and(|other| other == rules);
         // Opened apart from the shelf, so as not to push out the tablebases that are in use.
         let solved = match Tablebase::open(shelf.directory(), rules)?.value(&Position::start(rules)) {
             Ok(_) => Solved::Whole,
-            Err(Error::Missing { .. }) if !with_tables.contains(&rules) => Solved::None,
+            Err(Error::Missing { .. }) if !with_tables.iter().any(shares_tables) => Solved::None,
             // A damaged table is reported by the query that needs it, and leaves the others usable.
             Err(_) => Solved::Part,
         };

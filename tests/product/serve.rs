@@ -189,7 +189,7 @@ fn a_review_returns_what_the_command_prints_and_the_rules_of_each_game() {
     let record = "[White \"<b>Ana</b>\"]\n\n1. a7 a1 2. d7 d1 3. b6 *\n\n[Variant \"Twelve Men's Morris\"]\n\n1. d6 *\n";
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, record).unwrap();
-    let printed = support::json(trilha(&tables, &["analyse", "--json", "--no-solve"]).arg(file.path()));
+    let printed = support::json(trilha(&tables, &["analyse", "--json"]).arg(file.path()));
 
     let mut served = Server::start(&tables, "").analyse(record.as_bytes()).json(200);
     for (game, preset) in served["games"].as_array_mut().unwrap().iter_mut().zip(["trilha", "twelve"]) {
