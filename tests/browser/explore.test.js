@@ -24,23 +24,24 @@ async function ranked(position) {
 }
 
 test("every placement shows its value on the board", async (t) => {
-  const position = "WW................BB.... b 2 2";
+  const position = "W....................B.. w 2 2";
   const user = await open(t, at(position));
-  const expected = (await ranked(position)).map(([move, value]) => [move.slice(0, 2), value]);
-  assert.deepEqual(await user.values(), Object.fromEntries(expected.toReversed()));
-  assert.equal(Object.keys(await user.values()).length, 20);
+  const values = await user.values();
+  assert.deepEqual(values, Object.fromEntries(await ranked(position)));
+  assert.deepEqual([Object.keys(values).length, values.d7, values.g7], [22, "W", "L"]);
   await user.audit();
 });
 
 test("every slide shows its value and distance, and a click on that makes it", async (t) => {
-  const position = "WW.B..B.......W..W...BB. b 0 0";
+  const position = "WW....B.......W.W.B..B.. w 0 0";
   const user = await open(t, at(position));
   const values = await user.values();
-  assert.deepEqual(values, Object.fromEntries(await ranked(position)));
-  assert.match(Object.values(values).join(), /L\d/);
-  await user.page.locator(".slide[data-from=a1][data-point=a4] .badge").click();
+  const steps = (await ranked(position)).map(([move, value]) => [move.split("x")[0], value]);
+  assert.deepEqual(values, Object.fromEntries(steps.toReversed()));
+  assert.deepEqual([values["g4-g7"], values["a7-a4"]], ["W1", "D"]);
+  await user.page.locator(".slide[data-from=a7][data-point=a4] .badge").click();
   await user.settled();
-  assert.deepEqual(await user.history(), ["a1-a4"]);
+  assert.deepEqual(await user.history(), ["a7-a4"]);
 });
 
 test("a flying piece shows its flights when it is picked up", async (t) => {

@@ -8,10 +8,10 @@ trilha("solve --men 3");
 
 const NAME = "<img src=x onerror=alert(1)>";
 
-/** Black fails to block White's mill, White fails to close it, and Black closes one. */
-const MOVES = "1. a7 a1 2. d7 d1 {<script>alert(2)</script>} 3. b6 g1xb6 0-1";
+/** White fails to close a mill, then Black does, and White takes the second chance. */
+const MOVES = "1. a7 a1 2. d7 d1 {<script>alert(2)</script>} 3. b6 f6 4. b6-g7xa1 1-0";
 
-const RECORD = `[White "${NAME}"]\n[Black "Bia"]\n\n${MOVES}\n`;
+const RECORD = `[White "Bia"]\n[Black "${NAME}"]\n\n${MOVES}\n`;
 
 /**
  * @param {Awaited<ReturnType<typeof open>>} user
@@ -29,38 +29,38 @@ for (const [device, options] of Object.entries({ desktop: {}, phone: PHONE })) {
     await paste(user, RECORD);
     assert.equal(await user.reads("#mistake-count"), "2 mistakes");
     assert.equal(await user.page.locator(".plot .mistake").count(), 2);
-    assert.deepEqual(await user.history(), ["a7", "a1", "d7", "d1?", "b6?", "g1xb6"]);
-    assert.equal(await user.reads("#prompt"), "Black played d1 here, a mistake. The best move is g7");
+    assert.deepEqual(await user.history(), ["a7", "a1", "d7", "d1", "b6?", "f6?", "b6-g7xa1"]);
+    assert.match(await user.reads("#prompt"), /^White played b6 here, a mistake. The best move is g7x/);
 
-    await user.press(/3\. b6 win → loss .* decided the game/);
-    assert.deepEqual([await user.pieces("white"), await user.pieces("black")], ["a7 d7", "a1 d1"]);
-    assert.match(await user.reads("#prompt"), /The best move is g7x/);
+    await user.press(/3… f6 win → loss .* decided the game/);
+    assert.deepEqual([await user.pieces("white"), await user.pieces("black")], ["a7 b6 d7", "a1 d1"]);
+    assert.match(await user.reads("#prompt"), /The best move is g1x/);
     await user.audit();
     await user.page.locator(".plot .mistake").first().click();
     await user.settled();
-    assert.equal(await user.pieces("black"), "a1");
+    assert.equal(await user.pieces("white"), "a7 d7");
     await user.press("To the end (End)");
-    assert.match(await user.reads("#prompt"), /^Black has won \(Bia\)/);
+    assert.match(await user.reads("#prompt"), /^White has won \(Bia\)/);
   });
 }
 
 test("names stay text", async (t) => {
   const user = await open(t, `${url}#review`);
   await paste(user, RECORD);
-  assert.equal(await user.page.locator("#seat-white b").textContent(), NAME);
+  assert.equal(await user.page.locator("#seat-black b").textContent(), NAME);
   assert.equal(await user.page.locator("main img, main script").count(), 0);
 });
 
 test("a game that was played here is reviewed, and the review survives a reload", async (t) => {
-  const user = await open(t, `${url}#play?level=0&moves=a7+a1+d7+d1+b6`);
+  const user = await open(t, `${url}#play?level=0&moves=a7+a1+d7+d1+b6+f6`);
   await user.press("Review game");
   await user.type("ArrowRight");
   await user.page.reload();
   await user.settled();
   assert.equal(await user.reads("#mistake-count"), "2 mistakes");
-  assert.equal(await user.pieces("black"), "a1 d1");
+  assert.equal(await user.pieces("white"), "a7 b6 d7");
   await user.press("Explore from here");
-  assert.equal((await user.values()).g7, "W");
+  assert.equal((await user.values()).g1, "W");
 });
 
 test("a UTF-16 file offers each of its games under its own rules, and names a bad one", async (t) => {
@@ -80,7 +80,7 @@ test("a UTF-16 file offers each of its games under its own rules, and names a ba
   assert.match(await user.reads("#notice code"), /--rules twelve/);
   await user.press("Try again");
   assert.deepEqual(await user.history(), ["d6", "f4"]);
-  await user.select("Game to review", `Game 1: ${NAME} – Bia`);
+  await user.select("Game to review", `Game 1: Bia – ${NAME}`);
   assert.equal(await user.reads("#mistake-count"), "2 mistakes");
 });
 

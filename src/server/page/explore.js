@@ -8,7 +8,7 @@ import { showNotice } from "./notice.js";
 import { pickMove } from "./picker.js";
 import { showGame } from "./stage.js";
 import { t } from "./text.js";
-import { chip, distanceInWords, verdictInWords, winnerOf } from "./verdict.js";
+import { chip, distanceInWords, winnerOf } from "./verdict.js";
 
 /** @import { State } from "./address.js" */
 /** @import { Game, RankedMove, Ranking } from "./api.js" */
@@ -59,12 +59,9 @@ function explanation(game, ranking, play) {
     const { move, replies, losing_replies: losing } = ranked;
     const traps = replies && losing ? t.traps(losing, replies) : "";
     const detail = html("span", { class: "aside" }, distanceInWords(ranked) || traps);
-    const name = [move, verdictInWords(ranked), traps].filter(Boolean).join(", ");
-    return html(
-      "li",
-      {},
-      button(() => play(move), { "aria-label": name }, chip(ranked), html("b", {}, move), detail),
-    );
+    const value = html("span", { class: "unseen" }, ` ${t.value[ranked.value]} `);
+    const choice = button(() => play(move), {}, chip(ranked), html("b", {}, move), value, detail);
+    return html("li", {}, choice);
   };
   return [
     html(

@@ -127,7 +127,11 @@ async function showFindings(review, state) {
     const move = html("b", {}, `${number}${isBlack ? "…" : "."} ${judged.move}`);
     const loss = judged.mistake ? t.change(t.value[judged.before], t.value[judged.after]) : t.missedWinShort;
     const facts = [loss, t.better(judged.better[0]), judged.ply === review.deciding && t.deciding];
-    const detail = html("span", { class: "aside" }, facts.filter(Boolean).join(" · "));
+    const detail = html(
+      "span",
+      { class: "aside facts" },
+      ...facts.map((fact) => fact && html("span", {}, `${fact} `)),
+    );
     const stone = html("i", { class: `stone ${judged.turn}` });
     return html(
       "li",
