@@ -42,24 +42,25 @@ pub fn review_all(
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum GameJson {
-    Reviewed {
-        tags: serde_json::Map<String, serde_json::Value>,
-        rules: String,
-        start: String,
-        r#final: String,
-        summary: String,
-        /// The deciding mistake's ply.
-        deciding: Option<usize>,
-        warnings: Vec<String>,
-        plies: Vec<PlyJson>,
-    },
-    Bad {
-        error: String,
-    },
+    Reviewed(Box<ReviewedJson>),
+    Bad { error: String },
 }
 
 #[derive(Serialize)]
-pub struct PlyJson {
+pub struct ReviewedJson {
+    tags: serde_json::Map<String, serde_json::Value>,
+    rules: String,
+    start: String,
+    r#final: String,
+    summary: String,
+    /// The deciding mistake's ply.
+    deciding: Option<usize>,
+    warnings: Vec<String>,
+    plies: Vec<PlyJson>,
+}
+
+#[derive(Serialize)]
+struct PlyJson {
     ply: usize,
     turn: &'static str,
     r#move: String,
@@ -83,7 +84,7 @@ impl From<&Result<Review, String>> for GameJson {
         };
         let Record { game, tags, .. } = &review.record;
         let plies = review.plies.iter().zip(&game.positions()[1..]);
-        GameJson::Reviewed {
+        GameJson::Reviewed(Box::new(ReviewedJson {
             tags: tags.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect(),
             rules: game.position().rules().to_string(),
             start: game.positions()[0].to_string(),
@@ -92,7 +93,7 @@ impl From<&Result<Review, String>> for GameJson {
             deciding: review.deciding_mistake().map(|ply| ply.number),
             warnings: review.warnings(),
             plies: plies.map(|(ply, position)| PlyJson::new(review, ply, position)).collect(),
-        }
+        }))
     }
 }
 

@@ -4,6 +4,8 @@ mod annotate;
 mod plot;
 mod words;
 
+use std::collections::HashSet;
+
 use super::judgement::{Remark, decided_without_limit, judge, unless_missing, unlimited_tablebase};
 use super::ranking::{RankedMove, rank_without_traps};
 use crate::error::{Error, Result};
@@ -98,7 +100,7 @@ impl<'a> Reviewer<'a> {
     /// Prepares for games under each of `rules`, which may repeat.
     pub fn new(given: &'a Tablebase, rules: impl IntoIterator<Item = Rules>) -> Result<Reviewer<'a>> {
         let mut reviewer = Reviewer { given, others: Vec::new() };
-        for rules in rules.into_iter().collect::<std::collections::HashSet<_>>() {
+        for rules in rules.into_iter().collect::<HashSet<_>>() {
             if reviewer.tablebase(rules).is_none() {
                 reviewer.others.push(Tablebase::open(given.directory(), rules)?);
             }
