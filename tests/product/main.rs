@@ -6,6 +6,7 @@ mod bots;
 mod dialogue;
 mod engine;
 mod engine_games;
+mod export;
 mod http;
 mod play;
 mod positions;
