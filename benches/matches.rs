@@ -12,7 +12,7 @@ const SEED: u64 = 1;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let games = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let games = games.map_or(Ok(200), |games| games.parse())?;
+    let games = games.map_or(Ok(1000), |games| games.parse())?;
     let tables = std::env::var_os("TRILHA_TABLES").ok_or("set TRILHA_TABLES to the solved tables")?;
     let tablebase = &Tablebase::open(tables, Rules::TRILHA)?;
     let bot = |level| {
