@@ -81,7 +81,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         request.scope = Scope::Job(job);
     }
     if arguments.repair {
-        narrow_to_repair(&mut request, &arguments.extent, options)?;
+        narrow_to_repair(&mut request, arguments, options)?;
     }
     request.memory = Some(arguments.memory.unwrap_or_else(|| default_budget(request.memory_cap())));
     if arguments.dry_run {
@@ -151,17 +151,44 @@ fn request_for(missing: &Error, options: &Options, as_advised: bool) -> Option<(
     request.forecast().ok().map(|forecast| (request, forecast))
 }
 
-/// Adds the damaged files to a request, and keeps it from solving more than was there before.
-fn narrow_to_repair(request: &mut Request, extent: &Extent, options: &Options) -> trilha::Result<()> {
-    let store = Store::new(&request.directory, request.rules);
-    for damage in verify::check_files(&store, &Table::all(request.rules), &|_| ())?.damaged {
+/// Puts strays away, adds the damaged files to a request, and keeps it from solving more than was
+/// there before.
+fn narrow_to_repair(request: &mut Request, arguments: &Arguments, options: &Options) -> trilha::Result<()> {
+    let (store, tables) = (Store::new(&request.directory, request.rules), Table::all(request.rules));
+    for stray in store.strays()? {
+        if arguments.dry_run {
+            options.remark(&stray.error);
+        } else {
+            let target = store.put_away(&stray)?;
+            options.remark(format_args!("Moved {} to {}", stray.path.display(), target.display()));
+        }
+    }
+    for damage in verify::check_files(&store, &tables, &|_| ())?.damaged {
         options.remark(format_args!("{} is damaged", store.path(damage.table, damage.stream).display()));
         request.damaged.insert((damage.table, damage.stream));
     }
-    if extent.pieces.is_none() && !store.has(Table::start(request.rules), Stream::Values) {
+    for &table in &tables {
+        // A file that is gone, though a deeper one of its table is there.
+        let streams: Vec<Stream> = Stream::of(table, Depth::Dtm).collect();
+        let deepest = streams.iter().rposition(|&stream| store.has(table, stream)).unwrap_or(0);
+        let gone = streams[..deepest].iter().filter(|&&stream| !store.has(table, stream));
+        request.damaged.extend(gone.map(|&stream| (table, stream)));
+    }
+    let start = Table::start(request.rules);
+    if arguments.extent.pieces.is_none() && !store.has(start, Stream::Values) {
         request.scope = Scope::Nothing;
     }
-    request.depth = extent.depth.or(store.depth(Table::sliding(3, 3))).unwrap_or_default();
+    // Small tables may be solved more deeply than the rest, so the last to be solved tell the depth.
+    let in_scope = if request.scope == Scope::Nothing { tables } else { request.tables()? };
+    let last_has = |stream: Stream| {
+        let mut solved = in_scope.iter().filter(|&&table| store.has(table, Stream::Values));
+        solved.rfind(|table| stream == Stream::Dtm || table.is_sliding()).map(|&last| store.has(last, stream))
+    };
+    request.depth = arguments.extent.depth.unwrap_or(match [Stream::Dtm, Stream::Dtz].map(last_has) {
+        [Some(true), _] => Depth::Dtm,
+        [_, Some(false)] => Depth::None,
+        _ => Depth::Dtz,
+    });
     Ok(())
 }
 

@@ -149,7 +149,7 @@ impl Request {
             tables: tables.len(),
             positions: tables.iter().map(|table| table.arrangements()).sum(),
             // Memory bandwidth does not grow with the cores.
-            seconds: seconds.sum::<f64>() / (cores as f64).powf(0.9),
+            seconds: seconds.fold(0.0, |sum, seconds| sum + seconds) / (cores as f64).powf(0.9),
             memory: schedule.memory,
             disk: files.iter().map(|&(table, stream)| costs::on_disk(table, stream)).sum(),
         };

@@ -143,6 +143,9 @@ impl Header {
     /// The stream's codec of format version 1.
     pub const PACKED: u16 = 1;
 
+    /// The most bytes that a header can take, with all that frames it.
+    pub const LONGEST: usize = 24 + MOST_BYTES;
+
     /// The start of the file, and its checksum, with which it ends.
     pub fn encode(&self) -> (Vec<u8>, u64) {
         let fields =

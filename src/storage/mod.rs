@@ -12,6 +12,7 @@ mod header;
 mod mapping;
 mod sets;
 mod store;
+mod strays;
 mod summary;
 pub mod values;
 

@@ -96,7 +96,7 @@ impl Store {
         };
         Error::Missing {
             table: name,
-            command: self.command(table, stream.depth(), ""),
+            command: self.solve_command(table, stream.depth()),
             needs: (self.rules, table, stream.depth()),
         }
     }
@@ -183,26 +183,29 @@ impl Store {
     }
 
     fn read(&self, file: &File, path: &Path, table: Table, stream: Stream) -> Result<TableFile> {
-        TableFile::open(
-            file,
-            path,
-            self.identity(table, stream),
-            self.command(table, stream.depth(), " --repair"),
-        )
+        TableFile::open(file, path, self.identity(table, stream), self.repair_command())
     }
 
     /// The shortest command line that solves a table.
-    fn command(&self, table: Table, depth: Depth, more: &str) -> String {
-        let mut words = vec![format!("trilha solve{more}"), self.rules.flags()];
-        if table.is_sliding() && more.is_empty() && table.on_board() < 2 * self.rules.men() {
-            words.push(format!("--pieces {}", table.on_board()));
+    fn solve_command(&self, table: Table, depth: Depth) -> String {
+        let mut flags = vec![self.rules.flags()];
+        if table.is_sliding() && table.on_board() < 2 * self.rules.men() {
+            flags.push(format!("--pieces {}", table.on_board()));
         }
-        if depth == Depth::Dtm && more.is_empty() {
-            words.push("--depth dtm".to_owned());
+        if depth == Depth::Dtm {
+            flags.push("--depth dtm".to_owned());
         }
-        words.push(format!("--tables {}", shell_word(&self.root.to_string_lossy())));
-        words.retain(|word| !word.is_empty());
-        words.join(" ")
+        self.command(flags)
+    }
+
+    pub(super) fn repair_command(&self) -> String {
+        self.command(vec!["--repair".to_owned(), self.rules.flags()])
+    }
+
+    fn command(&self, mut flags: Vec<String>) -> String {
+        flags.push(format!("--tables {}", shell_word(&self.root.to_string_lossy())));
+        flags.retain(|flag| !flag.is_empty());
+        format!("trilha solve {}", flags.join(" "))
     }
 
     fn partial_file(&self, name: &str) -> io::Result<tempfile::NamedTempFile> {

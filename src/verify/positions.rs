@@ -1,0 +1,55 @@
+//! The positions of a table that a deep check visits, chosen without the help of its layout.
+
+use rayon::prelude::*;
+
+use crate::game::board::{self, ALL};
+use crate::game::{Position, Rules, Table};
+use crate::tiles::Layout;
+
+const SYMMETRIES: usize = 16;
+
+/// The mover's sets of points that are the least of their images, in ascending order.
+pub fn least_movers(table: Table) -> Vec<u32> {
+    let is_least = |&mover: &u32| (1..SYMMETRIES).all(|symmetry| board::transform(symmetry, mover) >= mover);
+    subsets(ALL, table.mover).filter(is_least).collect()
+}
+
+/// One arrangement of each class that has these points for the mover, with the class's size.
+pub fn classes(table: Table, mover: u32) -> impl Iterator<Item = ([u32; 2], u64)> {
+    let keeping: Vec<usize> =
+        (1..SYMMETRIES).filter(|&symmetry| board::transform(symmetry, mover) == mover).collect();
+    subsets(ALL & !mover, table.opponent).filter_map(move |opponent| {
+        let images = || keeping.iter().map(|&symmetry| board::transform(symmetry, opponent));
+        let size = SYMMETRIES / (1 + images().filter(|&image| image == opponent).count());
+        images().all(|image| image >= opponent).then_some(([mover, opponent], size as u64))
+    })
+}
+
+/// Arrangements drawn uniformly and independently, the same on any number of threads. They come in
+/// the order of their file, so that one position finds the last one's successors in the cache.
+pub fn drawn(rules: Rules, table: Table, count: usize, random: &mut fastrand::Rng) -> Vec<[u32; 2]> {
+    const FROM_ONE_SEED: usize = 4096;
+    let (layout, mut drawn) = (Layout::of(table), vec![(0, [0; 2]); count]);
+    let generators: Vec<_> = drawn.chunks(FROM_ONE_SEED).map(|_| random.fork()).collect();
+    drawn.par_chunks_mut(FROM_ONE_SEED).zip(generators).for_each(|(chunk, mut random)| {
+        chunk.fill_with(|| {
+            let pieces = Position::random(rules, table, &mut random).pieces();
+            (layout.locate(pieces).in_plane(), pieces)
+        });
+    });
+    drawn.par_sort_unstable();
+    drawn.into_iter().map(|(_, pieces)| pieces).collect()
+}
+
+/// The sets of `count` points among `allowed`, in ascending order.
+fn subsets(allowed: u32, count: u8) -> impl Iterator<Item = u32> {
+    let points: Vec<usize> = board::bits(allowed).collect();
+    // The next number with as many bits set: carry out of the lowest run, and move the rest down.
+    let next = |&chosen: &u32| {
+        let carried = chosen + (chosen & chosen.wrapping_neg());
+        (chosen != 0).then(|| carried | (chosen ^ carried) >> (2 + chosen.trailing_zeros()))
+    };
+    std::iter::successors(Some((1 << count) - 1), next)
+        .take_while(move |chosen| chosen >> allowed.count_ones() == 0)
+        .map(move |chosen| board::bits(chosen).map(|index| 1 << points[index]).sum())
+}
