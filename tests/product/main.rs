@@ -3,16 +3,24 @@
 
 mod analyse;
 mod bots;
+mod crashes;
+mod damage;
 mod dialogue;
 mod engine;
 mod engine_games;
+mod exactness;
 mod export;
 mod http;
+mod known_answers;
+mod plain;
 mod play;
 mod positions;
 mod query;
 mod ranking;
 mod records;
+mod reproducible;
 mod serve;
 mod support;
+mod table_fuzz;
+mod tables;
 mod text_fuzz;
