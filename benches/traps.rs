@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let numbers = std::env::args().skip(1).filter(|argument| argument != "--bench");
     let numbers = numbers.map(|number| number.parse()).collect::<Result<Vec<u32>, _>>()?;
     let games = numbers.first().copied().unwrap_or(1000);
-    let depths = numbers.get(1..).filter(|depths| !depths.is_empty()).unwrap_or(&[4, 6]);
+    let depths = numbers.get(1..).filter(|depths| !depths.is_empty()).unwrap_or(&[6, 4]);
     let directory = std::env::var_os("TRILHA_TABLES").ok_or("set TRILHA_TABLES to the solved game")?;
     let tablebase = &Tablebase::open(directory, Rules::TRILHA)?;
     let start = Position::start(Rules::TRILHA);
@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for &depth in depths {
         let depth = u8::try_from(depth)?;
         let opponent = |seed| {
-            let mut player = AlphaBeta::new(depth, seed);
+            let mut player = AlphaBeta::positional(depth, seed);
             move |game: &Game| Ok(player.choose(game))
         };
         let draws_at_random = |seed| {

@@ -8,9 +8,11 @@ use crate::probe::Tablebase;
 /// A verdict that takes the clock and the history into account, with the reasons for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Judgement {
+    /// For the player to move.
     pub verdict: Verdict,
     /// Why the game is over, if it is.
     pub ending: Option<Ending>,
+    /// What the clock or the history changed.
     pub remark: Option<Remark>,
 }
 
@@ -99,7 +101,10 @@ impl<'a> Judge<'a> {
         if ending.is_some_and(|ending| ending.value() == Value::Draw) {
             return Ok(Judgement { verdict: Verdict::DRAW, ending, remark: None });
         }
-        let verdict = self.tablebase.probe(&position)?;
+        let verdict = match self.tablebase.probe(&position) {
+            Err(missing @ Error::Missing { .. }) => on_the_last_point(position).ok_or(missing)?,
+            other => other?,
+        };
         let (verdict, remark) = match verdict.value {
             Value::Draw if position.clock() > 0 => {
                 let fresh = self.tablebase.probe(&position.without_clock())?;
@@ -139,6 +144,14 @@ impl<'a> Judge<'a> {
         };
         search.outcome(position).map(Some)
     }
+}
+
+/// The verdict where every placement ends the game. That needs no table, while the table of a
+/// nearly full board needs most of the game.
+fn on_the_last_point(position: Position) -> Option<Verdict> {
+    let result = |played| position.play_unchecked(played).ending().map(|ending| -ending.value());
+    let results: Vec<Value> = position.moves().map(result).collect::<Option<_>>()?;
+    results.into_iter().max().filter(|_| position.is_placing()).map(Verdict::plain)
 }
 
 #[cfg(test)]

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::judgement::{Judge, Judgement, Remark};
+use super::judgement::{Judge, Judgement, Remark, judge};
 use super::traps::{self, Traps};
-use crate::error::Result;
-use crate::game::{Depth, Game, Move, Point, Position, Table, Value, Verdict};
+use crate::error::{Error, Result};
+use crate::game::{Game, Move, Point, Position, Value, Verdict};
 use crate::probe::Tablebase;
 
 /// A position's verdict and its legal moves, all for the player to move.
@@ -48,22 +48,24 @@ pub fn rank_without_traps(tablebase: &Tablebase, game: &Game) -> Result<Ranking>
 
 /// The first move of [`rank_without_traps`] in a position with no history, in fewer look-ups.
 pub fn best_move(tablebase: &Tablebase, position: &Position) -> Result<Option<Move>> {
-    let (value, game) = (tablebase.value(position)?, Game::new(*position));
+    let game = Game::new(*position);
     let mut judge = Judge::new(tablebase, &game);
-    let depth = depth_of(tablebase, position.table());
+    let verdict = judge.current()?.verdict;
     let mut candidates = Vec::new();
     for played in position.legal_moves() {
         let next = position.play_unchecked(played);
-        if value == Value::Loss || -tablebase.value(&next)? >= value {
-            candidates.push(Choice::new(played, next, judge.next(next)?, depth));
+        let falls_short = verdict.value != Value::Loss && -tablebase.value(&next)? < verdict.value;
+        if !falls_short || verdict.clock_ignored {
+            candidates.push((played, next, judge.next(next)?));
         }
     }
-    Ok(candidates.iter().min_by_key(|choice| choice.sort_key()).map(|choice| choice.played))
+    Ok(in_order(candidates, verdict, position.is_placing()).first().map(|choice| choice.played))
 }
 
 /// A ranking with its reasons. `T` is a move, or the point of a removal that is owed.
 #[derive(Clone, Debug)]
 pub struct Assessment<T> {
+    /// Of the position itself.
     pub judgement: Judgement,
     /// Best first.
     pub choices: Vec<Choice<T>>,
@@ -72,6 +74,7 @@ pub struct Assessment<T> {
 /// One thing that the mover may do.
 #[derive(Clone, Copy, Debug)]
 pub struct Choice<T> {
+    /// The move or the removal.
     pub played: T,
     /// The position that it leads to.
     pub next: Position,
@@ -100,23 +103,17 @@ pub fn assess_removals<T: From<Point> + Ord + Copy>(
     removals: &[(Point, Position)],
     is_placement: bool,
 ) -> Result<Assessment<T>> {
-    let mut choices = Vec::new();
+    let mut judged = Vec::new();
     for &(point, next) in removals {
-        let game = Game::new(next);
-        let mut judge = Judge::new(tablebase, &game);
-        let after = judge.current()?;
-        // No table holds a position in mid-turn, so the distances are those that follow it.
-        let mut choice = Choice::new(
-            T::from(point),
-            next,
-            after,
-            (!is_placement && after.verdict.dtz.is_some(), after.verdict.dtm.is_some()),
-        );
-        choice.find_traps(&mut judge)?;
-        choices.push(choice);
+        judged.push((T::from(point), next, judge(tablebase, &Game::new(next))?));
+    }
+    // No table holds a position in mid-turn, so its verdict is that of the best removal.
+    let mut choices = in_order(judged, Verdict::DRAW, is_placement);
+    for choice in &mut choices {
+        choice.find_traps(&mut Judge::new(tablebase, &Game::new(choice.next)))?;
     }
     choices.sort_by_cached_key(Choice::sort_key);
-    let best = choices.first().ok_or_else(|| crate::Error::invalid("there is no piece to remove"))?;
+    let best = choices.first().ok_or_else(|| Error::invalid("there is no piece to remove"))?;
     Ok(Assessment { judgement: Judgement { ending: None, ..best.judgement }, choices })
 }
 
@@ -128,13 +125,12 @@ fn assess_without_traps<T: From<Move> + Ord + Copy>(
     if judgement.ending.is_some() {
         return Ok(Assessment { judgement, choices: Vec::new() });
     }
-    let depth = depth_of(judge.tablebase, position.table());
-    let mut choices = Vec::new();
+    let mut judged = Vec::new();
     for played in position.moves() {
         let next = position.play_unchecked(played);
-        choices.push(Choice::new(T::from(played), next, judge.next(next)?, depth));
+        judged.push((T::from(played), next, judge.next(next)?));
     }
-    choices.sort_by_cached_key(Choice::sort_key);
+    let choices = in_order(judged, judgement.verdict, position.is_placing());
     // Values alone cannot see the limit coming, but on the last ply the moves can.
     if judgement.verdict.clock_ignored && choices[0].judgement.verdict.value == Value::Draw {
         judgement.verdict = Verdict::DRAW;
@@ -142,11 +138,23 @@ fn assess_without_traps<T: From<Move> + Ord + Copy>(
     Ok(Assessment { judgement, choices })
 }
 
-/// Whether the moves of a table have a DTZ, and a DTM. Smaller tables may be solved deeper than
-/// this one, but distances for only some of the moves would rank them wrongly.
-fn depth_of(tablebase: &Tablebase, table: Table) -> (bool, bool) {
-    let depth = tablebase.depth(table);
-    (table.is_sliding() && depth >= Some(Depth::Dtz), depth >= Some(Depth::Dtm))
+/// Sorts the moves of a position with this verdict, each given with the position that it leads to
+/// and the opponent's judgement there.
+fn in_order<T: Ord + Copy>(
+    judged: Vec<(T, Position, Judgement)>,
+    verdict: Verdict,
+    is_placing: bool,
+) -> Vec<Choice<T>> {
+    // Smaller tables may be solved deeper, but a distance for only some moves would rank them wrongly.
+    let all_have = |distance: fn(Verdict) -> Option<u16>| {
+        let mut verdicts = judged.iter().map(|(.., after)| after.verdict).chain([verdict]);
+        verdicts.all(|verdict| verdict.value == Value::Draw || distance(verdict).is_some())
+    };
+    let known = (!is_placing && all_have(|verdict| verdict.dtz), all_have(|verdict| verdict.dtm));
+    let mut choices: Vec<_> =
+        judged.into_iter().map(|(played, next, after)| Choice::new(played, next, after, known)).collect();
+    choices.sort_by_cached_key(Choice::sort_key);
+    choices
 }
 
 impl<T: Ord + Copy> Choice<T> {
@@ -154,13 +162,11 @@ impl<T: Ord + Copy> Choice<T> {
     fn new(played: T, next: Position, after: Judgement, (has_dtz, has_dtm): (bool, bool)) -> Choice<T> {
         let one_ply_earlier = |verdict: Verdict| {
             let is_decided = verdict.value != Value::Draw;
-            let count =
-                |plies: Option<u16>| if after.ending.is_some() { Some(1) } else { plies.map(|n| n + 1) };
+            let dtz = if next.clock() == 0 { Some(0) } else { verdict.dtz };
             Verdict {
                 value: -verdict.value,
-                dtz: count(if next.clock() == 0 { Some(0) } else { verdict.dtz })
-                    .filter(|_| has_dtz && is_decided),
-                dtm: count(verdict.dtm).filter(|_| has_dtm && is_decided),
+                dtz: dtz.filter(|_| has_dtz && is_decided).map(|plies| plies + 1),
+                dtm: verdict.dtm.filter(|_| has_dtm).map(|plies| plies + 1),
                 clock_ignored: verdict.clock_ignored,
             }
         };

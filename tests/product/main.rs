@@ -2,6 +2,7 @@
 //! They share one executable, since each takes seconds to link.
 
 mod analyse;
+mod batch;
 mod bots;
 mod crashes;
 mod damage;

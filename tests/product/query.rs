@@ -231,7 +231,7 @@ fn values_alone_say_what_they_cannot_do() {
 fn a_line_reads_back_and_is_as_long_as_the_distance_to_mate() {
     let flags = "--men 4 --limit none --depth dtm";
     for (position, value) in
-        [(WIN_IN_3, "win"), ("WW................BBB... w 1 1", "loss"), ("start", "draw")]
+        [(WIN_IN_3, "win"), ("W.W............BBB.....W b 0 0", "loss"), ("start", "draw")]
     {
         let found = answer(flags, &[position, "--line"]);
         let line: Vec<_> =

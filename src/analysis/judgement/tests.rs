@@ -127,3 +127,20 @@ fn values_alone_and_small_budgets_are_right_or_say_that_they_gave_up() {
     }
     assert!(corrected > 0 && given_up > 0, "{corrected} corrected, {given_up} given up");
 }
+
+#[test]
+fn symmetric_positions_have_the_same_traps() {
+    let (_directory, tablebase) = solve(Rules::TRILHA, Depth::Dtz);
+    let traps = |position| {
+        let choices = crate::analysis::assess::<Move>(&tablebase, &Game::new(position)).unwrap().choices;
+        choices.iter().filter_map(|choice| choice.traps).map(|traps| traps.score).collect::<Vec<_>>()
+    };
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut scores_seen = 0;
+    for symmetry in 1..16 {
+        let position = Position::random(Rules::TRILHA, Table::sliding(3, 4), &mut random);
+        assert_eq!(traps(position), traps(position.transformed(symmetry)), "{position}");
+        scores_seen += traps(position).iter().filter(|&&score| score > 0).count();
+    }
+    assert!(scores_seen > 0);
+}
