@@ -14,6 +14,8 @@ mod sets;
 mod store;
 mod strays;
 mod summary;
+#[cfg(test)]
+pub mod tests;
 pub mod values;
 
 pub use dtz::is_deep;

@@ -13,6 +13,8 @@ mod plane;
 mod rings;
 pub mod score;
 mod sweep;
+#[cfg(test)]
+mod tests;
 pub mod turns;
 
 pub use block::{Block, Rows, Shape};

@@ -6,6 +6,8 @@ mod positions;
 mod published;
 mod source;
 mod successors;
+#[cfg(test)]
+mod tests;
 
 pub use deep::{DeepCheck, DeepReport, Sample, Wrong};
 pub use files::{Damage, FileReport, check_files};
