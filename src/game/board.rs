@@ -46,7 +46,7 @@ pub const fn neighbours(points: u32, spokes: u8) -> u32 {
 }
 
 /// The two ends of each line: 24 along the rings, then 16 places where a spoke may be.
-const LINES: [u32; 64] = {
+pub const LINES: [u32; 64] = {
     let mut lines = [0; 64];
     let mut point = 0;
     while point < 24 {
@@ -57,12 +57,12 @@ const LINES: [u32; 64] = {
     lines
 };
 
-/// Every slide of one of `pieces` to one of the `empty` points, as the mask of its two ends.
+/// The [`LINES`] along which one of `pieces` can slide to one of the `empty` points.
 #[inline(always)]
-pub fn slides(pieces: u32, empty: u32, spokes: u8) -> impl Iterator<Item = u32> {
+pub fn open_lines(pieces: u32, empty: u32, spokes: u8) -> u64 {
     let along_rings = pieces & anticlockwise(empty) | empty & anticlockwise(pieces);
     let along_spokes = (pieces & empty >> 8 | empty & pieces >> 8) & (u32::from(spokes) * 0x101);
-    bits(u64::from(along_rings) | u64::from(along_spokes) << 24).map(|line| LINES[line])
+    u64::from(along_rings) | u64::from(along_spokes) << 24
 }
 
 /// Those of one side's pieces that stand in a mill.

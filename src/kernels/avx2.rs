@@ -4,7 +4,7 @@
 
 use std::arch::x86_64::*;
 
-use super::simd::{NIBBLE_TURNS, SECOND_TILE, Simd, Task};
+use super::simd::{NIBBLE_TURNS, SECOND_TILE, Simd};
 use crate::tiles::Strip;
 use crate::tiles::turns::TRANSPOSE_STEPS;
 
@@ -25,13 +25,13 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    pub fn run<T: Task>(self, task: T) -> T::Output {
+    pub fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn enabled<T: Task>(simd: Avx2, task: T) -> T::Output {
-            task.run(simd)
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
         }
         // SAFETY: `self` proves that the processor has these features.
-        unsafe { enabled(self, task) }
+        unsafe { enabled(work) }
     }
 
     /// Transposes four rows of four tiles, and each tile.
@@ -68,7 +68,7 @@ impl Simd for Avx2 {
     type Shuffle = __m256i;
     /// The tables for the low and the high nibble.
     type Turn = [__m256i; 2];
-    const HOLDS_ROW: bool = false;
+    const STRIPS_HELD: usize = 5;
 
     #[inline(always)]
     fn load(self, strip: &Strip) -> Halves {
@@ -149,6 +149,22 @@ impl Simd for Avx2 {
             }
         }
         columns
+    }
+
+    #[inline(always)]
+    fn nonzero_tiles(self, vector: Halves) -> u8 {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let low = _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(
+                vector[0],
+                _mm256_setzero_si256(),
+            )));
+            let high = _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(
+                vector[1],
+                _mm256_setzero_si256(),
+            )));
+            !(low | high << 4) as u8
+        }
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@
 use std::arch::x86_64::*;
 
 use super::avx2::Avx2;
-use super::simd::{SECOND_TILE, Simd, Task};
+use super::simd::{SECOND_TILE, Simd};
 use crate::tiles::Strip;
 use crate::tiles::turns::QUOTIENT;
 
@@ -38,14 +38,14 @@ impl Avx512 {
     }
 
     #[inline(always)]
-    pub fn run<T: Task>(self, task: T) -> T::Output {
+    pub fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2,avx512vpopcntdq,gfni")]
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn enabled<T: Task>(simd: Avx512, task: T) -> T::Output {
-            task.run(simd)
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
         }
         // SAFETY: `self` proves that the processor has these features.
-        unsafe { enabled(self, task) }
+        unsafe { enabled(work) }
     }
 }
 
@@ -53,7 +53,7 @@ impl Simd for Avx512 {
     type Vector = __m512i;
     type Shuffle = __m512i;
     type Turn = __m512i;
-    const HOLDS_ROW: bool = true;
+    const STRIPS_HELD: usize = 10;
 
     #[inline(always)]
     fn load(self, strip: &Strip) -> __m512i {
@@ -133,6 +133,12 @@ impl Simd for Avx512 {
             *row = self.turn_bits(units, self.shuffle_bytes(*row, reverse));
         }
         rows
+    }
+
+    #[inline(always)]
+    fn nonzero_tiles(self, vector: __m512i) -> u8 {
+        // SAFETY: `self` proves AVX-512F.
+        unsafe { _mm512_test_epi64_mask(vector, vector) }
     }
 
     #[inline(always)]

@@ -4,25 +4,29 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod lanes;
 mod mirror;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
 mod portable;
 mod pull;
+mod scan;
 mod simd;
 mod sources;
 
-pub use simd::{Simd, Task, nonzero_in_tile};
+pub use lanes::Lanes;
+pub use scan::prefetch;
+pub use simd::Simd;
 pub use sources::{Mills, Parts, Step};
 
 use crate::error::{Error, Result};
 
 /// An instruction set that this processor has. All give the same results.
 #[derive(Clone, Copy, Debug)]
-pub struct Kernel(Kind);
+pub struct Kernel(pub(crate) Kind);
 
 #[derive(Clone, Copy, Debug)]
-enum Kind {
+pub(crate) enum Kind {
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Avx512),
     #[cfg(target_arch = "x86_64")]
@@ -73,36 +77,28 @@ impl Kernel {
             Kind::Portable(_) => "portable",
         }
     }
+}
 
-    /// Runs a task that has been compiled for each instruction set.
-    #[inline(always)]
-    pub fn run<T: Task>(self, task: T) -> T::Output {
-        match self.0 {
+/// Compiles `$work` once for each instruction set, with `$simd` standing for it, and runs the one
+/// that `$kernel` names. The instructions reach only as far as code is inlined, so the functions
+/// and closures that `$work` calls must be `#[inline(always)]`.
+macro_rules! dispatch {
+    ($kernel:expr, $simd:ident => $work:expr) => {
+        match $kernel.0 {
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512(simd) => simd.run(task),
+            $crate::kernels::Kind::Avx512($simd) => $simd.enable(
+                #[inline(always)]
+                || $work,
+            ),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2(simd) => simd.run(task),
+            $crate::kernels::Kind::Avx2($simd) => $simd.enable(
+                #[inline(always)]
+                || $work,
+            ),
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-            Kind::Neon(simd) => task.run(simd),
-            Kind::Portable(simd) => task.run(simd),
+            $crate::kernels::Kind::Neon($simd) => $work,
+            $crate::kernels::Kind::Portable($simd) => $work,
         }
-    }
-
-    /// Lets the compiler use this instruction set for plain code. That reaches only as far as the
-    /// code is inlined, so mark the closure and what it calls `#[inline(always)]`.
-    #[inline(always)]
-    pub fn vectorise<R>(self, work: impl FnOnce() -> R) -> R {
-        self.run(Plain(work))
-    }
+    };
 }
-
-struct Plain<F>(F);
-
-impl<R, F: FnOnce() -> R> Task for Plain<F> {
-    type Output = R;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, _: S) -> R {
-        self.0()
-    }
-}
+pub(crate) use dispatch;

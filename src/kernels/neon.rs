@@ -47,7 +47,7 @@ impl Simd for Neon {
     type Shuffle = uint8x16_t;
     /// The tables for the low and the high nibble.
     type Turn = [uint8x16_t; 2];
-    const HOLDS_ROW: bool = false;
+    const STRIPS_HELD: usize = 5;
 
     #[inline(always)]
     fn load(self, strip: &Strip) -> Quarters {

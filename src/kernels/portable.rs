@@ -11,7 +11,7 @@ impl Simd for Portable {
     type Vector = Strip;
     type Shuffle = [u8; 8];
     type Turn = [u8; 8];
-    const HOLDS_ROW: bool = false;
+    const STRIPS_HELD: usize = 1;
 
     #[inline(always)]
     fn load(self, strip: &Strip) -> Strip {
@@ -28,19 +28,19 @@ impl Simd for Portable {
         Strip([tile; 8])
     }
 
-    #[inline]
+    #[inline(always)]
     fn and(self, a: Strip, b: Strip) -> Strip {
-        a & b
+        Strip(std::array::from_fn(|lane| a.0[lane] & b.0[lane]))
     }
 
-    #[inline]
+    #[inline(always)]
     fn or(self, a: Strip, b: Strip) -> Strip {
-        a | b
+        Strip(std::array::from_fn(|lane| a.0[lane] | b.0[lane]))
     }
 
-    #[inline]
+    #[inline(always)]
     fn xor(self, a: Strip, b: Strip) -> Strip {
-        a ^ b
+        Strip(std::array::from_fn(|lane| a.0[lane] ^ b.0[lane]))
     }
 
     #[inline(always)]

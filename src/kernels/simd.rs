@@ -12,8 +12,8 @@ pub trait Simd: Copy {
     type Shuffle: Copy;
     /// A prepared [`turn_bits`](Self::turn_bits).
     type Turn: Copy;
-    /// Whether the registers hold a whole row of ten strips, or only half of one.
-    const HOLDS_ROW: bool;
+    /// How many strips of a row the registers hold, beside what a move needs.
+    const STRIPS_HELD: usize;
 
     fn load(self, strip: &Strip) -> Self::Vector;
     fn store(self, vector: Self::Vector) -> Strip;
@@ -32,6 +32,12 @@ pub trait Simd: Copy {
 
     /// Transposes eight rows of eight tiles, and each tile as a matrix of bits.
     fn transpose(self, rows: [Self::Vector; 8]) -> [Self::Vector; 8];
+
+    /// A bit for each tile that is not 0.
+    #[inline(always)]
+    fn nonzero_tiles(self, vector: Self::Vector) -> u8 {
+        nonzero_in_tile(self.nonzero_bytes(vector))
+    }
 
     /// A bit for each of the 64 bytes that is not 0.
     #[inline(always)]
@@ -90,13 +96,6 @@ pub trait Simd: Copy {
     }
 }
 
-/// Work that is generic over the instruction set. `run` must be `#[inline(always)]`, so that it
-/// is compiled inside the function that enables the instructions.
-pub trait Task {
-    type Output;
-    fn run<S: Simd>(self, simd: S) -> Self::Output;
-}
-
 /// For each set of bytes, the shuffles that gather them at the low end and that put them back.
 const COMPRESS: [u64; 256] = byte_moves(true);
 const EXPAND: [u64; 256] = byte_moves(false);
@@ -122,7 +121,7 @@ const fn byte_moves(compress: bool) -> [u64; 256] {
 
 /// The flags of the bytes of a tile that are not 0.
 #[inline(always)]
-pub fn nonzero_in_tile(tile: u64) -> u8 {
+fn nonzero_in_tile(tile: u64) -> u8 {
     let low_bits = 0x7f * EACH_BYTE;
     let high_bits = (tile | ((tile & low_bits) + low_bits)) & !low_bits;
     ((high_bits >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8

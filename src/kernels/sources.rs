@@ -106,8 +106,7 @@ pub struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    #[inline(always)]
-    pub fn new(step: Step, block: &Block, view: &'a View) -> Sources<'a> {
+    pub fn new(step: Step, block: &Block, view: &'a View<'_>) -> Sources<'a> {
         let (rings, edits, middle) = (Rings::get(), Edits::get(), usize::from(block.middle));
         let [own, other] = rings.class(block.outer).counts.map(i32::from);
         let outer_after = |change: Change| match change {

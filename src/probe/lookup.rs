@@ -4,6 +4,7 @@
 use super::Tablebase;
 use crate::error::Result;
 use crate::game::{Move, Position, Table, Value};
+use crate::kernels::dispatch;
 use crate::storage::{Stream, TableFile, dtm, dtz, values};
 use crate::tiles::Place;
 
@@ -31,10 +32,7 @@ impl Tablebase {
         }
         let file = self.files.values(table)?;
         if !file.is_derived() {
-            return self.kernel.vectorise(
-                #[inline(always)]
-                || values::get(file, place_in(file, position)),
-            );
+            return dispatch!(self.kernel, _simd => values::get(file, place_in(file, position)));
         }
         for played in position.moves() {
             least = least.max(-self.value_between(&after(position, played), -most, -least)?);
@@ -111,10 +109,7 @@ impl Tablebase {
     }
 
     fn deep_dtz(&self, file: &TableFile, position: &Position) -> Result<Option<u16>> {
-        self.kernel.vectorise(
-            #[inline(always)]
-            || dtz::get(file, place_in(file, position)),
-        )
+        dispatch!(self.kernel, _simd => dtz::get(file, place_in(file, position)))
     }
 
     /// Whether a mill wins, or a slide blocks the opponent.

@@ -8,12 +8,14 @@ use std::sync::Arc;
 use super::passes::Engine;
 use super::shelf::Solved;
 use crate::error::Result;
+use crate::game::board::bits;
 use crate::game::{Depth, Table, Value, Verdict};
 use crate::kernels::Kernel;
 use crate::storage::{Store, Stream};
-use crate::tiles::{Layout, Place, Plane, Scratch, Strip, Values, score, sweep};
+use crate::tiles::{Layout, Place, Plane, Strip, Values, score, sweep};
 
 pub struct WholeTable {
+    kernel: Kernel,
     values: Values,
     dtz: Option<Plane>,
     scores: Option<Plane>,
@@ -26,14 +28,20 @@ impl WholeTable {
             store.require(table, stream)?;
         }
         // Each part has an engine of its own, so that its working memory goes before the next begins.
-        let engine = || Ok(Engine::new(store.rules(), Kernel::chosen()?, Arc::default()));
+        let kernel = Kernel::chosen()?;
+        let engine = || Engine::new(store.rules(), kernel, Arc::default());
         let dtz = (depth >= Depth::Dtz && table.is_sliding())
-            .then(|| all_dtz(&engine()?, store, table))
+            .then(|| all_dtz(&engine(), store, table))
             .transpose()?;
         let scores = (depth == Depth::Dtm)
-            .then(|| obtain(&engine()?, store, table, Engine::placing_scores))
+            .then(|| obtain(&engine(), store, table, Engine::placing_scores))
             .transpose()?;
-        Ok(WholeTable { values: obtain(&engine()?, store, table, Engine::placing_values)?, dtz, scores })
+        Ok(WholeTable {
+            kernel,
+            values: obtain(&engine(), store, table, Engine::placing_values)?,
+            dtz,
+            scores,
+        })
     }
 
     /// The number of parts, each of at most 370,000 classes.
@@ -44,9 +52,9 @@ impl WholeTable {
     /// Visits one arrangement of each class of symmetric positions in a part, in a fixed order.
     pub fn for_each_class(&self, part: usize, mut visit: impl FnMut([u32; 2], Verdict)) {
         let (rings, block) = (self.layout().rings, &self.layout().blocks[part]);
-        block.for_each_set(rings, &block.all_first_copies(rings), |spot| {
-            visit(block.pieces(rings, spot), self.at(Place { block, spot }))
-        });
+        for spot in self.kernel.list(block, &block.all_first_copies(rings)) {
+            visit(block.pieces(rings, spot), self.at(Place { block, spot }));
+        }
     }
 
     /// The verdict at clock 0 for the mover's and the opponent's points, which must fit the table.
@@ -100,16 +108,12 @@ fn all_dtz(engine: &Engine, store: &Store, table: Table) -> Result<Plane> {
                 dtz.fill(Strip::EMPTY);
                 return settled.copy_from_slice(lost);
             }
-            let mut fresh = Scratch::unwritten(settled.len());
-            for (at, fresh) in fresh.iter_mut().enumerate() {
-                *fresh = (lost[at] | !unwon[at]) & !settled[at];
-            }
-            for (at, &fresh) in fresh.iter().enumerate().filter(|(_, fresh)| **fresh != Strip::EMPTY) {
-                settled[at] = settled[at] | fresh;
-                for (_, digit) in
-                    dtz.chunks_exact_mut(settled.len()).enumerate().filter(|(bit, _)| ply >> bit & 1 == 1)
-                {
-                    digit[at] = digit[at] | fresh;
+            let (dtz, settled) = (Strip::tiles_mut(dtz), Strip::tiles_mut(settled));
+            for (at, (lost, unwon)) in Strip::tiles(lost).iter().zip(Strip::tiles(unwon)).enumerate() {
+                let fresh = (lost | !unwon) & !settled[at];
+                if fresh != 0 {
+                    settled[at] |= fresh;
+                    bits(ply).for_each(|bit| dtz[bit * settled.len() + at] |= fresh);
                 }
             }
         };

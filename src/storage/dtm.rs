@@ -9,11 +9,11 @@ use rayon::prelude::*;
 
 use super::bitstream::{BitWriter, bits_at};
 use super::file::{PackedBlock, fingerprint};
-use super::values::{self, UnpackRun};
+use super::values;
 use super::{Longest, Packed, RUN, Stats, TableFile};
 use crate::error::Result;
 use crate::game::Value;
-use crate::kernels::{Kernel, Simd, Task};
+use crate::kernels::{Kernel, Lanes, Simd, dispatch};
 use crate::tiles::{Block, Place, Plane, Pool, Rings, Scratch, Spot, Strip, score, sweep};
 
 /// The bits of a number of moves: a win's score, or a loss's inverted.
@@ -22,19 +22,13 @@ const BITS: usize = score::BITS - 1;
 /// Fingerprints a table's scores and, with `keep`, codes them, to go with its file of `values`.
 pub fn pack(kernel: Kernel, scores: &Plane, values: &TableFile, keep: bool) -> Packed {
     let rings = Rings::get();
-    let pack_block = |block: &Block| {
-        let (first, scores) = (
-            kernel.vectorise(
-                #[inline(always)]
-                || block.all_first_copies(rings),
-            ),
-            scores.block(block),
-        );
-        let (mut packed, longest) = kernel.run(PackBlock { block, scores, first: &first, keep });
+    let pack = |block: &Block| {
+        let (first, scores) = (block.all_first_copies(rings), scores.block(block));
+        let (mut packed, longest) = dispatch!(kernel, simd => pack_block(simd, block, scores, &first, keep));
         packed.hash = values::hash(kernel, &scores.chunks_exact(first.len()).collect::<Vec<_>>(), &first);
         (packed, longest)
     };
-    let (blocks, longest): (Vec<_>, Vec<_>) = scores.layout.blocks.par_iter().map(pack_block).unzip();
+    let (blocks, longest): (Vec<_>, Vec<_>) = scores.layout.blocks.par_iter().map(pack).unzip();
     let [longest_win, longest_loss] = [0, 1]
         .map(|kind| longest.iter().rev().filter_map(|both| both[kind]).max_by_key(|longest| longest.plies));
     Packed::new(blocks, Some(values.fingerprint()), Stats { longest_win, longest_loss, ..*values.stats() })
@@ -49,8 +43,8 @@ pub fn get(
     value: Value,
 ) -> Result<u16> {
     let ((run, tile), (values_run, _)) = (file.run_at(place)?, values.run_at(place)?);
-    let moves = kernel.run(Get { run, values_run, place, tile });
-    Ok(if value == Value::Win { (2 * moves).saturating_sub(1) } else { 2 * moves })
+    let moves = dispatch!(kernel, simd => moves_at(simd, run, values_run, place, tile));
+    Ok(plies(moves, value))
 }
 
 /// Decodes a whole table's scores.
@@ -90,135 +84,114 @@ fn unpack(
     block: &Block,
     scores: &mut [Strip],
 ) -> Result<Scratch> {
-    let first = kernel.vectorise(
-        #[inline(always)]
-        || block.all_first_copies(Rings::get()),
-    );
+    let first = block.all_first_copies(Rings::get());
     let (mut lost, mut unwon) = (Scratch::unwritten(first.len()), Scratch::unwritten(first.len()));
     values::unpack(kernel, values, block, &first, &mut lost, &mut unwon)?;
-    kernel.run(UnpackBlock { file, block, first: &first, lost: &lost, unwon: &unwon, scores })?;
+    dispatch!(kernel, simd => read_runs(simd, file, block, [&first, &lost, &unwon], scores))?;
     Ok(first)
 }
 
 #[inline(always)]
-pub(super) fn lost_and_unwon(scores: &[Strip], at: usize) -> (Strip, Strip) {
-    let (digit, mut any_low) = (scores.len() / score::BITS, Strip::EMPTY);
-    for bit in 0..BITS {
-        any_low = any_low | scores[bit * digit + at];
+pub(super) fn lost_and_unwon<S: Simd>(scores: &[Lanes<S>; score::BITS]) -> (Lanes<S>, Lanes<S>) {
+    let mut any_low = scores[0];
+    for &bit in &scores[1..BITS] {
+        any_low = any_low | bit;
     }
-    (scores[BITS * digit + at] & any_low, scores[BITS * digit + at])
+    (scores[BITS] & any_low, scores[BITS])
 }
 
 /// One strip's numbers, which are 0 wherever a position is drawn or not a first copy.
 #[derive(Clone, Copy)]
 struct Numbers {
-    won: Strip,
-    lost: Strip,
+    decided: Strip,
     bits: [Strip; BITS],
     /// Where this bit or a higher one is set.
     reach: [Strip; BITS],
 }
 
-impl Numbers {
-    const NONE: Numbers = Numbers {
-        won: Strip::EMPTY,
-        lost: Strip::EMPTY,
-        bits: [Strip::EMPTY; BITS],
-        reach: [Strip::EMPTY; BITS],
-    };
-
-    #[inline(always)]
-    fn read(&mut self, scores: &[Strip], at: usize, first: Strip) {
-        let ((lost, unwon), digit) = (lost_and_unwon(scores, at), scores.len() / score::BITS);
-        (self.won, self.lost) = (first & !unwon, first & lost);
-        let mut reach = Strip::EMPTY;
-        for bit in (0..BITS).rev() {
-            self.bits[bit] = (scores[bit * digit + at] ^ lost) & first;
-            reach = reach | self.bits[bit];
-            self.reach[bit] = reach;
-        }
-    }
-}
-
 #[inline(always)]
-fn count(strip: Strip) -> u32 {
+fn count(strip: &Strip) -> u32 {
     strip.0.iter().map(|tile| tile.count_ones()).sum()
 }
 
-struct PackBlock<'a> {
-    block: &'a Block,
-    scores: &'a [Strip],
-    first: &'a [Strip],
+/// With the block's longest win and loss.
+#[inline(always)]
+fn pack_block<S: Simd>(
+    simd: S,
+    block: &Block,
+    scores: &[Strip],
+    first: &[Strip],
     keep: bool,
-}
-
-impl Task for PackBlock<'_> {
-    /// With the block's longest win and loss.
-    type Output = (PackedBlock, [Option<Longest>; 2]);
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let (mut packed, mut longest) = (PackedBlock::default(), [None; 2]);
-        let mut numbers = [Numbers::NONE; RUN];
-        for (index, first) in self.first.chunks(RUN).enumerate() {
-            let run = &mut numbers[..first.len()];
-            for (strip, numbers) in run.iter_mut().enumerate() {
-                numbers.read(self.scores, index * RUN + strip, first[strip]);
-                self.note_longest(numbers, index * RUN + strip, &mut longest);
-            }
-            if self.keep {
-                write_run(simd, run, &mut packed.bytes);
-                packed.end_run();
-            }
+) -> (PackedBlock, [Option<Longest>; 2]) {
+    let (mut packed, mut longest) = (PackedBlock::default(), [None; 2]);
+    let mut run =
+        [Numbers { decided: Strip::EMPTY, bits: [Strip::EMPTY; BITS], reach: [Strip::EMPTY; BITS] }; RUN];
+    for (at, first_copies) in first.iter().enumerate() {
+        let (first_copies, scores) = (Lanes::load(simd, first_copies), Lanes::load_scores(simd, scores, at));
+        let (lost, unwon) = lost_and_unwon(&scores);
+        let (won, lost, numbers) = (first_copies & !unwon, first_copies & lost, &mut run[at % RUN]);
+        let (mut reach, mut bits) = (Lanes::filled(simd, false), [lost; BITS]);
+        for bit in (0..BITS).rev() {
+            bits[bit] = (scores[bit] ^ lost) & first_copies;
+            reach = reach | bits[bit];
+            (numbers.bits[bit], numbers.reach[bit]) = (bits[bit].strip(), reach.strip());
         }
-        packed.bytes.shrink_to_fit();
-        (packed, longest)
-    }
-}
-
-impl PackBlock<'_> {
-    #[inline(always)]
-    fn note_longest(&self, numbers: &Numbers, at: usize, longest: &mut [Option<Longest>; 2]) {
-        for (kind, among) in [numbers.won, numbers.lost].into_iter().enumerate() {
-            // A win in `plies` is `(plies + 1) / 2` moves, and so is a loss.
-            let mut greater = if longest[kind].is_some() { Strip::EMPTY } else { Strip::FULL };
-            let best = longest[kind].map_or(0, |longest| longest.plies.div_ceil(2));
-            for bit in 0..BITS {
-                let set = Strip([u64::from(best >> bit & 1).wrapping_neg(); 8]);
-                greater = numbers.bits[bit] & !set | (numbers.bits[bit] | !set) & greater;
-            }
-            let (mut found, mut moves) = (among & greater, 0);
-            if found.occupied() == 0 {
-                continue;
-            }
-            for bit in (0..BITS).rev() {
-                if (found & numbers.bits[bit]).occupied() != 0 {
-                    (found, moves) = (found & numbers.bits[bit], moves | 1 << bit);
-                }
-            }
-            let (lane, stride) =
-                (found.occupied().trailing_zeros() as usize, self.block.shape.strips_in_row());
-            let spot = Spot::new(
-                self.block,
-                at / stride,
-                8 * (at % stride) + lane,
-                found.0[lane].trailing_zeros() as usize,
-            );
-            longest[kind] = Some(Longest {
-                plies: 2 * moves + kind as u16 - 1,
-                pieces: self.block.pieces(Rings::get(), spot),
-            });
+        numbers.decided = (won | lost).strip();
+        note_longest(simd, block, at, &bits, won, Value::Win, &mut longest[0]);
+        note_longest(simd, block, at, &bits, lost, Value::Loss, &mut longest[1]);
+        if keep && (at % RUN == RUN - 1 || at == first.len() - 1) {
+            write_run(simd, &run[..=at % RUN], &mut packed.bytes);
+            packed.end_run();
         }
     }
+    packed.bytes.shrink_to_fit();
+    (packed, longest)
+}
+
+/// Replaces `longest` if strip `at` has a greater number `among` the positions with this `value`.
+#[inline(always)]
+fn note_longest<S: Simd>(
+    simd: S,
+    block: &Block,
+    at: usize,
+    bits: &[Lanes<S>; BITS],
+    among: Lanes<S>,
+    value: Value,
+    longest: &mut Option<Longest>,
+) {
+    let (mut found, mut moves) = (among, 0);
+    if let Some(longest) = longest {
+        found = found & Lanes::greater(bits, &Lanes::number(simd, longest.plies.div_ceil(2)));
+    }
+    if found.occupied() == 0 {
+        return;
+    }
+    for bit in (0..BITS).rev() {
+        if (found & bits[bit]).occupied() != 0 {
+            (found, moves) = (found & bits[bit], moves | 1 << bit);
+        }
+    }
+    let (lane, stride) = (found.occupied().trailing_zeros() as usize, block.shape.strips_in_row());
+    let spot = Spot::new(
+        block,
+        at / stride,
+        8 * (at % stride) + lane,
+        found.strip().0[lane].trailing_zeros() as usize,
+    );
+    *longest = Some(Longest { plies: plies(moves, value), pieces: block.pieces(Rings::get(), spot) });
+}
+
+fn plies(moves: u16, value: Value) -> u16 {
+    (2 * moves).saturating_sub(u16::from(value == Value::Win))
 }
 
 #[inline(always)]
 fn write_run<S: Simd>(simd: S, run: &[Numbers], out: &mut Vec<u8>) {
     let (mut decided, mut reaching) = (0, [0; BITS]);
     for numbers in run {
-        decided += count(numbers.won | numbers.lost);
+        decided += count(&numbers.decided);
         for bit in 0..BITS {
-            reaching[bit] += count(numbers.reach[bit]);
+            reaching[bit] += count(&numbers.reach[bit]);
         }
     }
     if decided == 0 {
@@ -234,7 +207,7 @@ fn write_run<S: Simd>(simd: S, run: &[Numbers], out: &mut Vec<u8>) {
     let mut writer = BitWriter::new(out);
     for numbers in run {
         for lane in 0..8 {
-            let mut going = numbers.won.0[lane] | numbers.lost.0[lane];
+            let mut going = numbers.decided.0[lane];
             if going == 0 {
                 continue;
             }
@@ -311,71 +284,49 @@ impl<'a> RunReader<'a> {
     }
 }
 
-struct UnpackBlock<'a> {
-    file: &'a TableFile,
-    block: &'a Block,
-    first: &'a [Strip],
-    lost: &'a [Strip],
-    unwon: &'a [Strip],
-    scores: &'a mut [Strip],
-}
-
-impl Task for UnpackBlock<'_> {
-    type Output = Result<()>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Result<()> {
-        let (first, lost, unwon) =
-            (Strip::tiles(self.first), Strip::tiles(self.lost), Strip::tiles(self.unwon));
-        let scores = Strip::tiles_mut(self.scores);
-        for start in (0..first.len()).step_by(8 * RUN) {
-            let mut reader = RunReader::new(self.file.run(self.block, start / (8 * RUN))?);
-            for tile in start..first.len().min(start + 8 * RUN) {
-                let decided = first[tile] & !unwon[tile] | lost[tile];
-                let bits = if decided == 0 { [0; BITS] } else { reader.read(simd, decided) };
-                for bit in 0..BITS {
-                    scores[bit * first.len() + tile] = bits[bit] ^ lost[tile];
-                }
-                scores[BITS * first.len() + tile] = unwon[tile];
+#[inline(always)]
+fn read_runs<S: Simd>(
+    simd: S,
+    file: &TableFile,
+    block: &Block,
+    [first, lost, unwon]: [&[Strip]; 3],
+    scores: &mut [Strip],
+) -> Result<()> {
+    let (first, lost, unwon) = (Strip::tiles(first), Strip::tiles(lost), Strip::tiles(unwon));
+    let scores = Strip::tiles_mut(scores);
+    for start in (0..first.len()).step_by(8 * RUN) {
+        let mut reader = RunReader::new(file.run(block, start / (8 * RUN))?);
+        for tile in start..first.len().min(start + 8 * RUN) {
+            let decided = first[tile] & !unwon[tile] | lost[tile];
+            let bits = if decided == 0 { [0; BITS] } else { reader.read(simd, decided) };
+            for bit in 0..BITS {
+                scores[bit * first.len() + tile] = bits[bit] ^ lost[tile];
             }
+            scores[BITS * first.len() + tile] = unwon[tile];
         }
-        Ok(())
     }
+    Ok(())
 }
 
-struct Get<'a> {
-    run: &'a [u8],
-    values_run: &'a [u8],
-    place: Place<'a>,
-    /// The index of the place's tile in its run.
-    tile: usize,
-}
-
-impl Task for Get<'_> {
-    /// The number of moves.
-    type Output = u16;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> u16 {
-        let (block, strips, rings) = (self.place.block, self.tile / 8 + 1, Rings::get());
-        let [mut first, mut lost, mut unwon] = [[Strip::EMPTY; RUN]; 3];
-        let (start, stride) = ((self.place.tile() - self.tile) / 8, block.shape.strips_in_row());
-        for (strip, first) in first[..strips].iter_mut().enumerate() {
-            let (row, column) = ((start + strip) / stride, 8 * ((start + strip) % stride));
-            for lane in 0..8.min(usize::from(block.shape.columns) - column) {
-                first.0[lane] = block.first_copies(rings, row, column + lane);
-            }
+/// The number of moves at a place, whose tile has this `index` in its run.
+#[inline(always)]
+fn moves_at<S: Simd>(simd: S, run: &[u8], values_run: &[u8], place: Place<'_>, index: usize) -> u16 {
+    let (block, strips, rings) = (place.block, index / 8 + 1, Rings::get());
+    let [mut first, mut lost, mut unwon] = [[Strip::EMPTY; RUN]; 3];
+    let (start, stride) = ((place.tile() - index) / 8, block.shape.strips_in_row());
+    for (strip, first) in first[..strips].iter_mut().enumerate() {
+        let (row, column) = ((start + strip) / stride, 8 * ((start + strip) % stride));
+        for lane in 0..8.min(usize::from(block.shape.columns) - column) {
+            first.0[lane] = block.first_copies(rings, row, column + lane);
         }
-        UnpackRun { run: self.values_run, first: &first[..strips], lost: &mut lost, unwon: &mut unwon }
-            .run(simd);
-        let decided = |tile: usize| {
-            Strip::tiles(&first)[tile] & !Strip::tiles(&unwon)[tile] | Strip::tiles(&lost)[tile]
-        };
-        let mut reader = RunReader::new(self.run);
-        for tile in 0..self.tile {
-            reader.skip(decided(tile).count_ones());
-        }
-        let bits = reader.read(simd, decided(self.tile));
-        (0..BITS).map(|bit| ((bits[bit] >> self.place.spot.bit() & 1) as u16) << bit).sum()
     }
+    values::read_run(simd, values_run, &first[..strips], &mut lost, &mut unwon);
+    let decided =
+        |tile: usize| Strip::tiles(&first)[tile] & !Strip::tiles(&unwon)[tile] | Strip::tiles(&lost)[tile];
+    let mut reader = RunReader::new(run);
+    for tile in 0..index {
+        reader.skip(decided(tile).count_ones());
+    }
+    let bits = reader.read(simd, decided(index));
+    (0..BITS).map(|bit| ((bits[bit] >> place.spot.bit() & 1) as u16) << bit).sum()
 }

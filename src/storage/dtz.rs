@@ -12,7 +12,7 @@ use super::sets::{SetWriter, Sets};
 use super::{Packed, RUN, TableFile};
 use crate::error::Result;
 use crate::game::board::bits;
-use crate::kernels::{Kernel, Simd, Task};
+use crate::kernels::{Kernel, Lanes, Simd, dispatch};
 use crate::tiles::{Block, Layout, Place, Scratch, Spot, Strip};
 
 /// Each rung holds the next `2^width` numbers. The widths fit how fast the wins thin out.
@@ -44,7 +44,10 @@ pub fn pack(kernel: Kernel, layout: &Layout, deep_wins: &[(u16, Vec<Vec<Spot>>)]
         for (dtz, lists) in deep_wins {
             lists[number].iter().for_each(|&spot| by_block[spot.block()].push((spot, *dtz)));
         }
-        blocks.par_iter().zip(by_block).map(|(block, wins)| kernel.run(PackBlock { block, wins: &wins }))
+        blocks
+            .par_iter()
+            .zip(by_block)
+            .map(|(block, wins)| dispatch!(kernel, simd => pack_block(simd, block, &wins)))
     };
     Packed::new(
         (0..layout.units.len()).into_par_iter().flat_map(pack_unit).collect(),
@@ -66,7 +69,8 @@ pub fn get(file: &TableFile, place: Place<'_>) -> Result<Option<u16>> {
 
 /// The fingerprint of what a file decodes to.
 pub fn decoded_fingerprint(kernel: Kernel, file: &TableFile) -> Result<u64> {
-    let hashes = file.layout().blocks.par_iter().map(|block| kernel.run(HashBlock { file, block }));
+    let hashes =
+        file.layout().blocks.par_iter().map(|block| dispatch!(kernel, simd => hash_block(simd, file, block)));
     Ok(fingerprint(hashes.collect::<Result<Vec<u64>>>()?.into_iter()))
 }
 
@@ -122,82 +126,59 @@ fn climb(ladder: &[u8], mut count: usize, mut index: usize) -> Option<u16> {
     None
 }
 
-struct PackBlock<'a> {
-    block: &'a Block,
-    wins: &'a [(Spot, u16)],
-}
-
-impl Task for PackBlock<'_> {
-    type Output = PackedBlock;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> PackedBlock {
-        let block = self.block;
-        let mut plane = Scratch::empty(block.shape.strips());
-        let tiles = Strip::tiles_mut(&mut plane);
-        for &(spot, _) in self.wins {
-            tiles[Place { block, spot }.tile()] |= 1 << spot.bit();
-        }
-        // A win's place in the plane's order is the number of bits before it, so none needs sorting.
-        let mut before = Vec::with_capacity(tiles.len() + 1);
-        before.push(0);
-        let mut total = 0;
-        before.extend(tiles.iter().map(|tile| {
-            total += tile.count_ones();
-            total
-        }));
-        let mut distances = vec![0; self.wins.len()];
-        for &(spot, dtz) in self.wins {
-            let tile = Place { block, spot }.tile();
-            distances[(before[tile] + (tiles[tile] & ((1 << spot.bit()) - 1)).count_ones()) as usize] = dtz;
-        }
-
-        let (mut packed, mut sets, mut numbers) = (PackedBlock::default(), SetWriter::new(), Vec::new());
-        for (index, run) in plane.chunks(RUN).enumerate() {
-            let (start, end) =
-                (before[8 * RUN * index] as usize, before[8 * (RUN * index + run.len())] as usize);
-            if start < end {
-                for strip in run {
-                    sets.push(simd, simd.load(strip));
-                }
-                sets.finish(&mut packed.bytes);
-                numbers.extend(distances[start..end].iter().map(|&dtz| number_of(dtz)));
-                write_ladder(&mut numbers, &mut packed.bytes);
-            }
-            packed.end_run();
-        }
-        packed.bytes.shrink_to_fit();
-        packed.hash = hash(&mut plane, &mut distances);
-        packed
+#[inline(always)]
+fn pack_block<S: Simd>(simd: S, block: &Block, wins: &[(Spot, u16)]) -> PackedBlock {
+    let mut plane = Scratch::empty(block.shape.strips());
+    let tiles = Strip::tiles_mut(&mut plane);
+    for &(spot, _) in wins {
+        tiles[Place { block, spot }.tile()] |= 1 << spot.bit();
     }
-}
-
-struct HashBlock<'a> {
-    file: &'a TableFile,
-    block: &'a Block,
-}
-
-impl Task for HashBlock<'_> {
-    type Output = Result<u64>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Result<u64> {
-        let (mut plane, mut distances) = (Scratch::unwritten(self.block.shape.strips()), Vec::new());
-        for (index, strips) in plane.chunks_mut(RUN).enumerate() {
-            let mut sets = Sets::new(self.file.run(self.block, index)?);
-            let (_, ladder) = sets.literals();
-            for strip in strips.iter_mut() {
-                *strip = simd.store(sets.next(simd));
-            }
-            let first = distances.len();
-            distances.resize(
-                first + Strip::tiles(strips).iter().map(|tile| tile.count_ones() as usize).sum::<usize>(),
-                0,
-            );
-            read_ladder(ladder, &mut distances[first..]);
-        }
-        Ok(hash(&mut plane, &mut distances))
+    // A win's place in the plane's order is the number of bits before it, so none needs sorting.
+    let mut before = vec![0; tiles.len() + 1];
+    for (tile, bits) in tiles.iter().enumerate() {
+        before[tile + 1] = before[tile] + bits.count_ones();
     }
+    let mut distances = vec![0; wins.len()];
+    for &(spot, dtz) in wins {
+        let tile = Place { block, spot }.tile();
+        distances[(before[tile] + (tiles[tile] & ((1 << spot.bit()) - 1)).count_ones()) as usize] = dtz;
+    }
+
+    let (mut packed, mut sets, mut numbers) = (PackedBlock::default(), SetWriter::new(), Vec::new());
+    for (index, run) in plane.chunks(RUN).enumerate() {
+        let (start, end) = (before[8 * RUN * index] as usize, before[8 * (RUN * index + run.len())] as usize);
+        if start < end {
+            for strip in run {
+                sets.push(simd, Lanes::load(simd, strip));
+            }
+            sets.finish(&mut packed.bytes);
+            numbers.extend(distances[start..end].iter().map(|&dtz| number_of(dtz)));
+            write_ladder(&mut numbers, &mut packed.bytes);
+        }
+        packed.end_run();
+    }
+    packed.bytes.shrink_to_fit();
+    packed.hash = hash(&mut plane, &mut distances);
+    packed
+}
+
+#[inline(always)]
+fn hash_block<S: Simd>(simd: S, file: &TableFile, block: &Block) -> Result<u64> {
+    let (mut plane, mut distances) = (Scratch::unwritten(block.shape.strips()), Vec::new());
+    for (index, strips) in plane.chunks_mut(RUN).enumerate() {
+        let mut sets = Sets::new(file.run(block, index)?);
+        let (_, ladder) = sets.literals();
+        for strip in strips.iter_mut() {
+            *strip = sets.next(simd).strip();
+        }
+        let first = distances.len();
+        distances.resize(
+            first + Strip::tiles(strips).iter().map(|tile| tile.count_ones() as usize).sum::<usize>(),
+            0,
+        );
+        read_ladder(ladder, &mut distances[first..]);
+    }
+    Ok(hash(&mut plane, &mut distances))
 }
 
 /// Decodes a whole ladder, rung by rung.

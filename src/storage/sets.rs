@@ -8,7 +8,7 @@
 //! ```
 
 use super::bitstream::{bytes_at, ones};
-use crate::kernels::{Simd, nonzero_in_tile};
+use crate::kernels::{Lanes, Simd};
 
 /// Collects the sets of one run.
 pub struct SetWriter {
@@ -55,15 +55,15 @@ impl SetWriter {
 
     /// Has no branches, since whether a set is empty cannot be predicted.
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, set: S::Vector) {
-        let byte_flags = simd.nonzero_bytes(set);
-        let tile_flags = nonzero_in_tile(byte_flags);
+    pub fn push<S: Simd>(&mut self, simd: S, set: Lanes<S>) {
+        let byte_flags = set.nonzero_bytes();
+        let tile_flags = set.occupied();
         self.set_flags |= u64::from(tile_flags != 0) << self.sets;
         self.sets += 1;
         *self.tile_flags.append(u32::from(tile_flags != 0)) = [tile_flags];
         *self.byte_flags.append(tile_flags.count_ones()) =
             simd.compress_tile(byte_flags, tile_flags).to_le_bytes();
-        simd.compress_bytes(set, byte_flags, self.literals.append(byte_flags.count_ones()));
+        set.compress_bytes(byte_flags, self.literals.append(byte_flags.count_ones()));
     }
 
     /// Appends the sets to `out`, and starts afresh.
@@ -125,12 +125,12 @@ impl<'a> Sets<'a> {
 
     /// Decodes the sets in turn.
     #[inline(always)]
-    pub fn next<S: Simd>(&mut self, simd: S) -> S::Vector {
+    pub fn next<S: Simd>(&mut self, simd: S) -> Lanes<S> {
         let present = (self.set_flags & 1) as u8;
         let tile_flags = bytes_at::<1>(self.bytes, self.tile_flags)[0] * present;
         let byte_flags =
             simd.expand_tile(u64::from_le_bytes(bytes_at(self.bytes, self.byte_flags)), tile_flags);
-        let set = simd.expand_bytes(&bytes_at(self.bytes, self.literals), byte_flags);
+        let set = Lanes::expand_bytes(simd, &bytes_at(self.bytes, self.literals), byte_flags);
         self.set_flags >>= 1;
         self.tile_flags += usize::from(present);
         self.byte_flags += tile_flags.count_ones() as usize;

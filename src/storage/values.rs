@@ -10,7 +10,7 @@ use super::sets::{SetWriter, Sets};
 use super::{Packed, RUN, Stats, TableFile};
 use crate::error::Result;
 use crate::game::{Table, Value};
-use crate::kernels::{Kernel, Simd, Task};
+use crate::kernels::{Kernel, Lanes, Simd, dispatch};
 use crate::tiles::{Block, Layout, Place, Plane, Pool, Rings, Scratch, Strip, Values, sweep};
 
 /// By their codes. A strip's two sets are of the two values after its usual one, going round.
@@ -28,9 +28,10 @@ pub fn pack_scores(kernel: Kernel, scores: &Plane) -> Packed {
     pack_blocks(scores.layout, |block| {
         let (mut lost, mut unwon) =
             (Scratch::unwritten(block.shape.strips()), Scratch::unwritten(block.shape.strips()));
-        for at in 0..lost.len() {
-            (lost[at], unwon[at]) = super::dtm::lost_and_unwon(scores.block(block), at);
-        }
+        dispatch!(kernel, simd => for at in 0..lost.len() {
+            let planes = super::dtm::lost_and_unwon(&Lanes::load_scores(simd, scores.block(block), at));
+            (lost[at], unwon[at]) = (planes.0.strip(), planes.1.strip());
+        });
         pack_block(kernel, block, &lost, &unwon, true)
     })
 }
@@ -54,17 +55,13 @@ fn pack_block(
     keep: bool,
 ) -> (PackedBlock, [u64; 2]) {
     let rings = Rings::get();
-    let (first, counts) = kernel.vectorise(
-        #[inline(always)]
-        || {
-            (
-                block.all_first_copies(rings),
-                [block.arrangements(rings, lost), block.arrangements(rings, unwon)],
-            )
-        },
-    );
-    let mut packed =
-        if keep { kernel.run(PackBlock { lost, unwon, first: &first }) } else { PackedBlock::default() };
+    let first = block.all_first_copies(rings);
+    let counts =
+        dispatch!(kernel, _simd => [block.arrangements(rings, lost), block.arrangements(rings, unwon)]);
+    let mut packed = PackedBlock::default();
+    if keep {
+        dispatch!(kernel, simd => write_runs(simd, lost, unwon, &first, &mut packed));
+    }
     packed.hash = hash(kernel, &[lost, unwon], &first);
     (packed, counts)
 }
@@ -72,17 +69,12 @@ fn pack_block(
 /// The hash of the first copies in some planes of a block, as little-endian tiles.
 pub(super) fn hash(kernel: Kernel, planes: &[&[Strip]], first: &[Strip]) -> u64 {
     let mut masked = Scratch::unwritten(planes.len() * first.len());
-    kernel.vectorise(
-        #[inline(always)]
-        || {
-            for (masked, plane) in masked.chunks_exact_mut(first.len()).zip(planes) {
-                for (masked, (&strip, &first)) in masked.iter_mut().zip(plane.iter().zip(first)) {
-                    *masked = strip & first;
-                    masked.0.iter_mut().for_each(|tile| *tile = tile.to_le());
-                }
-            }
-        },
-    );
+    for (masked, plane) in masked.chunks_exact_mut(first.len()).zip(planes) {
+        let tiles = Strip::tiles(plane).iter().zip(Strip::tiles(first));
+        dispatch!(kernel, _simd => for (masked, (tile, first)) in Strip::tiles_mut(masked).iter_mut().zip(tiles) {
+            *masked = (tile & first).to_le();
+        });
+    }
     xxh3_64(bytemuck::cast_slice(&masked))
 }
 
@@ -93,15 +85,8 @@ pub fn get(file: &TableFile, place: Place<'_>) -> Result<Value> {
     let (strip, sets) = (tile / 8, Sets::new(run.get(8..).unwrap_or_default()));
     let usual = (u64::from_le_bytes(bytes_at(run, 0)) >> (2 * strip)) as usize % 4;
     let in_set = |set: usize| sets.find(2 * strip + set, tile % 8, place.spot.bit()).is_some();
-    Ok(VALUES[(usual
-        + if in_set(0) {
-            1
-        } else if in_set(1) {
-            2
-        } else {
-            0
-        })
-        % 3])
+    let after_usual = if in_set(0) { 1 } else { 2 * usize::from(in_set(1)) };
+    Ok(VALUES[(usual + after_usual) % 3])
 }
 
 /// Decodes a whole table.
@@ -113,10 +98,7 @@ pub fn load(kernel: Kernel, pool: &Pool, file: &TableFile) -> Result<Values> {
         [&mut lost, &mut unwon],
         |_| Ok(()),
         |(), block, [lost, unwon]| {
-            let first = kernel.vectorise(
-                #[inline(always)]
-                || block.all_first_copies(layout.rings),
-            );
+            let first = block.all_first_copies(layout.rings);
             unpack(kernel, file, block, &first, lost, unwon)?;
             kernel.spread_copies(block, lost);
             kernel.spread_copies(block, unwon);
@@ -152,75 +134,57 @@ pub(super) fn unpack(
     for (index, ((first, lost), unwon)) in
         first.chunks(RUN).zip(lost.chunks_mut(RUN)).zip(unwon.chunks_mut(RUN)).enumerate()
     {
-        kernel.run(UnpackRun { run: file.run(block, index)?, first, lost, unwon });
+        let run = file.run(block, index)?;
+        dispatch!(kernel, simd => read_run(simd, run, first, lost, unwon));
     }
     Ok(())
 }
 
-struct PackBlock<'a> {
-    lost: &'a [Strip],
-    unwon: &'a [Strip],
-    first: &'a [Strip],
-}
-
-impl Task for PackBlock<'_> {
-    type Output = PackedBlock;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> PackedBlock {
-        let (mut packed, mut sets) = (PackedBlock::default(), SetWriter::new());
-        packed.bytes.reserve(self.first.len() * 64);
-        for start in (0..self.first.len()).step_by(RUN) {
-            let mut usual_values = 0;
-            for at in start..self.first.len().min(start + RUN) {
-                let first = simd.load(&self.first[at]);
-                let (lost, unwon) =
-                    (simd.and(simd.load(&self.lost[at]), first), simd.and(simd.load(&self.unwon[at]), first));
-                let (drawn, won) = (simd.xor(unwon, lost), simd.xor(first, unwon));
-                // Leave out the value that would take the most bytes; the lowest, in a tie.
-                let [of_lost, of_drawn, of_won] =
-                    [simd.nonzero_bytes(lost), simd.nonzero_bytes(drawn), simd.nonzero_bytes(won)]
-                        .map(u64::count_ones);
-                let usual =
-                    usize::from(of_drawn > of_lost).max(2 * usize::from(of_won > of_lost.max(of_drawn)));
-                let round = [drawn, won, lost, drawn];
-                sets.push(simd, round[usual]);
-                sets.push(simd, round[usual + 1]);
-                usual_values |= (usual as u64) << (2 * (at - start));
-            }
-            packed.bytes.extend_from_slice(&usual_values.to_le_bytes());
-            sets.finish(&mut packed.bytes);
-            packed.end_run();
+#[inline(always)]
+fn write_runs<S: Simd>(simd: S, lost: &[Strip], unwon: &[Strip], first: &[Strip], packed: &mut PackedBlock) {
+    let mut sets = SetWriter::new();
+    packed.bytes.reserve(first.len() * 64);
+    for start in (0..first.len()).step_by(RUN) {
+        let mut usual_values = 0;
+        for at in start..first.len().min(start + RUN) {
+            let first = Lanes::load(simd, &first[at]);
+            let (lost, unwon) = (Lanes::load(simd, &lost[at]) & first, Lanes::load(simd, &unwon[at]) & first);
+            let (drawn, won) = (unwon ^ lost, first ^ unwon);
+            // Leave out the value that would take the most bytes; the lowest, in a tie.
+            let (of_lost, of_drawn) = (lost.nonzero_bytes().count_ones(), drawn.nonzero_bytes().count_ones());
+            let mostly_won = won.nonzero_bytes().count_ones() > of_lost.max(of_drawn);
+            let usual = usize::from(of_drawn > of_lost).max(2 * usize::from(mostly_won));
+            let round = [drawn, won, lost, drawn];
+            sets.push(simd, round[usual]);
+            sets.push(simd, round[usual + 1]);
+            usual_values |= (usual as u64) << (2 * (at - start));
         }
-        packed.bytes.shrink_to_fit();
-        packed
+        packed.bytes.extend_from_slice(&usual_values.to_le_bytes());
+        sets.finish(&mut packed.bytes);
+        packed.end_run();
     }
+    packed.bytes.shrink_to_fit();
 }
 
-pub(super) struct UnpackRun<'a> {
-    pub run: &'a [u8],
-    pub first: &'a [Strip],
-    pub lost: &'a mut [Strip],
-    pub unwon: &'a mut [Strip],
-}
-
-impl Task for UnpackRun<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
-        let mut usual_values = u64::from_le_bytes(bytes_at(self.run, 0));
-        let mut sets = Sets::new(self.run.get(8..).unwrap_or_default());
-        for ((first, lost), unwon) in self.first.iter().zip(self.lost).zip(self.unwon) {
-            let (first, usual) = (simd.load(first), (usual_values % 4 % 3) as usize);
-            let next = simd.and(sets.next(simd), first);
-            let not_next = simd.xor(first, next);
-            let after_next = simd.and(sets.next(simd), not_next);
-            let rest = simd.xor(not_next, after_next);
-            // By the usual value: which of the three are the losses, and which the wins.
-            *lost = simd.store([rest, after_next, next][usual]);
-            *unwon = simd.store(simd.xor(first, [after_next, next, rest][usual]));
-            usual_values >>= 2;
-        }
+/// Decodes as many strips of a run as `first` has.
+#[inline(always)]
+pub(super) fn read_run<S: Simd>(
+    simd: S,
+    run: &[u8],
+    first: &[Strip],
+    lost: &mut [Strip],
+    unwon: &mut [Strip],
+) {
+    let mut usual_values = u64::from_le_bytes(bytes_at(run, 0));
+    let mut sets = Sets::new(run.get(8..).unwrap_or_default());
+    for ((first, lost), unwon) in first.iter().zip(lost).zip(unwon) {
+        let (first, usual) = (Lanes::load(simd, first), (usual_values % 4 % 3) as usize);
+        let next = sets.next(simd) & first;
+        let after_next = sets.next(simd) & first & !next;
+        let rest = first ^ next ^ after_next;
+        // By the usual value: which of the three are the losses, and which the wins.
+        *lost = [rest, after_next, next][usual].strip();
+        *unwon = (first ^ [after_next, next, rest][usual]).strip();
+        usual_values >>= 2;
     }
 }

@@ -1,5 +1,7 @@
 //! A block: the tiles of one middle orbit, one class of outer rings and one of inner rings.
 
+use std::cmp::Ordering;
+
 use super::rings::{Orbit, Rings};
 use super::turns::transpose;
 use super::{Scratch, Spot, Strip};
@@ -47,21 +49,13 @@ impl Shape {
         row * self.strips_in_row() * 8 + column
     }
 
-    /// The rows of a block, without padding.
-    #[inline(always)]
-    pub fn tile_rows(self, strips: &[Strip]) -> impl Iterator<Item = &[u64]> {
-        let rows = Strip::tiles(strips).chunks_exact(self.strips_in_row() * 8).take(usize::from(self.rows));
-        rows.map(move |row| &row[..usize::from(self.columns)])
-    }
-
     /// Passes leave anything in the padding. This clears it, for planes that are counted or searched.
-    #[inline(always)]
     pub fn clear_padding(self, strips: &mut [Strip]) {
-        let last =
-            Strip(std::array::from_fn(|lane| if lane <= usize::from(self.columns - 1) % 8 { !0 } else { 0 }));
         let (rows, padding) = strips.split_at_mut(usize::from(self.rows) * self.strips_in_row());
+        let kept: [u64; 8] =
+            std::array::from_fn(|lane| if lane <= usize::from(self.columns - 1) % 8 { !0 } else { 0 });
         for row in rows.chunks_exact_mut(self.strips_in_row()) {
-            row[row.len() - 1] = row[row.len() - 1] & last;
+            row[row.len() - 1].0.iter_mut().zip(kept).for_each(|(tile, kept)| *tile &= kept);
         }
         padding.fill(Strip::EMPTY);
     }
@@ -123,7 +117,6 @@ impl Block {
     }
 
     /// [`first_copies`](Self::first_copies) of the whole block, with its padding clear.
-    #[inline(always)]
     pub fn all_first_copies(&self, rings: &Rings) -> Scratch {
         let (mut strips, stride) = (Scratch::empty(self.shape.strips()), self.shape.strips_in_row());
         // Rows whose outer rings have the same symmetries are alike.
@@ -144,49 +137,25 @@ impl Block {
         strips
     }
 
-    /// Every copy of the position at `spot`: the bits of its own tile, and those of one other
-    /// tile (or the same again), each with the tile's index in the block.
+    /// The first copy of the position at `spot`, and all its copies: the bits of its own tile and,
+    /// if the block is its own mirror, those of the tile across the diagonal, with their indices.
     #[inline(always)]
-    pub fn copies(&self, rings: &Rings, spot: Spot) -> [(usize, u64); 2] {
+    pub fn copies(&self, rings: &Rings, spot: Spot) -> (Spot, [(usize, u64); 2]) {
         let (row, column) = (spot.row(), spot.column());
-        let own = (self.shape.tile(row, column), rings.copies(self.orbits(rings, row, column), spot.bit()));
-        [own, if self.is_own_mirror() { (self.shape.tile(column, row), transpose(own.1)) } else { own }]
-    }
-
-    /// The first copy of the position at `spot`.
-    #[inline(always)]
-    pub fn first_copy(&self, rings: &Rings, spot: Spot) -> Spot {
-        let (row, column) = (spot.row(), spot.column());
-        let [(_, own), (_, mirrored)] = self.copies(rings, spot);
-        let (row, column, copies) = match row.cmp(&column) {
-            std::cmp::Ordering::Greater if self.is_own_mirror() => (column, row, mirrored),
-            std::cmp::Ordering::Equal => (row, column, own | mirrored),
-            _ => (row, column, own),
+        let own = rings.copies(self.orbits(rings, row, column), spot.bit());
+        let across = if self.is_own_mirror() { transpose(own) } else { 0 };
+        let first = match row.cmp(&column) {
+            Ordering::Greater if self.is_own_mirror() => {
+                Spot::new(self, column, row, across.trailing_zeros() as usize)
+            }
+            order => Spot::new(
+                self,
+                row,
+                column,
+                (own | if order.is_eq() { across } else { 0 }).trailing_zeros() as usize,
+            ),
         };
-        Spot::new(self, row, column, copies.trailing_zeros() as usize)
-    }
-
-    /// Calls `visit` with the first copy of every position that is set in `strips`, in order.
-    #[inline(always)]
-    pub fn for_each_set(&self, rings: &Rings, strips: &[Strip], mut visit: impl FnMut(Spot)) {
-        for (row, tiles) in self.shape.tile_rows(strips).enumerate() {
-            let mut occupied: Rows = 0;
-            for (strip, lanes) in
-                strips[row * self.shape.strips_in_row()..].iter().zip((0..tiles.len()).step_by(8))
-            {
-                occupied |= Rows::from(strip.occupied()) << lanes;
-            }
-            occupied &= self.shape.transposed().all_rows();
-            while occupied != 0 {
-                let column = occupied.trailing_zeros() as usize;
-                occupied &= occupied - 1;
-                let mut set = tiles[column] & self.first_copies(rings, row, column);
-                while set != 0 {
-                    visit(Spot::new(self, row, column, set.trailing_zeros() as usize));
-                    set &= set - 1;
-                }
-            }
-        }
+        (first, [(self.shape.tile(row, column), own), (self.shape.tile(column, row), across)])
     }
 
     /// The number of arrangements that the bits set in `strips` stand for, the mirror's included.

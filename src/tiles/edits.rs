@@ -22,7 +22,6 @@ pub enum Change {
 #[repr(C, align(8))]
 pub struct Edit {
     pub orbit: u16,
-    pub class: u8,
     /// The new orbit's place in its class.
     pub row: u8,
     pub turn: u8,
@@ -153,10 +152,9 @@ fn edits_of(rings: &Rings, change: Change, [mover, opponent]: [u8; 2]) -> Vec<Ed
         let turned = rings.classify([after, opponent]);
         let in_mill = board::in_mills(u32::from(after | 1 << point), 0) >> point & 1 == 1;
         Edit {
-            orbit: turned.orbit,
-            class: turned.class,
-            row: turned.index,
-            turn: turned.turn,
+            orbit: turned.orbit(),
+            row: turned.index() as u8,
+            turn: turned.turn() as u8,
             point: point as u8,
             in_mill,
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::rings::{CLASSES, Rings};
+use super::rings::Rings;
 use super::turns::QUOTIENT;
 use super::{Block, Shape};
 use crate::game::Table;
@@ -62,7 +62,7 @@ impl Place<'_> {
     /// The copy of the position that files hold.
     #[inline(always)]
     pub fn first_copy(self, rings: &Rings) -> Self {
-        Place { block: self.block, spot: self.block.first_copy(rings, self.spot) }
+        Place { block: self.block, spot: self.block.copies(rings, self.spot).0 }
     }
 
     /// The index of the tile in its block.
@@ -83,12 +83,12 @@ pub struct Layout {
     /// The mover's and the opponent's pieces.
     pub counts: [u8; 2],
     pub rings: &'static Rings,
-    /// By unit, middle orbit and outer class.
+    /// By unit, then the opponent's and the mover's counts on the inner ring, then middle orbit.
     pub blocks: Vec<Block>,
     /// By key.
     pub units: Vec<Unit>,
-    /// The number of the block, or of its mirror, for each middle orbit and outer class.
-    numbers: Vec<u16>,
+    /// The number of the block, or of its mirror, for each outer class and middle orbit.
+    numbers: Box<[[u16; 1024]; 64]>,
 }
 
 static LAYOUTS: [[OnceLock<Layout>; 13]; 13] = [const { [const { OnceLock::new() }; 13] }; 13];
@@ -128,7 +128,7 @@ impl Layout {
     /// The stored block of a middle orbit that has `class` as its outer or its inner class.
     #[inline(always)]
     pub fn block(&self, middle: u16, class: u8) -> &Block {
-        &self.blocks[usize::from(self.numbers[usize::from(middle) * CLASSES + usize::from(class)])]
+        &self.blocks[usize::from(self.numbers[usize::from(class % 64)][usize::from(middle % 1024)])]
     }
 
     /// One of the bits that hold the position with these points of the mover and the opponent.
@@ -136,17 +136,15 @@ impl Layout {
     pub fn locate(&self, [mover, opponent]: [u32; 2]) -> Place<'_> {
         let ring = |shift: u32| self.rings.classify([(mover >> shift) as u8, (opponent >> shift) as u8]);
         let (first, middle, second) = (ring(0), ring(8), ring(16));
-        let (outer, inner) =
-            std::hint::select_unpredictable(first.class <= second.class, (first, second), (second, first));
-        let block = self.block(middle.orbit, outer.class);
-        let relative = &QUOTIENT[usize::from(middle.turn % 8)];
-        let bit = relative[usize::from(outer.turn % 8)] * 8 + relative[usize::from(inner.turn % 8)];
-        Place { block, spot: Spot::new(block, outer.index.into(), inner.index.into(), bit.into()) }
+        let (outer, inner) = (first.min(second), first.max(second));
+        let (block, relative) = (self.block(middle.orbit(), outer.class()), &QUOTIENT[middle.turn()]);
+        let bit = relative[outer.turn()] * 8 + relative[inner.turn()];
+        Place { block, spot: Spot::new(block, outer.index(), inner.index(), usize::from(bit % 64)) }
     }
 
     fn new(counts: [u8; 2]) -> Layout {
         let rings = Rings::get();
-        let numbers = vec![u16::MAX; rings.orbits.len() * CLASSES];
+        let numbers = bytemuck::zeroed_box();
         let mut layout = Layout { counts, rings, blocks: Vec::new(), units: Vec::new(), numbers };
         let class_pairs: Vec<_> =
             rings.classes.iter().map(|middle| layout.class_pairs(middle.counts)).collect();
@@ -156,11 +154,18 @@ impl Layout {
         middles.sort_unstable();
         for alike in middles.chunk_by(|a, b| a.0 == b.0) {
             for lesser in 0..=6 {
-                for &(pattern, middle) in alike {
-                    for &classes in &class_pairs[usize::from(rings.orbits[usize::from(middle)].class)][lesser]
-                    {
-                        layout.push([pattern, lesser as u8], middle, classes);
-                    }
+                let mut unit = Vec::new();
+                for &(_, middle) in alike {
+                    let pairs = &class_pairs[usize::from(rings.orbits[usize::from(middle)].class)][lesser];
+                    unit.extend(pairs.iter().map(|&[outer, inner]| {
+                        let [mover, opponent] = rings.class(inner).counts;
+                        ([opponent, mover], middle, [outer, inner])
+                    }));
+                }
+                // Most moves leave the inner ring alone, so this order finds their blocks in the cache.
+                unit.sort_unstable();
+                for (_, middle, classes) in unit {
+                    layout.push([alike[0].0, lesser as u8], middle, classes);
                 }
             }
         }
@@ -202,7 +207,7 @@ impl Layout {
         unit.blocks.end += 1;
         unit.strips.end += shape.strips();
         for class in [outer, inner] {
-            self.numbers[usize::from(middle) * CLASSES + usize::from(class)] = number;
+            self.numbers[usize::from(class)][usize::from(middle)] = number;
         }
     }
 }

@@ -16,10 +16,12 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 pub mod turns;
+mod view;
 
 pub use block::{Block, Rows, Shape};
 pub use layout::{Layout, Place, Spot, Unit};
 pub use memory::Pool;
-pub use plane::{Plane, Strip, Values, View};
+pub use plane::{Plane, Strip, Values};
 pub use rings::Rings;
 pub use sweep::{Scratch, crews, sweep, units_of};
+pub use view::{Borrowed, View};

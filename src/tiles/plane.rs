@@ -1,9 +1,7 @@
-//! Planes, which hold a bit or a few for every position of a table, and views of part of one.
-
-use std::ops::{BitAnd, BitOr, BitXor, Not};
+//! Planes, which hold a bit or a few for every position of a table.
 
 use super::memory::Buffer;
-use super::{Block, Layout, Place, Pool, Shape, Unit};
+use super::{Block, Layout, Place, Pool};
 use crate::error::Result;
 use crate::game::Value;
 
@@ -24,47 +22,6 @@ impl Strip {
     #[inline(always)]
     pub fn tiles_mut(strips: &mut [Strip]) -> &mut [u64] {
         bytemuck::cast_slice_mut(strips)
-    }
-
-    /// A bit for each tile that is not empty.
-    #[inline(always)]
-    pub fn occupied(&self) -> u8 {
-        let mut occupied = 0;
-        for lane in 0..8 {
-            occupied |= u8::from(self.0[lane] != 0) << lane;
-        }
-        occupied
-    }
-
-    #[inline(always)]
-    fn zip(mut self, other: Strip, combine: impl Fn(u64, u64) -> u64) -> Strip {
-        for lane in 0..8 {
-            self.0[lane] = combine(self.0[lane], other.0[lane]);
-        }
-        self
-    }
-}
-
-macro_rules! lane_by_lane {
-    ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Strip {
-            type Output = Strip;
-
-            #[inline(always)]
-            fn $method(self, other: Strip) -> Strip {
-                self.zip(other, u64::$method)
-            }
-        }
-    )*};
-}
-lane_by_lane!(BitAnd bitand, BitOr bitor, BitXor bitxor);
-
-impl Not for Strip {
-    type Output = Strip;
-
-    #[inline(always)]
-    fn not(self) -> Strip {
-        self ^ Strip::FULL
     }
 }
 
@@ -117,63 +74,5 @@ impl Values {
             (_, 0) => Value::Draw,
             _ => Value::Loss,
         }
-    }
-}
-
-/// One unit with the mirror of each block beside it: all that the moves of that unit can read.
-pub struct View {
-    layout: &'static Layout,
-    pub width: usize,
-    /// The plane's strips before the unit.
-    start: usize,
-    /// `None` if every bit is set.
-    strips: Option<Buffer>,
-}
-
-/// Enough for any block at any width.
-static FULL: std::sync::LazyLock<Vec<Strip>> =
-    std::sync::LazyLock::new(|| vec![Strip::FULL; super::score::BITS * Shape::MOST_STRIPS]);
-
-impl View {
-    /// A view with every bit set.
-    pub fn full(layout: &'static Layout, width: usize) -> View {
-        View { layout, width, start: 0, strips: None }
-    }
-
-    /// A view that holds anything, until each of `blocks_mut` is written. Every unit of a layout
-    /// asks for the same room, so that the pool can hand the same memory back.
-    pub fn unwritten(
-        pool: &Pool,
-        layout: &'static Layout,
-        unit: Option<&Unit>,
-        width: usize,
-    ) -> Result<View> {
-        let strips = Some(pool.take(View::strips(layout, width))?);
-        Ok(View { layout, width, start: unit.map_or(0, |unit| unit.strips.start), strips })
-    }
-
-    /// The room that a view takes.
-    pub fn strips(layout: &Layout, width: usize) -> usize {
-        2 * layout.largest_unit() * width
-    }
-
-    /// Each block of `unit` with its strips and its mirror's, which are unused if it is its own.
-    pub fn blocks_mut(&mut self, unit: &Unit) -> Vec<(&'static Block, &mut [Strip], &mut [Strip])> {
-        let (mut rest, width) = (self.strips.as_deref_mut().unwrap_or_default(), self.width);
-        let split = |block: &'static Block| {
-            let strips = block.shape.strips() * width;
-            Some((block, rest.split_off_mut(..strips)?, rest.split_off_mut(..strips)?))
-        };
-        self.layout.blocks_of(unit).iter().map_while(split).collect()
-    }
-
-    /// The block, stored or mirrored, of a middle orbit and an outer class.
-    #[inline(always)]
-    pub fn block(&self, middle: u16, outer: u8) -> &[Strip] {
-        let block = self.layout.block(middle, outer);
-        let length = block.shape.strips() * self.width;
-        let Some(strips) = &self.strips else { return &FULL[..length] };
-        let mirrored = usize::from(block.outer != outer);
-        &strips[2 * (block.start as usize - self.start) * self.width + mirrored * length..][..length]
     }
 }

@@ -7,8 +7,6 @@ use std::sync::LazyLock;
 use super::turns::{EACH_BYTE, PRODUCT, bytes_where, transpose};
 use crate::game::board::{bits, turn_ring};
 
-pub const CLASSES: usize = 45;
-
 /// The orbits with the same piece counts, which are numbered consecutively.
 #[derive(Clone, Copy, Debug)]
 pub struct Class {
@@ -39,24 +37,44 @@ pub struct Orbit {
     pub twin: Turned,
 }
 
-/// A ring state, as a turn of its orbit's representative.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(8))]
-pub struct Turned {
-    pub orbit: u16,
-    pub class: u8,
+/// A ring state, as a turn of its orbit's representative. They are ordered by class.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Turned(u32);
+
+impl Turned {
+    fn new(class: u8, index: u8, turn: u8, orbit: u16) -> Turned {
+        Turned(u32::from(class) << 26 | u32::from(index) << 19 | u32::from(turn) << 16 | u32::from(orbit))
+    }
+
+    #[inline(always)]
+    pub fn class(self) -> u8 {
+        (self.0 >> 26) as u8
+    }
+
     /// The orbit's place in its class.
-    pub index: u8,
-    pub turn: u8,
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        (self.0 >> 19) as usize % 128
+    }
+
+    #[inline(always)]
+    pub fn turn(self) -> usize {
+        (self.0 >> 16) as usize % 8
+    }
+
+    #[inline(always)]
+    pub fn orbit(self) -> u16 {
+        self.0 as u16 % 1024
+    }
 }
 
 pub struct Rings {
     pub classes: Vec<Class>,
     pub orbits: Vec<Orbit>,
-    /// `TURNED[g][points]`, which is faster to look up than to compute.
+    /// By turn and points, which is faster to look up than to compute.
     turned: [[u8; 256]; 8],
     by_counts: [[u8; 9]; 9],
-    by_state: Vec<Turned>,
+    by_state: [Turned; 8192],
     stabilisers: Vec<Stabiliser>,
     /// For each triple of stabilisers, the lowest bit of each position in such a tile.
     first_copies: LazyLock<Vec<[u64; 2]>>,
@@ -82,9 +100,10 @@ const TERNARY: [u16; 256] = {
     values
 };
 
+/// Below 6561, though the compiler is shown only that it needs no bounds check.
 #[inline(always)]
 fn state_number([mover, opponent]: [u8; 2]) -> usize {
-    usize::from(TERNARY[usize::from(mover)] + 2 * TERNARY[usize::from(opponent)])
+    usize::from(TERNARY[usize::from(mover)] + 2 * TERNARY[usize::from(opponent)]) % 8192
 }
 
 static RINGS: LazyLock<Rings> = LazyLock::new(Rings::new);
@@ -158,7 +177,7 @@ impl Rings {
             orbits: Vec::new(),
             turned: std::array::from_fn(|turn| std::array::from_fn(|points| turn_ring(turn, points as u8))),
             by_counts: [[0; 9]; 9],
-            by_state: vec![Turned::default(); 3usize.pow(8)],
+            by_state: [Turned::default(); 8192],
             stabilisers: vec![Stabiliser::new(1)],
             first_copies: LazyLock::new(|| Rings::get().list_first_copies()),
         };
@@ -210,7 +229,7 @@ impl Rings {
             for turn in (0..8).rev() {
                 let image = state.map(|points| self.turn(usize::from(turn), points));
                 self.by_state[state_number(image)] =
-                    Turned { orbit: first + u16::from(index), class, index, turn };
+                    Turned::new(class, index, turn, first + u16::from(index));
                 fixed_by |= u8::from(image == state) << turn;
             }
             let known = self.stabilisers.iter().position(|stabiliser| stabiliser.turns == fixed_by);

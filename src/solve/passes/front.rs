@@ -10,10 +10,6 @@ use crate::tiles::{Block, Layout, Spot, Strip};
 /// Spots by unit.
 pub type Lists = Vec<Vec<Spot>>;
 
-/// A sparse pass costs about as much for each position of the front as a dense pass does for
-/// this many tiles, as measured on the large tables.
-const TILES_PER_POSITION: usize = 40;
-
 /// What a pass looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -40,11 +36,12 @@ impl Front {
         self.spots.iter().all(Vec::is_empty)
     }
 
-    /// Whether un-moving from each position beats a pass over the whole table.
-    pub fn is_thin(&self, layout: &Layout, flying: bool) -> bool {
+    /// Whether un-moving from each position, in search of `goal`, beats a pass over the whole table.
+    pub fn is_thin(&self, layout: &Layout, goal: Goal, flying: bool) -> bool {
         // A flying side has several times the moves.
         self.complete
-            && self.spots.iter().map(Vec::len).sum::<usize>() <= thin(layout) / if flying { 4 } else { 1 }
+            && self.spots.iter().map(Vec::len).sum::<usize>()
+                <= thin(layout, goal) / if flying { 3 } else { 1 }
     }
 
     /// The points of the front's least position.
@@ -65,58 +62,41 @@ impl Front {
     }
 }
 
-/// The most positions of a thin front.
-fn thin(layout: &Layout) -> usize {
-    layout.strips() * 16 / TILES_PER_POSITION
+/// The most positions of a front that is thin for the pass that seeks `goal`: where the two kinds
+/// of pass were measured to break even. A loss costs more, as every other move must be checked.
+fn thin(layout: &Layout, goal: Goal) -> usize {
+    layout.strips() / if goal == Goal::Win { 3 } else { 8 }
 }
 
 /// Lists what a dense pass settles, for as long as the front may still turn out thin.
 pub struct Lister {
     kernel: Kernel,
-    layout: &'static Layout,
     most_bits: usize,
     bits: AtomicUsize,
 }
 
 impl Lister {
     /// With `always`, it lists a front of any size.
-    pub fn new(kernel: Kernel, layout: &'static Layout, always: bool) -> Lister {
+    pub fn new(kernel: Kernel, layout: &Layout, goal: Goal, always: bool) -> Lister {
+        let next_goal = if goal == Goal::Win { Goal::Loss } else { Goal::Win };
         // Symmetric rings give a position one and a half bits, on average.
-        let most_bits = if always { usize::MAX } else { thin(layout) * 3 / 2 };
-        Lister { kernel, layout, most_bits, bits: AtomicUsize::new(0) }
+        let most_bits = if always { usize::MAX } else { thin(layout, next_goal) * 3 / 2 };
+        Lister { kernel, most_bits, bits: AtomicUsize::new(0) }
     }
 
     /// `settled` must have its padding clear.
     pub fn list(&self, block: &Block, settled: &[Strip]) -> Vec<Spot> {
-        self.kernel.vectorise(
-            #[inline(always)]
-            || {
-                let tiles = Strip::tiles(settled);
-                let bits = tiles.iter().map(|tile| tile.count_ones() as usize).sum::<usize>();
-                if bits == 0 {
-                    return Vec::new();
-                }
-                // Relaxed: only the sum matters, and it is read after the threads have joined.
-                if self.bits.fetch_add(bits, Ordering::Relaxed) + bits > self.most_bits {
-                    let first = tiles.iter().position(|&tile| tile != 0).unwrap_or(0);
-                    let columns = 8 * block.shape.strips_in_row();
-                    return vec![Spot::new(
-                        block,
-                        first / columns,
-                        first % columns,
-                        tiles[first].trailing_zeros() as usize,
-                    )];
-                }
-                let mut spots = Vec::with_capacity(bits);
-                block.for_each_set(
-                    self.layout.rings,
-                    settled,
-                    #[inline(always)]
-                    |spot| spots.push(spot),
-                );
-                spots
-            },
-        )
+        let (tiles, bits) = (Strip::tiles(settled), self.kernel.count(settled));
+        // Relaxed: only the sum matters, and it is read after the threads have joined.
+        if self.bits.fetch_add(bits, Ordering::Relaxed) + bits <= self.most_bits {
+            return self.kernel.list(block, settled);
+        }
+        let columns = 8 * block.shape.strips_in_row();
+        let first = tiles.iter().position(|&tile| tile != 0);
+        first
+            .map(|at| Spot::new(block, at / columns, at % columns, tiles[at].trailing_zeros() as usize))
+            .into_iter()
+            .collect()
     }
 
     /// Takes the lists by unit and block.

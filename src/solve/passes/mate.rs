@@ -14,7 +14,7 @@ use super::sparse::Search;
 use super::{Engine, Fetch};
 use crate::error::{Error, Result};
 use crate::game::Table;
-use crate::kernels::{Kernel, Mills};
+use crate::kernels::{Kernel, Lanes, Mills, dispatch};
 use crate::tiles::{Layout, Place, Plane, Spot, Strip, Values, score, sweep};
 
 /// The mills still to come are listed once the open bits are down to one in this many.
@@ -53,7 +53,7 @@ impl Engine {
                     pending.mills = Some(self.list_mills(&sides[side], ply));
                 }
                 let due = pending.mills.as_mut().map(|mills| mills.remove(&ply).unwrap_or_default());
-                let thin = before[next].is_thin(layout, self.rules.flies_with(tables[side].mover));
+                let thin = before[next].is_thin(layout, goal, self.rules.flies_with(tables[side].mover));
                 fronts.push(if let Some(due) = due.filter(|_| thin) {
                     let search =
                         Search { goal, open: sides[side].open(goal), next_unwon: &sides[next].values.unwon };
@@ -112,24 +112,17 @@ impl Engine {
             |(), block, [lost, unwon, may_win, may_lose, scores]| {
                 lost.fill(Strip::EMPTY);
                 unwon.fill(Strip::FULL);
-                self.kernel.vectorise(
-                    #[inline(always)]
-                    || {
-                        for (at, (&lost, &unwon)) in
-                            outcome.lost.block(block).iter().zip(outcome.unwon.block(block)).enumerate()
-                        {
-                            (may_win[at], may_lose[at]) = (!unwon, lost);
-                            write_score(scores, at, unwon & !lost, score::DRAW);
-                        }
-                        block.shape.clear_padding(may_win);
-                        block.shape.clear_padding(may_lose);
-                        Strip::tiles(may_win)
-                            .iter()
-                            .chain(Strip::tiles(may_lose))
-                            .map(|tile| tile.count_ones() as usize)
-                            .sum::<usize>()
-                    },
-                )
+                dispatch!(self.kernel, simd => for at in 0..lost.len() {
+                    let lost = Lanes::load(simd, &outcome.lost.block(block)[at]);
+                    let unwon = Lanes::load(simd, &outcome.unwon.block(block)[at]);
+                    (may_win[at], may_lose[at]) = ((!unwon).strip(), lost.strip());
+                    let mut held = Lanes::load_scores(simd, scores, at);
+                    (unwon & !lost).replace(&mut held, &Lanes::number(simd, score::DRAW));
+                    Lanes::store_scores(&held, scores, at);
+                });
+                block.shape.clear_padding(may_win);
+                block.shape.clear_padding(may_lose);
+                self.kernel.count(may_win) + self.kernel.count(may_lose)
             },
         )?;
         let side = Side { values: Values { lost, unwon }, may_win, may_lose, scores: Some(scores) };
@@ -141,27 +134,16 @@ impl Engine {
         let layout = scores.layout;
         let by_unit = layout.units.par_iter().map(|unit| {
             let mut by_ply: Vec<Vec<Spot>> = vec![Vec::new(); usize::from(score::MOST_PLIES) + 1];
-            self.kernel.vectorise(
-                #[inline(always)]
-                || {
-                    for block in layout.blocks_of(unit) {
-                        for (open, parity) in [(&side.may_win, 1), (&side.may_lose, 0)] {
-                            block.for_each_set(
-                                layout.rings,
-                                open.block(block),
-                                #[inline(always)]
-                                |spot| {
-                                    let (_, due) = score::meaning(scores.get(Place { block, spot }));
-                                    if let Some(ply) = due.filter(|&ply| ply >= from_ply && ply % 2 == parity)
-                                    {
-                                        by_ply[usize::from(ply)].push(spot);
-                                    }
-                                },
-                            );
+            for block in layout.blocks_of(unit) {
+                for (open, parity) in [(&side.may_win, 1), (&side.may_lose, 0)] {
+                    for spot in self.kernel.list(block, open.block(block)) {
+                        let (_, due) = score::meaning(scores.get(Place { block, spot }));
+                        if let Some(ply) = due.filter(|&ply| ply >= from_ply && ply % 2 == parity) {
+                            by_ply[usize::from(ply)].push(spot);
                         }
                     }
-                },
-            );
+                }
+            }
             by_ply
         });
         let mut mills = BTreeMap::new();
@@ -177,47 +159,12 @@ impl Engine {
 /// Turns the best scores that a block's moves lead to into the scores of its own positions.
 /// Inverting exchanges wins and losses, and a win then counts one more move.
 pub fn one_ply_earlier(kernel: Kernel, scores: &mut [Strip]) {
-    let digit = scores.len() / score::BITS;
-    kernel.vectorise(
-        #[inline(always)]
-        || {
-            for at in 0..digit {
-                let mut carry = scores[(score::BITS - 1) * digit + at];
-                for bit in 0..score::BITS {
-                    let inverted = !scores[bit * digit + at];
-                    scores[bit * digit + at] = inverted ^ carry;
-                    carry = carry & inverted;
-                }
-            }
-        },
-    );
-}
-
-/// Adds the mills to what the quiet moves have `reached`: a win is reached by a mill that is due
-/// now, and a loss is put off by a mill that is due later.
-#[inline(always)]
-pub fn weigh_mills(goal: Goal, now: u16, open: &[Strip], scores: &[Strip], reached: &mut [Strip]) {
-    let digit = open.len();
-    for at in 0..digit {
-        if (open[at] & !reached[at]).occupied() == 0 {
-            continue;
+    dispatch!(kernel, simd => for at in 0..scores.len() / score::BITS {
+        let mut bits = Lanes::load_scores(simd, scores, at);
+        let mut carry = bits[score::BITS - 1];
+        for bit in &mut bits {
+            (*bit, carry) = (!*bit ^ carry, !*bit & carry);
         }
-        // Sooner wins and later losses both have the lower scores.
-        let mut lower = if goal == Goal::Win { Strip::FULL } else { Strip::EMPTY };
-        for bit in 0..score::BITS {
-            let clear = !scores[bit * digit + at];
-            lower = if now >> bit & 1 == 1 { lower | clear } else { lower & clear };
-        }
-        reached[at] = reached[at] | lower;
-    }
-}
-
-/// Gives the positions of one strip that are set in `mask` a score.
-#[inline(always)]
-pub fn write_score(scores: &mut [Strip], at: usize, mask: Strip, score: u16) {
-    let digit = scores.len() / score::BITS;
-    for bit in 0..score::BITS {
-        let strip = &mut scores[bit * digit + at];
-        *strip = if score >> bit & 1 == 1 { *strip | mask } else { *strip & !mask };
-    }
+        Lanes::store_scores(&bits, scores, at);
+    });
 }

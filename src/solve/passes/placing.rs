@@ -16,12 +16,7 @@ impl Engine {
         drop(taken);
         let quiet = fetch(table.after_quiet())?;
         let none_leads_to = |quiet: &Plane, removal: Removal| {
-            self.place(table, quiet, &removal, |strips| {
-                self.kernel.vectorise(
-                    #[inline(always)]
-                    || strips.iter_mut().for_each(|strip| *strip = !*strip),
-                );
-            })
+            self.place(table, quiet, &removal, |any| self.kernel.invert(any))
         };
         let unwon = none_leads_to(&quiet.lost, removal_to_lost)?;
         Ok(Values { lost: none_leads_to(&quiet.unwon, removal_to_unwon)?, unwon })
@@ -44,7 +39,7 @@ impl Engine {
         finish: impl Fn(&mut [Strip]) + Sync,
     ) -> Result<Plane> {
         let layout = Layout::of(table);
-        let placements = |unit: &Unit| -> Result<Moves> {
+        let placements = |unit: &Unit| -> Result<Moves<'_>> {
             if table.opponent == 0 {
                 return Ok(vec![self.placements(layout, unit, Mills::Either, Target::Plane(quiet))?]);
             }

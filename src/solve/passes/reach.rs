@@ -1,13 +1,15 @@
 //! Whole moves, put together from the kernel's steps and the mirror.
 
+use std::borrow::Borrow;
+
 use super::Engine;
 use crate::error::Result;
 use crate::kernels::{Mills, Parts, Step};
 use crate::tiles::edits::Change;
-use crate::tiles::{Block, Layout, Plane, Rows, Scratch, Shape, Strip, Unit, View};
+use crate::tiles::{Block, Layout, Plane, Scratch, Strip, Unit, View};
 
 /// Steps, each with the view that it reads, which together make up some moves of one unit.
-pub type Moves = Vec<(Step, View)>;
+pub type Moves<'a> = Vec<(Step, View<'a>)>;
 
 /// Where some moves lead.
 #[derive(Clone, Copy)]
@@ -24,25 +26,25 @@ impl Engine {
     }
 
     /// The placements of a unit of `layout`.
-    pub(super) fn placements(
+    pub(super) fn placements<'a>(
         &self,
         layout: &Layout,
         unit: &Unit,
         mills: Mills,
-        target: Target<'_>,
-    ) -> Result<(Step, View)> {
+        target: Target<'a>,
+    ) -> Result<(Step, View<'a>)> {
         let after = Layout::get([layout.counts[0] + 1, layout.counts[1]]);
         Ok((self.step(Change::Drop, mills, Parts::BOTH), self.view_of(after, unit, target)?))
     }
 
     /// The slides or flights of a unit of `layout`.
-    pub(super) fn moves(
+    pub(super) fn moves<'a>(
         &self,
         layout: &'static Layout,
         unit: &Unit,
         mills: Mills,
-        target: Target<'_>,
-    ) -> Result<Moves> {
+        target: Target<'a>,
+    ) -> Result<Moves<'a>> {
         let after = self.view_of(layout, unit, target)?;
         if !self.rules.flies_with(layout.counts[0]) {
             return Ok(vec![(self.step(Change::Slide, mills, Parts::BOTH), after)]);
@@ -67,6 +69,7 @@ impl Engine {
                     drops_on(Parts::OUTER, &block.mirror(), &mut mirrored);
                     self.kernel.merge_mirror(block.shape.transposed(), &mirrored, out);
                 }
+                [None, None]
             })
         };
         Ok(vec![
@@ -78,40 +81,33 @@ impl Engine {
 
     /// Writes, for each position of a block, the greatest number that the steps lead to, or 0.
     /// With `needed`, a plane of one bit, the result is right only at the positions set there.
-    pub(super) fn reach<V: std::borrow::Borrow<View>>(
+    /// Tells whether any is.
+    pub(super) fn reach<'a>(
         &self,
-        steps: &[(Step, V)],
+        steps: &[(Step, impl Borrow<View<'a>>)],
         block: &Block,
         needed: Option<&[Strip]>,
         out: &mut [Strip],
-    ) {
+    ) -> bool {
         let (kernel, shape) = (self.kernel, block.shape);
-        out.fill(Strip::EMPTY);
-        let rows = match needed {
-            Some(needed) => kernel.vectorise(
-                #[inline(always)]
-                || occupied_rows(shape, needed),
-            ),
-            None => shape.all_rows(),
-        };
+        let rows = needed.map_or(shape.all_rows(), |needed| kernel.occupied_rows(shape, needed));
         if rows == 0 {
-            return;
+            return false;
         }
+        out.fill(Strip::EMPTY);
         for (step, view) in steps {
             kernel.pull(*step, view.borrow(), block, rows, out);
         }
         if block.is_own_mirror() {
-            return kernel.merge_mirror(shape, &Scratch::copy_of(out), out);
+            kernel.merge_mirror(shape, &Scratch::copy_of(out), out);
+            return true;
         }
         let columns = match needed {
-            Some(needed) if needed.len() == out.len() => kernel.vectorise(
-                #[inline(always)]
-                || unreached_columns(shape, needed, out),
-            ),
+            Some(needed) if needed.len() == out.len() => kernel.unreached_columns(shape, needed, out),
             _ => shape.transposed().all_rows(),
         };
         if columns == 0 {
-            return;
+            return true;
         }
         let mut mirrored = Scratch::empty(out.len());
         // A move within the middle ring is its own mirror image, so it has been made already.
@@ -125,38 +121,13 @@ impl Engine {
             );
         }
         kernel.merge_mirror(shape.transposed(), &mirrored, out);
+        true
     }
 
-    fn view_of(&self, layout: &'static Layout, unit: &Unit, target: Target<'_>) -> Result<View> {
+    fn view_of<'a>(&self, layout: &'static Layout, unit: &Unit, target: Target<'a>) -> Result<View<'a>> {
         match target {
             Target::Plane(plane) => self.unfold_recoloured(plane, unit),
             Target::Full(width) => Ok(View::full(layout, width)),
         }
     }
-}
-
-#[inline(always)]
-fn occupied_rows(shape: Shape, strips: &[Strip]) -> Rows {
-    let mut rows = 0;
-    for row in strips.chunks_exact(shape.strips_in_row()).take(usize::from(shape.rows)).rev() {
-        let mut any = Strip::EMPTY;
-        for &strip in row {
-            any = any | strip;
-        }
-        rows = rows << 1 | Rows::from(any.occupied() != 0);
-    }
-    rows
-}
-
-#[inline(always)]
-fn unreached_columns(shape: Shape, needed: &[Strip], reached: &[Strip]) -> Rows {
-    let (stride, mut columns) = (shape.strips_in_row(), 0);
-    for strip in (0..stride).rev() {
-        let mut any = Strip::EMPTY;
-        for row in 0..usize::from(shape.rows) {
-            any = any | needed[row * stride + strip] & !reached[row * stride + strip];
-        }
-        columns = columns << 8 | Rows::from(any.occupied());
-    }
-    columns & shape.transposed().all_rows()
 }

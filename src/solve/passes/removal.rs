@@ -41,10 +41,14 @@ impl Engine {
                 if let Some(all_in_mills) = all_in_mills(block, self.rules.spokes()) {
                     let mut any = Scratch::unwritten(best.len());
                     self.reach(&[(lift(Mills::Either), view)], block, Some(&all_in_mills), &mut any);
-                    for ((best, &any), &allowed) in
-                        best.iter_mut().zip(any.iter()).zip(all_in_mills.iter().cycle())
+                    for (best, any) in
+                        best.chunks_exact_mut(all_in_mills.len()).zip(any.chunks_exact(all_in_mills.len()))
                     {
-                        *best = *best | any & allowed;
+                        let allowed = Strip::tiles(any).iter().zip(Strip::tiles(&all_in_mills));
+                        Strip::tiles_mut(best)
+                            .iter_mut()
+                            .zip(allowed)
+                            .for_each(|(best, (any, allowed))| *best |= any & allowed);
                     }
                 }
             },

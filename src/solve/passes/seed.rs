@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::front::{Front, Lister, Lists};
+use super::front::{Front, Goal, Lister, Lists};
 use super::reach::Target;
 use super::side::Side;
 use super::{Engine, Fetch};
@@ -29,19 +29,15 @@ impl Engine {
         drop(taken);
 
         let (mut unwon, mut may_win) = (self.plane(layout, 1)?, self.plane(layout, 1)?);
-        let lister = Lister::new(self.kernel, layout, false);
+        let lister = Lister::new(self.kernel, layout, Goal::Win, false);
         let mills = |unit| self.moves(layout, unit, Mills::Only, to_lost.target());
         let lists = sweep(layout, [&mut unwon, &mut may_win], mills, |mills, block, [unwon, may_win]| {
             let mut won = Scratch::unwritten(unwon.len());
             self.reach(mills, block, None, &mut won);
-            self.kernel.vectorise(
-                #[inline(always)]
-                || {
-                    block.shape.clear_padding(&mut won);
-                    unwon.iter_mut().zip(won.iter()).for_each(|(unwon, &won)| *unwon = !won);
-                    block.shape.clear_padding(unwon);
-                },
-            );
+            block.shape.clear_padding(&mut won);
+            unwon.fill(Strip::FULL);
+            block.shape.clear_padding(unwon);
+            self.kernel.subtract(unwon, &won);
             may_win.copy_from_slice(unwon);
             lister.list(block, &won)
         })?;
@@ -56,29 +52,13 @@ impl Engine {
             sweep(layout, [&mut lost, &mut may_lose], moves, |(mills, quiet), block, [lost, may_lose]| {
                 let (open, mut reached) = (may_win.block(block), Scratch::unwritten(lost.len()));
                 lost.fill(Strip::EMPTY);
+                may_lose.copy_from_slice(open);
                 self.reach(mills, block, Some(open), &mut reached);
-                self.kernel.vectorise(
-                    #[inline(always)]
-                    || {
-                        may_lose
-                            .iter_mut()
-                            .zip(open.iter().zip(reached.iter()))
-                            .for_each(|(out, (&open, &saved))| *out = open & !saved);
-                    },
-                );
+                self.kernel.subtract(may_lose, &reached);
                 self.reach(quiet, block, Some(may_lose), &mut reached);
-                let mut stuck = Vec::new();
-                self.kernel.vectorise(
-                    #[inline(always)]
-                    || {
-                        reached
-                            .iter_mut()
-                            .zip(may_lose.iter())
-                            .for_each(|(moves, &open)| *moves = open & !*moves);
-                        block.for_each_set(layout.rings, &reached, |spot| stuck.push(spot));
-                    },
-                );
-                stuck
+                let mut stuck = Scratch::copy_of(may_lose);
+                self.kernel.subtract(&mut stuck, &reached);
+                self.kernel.list(block, &stuck)
             })?;
 
         let (blocked, only_losing_mills) = self.sort_stuck(table, stuck);

@@ -1,7 +1,7 @@
 //! A ply as un-moves from each position of a thin front.
 //!
-//! Nearly every test here misses the cache. So positions go through in batches, and the tests of
-//! a batch stand in one loop without branches, where the processor overlaps their misses.
+//! Nearly every test here misses the cache. So positions go through in batches: one loop finds
+//! their bits and asks for them, and the next, which has no branches, reads them.
 
 use rayon::prelude::*;
 
@@ -9,16 +9,17 @@ use super::Engine;
 use super::front::{Front, Goal, Lists};
 use super::side::Ledger;
 use crate::game::board::{self, bits};
-use crate::tiles::{Layout, Place, Plane, Spot, Strip, units_of};
+use crate::kernels::{dispatch, prefetch};
+use crate::tiles::{Block, Place, Plane, Spot, Strip, units_of};
 
-const BATCH: usize = 256;
+const BATCH: usize = 64;
 
-/// A position of the table being solved, with the index of a bit that decides its fate.
-#[derive(Clone, Copy)]
-struct Candidate {
-    pieces: [u32; 2],
-    bit: usize,
-}
+/// Most candidates for a loss have an escape among their first few moves, so these are tried in
+/// stages, each as `(moves to skip, moves to try)`.
+const STAGES: [(usize, usize); 3] = [(0, 2), (2, 2), (4, usize::MAX)];
+
+/// How many positions ahead [`Engine::settle`] asks for their tiles.
+const LOOK_AHEAD: usize = 12;
 
 /// One table's part in a sparse pass.
 pub struct Search<'a> {
@@ -28,13 +29,23 @@ pub struct Search<'a> {
     pub next_unwon: &'a Plane,
 }
 
+/// A bit to be read, and the candidate that it is about.
+#[derive(Clone, Copy, Default)]
+struct Test {
+    bit: u32,
+    candidate: u32,
+}
+
 /// One thread's findings and working lists.
-struct Worker {
+struct Worker<'a> {
+    search: &'a Search<'a>,
+    spokes: u8,
+    flying: bool,
     found: Lists,
-    candidates: Vec<Candidate>,
-    /// The bit of a successor, and the index of the candidate that moves there.
-    successors: Vec<(usize, usize)>,
-    escapes: Vec<u64>,
+    /// The mover's and the opponent's points.
+    candidates: Vec<[u32; 2]>,
+    tests: Vec<Test>,
+    hits: Vec<bool>,
 }
 
 impl Engine {
@@ -46,63 +57,30 @@ impl Engine {
         front: &[Vec<Spot>],
         due: &[Vec<Spot>],
     ) -> Vec<Lists> {
-        let (layout, next) = (search.open.layout, search.next_unwon.layout);
-        let batches = |layout: &'static Layout, lists, un_move: bool| {
-            layout.units.iter().zip(lists).flat_map(move |(unit, spots): (_, &Vec<Spot>)| {
-                spots.chunks(BATCH).map(move |batch| (layout.blocks_of(unit), batch, un_move))
-            })
-        };
-        let batches: Vec<_> = batches(next, front, true).chain(batches(layout, due, false)).collect();
+        let layout = search.open.layout;
+        let mut batches = Vec::new();
+        for (layout, lists, un_move) in [(search.next_unwon.layout, front, true), (layout, due, false)] {
+            for (unit, spots) in layout.units.iter().zip(lists) {
+                batches
+                    .extend(spots.chunks(16 * BATCH).map(|spots| (layout.blocks_of(unit), spots, un_move)));
+            }
+        }
         if batches.is_empty() {
             return Vec::new();
         }
-        let (spokes, flying) = (self.rules.spokes(), self.rules.flies_with(layout.counts[0]));
         let new_worker = || Worker {
+            search,
+            spokes: self.rules.spokes(),
+            flying: self.rules.flies_with(layout.counts[0]),
             found: vec![Vec::new(); layout.units.len()],
             candidates: Vec::new(),
-            successors: Vec::new(),
-            escapes: Vec::new(),
+            tests: Vec::new(),
+            hits: Vec::new(),
         };
-        let workers = batches.into_par_iter().fold(new_worker, |mut worker, (blocks, batch, un_move)| {
-            self.kernel.vectorise(
-                #[inline(always)]
-                || {
-                    worker.candidates.clear();
-                    for &spot in batch {
-                        let pieces = blocks[spot.block()].pieces(layout.rings, spot);
-                        if !un_move {
-                            worker
-                                .candidates
-                                .push(Candidate { pieces, bit: layout.locate(pieces).in_plane() });
-                            continue;
-                        }
-                        let [other, moved] = pieces;
-                        // A piece that stands in a mill did not come by a quiet move.
-                        let movable = moved & !board::in_mills(moved, spokes);
-                        for_each_step(
-                            movable,
-                            moved | other,
-                            spokes,
-                            flying,
-                            #[inline(always)]
-                            |ends| {
-                                let pieces = [moved ^ ends, other];
-                                worker
-                                    .candidates
-                                    .push(Candidate { pieces, bit: layout.locate(pieces).in_plane() });
-                            },
-                        );
-                    }
-                    worker.keep_open(search.open);
-                    if search.goal == Goal::Loss {
-                        worker.keep_without_escape(search.next_unwon, spokes, flying);
-                    }
-                    for candidate in &worker.candidates {
-                        let Place { block, spot } = layout.locate(candidate.pieces);
-                        worker.found[usize::from(block.unit)].push(spot);
-                    }
-                },
-            );
+        let workers = batches.into_par_iter().fold(new_worker, |mut worker, (blocks, spots, un_move)| {
+            for batch in spots.chunks(BATCH) {
+                dispatch!(self.kernel, _simd => worker.search(blocks, batch, un_move));
+            }
             worker
         });
         workers.map(|worker| worker.found).collect()
@@ -115,103 +93,152 @@ impl Engine {
             return Front::none();
         }
         let (layout, width) = (known.layout, rest.width);
+        // A loss that stays among the possible wins costs nothing but a row that a dense pass might skip.
+        let rest_width = if goal == Goal::Loss && score.is_none() { 0 } else { width };
         let units = units_of(layout, [known, open, rest]).into_par_iter().map(|(number, planes)| {
             let (unit, [known, open, rest]) = (&layout.units[number], planes.map(Strip::tiles_mut));
-            let mut settled = Vec::with_capacity(found.iter().map(|lists| lists[number].len()).sum());
-            self.kernel.vectorise(
-                #[inline(always)]
-                || {
-                    for &spot in found.iter().flat_map(|lists| &lists[number]) {
-                        let block = &layout.blocks_of(unit)[spot.block()];
-                        let (start, tiles) =
-                            (8 * (block.start as usize - unit.strips.start), 8 * block.shape.strips());
-                        let (tile, rest) =
-                            (Place { block, spot }.tile(), &mut rest[start * width..][..tiles * width]);
-                        if open[start + tile] >> spot.bit() & 1 == 0 {
-                            continue;
-                        }
-                        let held = || {
-                            (0..width)
-                                .map(|bit| (rest[bit * tiles + tile] >> spot.bit() & 1) << bit)
-                                .sum::<u64>()
-                        };
-                        // A mill that loses later than this ply is the loser's way to stall.
-                        if goal == Goal::Loss && score.is_some_and(|score| held() < u64::from(score)) {
-                            continue;
-                        }
-                        for (tile, copies) in block.copies(layout.rings, spot) {
-                            known[start + tile] ^= open[start + tile] & copies;
-                            open[start + tile] &= !copies;
-                            for bit in 0..width {
-                                let set = if score.unwrap_or(0) >> bit & 1 == 1 { copies } else { 0 };
-                                rest[bit * tiles + tile] = rest[bit * tiles + tile] & !copies | set;
-                            }
-                        }
-                        settled.push(block.first_copy(layout.rings, spot));
+            let mut spots: Vec<Spot> = found.iter().map(|lists| &lists[number][..]).collect::<Vec<_>>().concat();
+            let locate = |spot: Spot| {
+                let block = &layout.blocks_of(unit)[spot.block()];
+                (block, 8 * (block.start as usize - unit.strips.start), 8 * block.shape.strips(), Place { block, spot }.tile())
+            };
+            let mut settled = 0;
+            dispatch!(self.kernel, _simd => for index in 0..spots.len() {
+                if let Some(&ahead) = spots.get(index + LOOK_AHEAD) {
+                    let (_, start, tiles, tile) = locate(ahead);
+                    prefetch(&known[start + tile]);
+                    prefetch(&open[start + tile]);
+                    (0..rest_width).for_each(|bit| prefetch(&rest[start * width + bit * tiles + tile]));
+                }
+                let spot = spots[index];
+                let (block, start, tiles, tile) = locate(spot);
+                let rest = &mut rest[start * width..][..tiles * width];
+                let held = || (0..width).map(|bit| (rest[bit * tiles + tile] >> spot.bit() & 1) << bit).sum::<u64>();
+                // A mill that loses later than this ply is the loser's way to stall.
+                let stalls = goal == Goal::Loss && score.is_some_and(|score| held() < u64::from(score));
+                if stalls || open[start + tile] >> spot.bit() & 1 == 0 {
+                    continue;
+                }
+                let (first, copies) = block.copies(layout.rings, spot);
+                for &(tile, copies) in &copies[..1 + usize::from(block.is_own_mirror())] {
+                    known[start + tile] ^= open[start + tile] & copies;
+                    open[start + tile] &= !copies;
+                    for bit in 0..rest_width {
+                        let set = if score.unwrap_or(0) >> bit & 1 == 1 { copies } else { 0 };
+                        rest[bit * tiles + tile] = rest[bit * tiles + tile] & !copies | set;
                     }
-                },
-            );
-            settled.shrink_to_fit();
-            settled
+                }
+                spots[settled] = first;
+                settled += 1;
+            });
+            spots.truncate(settled);
+            spots.shrink_to_fit();
+            spots
         });
         Front { spots: units.collect(), complete: true, bits: 0 }
     }
 }
 
-impl Worker {
+impl Worker<'_> {
     #[inline(always)]
-    fn keep_open(&mut self, open: &Plane) {
-        let (tiles, mut kept) = (Strip::tiles(&open.strips), 0);
-        for index in 0..self.candidates.len() {
-            let candidate = self.candidates[index];
-            self.candidates[kept] = candidate;
-            kept += (tiles[candidate.bit / 64] >> (candidate.bit % 64) & 1) as usize;
+    fn search(&mut self, blocks: &[Block], batch: &[Spot], un_move: bool) {
+        let Search { goal, open, next_unwon } = *self.search;
+        self.candidates.clear();
+        for &spot in batch {
+            let pieces @ [other, moved] = blocks[spot.block()].pieces(open.layout.rings, spot);
+            if un_move {
+                // A piece that stands in a mill did not come by a quiet move.
+                let movable = moved & !board::in_mills(moved, self.spokes);
+                for_each_step(
+                    movable,
+                    moved | other,
+                    self.spokes,
+                    self.flying,
+                    (0, usize::MAX),
+                    #[inline(always)]
+                    |ends| {
+                        self.candidates.push([moved ^ ends, other]);
+                    },
+                );
+            } else {
+                self.candidates.push(pieces);
+            }
+        }
+        let (layout, tiles) = (open.layout, Strip::tiles(&open.strips));
+        self.tests.clear();
+        self.tests.resize(self.candidates.len(), Test::default());
+        for ((candidate, &pieces), test) in (0..).zip(&self.candidates).zip(&mut self.tests) {
+            *test = Test { bit: layout.locate(pieces).in_plane() as u32, candidate };
+            prefetch(&tiles[test.bit as usize / 64]);
+        }
+        self.keep_where(tiles, true);
+
+        let (next, tiles) = (next_unwon.layout, Strip::tiles(&next_unwon.strips));
+        for stage in if goal == Goal::Loss { &STAGES[..] } else { &[] } {
+            self.tests.clear();
+            for (candidate, &[mover, other]) in (0..).zip(&self.candidates) {
+                for_each_step(
+                    mover,
+                    mover | other,
+                    self.spokes,
+                    self.flying,
+                    *stage,
+                    #[inline(always)]
+                    |ends| {
+                        if board::in_mills(mover ^ ends, self.spokes) & ends == 0 {
+                            let bit = next.locate([other, mover ^ ends]).in_plane();
+                            prefetch(&tiles[bit / 64]);
+                            self.tests.push(Test { bit: bit as u32, candidate });
+                        }
+                    },
+                );
+            }
+            self.keep_where(tiles, false);
+        }
+        for &pieces in &self.candidates {
+            let Place { block, spot } = layout.locate(pieces);
+            self.found[usize::from(block.unit)].push(spot);
+        }
+    }
+
+    /// Keeps the candidates of which some test finds its bit set, or those of which none does.
+    #[inline(always)]
+    fn keep_where(&mut self, tiles: &[u64], any_set: bool) {
+        self.hits.clear();
+        self.hits.resize(self.candidates.len(), false);
+        let (hits, candidates, mut kept) = (&mut self.hits[..], &mut self.candidates[..], 0);
+        for test in &self.tests {
+            hits[test.candidate as usize] |= tiles[test.bit as usize / 64] >> (test.bit % 64) & 1 == 1;
+        }
+        for (index, &hit) in hits.iter().enumerate() {
+            candidates[kept] = candidates[index];
+            kept += usize::from(hit == any_set);
         }
         self.candidates.truncate(kept);
     }
-
-    #[inline(always)]
-    fn keep_without_escape(&mut self, next_unwon: &Plane, spokes: u8, flying: bool) {
-        self.successors.clear();
-        for (index, &Candidate { pieces: [mover, other], .. }) in self.candidates.iter().enumerate() {
-            for_each_step(
-                mover,
-                mover | other,
-                spokes,
-                flying,
-                #[inline(always)]
-                |ends| {
-                    if board::in_mills(mover ^ ends, spokes) & ends == 0 {
-                        self.successors
-                            .push((next_unwon.layout.locate([other, mover ^ ends]).in_plane(), index));
-                    }
-                },
-            );
-        }
-        let tiles = Strip::tiles(&next_unwon.strips);
-        self.escapes.clear();
-        self.escapes.resize(self.candidates.len(), 0);
-        for &(bit, index) in &self.successors {
-            self.escapes[index] |= tiles[bit / 64] >> (bit % 64) & 1;
-        }
-        let mut escapes = self.escapes.iter();
-        self.candidates.retain(|_| escapes.next() == Some(&0));
-    }
 }
 
-/// Calls `visit` with the two ends of each slide or flight of one of `pieces`.
+/// Calls `visit` with the two ends of some of the slides or flights of `pieces`.
 #[inline(always)]
-fn for_each_step(pieces: u32, occupied: u32, spokes: u8, flying: bool, mut visit: impl FnMut(u32)) {
+fn for_each_step(
+    pieces: u32,
+    occupied: u32,
+    spokes: u8,
+    flying: bool,
+    (skip, take): (usize, usize),
+    mut visit: impl FnMut(u32),
+) {
     let empty = board::ALL & !occupied;
     if flying {
-        for from in bits(pieces) {
-            for to in bits(empty) {
-                visit(1 << from | 1 << to);
-            }
-        }
+        let flights = bits(pieces).flat_map(|from| bits(empty).map(move |to| 1 << from | 1 << to));
+        flights.skip(skip).take(take).for_each(visit);
     } else {
-        for ends in board::slides(pieces, empty, spokes) {
-            visit(ends);
+        let mut lines = board::open_lines(pieces, empty, spokes);
+        for _ in 0..skip {
+            lines &= lines.wrapping_sub(1);
+        }
+        for line in bits(lines).take(take) {
+            visit(board::LINES[line]);
         }
     }
 }
