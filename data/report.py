@@ -1,0 +1,148 @@
+"""Writes the tables and plots of docs/results.md from data/results."""
+
+import csv
+import json
+import re
+from dataclasses import replace
+from functools import cache
+
+from rule_sets import DATA, RULE_SETS, RuleSet
+
+DOCS = DATA.parent / "docs"
+Row = dict[str, str]
+
+# One point of each kind; the board's symmetries give the others the same value.
+FIRST_MOVES = ["a7", "d7", "b6", "d6"]
+
+# Sliding tables that can still be played do not depend on the full-board rule.
+DRAWN_WHEN_FULL = [rules for rules in RULE_SETS if not rules.full_board_loses]
+COLOURS = {(9, True): "#0072b2", (9, False): "#56b4e9", (12, True): "#d55e00", (12, False): "#e69f00"}
+
+
+def read(rules: RuleSet, name: str) -> list[Row]:
+    with (rules.folder / name).open() as file:
+        return list(csv.DictReader(file))
+
+
+@cache
+def sliding(rules: RuleSet) -> list[Row]:
+    return [row for row in read(rules, "tables.csv") if "+" not in row["name"]]
+
+
+def total(rules: RuleSet, column: str) -> int:
+    return sum(int(row[column]) for row in sliding(rules))
+
+
+def pieces(row: Row) -> int:
+    return sum(int(count) for count in row["name"].split("v"))
+
+
+def longest_win(row: Row) -> int:
+    return int(row["longest_win"] or 0)
+
+
+def game(rules: RuleSet) -> str:
+    return f"{rules.men} men, {'flying' if rules.flying else 'no flying'}"
+
+
+def label(rules: RuleSet) -> str:
+    limit = f"limit {rules.limit}" if rules.limit else "no limit"
+    return f"{game(rules)}, {limit}" + ", full board loses" * rules.full_board_loses
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    return "\n".join("| " + " | ".join(row) + " |" for row in [header, ["---"] * len(header), *rows])
+
+
+def who_wins() -> str:
+    rows = []
+    for rules in RULE_SETS:
+        summary = json.loads((rules.folder / "summary.json").read_text())
+        values = {row["move"]: row["value"] for row in read(rules, "first-moves.csv")}
+        verified = f"{summary['verified_positions'] / 1e6:.0f} million"
+        rows.append([label(rules), f"**{summary['start']}**", *(values[move] for move in FIRST_MOVES), verified])
+    return table(["Rules", "Start", *(f"`{move}`" for move in FIRST_MOVES), "Positions verified"], rows)
+
+
+def longest_wins() -> str:
+    rows = []
+    for rules in (rules for rules in DRAWN_WHEN_FULL if rules.limit is None):
+        row = max(sliding(rules), key=longest_win)
+        rows.append([game(rules), row["longest_win"], row["name"], f"`{row['longest_win_position']}`"])
+    return table(["Game, with no limit", "DTZ", "Table", "Position"], rows)
+
+
+def change(rules: RuleSet, other: RuleSet) -> str:
+    wins, others = total(rules, "wins"), total(other, "wins")
+    return "" if rules == other else f"{wins - others:+,} ({100 * (wins - others) / others:+.3f}%)"
+
+
+def wins_taken() -> str:
+    rows = []
+    for rules in DRAWN_WHEN_FULL:
+        against = [replace(rules, limit=None), replace(rules, flying=False)]
+        rows.append([label(rules), f"{total(rules, 'wins'):,}", *(change(rules, other) for other in against)])
+    return table(["Rules", "Wins", "Against no limit", "Against no flying"], rows)
+
+
+def plot(title: str, unit: str, lines: dict[RuleSet, dict[int, float]], step: int) -> str:
+    """A line for each game, over the number of pieces on the board."""
+    top = step * (int(max(max(line.values()) for line in lines.values()) // step) + 1)
+
+    def x(count: int) -> float:
+        return 60 + (count - 6) * 480 / 18
+
+    def y(value: float) -> float:
+        return 290 - value * 240 / top
+
+    parts = [
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 340" font-family="sans-serif" font-size="13">',
+        f'<title>{title}</title><rect width="720" height="340" fill="#fff"/>',
+        f'<text x="60" y="28" font-size="15" font-weight="bold">{title}</text>',
+        '<text x="300" y="330" text-anchor="middle">pieces on the board</text>',
+    ]
+    for value in range(0, top + 1, step):
+        parts.append(f'<path d="M60 {y(value):.0f}H540" stroke="#ddd"/>')
+        parts.append(f'<text x="52" y="{y(value) + 4:.0f}" text-anchor="end">{value}{unit}</text>')
+    parts += [f'<text x="{x(count):.0f}" y="308" text-anchor="middle">{count}</text>' for count in range(6, 25, 2)]
+    for index, (rules, line) in enumerate(lines.items()):
+        dashes = "" if rules.flying else ' stroke-dasharray="6 4"'
+        style = f'fill="none" stroke="{COLOURS[rules.men, rules.flying]}" stroke-width="2.5"{dashes}'
+        points = " ".join(f"{x(count):.0f},{y(value):.1f}" for count, value in sorted(line.items()))
+        parts.append(f'<polyline points="{points}" {style}/><path d="M556 {70 + 24 * index}h28" {style}/>')
+        parts.append(f'<text x="592" y="{74 + 24 * index}">{game(rules)}</text>')
+    return "\n".join([*parts, "</svg>\n"])
+
+
+def by_pieces(rules: RuleSet) -> dict[int, list[Row]]:
+    return {count: [row for row in sliding(rules) if pieces(row) == count] for count in range(6, 2 * rules.men + 1)}
+
+
+def share_taken(rules: RuleSet) -> dict[int, float]:
+    """Of the wins with no limit, the percentage by which those under a limit of 50 fall short."""
+    limited, shares = by_pieces(replace(rules, limit=50)), {}
+    for count, rows in by_pieces(rules).items():
+        wins, left = (sum(int(row["wins"]) for row in some) for some in (rows, limited[count]))
+        shares[count] = 100 * (wins - left) / wins if wins else 0.0
+    return shares
+
+
+def write() -> None:
+    unlimited = [rules for rules in DRAWN_WHEN_FULL if rules.limit is None]
+    longest = {
+        rules: {count: float(max(map(longest_win, rows))) for count, rows in by_pieces(rules).items()}
+        for rules in unlimited
+    }
+    taken = {rules: share_taken(rules) for rules in unlimited}
+    (DOCS / "images" / "longest-wins.svg").write_text(plot("The longest win with no limit (DTZ)", "", longest, 50))
+    (DOCS / "images" / "limit.svg").write_text(plot("Wins that a limit of 50 plies takes away", "%", taken, 2))
+    page = DOCS / "results.md"
+    text = page.read_text()
+    for section in (who_wins, longest_wins, wins_taken):
+        marks = f"<!-- {section.__name__} -->\n", "\n<!-- end -->"
+        text = re.sub(".*?".join(marks), section().join(marks), text, count=1, flags=re.DOTALL)
+    page.write_text(text)
+
+
+if __name__ == "__main__":
+    write()
