@@ -1,6 +1,38 @@
 //! Solves Trilha (Nine Men's Morris) and its variants, and answers any position from the tables.
+//!
+//! A [`Solver`] writes tables for some [`Rules`] into a directory, as `trilha solve` does. A
+//! [`Tablebase`] maps them and answers for a [`Position`], or for a [`Game`] with its history.
+//! Every value is for the player to move.
+//!
+//! ```
+//! use trilha::{Game, Position, Rules, Solver, Tablebase, Value};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let (directory, rules) = (tempfile::tempdir()?, Rules::TRILHA);
+//! // Only three against three. Without `pieces`, this solves the whole game.
+//! Solver::new(&directory, rules).pieces(6).run()?;
+//!
+//! let tables = Tablebase::open(&directory, rules)?;
+//! let position = Position::parse("W: a4 d2 d1 B: c5 f4 e3 w", rules)?;
+//! let verdict = tables.probe(&position)?;
+//! assert_eq!((verdict.value, verdict.dtz), (Value::Win, Some(3)));
+//!
+//! let best = tables.rank(&Game::new(position))?.moves[0].played;
+//! assert_eq!(best.to_string(), "d2-a1");
+//! assert_eq!(tables.value(&position.play(best)?)?, Value::Loss);
+//!
+//! // A table that is not there is an error, never a draw.
+//! assert!(matches!(tables.value(&Position::start(rules)), Err(trilha::Error::Missing { .. })));
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! The default feature `cli` builds the binary. A program that only solves and probes should turn
+//! it off with `default-features = false`, which leaves out the server's and the exports' crates.
 
 #![warn(missing_docs)]
+// Some helpers of the lower layers serve only the exports.
+#![cfg_attr(not(feature = "export"), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod error;
@@ -25,8 +57,9 @@ pub use solve::Solver;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::game::{Table, outline};
-    pub use crate::kernels::Kernel;
+    pub use crate::kernels::{Kernel, Mills, Parts, Step};
     pub use crate::storage::{Longest, Store, Stream, Summary};
+    pub use crate::tiles::{Layout, Strip, View, edits::Change};
 
     pub mod analysis {
         pub use crate::analysis::*;

@@ -1,6 +1,7 @@
 //! The command line: one module a command, over the flags that all share.
 
 mod analyse;
+mod completions;
 mod engine;
 mod exit;
 mod export;
@@ -18,13 +19,21 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use trilha::internal::Kernel;
 
 use options::Options;
 
 /// Solves Trilha (Nine Men's Morris) and its variants, and answers any position.
 #[derive(Parser)]
-#[command(name = "trilha", version)]
+#[command(
+    name = "trilha",
+    after_help = "Examples:
+  trilha solve
+  trilha query start --moves \"d6 f4\"
+  trilha analyse game.pgn
+  trilha serve"
+)]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,
@@ -46,11 +55,18 @@ enum Command {
     Stats(stats::Arguments),
     Verify(verify::Arguments),
     Plan(plan::Arguments),
+    Completions(completions::Arguments),
 }
 
 pub fn main() -> ExitCode {
-    let CommandLine { command, options } = CommandLine::parse();
+    let parsed = CommandLine::from_arg_matches(&command_line().get_matches());
+    let CommandLine { command, options } = parsed.unwrap_or_else(|usage| usage.exit());
     exit::report(run(command, &options), &options)
+}
+
+fn command_line() -> clap::Command {
+    let kernel = Kernel::chosen().map_or("no such", Kernel::name);
+    CommandLine::command().version(&*format!("{} ({kernel} kernel)", env!("CARGO_PKG_VERSION")).leak())
 }
 
 fn run(command: Command, options: &Options) -> anyhow::Result<()> {
@@ -65,6 +81,7 @@ fn run(command: Command, options: &Options) -> anyhow::Result<()> {
         Command::Export(arguments) => export::run(&arguments, options),
         Command::Stats(arguments) => stats::run(&arguments, options),
         Command::Plan(arguments) => plan::run(&arguments, options),
+        Command::Completions(arguments) => completions::run(&arguments, command_line(), options),
         Command::Verify(arguments) => verify::run(&arguments, options),
     }
 }

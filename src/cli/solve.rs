@@ -207,6 +207,7 @@ fn run_with_progress(request: &Request, options: &Options) -> trilha::Result<For
             bar = Some(Bar::new(options, STEPS as u64, ""));
         }
         Event::Planned(_) => {}
+        Event::Ply(_) => bar.iter().for_each(|bar| bar.advance(0)),
         Event::Solving { table, dtm, done } => {
             bar.iter().for_each(|bar| {
                 bar.reach((done * STEPS) as u64, format!("{table}{}", if dtm { " DTM" } else { "" }))

@@ -29,6 +29,8 @@ pub enum Event {
         dtm: bool,
         done: f64,
     },
+    /// The job, a sliding pair, has settled the values of this ply.
+    Ply(u16),
 }
 
 /// The files of one job.
@@ -38,6 +40,10 @@ struct Run<'a> {
     engine: &'a Engine,
     store: &'a Store,
     writer: Writer,
+    report: &'a mut dyn FnMut(Event),
+    /// The forecast seconds of all jobs, and of those that have begun.
+    total: f64,
+    done: f64,
     /// The files to write. A job may make others on the way, which are there already.
     wanted: &'a BTreeSet<(Table, Stream)>,
 }
@@ -71,25 +77,17 @@ impl Request {
         let Work { schedule, files, forecast } = self.work()?;
         report(Event::Planned(forecast));
         let engine = Engine::new(self.rules, Kernel::chosen()?, Arc::clone(&self.stop));
+        let steps =
+            schedule.phases.iter().flat_map(|(stream, steps)| steps.iter().map(move |step| (*stream, step)));
+        let total = steps.map(|(stream, step)| step.job.seconds(stream, engine.kernel)).sum();
+        let writer = Writer::new(store.clone());
         let mut run =
-            Run { engine: &engine, store: &store, writer: Writer::new(store.clone()), wanted: &files };
-        let seconds = |stream: Stream, step: &Step| step.job.seconds(stream, engine.kernel);
-        let total: f64 = schedule
-            .phases
-            .iter()
-            .flat_map(|(stream, steps)| steps.iter().map(|step| seconds(*stream, step)))
-            .sum();
-        let mut done = 0.0;
+            Run { engine: &engine, store: &store, writer, report, total, done: 0.0, wanted: &files };
         for &(stream, ref steps) in &schedule.phases {
-            let mut begin = |step: &Step| {
-                report(Event::Solving { table: step.job.0, dtm: stream == Stream::Dtm, done: done / total });
-                done += seconds(stream, step);
-            };
-            if stream == Stream::Dtm {
-                run.phase(steps, &mut begin, Run::scores)
-            } else {
-                run.phase(steps, &mut begin, Run::values)
-            }?;
+            match stream {
+                Stream::Dtm => run.phase(stream, steps, Run::scores)?,
+                _ => run.phase(stream, steps, Run::values)?,
+            }
         }
         Ok(forecast)
     }
@@ -98,13 +96,18 @@ impl Request {
 impl<'a> Run<'a> {
     fn phase<T: Solved>(
         &mut self,
+        stream: Stream,
         steps: &[Step],
-        begin: &mut dyn FnMut(&Step),
         solve: fn(&mut Self, &Step, &mut Shelf<'a, T>) -> Result<Files>,
     ) -> Result<()> {
         let mut shelf = Shelf::new(self.engine, self.store);
         for step in steps {
-            begin(step);
+            (self.report)(Event::Solving {
+                table: step.job.0,
+                dtm: stream == Stream::Dtm,
+                done: self.done / self.total,
+            });
+            self.done += step.job.seconds(stream, self.engine.kernel);
             shelf.make_room(step)?;
             let mut files = solve(self, step, &mut shelf)?;
             files.retain(|&(table, stream, _)| self.wanted.contains(&(table, stream)));
@@ -120,7 +123,10 @@ impl<'a> Run<'a> {
         let with_dtz = step.job.tables().into_iter().any(|table| self.wanted.contains(&(table, Stream::Dtz)));
         let mut fetch = |input: Table| shelf.take(step, input, || self.writer.wait_for(input));
         let solved = if table.is_sliding() {
-            engine.sliding_values(table, with_dtz, &mut fetch, &mut |_, _| Ok(()))?
+            engine.sliding_values(table, with_dtz, &mut fetch, &mut |ply, _| {
+                (self.report)(Event::Ply(ply));
+                Ok(())
+            })?
         } else {
             vec![(table, engine.placing_values(table, &mut fetch)?, Default::default())]
         };

@@ -1,0 +1,59 @@
+//! Criterion benchmarks of the kernels, a table solve and a look-up: `cargo bench --bench parts`.
+
+use std::hint::black_box;
+
+use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use trilha::internal::{Change, Kernel, Layout, Mills, Parts, Step, Strip, View};
+use trilha::{Colour, Position, Rules, Solver, Tablebase};
+
+/// On the largest block of 8v8, with everything in the cache. Elements are bits.
+fn kernels(criterion: &mut Criterion) {
+    let layout = Layout::get([8, 8]);
+    let block = layout.blocks.iter().max_by_key(|block| block.shape.strips()).expect("8v8 has blocks");
+    let (view, from) = (View::full(layout, 1), vec![Strip::FULL; block.shape.strips()]);
+    let step = Step { change: Change::Slide, mills: Mills::Without, parts: Parts::BOTH, spokes: 0x55 };
+    let (mut group, mut out) = (criterion.benchmark_group("kernel"), from.clone());
+    group.throughput(Throughput::Elements(512 * from.len() as u64));
+    for kernel in Kernel::available() {
+        group.bench_function(format!("pull/{}", kernel.name()), |bench| {
+            bench.iter(|| kernel.pull(step, &view, block, block.shape.all_rows(), black_box(&mut out)));
+        });
+        group.bench_function(format!("mirror/{}", kernel.name()), |bench| {
+            bench.iter(|| kernel.mirror(block.shape, &from, black_box(&mut out)));
+        });
+    }
+}
+
+fn solve_into(directory: &tempfile::TempDir, pieces: u8) {
+    Solver::new(directory, Rules::TRILHA).pieces(pieces).run().expect("the solve succeeds");
+}
+
+fn table_solve(criterion: &mut Criterion) {
+    let empty = || tempfile::tempdir().expect("there is a temporary directory");
+    criterion.benchmark_group("solve").sample_size(10).bench_function("up to 8 pieces", |bench| {
+        bench.iter_batched_ref(empty, |directory| solve_into(directory, 8), BatchSize::PerIteration);
+    });
+}
+
+fn look_up(criterion: &mut Criterion) {
+    let directory = tempfile::tempdir().expect("there is a temporary directory");
+    solve_into(&directory, 10);
+    let tables = Tablebase::open(&directory, Rules::TRILHA).expect("the tables open");
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut board = std::array::from_fn(|point| {
+        (point < 10).then_some(if point < 6 { Colour::White } else { Colour::Black })
+    });
+    let mut shuffled = || {
+        random.shuffle(&mut board);
+        Position::new(Rules::TRILHA, board, Colour::White, [0, 0]).expect("6v4 fits the rules")
+    };
+    criterion.bench_function("look-up/value in 6v4", |bench| {
+        bench.iter_batched(&mut shuffled, |position| tables.value(&position), BatchSize::SmallInput);
+    });
+    criterion.bench_function("look-up/DTZ in 6v4", |bench| {
+        bench.iter_batched(&mut shuffled, |position| tables.probe(&position), BatchSize::SmallInput);
+    });
+}
+
+criterion_group!(benches, kernels, table_solve, look_up);
+criterion_main!(benches);

@@ -1,0 +1,30 @@
+//! `trilha completions`.
+
+use std::io::{self, Write};
+
+use clap_complete::Shell;
+use trilha::Error;
+
+use super::Options;
+
+/// Print the script that makes a shell complete trilha's commands and flags
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  trilha completions bash > ~/.local/share/bash-completion/completions/trilha
+  trilha completions fish > ~/.config/fish/completions/trilha.fish")]
+pub struct Arguments {
+    /// The shell
+    shell: Shell,
+}
+
+pub fn run(arguments: &Arguments, mut command_line: clap::Command, options: &Options) -> anyhow::Result<()> {
+    if options.json {
+        return Err(
+            Error::Invalid("completions are a shell script, so --json does not apply".to_owned()).into()
+        );
+    }
+    // `generate` panics if a write fails, as on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut command_line, "trilha", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}

@@ -1,0 +1,47 @@
+//! The manual's transcripts, and the help that the binary gives.
+
+use crate::support::{repository, stdout, trilha};
+
+/// Each page starts with no tables. `TRYCMD=overwrite` rewrites the transcripts.
+#[test]
+fn the_transcripts_are_what_the_commands_print() {
+    let pages = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut checked = 0;
+    for page in pages.chain([repository("README.md")]).filter(|page| page.is_file()) {
+        if std::fs::read_to_string(&page).unwrap().contains("```console") {
+            let tables = tempfile::tempdir().unwrap();
+            let cases = trycmd::TestCases::new();
+            cases.register_bin("trilha", std::path::Path::new(env!("CARGO_BIN_EXE_trilha")));
+            cases.env("TRILHA_TABLES", tables.path().to_str().unwrap()).case(&page).run();
+            checked += 1;
+        }
+    }
+    assert!(checked >= 5, "only {checked} pages have transcripts");
+}
+
+#[test]
+fn every_command_has_an_example_and_completions() {
+    let tables = tempfile::tempdir().unwrap();
+    let help = stdout(&mut trilha(tables.path(), &["--help"]));
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<_> = listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
+    assert_eq!(commands.len(), 11, "{commands:?}");
+    let completions = stdout(&mut trilha(tables.path(), &["completions", "fish"]));
+    for command in commands {
+        let help = stdout(&mut trilha(tables.path(), &[command, "--help"]));
+        let examples = help.split_once("Example").unwrap_or_else(|| panic!("{command} has no example")).1;
+        assert!(examples.contains(&format!("trilha {command}")), "{examples}");
+        assert!(completions.contains(&format!("-a \"{command}\"")), "{command}");
+    }
+}
+
+#[test]
+fn the_version_names_the_kernel() {
+    let tables = tempfile::tempdir().unwrap();
+    let version = stdout(trilha(tables.path(), &["--version"]).env("TRILHA_KERNEL", "portable"));
+    assert_eq!(version, format!("trilha {} (portable kernel)\n", env!("CARGO_PKG_VERSION")));
+}
