@@ -60,7 +60,9 @@ def who_wins() -> str:
         summary = json.loads((rules.folder / "summary.json").read_text())
         values = {row["move"]: row["value"] for row in read(rules, "first-moves.csv")}
         verified = f"{summary['verified_positions'] / 1e6:.0f} million"
-        rows.append([label(rules), f"**{summary['start']}**", *(values[move] for move in FIRST_MOVES), verified])
+        rows.append(
+            [label(rules), f"**{summary['start']}**", *(values[move] for move in FIRST_MOVES), verified]
+        )
     return table(["Rules", "Start", *(f"`{move}`" for move in FIRST_MOVES), "Positions verified"], rows)
 
 
@@ -104,7 +106,9 @@ def plot(title: str, unit: str, lines: dict[RuleSet, dict[int, float]], step: in
     for value in range(0, top + 1, step):
         parts.append(f'<path d="M60 {y(value):.0f}H540" stroke="#ddd"/>')
         parts.append(f'<text x="52" y="{y(value) + 4:.0f}" text-anchor="end">{value}{unit}</text>')
-    parts += [f'<text x="{x(count):.0f}" y="308" text-anchor="middle">{count}</text>' for count in range(6, 25, 2)]
+    parts += [
+        f'<text x="{x(count):.0f}" y="308" text-anchor="middle">{count}</text>' for count in range(6, 25, 2)
+    ]
     for index, (rules, line) in enumerate(lines.items()):
         dashes = "" if rules.flying else ' stroke-dasharray="6 4"'
         style = f'fill="none" stroke="{COLOURS[rules.men, rules.flying]}" stroke-width="2.5"{dashes}'
@@ -115,7 +119,10 @@ def plot(title: str, unit: str, lines: dict[RuleSet, dict[int, float]], step: in
 
 
 def by_pieces(rules: RuleSet) -> dict[int, list[Row]]:
-    return {count: [row for row in sliding(rules) if pieces(row) == count] for count in range(6, 2 * rules.men + 1)}
+    return {
+        count: [row for row in sliding(rules) if pieces(row) == count]
+        for count in range(6, 2 * rules.men + 1)
+    }
 
 
 def share_taken(rules: RuleSet) -> dict[int, float]:
@@ -134,8 +141,12 @@ def write() -> None:
         for rules in unlimited
     }
     taken = {rules: share_taken(rules) for rules in unlimited}
-    (DOCS / "images" / "longest-wins.svg").write_text(plot("The longest win with no limit (DTZ)", "", longest, 50))
-    (DOCS / "images" / "limit.svg").write_text(plot("Wins that a limit of 50 plies takes away", "%", taken, 2))
+    (DOCS / "images" / "longest-wins.svg").write_text(
+        plot("The longest win with no limit (DTZ)", "", longest, 50)
+    )
+    (DOCS / "images" / "limit.svg").write_text(
+        plot("Wins that a limit of 50 plies takes away", "%", taken, 2)
+    )
     page = DOCS / "results.md"
     text = page.read_text()
     for section in (who_wins, longest_wins, wins_taken):

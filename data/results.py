@@ -49,7 +49,9 @@ def write_fingerprints(preset: str, tables: list[dict[str, Any]]) -> None:
     path = DATA / "fingerprints" / f"{preset}.csv"
     with path.open() as file:
         listed = {row["table"]: row for row in csv.DictReader(file)}
-    rows = [listed.get(table["name"], {}) | {"table": table["name"]} | table["fingerprints"] for table in tables]
+    rows = [
+        listed.get(table["name"], {}) | {"table": table["name"]} | table["fingerprints"] for table in tables
+    ]
     write_csv(path, ["table", "wdl", "dtz", "dtm"], rows)
 
 
@@ -62,7 +64,11 @@ def publish(options: argparse.Namespace, rules: RuleSet) -> Path:
     moves = sorted(trilha(options, rules, "query", "start")["moves"], key=lambda move: move["move"])
     write_csv(rules.folder / "tables.csv", TABLE_COLUMNS, tables)
     write_csv(rules.folder / "first-moves.csv", ["move", "value"], moves)
-    summary = {"rules": solved["rules"], "start": solved["start"], "verified_positions": verified["deep"]["positions"]}
+    summary = {
+        "rules": solved["rules"],
+        "start": solved["start"],
+        "verified_positions": verified["deep"]["positions"],
+    }
     (rules.folder / "summary.json").write_text(json.dumps(summary, indent=2) + "\n")
     if rules.preset:
         write_fingerprints(rules.preset, tables)
@@ -70,9 +76,13 @@ def publish(options: argparse.Namespace, rules: RuleSet) -> Path:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(rules.name for rules in RULE_SETS))
-    parser.add_argument("--trilha", default=str(DATA.parent / "target" / "release" / "trilha"), help="the program")
+    parser.add_argument(
+        "--trilha", default=str(DATA.parent / "target" / "release" / "trilha"), help="the program"
+    )
     parser.add_argument("--keep", metavar="DIR", help="solve into this directory, and keep the tables")
     parser.add_argument("--sample", type=int, default=10_000_000, help="positions to verify in each rule set")
     parser.add_argument("--dtm", action="store_true", help="also list the presets' DTM fingerprints")

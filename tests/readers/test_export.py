@@ -84,7 +84,9 @@ def test_the_manuals_recipe_finds_a_position_through_the_index(export: Export, t
     recipe: dict[str, Callable[[str], str]] = {}
     exec(re.findall(r"```python\n(POINTS.*?)```", manual, re.DOTALL)[0], recipe)
     export("--out", tmp_path / "out.db")
-    query = "SELECT value, dtz, dtm FROM positions WHERE board = ? AND white_in_hand = ? AND black_in_hand = ?"
+    query = (
+        "SELECT value, dtz, dtm FROM positions WHERE board = ? AND white_in_hand = ? AND black_in_hand = ?"
+    )
     _, rows = read_csv(export("--sample", "500", "--all-symmetries"))
     with closing(sqlite3.connect(tmp_path / "out.db")) as database:
         assert "USING INDEX" in database.execute(f"EXPLAIN QUERY PLAN {query}", ("", 0, 0)).fetchone()[3]

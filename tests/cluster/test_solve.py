@@ -20,8 +20,8 @@ from distributed import Client
 
 from solve import Job, seconds_to_end
 
-HERE = Path(__file__).parent
-TRILHA = os.path.abspath(os.environ.get("TRILHA", HERE.parent / "target" / "debug" / "trilha"))
+ROOT = Path(__file__).parents[2]
+TRILHA = os.path.abspath(os.environ.get("TRILHA", ROOT / "target" / "debug" / "trilha"))
 GAME = ["--men", "4"]
 LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0"]
 PATIENCE = 300
@@ -75,7 +75,7 @@ class Processes:
 
     def driver(self, *arguments: str) -> subprocess.Popen[str]:
         flags = ["--trilha", TRILHA, "--tables", self.tables.name, *arguments]
-        return self.python(str(HERE / "solve.py"), *flags, output=subprocess.PIPE)
+        return self.python(str(ROOT / "src" / "cluster" / "solve.py"), *flags, output=subprocess.PIPE)
 
     def cluster(self, *worker_flags: str) -> tuple[str, list[subprocess.Popen[str]]]:
         """A scheduler's address, and its two workers. No nanny restarts them."""
