@@ -57,7 +57,7 @@ def test_formats_hold_the_same_rows(export: Export, tmp_path: Path, flags: str) 
 
     table = pyarrow.parquet.read_table(parquet)
     assert table.column_names == header
-    assert list(zip(*table.to_pydict().values())) == expected
+    assert list(zip(*table.to_pydict().values(), strict=True)) == expected
     assert duckdb.read_parquet(str(parquet)).fetchall() == expected
     with closing(sqlite3.connect(sqlite)) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
