@@ -98,7 +98,8 @@ def plot(title: str, unit: str, lines: dict[RuleSet, dict[int, float]], step: in
         return 290 - value * 240 / top
 
     parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 340" font-family="sans-serif" font-size="13">',
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 340"',
+        'font-family="sans-serif" font-size="13">',
         f'<title>{title}</title><rect width="720" height="340" fill="#fff"/>',
         f'<text x="60" y="28" font-size="15" font-weight="bold">{title}</text>',
         '<text x="300" y="330" text-anchor="middle">pieces on the board</text>',

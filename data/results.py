@@ -30,10 +30,10 @@ TABLE_COLUMNS = [
 ]
 
 
-def trilha(options: argparse.Namespace, rules: RuleSet, *arguments: str) -> Any:
+def trilha(options: argparse.Namespace, rules: RuleSet, *arguments: str) -> dict[str, Any]:
     """Runs a command under a rule set, and gives its JSON. Progress goes to our stderr."""
     command = [options.trilha, *arguments, "--json", "--tables", options.tables, *rules.flags]
-    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
 
 
 def write_csv(path: Path, columns: list[str], rows: list[dict[str, Any]]) -> None:

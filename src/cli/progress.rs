@@ -66,7 +66,7 @@ impl Drop for Bar {
 
 /// From the pace so far, since work comes in steps too uneven for a moving average.
 fn time_left(elapsed: Duration, done: f64) -> String {
-    if done > 0.0 { human_time(elapsed.as_secs_f64() * (1.0 - done) / done) } else { "?".to_owned() }
+    if done >= 0.01 { human_time(elapsed.as_secs_f64() * (1.0 - done) / done) } else { "?".to_owned() }
 }
 
 pub fn human_time(seconds: f64) -> String {
