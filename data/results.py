@@ -55,6 +55,17 @@ def write_fingerprints(preset: str, tables: list[dict[str, Any]]) -> None:
     write_csv(path, ["table", "wdl", "dtz", "dtm"], rows)
 
 
+def write_sizes(rules: RuleSet, directory: Path, tables: list[dict[str, Any]]) -> None:
+    """What the solver's forecasts start from."""
+    rows = []
+    for table in tables:
+        files = {stream: directory / f"{table['name']}.{stream}" for stream in ("wdl", "dtz")}
+        sizes = {stream: file.stat().st_size if file.exists() else 0 for stream, file in files.items()}
+        rows.append({"table": table["name"], "decided": table["wins"] + table["losses"]} | sizes)
+    name = rules.name.removesuffix("-no-limit")
+    write_csv(DATA / "sizes" / f"{name}.csv", ["table", "wdl", "dtz", "decided"], rows)
+
+
 def publish(options: argparse.Namespace, rules: RuleSet) -> Path:
     """Nothing is written unless the tables pass the deep check. Gives their directory."""
     depth = "dtm" if options.dtm and rules.preset and rules.limit is None else "dtz"
@@ -72,7 +83,10 @@ def publish(options: argparse.Namespace, rules: RuleSet) -> Path:
     (rules.folder / "summary.json").write_text(json.dumps(summary, indent=2) + "\n")
     if rules.preset:
         write_fingerprints(rules.preset, tables)
-    return Path(solved["directory"])
+    directory = Path(solved["directory"])
+    if rules.limit is None and not rules.full_board_loses:
+        write_sizes(rules, directory, tables)
+    return directory
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 //! What a job costs in time, memory and disk. The constants are fitted to whole solves.
 
 use super::jobs::Job;
+use super::sizes;
 use crate::game::{Rules, Table};
 use crate::kernels::Kernel;
 use crate::storage::{Store, Stream};
@@ -8,6 +9,8 @@ use crate::tiles::{self, Layout, Pool, View, score};
 
 /// The program, its look-up tables and layouts, and the files waiting to be written.
 pub const BASE_MEMORY: u64 = 48 << 20;
+
+const HEADER_BYTES: u64 = 90;
 
 /// What a solve is expected to take.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,12 +37,6 @@ fn plane_bytes(table: Table) -> f64 {
     64.0 * Layout::of(table).strips() as f64
 }
 
-/// From 0 for a table that one side wins nearly throughout, which is quick and packs well, to 1.
-fn contested(table: Table) -> f64 {
-    let lead = (table.mover + table.mover_hand).abs_diff(table.opponent + table.opponent_hand);
-    [1.0, 1.0, 0.6, 0.3, 0.15].get(usize::from(lead)).copied().unwrap_or(0.1)
-}
-
 /// The memory of a table's values, or of its scores if `stream` is DTM.
 pub fn in_memory(table: Table, stream: Stream) -> u64 {
     let strips = Layout::of(table).strips();
@@ -48,38 +45,37 @@ pub fn in_memory(table: Table, stream: Stream) -> u64 {
 }
 
 /// The size of a file.
-pub fn on_disk(table: Table, stream: Stream) -> u64 {
-    if Store::keeps(table) { packed(table, stream) + 160 } else { 160 }
+pub fn on_disk(rules: Rules, table: Table, stream: Stream) -> u64 {
+    if Store::keeps(table) { sizes::expected(rules, table, stream) } else { HEADER_BYTES }
 }
 
-fn packed(table: Table, stream: Stream) -> u64 {
-    let share = match stream {
-        Stream::Values => 0.05 + 0.5 * contested(table).powi(2),
-        Stream::Dtz => 0.02 + 0.25 * contested(table).powi(2),
-        Stream::Dtm => 2.0,
-    };
-    (share * plane_bytes(table)) as u64
+/// The most that a derived table takes in a temporary file, or on its way there.
+pub fn spilled(table: Table, stream: Stream) -> u64 {
+    (plane_bytes(table) * if stream == Stream::Dtm { 4.5 } else { 0.8 }) as u64
 }
 
 impl Job {
     /// Seconds on one core. `stream` is the most that the job writes.
-    pub fn seconds(self, stream: Stream, kernel: Kernel) -> f64 {
-        let nanoseconds_a_byte = |table: Table| match (table.is_sliding(), stream) {
-            (true, Stream::Dtm) => 15.0 + 40.0 * contested(table),
-            (true, _) => 3.0 + 12.0 * contested(table),
-            (false, Stream::Dtm) => 12.0,
-            (false, _) => 2.5,
+    pub fn seconds(self, rules: Rules, stream: Stream, kernel: Kernel) -> f64 {
+        let nanoseconds = |table: Table| {
+            // The deep wins, which make up a DTZ file, are what the plies of a table are spent on.
+            let (plane, deep) = (plane_bytes(table), sizes::expected(rules, table, Stream::Dtz) as f64);
+            let moves = if rules.flies_with(table.mover) { 4.0 } else { 1.0 };
+            match (table.is_sliding(), stream) {
+                (true, Stream::Dtm) => 70.0 * moves * plane + 220.0 * deep,
+                (true, _) => 12.0 * moves * plane + 60.0 * deep,
+                (false, Stream::Dtm) => 30.0 * plane,
+                (false, _) => 5.5 * plane,
+            }
         };
         let slowdown = match kernel.name() {
             "avx512" => 1.0,
-            "avx2" => 1.5,
-            "neon" => 2.0,
-            _ => 6.0,
+            "avx2" => 1.3,
+            // Not measured: taken to be like AVX2 at half the width.
+            "neon" => 1.8,
+            _ => 5.0,
         };
-        self.tables()
-            .into_iter()
-            .map(|table| 0.002 + nanoseconds_a_byte(table) * plane_bytes(table) * slowdown / 1e9)
-            .sum()
+        self.tables().into_iter().map(|table| 0.001 + nanoseconds(table) * slowdown / 1e9).sum()
     }
 
     /// The most that the job has in planes at one time, where `held` inputs are in memory from
@@ -115,17 +111,19 @@ impl Job {
             (true, false) => view(table.after_quiet()),
             (false, _) => 2 * view(table.after_quiet()),
         };
-        let lists = |table: Table| match (table.is_sliding(), stream) {
-            (true, Stream::Dtz) => 0.3 + 1.5 * contested(table),
-            (true, _) => 0.5,
-            (false, _) => 0.0,
+        let heap = |table: Table| {
+            let file = |stream: Stream| sizes::expected(rules, table, stream);
+            let coded = match stream {
+                _ if !Store::keeps(table) => spilled(table, stream),
+                Stream::Dtm => file(Stream::Dtm) + file(Stream::Values),
+                // A deep win takes a byte in the file, and four in the lists that it is made from.
+                Stream::Dtz => 6 * file(Stream::Dtz) + file(Stream::Values),
+                Stream::Values => file(Stream::Values),
+            };
+            let fronts = if stream == Stream::Dtm { 0.8 } else { 0.2 };
+            coded + if table.is_sliding() { (fronts * plane_bytes(table)) as u64 } else { 0 }
         };
-        let coded = |table: Table| packed(table, stream) + packed(table, Stream::Values);
-        let heap = self
-            .tables()
-            .into_iter()
-            .map(|table| coded(table) + (lists(table) * plane_bytes(table)) as u64)
-            .sum::<u64>();
+        let heap = self.tables().into_iter().map(heap).sum();
         Overheads {
             views: tiles::crews() as u64 * self.tables().into_iter().map(per_crew).max().unwrap_or(0),
             heap,

@@ -8,6 +8,7 @@ mod request;
 mod run;
 mod schedule;
 mod shelf;
+mod sizes;
 mod whole;
 mod writer;
 

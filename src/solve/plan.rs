@@ -53,10 +53,10 @@ pub fn plan(request: &Request) -> Result<Vec<PlannedJob>> {
                 .into_iter()
                 .collect(),
             memory: Schedule::new(request.rules, &phases, u64::MAX)?.memory,
-            disk: files().map(|(table, stream)| costs::on_disk(table, stream)).sum(),
+            disk: files().map(|(table, stream)| costs::on_disk(request.rules, table, stream)).sum(),
             seconds: streams
                 .iter()
-                .flat_map(|&stream| parts.iter().map(move |part| part.seconds(stream, kernel)))
+                .flat_map(|&stream| parts.iter().map(move |part| part.seconds(request.rules, stream, kernel)))
                 .sum(),
             done: files().all(|(table, stream)| store.has(table, stream)),
             tables,

@@ -141,8 +141,9 @@ impl Request {
 
         let schedule = Schedule::new(self.rules, &phases, self.memory.unwrap_or(self.memory_cap()))?;
         let (kernel, tables) = (Kernel::chosen()?, files.iter().map(|file| file.0).collect::<BTreeSet<_>>());
-        let seconds =
-            phases.iter().flat_map(|phase| phase.jobs.iter().map(|job| job.seconds(phase.stream, kernel)));
+        let seconds = phases
+            .iter()
+            .flat_map(|phase| phase.jobs.iter().map(|job| job.seconds(self.rules, phase.stream, kernel)));
         let cores =
             std::thread::available_parallelism().map_or(1, usize::from).min(rayon::current_num_threads());
         let forecast = Forecast {
@@ -151,7 +152,7 @@ impl Request {
             // Memory bandwidth does not grow with the cores.
             seconds: seconds.fold(0.0, |sum, seconds| sum + seconds) / (cores as f64).powf(0.9),
             memory: schedule.memory,
-            disk: files.iter().map(|&(table, stream)| costs::on_disk(table, stream)).sum(),
+            disk: files.iter().map(|&(table, stream)| costs::on_disk(self.rules, table, stream)).sum(),
         };
         self.check_disk(forecast.disk + schedule.spill)?;
         Ok(Work { schedule, files, forecast })

@@ -79,7 +79,7 @@ impl Request {
         let engine = Engine::new(self.rules, Kernel::chosen()?, Arc::clone(&self.stop));
         let steps =
             schedule.phases.iter().flat_map(|(stream, steps)| steps.iter().map(move |step| (*stream, step)));
-        let total = steps.map(|(stream, step)| step.job.seconds(stream, engine.kernel)).sum();
+        let total = steps.map(|(stream, step)| step.job.seconds(self.rules, stream, engine.kernel)).sum();
         let writer = Writer::new(store.clone());
         let mut run =
             Run { engine: &engine, store: &store, writer, report, total, done: 0.0, wanted: &files };
@@ -107,7 +107,7 @@ impl<'a> Run<'a> {
                 dtm: stream == Stream::Dtm,
                 done: self.done / self.total,
             });
-            self.done += step.job.seconds(stream, self.engine.kernel);
+            self.done += step.job.seconds(self.engine.rules, stream, self.engine.kernel);
             shelf.make_room(step)?;
             let mut files = solve(self, step, &mut shelf)?;
             files.retain(|&(table, stream, _)| self.wanted.contains(&(table, stream)));

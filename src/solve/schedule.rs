@@ -92,8 +92,7 @@ impl Schedule {
                     spilled.extend((!Store::keeps(victim)).then_some(victim));
                 }
             }
-            self.spill =
-                self.spill.max(spilled.iter().map(|&table| costs::in_memory(table, stream) / 3).sum());
+            self.spill = self.spill.max(spilled.iter().map(|&table| costs::spilled(table, stream)).sum());
             let last_use: Vec<Table> =
                 inputs.iter().copied().filter(|&input| next_use(input, index + 1).is_none()).collect();
             spilled.retain(|table| !last_use.contains(table));
