@@ -39,11 +39,15 @@ mod error;
 #[cfg(feature = "export")]
 mod export;
 mod game;
+#[expect(missing_docs, reason = "internal")]
 mod kernels;
 mod notation;
 mod probe;
+#[expect(missing_docs, reason = "internal")]
 mod solve;
+#[expect(missing_docs, reason = "internal")]
 mod storage;
+#[expect(missing_docs, reason = "internal")]
 mod tiles;
 mod verify;
 

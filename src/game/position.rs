@@ -89,11 +89,6 @@ impl Position {
         Position::in_table(rules, table, [mover, board::random_points(random, !mover, table.opponent)])
     }
 
-    /// The same position with the colours chosen so that `turn` is to move.
-    pub(crate) fn with_mover(self, turn: Colour) -> Position {
-        Position { turn, ..self }
-    }
-
     /// Sets the number of plies since the last removal or placement, which is 0 while placing.
     pub fn with_clock(self, clock: u16) -> Result<Position> {
         if clock > 0 && self.is_placing() {
@@ -242,6 +237,7 @@ impl Position {
     }
 
     /// The image under one of the board's 16 symmetries.
+    #[cfg(test)]
     pub(crate) fn transformed(self, symmetry: usize) -> Position {
         Position { pieces: self.pieces.map(|pieces| board::transform(symmetry, pieces)), ..self }
     }

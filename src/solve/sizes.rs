@@ -21,10 +21,11 @@ const LISTS: [[&str; 2]; 2] = [
     ],
 ];
 
-static SIZES: LazyLock<[[HashMap<Table, [u64; 3]>; 2]; 2]> =
-    LazyLock::new(|| LISTS.map(|lists| lists.map(read)));
+type Sizes = HashMap<Table, [u64; 3]>;
 
-fn read(list: &str) -> HashMap<Table, [u64; 3]> {
+static SIZES: LazyLock<[[Sizes; 2]; 2]> = LazyLock::new(|| LISTS.map(|lists| lists.map(read)));
+
+fn read(list: &str) -> Sizes {
     let read_line = |line: &str| {
         let mut fields = line.split(',');
         let table = fields.next()?.parse().ok()?;

@@ -190,8 +190,8 @@ fn write_run<S: Simd>(simd: S, run: &[Numbers], out: &mut Vec<u8>) {
     let (mut decided, mut reaching) = (0, [0; BITS]);
     for numbers in run {
         decided += count(&numbers.decided);
-        for bit in 0..BITS {
-            reaching[bit] += count(&numbers.reach[bit]);
+        for (reaching, reach) in reaching.iter_mut().zip(&numbers.reach) {
+            *reaching += count(reach);
         }
     }
     if decided == 0 {

@@ -153,10 +153,11 @@ impl Layout {
             rings.orbits.iter().map(|orbit| pattern(orbit.state[1])).zip(0..).collect();
         middles.sort_unstable();
         for alike in middles.chunk_by(|a, b| a.0 == b.0) {
-            for lesser in 0..=6 {
+            for lesser in 0..=6u8 {
                 let mut unit = Vec::new();
                 for &(_, middle) in alike {
-                    let pairs = &class_pairs[usize::from(rings.orbits[usize::from(middle)].class)][lesser];
+                    let pairs = &class_pairs[usize::from(rings.orbits[usize::from(middle)].class)]
+                        [usize::from(lesser)];
                     unit.extend(pairs.iter().map(|&[outer, inner]| {
                         let [mover, opponent] = rings.class(inner).counts;
                         ([opponent, mover], middle, [outer, inner])
@@ -165,7 +166,7 @@ impl Layout {
                 // Most moves leave the inner ring alone, so this order finds their blocks in the cache.
                 unit.sort_unstable();
                 for (_, middle, classes) in unit {
-                    layout.push([alike[0].0, lesser as u8], middle, classes);
+                    layout.push([alike[0].0, lesser], middle, classes);
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::game::{Position, Table, Value};
-use crate::kernels::Kernel;
+use crate::kernels::{Kernel, dispatch};
 use crate::storage::{Store, Stream, TableFile, dtm, dtz, values};
 use crate::tiles::Place;
 
@@ -48,19 +48,13 @@ impl Source {
     }
 
     pub fn value(&self, position: &Position) -> Result<Value> {
-        self.kernel.vectorise(
-            #[inline(always)]
-            || values::get(&self.values, self.place(position)),
-        )
+        dispatch!(self.kernel, _simd => values::get(&self.values, self.place(position)))
     }
 
     /// The stored DTZ, which only wins in neither 1 nor 3 plies have.
     pub fn deep_dtz(&self, position: &Position) -> Result<Option<u16>> {
         let Some(file) = &self.dtz else { return Ok(None) };
-        self.kernel.vectorise(
-            #[inline(always)]
-            || dtz::get(file, self.place(position)),
-        )
+        dispatch!(self.kernel, _simd => dtz::get(file, self.place(position)))
     }
 
     /// The stored DTM of a position with this value.
