@@ -20,7 +20,7 @@ const CHUNK: usize = 1024;
 #[derive(Clone, Copy)]
 pub enum Sample {
     All,
-    /// So many positions in all, shared out by the tables' sizes.
+    /// So many positions in all, shared out among the tables.
     Drawn {
         positions: u64,
         seed: u64,
@@ -114,7 +114,7 @@ impl<'a> DeepCheck<'a> {
                 continue;
             }
             match Source::open(store, table) {
-                Ok(_) => stored.push(table),
+                Ok(source) => stored.push((table, weight(table, &source))),
                 Err(error @ Error::Missing { .. }) => {
                     missing.get_or_insert(error);
                     report.unchecked.push(table);
@@ -131,15 +131,13 @@ impl<'a> DeepCheck<'a> {
             Sample::All => (u64::MAX, 0),
             Sample::Drawn { positions, seed } => (positions, seed),
         };
-        let mut size_left: u64 =
-            stored.iter().map(|table| table.arrangements()).filter(|&size| size > SMALL).sum();
-        let share = |table: Table| {
-            let size = table.arrangements();
-            if size <= SMALL {
+        let mut weight_left: u64 = stored.iter().map(|&(_, weight)| weight).sum();
+        let share = |(table, weight): (Table, u64)| {
+            if weight == 0 {
                 return (table, None);
             }
-            let share = (u128::from(left) * u128::from(size)).div_ceil(u128::from(size_left)) as u64;
-            (left, size_left) = (left - share, size_left - size);
+            let share = (u128::from(left) * u128::from(weight)).div_ceil(u128::from(weight_left)) as u64;
+            (left, weight_left) = (left - share, weight_left - weight);
             (table, (share < about_classes(table)).then_some(share))
         };
         let shares = stored.into_iter().map(share).filter(|&(_, share)| share != Some(0)).collect();
@@ -167,6 +165,16 @@ impl<'a> DeepCheck<'a> {
             self.report.values_only += usize::from(table.is_sliding() && !has_dtz(&source));
         }
         Ok(self.report)
+    }
+}
+
+/// A table's claim on the sample: none if it is small, and otherwise its size. A position whose
+/// successors are derived takes hundreds of look-ups instead of ten, so fewer of those are drawn.
+fn weight(table: Table, source: &Source) -> u64 {
+    match table.arrangements() {
+        ..=SMALL => 0,
+        size if source.after_quiet().values.is_derived() => size / 8,
+        size => size,
     }
 }
 

@@ -104,7 +104,7 @@ impl Board {
     }
 
     fn in_mill(&self, own: u32, point: usize) -> bool {
-        self.mills_through[point].iter().any(|&mill| own & mill == mill)
+        self.mills_through[point].iter().any(|&mill| mill & !own == 0)
     }
 
     /// The mover's points after each placement, slide or flight, and whether it closes a mill.

@@ -10,8 +10,8 @@ use trilha::internal::{Store, Stream, Summary, Table};
 use trilha::{Depth, Error, Tablebase};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::support::solved;
-use crate::tables::{copied, random_position, rules_of};
+use crate::support::{json, solved, stdout};
+use crate::tables::{command, copied, files, freshly_solved, random_position, rules_of};
 
 const GAME: &str = "--men 4 --limit none --depth dtm";
 const PAGE: usize = 4096;
@@ -143,4 +143,24 @@ fn garbage_under_valid_checksums_cannot_break_a_reader() {
         }
     });
     assert!(answers > refusals && refusals > 0, "{answers} answers, {refusals} refusals");
+}
+
+#[test]
+fn only_a_deep_check_sees_through_a_table_relabelled_for_another_limit() {
+    const LIMIT_FIELD: usize = 6;
+    let (five, four) = (freshly_solved("--pieces 6 --limit 5"), freshly_solved("--pieces 6 --limit 4"));
+    for (from, to) in files(five.path()).into_iter().zip(files(four.path())) {
+        let mut parts = Parts::of(&fs::read(five.path().join(from)).unwrap());
+        parts.fields[LIMIT_FIELD] = 4;
+        fs::write(four.path().join(to), parts.sealed()).unwrap();
+    }
+    stdout(&mut command(four.path(), "verify --limit 4"));
+    let output = command(four.path(), "verify --limit 4 --deep --json").output().unwrap();
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let (wrong, message) = (&report["deep"]["wrong"], String::from_utf8(output.stderr).unwrap());
+    assert!(output.status.code() == Some(4) && report["ok"] == false, "{report}");
+    assert!(wrong["table"] == "3v3" && wrong["stored"] == "a win" && wrong["derived"] == "a draw", "{wrong}");
+    let position = wrong["position"].as_str().unwrap();
+    assert!(message.contains(position) && message.contains("3v3.wdl"), "{message}");
+    assert_eq!(json(command(five.path(), "query --limit 5 --json").arg(position))["dtz"], 5);
 }
