@@ -60,10 +60,15 @@ pub use solve::Solver;
 /// What the `trilha` binary and the benchmarks use beyond the API. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::game::{Table, outline};
+    pub use crate::game::{Table, board, outline};
     pub use crate::kernels::{Kernel, Mills, Parts, Step};
     pub use crate::storage::{Longest, Store, Stream, Summary};
     pub use crate::tiles::{Layout, Strip, View, edits::Change};
+
+    /// A position's points as [`board`] numbers them: the mover's, then the opponent's.
+    pub fn masks(position: &crate::Position) -> [u32; 2] {
+        position.pieces()
+    }
 
     pub mod analysis {
         pub use crate::analysis::*;

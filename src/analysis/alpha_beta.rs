@@ -5,9 +5,6 @@ use crate::game::{Game, Move, Position, Value, board};
 /// The worth of a piece, in slides. No side ever has this many slides more than the other.
 const PIECE: i32 = 32;
 
-/// The worth of a piece to the positional player, in slides.
-const POSITIONAL_PIECE: i32 = 5;
-
 /// The worth of a won game, before the bonus for winning sooner.
 const WON: i32 = 1000;
 
@@ -16,19 +13,13 @@ const INFINITY: i32 = 2 * WON;
 /// Looks a number of plies ahead and counts pieces, then slides. Picks among equal moves at random.
 pub struct AlphaBeta {
     depth: u8,
-    is_positional: bool,
     random: fastrand::Rng,
 }
 
 impl AlphaBeta {
     /// A player that looks `depth` plies ahead. At depth 0 it plays at random.
     pub fn new(depth: u8, seed: u64) -> AlphaBeta {
-        AlphaBeta { depth, is_positional: false, random: fastrand::Rng::with_seed(seed) }
-    }
-
-    /// A stronger player, which follows mills past its depth and gives up a piece for enough room.
-    pub fn positional(depth: u8, seed: u64) -> AlphaBeta {
-        AlphaBeta { is_positional: true, ..AlphaBeta::new(depth, seed) }
+        AlphaBeta { depth, random: fastrand::Rng::with_seed(seed) }
     }
 
     /// Its move, or `None` if the game is over.
@@ -45,8 +36,7 @@ impl AlphaBeta {
         for candidate in moves {
             let next = game.position().play_unchecked(candidate);
             let repeats = next.clock() > 0 && game.occurrences(next).nth(1).is_some();
-            let score =
-                if repeats { 0 } else { -search(next, depth, -INFINITY, -best_score, self.is_positional) };
+            let score = if repeats { 0 } else { -search(next, depth, -INFINITY, -best_score) };
             if score > best_score {
                 (best, best_score) = (Some(candidate), score);
             }
@@ -56,41 +46,17 @@ impl AlphaBeta {
 }
 
 /// The mover's score, held within `alpha..=beta` unless the search ends here.
-fn search(position: Position, depth: u8, mut alpha: i32, beta: i32, is_positional: bool) -> i32 {
-    if is_positional && depth == 0 && position.ending().is_none() {
-        return follow_mills(position, alpha, beta);
-    }
+fn search(position: Position, depth: u8, mut alpha: i32, beta: i32) -> i32 {
     if let Some(score) = settled(position, depth) {
         return score;
     }
     for played in position.moves() {
-        alpha = alpha.max(-search(position.play_unchecked(played), depth - 1, -beta, -alpha, is_positional));
+        alpha = alpha.max(-search(position.play_unchecked(played), depth - 1, -beta, -alpha));
         if alpha >= beta {
             return beta;
         }
     }
     alpha
-}
-
-/// The positional player's score at its depth, where the mover may still close mills.
-fn follow_mills(position: Position, mut alpha: i32, beta: i32) -> i32 {
-    let [own, other] = position.pieces();
-    let worth = |pieces: u32, in_hand: u8| {
-        let slides = |bit: usize| {
-            (board::neighbours(1 << bit, position.rules().spokes()) & !(own | other)).count_ones()
-        };
-        let slides: u32 = board::bits(pieces).map(slides).sum();
-        POSITIONAL_PIECE * (pieces.count_ones() as i32 + i32::from(in_hand)) + slides as i32
-    };
-    let turn = position.turn();
-    alpha = alpha.max(worth(own, position.in_hand(turn)) - worth(other, position.in_hand(!turn)));
-    for played in position.mill_moves() {
-        if alpha >= beta {
-            break;
-        }
-        alpha = alpha.max(-search(position.play_unchecked(played), 0, -beta, -alpha, true));
-    }
-    alpha.min(beta)
 }
 
 /// The mover's score where the game or the search is at its end.

@@ -2,15 +2,27 @@
 //!
 //! `TRILHA_TABLES=DIR cargo bench --bench traps -- [GAMES [DEPTH...]]` needs the whole default game.
 
+mod evaluation;
+mod node;
+mod opponent;
+
+use std::collections::HashSet;
 use std::error::Error;
 use std::io::{self, Write};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use trilha::internal::analysis::{AlphaBeta, play_match, rank_without_traps};
+use trilha::internal::analysis::{play_match, rank_without_traps};
+use trilha::internal::{board, masks};
 use trilha::{Game, Position, Rules, Tablebase};
 
+use opponent::Opponent;
+
 const SEED: u64 = 1;
+
+/// Games are told apart by the position after this many moves of the perfect player.
+const OPENING_MOVES: usize = 6;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let numbers = std::env::args().skip(1).filter(|argument| argument != "--bench");
@@ -23,10 +35,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut out = io::stdout();
 
     for &depth in depths {
-        let depth = u8::try_from(depth)?;
+        let depth = u8::try_from(depth).ok().filter(|&depth| depth > 0).ok_or("a depth is 1 to 255")?;
         let opponent = |seed| {
-            let mut player = AlphaBeta::positional(depth, seed);
-            move |game: &Game| Ok(player.choose(game))
+            let mut player = Opponent::new(depth, seed);
+            move |game: &Game| player.choose(game)
         };
         let draws_at_random = |seed| {
             let mut random = fastrand::Rng::with_seed(seed);
@@ -38,8 +50,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         };
         // Plain counters: nothing else is ordered by them.
         let (rankings, microseconds) = (&AtomicU64::new(0), &AtomicU64::new(0));
+        let openings = &Mutex::new(HashSet::new());
         let draws_by_traps = |_| {
             |game: &Game| {
+                if game.moves().len() / 2 == OPENING_MOVES {
+                    let image =
+                        |symmetry| masks(&game.position()).map(|mask| board::transform(symmetry, mask));
+                    openings.lock().unwrap().insert((0..16).map(image).min());
+                }
                 let began = Instant::now();
                 let ranking = tablebase.rank(game)?;
                 microseconds.fetch_add(began.elapsed().as_micros() as u64, Relaxed);
@@ -54,6 +72,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let traps = play_match(start, games, SEED, draws_by_traps, opponent)?;
         let ratio = f64::from(traps.wins) / f64::from(random.wins);
         writeln!(out, "  draws by traps:  {traps} ({ratio:.1} times the wins)")?;
+        writeln!(out, "  different openings by traps: {}", openings.lock().unwrap().len())?;
         writeln!(out, "  mean ranking: {} µs", microseconds.load(Relaxed) / rankings.load(Relaxed).max(1))?;
         if random.losses + traps.losses > 0 {
             return Err("a perfect player lost a game".into());
