@@ -49,6 +49,7 @@ mod solve;
 mod storage;
 #[expect(missing_docs, reason = "internal")]
 mod tiles;
+#[expect(missing_docs, reason = "internal")]
 mod verify;
 
 pub use analysis::{RankedMove, Ranking};
