@@ -14,8 +14,6 @@ Row = dict[str, str]
 # One point of each kind; the board's symmetries give the others the same value.
 FIRST_MOVES = ["a7", "d7", "b6", "d6"]
 
-# Sliding tables that can still be played do not depend on the full-board rule.
-DRAWN_WHEN_FULL = [rules for rules in RULE_SETS if not rules.full_board_loses]
 COLOURS = {(9, True): "#0072b2", (9, False): "#56b4e9", (12, True): "#d55e00", (12, False): "#e69f00"}
 
 
@@ -47,7 +45,7 @@ def game(rules: RuleSet) -> str:
 
 def label(rules: RuleSet) -> str:
     limit = f"limit {rules.limit}" if rules.limit else "no limit"
-    return f"{game(rules)}, {limit}" + ", full board loses" * rules.full_board_loses
+    return f"{game(rules)}, {limit}"
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
@@ -68,7 +66,7 @@ def who_wins() -> str:
 
 def longest_wins() -> str:
     rows = []
-    for rules in (rules for rules in DRAWN_WHEN_FULL if rules.limit is None):
+    for rules in (rules for rules in RULE_SETS if rules.limit is None):
         row = max(sliding(rules), key=longest_win)
         rows.append([game(rules), row["longest_win"], row["name"], f"`{row['longest_win_position']}`"])
     return table(["Game, with no limit", "DTZ", "Table", "Position"], rows)
@@ -81,7 +79,7 @@ def change(rules: RuleSet, other: RuleSet) -> str:
 
 def wins_taken() -> str:
     rows = []
-    for rules in DRAWN_WHEN_FULL:
+    for rules in RULE_SETS:
         against = [replace(rules, limit=None), replace(rules, flying=False)]
         rows.append([label(rules), f"{total(rules, 'wins'):,}", *(change(rules, other) for other in against)])
     return table(["Rules", "Wins", "Against no limit", "Against no flying"], rows)
@@ -136,7 +134,7 @@ def share_taken(rules: RuleSet) -> dict[int, float]:
 
 
 def write() -> None:
-    unlimited = [rules for rules in DRAWN_WHEN_FULL if rules.limit is None]
+    unlimited = [rules for rules in RULE_SETS if rules.limit is None]
     longest = {
         rules: {count: float(max(map(longest_win, rows))) for count, rows in by_pieces(rules).items()}
         for rules in unlimited

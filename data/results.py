@@ -84,7 +84,7 @@ def publish(options: argparse.Namespace, rules: RuleSet) -> Path:
     if rules.preset:
         write_fingerprints(rules.preset, tables)
     directory = Path(solved["directory"])
-    if rules.limit is None and not rules.full_board_loses:
+    if rules.limit is None:
         write_sizes(rules, directory, tables)
     return directory
 
@@ -98,7 +98,7 @@ def main() -> None:
         "--trilha", default=str(DATA.parent / "target" / "release" / "trilha"), help="the program"
     )
     parser.add_argument("--keep", metavar="DIR", help="solve into this directory, and keep the tables")
-    parser.add_argument("--sample", type=int, default=10_000_000, help="positions to verify in each rule set")
+    parser.add_argument("--sample", type=int, default=2_500_000, help="positions to verify in the large tables")
     parser.add_argument("--dtm", action="store_true", help="also list the presets' DTM fingerprints")
     options = parser.parse_args()
     if unknown := set(options.names) - {rules.name for rules in RULE_SETS}:
@@ -107,11 +107,10 @@ def main() -> None:
     # Beside the data, since the system's temporary directory may be in memory.
     with tempfile.TemporaryDirectory(dir=DATA, prefix=".tables-") as scratch:
         options.tables = options.keep or scratch
-        for rules, following in zip(chosen, [*chosen[1:], None], strict=True):
+        for rules in chosen:
             print(f"== {rules.name}", file=sys.stderr)
             directory = publish(options, rules)
-            # The other full-board rule shares most of its tables with the set before it.
-            if not options.keep and not (following and following.full_board_loses):
+            if not options.keep:
                 shutil.rmtree(directory)
     if all((rules.folder / "summary.json").exists() for rules in RULE_SETS):
         report.write()

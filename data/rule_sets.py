@@ -13,7 +13,6 @@ class RuleSet:
     men: int
     flying: bool
     limit: int | None
-    full_board_loses: bool = False
 
     @property
     def name(self) -> str:
@@ -22,16 +21,16 @@ class RuleSet:
             "flying" if self.flying else "no-flying",
             f"limit-{self.limit}" if self.limit else "no-limit",
         ]
-        return "-".join(words + ["full-board-loss"] * self.full_board_loses)
+        return "-".join(words)
 
     @property
     def flags(self) -> list[str]:
         flags = ["--rules", PRESETS[self.men, 50], "--limit", str(self.limit or "none")]
-        return flags + ["--no-flying"] * (not self.flying) + ["--full-board", "loss"] * self.full_board_loses
+        return flags + ["--no-flying"] * (not self.flying)
 
     @property
     def preset(self) -> str | None:
-        return PRESETS.get((self.men, self.limit)) if self.flying and not self.full_board_loses else None
+        return PRESETS.get((self.men, self.limit)) if self.flying else None
 
     @property
     def folder(self) -> Path:
@@ -39,10 +38,5 @@ class RuleSet:
 
 
 RULE_SETS = [
-    RuleSet(men, flying, limit, full_board_loses)
-    for men in (9, 12)
-    for flying in (True, False)
-    for limit in (50, 100, None)
-    for full_board_loses in (False, True)
-    if not full_board_loses or (men == 12 and RuleSet(men, flying, limit).preset)
+    RuleSet(men, flying, limit) for men in (9, 12) for flying in (True, False) for limit in (50, 100, None)
 ]

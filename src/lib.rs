@@ -13,7 +13,7 @@
 //! Solver::new(&directory, rules).pieces(6).run()?;
 //!
 //! let tables = Tablebase::open(&directory, rules)?;
-//! let position = Position::parse("W: a4 d2 d1 B: c5 f4 e3 w", rules)?;
+//! let position = Position::parse("W: a4 d2 d1 B: c5 f4 d3 w", rules)?;
 //! let verdict = tables.probe(&position)?;
 //! assert_eq!((verdict.value, verdict.dtz), (Value::Win, Some(3)));
 //!

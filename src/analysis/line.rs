@@ -6,6 +6,7 @@ use super::ranking::{RankedMove, rank_without_traps};
 use crate::error::{Error, Result};
 use crate::game::{Game, Value};
 use crate::probe::Tablebase;
+use crate::storage::Stream;
 
 /// Far more plies than a best line takes.
 const LONGEST_LINE: usize = 10_000;
@@ -27,11 +28,8 @@ pub fn play_out(tablebase: &Tablebase, mut game: Game) -> Result<Game> {
             let draws = moves.iter().filter(|ranked| ranked.verdict.value == Value::Draw);
             draws.min_by_key(repeats).unwrap_or(&best).played
         } else if best.verdict.dtz.is_none() && !position.is_placing() {
-            return Err(Error::invalid(format!(
-                "table {} holds values alone, which cannot guarantee progress; a line needs the \
-                 distances that `trilha solve --depth dtz` adds",
-                position.table()
-            )));
+            // Values alone cannot guarantee progress.
+            return Err(tablebase.store().missing(position.table(), Stream::Dtz));
         } else {
             best.played
         };

@@ -9,8 +9,8 @@ use trilha::{Error, FullBoard, Rules, Tablebase};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules and tables")]
 pub struct Options {
-    /// Where tables live [default: trilha in your data directory]
-    #[arg(long, global = true, env = "TRILHA_TABLES", value_name = "DIR")]
+    /// Where tables live [default: $TRILHA_TABLES, or else trilha in your data directory]
+    #[arg(long, global = true, value_name = "DIR")]
     tables: Option<PathBuf>,
 
     /// A preset: trilha, classic, twelve or morabaraba [default: trilha]
@@ -84,7 +84,9 @@ impl Options {
 
     pub fn directory(&self) -> trilha::Result<PathBuf> {
         let default = || dirs::data_local_dir().map(|data| data.join("trilha"));
-        self.tables.clone().or_else(default).ok_or_else(|| {
+        let from_environment =
+            || std::env::var_os("TRILHA_TABLES").filter(|path| !path.is_empty()).map(PathBuf::from);
+        self.tables.clone().or_else(from_environment).or_else(default).ok_or_else(|| {
             Error::Invalid("this system has no data directory; give --tables DIR or TRILHA_TABLES".to_owned())
         })
     }

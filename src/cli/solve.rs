@@ -98,7 +98,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         }
         error => error.into(),
     })?;
-    print_summary(&request, forecast, started.elapsed().as_secs_f64(), options)
+    print_summary(&request, forecast, started.elapsed().as_secs_f64(), arguments.repair, options)
 }
 
 /// Runs `answer`. If it lacks a table that takes seconds to solve, solves that and runs it again.
@@ -247,6 +247,7 @@ fn print_summary(
     request: &Request,
     forecast: Forecast,
     seconds: f64,
+    repairing: bool,
     options: &Options,
 ) -> anyhow::Result<()> {
     let (rules, store) = (request.rules, Store::new(&request.directory, request.rules));
@@ -268,7 +269,9 @@ fn print_summary(
         });
         return Ok(writeln!(out, "{report}")?);
     }
-    if forecast.tables == 0 {
+    if forecast.tables == 0 && repairing {
+        writeln!(out, "Nothing is damaged. A solve without --repair adds any tables that are missing.")?;
+    } else if forecast.tables == 0 {
         writeln!(out, "Nothing to solve: the tables are there.")?;
     } else {
         let (tables, positions) = (count_tables(forecast.tables), forecast.positions as f64 / 1e9);

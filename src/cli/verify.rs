@@ -59,6 +59,10 @@ struct Findings {
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let store = Store::new(&options.directory()?, options.rules()?);
+    // A partial set is no error, but a mistyped directory must not pass for one.
+    if !store.root().is_dir() {
+        return Err(store.missing(Table::start(store.rules()), Stream::Values).into());
+    }
     let mut findings = examine_files(store, &arguments.table, options)?;
     if arguments.deep && findings.damaged.is_empty() {
         let drawn = Sample::Drawn { positions: arguments.sample, seed: arguments.seed };
@@ -178,7 +182,10 @@ impl Findings {
         }
         let (files, bytes, damaged) = (self.files, human_bytes(self.bytes), self.damaged.len());
         writeln!(out, "Files:      {files} sound ({bytes}), {damaged} damaged")?;
-        writeln!(out, "Published:  {} of {files} fingerprints are listed, and match", self.published)?;
+        match self.published {
+            0 => writeln!(out, "Published:  no fingerprints are listed for these files")?,
+            listed => writeln!(out, "Published:  {listed} of {files} fingerprints are listed, and match")?,
+        }
         self.deep.iter().try_for_each(|deep| write_deep(out, deep))
     }
 }

@@ -109,6 +109,7 @@ impl Rules {
     }
 
     /// The shortest flags that select these rules on the command line; empty for the default.
+    #[doc(hidden)]
     pub fn flags(self) -> String {
         let from_preset = |&(name, preset): &(&str, Rules)| {
             let limit = self.limit.map_or("none".to_owned(), |plies| plies.to_string());

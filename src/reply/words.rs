@@ -101,7 +101,7 @@ pub fn notes(answer: &Answer) -> Vec<Note> {
         note(
             "values_only",
             "These tables hold values alone, which cannot guarantee progress or judge a running clock: \
-             winning moves may go round in circles. `trilha solve --depth dtz` adds distances.",
+             winning moves may go round in circles. Solving again with `--depth dtz` adds distances.",
         );
     }
     if answer.judgement.verdict.clock_ignored {
@@ -133,18 +133,6 @@ pub fn reason(question: &Question, choice: &Choice<Play>) -> Option<String> {
         _ => format!("{losing} of {replies} replies lose"),
     });
     [ending, traps, remark].into_iter().flatten().reduce(|all, next| format!("{all}; {next}"))
-}
-
-/// Breaks a text at spaces into rows of at most `width` characters.
-pub fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut rows: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match rows.last_mut() {
-            Some(row) if row.len() + 1 + word.len() <= width => row.extend([" ", word]),
-            _ => rows.push(word.to_owned()),
-        }
-    }
-    rows
 }
 
 fn plies(count: u16) -> String {

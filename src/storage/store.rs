@@ -77,6 +77,7 @@ impl Store {
     pub fn open(&self, table: Table, stream: Stream) -> Result<Option<TableFile>> {
         let path = self.path(table, stream);
         match File::open(&path) {
+            Ok(_) if path.is_dir() => Err(Error::at(&path)(ErrorKind::IsADirectory.into())),
             Ok(file) => self.read(&file, &path, table, stream).map(Some),
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(Error::at(&path)(cause)),
@@ -189,7 +190,7 @@ impl Store {
     /// The shortest command line that solves a table.
     fn solve_command(&self, table: Table, depth: Depth) -> String {
         let mut flags = vec![self.rules.flags()];
-        if table.is_sliding() && table.on_board() < 2 * self.rules.men() {
+        if table.is_sliding() {
             flags.push(format!("--pieces {}", table.on_board()));
         }
         if depth == Depth::Dtm {

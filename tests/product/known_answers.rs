@@ -1,23 +1,18 @@
 //! The tables against answers from other solvers.
 //!
 //! A few of those are in `data/reference`. The `reference` tests need the full lists, from the
-//! folder that `TRILHA_REFERENCE` names or else from `../shared/reference`.
+//! folder that `TRILHA_REFERENCE` names.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use trilha::internal::{Longest, Store, Stream, Summary, Table};
 use trilha::{Colour, Move, Point, Position, Rules, Tablebase, Value};
 
-use crate::support::repository;
+use crate::support::{reference_folder, repository};
 use crate::tables::{freshly_solved, rules_of, whole_game_tables};
 
 type Row = HashMap<String, String>;
-
-fn reference_folder() -> PathBuf {
-    let folder = std::env::var_os("TRILHA_REFERENCE").map_or_else(|| repository("../shared"), PathBuf::from);
-    if folder.join("reference").is_dir() { folder.join("reference") } else { folder }
-}
 
 fn rows(folder: &Path, file: &str) -> Vec<Row> {
     let mut reader =

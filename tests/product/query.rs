@@ -224,7 +224,7 @@ fn values_alone_say_what_they_cannot_do() {
         &stdout(&mut query(flags, &[WIN_IN_3])),
         &["cannot guarantee progress or judge a running clock"],
     );
-    assert_says(&failure(&mut query(flags, &[WIN_IN_3, "--line"]), 2), &["values alone"]);
+    assert_says(&failure(&mut query(flags, &[WIN_IN_3, "--line"]), 3), &["3v3 with DTZ", "--pieces 6"]);
 }
 
 #[test]

@@ -51,3 +51,8 @@ pub fn solved(flags: &str) -> PathBuf {
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
+
+/// Other solvers' results, which are not part of the repository.
+pub fn reference_folder() -> PathBuf {
+    std::env::var_os("TRILHA_REFERENCE").map_or_else(|| repository("../shared/reference"), PathBuf::from)
+}

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use trilha::internal::analysis::Choice;
+use trilha::internal::notation::wrap;
 use trilha::{Colour, Move, Point, Value};
 
 use crate::reply::{Answer, Play, Question, words};
@@ -33,7 +34,7 @@ pub fn write(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
     let columns: Vec<_> =
         choices.chunks(ROWS).map(|choices| Column::new(&answer.question, choices)).collect();
     let width = (BOARD_WIDTH + columns.iter().map(Column::width).sum::<i32>()).max(820);
-    let notes = words::notes(answer).into_iter().flat_map(|note| words::wrap(&note.text, 100));
+    let notes = words::notes(answer).into_iter().flat_map(|note| wrap(&note.text, 100));
     let footer: Vec<_> = notes.chain([format!("{} ({})", answer.question, answer.rules)]).collect();
     let height = BOARD_BOTTOM + ROW_HEIGHT * (footer.len() as i32 + 1);
     let verdict = words::verdict(answer);

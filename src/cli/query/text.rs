@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use trilha::Value;
 use trilha::internal::analysis::Choice;
-use trilha::internal::notation::draw_board;
+use trilha::internal::notation::{draw_board, wrap};
 
 use crate::reply::{Answer, Line, Play, words};
 
@@ -16,7 +16,7 @@ pub fn write(out: &mut impl Write, answer: &Answer, colours: bool) -> io::Result
     writeln!(out, "Position  {question}\nRules     {}\nTurn      {}\n", answer.rules, words::turn(answer))?;
     writeln!(out, "{}", paint(&words::verdict(answer), answer.judgement.verdict.value, colours))?;
     for note in words::notes(answer) {
-        writeln!(out, "{}", words::wrap(&note.text, WIDTH).join("\n"))?;
+        writeln!(out, "{}", wrap(&note.text, WIDTH).join("\n"))?;
     }
     if let Some(choices) = answer.choices.as_deref().filter(|choices| !choices.is_empty()) {
         write_moves(out, answer, choices, colours)?;
@@ -48,7 +48,7 @@ fn write_moves(
 fn write_line(out: &mut impl Write, line: &Line) -> io::Result<()> {
     let plays: Vec<String> = line.plays.iter().map(Play::to_string).collect();
     writeln!(out, "\nBest line:")?;
-    for row in words::wrap(&plays.join(" "), WIDTH - 2) {
+    for row in wrap(&plays.join(" "), WIDTH - 2) {
         writeln!(out, "  {row}")?;
     }
     let Some(ending) = line.finished.ending() else { return Ok(()) };

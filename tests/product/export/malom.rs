@@ -8,7 +8,7 @@ use trilha::{Position, Rules, Tablebase, Value};
 
 use super::export_from;
 use super::files::names;
-use crate::support::{failure, json, repository, solved, stdout};
+use crate::support::{failure, json, reference_folder, solved, stdout};
 
 /// Malom's bit for each point, in reading order.
 const BITS: [u32; 24] =
@@ -167,9 +167,7 @@ fn force_replaces_our_database_and_nothing_else() {
 
 /// Exports the nine-men sectors of the reference folder that `wanted` picks, and compares every slot.
 fn compare_with_originals(tables: &Path, wanted: fn(&str) -> bool) -> usize {
-    let reference =
-        std::env::var_os("TRILHA_REFERENCE").map_or_else(|| repository("../shared/reference"), PathBuf::from);
-    let (originals, out) = (reference.join("malom"), tempfile::tempdir().unwrap());
+    let (originals, out) = (reference_folder().join("malom"), tempfile::tempdir().unwrap());
     let files = names(&originals);
     let sectors = files.iter().filter_map(|file| file.strip_suffix(".sec2"));
     let sectors: Vec<_> = sectors.filter(|name| name.starts_with("std_") && wanted(name)).collect();
