@@ -98,7 +98,9 @@ def main() -> None:
         "--trilha", default=str(DATA.parent / "target" / "release" / "trilha"), help="the program"
     )
     parser.add_argument("--keep", metavar="DIR", help="solve into this directory, and keep the tables")
-    parser.add_argument("--sample", type=int, default=2_500_000, help="positions to verify in the large tables")
+    parser.add_argument(
+        "--sample", type=int, default=2_500_000, help="positions to verify in the large tables"
+    )
     parser.add_argument("--dtm", action="store_true", help="also list the presets' DTM fingerprints")
     options = parser.parse_args()
     if unknown := set(options.names) - {rules.name for rules in RULE_SETS}:

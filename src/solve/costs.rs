@@ -70,10 +70,10 @@ impl Job {
         };
         let slowdown = match kernel.name() {
             "avx512" => 1.0,
-            "avx2" => 1.3,
+            "avx2" => 1.1,
             // Not measured: taken to be like AVX2 at half the width.
-            "neon" => 1.8,
-            _ => 5.0,
+            "neon" => 1.5,
+            _ => 3.2,
         };
         self.tables().into_iter().map(|table| 0.001 + nanoseconds(table) * slowdown / 1e9).sum()
     }

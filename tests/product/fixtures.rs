@@ -2,14 +2,15 @@
 
 use trilha::{Position, Rules, Tablebase, Value};
 
-use crate::support::{json, repository, solved, stdout, trilha};
+use crate::support::{json, repository, solved, trilha};
 
 const FLAGS: [&str; 4] = ["--men", "3", "--limit", "none"];
 
 #[test]
 fn version_1_tables_are_whole_and_right() {
     let tables = repository("tests/fixtures/v1");
-    stdout(trilha(&tables, &["verify", "--deep", "--all"]).args(FLAGS));
+    let report = json(trilha(&tables, &["verify", "--deep", "--all", "--json"]).args(FLAGS));
+    assert_eq!([&report["files"], &report["published"]], [15, 15]);
     let stats = json(trilha(&tables, &["stats", "--json"]).args(FLAGS));
     let sliding = &stats["tables"][0];
     assert_eq!([&sliding["wins"], &sliding["draws"], &sliding["losses"]], [2232160, 4112, 455648]);
