@@ -63,7 +63,8 @@ fn verify_says_how_much_is_solved() {
             report["files"]
         ])
     };
-    assert_eq!(report(&solved(PARTIAL).join("absent"), ""), json!([false, 0, 546, null, 0]));
+    assert!(failure(&mut command(&solved(PARTIAL).join("absent"), "verify"), 3).contains("absent"));
+    assert_eq!(report(&solved(PARTIAL), "--diagonals"), json!([false, 0, 546, null, 0]));
     assert_eq!(report(&solved(PARTIAL), ""), json!([false, 3, 543, "dtz", 6]));
     assert_eq!(report(&solved(WITH_DTM), "--men 4 --limit none"), json!([true, 31, 0, "dtm", 66]));
     assert_eq!(report(&solved(WITH_DTM), "--men 3 --limit none"), json!([true, 7, 0, "dtm", 15]));
