@@ -3,7 +3,7 @@
 //! It is a Feistel network on the next power of two. A result beyond `size` is sent through again
 //! until it falls inside, which keeps the mapping one to one.
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use twox_hash::XxHash3_64;
 
 const ROUNDS: u64 = 6;
 
@@ -21,7 +21,11 @@ impl Shuffle {
     pub fn new(size: u64, seed: u64) -> Shuffle {
         let bits = size.next_power_of_two().ilog2().max(LEAST_BITS);
         let low = (1 << (bits / 2)) - 1;
-        Shuffle { size, key: xxh3_64(&seed.to_le_bytes()), halves: [low, ((1 << bits) - 1) ^ low] }
+        Shuffle {
+            size,
+            key: XxHash3_64::oneshot(&seed.to_le_bytes()),
+            halves: [low, ((1 << bits) - 1) ^ low],
+        }
     }
 
     /// The number that comes at `place`.
@@ -39,7 +43,7 @@ impl Shuffle {
             for round in rounds.clone() {
                 let changed = self.halves[round as usize % 2];
                 let kept = number & !changed | round << 56;
-                number ^= xxh3_64_with_seed(&kept.to_le_bytes(), self.key) & changed;
+                number ^= XxHash3_64::oneshot_with_seed(self.key, &kept.to_le_bytes()) & changed;
             }
             if number < self.size {
                 return number;

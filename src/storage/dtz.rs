@@ -4,7 +4,7 @@
 //! `probe` does. A run is the set of its deep wins, then their distances in a ladder code.
 
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use super::bitstream::{BitWriter, bits_at, ones};
 use super::file::{PackedBlock, fingerprint};
@@ -78,28 +78,38 @@ pub fn decoded_fingerprint(kernel: Kernel, file: &TableFile) -> Result<u64> {
 fn hash(wins: &mut [Strip], distances: &mut [u16]) -> u64 {
     Strip::tiles_mut(wins).iter_mut().for_each(|tile| *tile = tile.to_le());
     distances.iter_mut().for_each(|dtz| *dtz = dtz.to_le());
-    xxh3_64(bytemuck::cast_slice(wins)) ^ xxh3_64(bytemuck::cast_slice(distances))
+    XxHash3_64::oneshot(bytemuck::cast_slice(wins)) ^ XxHash3_64::oneshot(bytemuck::cast_slice(distances))
 }
 
 /// For each rung, a bit for each number still climbing that says whether it goes higher, and
 /// then the offsets of those that stay. Reading one number takes only counting.
 #[inline(always)]
-fn write_ladder(climbing: &mut Vec<u16>, out: &mut Vec<u8>) {
-    let mut writer = BitWriter::new(out);
+fn write_ladder<S: Simd>(simd: S, climbing: &mut Vec<u16>, out: &mut Vec<u8>) {
+    let (mut writer, mut lowest, mut flags) = (BitWriter::new(out), 0, [0u64; 8 * RUN]);
     for width in RUNG_WIDTHS {
-        for numbers in climbing.chunks(64) {
-            let higher =
-                numbers.iter().enumerate().map(|(index, number)| u64::from(number >> width != 0) << index);
-            writer.write(higher.sum(), numbers.len() as u32);
+        let next_rung = lowest + (1 << width);
+        for (higher, numbers) in flags.iter_mut().zip(climbing.chunks(64)) {
+            let mut above = Strip::EMPTY;
+            for (above, &number) in bytemuck::bytes_of_mut(&mut above).iter_mut().zip(numbers) {
+                *above = u8::from(number >= next_rung);
+            }
+            *higher = Lanes::load(simd, &above).nonzero_bytes();
+            writer.write(*higher, numbers.len() as u32);
         }
-        let mut kept = 0;
-        for index in 0..climbing.len() {
-            let (number, stays) = (climbing[index], climbing[index] >> width == 0);
-            writer.write(u64::from(number) * u64::from(stays), width * u32::from(stays));
-            climbing[kept] = number.wrapping_sub(1 << width);
-            kept += usize::from(!stays);
+        let (mut kept, count) = (0, climbing.len());
+        for (start, &higher) in (0..count).step_by(64).zip(&flags) {
+            if width > 0 {
+                for bit in bits(!higher & u64::MAX >> (start + 64).saturating_sub(count)) {
+                    writer.write(u64::from(climbing[start + bit] - lowest), width);
+                }
+            }
+            for bit in bits(higher) {
+                climbing[kept] = climbing[start + bit];
+                kept += 1;
+            }
         }
         climbing.truncate(kept);
+        lowest = next_rung;
     }
     writer.finish();
 }
@@ -153,7 +163,7 @@ fn pack_block<S: Simd>(simd: S, block: &Block, wins: &[(Spot, u16)]) -> PackedBl
             }
             sets.finish(&mut packed.bytes);
             numbers.extend(distances[start..end].iter().map(|&dtz| number_of(dtz)));
-            write_ladder(&mut numbers, &mut packed.bytes);
+            write_ladder(simd, &mut numbers, &mut packed.bytes);
         }
         packed.end_run();
     }

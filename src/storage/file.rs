@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use super::RUN;
 use super::header::{Fault, Header, Identity, Stats};
@@ -41,7 +41,7 @@ pub struct Packed {
 
 /// The fingerprint of a stream, from the hashes of its blocks.
 pub fn fingerprint(hashes: impl Iterator<Item = u64>) -> u64 {
-    xxh3_64(&hashes.flat_map(u64::to_le_bytes).collect::<Vec<u8>>())
+    XxHash3_64::oneshot(&hashes.flat_map(u64::to_le_bytes).collect::<Vec<u8>>())
 }
 
 impl Packed {

@@ -1,7 +1,7 @@
 //! The start of a table file: what it holds, under which rules, and the table's statistics.
 
 use bincode::{Decode, Encode};
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use crate::game::{Depth, FullBoard, Rules, Table};
 
@@ -152,7 +152,7 @@ impl Header {
             bincode::encode_to_vec(self, ENCODING).expect("writing plain fields to memory cannot fail");
         let mut bytes =
             [&MAGIC[..], &VERSION.to_le_bytes(), &(fields.len() as u32).to_le_bytes(), &fields].concat();
-        let checksum = xxh3_64(&bytes);
+        let checksum = XxHash3_64::oneshot(&bytes);
         bytes.extend(checksum.to_le_bytes());
         (bytes, checksum)
     }
@@ -181,7 +181,10 @@ impl Header {
         let (length, rest) = rest.split_first_chunk::<4>().ok_or_else(cut)?;
         let (fields, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or_else(cut)?;
         let checksum = u64::from_le_bytes(*rest.first_chunk().ok_or_else(cut)?);
-        if fields.len() > MOST_BYTES || version == 0 || checksum != xxh3_64(&file[..16 + fields.len()]) {
+        if fields.len() > MOST_BYTES
+            || version == 0
+            || checksum != XxHash3_64::oneshot(&file[..16 + fields.len()])
+        {
             return Err(damaged("its header fails its checksum"));
         }
         // Bytes after the known fields are for later releases, and safe to pass over.

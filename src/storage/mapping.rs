@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use memmap2::Mmap;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use twox_hash::XxHash3_64;
 
 /// The bytes under one checksum.
 pub const PAGE: usize = 4096;
@@ -20,7 +20,7 @@ pub fn map(file: &File) -> io::Result<Mmap> {
 
 /// The seed ties a page to its file and its place there.
 pub fn checksum(page: &[u8], number: usize, header_checksum: u64) -> [u8; 4] {
-    (xxh3_64_with_seed(page, header_checksum.wrapping_add(number as u64)) as u32).to_le_bytes()
+    (XxHash3_64::oneshot_with_seed(header_checksum.wrapping_add(number as u64), page) as u32).to_le_bytes()
 }
 
 /// The bytes that a body takes with its checksums, which follow it.

@@ -2,7 +2,7 @@
 //! other two as sparse sets. Only the first copy of a position is coded.
 
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use super::bitstream::bytes_at;
 use super::file::{PackedBlock, fingerprint};
@@ -55,7 +55,7 @@ fn pack_block(
     keep: bool,
 ) -> (PackedBlock, [u64; 2]) {
     let rings = Rings::get();
-    let first = block.all_first_copies(rings);
+    let first = dispatch!(kernel, _simd => block.all_first_copies(rings));
     let counts =
         dispatch!(kernel, _simd => [block.arrangements(rings, lost), block.arrangements(rings, unwon)]);
     let mut packed = PackedBlock::default();
@@ -75,7 +75,7 @@ pub(super) fn hash(kernel: Kernel, planes: &[&[Strip]], first: &[Strip]) -> u64 
             *masked = (tile & first).to_le();
         });
     }
-    xxh3_64(bytemuck::cast_slice(&masked))
+    XxHash3_64::oneshot(bytemuck::cast_slice(&masked))
 }
 
 /// The value at the first copy of a position.
