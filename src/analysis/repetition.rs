@@ -180,7 +180,7 @@ impl<'a> Search<'a> {
         self.expanded += 1;
         let mut edges = Vec::new();
         for played in position.moves() {
-            let next = position.play_unchecked(played).without_clock();
+            let next = position.successor(played);
             edges.push(if played.removes.is_some() {
                 let decided = self.look_up(next)?.filter(|decided| decided.winner == winner);
                 let onward = |decided: Decided| decided.plies.filter(|_| self.metric == Metric::Dtm);

@@ -38,7 +38,7 @@ impl PendingRemoval {
 
     /// After a legal step from `position` that earns a removal.
     pub(super) fn after_step(position: Position, from: Option<Point>, to: Point) -> PendingRemoval {
-        PendingRemoval { skipped: position.play_unchecked(Move { from, to, removes: None }).without_clock() }
+        PendingRemoval { skipped: position.successor(Move { from, to, removes: None }) }
     }
 
     /// Each legal removal, in reading order, with the position that it gives.

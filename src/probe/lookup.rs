@@ -3,7 +3,7 @@
 
 use super::Tablebase;
 use crate::error::Result;
-use crate::game::{Move, Position, Table, Value};
+use crate::game::{Position, Table, Value};
 use crate::kernels::dispatch;
 use crate::storage::{Stream, TableFile, dtm, dtz, values};
 use crate::tiles::Place;
@@ -12,10 +12,6 @@ use crate::tiles::Place;
 fn place_in(file: &TableFile, position: &Position) -> Place<'static> {
     let layout = file.layout();
     layout.locate(position.pieces()).first_copy(layout.rings)
-}
-
-fn after(position: &Position, played: Move) -> Position {
-    position.play_unchecked(played).without_clock()
 }
 
 impl Tablebase {
@@ -35,7 +31,7 @@ impl Tablebase {
             return dispatch!(self.kernel, _simd => values::get(file, place_in(file, position)));
         }
         for played in position.moves() {
-            least = least.max(-self.value_between(&after(position, played), -most, -least)?);
+            least = least.max(-self.value_between(&position.successor(played), -most, -least)?);
             if least >= most {
                 break;
             }
@@ -62,7 +58,7 @@ impl Tablebase {
         // Every move loses. A mill does so at once, and the others one ply before the win they allow.
         let (mut longest, mut shallow) = (0, Vec::new());
         for played in position.quiet_moves() {
-            let reply = after(position, played);
+            let reply = position.successor(played);
             match self.deep_dtz(next, &reply)? {
                 Some(deep) => longest = longest.max(deep),
                 None => shallow.push(reply),
@@ -94,7 +90,7 @@ impl Tablebase {
                 .map(Some);
         }
         let mut best: Option<u16> = None;
-        for reply in position.moves().map(|played| after(position, played)) {
+        for reply in position.moves().map(|played| position.successor(played)) {
             if value == Value::Win && self.value_between(&reply, Value::Loss, Value::Draw)? != Value::Loss {
                 continue;
             }
@@ -115,10 +111,10 @@ impl Tablebase {
     /// Whether a mill wins, or a slide blocks the opponent.
     fn wins_at_once(&self, position: &Position) -> Result<bool> {
         for played in position.mill_moves() {
-            if self.table_value(&after(position, played))? == Value::Loss {
+            if self.table_value(&position.successor(played))? == Value::Loss {
                 return Ok(true);
             }
         }
-        Ok(position.quiet_moves().any(|played| after(position, played).ending().is_some()))
+        Ok(position.quiet_moves().any(|played| position.successor(played).ending().is_some()))
     }
 }

@@ -53,10 +53,10 @@ impl Request {
     pub fn run(&self, report: &mut dyn FnMut(Event)) -> Result<Forecast> {
         let store = self.store();
         // Refuse before making a directory or waiting for one.
-        let Work { files, forecast, .. } = self.work()?;
-        if files.is_empty() && store.prepare().is_err() {
+        let mut work = self.work()?;
+        if work.files.is_empty() && store.prepare().is_err() {
             // All is there, in a directory that we cannot change.
-            return Ok(forecast);
+            return Ok(work.forecast);
         }
         store.prepare()?;
         let mut lock = store.try_lock();
@@ -72,9 +72,11 @@ impl Request {
                 lock = store.try_lock();
             }
             store.prepare()?;
+            // The other solve may have done some of it.
+            work = self.work()?;
         }
 
-        let Work { schedule, files, forecast } = self.work()?;
+        let Work { schedule, files, forecast } = work;
         report(Event::Planned(forecast));
         let engine = Engine::new(self.rules, Kernel::chosen()?, Arc::clone(&self.stop));
         let steps =

@@ -206,7 +206,7 @@ impl TableCheck<'_> {
         // A table's sample does not depend on which others are checked with it, but for its size.
         let name = self.table.to_string();
         let mut random =
-            fastrand::Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), seed));
+            fastrand::Rng::with_seed(twox_hash::XxHash3_64::oneshot_with_seed(seed, name.as_bytes()));
         let mut passed = 0;
         while passed < count {
             let batch = BATCH.min(count - passed) as usize;

@@ -5,7 +5,7 @@
 
 use super::source::Source;
 use crate::error::Result;
-use crate::game::{Move, Position, Value, Verdict};
+use crate::game::{Position, Value, Verdict};
 use crate::storage::{Longest, Stats, Stream, is_deep};
 
 /// A stored claim that the successors do not bear out.
@@ -62,10 +62,6 @@ pub fn longest(stats: &Stats, value: Value) -> Option<Longest> {
     if value == Value::Win { stats.longest_win } else { stats.longest_loss }
 }
 
-fn after(position: &Position, played: Move) -> Position {
-    position.play_unchecked(played).without_clock()
-}
-
 /// The value and the DTZ of a sliding position. Without DTZ files, it cannot be told which wins
 /// and losses the limit takes away, so there a `stored` draw stands if the limit may explain it.
 fn slide(source: &Source, position: &Position, stored: Value) -> Result<(Value, Option<u16>)> {
@@ -78,7 +74,7 @@ fn slide(source: &Source, position: &Position, stored: Value) -> Result<(Value, 
     }
     let (next, with_dtz) = (source.after_quiet(), has_dtz(source));
     let mut quickest_loss = u16::MAX;
-    for reply in position.quiet_moves().map(|played| after(position, played)) {
+    for reply in position.quiet_moves().map(|played| position.successor(played)) {
         // A loser with a quiet move lasts two plies, so this one cannot do better.
         if quickest_loss <= 2 && reply.quiet_moves().next().is_some() {
             continue;
@@ -105,7 +101,7 @@ fn best_mill(source: &Source, position: &Position) -> Result<Value> {
     let mut best = Value::Loss;
     for played in position.mill_moves() {
         let Some(next) = source.after_removal() else { return Ok(Value::Win) };
-        best = best.max(-next.value(&after(position, played))?);
+        best = best.max(-next.value(&position.successor(played))?);
         if best == Value::Win {
             break;
         }
@@ -119,7 +115,7 @@ fn loss_dtz(source: &Source, position: &Position, enough: u16) -> Result<u16> {
         return Ok(0);
     }
     let next = source.after_quiet();
-    let replies = || position.quiet_moves().map(|played| after(position, played));
+    let replies = || position.quiet_moves().map(|played| position.successor(played));
     let mut dtz = 1;
     for reply in replies() {
         dtz = dtz.max(1 + next.deep_dtz(&reply)?.unwrap_or(1));
@@ -132,7 +128,7 @@ fn loss_dtz(source: &Source, position: &Position, enough: u16) -> Result<u16> {
         if dtz >= enough.min(4) {
             break;
         }
-        let blocks = || reply.quiet_moves().any(|played| after(&reply, played).ending().is_some());
+        let blocks = || reply.quiet_moves().any(|played| reply.successor(played).ending().is_some());
         if best_mill(next, &reply)? != Value::Win && next.deep_dtz(&reply)?.is_none() && !blocks() {
             dtz = 4;
         }
@@ -156,7 +152,7 @@ fn best_move(source: &Source, position: &Position, ply: i32, mut least: i32, mos
     for played in position.moves() {
         let next = if played.removes.is_some() { source.after_removal() } else { Some(source.after_quiet()) };
         least = least.max(-match next {
-            Some(next) => look_up(next, &after(position, played), ply + 1, -most, -least)?,
+            Some(next) => look_up(next, &position.successor(played), ply + 1, -most, -least)?,
             None => score(Value::Loss, at_once, ply + 1),
         });
         if least >= most {

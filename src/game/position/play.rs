@@ -56,6 +56,11 @@ impl Position {
         }
     }
 
+    /// The same at clock 0, as the tables hold it.
+    pub(crate) fn successor(&self, played: Move) -> Position {
+        self.play_unchecked(played).without_clock()
+    }
+
     /// The moves that the pieces allow, in no stated order, without asking whether the game is over.
     pub(crate) fn moves(&self) -> impl Iterator<Item = Move> + use<> {
         self.mill_moves().chain(self.quiet_moves())
