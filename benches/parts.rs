@@ -3,20 +3,33 @@
 use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use trilha::internal::{Change, Kernel, Layout, Mills, Parts, Step, Strip, View};
+use trilha::internal::{Change, Kernel, Layout, Mills, Owner, Parts, Step, Strip, View};
 use trilha::{Colour, Position, Rules, Solver, Tablebase};
 
 /// On the largest block of 8v8, with everything in the cache. Elements are bits.
 fn kernels(criterion: &mut Criterion) {
     let layout = Layout::get([8, 8]);
     let block = layout.blocks.iter().max_by_key(|block| block.shape.strips()).expect("8v8 has blocks");
-    let (view, from) = (View::full(layout, 1), vec![Strip::FULL; block.shape.strips()]);
-    let step = Step { change: Change::Slide, mills: Mills::Without, parts: Parts::BOTH, spokes: 0x55 };
+    let (view, from) = (View::Full(layout, 1), vec![Strip::FULL; block.shape.strips()]);
+    let step = Step {
+        owner: Owner::Mover,
+        change: Change::Slide,
+        mills: Mills::Without,
+        parts: Parts::BOTH,
+        spokes: 0x55,
+    };
     let (mut group, mut out) = (criterion.benchmark_group("kernel"), from.clone());
     group.throughput(Throughput::Elements(512 * from.len() as u64));
     for kernel in Kernel::available() {
         group.bench_function(format!("pull/{}", kernel.name()), |bench| {
-            bench.iter(|| kernel.pull(step, &view, block, block.shape.all_rows(), black_box(&mut out)));
+            bench.iter(|| {
+                kernel.pull(
+                    &mut std::iter::once((step, &view)),
+                    block,
+                    block.shape.all_rows(),
+                    black_box(&mut out),
+                )
+            });
         });
         group.bench_function(format!("mirror/{}", kernel.name()), |bench| {
             bench.iter(|| kernel.mirror(block.shape, &from, black_box(&mut out)));

@@ -64,7 +64,7 @@ pub mod internal {
     pub use crate::game::{Table, board, outline};
     pub use crate::kernels::{Kernel, Mills, Parts, Step};
     pub use crate::storage::{Longest, Store, Stream, Summary};
-    pub use crate::tiles::{Layout, Strip, View, edits::Change};
+    pub use crate::tiles::{Layout, Strip, View, edits::Change, edits::Owner};
 
     /// A position's points as [`board`] numbers them: the mover's, then the opponent's.
     pub fn masks(position: &crate::Position) -> [u32; 2] {

@@ -3,22 +3,66 @@
 
 use super::sources::{Source, Sources, Step};
 use super::{Kernel, Lanes, Simd, dispatch};
-use crate::tiles::{Block, Rows, Strip, View};
+use crate::tiles::{Block, Rows, Scratch, Strip, View, score};
+
+const ALL_ROWS: [u8; 128] = {
+    let (mut rows, mut row) = ([0; 128], 0);
+    while row < 128 {
+        rows[row] = row as u8;
+        row += 1;
+    }
+    rows
+};
 
 impl Kernel {
-    /// Raises `rows` of a block to the greatest that `step` finds in `view`, inner-ring moves apart.
-    pub fn pull(self, step: Step, view: &View<'_>, block: &Block, rows: Rows, out: &mut [Strip]) {
-        let (sources, stride) = (&Sources::new(step, block, view), block.shape.strips_in_row());
-        if view.width == 1 {
-            dispatch!(self, simd => pull_bits(simd, sources, stride, rows, out));
-        } else {
-            dispatch!(self, simd => pull_scores(simd, sources, stride, rows, out));
+    /// Sets `rows` of a block to the greatest that the steps find in their views, inner-ring moves
+    /// apart. The other rows may hold anything.
+    pub fn pull<'a>(
+        self,
+        steps: &mut dyn Iterator<Item = (Step, &'a View<'a>)>,
+        block: &Block,
+        rows: Rows,
+        out: &mut [Strip],
+    ) {
+        let (stride, mut mirrored) = (block.shape.strips_in_row(), None);
+        let (mut list, mut has, mut count) = (ALL_ROWS, [true; 128], usize::from(block.shape.rows));
+        // Skipping a few rows would lose more to wrong guesses at branches than it saves.
+        if 4 * rows.count_ones() as usize <= 3 * count {
+            count = 0;
+            for row in 0..block.shape.rows {
+                has[usize::from(row)] = rows >> row & 1 == 1;
+                list[count] = row;
+                count += usize::from(has[usize::from(row)]);
+            }
+        }
+        for (index, (step, view)) in steps.enumerate() {
+            let room = &mut mirrored;
+            let sources = &Sources::new(step, block, view, |shape, stored| {
+                let mirrored = room.insert(Scratch::unwritten(stored.len()));
+                self.mirror(shape, stored, mirrored);
+                mirrored
+            });
+            let rows = Work { rows: &list[..count], has: &has, afresh: index == 0 };
+            if out.len() == block.shape.strips() {
+                dispatch!(self, simd => pull_bits(simd, sources, stride, rows, out));
+            } else {
+                dispatch!(self, simd => pull_scores(simd, sources, stride, rows, out));
+            }
         }
     }
 }
 
+/// The rows to pull.
+#[derive(Clone, Copy)]
+struct Work<'a> {
+    rows: &'a [u8],
+    has: &'a [bool; 128],
+    /// Whether they start from 0, and not from what they hold.
+    afresh: bool,
+}
+
 #[inline(always)]
-fn pull_bits<S: Simd>(simd: S, sources: &Sources<'_>, stride: usize, rows: Rows, out: &mut [Strip]) {
+fn pull_bits<S: Simd>(simd: S, sources: &Sources<'_>, stride: usize, rows: Work<'_>, out: &mut [Strip]) {
     let piece = match stride {
         _ if stride <= S::STRIPS_HELD => stride,
         _ if stride / 2 <= S::STRIPS_HELD && stride.is_multiple_of(2) => stride / 2,
@@ -46,14 +90,16 @@ fn pull_strips<S: Simd, const N: usize>(
     sources: &Sources<'_>,
     stride: usize,
     first: usize,
-    rows: Rows,
+    Work { rows, has, afresh }: Work<'_>,
     out: &mut [Strip],
 ) {
     let (stride, first) = if S::STRIPS_HELD >= 10 { (N, 0) } else { (stride, first) };
-    for row in each_row(rows) {
+    for row in rows.iter().map(|&row| usize::from(row)) {
         let (out, mut any) = (&mut out[row * stride + first..][..N], [Lanes::filled(simd, false); N]);
-        for strip in 0..N {
-            any[strip] = Lanes::load(simd, &out[strip]);
+        if !afresh {
+            for strip in 0..N {
+                any[strip] = Lanes::load(simd, &out[strip]);
+            }
         }
         sources.for_each(
             row,
@@ -72,28 +118,69 @@ fn pull_strips<S: Simd, const N: usize>(
             out[strip] = any[strip].strip();
         }
     }
+    sources.for_each_spoke(
+        #[inline(always)]
+        |row, source| {
+            if has[row % 128] {
+                let (reader, out) = (Reader::new(simd, &source), &mut out[row * stride + first..][..N]);
+                for (out, strip) in out.iter_mut().zip(&source.block[source.row * stride + first..][..N]) {
+                    *out = (Lanes::load(simd, out) | reader.align(Lanes::load(simd, strip))).strip();
+                }
+            }
+        },
+    );
 }
 
 #[inline(always)]
-fn pull_scores<S: Simd>(simd: S, sources: &Sources<'_>, stride: usize, rows: Rows, out: &mut [Strip]) {
-    for row in each_row(rows) {
+fn pull_scores<S: Simd>(
+    simd: S,
+    sources: &Sources<'_>,
+    stride: usize,
+    Work { rows, has, afresh }: Work<'_>,
+    out: &mut [Strip],
+) {
+    for row in rows.iter().map(|&row| usize::from(row)) {
         for strip in 0..stride {
-            let mut best = Lanes::load_scores(simd, out, row * stride + strip);
+            let mut best = if afresh {
+                Lanes::number(simd, 0)
+            } else {
+                Lanes::load_scores(simd, out, row * stride + strip)
+            };
             sources.for_each(
                 row,
                 #[inline(always)]
-                |source| {
-                    let reader = Reader::new(simd, &source);
-                    let mut found = Lanes::load_scores(simd, source.block, source.row * stride + strip);
-                    for bit in &mut found {
-                        *bit = reader.align(*bit);
-                    }
-                    reader.where_allowed(strip, Lanes::greater(&found, &best)).replace(&mut best, &found);
-                },
+                |source| raise(simd, &mut best, &source, stride, strip),
             );
             Lanes::store_scores(&best, out, row * stride + strip);
         }
     }
+    sources.for_each_spoke(
+        #[inline(always)]
+        |row, source| {
+            for strip in 0..if has[row % 128] { stride } else { 0 } {
+                let mut best = Lanes::load_scores(simd, out, row * stride + strip);
+                raise(simd, &mut best, &source, stride, strip);
+                Lanes::store_scores(&best, out, row * stride + strip);
+            }
+        },
+    );
+}
+
+/// Raises the scores of one strip of a row to those that a move leads to.
+#[inline(always)]
+fn raise<S: Simd>(
+    simd: S,
+    best: &mut [Lanes<S>; score::BITS],
+    source: &Source<'_>,
+    stride: usize,
+    strip: usize,
+) {
+    let reader = Reader::new(simd, source);
+    let mut found = Lanes::load_scores(simd, source.block, source.row * stride + strip);
+    for bit in &mut found {
+        *bit = reader.align(*bit);
+    }
+    reader.where_allowed(strip, Lanes::greater(&found, best)).replace(best, &found);
 }
 
 /// A [`Source`] with its shuffles and masks in registers.
@@ -130,13 +217,4 @@ impl<'a, S: Simd> Reader<'a, S> {
         let Some((inner, bytes, flip)) = self.mask else { return lanes };
         lanes & ((Lanes::load(lanes.simd, &inner[strip]) & bytes) ^ flip)
     }
-}
-
-#[inline(always)]
-fn each_row(mut rows: Rows) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let row = rows.trailing_zeros() as usize;
-        rows &= rows.wrapping_sub(1);
-        (row < 128).then_some(row)
-    })
 }

@@ -28,33 +28,19 @@ impl Kernel {
         })
     }
 
-    pub fn occupied_rows(self, shape: Shape, strips: &[Strip]) -> Rows {
+    /// The rows and the columns that have a bit set, in a block with clear padding.
+    pub fn occupied_lines(self, shape: Shape, strips: &[Strip]) -> [Rows; 2] {
         dispatch!(self, simd => {
-            let mut rows = 0;
+            let (mut rows, mut by_strip) = (0, [0; size_of::<Rows>()]);
             for (row, strips) in strips.chunks_exact(shape.strips_in_row()).take(shape.rows.into()).enumerate() {
-                let mut any = Lanes::filled(simd, false);
-                for strip in strips {
-                    any = any | Lanes::load(simd, strip);
+                let mut any = 0;
+                for (strip, columns) in strips.iter().zip(&mut by_strip) {
+                    let occupied = Lanes::load(simd, strip).occupied();
+                    (any, *columns) = (any | occupied, *columns | occupied);
                 }
-                rows |= Rows::from(any.occupied() != 0) << row;
+                rows |= Rows::from(any != 0) << row;
             }
-            rows
-        })
-    }
-
-    /// The columns in which something is `needed` that is not `reached`.
-    pub fn unreached_columns(self, shape: Shape, needed: &[Strip], reached: &[Strip]) -> Rows {
-        dispatch!(self, simd => {
-            let (stride, mut columns) = (shape.strips_in_row(), 0);
-            for strip in 0..stride {
-                let mut any = Lanes::filled(simd, false);
-                for row in 0..usize::from(shape.rows) {
-                    let at = row * stride + strip;
-                    any = any | Lanes::load(simd, &needed[at]) & !Lanes::load(simd, &reached[at]);
-                }
-                columns |= Rows::from(any.occupied()) << (8 * strip);
-            }
-            columns & shape.transposed().all_rows()
+            [rows, Rows::from_le_bytes(by_strip)]
         })
     }
 

@@ -9,13 +9,16 @@
 //!
 //! which is one shuffle of bytes and one turn of bits. The mirror block supplies the other moves.
 
-use crate::tiles::edits::{Change, Edit, Edits};
+use crate::tiles::edits::{Change, Edit, Edits, Owner};
 use crate::tiles::turns::BYTE_SOURCES;
-use crate::tiles::{Block, Rings, Strip, View};
+use crate::tiles::{Block, Rings, Shape, Strip, View};
+
+const CORNERS: u8 = 0xaa;
 
 /// A kind of move, or of half a move.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
+    pub owner: Owner,
     /// [`Change::Slide`] includes the slides along a spoke between the outer and the middle ring.
     pub change: Change,
     pub mills: Mills,
@@ -95,46 +98,64 @@ pub struct Sources<'a> {
     rings: &'static Rings,
     edits: &'static Edits,
     step: Step,
+    outer: u8,
     inner: usize,
     first_row: usize,
     /// Where the edits of the outer ring lead, if it has any.
     within_outer: Option<&'a [Strip]>,
-    /// The mover's pieces on the middle ring that could be part of a spoke mill.
+    /// The owner's pieces on the middle ring that could be part of a spoke mill.
     middle_on_spokes: u8,
     within_middle: AcrossList<'a>,
     along_spokes: AcrossList<'a>,
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(step: Step, block: &Block, view: &'a View<'_>) -> Sources<'a> {
-        let (rings, edits, middle) = (Rings::get(), Edits::get(), usize::from(block.middle));
-        let [own, other] = rings.class(block.outer).counts.map(i32::from);
+    /// `mirror` is called for a block that the view has only the other way round.
+    pub fn new(
+        step: Step,
+        block: &Block,
+        view: &'a View<'_>,
+        mirror: impl FnOnce(Shape, &[Strip]) -> &'a [Strip],
+    ) -> Sources<'a> {
+        let (rings, edits, middle) = (Rings::get(), Edits::of(step.owner), usize::from(block.middle));
+        let (owner, counts) = (step.owner as usize, rings.class(block.outer).counts.map(i32::from));
+        let outer_with = |more: i32| {
+            let mut counts = counts;
+            counts[owner] += more;
+            rings.class_of(counts)
+        };
         let outer_after = |change: Change| match change {
-            Change::Drop => rings.class_of([own + 1, other]),
-            Change::Lift => rings.class_of([own - 1, other]),
+            Change::Drop => outer_with(1),
+            Change::Lift => outer_with(-1),
             Change::Slide | Change::Fly => Some(block.outer),
         };
-        let mill_spokes = if rings.class(block.inner).counts[0] > 0 { step.spokes } else { 0 };
+        let across = |edit: &Edit, outer: u8| {
+            view.block(edit.orbit, outer)
+                .unwrap_or_else(|_| unreachable!("the step needs a view with mirrors"))
+        };
+        let mill_spokes = if rings.class(block.inner).counts[owner] > 0 { step.spokes } else { 0 };
         let mut sources = Sources {
             rings,
             edits,
             step,
+            outer: block.outer,
             inner: usize::from(block.inner),
             first_row: usize::from(rings.class(block.outer).first),
             within_outer: None,
-            middle_on_spokes: rings.orbits[middle].state[0] & mill_spokes,
+            middle_on_spokes: rings.orbits[middle].state[owner] & mill_spokes,
             within_middle: AcrossList::default(),
             along_spokes: AcrossList::default(),
         };
         if let Some(class) = outer_after(step.change).filter(|_| step.parts.outer) {
-            sources.within_outer = Some(view.block(block.middle, class));
+            sources.within_outer =
+                Some(view.block(block.middle, class).unwrap_or_else(|(shape, stored)| mirror(shape, stored)));
         }
         let middle_edits = |change: Change| edits.all(&edits.lists(change)[middle]);
         for edit in if step.parts.middle { middle_edits(step.change) } else { &[] } {
-            let may_complete_spoke = !edit.in_mill && own > 0 && mill_spokes >> edit.point & 1 == 1;
+            let may_complete_spoke = !edit.in_mill && counts[owner] > 0 && mill_spokes >> edit.point & 1 == 1;
             let masked = may_complete_spoke && step.mills != Mills::Either;
             if masked || step.mills.allows(edit.in_mill) {
-                sources.within_middle.push(view.block(edit.orbit, block.outer), edit, masked);
+                sources.within_middle.push(across(edit, block.outer), edit, masked);
             }
         }
         if step.change == Change::Slide {
@@ -144,7 +165,7 @@ impl<'a> Sources<'a> {
                 };
                 for edit in middle_edits(in_middle) {
                     if step.spokes >> edit.point & 1 == 1 && (outwards || step.mills.allows(edit.in_mill)) {
-                        sources.along_spokes.push(view.block(edit.orbit, class), edit, outwards);
+                        sources.along_spokes.push(across(edit, class), edit, outwards);
                     }
                 }
             }
@@ -152,7 +173,7 @@ impl<'a> Sources<'a> {
         sources
     }
 
-    /// Calls `take` for each move of a row. Every call passes options that are known when
+    /// Calls `take` for each move of a row within a ring. Every call passes options that are known when
     /// compiling, so an inlined `take` pays only for what that kind of move needs.
     #[inline(always)]
     pub fn for_each(&self, row: usize, mut take: impl FnMut(Source<'_>)) {
@@ -166,6 +187,9 @@ impl<'a> Sources<'a> {
                 (Mills::Without, 0) => (edits.by_mill(list, false), &[][..]),
                 (Mills::Without, _) => (&[][..], edits.by_mill(list, false)),
                 (Mills::Only, 0) => (edits.by_mill(list, true), &[][..]),
+                (Mills::Only, points) if points & CORNERS == 0 => {
+                    (edits.by_mill(list, true), edits.lined_up(list, 0, Some(false)))
+                }
                 (Mills::Only, _) => (edits.by_mill(list, true), edits.by_mill(list, false)),
             };
             for edit in plain {
@@ -186,33 +210,36 @@ impl<'a> Sources<'a> {
             let (block, turn, point) = (across.block, Some(across.turn), usize::from(across.point % 8));
             let bytes = BYTE_SOURCES[usize::from(across.turn % 8)][0];
             if across.flag {
-                let covers = edits.covers[usize::from(self.rings.orbits[orbit].state[0])][point];
+                let covers = edits.covers
+                    [usize::from(self.rings.orbits[orbit].state[self.step.owner as usize])][point];
                 let mask = Some(SpokeMask { inner: &edits.inner_at[self.inner][point], bytes: covers, flip });
                 take(Source { block, row, bytes, turn, mask });
             } else {
                 take(Source { block, row, bytes, turn, mask: None });
             }
         }
+    }
 
-        // A piece that slides along a spoke leaves a gap in it, so only mills along a ring count.
+    /// Calls `take` with the row and the source of each slide along a spoke. A row has between none
+    /// and a few for each edit of the middle ring, which no branch predictor could follow. One
+    /// list for all rows has no such branches, and reads its source block from start to end.
+    #[inline(always)]
+    pub fn for_each_spoke(&self, mut take: impl FnMut(usize, Source<'_>)) {
         for across in &self.along_spokes.edits[..self.along_spokes.length] {
-            let list = &edits.lists(if across.flag { Change::Drop } else { Change::Lift })[orbit];
-            let in_mill = match mills {
+            let list =
+                self.edits.class_list(if across.flag { Change::Drop } else { Change::Lift }, self.outer);
+            // The piece leaves a gap in the spoke, so only mills along a ring count.
+            let in_mill = match self.step.mills {
                 Mills::Without if across.flag => Some(false),
                 Mills::Only if across.flag => Some(true),
                 _ => None,
             };
-            for edit in edits.lined_up(list, across.point, in_mill) {
-                let elsewhere = edits.not_aligned[usize::from(edit.point % 8)][usize::from(across.point % 8)];
-                let bytes =
-                    BYTE_SOURCES[usize::from(across.turn % 8)][usize::from(edit.turn % 8)] | elsewhere;
-                take(Source {
-                    block: across.block,
-                    row: edit.row.into(),
-                    bytes,
-                    turn: Some(across.turn),
-                    mask: None,
-                });
+            let (block, turn) = (across.block, Some(across.turn));
+            let turned = &BYTE_SOURCES[usize::from(across.turn % 8)];
+            let elsewhere = &self.edits.not_aligned[usize::from(across.point % 8)];
+            for edit in self.edits.lined_up(list, across.point, in_mill) {
+                let bytes = turned[usize::from(edit.turn % 8)] | elsewhere[usize::from(edit.point % 8)];
+                take(edit.old_row.into(), Source { block, row: edit.row.into(), bytes, turn, mask: None });
             }
         }
     }

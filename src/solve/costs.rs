@@ -5,7 +5,7 @@ use super::sizes;
 use crate::game::{Rules, Table};
 use crate::kernels::Kernel;
 use crate::storage::{Store, Stream};
-use crate::tiles::{self, Layout, Pool, View, score};
+use crate::tiles::{self, Layout, Pool, Sheet, score};
 
 /// The program, its look-up tables and layouts, and the files waiting to be written.
 pub const BASE_MEMORY: u64 = 48 << 20;
@@ -27,7 +27,7 @@ pub struct Forecast {
 /// Memory that a job needs besides whole planes.
 #[derive(Clone, Copy, Default)]
 pub struct Overheads {
-    pub views: u64,
+    pub sheets: u64,
     /// Lists of positions, coded streams and mapped files.
     pub heap: u64,
 }
@@ -105,11 +105,11 @@ impl Job {
 
     pub fn overheads(self, rules: Rules, stream: Stream) -> Overheads {
         let width = if stream == Stream::Dtm { score::BITS } else { 1 };
-        let view = |table: Table| Pool::footprint(View::strips(Layout::of(table).twin(), width)) as u64;
+        let sheet = |table: Table| Pool::footprint(Sheet::strips(Layout::of(table).twin(), width)) as u64;
         let per_crew = |table: Table| match (table.is_sliding(), rules.flies_with(table.mover)) {
-            (true, true) => 6 * view(table.after_quiet()),
-            (true, false) => view(table.after_quiet()),
-            (false, _) => 2 * view(table.after_quiet()),
+            (true, true) => 10 * sheet(table),
+            (true, false) => sheet(table),
+            (false, _) => 0,
         };
         let heap = |table: Table| {
             let file = |stream: Stream| sizes::expected(rules, table, stream);
@@ -125,7 +125,7 @@ impl Job {
         };
         let heap = self.tables().into_iter().map(heap).sum();
         Overheads {
-            views: tiles::crews() as u64 * self.tables().into_iter().map(per_crew).max().unwrap_or(0),
+            sheets: tiles::crews() as u64 * self.tables().into_iter().map(per_crew).max().unwrap_or(0),
             heap,
         }
     }

@@ -39,7 +39,7 @@ impl Schedule {
         let most = |part: fn(Overheads) -> u64| {
             jobs().map(|(job, stream)| part(job.overheads(rules, stream))).max().unwrap_or(0)
         };
-        let fixed = BASE_MEMORY + most(|overheads| overheads.views) + most(|overheads| overheads.heap);
+        let fixed = BASE_MEMORY + most(|overheads| overheads.sheets) + most(|overheads| overheads.heap);
         let least =
             jobs().map(|(job, stream)| fixed + job.planes(stream, &|_| false, &|_| false)).max().unwrap_or(0);
         if least > budget {

@@ -83,6 +83,13 @@ impl Block {
         Block { outer: self.inner, inner: self.outer, shape: self.shape.transposed(), ..*self }
     }
 
+    /// The orbit and classes with the colours exchanged, and the turn that this gives the middle ring.
+    pub fn twin(&self, rings: &Rings) -> (Block, u8) {
+        let middle = rings.orbits[usize::from(self.middle)].twin;
+        let [outer, inner] = [self.outer, self.inner].map(|class| rings.class(class).twin);
+        (Block { middle: middle.orbit(), outer, inner, ..*self }, middle.turn() as u8)
+    }
+
     #[inline(always)]
     pub fn is_own_mirror(&self) -> bool {
         self.outer == self.inner
@@ -117,23 +124,25 @@ impl Block {
     }
 
     /// [`first_copies`](Self::first_copies) of the whole block, with its padding clear.
+    #[inline(always)]
     pub fn all_first_copies(&self, rings: &Rings) -> Scratch {
-        let (mut strips, stride) = (Scratch::empty(self.shape.strips()), self.shape.strips_in_row());
-        // Rows whose outer rings have the same symmetries are alike.
-        let mut first_row_with = [None; 256];
-        for (row, orbit) in rings.orbits_of(self.outer).iter().enumerate() {
-            let alike = *first_row_with[usize::from(rings.symmetries(orbit))].get_or_insert(row as u8);
-            if usize::from(alike) < row && !self.is_own_mirror() {
-                strips
-                    .copy_within(usize::from(alike) * stride..usize::from(alike + 1) * stride, row * stride);
-                continue;
+        let (mut strips, stride) = (Scratch::unwritten(self.shape.strips()), self.shape.strips_in_row());
+        let (rows, padding) = strips.split_at_mut(usize::from(self.shape.rows) * stride);
+        let middle = &rings.orbits[usize::from(self.middle)];
+        for (row, (strips, outer)) in
+            rows.chunks_exact_mut(stride).zip(rings.orbits_of(self.outer)).enumerate()
+        {
+            for (strip, first) in strips.iter_mut().zip(rings.row_of_first_copies(middle, outer, self.inner))
+            {
+                *strip = *first;
             }
-            let tiles = &mut Strip::tiles_mut(&mut strips)[self.shape.tile(row, 0)..]
-                [..usize::from(self.shape.columns)];
-            for (column, tile) in tiles.iter_mut().enumerate() {
-                *tile = self.first_copies(rings, row, column);
+            if self.is_own_mirror() {
+                let tiles = Strip::tiles_mut(strips);
+                tiles[..row].fill(0);
+                tiles[row] = self.first_copies(rings, row, row);
             }
         }
+        padding.fill(Strip::EMPTY);
         strips
     }
 

@@ -2,11 +2,19 @@
 
 use std::sync::LazyLock;
 
+use super::rings::Orbit;
 use super::turns::{EACH_BYTE, bytes_where};
 use super::{Rings, Strip};
 use crate::game::board::{self, bits, turn_point};
 
-/// A change to the mover's pieces on one ring.
+/// Whose pieces change, as an index into a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Mover,
+    Opponent,
+}
+
+/// A change to the owner's pieces on one ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     Slide,
@@ -22,7 +30,8 @@ pub enum Change {
 #[repr(C, align(8))]
 pub struct Edit {
     pub orbit: u16,
-    /// The new orbit's place in its class.
+    /// The old and the new orbit's place in its class.
+    pub old_row: u8,
     pub row: u8,
     pub turn: u8,
     /// The point that the piece reaches, or leaves in a lift.
@@ -31,7 +40,7 @@ pub struct Edit {
     pub in_mill: bool,
 }
 
-/// An orbit's edits of one kind, in groups of `(in_mill, point % 2)` so that every choice that
+/// Some edits of one kind, in groups of `(in_mill, point % 2)` so that every choice that
 /// the kernels make is one range. The first group comes again at the end for that reason.
 #[derive(Clone, Copy, Default)]
 pub struct EditList {
@@ -44,29 +53,36 @@ pub struct Edits {
     edits: Vec<Edit>,
     /// By change and orbit.
     lists: [Vec<EditList>; 4],
-    /// `[t][s]`: the high bit of the bytes `g` with `g(t) ≠ s`, which makes a byte shuffle drop them.
+    /// The same by change and class, each group in the order of the rows that it leads to.
+    class_lists: [Vec<EditList>; 4],
+    /// `[s][t]`: the high bit of the bytes `g` with `g(t) ≠ s`, which makes a byte shuffle drop them.
     pub not_aligned: [[u64; 8]; 8],
     /// `[points][t]`: the bytes `g` with `g(t)` among the points.
     pub image_among: Vec<[u64; 8]>,
     /// `[points][s]`: the bytes `g` with `s` among the turned points.
     pub covers: Vec<[u64; 8]>,
-    /// By class, `[t][strip]`: the bits `(g, h)` where the mover has `g(t)` on the inner ring `h·i`.
+    /// By class, `[t][strip]`: the bits `(g, h)` where the owner has `g(t)` on the inner ring `h·i`.
     pub inner_at_image: Vec<[[Strip; 10]; 8]>,
-    /// By class, `[s][strip]`: the bits where the mover has `s` on the inner ring `h·i`.
+    /// By class, `[s][strip]`: the bits where the owner has `s` on the inner ring `h·i`.
     pub inner_at: Vec<[[Strip; 10]; 8]>,
 }
 
-static EDITS: LazyLock<Edits> = LazyLock::new(Edits::new);
+static EDITS: LazyLock<[Edits; 2]> = LazyLock::new(|| [Owner::Mover, Owner::Opponent].map(Edits::new));
 
 impl Edits {
-    pub fn get() -> &'static Edits {
-        &EDITS
+    pub fn of(owner: Owner) -> &'static Edits {
+        &EDITS[owner as usize]
     }
 
     /// The lists of every orbit.
     #[inline(always)]
     pub fn lists(&self, change: Change) -> &[EditList] {
         &self.lists[change as usize]
+    }
+
+    #[inline(always)]
+    pub fn class_list(&self, change: Change, class: u8) -> &EditList {
+        &self.class_lists[change as usize][usize::from(class)]
     }
 
     #[inline(always)]
@@ -96,20 +112,26 @@ impl Edits {
         &self.edits[list.bounds[first] as usize..list.bounds[end] as usize]
     }
 
-    fn new() -> Edits {
+    fn new(owner: Owner) -> Edits {
         let rings = Rings::get();
         let mut edits = Vec::new();
-        let lists = [Change::Slide, Change::Fly, Change::Drop, Change::Lift].map(|change| {
-            let list_for = |state: [u8; 2]| {
-                let (all, mut list) = (edits_of(rings, change, state), EditList::default());
-                list.bounds[0] = edits.len() as u32;
-                for (group, end) in GROUPS.into_iter().zip(&mut list.bounds[1..]) {
-                    edits.extend(all.iter().filter(|edit| (edit.in_mill, edit.point % 2) == group));
-                    *end = edits.len() as u32;
-                }
-                list
-            };
-            rings.orbits.iter().map(|orbit| orbit.state).map(list_for).collect()
+        let mut list_for = |change: Change, orbits: &[Orbit]| {
+            let mut all: Vec<Edit> =
+                orbits.iter().flat_map(|orbit| edits_of(rings, owner, change, orbit.state)).collect();
+            all.sort_by_key(|edit| edit.row);
+            let mut list = EditList::default();
+            list.bounds[0] = edits.len() as u32;
+            for (group, end) in GROUPS.into_iter().zip(&mut list.bounds[1..]) {
+                edits.extend(all.iter().filter(|edit| (edit.in_mill, edit.point % 2) == group));
+                *end = edits.len() as u32;
+            }
+            list
+        };
+        let changes = [Change::Slide, Change::Fly, Change::Drop, Change::Lift];
+        let lists =
+            changes.map(|change| rings.orbits.chunks(1).map(|orbit| list_for(change, orbit)).collect());
+        let class_lists = changes.map(|change| {
+            rings.classes.iter().map(|class| list_for(change, &rings.orbits[class.orbits()])).collect()
         });
         let by_points = |test: &dyn Fn(u8, usize, usize) -> bool| -> Vec<[u64; 8]> {
             (0..=255)
@@ -123,36 +145,39 @@ impl Edits {
         Edits {
             edits,
             lists,
-            not_aligned: std::array::from_fn(|t| {
-                std::array::from_fn(|s| bytes_where(|g| turn_point(g, t) != s) & EACH_BYTE << 7)
+            class_lists,
+            not_aligned: std::array::from_fn(|s| {
+                std::array::from_fn(|t| bytes_where(|g| turn_point(g, t) != s) & EACH_BYTE << 7)
             }),
             image_among: by_points(&|points, t, g| points >> turn_point(g, t) & 1 == 1),
-            inner_at_image: inner_masks(rings, holds_image),
-            inner_at: inner_masks(rings, holds),
+            inner_at_image: inner_masks(rings, owner, holds_image),
+            inner_at: inner_masks(rings, owner, holds),
             covers,
         }
     }
 }
 
-/// For each class and point, the row of `tile(mover's points, point)` over the class's orbits.
-fn inner_masks(rings: &Rings, tile: impl Fn(u8, usize) -> u64) -> Vec<[[Strip; 10]; 8]> {
+/// For each class and point, the row of `tile(owner's points, point)` over the class's orbits.
+fn inner_masks(rings: &Rings, owner: Owner, tile: impl Fn(u8, usize) -> u64) -> Vec<[[Strip; 10]; 8]> {
     let row = |class: u8, point: usize| {
         let mut strips = [Strip::EMPTY; 10];
         for (mask, orbit) in Strip::tiles_mut(&mut strips).iter_mut().zip(rings.orbits_of(class)) {
-            *mask = tile(orbit.state[0], point);
+            *mask = tile(orbit.state[owner as usize], point);
         }
         strips
     };
     (0..rings.classes.len() as u8).map(|class| std::array::from_fn(|point| row(class, point))).collect()
 }
 
-fn edits_of(rings: &Rings, change: Change, [mover, opponent]: [u8; 2]) -> Vec<Edit> {
-    let empty = !(mover | opponent);
+fn edits_of(rings: &Rings, owner: Owner, change: Change, state: [u8; 2]) -> Vec<Edit> {
+    let (own, empty) = (state[owner as usize], !(state[0] | state[1]));
     let edit = |after: u8, point: usize| {
-        let turned = rings.classify([after, opponent]);
+        let turned =
+            rings.classify(if owner == Owner::Mover { [after, state[1]] } else { [state[0], after] });
         let in_mill = board::in_mills(u32::from(after | 1 << point), 0) >> point & 1 == 1;
         Edit {
             orbit: turned.orbit(),
+            old_row: rings.classify(state).index() as u8,
             row: turned.index() as u8,
             turn: turned.turn() as u8,
             point: point as u8,
@@ -161,11 +186,11 @@ fn edits_of(rings: &Rings, change: Change, [mover, opponent]: [u8; 2]) -> Vec<Ed
     };
     let moves_of = |from: usize| {
         let reach = if change == Change::Fly { empty } else { empty & board::neighbours(1 << from, 0) as u8 };
-        bits(reach).map(move |to| edit(mover ^ 1 << from | 1 << to, to))
+        bits(reach).map(move |to| edit(own ^ 1 << from | 1 << to, to))
     };
     match change {
-        Change::Drop => bits(empty).map(|to| edit(mover | 1 << to, to)).collect(),
-        Change::Lift => bits(mover).map(|from| edit(mover ^ 1 << from, from)).collect(),
-        Change::Slide | Change::Fly => bits(mover).flat_map(moves_of).collect(),
+        Change::Drop => bits(empty).map(|to| edit(own | 1 << to, to)).collect(),
+        Change::Lift => bits(own).map(|from| edit(own ^ 1 << from, from)).collect(),
+        Change::Slide | Change::Fly => bits(own).flat_map(moves_of).collect(),
     }
 }

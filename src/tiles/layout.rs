@@ -89,6 +89,7 @@ pub struct Layout {
     pub units: Vec<Unit>,
     /// The number of the block, or of its mirror, for each outer class and middle orbit.
     numbers: Box<[[u16; 1024]; 64]>,
+    twin_starts: OnceLock<Vec<u32>>,
 }
 
 static LAYOUTS: [[OnceLock<Layout>; 13]; 13] = [const { [const { OnceLock::new() }; 13] }; 13];
@@ -106,6 +107,18 @@ impl Layout {
     /// The layout with the colours exchanged.
     pub fn twin(&self) -> &'static Layout {
         Layout::get([self.counts[1], self.counts[0]])
+    }
+
+    /// Our block that holds the positions of `block`, which is of the [`twin`](Self::twin).
+    pub fn twin_of(&self, block: &Block) -> &Block {
+        let (twin, _) = block.twin(self.rings);
+        self.block(twin.middle, twin.outer)
+    }
+
+    /// For each block, where its twin starts in a plane of the [`twin`](Self::twin).
+    pub fn twin_starts(&self) -> &[u32] {
+        let twin = self.twin();
+        self.twin_starts.get_or_init(|| self.blocks.iter().map(|block| twin.twin_of(block).start).collect())
     }
 
     pub fn strips(&self) -> usize {
@@ -145,7 +158,14 @@ impl Layout {
     fn new(counts: [u8; 2]) -> Layout {
         let rings = Rings::get();
         let numbers = bytemuck::zeroed_box();
-        let mut layout = Layout { counts, rings, blocks: Vec::new(), units: Vec::new(), numbers };
+        let mut layout = Layout {
+            counts,
+            rings,
+            blocks: Vec::new(),
+            units: Vec::new(),
+            numbers,
+            twin_starts: OnceLock::new(),
+        };
         let class_pairs: Vec<_> =
             rings.classes.iter().map(|middle| layout.class_pairs(middle.counts)).collect();
         let pattern = |points: u8| (0..8).map(|turn| rings.turn(turn, points)).min().unwrap_or(0);

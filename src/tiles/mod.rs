@@ -24,4 +24,4 @@ pub use memory::Pool;
 pub use plane::{Plane, Strip, Values};
 pub use rings::Rings;
 pub use sweep::{Scratch, crews, sweep, units_of};
-pub use view::{Borrowed, View};
+pub use view::{Sheet, View};

@@ -5,6 +5,7 @@
 use std::sync::LazyLock;
 
 use super::turns::{EACH_BYTE, PRODUCT, bytes_where, transpose};
+use super::{Rows, Strip};
 use crate::game::board::{bits, turn_ring};
 
 /// The orbits with the same piece counts, which are numbered consecutively.
@@ -78,6 +79,8 @@ pub struct Rings {
     stabilisers: Vec<Stabiliser>,
     /// For each triple of stabilisers, the lowest bit of each position in such a tile.
     first_copies: LazyLock<Vec<[u64; 2]>>,
+    /// The same as whole rows, for each pair of stabilisers and each inner class.
+    first_rows: LazyLock<Vec<Vec<Strip>>>,
 }
 
 /// The turns that leave a state as it is.
@@ -160,6 +163,22 @@ impl Rings {
         self.first_copies[(middle * kinds + outer) * kinds + inner][usize::from(mirrored)]
     }
 
+    /// [`first_copies`](Self::first_copies), not mirrored, for each inner orbit of a class.
+    #[inline(always)]
+    pub fn row_of_first_copies(&self, middle: &Orbit, outer: &Orbit, inner: u8) -> &[Strip] {
+        let pair = usize::from(middle.stabiliser) * self.stabilisers.len() + usize::from(outer.stabiliser);
+        &self.first_rows[pair * self.classes.len() + usize::from(inner)]
+    }
+
+    /// Where some orbits of a class go when the colours are exchanged.
+    pub fn twin_rows(&self, class: u8, rows: Rows) -> Rows {
+        let orbits = self.orbits_of(class);
+        if self.class(class).twin != class || rows.count_ones() as usize == orbits.len() {
+            return rows;
+        }
+        orbits.iter().enumerate().map(|(row, orbit)| (rows >> row & 1) << orbit.twin.index()).sum()
+    }
+
     #[inline(always)]
     fn copies_under(&self, [middle, outer, inner]: [usize; 3], bit: usize) -> u64 {
         let (outer, inner) = (&self.stabilisers[outer], &self.stabilisers[inner]);
@@ -180,6 +199,7 @@ impl Rings {
             by_state: [Turned::default(); 8192],
             stabilisers: vec![Stabiliser::new(1)],
             first_copies: LazyLock::new(|| Rings::get().list_first_copies()),
+            first_rows: LazyLock::new(|| Rings::get().list_first_rows()),
         };
         for (counts, representatives) in rings.list_classes() {
             rings.add_class(counts, &representatives);
@@ -253,6 +273,18 @@ impl Rings {
         };
         let triples = (0..kinds.pow(3)).map(|n| [n / (kinds * kinds), n / kinds % kinds, n % kinds]);
         triples.map(|triple| [false, true].map(|mirrored| first_of(triple, mirrored))).collect()
+    }
+
+    fn list_first_rows(&self) -> Vec<Vec<Strip>> {
+        let row = |by_inner: &[[u64; 2]], class: &Class| {
+            let mut strips = vec![Strip::EMPTY; usize::from(class.size).div_ceil(8)];
+            for (tile, inner) in Strip::tiles_mut(&mut strips).iter_mut().zip(&self.orbits[class.orbits()]) {
+                *tile = by_inner[usize::from(inner.stabiliser)][0];
+            }
+            strips
+        };
+        let pairs = self.first_copies.chunks_exact(self.stabilisers.len());
+        pairs.flat_map(|by_inner| self.classes.iter().map(move |class| row(by_inner, class))).collect()
     }
 }
 

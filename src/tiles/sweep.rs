@@ -11,7 +11,7 @@ use super::{Block, Layout, Plane, Strip, Unit};
 use crate::error::Result;
 
 /// The most units that a sweep has under way. Further threads share those units' blocks, so the
-/// memory for views does not grow with the number of cores, and the views stay in the cache.
+/// memory for sheets does not grow with the number of cores, and the sheets stay in the cache.
 pub fn crews() -> usize {
     rayon::current_num_threads().min(4)
 }

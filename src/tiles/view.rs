@@ -1,77 +1,92 @@
-//! Views: one unit of a plane, with the mirror of each block beside it. That is all that the moves
-//! of the unit can read.
+//! Views: the blocks that the moves of one unit read, either way round.
 
 use std::sync::LazyLock;
 
 use super::memory::Buffer;
-use super::{Block, Layout, Pool, Shape, Strip, Unit, score};
+use super::{Block, Layout, Plane, Pool, Shape, Strip, Unit, score};
 use crate::error::Result;
 
-/// A block and its mirror, where a plane has them as they are and the view needs no copy.
-pub type Borrowed<'a> = [Option<&'a [Strip]>; 2];
-
-pub struct View<'a> {
-    layout: &'static Layout,
-    pub width: usize,
-    /// The plane's strips before the unit.
-    start: usize,
-    /// `None` if every bit is set.
-    strips: Option<Buffer>,
-    /// For each block of the unit.
-    pub borrowed: Vec<Borrowed<'a>>,
+pub enum View<'a> {
+    /// Every bit is set, at this width.
+    Full(&'static Layout, usize),
+    /// A plane as it is stored. A drop or a lift reads each mirror once, so makes it on the way.
+    Stored(&'a Plane),
+    /// A plane, with its mirrors written out for moves that read each of them several times.
+    Unfolded(&'a Plane, Sheet),
+    /// Blocks and their mirrors, which need not agree.
+    Written(Sheet, Sheet),
 }
 
 /// Enough for any block at any width.
 static FULL: LazyLock<Vec<Strip>> = LazyLock::new(|| vec![Strip::FULL; score::BITS * Shape::MOST_STRIPS]);
 
 impl View<'_> {
-    /// A view with every bit set.
-    pub fn full(layout: &'static Layout, width: usize) -> Self {
-        View { layout, width, start: 0, strips: None, borrowed: Vec::new() }
+    #[inline(always)]
+    pub fn layout_and_width(&self) -> (&'static Layout, usize) {
+        match self {
+            View::Full(layout, width) => (layout, *width),
+            View::Stored(plane) | View::Unfolded(plane, _) => (plane.layout, plane.width),
+            View::Written(sheet, _) => (sheet.layout, sheet.width),
+        }
     }
 
-    /// A view that holds anything, until each of `blocks_mut` is written. Every unit of a layout
-    /// asks for the same room, so that the pool can hand the same memory back.
-    pub fn unwritten(
-        pool: &Pool,
-        layout: &'static Layout,
-        unit: Option<&Unit>,
-        width: usize,
-    ) -> Result<Self> {
-        let strips = Some(pool.take(View::strips(layout, width))?);
-        Ok(View {
+    /// The block of a middle orbit and an outer class. If the view has it only the other way
+    /// round, the error is that block with its shape.
+    #[inline(always)]
+    pub fn block(&self, middle: u16, outer: u8) -> Result<&[Strip], (Shape, &[Strip])> {
+        let block = self.layout_and_width().0.block(middle, outer);
+        match (self, block.outer == outer) {
+            (View::Full(_, width), _) => Ok(&FULL[..block.shape.strips() * width]),
+            (View::Stored(plane) | View::Unfolded(plane, _), true) => Ok(plane.block(block)),
+            (View::Stored(plane), false) => Err((block.shape, plane.block(block))),
+            (View::Written(sheet, _), true) | (View::Unfolded(_, sheet) | View::Written(_, sheet), false) => {
+                Ok(sheet.block(block))
+            }
+        }
+    }
+}
+
+/// Room for the blocks of a layout that its *opponent's* moves never leave: those whose twins
+/// make up one unit. They lie as the twins do.
+pub struct Sheet {
+    layout: &'static Layout,
+    width: usize,
+    twins: &'static [Block],
+    twin_starts: &'static [u32],
+    strips: Buffer,
+}
+
+impl Sheet {
+    /// A sheet that holds anything, for the twins' unit with the key of `like`. Every unit asks
+    /// for the same room, so that the pool can hand the same memory back.
+    pub fn unwritten(pool: &Pool, layout: &'static Layout, like: &Unit, width: usize) -> Result<Sheet> {
+        let twin = layout.twin();
+        Ok(Sheet {
             layout,
             width,
-            start: unit.map_or(0, |unit| unit.strips.start),
-            strips,
-            borrowed: Vec::new(),
+            twins: twin.unit(like.key).map_or(&[], |unit| twin.blocks_of(unit)),
+            twin_starts: layout.twin_starts(),
+            strips: pool.take(Sheet::strips(layout, width))?,
         })
     }
 
-    /// The room that a view takes.
+    /// The room that a sheet takes.
     pub fn strips(layout: &Layout, width: usize) -> usize {
-        2 * layout.largest_unit() * width
+        layout.twin().largest_unit() * width
     }
 
-    /// Each block of `unit` with its strips and its mirror's, which are unused if it is its own.
-    pub fn blocks_mut(&mut self, unit: &Unit) -> Vec<(&'static Block, &mut [Strip], &mut [Strip])> {
-        let (mut rest, width) = (self.strips.as_deref_mut().unwrap_or_default(), self.width);
-        let split = |block: &'static Block| {
-            let strips = block.shape.strips() * width;
-            Some((block, rest.split_off_mut(..strips)?, rest.split_off_mut(..strips)?))
+    /// Each block with its strips.
+    pub fn blocks_mut(&mut self) -> Vec<(&'static Block, &mut [Strip])> {
+        let (layout, mut rest) = (self.layout, &mut self.strips[..]);
+        let split = |twin: &Block| {
+            Some((layout.twin_of(twin), rest.split_off_mut(..twin.shape.strips() * self.width)?))
         };
-        self.layout.blocks_of(unit).iter().map_while(split).collect()
+        self.twins.iter().map_while(split).collect()
     }
 
-    /// The block, stored or mirrored, of a middle orbit and an outer class.
     #[inline(always)]
-    pub fn block(&self, middle: u16, outer: u8) -> &[Strip] {
-        let block = self.layout.block(middle, outer);
-        let length = block.shape.strips() * self.width;
-        let Some(strips) = &self.strips else { return &FULL[..length] };
-        let mirrored = usize::from(block.outer != outer);
-        let own =
-            || &strips[2 * (block.start as usize - self.start) * self.width + mirrored * length..][..length];
-        self.borrowed[usize::from(block.in_unit)][mirrored].unwrap_or_else(own)
+    fn block(&self, block: &Block) -> &[Strip] {
+        let start = self.twin_starts[usize::from(block.number)] - self.twins[0].start;
+        &self.strips[start as usize * self.width..][..block.shape.strips() * self.width]
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::front::{Front, Goal, Lister};
-use super::reach::Target;
+use super::moves::Target;
 use super::side::Ledger;
 use crate::error::Result;
 use crate::kernels::{Lanes, Mills, Simd, dispatch};

@@ -65,7 +65,7 @@ impl Front {
 /// The most positions of a front that is thin for the pass that seeks `goal`: where the two kinds
 /// of pass were measured to break even. A loss costs more, as every other move must be checked.
 fn thin(layout: &Layout, goal: Goal) -> usize {
-    layout.strips() * 2 / if goal == Goal::Win { 5 } else { 11 }
+    layout.strips() / if goal == Goal::Win { 3 } else { 10 }
 }
 
 /// Lists what a dense pass settles, for as long as the front may still turn out thin.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::front::{Front, Goal, Lists};
-use super::reach::Target;
+use super::moves::Target;
 use super::side::{self, Side};
 use super::sparse::Search;
 use super::{Engine, Fetch};

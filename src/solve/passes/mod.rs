@@ -3,6 +3,7 @@
 mod dense;
 mod front;
 mod mate;
+mod moves;
 mod placing;
 mod reach;
 mod removal;
@@ -10,7 +11,6 @@ mod seed;
 mod side;
 mod sliding;
 mod sparse;
-mod unfold;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -29,13 +29,13 @@ pub struct Engine {
     pub kernel: Kernel,
     pub planes: Pool,
     /// Apart from the planes, so that they come back at the size they had.
-    views: Pool,
+    sheets: Pool,
     stop: Arc<AtomicBool>,
 }
 
 impl Engine {
     pub fn new(rules: Rules, kernel: Kernel, stop: Arc<AtomicBool>) -> Engine {
-        Engine { rules, kernel, planes: Pool::default(), views: Pool::default(), stop }
+        Engine { rules, kernel, planes: Pool::default(), sheets: Pool::default(), stop }
     }
 
     pub fn plane(&self, layout: &'static Layout, width: usize) -> Result<Plane> {

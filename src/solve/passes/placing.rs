@@ -1,12 +1,12 @@
 //! Placing tables, which take one pass each because no placement can be undone.
 
-use super::reach::{Moves, Target};
+use super::moves::Target;
 use super::removal::Removal;
 use super::{Engine, Fetch, mate};
 use crate::error::Result;
 use crate::game::Table;
 use crate::kernels::Mills;
-use crate::tiles::{Layout, Plane, Strip, Unit, Values, score, sweep};
+use crate::tiles::{Layout, Plane, Strip, Values, score, sweep};
 
 impl Engine {
     pub fn placing_values(&self, table: Table, fetch: Fetch<'_, Values>) -> Result<Values> {
@@ -39,20 +39,24 @@ impl Engine {
         finish: impl Fn(&mut [Strip]) + Sync,
     ) -> Result<Plane> {
         let layout = Layout::of(table);
-        let placements = |unit: &Unit| -> Result<Moves<'_>> {
-            if table.opponent == 0 {
-                return Ok(vec![self.placements(layout, unit, Mills::Either, Target::Plane(quiet))?]);
-            }
-            Ok(vec![
-                self.placements(layout, unit, Mills::Without, Target::Plane(quiet))?,
-                self.placements(layout, unit, Mills::Only, removal.target())?,
-            ])
+        let placements = if table.opponent == 0 {
+            vec![self.placements(layout, Mills::Either, Target::Plane(quiet))]
+        } else {
+            vec![
+                self.placements(layout, Mills::Without, Target::Plane(quiet)),
+                self.placements(layout, Mills::Only, removal.target()),
+            ]
         };
         let mut plane = self.plane(layout, quiet.width)?;
-        sweep(layout, [&mut plane], placements, |moves, block, [best]| {
-            self.reach(moves, block, None, best);
-            finish(best);
-        })?;
+        sweep(
+            layout,
+            [&mut plane],
+            |_| Ok(()),
+            |(), block, [best]| {
+                self.reach(&placements, block, None, best);
+                finish(best);
+            },
+        )?;
         Ok(plane)
     }
 }

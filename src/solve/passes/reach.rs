@@ -1,133 +1,77 @@
-//! Whole moves, put together from the kernel's steps and the mirror.
-
-use std::borrow::Borrow;
+//! What a block's moves lead to: a pull on the block, one on its mirror, and the two joined.
 
 use super::Engine;
-use crate::error::Result;
-use crate::kernels::{Mills, Parts, Step};
-use crate::tiles::edits::Change;
-use crate::tiles::{Block, Layout, Plane, Scratch, Strip, Unit, View};
-
-/// Steps, each with the view that it reads, which together make up some moves of one unit.
-pub type Moves<'a> = Vec<(Step, View<'a>)>;
-
-/// Where some moves lead.
-#[derive(Clone, Copy)]
-pub enum Target<'a> {
-    /// To a plane of the next mover's table.
-    Plane(&'a Plane),
-    /// To the greatest number of this width, as when a mill ends the game.
-    Full(usize),
-}
+use crate::kernels::{Parts, Step};
+use crate::tiles::edits::Owner;
+use crate::tiles::{Block, Rings, Rows, Scratch, Strip, View};
 
 impl Engine {
-    pub(super) fn step(&self, change: Change, mills: Mills, parts: Parts) -> Step {
-        Step { change, mills, parts, spokes: self.rules.spokes() }
-    }
-
-    /// The placements of a unit of `layout`.
-    pub(super) fn placements<'a>(
-        &self,
-        layout: &Layout,
-        unit: &Unit,
-        mills: Mills,
-        target: Target<'a>,
-    ) -> Result<(Step, View<'a>)> {
-        let after = Layout::get([layout.counts[0] + 1, layout.counts[1]]);
-        Ok((self.step(Change::Drop, mills, Parts::BOTH), self.view_of(after, unit, target)?))
-    }
-
-    /// The slides or flights of a unit of `layout`.
-    pub(super) fn moves<'a>(
-        &self,
-        layout: &'static Layout,
-        unit: &Unit,
-        mills: Mills,
-        target: Target<'a>,
-    ) -> Result<Moves<'a>> {
-        let after = self.view_of(layout, unit, target)?;
-        if !self.rules.flies_with(layout.counts[0]) {
-            return Ok(vec![(self.step(Change::Slide, mills, Parts::BOTH), after)]);
-        }
-        // A flight to another ring is a lift, then a drop on a ring that the piece did not leave.
-        let lifted = Layout::get([layout.counts[0] - 1, layout.counts[1]]);
-        let drops_on = |parts: Parts, block: &Block, out: &mut [Strip]| {
-            out.fill(Strip::EMPTY);
-            self.kernel.pull(
-                self.step(Change::Drop, mills, parts),
-                &after,
-                block,
-                block.shape.all_rows(),
-                out,
-            );
-        };
-        let drops_on_inner_or = |parts: Parts| {
-            self.view(lifted, unit, after.width, |block, straight, mirror| {
-                for (block, out) in [(*block, straight), (block.mirror(), mirror)] {
-                    let mut mirrored = Scratch::unwritten(out.len());
-                    drops_on(parts, &block, out);
-                    drops_on(Parts::OUTER, &block.mirror(), &mut mirrored);
-                    self.kernel.merge_mirror(block.shape.transposed(), &mirrored, out);
-                }
-                [None, None]
-            })
-        };
-        Ok(vec![
-            (self.step(Change::Lift, Mills::Either, Parts::OUTER), drops_on_inner_or(Parts::MIDDLE)?),
-            (self.step(Change::Lift, Mills::Either, Parts::MIDDLE), drops_on_inner_or(Parts::OUTER)?),
-            (self.step(Change::Fly, mills, Parts::BOTH), after),
-        ])
-    }
-
     /// Writes, for each position of a block, the greatest number that the steps lead to, or 0.
     /// With `needed`, a plane of one bit, the result is right only at the positions set there.
     /// Tells whether any is.
-    pub(super) fn reach<'a>(
+    pub(super) fn reach(
         &self,
-        steps: &[(Step, impl Borrow<View<'a>>)],
+        steps: &[(Step, View<'_>)],
         block: &Block,
         needed: Option<&[Strip]>,
         out: &mut [Strip],
     ) -> bool {
-        let (kernel, shape) = (self.kernel, block.shape);
-        let rows = needed.map_or(shape.all_rows(), |needed| kernel.occupied_rows(shape, needed));
+        let (kernel, rings, shape) = (self.kernel, Rings::get(), block.shape);
+        let all = [shape.all_rows(), shape.transposed().all_rows()];
+        let [rows, columns] = needed.map_or(all, |needed| kernel.occupied_lines(shape, needed));
         if rows == 0 {
             return false;
         }
-        out.fill(Strip::EMPTY);
-        for (step, view) in steps {
-            kernel.pull(*step, view.borrow(), block, rows, out);
-        }
-        if block.is_own_mirror() {
-            kernel.merge_mirror(shape, &Scratch::copy_of(out), out);
+        if steps[0].0.owner == Owner::Mover {
+            let mirrored = self.pull_both_ways(steps, block, [rows, columns], out);
+            kernel.merge_mirror(shape.transposed(), &mirrored, out);
             return true;
         }
-        let columns = match needed {
-            Some(needed) if needed.len() == out.len() => kernel.unreached_columns(shape, needed, out),
-            _ => shape.transposed().all_rows(),
-        };
-        if columns == 0 {
-            return true;
+
+        // The steps see the block with its colours exchanged, which may turn it and reorder its lines.
+        let (twin, turn) = block.twin(rings);
+        let lines = [rings.twin_rows(block.outer, rows), rings.twin_rows(block.inner, columns)];
+        let mut unturned = (turn != 0 || twin.outer == block.outer).then(|| Scratch::unwritten(out.len()));
+        let straight = unturned.as_deref_mut().unwrap_or(out);
+        let mut mirrored = self.pull_both_ways(steps, &twin, lines, straight);
+        if twin.inner == block.inner {
+            // Rows are easy to reorder and columns are not, so those are put right in the mirror.
+            let mut reordered = Scratch::unwritten(straight.len());
+            kernel.merge_mirror(shape, straight, &mut mirrored);
+            kernel.recolour_rows(shape.transposed(), block.inner, 0, &mirrored, &mut reordered);
+            kernel.mirror(shape.transposed(), &reordered, straight);
+        } else {
+            kernel.merge_mirror(shape.transposed(), &mirrored, straight);
         }
-        let mut mirrored = Scratch::empty(out.len());
-        // A move within the middle ring is its own mirror image, so it has been made already.
-        for (step, view) in steps.iter().filter(|(step, _)| step.parts.outer) {
-            kernel.pull(
-                Step { parts: Parts::OUTER, ..*step },
-                view.borrow(),
-                &block.mirror(),
-                columns,
-                &mut mirrored,
-            );
+        if let Some(unturned) = unturned {
+            kernel.recolour_rows(shape, block.outer, turn, &unturned, out);
         }
-        kernel.merge_mirror(shape.transposed(), &mirrored, out);
         true
     }
 
-    fn view_of<'a>(&self, layout: &'static Layout, unit: &Unit, target: Target<'a>) -> Result<View<'a>> {
-        match target {
-            Target::Plane(plane) => self.unfold_recoloured(plane, unit),
-            Target::Full(width) => Ok(View::full(layout, width)),
+    /// Pulls some rows of a block into `straight`, and gives the pull of some rows of its mirror.
+    fn pull_both_ways(
+        &self,
+        steps: &[(Step, View<'_>)],
+        block: &Block,
+        [rows, columns]: [Rows; 2],
+        straight: &mut [Strip],
+    ) -> Scratch {
+        let pull = |block: &Block, rows: Rows, out: &mut [Strip]| {
+            // A move within the middle ring is its own mirror image, so the stored way round makes it.
+            let stored = block.outer <= block.inner;
+            let mut steps =
+                steps.iter().filter(|(step, _)| stored || step.parts.outer).map(|(step, view)| {
+                    (Step { parts: if stored { step.parts } else { Parts::OUTER }, ..*step }, view)
+                });
+            self.kernel.pull(&mut steps, block, rows, out);
+        };
+        pull(block, rows, straight);
+        if block.is_own_mirror() {
+            return Scratch::copy_of(straight);
         }
+        let mut mirrored = Scratch::unwritten(straight.len());
+        pull(&block.mirror(), columns, &mut mirrored);
+        mirrored
     }
 }

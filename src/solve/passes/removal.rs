@@ -1,12 +1,12 @@
 //! The removal that a mill earns.
 
 use super::Engine;
-use super::reach::Target;
+use super::moves::Target;
 use crate::error::Result;
 use crate::game::board::{self, bits};
-use crate::kernels::{Mills, Parts};
-use crate::tiles::edits::Change;
-use crate::tiles::{Block, Layout, Plane, Rings, Scratch, Strip, sweep};
+use crate::kernels::{Mills, Parts, Step};
+use crate::tiles::edits::{Change, Owner};
+use crate::tiles::{Block, Layout, Plane, Rings, Scratch, Strip, View, sweep};
 
 /// What closing a mill leads to, with the best removal chosen.
 pub enum Removal {
@@ -31,16 +31,19 @@ impl Engine {
         let Some(after) = after else { return Ok(Removal::Wins(width)) };
         let layout = Layout::get([after.layout.counts[0] + 1, after.layout.counts[1]]);
         let mut best = self.plane(layout, width)?;
-        let lift = |mills: Mills| self.step(Change::Lift, mills, Parts::BOTH);
+        let (change, spokes) = (Change::Lift, self.rules.spokes());
+        let lifts = |mills: Mills| {
+            [(Step { owner: Owner::Mover, change, mills, parts: Parts::BOTH, spokes }, View::Stored(after))]
+        };
         sweep(
             layout,
             [&mut best],
-            |unit| self.unfold(after, unit),
-            |view, block, [best]| {
-                self.reach(&[(lift(Mills::Without), view)], block, None, best);
-                if let Some(all_in_mills) = all_in_mills(block, self.rules.spokes()) {
+            |_| Ok(()),
+            |(), block, [best]| {
+                self.reach(&lifts(Mills::Without), block, None, best);
+                if let Some(all_in_mills) = all_in_mills(block, spokes) {
                     let mut any = Scratch::unwritten(best.len());
-                    self.reach(&[(lift(Mills::Either), view)], block, Some(&all_in_mills), &mut any);
+                    self.reach(&lifts(Mills::Either), block, Some(&all_in_mills), &mut any);
                     for (best, any) in
                         best.chunks_exact_mut(all_in_mills.len()).zip(any.chunks_exact(all_in_mills.len()))
                     {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::front::{Front, Goal, Lister, Lists};
-use super::reach::Target;
+use super::moves::Target;
 use super::side::Side;
 use super::{Engine, Fetch};
 use crate::error::Result;

@@ -1,7 +1,7 @@
 //! Values and DTZ of a sliding pair, ply by ply.
 
 use super::front::{Front, Goal, Lists};
-use super::reach::Target;
+use super::moves::Target;
 use super::seed::Seeds;
 use super::side::{self, Side};
 use super::sparse::Search;
