@@ -139,16 +139,16 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn transpose(self, rows: [Halves; 8]) -> [Halves; 8] {
-        let mut columns = rows;
-        for (down, across) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            let top = 4 * down;
-            let quarter =
-                [rows[top][across], rows[top + 1][across], rows[top + 2][across], rows[top + 3][across]];
-            for (offset, column) in self.transpose_quarter(quarter).into_iter().enumerate() {
-                columns[4 * across + offset][down] = column;
-            }
-        }
-        columns
+        // Spelt out, since a loop is not unrolled and then copies both arrays through memory.
+        let [a, b, c, d, e, f, g, h] = rows;
+        let upper_left = self.transpose_quarter([a[0], b[0], c[0], d[0]]);
+        let lower_left = self.transpose_quarter([e[0], f[0], g[0], h[0]]);
+        let upper_right = self.transpose_quarter([a[1], b[1], c[1], d[1]]);
+        let lower_right = self.transpose_quarter([e[1], f[1], g[1], h[1]]);
+        std::array::from_fn(|column| match column {
+            0..4 => [upper_left[column], lower_left[column]],
+            _ => [upper_right[column - 4], lower_right[column - 4]],
+        })
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Whole blocks under a symmetry: of a ring, of the outer and inner rings, or of the colours.
 
-use super::{Kernel, Lanes, Simd, dispatch};
+use super::{Kernel, Lanes, Simd, dispatch, prefetch};
 use crate::game::board::bits;
 use crate::tiles::turns::BYTE_SOURCES;
 use crate::tiles::{Block, Rings, Scratch, Shape, Strip, score};
@@ -87,6 +87,10 @@ fn mirror<S: Simd, const MERGE: bool>(simd: S, shape: Shape, from: &[Strip], to:
     let (wide, high) = (shape.strips_in_row(), shape.transposed().strips_in_row());
     for down in 0..high {
         for across in 0..wide {
+            // The processor does not foresee reading down columns. So each square asks for a share of the
+            // next eight rows, which after the last ones are the start of the next block.
+            let ahead = from.as_ptr().wrapping_add(8 * ((down + 1) * wide + across));
+            (0..8).for_each(|strip| prefetch(ahead.wrapping_add(strip)));
             let square = mirror_square(simd, from, 8 * down * wide + across, wide);
             let to = &mut to[8 * across * high + down..][..7 * high + 1];
             for (row, &vector) in square.iter().enumerate() {

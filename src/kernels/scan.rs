@@ -84,18 +84,17 @@ fn list<S: Simd>(simd: S, block: &Block, strips: &[Strip], most: usize) -> Vec<S
     spots
 }
 
-/// Asks for the cache line of `item`, so that it is there when the work gets to it.
+/// Asks for a cache line, so that it is there when the work gets to it. Any address will do.
 #[inline(always)]
 #[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), expect(unsafe_code))]
-pub fn prefetch<T>(item: &T) {
-    let _address = std::ptr::from_ref(item);
+pub fn prefetch<T>(_address: *const T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program can see.
+    // SAFETY: every x86-64 processor has SSE, and a prefetch never faults or changes memory.
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_address.cast());
     }
     #[cfg(target_arch = "aarch64")]
-    // SAFETY: a prefetch changes nothing that a program can see.
+    // SAFETY: a prefetch never faults or changes memory.
     unsafe {
         std::arch::asm!("prfm pldl2keep, [{}]", in(reg) _address, options(nostack, preserves_flags, readonly));
     }
