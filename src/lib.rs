@@ -35,6 +35,8 @@
 #![cfg_attr(not(feature = "export"), allow(dead_code, unused_imports))]
 
 mod analysis;
+#[cfg(feature = "cli")]
+mod cli;
 mod error;
 #[cfg(feature = "export")]
 mod export;
@@ -43,6 +45,10 @@ mod game;
 mod kernels;
 mod notation;
 mod probe;
+#[cfg(feature = "cli")]
+mod reply;
+#[cfg(feature = "cli")]
+mod server;
 #[expect(missing_docs, reason = "internal")]
 mod solve;
 #[expect(missing_docs, reason = "internal")]
@@ -53,6 +59,8 @@ mod tiles;
 mod verify;
 
 pub use analysis::{RankedMove, Ranking};
+#[cfg(feature = "cli")]
+pub use cli::run_command;
 pub use error::{Error, Result};
 pub use game::{Colour, Depth, Ending, FullBoard, Game, Move, Point, Position, Rules, Value, Verdict};
 pub use probe::Tablebase;

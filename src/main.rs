@@ -1,9 +1,7 @@
 //! The `trilha` command.
 
-mod cli;
-mod reply;
-mod server;
+use std::process::ExitCode;
 
-fn main() -> std::process::ExitCode {
-    cli::main()
+fn main() -> ExitCode {
+    ExitCode::from(trilha::run_command(std::env::args_os()))
 }

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use trilha::Error;
-use trilha::internal::analysis::Review;
-use trilha::internal::notation::{Record, RuleChoice};
-
 use super::{Options, input};
+use crate::Error;
+use crate::analysis::Review;
+use crate::notation::{Record, RuleChoice};
 use crate::reply::review::{GameJson, read_games, review_all, reviewer_for, value_name};
 
 /// Games reviewed at a time, which bounds the memory and lets output start early.
@@ -69,7 +68,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
 }
 
 /// The games that the arguments choose.
-fn read(arguments: &Arguments, options: &Options) -> trilha::Result<Vec<Result<Record, String>>> {
+fn read(arguments: &Arguments, options: &Options) -> crate::Result<Vec<Result<Record, String>>> {
     let choice = RuleChoice {
         rules: options.rules()?,
         fixes_men: options.rules.is_some() || options.men.is_some(),
@@ -145,7 +144,7 @@ pub fn print_review(out: &mut impl Write, review: &Review, options: &Options) ->
         writeln!(out, "{heading}")?;
     }
     writeln!(out, "Rules: {}. Values are for the player who moves.", start.rules())?;
-    if start != trilha::Position::start(start.rules()) {
+    if start != crate::Position::start(start.rules()) {
         writeln!(out, "Start: {start}")?;
     }
     if !review.plies.is_empty() {

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use clap_complete::Shell;
-use trilha::Error;
 
 use super::Options;
+use crate::Error;
 
 /// Print the script that makes a shell complete trilha's commands and flags
 #[derive(clap::Args)]

@@ -7,10 +7,9 @@ mod settings;
 
 use std::io::{self, BufWriter, Write};
 
-use trilha::Error;
-use trilha::internal::notation::Lines;
-
 use super::Options;
+use crate::Error;
+use crate::notation::Lines;
 use session::Session;
 
 /// Play perfectly for a mill program that speaks Sanmill's engine protocol

@@ -1,27 +1,25 @@
 //! Turns a command's failure into a message and an exit code.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
-
-use trilha::Error;
 
 use super::{Options, solve};
+use crate::Error;
 
-pub fn report(outcome: anyhow::Result<()>, options: &Options) -> ExitCode {
-    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+pub fn report(outcome: anyhow::Result<()>, options: &Options) -> u8 {
+    let Err(failure) = outcome else { return 0 };
     if failure.chain().any(is_closed_pipe) {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     let error = failure.chain().find_map(|cause| cause.downcast_ref::<Error>());
     let cost = error.and_then(|error| solve::cost_of(error, options)).map(|cost| format!(" ({cost})"));
     // Nobody is left to tell if stderr is closed.
     let _ = writeln!(io::stderr(), "error: {failure:#}{}", cost.unwrap_or_default());
-    ExitCode::from(match error {
+    match error {
         Some(Error::Invalid(_)) => 2,
         Some(Error::Missing { .. }) => 3,
         Some(Error::Damaged { .. }) => 4,
         _ => 1,
-    })
+    }
 }
 
 /// A reader such as `head` has seen enough, which is no failure.

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use indicatif::{DecimalBytes, HumanCount};
-use serde_json::json;
-use trilha::internal::Table;
-use trilha::internal::export::{
+use crate::export::{
     Export, Forecast, Format, Phase, Plies, Request, Rows, Sample, Selection, Summary, Watcher,
 };
-use trilha::{Error, Value};
+use crate::game::Table;
+use crate::{Error, Value};
+use indicatif::{DecimalBytes, HumanCount};
+use serde_json::json;
 
 use super::Options;
 use super::progress::Bar;
@@ -105,7 +105,7 @@ fn parse_value(text: &str) -> Result<Value, &'static str> {
 }
 
 impl Arguments {
-    fn request(&self) -> trilha::Result<Request> {
+    fn request(&self) -> crate::Result<Request> {
         let out = self.out.clone().filter(|path| path != Path::new("-"));
         let implied = out.as_deref().map_or(Some(Format::Csv), Format::of_path);
         let format = self.format.or(implied).ok_or_else(|| {
@@ -165,7 +165,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn check_room(needed: u64, room: Option<u64>) -> trilha::Result<()> {
+fn check_room(needed: u64, room: Option<u64>) -> crate::Result<()> {
     let Some(room) = room.filter(|&room| room < needed) else { return Ok(()) };
     Err(Error::NoRoom(format!(
         "this export needs {} of disk, and {} is free; select less, or write to another disk",

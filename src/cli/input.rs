@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use trilha::Error;
+use crate::Error;
 
 /// Opens a file, or stdin for `-`. A path that leads to no file is bad input.
-pub fn open(path: &Path) -> trilha::Result<Box<dyn Read + Send>> {
+pub fn open(path: &Path) -> crate::Result<Box<dyn Read + Send>> {
     if path == Path::new("-") {
         return Ok(Box::new(io::stdin()));
     }

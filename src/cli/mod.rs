@@ -17,12 +17,13 @@ mod solve;
 mod stats;
 mod verify;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use trilha::internal::Kernel;
 
 use options::Options;
+
+use crate::kernels::Kernel;
 
 /// Solves Trilha (Nine Men's Morris) and its variants, and answers any position.
 #[derive(Parser)]
@@ -58,10 +59,20 @@ enum Command {
     Completions(completions::Arguments),
 }
 
-pub fn main() -> ExitCode {
-    let parsed = CommandLine::from_arg_matches(&command_line().get_matches());
-    let CommandLine { command, options } = parsed.unwrap_or_else(|usage| usage.exit());
-    exit::report(run(command, &options), &options)
+/// Runs the `trilha` command with these arguments, the program's name first, and gives its exit code.
+///
+/// It behaves as the binary does: it uses the standard streams, and may handle signals and set up
+/// rayon's global pool. So call it once, from a program that does nothing else.
+pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let matches = command_line().try_get_matches_from(arguments.into_iter().map(Into::into));
+    match matches.and_then(|matches| CommandLine::from_arg_matches(&matches)) {
+        Ok(CommandLine { command, options }) => exit::report(run(command, &options), &options),
+        Err(usage) => {
+            // Nobody is left to tell if the stream is closed.
+            let _ = usage.print();
+            usage.exit_code() as u8
+        }
+    }
 }
 
 fn command_line() -> clap::Command {

@@ -4,7 +4,8 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
-use trilha::{Error, FullBoard, Rules, Tablebase};
+
+use crate::{Error, FullBoard, Rules, Tablebase};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules and tables")]
@@ -72,7 +73,7 @@ fn parse_full_board(text: &str) -> Result<FullBoard, String> {
 
 impl Options {
     /// The preset, as the other flags change it.
-    pub fn rules(&self) -> trilha::Result<Rules> {
+    pub fn rules(&self) -> crate::Result<Rules> {
         let preset = self.rules.unwrap_or_default();
         preset
             .with_flying(preset.flying() && !self.no_flying)
@@ -82,7 +83,7 @@ impl Options {
             .with_limit(self.limit.map_or(preset.limit(), |limit| limit.0))
     }
 
-    pub fn directory(&self) -> trilha::Result<PathBuf> {
+    pub fn directory(&self) -> crate::Result<PathBuf> {
         let default = || dirs::data_local_dir().map(|data| data.join("trilha"));
         let from_environment =
             || std::env::var_os("TRILHA_TABLES").filter(|path| !path.is_empty()).map(PathBuf::from);
@@ -91,7 +92,7 @@ impl Options {
         })
     }
 
-    pub fn tablebase(&self) -> trilha::Result<Tablebase> {
+    pub fn tablebase(&self) -> crate::Result<Tablebase> {
         Tablebase::open(self.directory()?, self.rules()?)
     }
 

@@ -3,12 +3,12 @@
 use std::io::{self, BufWriter, Write};
 
 use serde_json::json;
-use trilha::internal::Table;
-use trilha::internal::solve::{PlannedJob, critical_path, plan};
 
 use super::Options;
 use super::memory::human_memory;
 use super::solve::Extent;
+use crate::game::Table;
+use crate::solve::{PlannedJob, critical_path, plan};
 
 /// List the jobs of a solve and their dependencies, for running on many machines
 #[derive(clap::Args)]

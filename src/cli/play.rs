@@ -5,10 +5,9 @@ mod screen;
 mod series;
 mod session;
 
-use trilha::internal::analysis::Bot;
-use trilha::{Colour, Error, Position};
-
 use super::Options;
+use crate::analysis::Bot;
+use crate::{Colour, Error, Position};
 use prompt::Prompt;
 use series::Series;
 use session::Session;
@@ -67,13 +66,13 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
 
 /// The tables, and whether missing ones that take seconds may be solved.
 struct Tables<'a> {
-    tablebase: trilha::Tablebase,
+    tablebase: crate::Tablebase,
     options: &'a Options,
     may_solve: bool,
 }
 
 impl Tables<'_> {
-    fn ask<T>(&self, mut question: impl FnMut(&trilha::Tablebase) -> trilha::Result<T>) -> anyhow::Result<T> {
+    fn ask<T>(&self, mut question: impl FnMut(&crate::Tablebase) -> crate::Result<T>) -> anyhow::Result<T> {
         if !self.may_solve {
             return Ok(question(&self.tablebase)?);
         }

@@ -6,13 +6,17 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use serde_json::json;
-use trilha::internal::solve::{Event, Forecast, Request, Scope, human_bytes};
-use trilha::internal::{Kernel, Store, Stream, Table, verify};
-use trilha::{Depth, Error, Position, Tablebase, Value, Verdict};
 
 use super::Options;
 use super::memory::{default_budget, human_memory, parse_size};
 use super::progress::{Bar, human_time};
+use crate::game::Table;
+use crate::kernels::Kernel;
+use crate::solve::{Event, Forecast, Request, Scope, human_bytes};
+use crate::storage::Store;
+use crate::storage::Stream;
+use crate::verify;
+use crate::{Depth, Error, Position, Tablebase, Value, Verdict};
 
 /// The longest solve that a question starts without being asked to.
 const SECONDS_ON_THE_SPOT: f64 = 3.0;
@@ -66,7 +70,7 @@ fn parse_depth(text: &str) -> Result<Depth, String> {
 }
 
 impl Extent {
-    pub fn request(&self, options: &Options) -> trilha::Result<Request> {
+    pub fn request(&self, options: &Options) -> crate::Result<Request> {
         let (scope, depth) = (self.pieces.map_or(Scope::Game, Scope::Pieces), self.depth.unwrap_or_default());
         Ok(Request { scope, depth, ..Request::new(&options.directory()?, options.rules()?) })
     }
@@ -105,7 +109,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
 pub fn solving_on_the_spot<T>(
     options: &Options,
     tablebase: &Tablebase,
-    mut answer: impl FnMut() -> trilha::Result<T>,
+    mut answer: impl FnMut() -> crate::Result<T>,
 ) -> anyhow::Result<T> {
     loop {
         let missing = match answer() {
@@ -153,7 +157,7 @@ fn request_for(missing: &Error, options: &Options, as_advised: bool) -> Option<(
 
 /// Puts strays away, adds the damaged files to a request, and keeps it from solving more than was
 /// there before.
-fn narrow_to_repair(request: &mut Request, arguments: &Arguments, options: &Options) -> trilha::Result<()> {
+fn narrow_to_repair(request: &mut Request, arguments: &Arguments, options: &Options) -> crate::Result<()> {
     let (store, tables) = (Store::new(&request.directory, request.rules), Table::all(request.rules));
     for stray in store.strays()? {
         if arguments.dry_run {
@@ -192,7 +196,7 @@ fn narrow_to_repair(request: &mut Request, arguments: &Arguments, options: &Opti
     Ok(())
 }
 
-fn run_with_progress(request: &Request, options: &Options) -> trilha::Result<Forecast> {
+fn run_with_progress(request: &Request, options: &Options) -> crate::Result<Forecast> {
     const STEPS: f64 = 10_000.0;
     let mut bar = None;
     request.run(&mut |event| match event {

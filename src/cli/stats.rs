@@ -3,11 +3,14 @@
 use std::io::{self, BufWriter, Write};
 
 use serde_json::json;
-use trilha::internal::solve::human_bytes;
-use trilha::internal::{Longest, Store, Summary, Table};
 
 use super::Options;
 use super::solve::count_tables;
+use crate::game::Table;
+use crate::solve::human_bytes;
+use crate::storage::Longest;
+use crate::storage::Store;
+use crate::storage::Summary;
 
 /// Show each solved table's counts, its longest win and loss, and its size
 #[derive(clap::Args)]
@@ -27,7 +30,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let store = Store::new(&options.directory()?, options.rules()?);
     let summaries = store.select(&arguments.table)?.into_iter().map(|table| Summary::read(&store, table));
-    let summaries = summaries.collect::<trilha::Result<Vec<_>>>()?;
+    let summaries = summaries.collect::<crate::Result<Vec<_>>>()?;
     let mut out = BufWriter::new(io::stdout().lock());
     if options.json {
         let tables: Vec<_> = summaries.iter().map(to_json).collect();

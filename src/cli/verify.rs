@@ -3,14 +3,16 @@
 use std::io::{self, Write};
 
 use serde_json::json;
-use trilha::internal::solve::human_bytes;
-use trilha::internal::verify::{DeepCheck, DeepReport, Sample, check_files};
-use trilha::internal::{Store, Stream, Table};
-use trilha::{Depth, Error};
 
 use super::Options;
 use super::progress::Bar;
 use super::solve::count_tables;
+use crate::game::Table;
+use crate::solve::human_bytes;
+use crate::storage::Store;
+use crate::storage::Stream;
+use crate::verify::{DeepCheck, DeepReport, Sample, check_files};
+use crate::{Depth, Error};
 
 /// Check that the tables are undamaged and, with --deep, that they are right
 #[derive(clap::Args)]
@@ -85,7 +87,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     Err(last.into())
 }
 
-fn examine_files(store: Store, named: &[Table], options: &Options) -> trilha::Result<Findings> {
+fn examine_files(store: Store, named: &[Table], options: &Options) -> crate::Result<Findings> {
     let all = Table::all(store.rules());
     let (present, missing) = all.iter().partition(|&&table| store.has(table, Stream::Values));
     let (tables, strays) =

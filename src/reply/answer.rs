@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use trilha::internal::analysis::{self, Assessment, Choice, Judgement, Remark};
-use trilha::internal::notation::{self, PendingRemoval, Replay, Setup};
-use trilha::{Colour, Error, Game, Move, Point, Result, Rules, Tablebase, Value, Verdict};
+use crate::analysis::{self, Assessment, Choice, Judgement, Remark};
+use crate::notation::{self, PendingRemoval, Replay, Setup};
+use crate::{Colour, Error, Game, Move, Point, Result, Rules, Tablebase, Value, Verdict};
 
 /// What a query is about.
 #[derive(Clone)]

@@ -3,13 +3,13 @@
 use std::fmt::Display;
 
 use serde::{Serialize, Serializer};
-use trilha::{Colour, Ending, Rules, Tablebase, Value, Verdict};
 
 use super::words::{self, Note};
 use super::{Answer, Oracle, Play, Question};
+use crate::{Colour, Ending, Rules, Tablebase, Value, Verdict};
 
 /// Ranks the moves in `position` after `moves`, which may be empty.
-pub fn query(tablebase: &Tablebase, position: &str, moves: &str) -> trilha::Result<QueryJson> {
+pub fn query(tablebase: &Tablebase, position: &str, moves: &str) -> crate::Result<QueryJson> {
     let question = Question::read(position, moves, tablebase.rules())?;
     Oracle::new(tablebase)?.ranked(question).map(QueryJson::from)
 }

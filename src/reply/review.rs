@@ -2,20 +2,21 @@
 
 use rayon::prelude::*;
 use serde::Serialize;
-use trilha::internal::analysis::{Caveat, Fault, Ply, Review, Reviewer};
-use trilha::internal::notation::{self, Record, RuleChoice};
-use trilha::{Colour, Position, Tablebase, Value};
+
+use crate::analysis::{Caveat, Fault, Ply, Review, Reviewer};
+use crate::notation::{self, Record, RuleChoice};
+use crate::{Colour, Position, Tablebase, Value};
 
 /// The games of a file, each of which may be bad, but not all.
 pub fn read_games(
     input: impl std::io::Read,
     choice: RuleChoice,
-) -> trilha::Result<Vec<Result<Record, String>>> {
+) -> crate::Result<Vec<Result<Record, String>>> {
     let records = notation::read_records(input, choice)?;
     let records: Vec<_> =
         records.into_iter().map(|record| record.map_err(|cause| cause.to_string())).collect();
     match records.first() {
-        Some(Err(cause)) if records.iter().all(Result::is_err) => Err(trilha::Error::Invalid(cause.clone())),
+        Some(Err(cause)) if records.iter().all(Result::is_err) => Err(crate::Error::Invalid(cause.clone())),
         _ => Ok(records),
     }
 }
@@ -23,7 +24,7 @@ pub fn read_games(
 pub fn reviewer_for<'a>(
     tablebase: &'a Tablebase,
     records: &[Result<Record, String>],
-) -> trilha::Result<Reviewer<'a>> {
+) -> crate::Result<Reviewer<'a>> {
     Reviewer::new(tablebase, records.iter().flatten().map(|record| record.game.position().rules()))
 }
 
@@ -31,7 +32,7 @@ pub fn reviewer_for<'a>(
 pub fn review_all(
     reviewer: &Reviewer,
     records: Vec<Result<Record, String>>,
-) -> trilha::Result<Vec<Result<Review, String>>> {
+) -> crate::Result<Vec<Result<Review, String>>> {
     let review = |record| match record {
         Ok(record) => reviewer.review(record).map(Ok),
         Err(cause) => Ok(Err(cause)),

@@ -1,9 +1,8 @@
 //! An answer in plain words.
 
-use trilha::internal::analysis::{Choice, Remark, Traps};
-use trilha::{Colour, Ending, Value, Verdict};
-
 use super::{Answer, Play, Question};
+use crate::analysis::{Choice, Remark, Traps};
+use crate::{Colour, Ending, Value, Verdict};
 
 /// Something to know about an answer beyond its value.
 #[derive(serde::Serialize)]

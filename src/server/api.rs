@@ -9,12 +9,12 @@ use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router};
 use serde::Serialize;
 use tokio::sync::Mutex;
-use trilha::internal::analysis::Bot;
-use trilha::{Error, Result, Rules};
 
 use super::parameters::Parameters;
 use super::{PATIENCE, Refusal, Shelf, game, review, rules};
+use crate::analysis::Bot;
 use crate::reply::{self, QueryJson, Question};
+use crate::{Error, Result, Rules};
 
 /// The most bytes of game records in one request.
 const MAX_BODY: usize = 128 << 10;

@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
-use trilha::internal::{notation, outline};
-use trilha::{Colour, Game, Point, Result, Rules, Value};
 
 use super::rules::Described;
+use crate::game::outline;
+use crate::notation;
 use crate::reply::words::Note;
 use crate::reply::{self, Play, Question};
+use crate::{Colour, Game, Point, Result, Rules, Value};
 
 type Line = [String; 3];
 

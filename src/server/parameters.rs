@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use axum::extract::Query;
 use axum::http::Uri;
-use trilha::{Error, FullBoard, Result, Rules};
+
+use crate::{Error, FullBoard, Result, Rules};
 
 pub struct Parameters(Vec<(String, String)>);
 

@@ -4,7 +4,8 @@ use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
-use trilha::Error;
+
+use crate::Error;
 
 #[derive(Serialize)]
 pub struct Refusal {

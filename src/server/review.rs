@@ -1,12 +1,12 @@
 //! The reply of `/api/analyse`: that of `analyse --json`, and what the page needs to put it in its own words.
 
 use serde::Serialize;
-use trilha::internal::analysis::Review;
-use trilha::internal::notation::RuleChoice;
-use trilha::{Result, Tablebase};
 
 use super::rules::Described;
+use crate::analysis::Review;
+use crate::notation::RuleChoice;
 use crate::reply::review::{GameJson, read_games, review_all, reviewer_for};
+use crate::{Result, Tablebase};
 
 #[derive(Serialize)]
 pub struct Reviews {

@@ -1,11 +1,11 @@
 //! The reply of `/api/rules`: the rule sets that a user may switch between.
 
 use serde::Serialize;
-use trilha::internal::analysis::Bot;
-use trilha::internal::outline;
-use trilha::{Error, FullBoard, Position, Result, Rules, Tablebase};
 
 use super::Shelf;
+use crate::analysis::Bot;
+use crate::game::outline;
+use crate::{Error, FullBoard, Position, Result, Rules, Tablebase};
 
 /// Rules, with fields named like the parameters that select them.
 #[derive(Serialize)]

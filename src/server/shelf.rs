@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use trilha::{Result, Rules, Tablebase};
+use crate::{Result, Rules, Tablebase};
 
 /// How many tablebases stay open besides the server's own.
 const OTHERS: usize = 4;

@@ -1,10 +1,9 @@
 //! The ranking of moves in the protocol's terms: half turns, and scores from White's side.
 
-use trilha::internal::analysis::{Assessment, Remark, assess, assess_removals, equally_good};
-use trilha::internal::notation::Action;
-use trilha::{Colour, Move, Point, Tablebase, Value, Verdict};
-
 use super::position::{Situation, step_of};
+use crate::analysis::{Assessment, Remark, assess, assess_removals, equally_good};
+use crate::notation::Action;
+use crate::{Colour, Move, Point, Tablebase, Value, Verdict};
 
 /// A won game on Sanmill's `cp` scale.
 const WON: i32 = 80;
@@ -33,7 +32,7 @@ impl Advice {
         tablebase: &Tablebase,
         situation: &Situation,
         random: Option<&mut fastrand::Rng>,
-    ) -> trilha::Result<Advice> {
+    ) -> crate::Result<Advice> {
         Ok(match situation {
             Situation::Turn(game) => {
                 let split = |played: Move| (step_of(played), played.removes);

@@ -1,10 +1,10 @@
 //! The `position` command, and what the engine reports of the board.
 
-use serde_json::json;
-use trilha::internal::notation::{
+use crate::notation::{
     Action, PendingRemoval, Replay, Setup, draw_board, limits, read_actions, read_setup, write_fen,
 };
-use trilha::{Colour, Ending, Error, Game, Move, Position, Rules, Value};
+use crate::{Colour, Ending, Error, Game, Move, Position, Rules, Value};
+use serde_json::json;
 
 use super::{Refusal, split_at_word};
 
@@ -44,7 +44,7 @@ impl Request {
     }
 }
 
-fn apply(replay: &mut Replay, token: &str) -> trilha::Result<()> {
+fn apply(replay: &mut Replay, token: &str) -> crate::Result<()> {
     let actions = read_actions(token)?;
     if actions.is_empty() {
         return Err(Error::Invalid(format!("{token:.40} is not a move")));

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use trilha::internal::notation::{Action, printable};
-use trilha::{Rules, Tablebase, Value};
 
 use super::advice::{Advice, analysis_entry, score};
 use super::position::{Request, Situation};
 use super::settings::Settings;
 use super::{Refusal, split_at_word};
+use crate::notation::{Action, printable};
+use crate::{Rules, Tablebase, Value};
 
 type Reply = Result<Vec<String>, Refusal>;
 

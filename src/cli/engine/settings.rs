@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use trilha::{Error, FullBoard, Result, Rules};
+use crate::{Error, FullBoard, Result, Rules};
 
 /// Rule options of which only Sanmill's default is solved here.
 const FIXED: [(&str, &str); 12] = [

@@ -4,7 +4,8 @@ use std::io::{self, IsTerminal, Stdin, Write};
 
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
-use trilha::internal::notation::{Lines, printable};
+
+use crate::notation::{Lines, printable};
 
 pub enum Prompt {
     Terminal(Box<DefaultEditor>),

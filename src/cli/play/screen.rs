@@ -1,9 +1,8 @@
 //! The board, with the state of the game beside it.
 
-use trilha::internal::notation::draw_board;
-use trilha::{Colour, Move, Point, Position};
-
 use super::series::Series;
+use crate::notation::draw_board;
+use crate::{Colour, Move, Point, Position};
 
 const BOARD_WIDTH: usize = 28;
 

@@ -1,8 +1,8 @@
 //! A series of games between the same two players, who swap colours after each.
 
-use trilha::internal::analysis::Bot;
-use trilha::internal::notation::write_pgn;
-use trilha::{Colour, Game, Move, Position, Tablebase, Value};
+use crate::analysis::Bot;
+use crate::notation::write_pgn;
+use crate::{Colour, Game, Move, Position, Tablebase, Value};
 
 /// How a game ended.
 #[derive(Clone)]
@@ -29,7 +29,7 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn new(start: Position, level: Option<u8>, first: Colour, seed: u64) -> trilha::Result<Series> {
+    pub fn new(start: Position, level: Option<u8>, first: Colour, seed: u64) -> crate::Result<Series> {
         level.map(|level| Bot::new(level, seed)).transpose()?;
         let game = Game::new(start);
         Ok(Series { game, closing: None, conceded: None, level, first, seed, round: 1, results: Vec::new() })
@@ -63,7 +63,7 @@ impl Series {
 
     /// The bot's move, if it is the bot's turn. It depends on the seed and the game so far, and not
     /// on hints or moves taken back.
-    pub fn bot_move(&self, tablebase: &Tablebase) -> trilha::Result<Option<Move>> {
+    pub fn bot_move(&self, tablebase: &Tablebase) -> crate::Result<Option<Move>> {
         let Some(level) = self.level.filter(|_| !self.is_person(self.game.position().turn())) else {
             return Ok(None);
         };

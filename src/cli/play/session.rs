@@ -6,14 +6,14 @@ use std::io::{self, Stdout, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use trilha::internal::analysis::{AlphaBeta, review};
-use trilha::internal::notation::{printable, read_move};
-use trilha::{Error, Move, Point, Value};
 
 use super::prompt::Prompt;
 use super::series::{Outcome, Series};
 use super::{Tables, screen};
+use crate::analysis::{AlphaBeta, review};
 use crate::cli::analyse::print_review;
+use crate::notation::{printable, read_move};
+use crate::{Error, Move, Point, Value};
 
 const HELP: &str = "\
 d6           place a piece
@@ -240,7 +240,7 @@ impl<'a> Session<'a> {
 }
 
 /// People also type a slide without its dash, as `a7 d7` or `a7d7`.
-fn read_typed_move(line: &str) -> trilha::Result<Move> {
+fn read_typed_move(line: &str) -> crate::Result<Move> {
     let dashed = line.split_at_checked(2).map(|(from, rest)| format!("{from}-{}", rest.trim_start()));
     read_move(line).or_else(|cause| dashed.and_then(|text| text.parse().ok()).ok_or(cause))
 }

@@ -7,11 +7,11 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
 use rayon::prelude::*;
-use trilha::Error;
-use trilha::internal::notation::{Batch, BatchEntry, printable};
 
 use super::Query;
+use crate::Error;
 use crate::cli::input;
+use crate::notation::{Batch, BatchEntry, printable};
 use crate::reply::{Answer, QueryJson, Question, words};
 
 /// The most lines that are answered together. Three such rounds are in memory at most.
@@ -49,7 +49,7 @@ pub fn run(query: &Query, path: &Path) -> anyhow::Result<()> {
 
 /// Reads on its own thread. A round ends where the next line has yet to arrive, so that a program
 /// can wait for each answer before it asks again.
-fn read_ahead(input: impl Read + Send + 'static) -> io::Result<Receiver<trilha::Result<Vec<BatchEntry>>>> {
+fn read_ahead(input: impl Read + Send + 'static) -> io::Result<Receiver<crate::Result<Vec<BatchEntry>>>> {
     let (sender, receiver) = mpsc::sync_channel(1);
     thread::Builder::new().spawn(move || {
         let (mut batch, mut round) = (Batch::new(input), Vec::new());
@@ -67,7 +67,7 @@ fn read_ahead(input: impl Read + Send + 'static) -> io::Result<Receiver<trilha::
     Ok(receiver)
 }
 
-fn answer(query: &Query, entry: &BatchEntry) -> trilha::Result<Vec<u8>> {
+fn answer(query: &Query, entry: &BatchEntry) -> crate::Result<Vec<u8>> {
     let answer = query.answer(Question::from(entry.read(query.tablebase.rules())?))?;
     let mut line = Vec::with_capacity(256);
     let written = if query.options.json {

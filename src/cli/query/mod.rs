@@ -7,11 +7,10 @@ mod text;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use trilha::{Error, Tablebase};
-
 use super::Options;
 use super::solve::solving_on_the_spot;
 use crate::reply::{Answer, Oracle, QueryJson, Question};
+use crate::{Error, Tablebase};
 
 /// Tell who wins a position, and rank its moves
 #[derive(clap::Args)]
@@ -84,7 +83,7 @@ struct Query<'a> {
 }
 
 impl Query<'_> {
-    fn answer(&self, question: Question) -> trilha::Result<Answer> {
+    fn answer(&self, question: Question) -> crate::Result<Answer> {
         if self.arguments.value_only {
             self.oracle.value(question)
         } else if self.arguments.line {
@@ -94,7 +93,7 @@ impl Query<'_> {
         }
     }
 
-    fn solving<T>(&self, mut answer: impl FnMut() -> trilha::Result<T>) -> anyhow::Result<T> {
+    fn solving<T>(&self, mut answer: impl FnMut() -> crate::Result<T>) -> anyhow::Result<T> {
         if self.arguments.no_solve {
             return Ok(answer()?);
         }

@@ -5,11 +5,10 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use trilha::internal::analysis::Choice;
-use trilha::internal::notation::wrap;
-use trilha::{Colour, Move, Point, Value};
-
+use crate::analysis::Choice;
+use crate::notation::wrap;
 use crate::reply::{Answer, Play, Question, words};
+use crate::{Colour, Move, Point, Value};
 
 /// From one file or rank to the next.
 const STEP: i32 = 72;

@@ -2,10 +2,9 @@
 
 use std::io::{self, Write};
 
-use trilha::Value;
-use trilha::internal::analysis::Choice;
-use trilha::internal::notation::{draw_board, wrap};
-
+use crate::Value;
+use crate::analysis::Choice;
+use crate::notation::{draw_board, wrap};
 use crate::reply::{Answer, Line, Play, words};
 
 const WIDTH: usize = 80;
