@@ -69,7 +69,7 @@ pub use solve::Solver;
 /// What the `trilha` binary and the benchmarks use beyond the API. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::game::{Table, board, outline};
+    pub use crate::game::{Edge, Table, board, outline};
     pub use crate::kernels::{Kernel, Mills, Parts, Step};
     pub use crate::storage::{Longest, Store, Stream, Summary};
     pub use crate::tiles::{Layout, Strip, View, edits::Change, edits::Owner};

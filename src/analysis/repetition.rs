@@ -233,7 +233,7 @@ fn fewest_plies(from: Position, to: Position) -> u32 {
     let rules = from.rules();
     let fewest_moves = |colour| {
         let (mut reached, wanted) = (from.pieces_of(colour), to.pieces_of(colour));
-        let flies = rules.flies_with(wanted.count_ones() as u8);
+        let flies = rules.flies(wanted.count_ones() as u8, 0);
         let mut moves = 0;
         while wanted & !reached != 0 {
             moves += (wanted & !reached).count_ones();

@@ -53,7 +53,7 @@ fn weigh_replies(judge: &mut Judge, position: Position) -> Result<Traps> {
 /// The score, from the position after each reply and whether that reply loses.
 fn losing_share(position: Position, replies: &[(Position, bool)]) -> u64 {
     // Flights are too many to search in the time that a query may take.
-    let flies = |pieces: u32| position.rules().flies_with(pieces.count_ones() as u8);
+    let flies = |pieces: u32| position.rules().flies(pieces.count_ones() as u8, 0);
     let has_flights = !position.is_placing() && position.pieces().into_iter().any(flies);
     let plies = MILL_PLIES + u8::from(!has_flights);
     let appeals: Vec<i32> = replies.iter().map(|&(next, _)| -outlook(next, plies, -WON, WON)).collect();

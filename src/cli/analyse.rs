@@ -71,8 +71,10 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
 fn read(arguments: &Arguments, options: &Options) -> crate::Result<Vec<Result<Record, String>>> {
     let choice = RuleChoice {
         rules: options.rules()?,
-        fixes_men: options.rules.is_some() || options.men.is_some(),
-        fixes_diagonals: options.rules.is_some() || options.diagonals,
+        fixes_men: options.rule_flags.preset.is_some()
+            || options.rule_flags.changes.gives(crate::game::RuleOption::Men),
+        fixes_diagonals: options.rule_flags.preset.is_some()
+            || options.rule_flags.changes.gives(crate::game::RuleOption::Diagonals),
     };
     let mut records = read_games(input::open(&arguments.file)?, choice)?;
     let count = records.len();

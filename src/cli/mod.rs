@@ -12,6 +12,7 @@ mod plan;
 mod play;
 mod progress;
 mod query;
+mod rule_flags;
 mod serve;
 mod solve;
 mod stats;

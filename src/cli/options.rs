@@ -5,38 +5,18 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use crate::{Error, FullBoard, Rules, Tablebase};
+use super::rule_flags::RuleFlags;
+use crate::{Error, Rules, Tablebase};
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Rules and tables")]
+#[command(next_help_heading = "Tables")]
 pub struct Options {
     /// Where tables live [default: $TRILHA_TABLES, or else trilha in your data directory]
     #[arg(long, global = true, value_name = "DIR")]
     tables: Option<PathBuf>,
 
-    /// A preset: trilha, classic, twelve or morabaraba [default: trilha]
-    #[arg(long, global = true, value_name = "NAME", value_parser = Rules::preset)]
-    pub rules: Option<Rules>,
-
-    /// Pieces a side, from 3 to 12
-    #[arg(long, global = true, value_name = "N")]
-    pub men: Option<u8>,
-
-    /// A side with three pieces still slides
-    #[arg(long, global = true)]
-    no_flying: bool,
-
-    /// Add the four diagonals, as paths and as mills
-    #[arg(long, global = true)]
-    pub diagonals: bool,
-
-    /// Plies without a mill that draw the game, or "none"
-    #[arg(long, global = true, value_name = "PLIES", value_parser = parse_limit)]
-    limit: Option<Limit>,
-
-    /// What a full board means for the player to move: draw or loss [default: draw]
-    #[arg(long, global = true, value_name = "RESULT", value_parser = parse_full_board)]
-    full_board: Option<FullBoard>,
+    #[command(flatten)]
+    pub rule_flags: RuleFlags,
 
     /// Print JSON instead of text
     #[arg(long, global = true, help_heading = "Output and threads")]
@@ -52,35 +32,10 @@ pub struct Options {
     threads: Option<u16>,
 }
 
-#[derive(Clone, Copy)]
-struct Limit(Option<u16>);
-
-fn parse_limit(text: &str) -> Result<Limit, String> {
-    if text.eq_ignore_ascii_case("none") {
-        return Ok(Limit(None));
-    }
-    let plies = text.parse().map_err(|_| "expected a number of plies from 1 to 65535, or \"none\"")?;
-    Ok(Limit(Some(plies)))
-}
-
-fn parse_full_board(text: &str) -> Result<FullBoard, String> {
-    match text {
-        "draw" => Ok(FullBoard::Draw),
-        "loss" => Ok(FullBoard::Loss),
-        _ => Err("expected \"draw\" or \"loss\"".to_owned()),
-    }
-}
-
 impl Options {
     /// The preset, as the other flags change it.
     pub fn rules(&self) -> crate::Result<Rules> {
-        let preset = self.rules.unwrap_or_default();
-        preset
-            .with_flying(preset.flying() && !self.no_flying)
-            .with_diagonals(preset.diagonals() || self.diagonals)
-            .with_full_board(self.full_board.unwrap_or(preset.full_board()))
-            .with_men(self.men.unwrap_or(preset.men()))?
-            .with_limit(self.limit.map_or(preset.limit(), |limit| limit.0))
+        Ok(self.rule_flags.rules())
     }
 
     pub fn directory(&self) -> crate::Result<PathBuf> {

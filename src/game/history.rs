@@ -1,57 +1,7 @@
-//! A game with its history, and the ways in which it ends.
+//! A game with its history.
 
-use std::fmt;
-
-use super::{FullBoard, Move, Position, Value};
-use crate::error::{Error, Result};
-
-/// Why a game is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Ending {
-    /// The mover has two pieces, and loses.
-    TwoPieces,
-    /// The mover has no move, and loses.
-    Blocked,
-    /// The board is full, which the rules make a draw or the mover's loss.
-    FullBoard(FullBoard),
-    /// The clock has reached the move limit: a draw.
-    MoveLimit,
-    /// The same position has occurred after these three plies, 0 being the start: a draw.
-    Repetition([usize; 3]),
-}
-
-impl Ending {
-    /// The result for the player who would be next to move.
-    pub fn value(self) -> Value {
-        match self {
-            Ending::TwoPieces | Ending::Blocked | Ending::FullBoard(FullBoard::Loss) => Value::Loss,
-            Ending::FullBoard(FullBoard::Draw) | Ending::MoveLimit | Ending::Repetition(_) => Value::Draw,
-        }
-    }
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Ending::TwoPieces => f.write_str("only two pieces are left"),
-            Ending::Blocked => f.write_str("no piece can move"),
-            Ending::FullBoard(FullBoard::Draw) => {
-                f.write_str("the board is full, a draw by the full-board rule")
-            }
-            Ending::FullBoard(FullBoard::Loss) => {
-                f.write_str("the board is full, a loss by the full-board rule")
-            }
-            Ending::MoveLimit => f.write_str("the move limit is reached"),
-            Ending::Repetition([first, second, third]) => {
-                write!(
-                    f,
-                    "the same position has occurred three times, at plies {first}, {second} and {third}"
-                )
-            }
-        }
-    }
-}
+use super::{Ending, Move, Objection, Position, Problem};
+use crate::error::Result;
 
 /// A starting position and the moves played from it, which is what the repetition rule needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,12 +34,7 @@ impl Game {
 
     /// Plays a move, or fails with its ply's number and the reason why it is illegal.
     pub fn play(&mut self, played: Move) -> Result<()> {
-        match self.ending() {
-            Some(ending) => {
-                Err(self.at_next_ply(&format!("{played} is illegal: the game is over ({ending})")))
-            }
-            None => self.play_past_draws(played),
-        }
+        Ok(self.try_play(played)?)
     }
 
     /// Takes back the last move.
@@ -101,29 +46,43 @@ impl Game {
 
     /// Why the game is over, if it is.
     pub fn ending(&self) -> Option<Ending> {
-        let repetition = || {
-            let mut latest = self.occurrences(self.position());
-            let (third, second, first) = (latest.next()?, latest.next()?, latest.next()?);
-            Some(Ending::Repetition([first, second, third]))
-        };
-        self.position().ending().or_else(repetition)
+        self.position().ending().or_else(|| self.repetition())
     }
 
-    /// As [`play`](Self::play), for records that go on after a draw by the limit or by repetition.
-    pub(crate) fn play_past_draws(&mut self, played: Move) -> Result<()> {
-        let next = self.position().play_past_draws(played).map_err(|reason| self.at_next_ply(&reason))?;
-        self.positions.push(next);
+    /// As [`play`](Self::play), with a problem that is not yet in words.
+    pub(crate) fn try_play(&mut self, played: Move) -> Result<(), Problem> {
+        match self.ending() {
+            Some(ending) => Err(self.illegal(played, Objection::GameOver { ending })),
+            None => self.play_past_draws(played),
+        }
+    }
+
+    /// As [`try_play`](Self::try_play), for records that go on after a draw by the limit or by
+    /// repetition.
+    pub(crate) fn play_past_draws(&mut self, played: Move) -> Result<(), Problem> {
+        let position = self.position();
+        position.check_move(played).map_err(|objection| self.illegal(played, objection))?;
+        self.positions.push(position.play_unchecked(played));
         self.moves.push(played);
         Ok(())
     }
 
     /// The plies since the last removal or placement after which `position` stood, latest first.
     pub(crate) fn occurrences(&self, position: Position) -> impl Iterator<Item = usize> {
-        let stretch = self.positions.iter().enumerate().rev().take(usize::from(self.position().clock()) + 1);
+        let since_reset = usize::from(self.position().clock()) + 1;
+        let stretch = self.positions.iter().enumerate().rev().take(since_reset);
         stretch.filter(move |(_, past)| past.without_clock() == position.without_clock()).map(|(ply, _)| ply)
     }
 
-    fn at_next_ply(&self, reason: &dyn fmt::Display) -> Error {
-        Error::invalid(format!("ply {}: {reason}", self.moves.len() + 1))
+    fn repetition(&self) -> Option<Ending> {
+        let mut latest_first = self.occurrences(self.position());
+        let third = latest_first.next()?;
+        let second = latest_first.next()?;
+        let first = latest_first.next()?;
+        Some(Ending::Repetition([first, second, third]))
+    }
+
+    fn illegal(&self, played: Move, objection: Objection) -> Problem {
+        Problem::IllegalPly { ply: self.moves.len() + 1, played, objection }
     }
 }

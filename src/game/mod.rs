@@ -1,19 +1,29 @@
 //! The rules of the game: the one definition that every other layer builds on.
 
 pub mod board;
+mod colour;
+mod ending;
+mod graph;
 mod history;
 mod moves;
 pub mod outline;
 mod point;
 mod position;
+mod problem;
 mod rules;
 mod table;
 mod value;
 
-pub use history::{Ending, Game};
+pub use colour::Colour;
+pub use ending::Ending;
+pub use graph::{Edge, StepKind};
+pub use history::Game;
 pub use moves::Move;
 pub use point::Point;
-pub use position::{Colour, Position};
-pub use rules::{FullBoard, Rules};
+pub use position::Position;
+pub use problem::{Objection, Problem};
+pub use rules::{
+    FEWEST_MEN, FullBoard, MOST_MEN, OptionKind, PRESETS, Preset, RuleChanges, RuleOption, Rules,
+};
 pub use table::Table;
 pub use value::{Depth, Value, Verdict};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Point;
+use super::{Point, Problem};
 use crate::error::Error;
 
 /// One ply, written `d6`, `d6xa1`, `d6-d5` or `d6-d5xa1`.
@@ -19,14 +19,16 @@ pub struct Move {
     pub removes: Option<Point>,
 }
 
-impl FromStr for Move {
-    type Err = Error;
+impl Move {
+    /// Whether it places or removes, neither of which can be undone.
+    #[inline]
+    pub(crate) fn resets_clock(self) -> bool {
+        self.from.is_none() || self.removes.is_some()
+    }
 
-    fn from_str(text: &str) -> Result<Move, Error> {
-        let not_a_move = |_| {
-            Error::invalid(format!("{text:?} is not a move; moves look like d6, d6xa1, d6-d5 or d6-d5xa1"))
-        };
-        let point = |name: &str| name.parse::<Point>().map_err(not_a_move);
+    /// As `parse`, with a problem that is not yet in words.
+    pub(crate) fn read(text: &str) -> Result<Move, Problem> {
+        let point = |name: &str| name.parse().map_err(|_| Problem::NotAMove { text: text.to_owned() });
         let (step, removes) = match text.split_once(['x', 'X']) {
             Some((step, removed)) => (step, Some(point(removed)?)),
             None => (text, None),
@@ -35,6 +37,14 @@ impl FromStr for Move {
             Some((from, to)) => Move { from: Some(point(from)?), to: point(to)?, removes },
             None => Move { from: None, to: point(step)?, removes },
         })
+    }
+}
+
+impl FromStr for Move {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Move, Error> {
+        Ok(Move::read(text)?)
     }
 }
 
@@ -49,5 +59,12 @@ impl fmt::Display for Move {
 impl fmt::Debug for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+/// As it is displayed.
+impl serde::Serialize for Move {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }

@@ -1,11 +1,10 @@
 //! What a front end needs to draw a game without knowing its rules.
 
-use super::rules::PRESETS;
-use super::{Game, Point, Position, Rules, board};
+use super::{Game, PRESETS, Point, Position, Rules, StepKind, Table, board};
 
 /// The presets, with their names.
 pub fn presets() -> impl Iterator<Item = (&'static str, Rules)> {
-    PRESETS.into_iter()
+    PRESETS.into_iter().map(|preset| (preset.name, preset.rules))
 }
 
 /// The rows of three that make a mill, each in reading order. They are also the board's paths.
@@ -17,7 +16,7 @@ pub fn lines(rules: Rules) -> Vec<[Point; 3]> {
 
 /// Whether the player to move may go to any empty point.
 pub fn flies(position: &Position) -> bool {
-    !position.is_placing() && position.rules().flies_with(position.table().mover)
+    position.flies()
 }
 
 /// The plies after which the game's current position has stood, earliest first.
@@ -25,6 +24,25 @@ pub fn occurrences(game: &Game) -> Vec<usize> {
     let mut plies: Vec<usize> = game.occurrences(game.position()).collect();
     plies.reverse();
     plies
+}
+
+/// Right only for equal sides that place in turn. Callers move to `graph.rs`, and then these go.
+impl Table {
+    pub fn after_quiet(self) -> Table {
+        self.after_step(self.only_step())
+    }
+
+    pub fn after_removal(self) -> Option<Table> {
+        self.removing_edge(self.only_step())?.leads_to
+    }
+
+    pub fn solved_with(self) -> Vec<Table> {
+        self.with_its_pair(Rules::TRILHA)
+    }
+
+    fn only_step(self) -> StepKind {
+        if self.mover_hand > 0 { StepKind::Place } else { StepKind::Slide }
+    }
 }
 
 #[cfg(test)]

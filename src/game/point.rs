@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::board;
+use super::{Problem, board};
 use crate::error::Error;
 
 const NAMES: [&str; 24] = [
@@ -24,6 +24,18 @@ const BY_BIT: [Point; 24] = {
     points
 };
 
+/// A mask whose bit `i` is the point with index `i`, as a mask in the [`board`]'s numbering.
+#[inline]
+pub(super) fn from_reading_order(mask: u32) -> u32 {
+    board::bits(mask).map(|index| 1 << BITS[index]).sum()
+}
+
+/// The inverse of [`from_reading_order`].
+#[inline]
+pub(super) fn in_reading_order(mask: u32) -> u32 {
+    Point::each_in(mask).map(|point| 1 << point.index()).sum()
+}
+
 /// A point of the board, named from `a7` (top left) to `g1` (bottom right), and ordered as read.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point(u8);
@@ -39,10 +51,12 @@ impl Point {
         usize::from(self.0)
     }
 
+    #[inline]
     pub(crate) fn from_bit(bit: usize) -> Point {
         BY_BIT[bit]
     }
 
+    #[inline]
     pub(crate) fn mask(self) -> u32 {
         1 << BITS[self.index()]
     }
@@ -62,7 +76,7 @@ impl FromStr for Point {
     fn from_str(text: &str) -> Result<Point, Error> {
         Point::all()
             .find(|point| point.name().eq_ignore_ascii_case(text))
-            .ok_or_else(|| Error::invalid(format!("{text:?} is not a point of the board")))
+            .ok_or_else(|| Problem::NotAPoint { text: text.to_owned() }.into())
     }
 }
 
@@ -75,5 +89,12 @@ impl fmt::Display for Point {
 impl fmt::Debug for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+/// As it is displayed.
+impl serde::Serialize for Point {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }

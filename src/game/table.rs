@@ -1,9 +1,10 @@
-//! Tables: the sets of positions with the same piece counts, and how play leads from one to another.
+//! Tables: the sets of positions with the same piece counts. `graph.rs` says how play leads from one
+//! to another.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::Rules;
+use super::{Colour, FEWEST_MEN, MOST_MEN, Problem, Rules};
 use crate::error::{Error, Result};
 
 /// All positions with the same piece counts, seen by the player to move.
@@ -29,34 +30,66 @@ impl Table {
 
     /// The table of the empty board.
     pub fn start(rules: Rules) -> Table {
-        Table { mover: 0, opponent: 0, mover_hand: rules.men(), opponent_hand: rules.men() }
+        let mover_hand = rules.men_of(Colour::White);
+        let opponent_hand = rules.men_of(Colour::Black);
+        Table { mover: 0, opponent: 0, mover_hand, opponent_hand }
     }
 
-    /// Every table of a game: the sliding ones by size, then the placing ones from last ply to first.
+    /// Every table of a game, by the pieces in hand and then by those on the board.
     pub fn all(rules: Rules) -> Vec<Table> {
+        let men = rules.men();
         let mut tables = Vec::new();
-        for in_hand in 0..=2 * rules.men() {
-            let (mover_hand, opponent_hand) = (in_hand.div_ceil(2), in_hand / 2);
-            let on_board = |hand: u8| 3u8.saturating_sub(hand)..=rules.men() - hand;
-            for mover in on_board(mover_hand) {
-                let counts = on_board(opponent_hand);
-                tables.extend(counts.map(|opponent| Table { mover, opponent, mover_hand, opponent_hand }));
+        for mover_hand in 0..=men {
+            for opponent_hand in 0..=men {
+                for mover in 0..=men - mover_hand {
+                    for opponent in 0..=men - opponent_hand {
+                        tables.push(Table { mover, opponent, mover_hand, opponent_hand });
+                    }
+                }
             }
         }
+        tables.retain(|table| table.mover_under(rules).is_some());
         tables.sort_by_key(|table| (table.in_hand(), table.on_board(), table.opponent));
         tables
     }
 
     /// Fails, naming the table, unless it is one of the game's.
-    pub fn check(self, rules: Rules) -> Result<Table> {
-        if Table::all(rules).contains(&self) {
-            return Ok(self);
+    pub fn check(self, rules: Rules) -> Result<Table, Problem> {
+        let hands_alternate = !rules.place_or_move() && !rules.is_at_odds();
+        let no_such_table = Problem::NoSuchTable { table: self, men: rules.men(), hands_alternate };
+        self.mover_under(rules).map(|_| self).ok_or(no_such_table)
+    }
+
+    /// The side that is to move in this table, White if it can be either. `None` if the game has no
+    /// such table.
+    pub fn mover_under(self, rules: Rules) -> Option<Colour> {
+        Colour::BOTH.into_iter().find(|&mover| {
+            (FEWEST_MEN..=rules.men_of(mover)).contains(&self.mover_men())
+                && (FEWEST_MEN..=rules.men_of(!mover)).contains(&self.opponent_men())
+                && self.hands_fit(rules, mover)
+        })
+    }
+
+    /// Whether the two hands can stand like this with `mover` to move.
+    pub(super) fn hands_fit(self, rules: Rules, mover: Colour) -> bool {
+        if rules.place_or_move() {
+            return true;
         }
-        Err(Error::invalid(format!(
-            "a game of {} men has no table {self}: each side has from 3 to {0} pieces, and the mover has \
-             as many in hand as the opponent, or one more",
-            rules.men()
-        )))
+        if !rules.is_at_odds() {
+            return self.hands_alternate();
+        }
+        // Each side places on every turn while it can, and White has had one more when Black is to move.
+        (0..=MOST_MEN).any(|own_turns| {
+            let other_turns = own_turns + u8::from(mover == Colour::Black);
+            self.mover_hand == rules.men_of(mover).saturating_sub(own_turns)
+                && self.opponent_hand == rules.men_of(!mover).saturating_sub(other_turns)
+        })
+    }
+
+    /// Whether the hands are as they are when equal sides place in turn: the mover has as many as
+    /// the opponent, or one more.
+    pub fn hands_alternate(self) -> bool {
+        matches!(self.mover_hand.checked_sub(self.opponent_hand), Some(0 | 1))
     }
 
     /// The pieces in both hands.
@@ -69,7 +102,28 @@ impl Table {
         self.mover + self.opponent
     }
 
-    /// Whether placing is over.
+    /// The mover's pieces, on the board and in hand.
+    pub fn mover_men(self) -> u8 {
+        self.mover.saturating_add(self.mover_hand)
+    }
+
+    /// The opponent's pieces, on the board and in hand.
+    pub fn opponent_men(self) -> u8 {
+        self.opponent.saturating_add(self.opponent_hand)
+    }
+
+    /// The men of the side that has fewer.
+    pub fn fewest_men(self) -> u8 {
+        self.mover_men().min(self.opponent_men())
+    }
+
+    /// The men of the side that has more.
+    pub fn most_men(self) -> u8 {
+        self.mover_men().max(self.opponent_men())
+    }
+
+    /// Whether both hands are empty. For what follows from that under the usual rules, such as
+    /// having DTZ, ask the graph: under other rules it holds of more tables.
     pub fn is_sliding(self) -> bool {
         self.in_hand() == 0
     }
@@ -79,34 +133,13 @@ impl Table {
         self.on_board() + self.in_hand() == 24
     }
 
-    /// The fewest men a side with which a game has this table.
-    pub fn least_men(self) -> u8 {
-        (self.mover + self.mover_hand).max(self.opponent + self.opponent_hand)
-    }
-
-    /// Where a move that removes nothing leads.
-    pub fn after_quiet(self) -> Table {
-        let placed = self.mover_hand.min(1);
+    /// The same counts, seen by the other player.
+    pub fn swapped(self) -> Table {
         Table {
             mover: self.opponent,
-            opponent: self.mover + placed,
+            opponent: self.mover,
             mover_hand: self.opponent_hand,
-            opponent_hand: self.mover_hand - placed,
-        }
-    }
-
-    /// Where a removal leads, unless there is nothing to remove or it ends the game.
-    pub fn after_removal(self) -> Option<Table> {
-        let goes_on = self.opponent > 0 && self.opponent + self.opponent_hand > 3;
-        goes_on.then(|| Table { mover: self.opponent - 1, ..self.after_quiet() })
-    }
-
-    /// This table, and any other to which quiet moves lead and from which they lead back.
-    pub fn solved_with(self) -> Vec<Table> {
-        if self.is_sliding() && self.mover != self.opponent {
-            vec![self, self.after_quiet()]
-        } else {
-            vec![self]
+            opponent_hand: self.mover_hand,
         }
     }
 
@@ -121,16 +154,19 @@ impl FromStr for Table {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Table> {
-        let count = |digits: &str| digits.parse::<u8>().ok().filter(|&count| count <= 12);
-        let side = |side: &str| {
-            let (on_board, in_hand) = side.split_once('+').unwrap_or((side, "0"));
-            count(on_board).zip(count(in_hand))
+        let count = |digits: &str| digits.parse::<u8>().ok().filter(|&count| count <= MOST_MEN);
+        let read = || {
+            let (mover, opponent) = text.split_once(['v', 'V'])?;
+            let (mover, mover_hand) = mover.split_once('+').unwrap_or((mover, "0"));
+            let (opponent, opponent_hand) = opponent.split_once('+').unwrap_or((opponent, "0"));
+            Some(Table {
+                mover: count(mover)?,
+                opponent: count(opponent)?,
+                mover_hand: count(mover_hand)?,
+                opponent_hand: count(opponent_hand)?,
+            })
         };
-        let sides = text.split_once(['v', 'V']).and_then(|(mover, other)| side(mover).zip(side(other)));
-        let ((mover, mover_hand), (opponent, opponent_hand)) = sides.ok_or_else(|| {
-            Error::invalid(format!("{text:?} is not a table; tables look like 6v4 or 4+5v3+5"))
-        })?;
-        Ok(Table { mover, opponent, mover_hand, opponent_hand })
+        read().ok_or_else(|| Problem::NotATable { text: text.to_owned() }.into())
     }
 }
 
@@ -142,5 +178,12 @@ impl fmt::Display for Table {
         } else {
             format!("{mover}+{mover_hand}v{opponent}+{opponent_hand}")
         })
+    }
+}
+
+/// As it is displayed.
+impl serde::Serialize for Table {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }

@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::Neg;
 
 /// The result under best play, for the player to move. A better result compares greater.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Value {
     /// The mover loses.
     Loss,
@@ -49,8 +50,8 @@ impl fmt::Display for Value {
 pub struct Verdict {
     /// The result for the player to move.
     pub value: Value,
-    /// Plies up to and including the next removal or the end of the game. `None` for draws, while
-    /// pieces are in hand, and when the tables hold values alone.
+    /// Plies up to and including the next removal, placement or the end of the game. `None` for
+    /// draws, while a side has no choice but to place, and when the tables hold values alone.
     pub dtz: Option<u16>,
     /// Plies to the end of the game. `None` for draws and without DTM tables.
     pub dtm: Option<u16>,

@@ -7,6 +7,7 @@
 #[cfg(feature = "cli")]
 mod batch;
 mod diagram;
+mod flags;
 mod foreign;
 pub mod limits;
 mod lines;
@@ -26,6 +27,7 @@ mod words;
 #[cfg(feature = "cli")]
 pub use batch::{Batch, BatchEntry};
 pub use diagram::draw_board;
+pub use flags::{option_flag, rule_flags};
 pub use foreign::write_fen;
 pub use lines::Lines;
 pub use pending::PendingRemoval;

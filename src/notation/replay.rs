@@ -71,7 +71,7 @@ impl Replay {
                 return Ok(());
             }
         };
-        let play = if self.past_draws { Game::play_past_draws } else { Game::play };
+        let play = if self.past_draws { Game::play_past_draws } else { Game::try_play };
         match (action, *closing) {
             (Action::Removal(point), Some(step)) => {
                 play(game, Move { removes: Some(point), ..step })?;

@@ -109,11 +109,10 @@ impl From<Answer> for QueryJson {
 pub fn explain(ending: Ending, mover: Colour) -> Note {
     let kind = match ending {
         Ending::TwoPieces => "two_pieces",
-        Ending::Blocked => "blocked",
+        Ending::Blocked | Ending::BlockedDraw => "blocked",
         Ending::FullBoard(_) => "full_board",
         Ending::MoveLimit => "move_limit",
         Ending::Repetition(_) => "repetition",
-        _ => "other",
     };
     Note { kind, text: format!("{}.", words::result(ending, mover)) }
 }

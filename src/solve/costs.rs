@@ -60,7 +60,7 @@ impl Job {
         let nanoseconds = |table: Table| {
             // The deep wins, which make up a DTZ file, are what the plies of a table are spent on.
             let (plane, deep) = (plane_bytes(table), sizes::expected(rules, table, Stream::Dtz) as f64);
-            let moves = if rules.flies_with(table.mover) { 4.0 } else { 1.0 };
+            let moves = if rules.flies(table.mover, 0) { 4.0 } else { 1.0 };
             match (table.is_sliding(), stream) {
                 (true, Stream::Dtm) => 70.0 * moves * plane + 220.0 * deep,
                 (true, _) => 12.0 * moves * plane + 60.0 * deep,
@@ -106,7 +106,7 @@ impl Job {
     pub fn overheads(self, rules: Rules, stream: Stream) -> Overheads {
         let width = if stream == Stream::Dtm { score::BITS } else { 1 };
         let sheet = |table: Table| Pool::footprint(Sheet::strips(Layout::of(table).twin(), width)) as u64;
-        let per_crew = |table: Table| match (table.is_sliding(), rules.flies_with(table.mover)) {
+        let per_crew = |table: Table| match (table.is_sliding(), rules.flies(table.mover, 0)) {
             (true, true) => 10 * sheet(table),
             (true, false) => sheet(table),
             (false, _) => 0,

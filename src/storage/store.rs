@@ -8,6 +8,7 @@ use super::header::Identity;
 use super::{Packed, Stream, TableFile};
 use crate::error::{Error, Result};
 use crate::game::{Depth, FullBoard, Rules, Table};
+use crate::notation::rule_flags;
 
 const PARTIAL: &str = ".partial";
 
@@ -189,7 +190,7 @@ impl Store {
 
     /// The shortest command line that solves a table.
     fn solve_command(&self, table: Table, depth: Depth) -> String {
-        let mut flags = vec![self.rules.flags()];
+        let mut flags = vec![rule_flags(self.rules)];
         if table.is_sliding() {
             flags.push(format!("--pieces {}", table.on_board()));
         }
@@ -200,7 +201,7 @@ impl Store {
     }
 
     pub(super) fn repair_command(&self) -> String {
-        self.command(vec!["--repair".to_owned(), self.rules.flags()])
+        self.command(vec!["--repair".to_owned(), rule_flags(self.rules)])
     }
 
     fn command(&self, mut flags: Vec<String>) -> String {

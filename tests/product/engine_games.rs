@@ -74,7 +74,10 @@ fn random_start(tablebase: &Tablebase, round: usize, random: &mut Rng) -> Game {
 fn referee(tables: &Path, rules: Rules, games: usize) -> usize {
     let tablebase = Tablebase::open(tables, rules).unwrap();
     let mut command = trilha(tables, &["engine", "--seed", "1"]);
-    command.args(rules.flags().split_whitespace()).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command
+        .args(trilha::internal::notation::rule_flags(rules).split_whitespace())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     let mut process = command.spawn().unwrap();
     let mut engine = Client {
         input: process.stdin.take().unwrap(),

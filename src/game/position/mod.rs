@@ -1,41 +1,12 @@
 //! A position whose counts fit the rules.
 
+mod legality;
 mod play;
 
 use std::fmt;
-use std::ops::Not;
 
-use super::{Point, Rules, Table, board};
-use crate::error::{Error, Result};
-
-/// A side. White moves first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Colour {
-    /// The side that starts.
-    White,
-    /// The other side.
-    Black,
-}
-
-impl Not for Colour {
-    type Output = Colour;
-
-    fn not(self) -> Colour {
-        match self {
-            Colour::White => Colour::Black,
-            Colour::Black => Colour::White,
-        }
-    }
-}
-
-impl fmt::Display for Colour {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Colour::White => "White",
-            Colour::Black => "Black",
-        })
-    }
-}
+use super::{Colour, FEWEST_MEN, Point, Problem, Rules, StepKind, Table, board, point};
+use crate::error::Result;
 
 /// The pieces, the player to move and the clock, under a set of rules.
 ///
@@ -45,67 +16,59 @@ impl fmt::Display for Colour {
 pub struct Position {
     rules: Rules,
     turn: Colour,
-    /// Masks of points, the mover's first.
-    pieces: [u32; 2],
-    /// The mover's first.
-    hands: [u8; 2],
+    /// The points of the player to move, as [`board`] numbers them.
+    mover: u32,
+    opponent: u32,
+    mover_hand: u8,
+    opponent_hand: u8,
     clock: u16,
 }
 
 impl Position {
     /// The empty board, with White to place.
     pub fn start(rules: Rules) -> Position {
-        Position { rules, turn: Colour::White, pieces: [0; 2], hands: [rules.men(); 2], clock: 0 }
+        Position::in_table(rules, Table::start(rules), [0, 0])
     }
 
     /// A position from its points in reading order, and White's and Black's pieces in hand.
     ///
-    /// Fails unless the counts fit the rules: no side has more than its men, the mover has as many
-    /// in hand as the opponent or one more, and only the mover may be down to two pieces.
+    /// Fails unless the counts fit the rules: no side has more than its men, only the mover may be
+    /// down to two pieces, and the hands are ones that placing in turn gives, unless the rules let
+    /// a player move instead.
     pub fn new(
         rules: Rules,
         board: [Option<Colour>; 24],
         turn: Colour,
         in_hand: [u8; 2],
     ) -> Result<Position> {
-        let mask = |colour: Colour| {
-            Point::all().filter(|point| board[point.index()] == Some(colour)).map(Point::mask).sum()
-        };
-        let hands = [in_hand[turn as usize], in_hand[!turn as usize]];
-        let position = Position { rules, turn, pieces: [mask(turn), mask(!turn)], hands, clock: 0 };
-        position.check_counts()?;
-        Ok(position)
+        Ok(Position::try_new(rules, board, turn, in_hand)?)
     }
 
-    /// A position of `table` with White to move. The masks, mover's first, must have its counts.
-    pub(crate) fn in_table(rules: Rules, table: Table, pieces: [u32; 2]) -> Position {
-        let hands = [table.mover_hand, table.opponent_hand];
-        let position = Position { rules, turn: Colour::White, pieces, hands, clock: 0 };
-        debug_assert!(position.table() == table && pieces[0] & pieces[1] == 0);
-        position
+    /// As [`new`](Self::new), from White's and Black's points as masks: bit `i` stands for the
+    /// point whose [`index`](Point::index) is `i`.
+    ///
+    /// ```
+    /// use trilha::{Colour, Position, Rules};
+    ///
+    /// let position = Position::from_masks(Rules::TRILHA, [0b011, 0b100], Colour::Black, [7, 8])?;
+    /// assert_eq!(position.to_string(), "WWB..................... b 7 8");
+    /// assert_eq!(position.mask(Colour::White), 0b011);
+    /// assert_eq!(position.legal_moves_iter().count(), 21);
+    /// # Ok::<(), trilha::Error>(())
+    /// ```
+    pub fn from_masks(rules: Rules, masks: [u32; 2], turn: Colour, in_hand: [u8; 2]) -> Result<Position> {
+        Ok(Position::try_from_masks(rules, masks, turn, in_hand)?)
     }
 
-    /// A position of `table` with White to move, every arrangement being as likely.
-    pub(crate) fn random(rules: Rules, table: Table, random: &mut fastrand::Rng) -> Position {
-        let mover = board::random_points(random, board::ALL, table.mover);
-        Position::in_table(rules, table, [mover, board::random_points(random, !mover, table.opponent)])
-    }
-
-    /// Sets the number of plies since the last removal or placement, which is 0 while placing.
+    /// Sets the number of plies since the last removal or placement, which is 0 while both sides
+    /// have to place.
     pub fn with_clock(self, clock: u16) -> Result<Position> {
-        if clock > 0 && self.is_placing() {
-            return Err(Error::invalid(format!(
-                "the clock is {clock}, but it starts only when placing ends"
-            )));
-        }
-        Ok(Position { clock, ..self })
+        Ok(self.try_with_clock(clock)?)
     }
 
     /// The same position under other rules, if its counts fit them.
     pub fn with_rules(self, rules: Rules) -> Result<Position> {
-        let position = Position { rules, ..self };
-        position.check_counts()?;
-        Ok(position)
+        Ok(self.try_with_rules(rules)?)
     }
 
     /// The rules that this position is played under.
@@ -120,12 +83,17 @@ impl Position {
 
     /// The colour of the piece on a point.
     pub fn at(&self, point: Point) -> Option<Colour> {
-        [Colour::White, Colour::Black].into_iter().find(|&colour| self.pieces_of(colour) & point.mask() != 0)
+        Colour::BOTH.into_iter().find(|&colour| self.pieces_of(colour) & point.mask() != 0)
+    }
+
+    /// A side's points, as [`from_masks`](Self::from_masks) takes them.
+    pub fn mask(&self, colour: Colour) -> u32 {
+        point::in_reading_order(self.pieces_of(colour))
     }
 
     /// The number of pieces that a side has yet to place.
     pub fn in_hand(&self, colour: Colour) -> u8 {
-        self.hands[usize::from(colour != self.turn)]
+        if colour == self.turn { self.mover_hand } else { self.opponent_hand }
     }
 
     /// The plies since the last removal or placement.
@@ -133,59 +101,177 @@ impl Position {
         self.clock
     }
 
-    pub(crate) fn table(&self) -> Table {
-        let [mover, opponent] = self.pieces.map(|pieces| pieces.count_ones() as u8);
-        Table { mover, opponent, mover_hand: self.hands[0], opponent_hand: self.hands[1] }
+    /// The clock at which the game is drawn: the move limit, or the endgame's once that holds.
+    pub fn limit(&self) -> Option<u16> {
+        self.table().limit(self.rules)
+    }
+}
+
+/// The constructors with problems that are not yet in words, and those that trust their caller.
+impl Position {
+    pub(crate) fn try_new(
+        rules: Rules,
+        board: [Option<Colour>; 24],
+        turn: Colour,
+        in_hand: [u8; 2],
+    ) -> Result<Position, Problem> {
+        let mask =
+            |colour| (0..24).filter(|&index| board[index] == Some(colour)).map(|index| 1 << index).sum();
+        Position::try_from_masks(rules, Colour::BOTH.map(mask), turn, in_hand)
     }
 
-    /// The mover's points, then the opponent's.
+    pub(crate) fn try_from_masks(
+        rules: Rules,
+        masks: [u32; 2],
+        turn: Colour,
+        in_hand: [u8; 2],
+    ) -> Result<Position, Problem> {
+        let [white, black] = masks;
+        if white & black != 0 || (white | black) & !board::ALL != 0 {
+            return Err(Problem::BadMasks);
+        }
+        let position = Position {
+            rules,
+            turn,
+            mover: point::from_reading_order(masks[turn as usize]),
+            opponent: point::from_reading_order(masks[!turn as usize]),
+            mover_hand: in_hand[turn as usize],
+            opponent_hand: in_hand[!turn as usize],
+            clock: 0,
+        };
+        position.check_counts()?;
+        Ok(position)
+    }
+
+    pub(crate) fn try_with_clock(self, clock: u16) -> Result<Position, Problem> {
+        // At odds, a side that has placed all its men slides once between the other's placements.
+        let follows_a_slide = self.rules.is_at_odds() && self.opponent_hand == 0 && clock == 1;
+        if clock > 0 && !self.is_cyclic() && !follows_a_slide {
+            return Err(Problem::ClockWhilePlacing { clock });
+        }
+        Ok(Position { clock, ..self })
+    }
+
+    pub(crate) fn try_with_rules(self, rules: Rules) -> Result<Position, Problem> {
+        let position = Position { rules, ..self };
+        position.check_counts()?;
+        position.try_with_clock(self.clock)
+    }
+
+    /// A position of one of the game's tables, with White to move unless only Black can be. The
+    /// masks, mover's first, must have the table's counts.
+    pub(crate) fn in_table(rules: Rules, table: Table, [mover, opponent]: [u32; 2]) -> Position {
+        let turn = if rules.is_at_odds() { table.mover_under(rules) } else { None };
+        let position = Position {
+            rules,
+            turn: turn.unwrap_or(Colour::White),
+            mover,
+            opponent,
+            mover_hand: table.mover_hand,
+            opponent_hand: table.opponent_hand,
+            clock: 0,
+        };
+        debug_assert!(position.table() == table && mover & opponent == 0);
+        position
+    }
+
+    /// As [`in_table`](Self::in_table), with every arrangement as likely.
+    pub(crate) fn random(rules: Rules, table: Table, random: &mut fastrand::Rng) -> Position {
+        let mover = board::random_points(random, board::ALL, table.mover);
+        let opponent = board::random_points(random, !mover, table.opponent);
+        Position::in_table(rules, table, [mover, opponent])
+    }
+
+    fn check_counts(&self) -> Result<(), Problem> {
+        for colour in Colour::BOTH {
+            let on_board = self.pieces_of(colour).count_ones() as u8;
+            let in_hand = self.in_hand(colour);
+            let total = on_board.saturating_add(in_hand);
+            let men = self.rules.men_of(colour);
+            // The mover may just have lost the piece that ends the game.
+            let fewest = if colour == self.turn { FEWEST_MEN - 1 } else { FEWEST_MEN };
+            if total > men {
+                return Err(Problem::TooManyPieces { colour, on_board, in_hand, men });
+            }
+            if total < fewest {
+                return Err(Problem::TooFewPieces { colour, on_board, in_hand });
+            }
+        }
+        if self.table().hands_fit(self.rules, self.turn) { Ok(()) } else { Err(self.hands_out_of_step()) }
+    }
+
+    fn hands_out_of_step(&self) -> Problem {
+        let Position { turn: mover, mover_hand: own, opponent_hand: other, .. } = *self;
+        if !self.rules.is_at_odds() {
+            return Problem::HandsOutOfStep { mover, own, other };
+        }
+        let [white_men, black_men] = Colour::BOTH.map(|colour| self.rules.men_of(colour));
+        Problem::HandsOutOfStepAtOdds { mover, own, other, white_men, black_men }
+    }
+}
+
+/// What the other layers ask of a position.
+impl Position {
+    #[inline]
+    pub(crate) fn table(&self) -> Table {
+        Table {
+            mover: self.mover.count_ones() as u8,
+            opponent: self.opponent.count_ones() as u8,
+            mover_hand: self.mover_hand,
+            opponent_hand: self.opponent_hand,
+        }
+    }
+
+    /// The mover's points, then the opponent's, as [`board`] numbers them.
+    #[inline]
     pub(crate) fn pieces(&self) -> [u32; 2] {
-        self.pieces
+        [self.mover, self.opponent]
     }
 
     pub(crate) fn pieces_of(&self, colour: Colour) -> u32 {
-        self.pieces[usize::from(colour != self.turn)]
+        if colour == self.turn { self.mover } else { self.opponent }
     }
 
+    /// Whether the mover has a piece to place. Some rules allow a move instead: see
+    /// [`may_move`](Self::may_move).
+    #[inline]
     pub(crate) fn is_placing(&self) -> bool {
-        self.hands[0] > 0
+        self.mover_hand > 0
+    }
+
+    /// Whether the rules let the mover slide or fly.
+    #[inline]
+    pub(crate) fn may_move(&self) -> bool {
+        self.rules.may_move_with(self.mover_hand)
+    }
+
+    /// Whether the mover may take a piece to any empty point.
+    #[inline]
+    pub(crate) fn flies(&self) -> bool {
+        self.table().moving_step(self.rules) == Some(StepKind::Fly)
+    }
+
+    /// Whether the position can come again, so that the clock runs and it has a DTZ.
+    #[inline]
+    pub(crate) fn is_cyclic(&self) -> bool {
+        self.table().is_cyclic(self.rules)
     }
 
     /// What repetition compares and what tables hold.
+    #[inline]
     pub(crate) fn without_clock(self) -> Position {
         Position { clock: 0, ..self }
     }
 
-    /// The image under one of the board's 16 symmetries.
-    #[cfg(test)]
-    pub(crate) fn transformed(self, symmetry: usize) -> Position {
-        Position { pieces: self.pieces.map(|pieces| board::transform(symmetry, pieces)), ..self }
+    /// The same position with one of the mover's pieces taken off the board.
+    pub(crate) fn without_piece(self, point: Point) -> Position {
+        Position { mover: self.mover & !point.mask(), clock: 0, ..self }
     }
 
-    fn check_counts(&self) -> Result<()> {
-        let (mover, men) = (self.turn, self.rules.men());
-        for colour in [Colour::White, Colour::Black] {
-            let (on_board, in_hand) = (self.pieces_of(colour).count_ones(), self.in_hand(colour));
-            let total = on_board + u32::from(in_hand);
-            let objection = if total > u32::from(men) {
-                format!("but these rules give a side {men}")
-            } else if total < 2 || total == 2 && colour != mover {
-                "but a game ends when a side is down to two, with that side to move".to_owned()
-            } else {
-                continue;
-            };
-            return Err(Error::invalid(format!(
-                "{colour} has {total} pieces ({on_board} on the board and {in_hand} in hand), {objection}"
-            )));
-        }
-        let [own, other] = self.hands;
-        if own != other && own != other + 1 {
-            return Err(Error::invalid(format!(
-                "{mover} is to move with {own} in hand against {other}, but the mover has as many in hand \
-                 as the opponent, or one more"
-            )));
-        }
-        Ok(())
+    /// The image under one of the board's 16 symmetries.
+    pub(crate) fn transformed(self, symmetry: usize) -> Position {
+        let [mover, opponent] = self.pieces().map(|pieces| board::transform(symmetry, pieces));
+        Position { mover, opponent, ..self }
     }
 }
 

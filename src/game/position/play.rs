@@ -1,19 +1,19 @@
-//! The moves that the rules allow in a position, and where they lead.
+//! The move generator: the moves that the rules allow in a position, and where they lead.
 
 use super::Position;
-use crate::error::{Error, Result};
-use crate::game::{Ending, Move, Point, board};
+use crate::game::{Ending, FEWEST_MEN, Move, Point, board};
 
 impl Position {
     /// Why the game is over, if it is. Repetition takes a history: see [`Game`](crate::Game).
+    #[inline]
     pub fn ending(&self) -> Option<Ending> {
-        if self.pieces[0].count_ones() + u32::from(self.hands[0]) < 3 {
+        if self.table().mover_men() < FEWEST_MEN {
             Some(Ending::TwoPieces)
         } else if self.empty() == 0 {
             Some(Ending::FullBoard(self.rules.full_board()))
-        } else if !self.is_placing() && self.reach(self.pieces[0]) == 0 {
-            Some(Ending::Blocked)
-        } else if self.rules.limit().is_some_and(|limit| self.clock >= limit) {
+        } else if !self.is_placing() && self.reach(self.mover) == 0 {
+            Some(if self.rules.blocked_draws() { Ending::BlockedDraw } else { Ending::Blocked })
+        } else if self.clock > 0 && self.limit().is_some_and(|limit| self.clock >= limit) {
             Some(Ending::MoveLimit)
         } else {
             None
@@ -22,142 +22,131 @@ impl Position {
 
     /// Every legal move, in the order of [`Move`]; none if the game is over.
     pub fn legal_moves(&self) -> Vec<Move> {
-        let mut moves: Vec<Move> = if self.ending().is_none() { self.moves().collect() } else { Vec::new() };
+        let mut moves: Vec<Move> = self.legal_moves_iter().collect();
         moves.sort_unstable();
         moves
     }
 
-    /// The position after a move, or an error that says why the move is illegal.
-    pub fn play(&self, played: Move) -> Result<Position> {
-        match self.ending() {
-            Some(ending) => Err(Error::invalid(format!("{played} is illegal: the game is over ({ending})"))),
-            None => self.play_past_draws(played),
-        }
-    }
-
-    /// As [`play`](Self::play), but the move limit does not stop the game.
-    pub(crate) fn play_past_draws(&self, played: Move) -> Result<Position> {
-        match self.objection(played) {
-            Some(reason) => Err(Error::invalid(format!("{played} is illegal: {reason}"))),
-            None => Ok(self.play_unchecked(played)),
-        }
+    /// The same moves without allocating, in no stated order.
+    pub fn legal_moves_iter(&self) -> impl Iterator<Item = Move> + use<> {
+        self.ending().is_none().then(|| self.moves()).into_iter().flatten()
     }
 
     /// The position after a move that is known to be legal.
+    #[inline]
     pub(crate) fn play_unchecked(&self, played: Move) -> Position {
         let removed = played.removes.map_or(0, Point::mask);
-        let resets_clock = played.from.is_none() || removed != 0;
         Position {
             rules: self.rules,
             turn: !self.turn,
-            pieces: [self.pieces[1] ^ removed, self.after_step(played.from, played.to)],
-            hands: [self.hands[1], self.hands[0].saturating_sub(1)],
-            clock: if resets_clock { 0 } else { self.clock.saturating_add(1) },
+            mover: self.opponent ^ removed,
+            opponent: self.after_step(played.from, played.to),
+            mover_hand: self.opponent_hand,
+            opponent_hand: self.mover_hand - u8::from(played.from.is_none()),
+            clock: if played.resets_clock() { 0 } else { self.clock.saturating_add(1) },
         }
     }
 
     /// The same at clock 0, as the tables hold it.
+    #[inline]
     pub(crate) fn successor(&self, played: Move) -> Position {
         self.play_unchecked(played).without_clock()
     }
 
-    /// The moves that the pieces allow, in no stated order, without asking whether the game is over.
+    /// The moves that the pieces allow, mills first, without asking whether the game is over.
     pub(crate) fn moves(&self) -> impl Iterator<Item = Move> + use<> {
         self.mill_moves().chain(self.quiet_moves())
     }
 
     /// The moves that remove a piece.
     pub(crate) fn mill_moves(&self) -> impl Iterator<Item = Move> + use<> {
-        let (position, removable) = (*self, self.removable());
+        let position = *self;
+        let removable = self.removable();
         let closing = self.steps().filter(move |step| position.earns_removal(step.from, step.to));
         closing.flat_map(move |step| {
             Point::each_in(removable).map(move |removed| Move { removes: Some(removed), ..step })
         })
     }
 
-    /// The moves that remove nothing.
+    /// The moves that remove nothing, placements among them.
     pub(crate) fn quiet_moves(&self) -> impl Iterator<Item = Move> + use<> {
         let position = *self;
         self.steps().filter(move |step| !position.earns_removal(step.from, step.to))
     }
 
+    /// Every placement, then every slide or flight, each without its removal.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = Move> + use<> {
+        Steps {
+            position: *self,
+            from: None,
+            targets: if self.is_placing() { self.empty() } else { 0 },
+            waiting: if self.may_move() { self.mover } else { 0 },
+        }
+    }
+
     /// Whether this step closes a mill while there is a piece to remove.
+    #[inline]
     pub(crate) fn earns_removal(&self, from: Option<Point>, to: Point) -> bool {
-        board::in_mills(self.after_step(from, to), self.rules.spokes()) & to.mask() != 0
-            && self.pieces[1] != 0
+        let in_mills = board::in_mills(self.after_step(from, to), self.rules.spokes());
+        in_mills & to.mask() != 0 && self.opponent != 0
     }
 
     /// The opponent's pieces that a mill may remove.
+    #[inline]
     pub(crate) fn removable(&self) -> u32 {
-        board::removable(self.pieces[1], self.rules.spokes())
+        self.rules.removable(self.opponent)
     }
 
-    fn empty(&self) -> u32 {
-        board::ALL & !(self.pieces[0] | self.pieces[1])
+    /// The points with no piece.
+    #[inline]
+    pub(crate) fn empty(&self) -> u32 {
+        board::ALL & !(self.mover | self.opponent)
     }
 
     /// The empty points that any of these pieces of the mover can move to.
-    fn reach(&self, pieces: u32) -> u32 {
-        if self.rules.flies_with(self.pieces[0].count_ones() as u8) {
+    #[inline]
+    pub(super) fn reach(&self, pieces: u32) -> u32 {
+        if self.flies() {
             self.empty()
         } else {
             self.empty() & board::neighbours(pieces, self.rules.spokes())
         }
     }
 
-    /// Every placement, slide or flight, without its removal.
-    fn steps(&self) -> impl Iterator<Item = Move> + use<> {
-        let position = *self;
-        let (mut waiting, mut targets) =
-            if self.is_placing() { (0, self.empty()) } else { (self.pieces[0], 0) };
-        let mut from = None;
-        let take_lowest = |mask: &mut u32| {
-            let lowest = Point::each_in(*mask).next()?;
-            *mask &= *mask - 1;
-            Some(lowest)
-        };
-        std::iter::from_fn(move || {
-            while targets == 0 {
-                let piece = take_lowest(&mut waiting)?;
-                (from, targets) = (Some(piece), position.reach(piece.mask()));
-            }
-            Some(Move { from, to: take_lowest(&mut targets)?, removes: None })
-        })
-    }
-
+    /// The mover's points after a step.
+    #[inline]
     fn after_step(&self, from: Option<Point>, to: Point) -> u32 {
-        self.pieces[0] & !from.map_or(0, Point::mask) | to.mask()
+        self.mover & !from.map_or(0, Point::mask) | to.mask()
     }
+}
 
-    /// Why the pieces do not allow a move.
-    fn objection(&self, played: Move) -> Option<String> {
-        let (mover, Move { from, to, removes }) = (self.turn, played);
-        if let Some(ending) = self.without_clock().ending() {
-            return Some(format!("the game is over ({ending})"));
+/// Goes through the steps of a position: those from the hand, then those of each piece.
+struct Steps {
+    position: Position,
+    from: Option<Point>,
+    /// The points still to go to from there.
+    targets: u32,
+    /// The pieces whose steps come later.
+    waiting: u32,
+}
+
+impl Iterator for Steps {
+    type Item = Move;
+
+    #[inline]
+    fn next(&mut self) -> Option<Move> {
+        while self.targets == 0 {
+            let piece = take_lowest(&mut self.waiting)?;
+            self.from = Some(piece);
+            self.targets = self.position.reach(piece.mask());
         }
-        let step = match from {
-            None if !self.is_placing() => Some(format!("{mover} has no piece left to place")),
-            Some(_) if self.is_placing() => Some(format!("{mover} must place while pieces are in hand")),
-            Some(from) if self.at(from) != Some(mover) => Some(format!("{mover} has no piece on {from}")),
-            _ if self.at(to).is_some() => Some(format!("{to} is taken")),
-            Some(from) if self.reach(from.mask()) & to.mask() == 0 => {
-                Some(format!("{to} is not next to {from}, and {mover} cannot fly"))
-            }
-            _ => None,
-        };
-        step.or_else(|| match (self.earns_removal(from, to), removes) {
-            (true, None) => {
-                let example = Move { removes: Point::each_in(self.removable()).min(), ..played };
-                Some(format!("it closes a mill, so it must remove a piece, as in {example}"))
-            }
-            (_, Some(removed)) if self.at(removed) != Some(!mover) => {
-                Some(format!("{} has no piece on {removed}", !mover))
-            }
-            (false, Some(_)) => Some("it closes no mill, so it removes nothing".to_owned()),
-            (true, Some(removed)) if self.removable() & removed.mask() == 0 => {
-                Some(format!("{removed} is in a mill, and {} has pieces that are not", !mover))
-            }
-            _ => None,
-        })
+        Some(Move { from: self.from, to: take_lowest(&mut self.targets)?, removes: None })
     }
+}
+
+#[inline]
+fn take_lowest(points: &mut u32) -> Option<Point> {
+    let lowest = Point::each_in(*points).next()?;
+    *points &= *points - 1;
+    Some(lowest)
 }

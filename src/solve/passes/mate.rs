@@ -53,7 +53,7 @@ impl Engine {
                     pending.mills = Some(self.list_mills(&sides[side], ply));
                 }
                 let due = pending.mills.as_mut().map(|mills| mills.remove(&ply).unwrap_or_default());
-                let thin = before[next].is_thin(layout, goal, self.rules.flies_with(tables[side].mover));
+                let thin = before[next].is_thin(layout, goal, self.rules.flies(tables[side].mover, 0));
                 fronts.push(if let Some(due) = due.filter(|_| thin) {
                     let search =
                         Search { goal, open: sides[side].open(goal), next_unwon: &sides[next].values.unwon };

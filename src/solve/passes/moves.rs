@@ -50,7 +50,7 @@ impl Engine {
             Target::Plane(plane) => self.unfold(plane, unit)?,
             Target::Full(width) => View::Full(layout.twin(), width),
         };
-        if !self.rules.flies_with(layout.counts[0]) {
+        if !self.rules.flies(layout.counts[0], 0) {
             return Ok(vec![(self.step(Change::Slide, mills, Parts::BOTH), after)]);
         }
         // A flight to another ring is a lift, then a drop on a ring that the piece did not leave.

@@ -92,7 +92,7 @@ impl Engine {
         for side in 0..sides.len() {
             let layout = sides[side].may_win.layout;
             usual_fronts.push(
-                if cause(sides, side, usual).is_thin(layout, usual, self.rules.flies_with(layout.counts[0])) {
+                if cause(sides, side, usual).is_thin(layout, usual, self.rules.flies(layout.counts[0], 0)) {
                     let found = search(sides, side, usual);
                     self.settle(sides[side].ledger(usual, ply), &found)
                 } else {

@@ -71,7 +71,7 @@ impl Engine {
         let new_worker = || Worker {
             search,
             spokes: self.rules.spokes(),
-            flying: self.rules.flies_with(layout.counts[0]),
+            flying: self.rules.flies(layout.counts[0], 0),
             found: vec![Vec::new(); layout.units.len()],
             candidates: Vec::new(),
             tests: Vec::new(),

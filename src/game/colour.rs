@@ -1,0 +1,38 @@
+//! The two sides.
+
+use std::fmt;
+use std::ops::Not;
+
+/// A side. White moves first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Colour {
+    /// The side that starts.
+    White,
+    /// The other side.
+    Black,
+}
+
+impl Colour {
+    pub(crate) const BOTH: [Colour; 2] = [Colour::White, Colour::Black];
+}
+
+impl Not for Colour {
+    type Output = Colour;
+
+    fn not(self) -> Colour {
+        match self {
+            Colour::White => Colour::Black,
+            Colour::Black => Colour::White,
+        }
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Colour::White => "White",
+            Colour::Black => "Black",
+        })
+    }
+}

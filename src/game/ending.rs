@@ -1,0 +1,59 @@
+//! The ways in which a game ends.
+
+use std::fmt;
+
+use super::{FullBoard, Value};
+
+/// Why a game is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The mover has two pieces, and loses.
+    TwoPieces,
+    /// The mover has no move, and loses.
+    Blocked,
+    /// The board is full, which the rules make a draw or the mover's loss.
+    FullBoard(FullBoard),
+    /// The clock has reached the move limit: a draw.
+    MoveLimit,
+    /// The same position has occurred after these three plies, 0 being the start: a draw.
+    Repetition([usize; 3]),
+    /// The mover has no move, under rules that make that a draw.
+    BlockedDraw,
+}
+
+impl Ending {
+    /// The result for the player who would be next to move.
+    pub fn value(self) -> Value {
+        match self {
+            Ending::TwoPieces | Ending::Blocked | Ending::FullBoard(FullBoard::Loss) => Value::Loss,
+            Ending::BlockedDraw
+            | Ending::FullBoard(FullBoard::Draw)
+            | Ending::MoveLimit
+            | Ending::Repetition(_) => Value::Draw,
+        }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Ending::TwoPieces => f.write_str("only two pieces are left"),
+            Ending::Blocked => f.write_str("no piece can move"),
+            Ending::BlockedDraw => f.write_str("no piece can move, a draw under these rules"),
+            Ending::FullBoard(FullBoard::Draw) => {
+                f.write_str("the board is full, a draw by the full-board rule")
+            }
+            Ending::FullBoard(FullBoard::Loss) => {
+                f.write_str("the board is full, a loss by the full-board rule")
+            }
+            Ending::MoveLimit => f.write_str("the move limit is reached"),
+            Ending::Repetition([first, second, third]) => {
+                write!(
+                    f,
+                    "the same position has occurred three times, at plies {first}, {second} and {third}"
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Why rules, a position or a move are refused.
+//!
+//! A problem is a code with arguments. It becomes English only where it is displayed, and the page
+//! gets it as JSON, such as `{"code": "point-taken", "point": "d6"}`, to put in its own language.
+
+use serde::Serialize;
+
+use super::{Colour, Ending, Move, PRESETS, Point, RuleOption, Table};
+use crate::error::Error;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+pub enum Problem {
+    #[error("there are no rules called {name:?}; the presets are {}", preset_names())]
+    UnknownPreset { name: String },
+
+    #[error("there is no rule option called {name:?}; the options are {}", option_names())]
+    UnknownOption { name: String },
+
+    #[error("{option} is {expected}, not {value:?}")]
+    BadOptionValue { option: &'static str, value: String, expected: String },
+
+    #[error("a side has from 3 to 12 men, not {men}")]
+    MenOutOfRange { men: u8 },
+
+    #[error("the move limit is at least 1 ply, or none")]
+    LimitOfZero,
+
+    #[error("{text:?} is not a point of the board")]
+    NotAPoint { text: String },
+
+    #[error("{text:?} is not a move; moves look like d6, d6xa1, d6-d5 or d6-d5xa1")]
+    NotAMove { text: String },
+
+    #[error("{text:?} is not a table; tables look like 6v4 or 4+5v3+5")]
+    NotATable { text: String },
+
+    #[error("a game of {men} men has no table {table}: {}", table_rule(*men, *hands_alternate))]
+    NoSuchTable { table: Table, men: u8, hands_alternate: bool },
+
+    #[error("the masks have a bit above the 24th, or a point in common")]
+    BadMasks,
+
+    #[error("{}, but these rules give a side {men}", has_pieces(*colour, *on_board, *in_hand))]
+    TooManyPieces { colour: Colour, on_board: u8, in_hand: u8, men: u8 },
+
+    #[error(
+        "{}, but a game ends when a side is down to two, with that side to move",
+        has_pieces(*colour, *on_board, *in_hand)
+    )]
+    TooFewPieces { colour: Colour, on_board: u8, in_hand: u8 },
+
+    #[error(
+        "{mover} is to move with {own} in hand against {other}, but the mover has as many in hand as the \
+         opponent, or one more"
+    )]
+    HandsOutOfStep { mover: Colour, own: u8, other: u8 },
+
+    #[error(
+        "{mover} is to move with {own} in hand against {other}, which placing in turn never gives when White \
+         has {white_men} men and Black {black_men}"
+    )]
+    HandsOutOfStepAtOdds { mover: Colour, own: u8, other: u8, white_men: u8, black_men: u8 },
+
+    #[error("the clock is {clock}, but it starts only when placing ends")]
+    ClockWhilePlacing { clock: u16 },
+
+    #[error("{played} is illegal: {objection}")]
+    IllegalMove { played: Move, objection: Objection },
+
+    #[error("ply {ply}: {played} is illegal: {objection}")]
+    IllegalPly { ply: usize, played: Move, objection: Objection },
+}
+
+/// Why a move is illegal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+pub enum Objection {
+    #[error("the game is over ({ending})")]
+    GameOver {
+        #[serde(serialize_with = "ending_code")]
+        ending: Ending,
+    },
+
+    #[error("{colour} has no piece left to place")]
+    NothingInHand { colour: Colour },
+
+    #[error("{colour} must place while pieces are in hand")]
+    MustPlace { colour: Colour },
+
+    #[error("{colour} has no piece on {point}")]
+    NoPieceThere { colour: Colour, point: Point },
+
+    #[error("{point} is taken")]
+    PointTaken { point: Point },
+
+    #[error("{to} is not next to {from}, and {colour} cannot fly")]
+    CannotFly { colour: Colour, from: Point, to: Point },
+
+    #[error("it closes a mill, so it must remove a piece, as in {example}")]
+    MustRemove { example: Move },
+
+    #[error("it closes no mill, so it removes nothing")]
+    NoMill,
+
+    #[error("{point} is in a mill, and {colour} has pieces that are not")]
+    Protected { colour: Colour, point: Point },
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Error {
+        Error::Invalid(problem.to_string())
+    }
+}
+
+fn preset_names() -> String {
+    PRESETS.map(|preset| preset.name).join(", ")
+}
+
+fn option_names() -> String {
+    RuleOption::ALL.map(RuleOption::name).join(", ")
+}
+
+fn table_rule(men: u8, hands_alternate: bool) -> String {
+    if hands_alternate {
+        format!(
+            "each side has from 3 to {men} pieces, and the mover has as many in hand as the opponent, or one more"
+        )
+    } else {
+        "each side has from 3 pieces to all its men, and hands that play can lead to".to_owned()
+    }
+}
+
+fn has_pieces(colour: Colour, on_board: u8, in_hand: u8) -> String {
+    let total = u16::from(on_board) + u16::from(in_hand);
+    format!("{colour} has {total} pieces ({on_board} on the board and {in_hand} in hand)")
+}
+
+fn ending_code<S: serde::Serializer>(ending: &Ending, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(match ending {
+        Ending::TwoPieces => "two-pieces",
+        Ending::Blocked | Ending::BlockedDraw => "blocked",
+        Ending::FullBoard(_) => "full-board",
+        Ending::MoveLimit => "move-limit",
+        Ending::Repetition(_) => "repetition",
+    })
+}

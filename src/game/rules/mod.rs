@@ -1,0 +1,272 @@
+//! A set of rules, and its presets.
+//!
+//! [`Rules`] holds the values. `options.rs` lists the options with their names and wording, and
+//! everything that reads or writes rules as text goes through that list.
+
+mod changes;
+mod options;
+
+use std::fmt;
+use std::num::NonZeroU16;
+use std::ops::RangeInclusive;
+
+pub use changes::RuleChanges;
+pub use options::{OptionKind, RuleOption};
+
+use super::{Colour, Problem, board};
+use crate::error::Result;
+
+/// A side with fewer men than this has lost.
+pub const FEWEST_MEN: u8 = 3;
+
+/// Two sides with this many men can fill the board.
+pub const MOST_MEN: u8 = 12;
+
+const MEN: RangeInclusive<u8> = FEWEST_MEN..=MOST_MEN;
+
+/// What a full board means for the player to move. Only twelve men can fill it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FullBoard {
+    /// The game is drawn.
+    Draw,
+    /// The mover is blocked, and loses.
+    Loss,
+}
+
+/// A set of rules: a preset, changed by the `with_` methods.
+///
+/// ```
+/// use trilha::Rules;
+///
+/// let rules = Rules::TRILHA.with_limit(Some(100))?.with_option("men", "9,7")?;
+/// assert_eq!(rules.to_string(), "9 men against 7, flying, limit 100 plies");
+/// assert_eq!(rules.option("blocked")?, "loss");
+/// # Ok::<(), trilha::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rules {
+    white_men: u8,
+    black_men: u8,
+    diagonals: bool,
+    place_or_move: bool,
+    flying: bool,
+    fly_at: u8,
+    empty_hand_flying: bool,
+    unprotected_mills: bool,
+    blocked_draws: bool,
+    limit: Option<NonZeroU16>,
+    endgame_limit: Option<NonZeroU16>,
+    full_board: FullBoard,
+}
+
+/// A set of rules with a name.
+#[derive(Clone, Copy, Debug)]
+pub struct Preset {
+    pub name: &'static str,
+    pub rules: Rules,
+}
+
+pub const PRESETS: [Preset; 5] = [
+    Preset { name: "trilha", rules: Rules::TRILHA },
+    Preset { name: "classic", rules: Rules::CLASSIC },
+    Preset { name: "twelve", rules: Rules::TWELVE },
+    Preset { name: "morabaraba", rules: Rules::MORABARABA },
+    Preset { name: "lasker", rules: Rules::LASKER },
+];
+
+impl Rules {
+    /// Nine men, flying, and a draw after 50 plies without a mill.
+    pub const TRILHA: Rules = Rules {
+        white_men: 9,
+        black_men: 9,
+        diagonals: false,
+        place_or_move: false,
+        flying: true,
+        fly_at: 3,
+        empty_hand_flying: false,
+        unprotected_mills: false,
+        blocked_draws: false,
+        limit: NonZeroU16::new(50),
+        endgame_limit: None,
+        full_board: FullBoard::Draw,
+    };
+    /// Nine men with no move limit, as Gasser and Malom solved the game.
+    pub const CLASSIC: Rules = Rules { limit: None, ..Rules::TRILHA };
+    /// Trilha de doze: twelve men, diagonals, and the limit of 50 plies.
+    pub const TWELVE: Rules = Rules { white_men: 12, black_men: 12, diagonals: true, ..Rules::TRILHA };
+    /// Twelve men with no move limit, as Malom solved it: without the federation's two extra rules.
+    pub const MORABARABA: Rules = Rules { limit: None, ..Rules::TWELVE };
+    /// Lasker Morris, as Malom solved it: ten men, who may be moved before all are placed, and no limit.
+    pub const LASKER: Rules = Rules { white_men: 10, black_men: 10, place_or_move: true, ..Rules::CLASSIC };
+
+    /// The preset called `trilha`, `classic`, `twelve`, `morabaraba` or `lasker`.
+    pub fn preset(name: &str) -> Result<Rules> {
+        Ok(Rules::preset_named(name)?)
+    }
+
+    /// Sets an option by the name and the value that it has on the command line, such as `men` to
+    /// `9,7` or `limit` to `none`. A switch, such as `place-or-move`, is `true` or `false`.
+    pub fn with_option(self, name: &str, value: &str) -> Result<Rules> {
+        Ok(RuleOption::named(name)?.set(self, value)?)
+    }
+
+    /// An option's value, as [`with_option`](Self::with_option) takes it.
+    pub fn option(self, name: &str) -> Result<String> {
+        Ok(RuleOption::named(name)?.value(self))
+    }
+
+    /// The name of every option.
+    pub fn option_names() -> impl Iterator<Item = &'static str> {
+        RuleOption::ALL.into_iter().map(RuleOption::name)
+    }
+
+    /// Sets the number of pieces a side, from 3 to 12.
+    pub fn with_men(self, men: u8) -> Result<Rules> {
+        Ok(self.with_men_each(men, men)?)
+    }
+
+    /// Sets the number of plies without a removal or placement that draws the game.
+    pub fn with_limit(self, limit: Option<u16>) -> Result<Rules> {
+        Ok(Rules { limit: checked_limit(limit)?, ..self })
+    }
+
+    /// Adds or takes away the four diagonals, which are both paths and mills.
+    pub fn with_diagonals(self, diagonals: bool) -> Rules {
+        Rules { diagonals, ..self }
+    }
+
+    /// Sets whether a side with three pieces may move to any empty point.
+    pub fn with_flying(self, flying: bool) -> Rules {
+        Rules { flying, ..self }
+    }
+
+    /// Sets what a full board means.
+    pub fn with_full_board(self, full_board: FullBoard) -> Rules {
+        Rules { full_board, ..self }
+    }
+
+    /// The number of pieces that each side starts with; in a game at odds, the greater number.
+    pub fn men(self) -> u8 {
+        self.white_men.max(self.black_men)
+    }
+
+    /// The number of pieces that one side starts with.
+    pub fn men_of(self, colour: Colour) -> u8 {
+        match colour {
+            Colour::White => self.white_men,
+            Colour::Black => self.black_men,
+        }
+    }
+
+    /// Whether the board has diagonals.
+    pub fn diagonals(self) -> bool {
+        self.diagonals
+    }
+
+    /// Whether a side with three pieces flies.
+    pub fn flying(self) -> bool {
+        self.flying
+    }
+
+    /// The move limit, in plies. An endgame limit can shorten it: see
+    /// [`Position::limit`](crate::Position::limit).
+    pub fn limit(self) -> Option<u16> {
+        self.limit.map(NonZeroU16::get)
+    }
+
+    /// What a full board means.
+    pub fn full_board(self) -> FullBoard {
+        self.full_board
+    }
+
+    pub(crate) fn preset_named(name: &str) -> Result<Rules, Problem> {
+        let found = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
+        found.map(|preset| preset.rules).ok_or_else(|| Problem::UnknownPreset { name: name.to_owned() })
+    }
+
+    pub(crate) fn with_men_each(self, white_men: u8, black_men: u8) -> Result<Rules, Problem> {
+        match [white_men, black_men].into_iter().find(|men| !MEN.contains(men)) {
+            Some(men) => Err(Problem::MenOutOfRange { men }),
+            None => Ok(Rules { white_men, black_men, ..self }),
+        }
+    }
+
+    /// Whether the sides start with different numbers of men.
+    pub(crate) fn is_at_odds(self) -> bool {
+        self.white_men != self.black_men
+    }
+
+    /// Whether a side with pieces in hand may move instead of placing.
+    pub(crate) fn place_or_move(self) -> bool {
+        self.place_or_move
+    }
+
+    /// Whether a mill may remove a piece from a mill while others stand free.
+    pub(crate) fn unprotected_mills(self) -> bool {
+        self.unprotected_mills
+    }
+
+    /// Whether a side with no move draws, instead of losing.
+    pub(crate) fn blocked_draws(self) -> bool {
+        self.blocked_draws
+    }
+
+    /// The limit that holds while a side has three men, if it is shorter than the general one.
+    pub(crate) fn endgame_limit(self) -> Option<u16> {
+        let is_shorter = |endgame: &NonZeroU16| self.limit.is_none_or(|general| *endgame < general);
+        self.endgame_limit.filter(is_shorter).map(NonZeroU16::get)
+    }
+
+    /// Whether the clock can ever draw a game. Distances to mate exist only where it cannot.
+    pub(crate) fn has_limit(self) -> bool {
+        self.limit.is_some() || self.endgame_limit.is_some()
+    }
+
+    /// The same rules with no limit of either kind.
+    pub(crate) fn without_limits(self) -> Rules {
+        Rules { limit: None, endgame_limit: None, ..self }
+    }
+
+    /// The points of a ring at which a spoke leaves it.
+    pub(crate) fn spokes(self) -> u8 {
+        board::spokes(self.diagonals)
+    }
+
+    /// Whether a side with this many pieces in hand may slide or fly.
+    #[inline]
+    pub(crate) fn may_move_with(self, in_hand: u8) -> bool {
+        in_hand == 0 || self.place_or_move
+    }
+
+    /// Whether a side with these pieces goes to any empty point, when it moves.
+    #[inline]
+    pub(crate) fn flies(self, on_board: u8, in_hand: u8) -> bool {
+        let hand_allows = in_hand == 0 || self.place_or_move && !self.empty_hand_flying;
+        self.flying && hand_allows && on_board + in_hand <= self.fly_at
+    }
+
+    /// Those of a side's pieces that a mill may remove.
+    #[inline]
+    pub(crate) fn removable(self, pieces: u32) -> u32 {
+        if self.unprotected_mills { pieces } else { board::removable(pieces, self.spokes()) }
+    }
+}
+
+fn checked_limit(plies: Option<u16>) -> Result<Option<NonZeroU16>, Problem> {
+    plies.map(|plies| NonZeroU16::new(plies).ok_or(Problem::LimitOfZero)).transpose()
+}
+
+impl Default for Rules {
+    fn default() -> Rules {
+        Rules::TRILHA
+    }
+}
+
+/// The rules in words, such as "9 men, flying, limit 50 plies".
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let phrases: Vec<String> = RuleOption::ALL.iter().filter_map(|option| option.words(*self)).collect();
+        f.write_str(&phrases.join(", "))
+    }
+}

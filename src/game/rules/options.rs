@@ -1,0 +1,380 @@
+//! The one list of rule options.
+//!
+//! Flags, URL parameters, export metadata, folder names, the page's menu and a table's identity all
+//! come from this list. `docs/code.md` says how to add to it.
+
+use std::num::NonZeroU16;
+
+use super::{FEWEST_MEN, FullBoard, MOST_MEN, Rules, checked_limit};
+use crate::game::{Problem, Table};
+
+/// A way in which two sets of rules can differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum RuleOption {
+    Men,
+    Diagonals,
+    PlaceOrMove,
+    Flying,
+    FlyAt,
+    EmptyHandFlying,
+    UnprotectedMills,
+    Blocked,
+    Limit,
+    EndgameLimit,
+    FullBoard,
+}
+
+/// The values that an option takes, as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OptionKind {
+    /// `true` or `false`.
+    Switch,
+    /// One of these words.
+    Choice(&'static [&'static str]),
+    /// A number of plies, or `none`.
+    Plies,
+    /// One number for both sides, or White's and Black's with a comma between them.
+    Men,
+}
+
+/// All that there is to say about an option, but for what it does to a move.
+struct Definition {
+    name: &'static str,
+    /// What it means; for a switch, what it means when it differs from the default.
+    help: &'static str,
+    kind: OptionKind,
+    value: fn(Rules) -> String,
+    set: fn(&mut Rules, Text<'_>) -> Result<(), Problem>,
+    /// How the rules in words mention it, if at all.
+    words: fn(Rules) -> Option<String>,
+    /// Whether its value can change any value in a table. Where it cannot, rules share the table.
+    affects: fn(Rules, Table) -> bool,
+}
+
+impl RuleOption {
+    /// In the order in which rules are put in words.
+    pub const ALL: [RuleOption; 11] = [
+        RuleOption::Men,
+        RuleOption::Diagonals,
+        RuleOption::PlaceOrMove,
+        RuleOption::Flying,
+        RuleOption::FlyAt,
+        RuleOption::EmptyHandFlying,
+        RuleOption::UnprotectedMills,
+        RuleOption::Blocked,
+        RuleOption::Limit,
+        RuleOption::EndgameLimit,
+        RuleOption::FullBoard,
+    ];
+
+    fn definition(self) -> Definition {
+        match self {
+            RuleOption::Men => Definition {
+                name: "men",
+                help: "Pieces a side, from 3 to 12; or White's and Black's, as in 9,7",
+                kind: OptionKind::Men,
+                value: |rules| both_sides(rules, |men| men.to_string(), ","),
+                set: |rules, text| text.men(*rules).map(|changed| *rules = changed),
+                words: |rules| Some(both_sides(rules, |men| format!("{men} men"), " against ")),
+                // The men decide which tables a game has, but not what is in them.
+                affects: |_, _| false,
+            },
+            RuleOption::Diagonals => Definition {
+                name: "diagonals",
+                help: "Add the four diagonals, as paths and as mills",
+                kind: OptionKind::Switch,
+                value: |rules| rules.diagonals.to_string(),
+                set: |rules, text| text.switch().map(|on| rules.diagonals = on),
+                words: |rules| phrase_if(rules.diagonals, "diagonals"),
+                affects: |_, _| true,
+            },
+            RuleOption::PlaceOrMove => Definition {
+                name: "place-or-move",
+                help: "A player with pieces in hand may place or move",
+                kind: OptionKind::Switch,
+                value: |rules| rules.place_or_move.to_string(),
+                set: |rules, text| text.switch().map(|on| rules.place_or_move = on),
+                words: |rules| phrase_if(rules.place_or_move, "place or move"),
+                affects: |_, table| table.in_hand() > 0,
+            },
+            RuleOption::Flying => Definition {
+                name: "flying",
+                help: "A side with three pieces still slides",
+                kind: OptionKind::Switch,
+                value: |rules| rules.flying.to_string(),
+                set: |rules, text| text.switch().map(|on| rules.flying = on),
+                words: |rules| match (rules.flying, rules.fly_at) {
+                    (false, _) => Some("no flying".to_owned()),
+                    (true, fly_at) => phrase_if(fly_at == FEWEST_MEN, "flying"),
+                },
+                affects: |_, _| true,
+            },
+            RuleOption::FlyAt => Definition {
+                name: "fly-at",
+                help: "The number of men at which a side starts to fly",
+                kind: OptionKind::Choice(&["3", "4"]),
+                value: |rules| rules.fly_at.to_string(),
+                set: |rules, text| text.choice(&[3, 4]).map(|men| rules.fly_at = men),
+                words: |rules| phrase_if(rules.flying && rules.fly_at == 4, "flying at four"),
+                affects: |rules, table| rules.flying && table.most_men() > FEWEST_MEN,
+            },
+            RuleOption::EmptyHandFlying => Definition {
+                name: "empty-hand-flying",
+                help: "Where a player may place or move, flying still needs an empty hand",
+                kind: OptionKind::Switch,
+                value: |rules| rules.empty_hand_flying.to_string(),
+                set: |rules, text| text.switch().map(|on| rules.empty_hand_flying = on),
+                words: |rules| {
+                    let matters = rules.flying && rules.place_or_move;
+                    phrase_if(matters && rules.empty_hand_flying, "no flying with pieces in hand")
+                },
+                affects: |rules, table| rules.flying && rules.place_or_move && table.in_hand() > 0,
+            },
+            RuleOption::UnprotectedMills => Definition {
+                name: "unprotected-mills",
+                help: "A mill may remove any piece, even one in a mill",
+                kind: OptionKind::Switch,
+                value: |rules| rules.unprotected_mills.to_string(),
+                set: |rules, text| text.switch().map(|on| rules.unprotected_mills = on),
+                words: |rules| phrase_if(rules.unprotected_mills, "unprotected mills"),
+                // Between three men a side, any removal ends the game.
+                affects: |_, table| table.most_men() > FEWEST_MEN,
+            },
+            RuleOption::Blocked => Definition {
+                name: "blocked",
+                help: "What having no move means for the player to move",
+                kind: OptionKind::Choice(&["loss", "draw"]),
+                value: |rules| if rules.blocked_draws { "draw" } else { "loss" }.to_owned(),
+                set: |rules, text| text.choice(&[false, true]).map(|draws| rules.blocked_draws = draws),
+                words: |rules| phrase_if(rules.blocked_draws, "a blocked player draws"),
+                // A side that flies is never blocked, and three pieces are too few to block four.
+                affects: |rules, table| {
+                    let nobody_is_blocked =
+                        table.fewest_men() == FEWEST_MEN || table.most_men() <= rules.fly_at;
+                    !(rules.flying && nobody_is_blocked)
+                },
+            },
+            RuleOption::Limit => Definition {
+                name: "limit",
+                help: "Plies without a mill or a placement that draw the game, or \"none\"",
+                kind: OptionKind::Plies,
+                value: |rules| plies_value(rules.limit),
+                set: |rules, text| text.plies().map(|plies| rules.limit = plies),
+                words: |rules| match rules.limit {
+                    Some(plies) => Some(format!("limit {}", plies_in_words(plies.get()))),
+                    None => Some("no move limit".to_owned()),
+                },
+                affects: |_, _| true,
+            },
+            RuleOption::EndgameLimit => Definition {
+                name: "endgame-limit",
+                help: "A shorter limit while either side has three men, or \"none\"",
+                kind: OptionKind::Plies,
+                value: |rules| plies_value(rules.endgame_limit),
+                set: |rules, text| text.plies().map(|plies| rules.endgame_limit = plies),
+                words: |rules| Some(format!("endgame limit {}", plies_in_words(rules.endgame_limit()?))),
+                // In the endgame itself it is simply the limit: see `Rules::as_they_bear_on`.
+                affects: |rules, table| rules.endgame_limit().is_some() && table.fewest_men() > FEWEST_MEN,
+            },
+            RuleOption::FullBoard => Definition {
+                name: "full-board",
+                help: "What a full board means for the player to move",
+                kind: OptionKind::Choice(&["draw", "loss"]),
+                value: |rules| if rules.full_board == FullBoard::Draw { "draw" } else { "loss" }.to_owned(),
+                set: |rules, text| {
+                    text.choice(&[FullBoard::Draw, FullBoard::Loss]).map(|result| rules.full_board = result)
+                },
+                words: |rules| {
+                    let can_fill = rules.white_men == MOST_MEN && rules.black_men == MOST_MEN;
+                    match rules.full_board {
+                        FullBoard::Draw => phrase_if(can_fill, "a full board draws"),
+                        FullBoard::Loss => phrase_if(can_fill, "a full board loses"),
+                    }
+                },
+                affects: |_, table| table.can_fill_board(),
+            },
+        }
+    }
+
+    /// The option with this name, in which `_` may stand for `-`.
+    pub fn named(name: &str) -> Result<RuleOption, Problem> {
+        let dashed = name.replace('_', "-");
+        let found = RuleOption::ALL.into_iter().find(|option| option.name() == dashed);
+        found.ok_or_else(|| Problem::UnknownOption { name: name.to_owned() })
+    }
+
+    /// Lower-case words joined by `-`.
+    pub fn name(self) -> &'static str {
+        self.definition().name
+    }
+
+    /// What it means; for a switch, what it means when it differs from the default.
+    pub fn help(self) -> &'static str {
+        self.definition().help
+    }
+
+    pub fn kind(self) -> OptionKind {
+        self.definition().kind
+    }
+
+    /// Its value in some rules, as [`set`](Self::set) takes it.
+    pub fn value(self, rules: Rules) -> String {
+        (self.definition().value)(rules)
+    }
+
+    /// Whether it has the value that it has in the default game.
+    pub fn is_default_in(self, rules: Rules) -> bool {
+        self.value(rules) == self.value(Rules::default())
+    }
+
+    /// The rules with this option changed.
+    pub fn set(self, mut rules: Rules, value: &str) -> Result<Rules, Problem> {
+        (self.definition().set)(&mut rules, Text { option: self, value: value.trim() })?;
+        Ok(rules)
+    }
+
+    /// The rules `into`, with this option as it is in `from`.
+    pub fn copied(self, from: Rules, into: Rules) -> Rules {
+        self.set(into, &self.value(from)).expect("an option reads every value that it writes")
+    }
+
+    /// How the rules in words mention it, such as "no flying". `None` if it goes without saying.
+    pub fn words(self, rules: Rules) -> Option<String> {
+        (self.definition().words)(rules)
+    }
+
+    /// Whether its value can change any value in a table.
+    pub fn affects(self, rules: Rules, table: Table) -> bool {
+        (self.definition().affects)(rules, table)
+    }
+}
+
+impl Rules {
+    /// These rules with every option at its default that cannot change the values of `table`. Two
+    /// sets of rules share the table exactly when they give the same result here.
+    ///
+    /// The result is good for naming the table. Its men are the default, so its game may lack it.
+    pub(crate) fn as_they_bear_on(self, table: Table) -> Rules {
+        // No side regains a piece, so once the endgame's limit holds, it holds in all that follows.
+        let limit = table.limit(self).and_then(NonZeroU16::new);
+        let irrelevant = RuleOption::ALL.into_iter().filter(|option| !option.affects(self, table));
+        irrelevant.fold(Rules { limit, ..self }, |rules, option| option.copied(Rules::default(), rules))
+    }
+}
+
+/// The text that an option is being set to.
+#[derive(Clone, Copy)]
+struct Text<'a> {
+    option: RuleOption,
+    value: &'a str,
+}
+
+impl Text<'_> {
+    fn switch(self) -> Result<bool, Problem> {
+        self.value.to_ascii_lowercase().parse().map_err(|_| self.refused())
+    }
+
+    /// The one of `meanings` that stands where the text does among the option's choices.
+    fn choice<T: Copy>(self, meanings: &[T]) -> Result<T, Problem> {
+        let OptionKind::Choice(words) = self.option.kind() else { return Err(self.refused()) };
+        let index = words.iter().position(|word| word.eq_ignore_ascii_case(self.value));
+        index.map(|index| meanings[index]).ok_or_else(|| self.refused())
+    }
+
+    fn plies(self) -> Result<Option<NonZeroU16>, Problem> {
+        if self.value.eq_ignore_ascii_case("none") {
+            return Ok(None);
+        }
+        checked_limit(Some(self.value.parse().map_err(|_| self.refused())?))
+    }
+
+    fn men(self, rules: Rules) -> Result<Rules, Problem> {
+        let (white, black) = self.value.split_once(',').unwrap_or((self.value, self.value));
+        let number = |digits: &str| digits.trim().parse().map_err(|_| self.refused());
+        rules.with_men_each(number(white)?, number(black)?)
+    }
+
+    fn refused(self) -> Problem {
+        let expected = match self.option.kind() {
+            OptionKind::Switch => "true or false".to_owned(),
+            OptionKind::Choice(words) => words.join(" or "),
+            OptionKind::Plies => "from 1 to 65535, or none".to_owned(),
+            OptionKind::Men => "from 3 to 12, or two such numbers as in 9,7".to_owned(),
+        };
+        Problem::BadOptionValue { option: self.option.name(), value: self.value.to_owned(), expected }
+    }
+}
+
+/// White's men, and after the `separator` Black's number too if it differs.
+fn both_sides(rules: Rules, white: fn(u8) -> String, separator: &str) -> String {
+    let white = white(rules.white_men);
+    if rules.is_at_odds() { format!("{white}{separator}{}", rules.black_men) } else { white }
+}
+
+fn phrase_if(applies: bool, phrase: &str) -> Option<String> {
+    applies.then(|| phrase.to_owned())
+}
+
+fn plies_value(plies: Option<NonZeroU16>) -> String {
+    plies.map_or("none".to_owned(), |plies| plies.to_string())
+}
+
+fn plies_in_words(plies: u16) -> String {
+    if plies == 1 { "1 ply".to_owned() } else { format!("{plies} plies") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::board::{self, bits};
+
+    #[test]
+    fn the_list_covers_every_field_of_the_rules() {
+        // A new field does not compile until it is here, and then fails until its option is listed.
+        let unusual = Rules {
+            white_men: 7,
+            black_men: 11,
+            diagonals: true,
+            place_or_move: true,
+            flying: false,
+            fly_at: 4,
+            empty_hand_flying: true,
+            unprotected_mills: true,
+            blocked_draws: true,
+            limit: None,
+            endgame_limit: NonZeroU16::new(10),
+            full_board: FullBoard::Loss,
+        };
+        let copy = |rules, option: RuleOption| option.copied(unusual, rules);
+        assert_eq!(RuleOption::ALL.into_iter().fold(Rules::default(), copy), unusual);
+        assert!(RuleOption::ALL.iter().all(|option| !option.is_default_in(unusual)));
+    }
+
+    #[test]
+    fn three_pieces_never_block_four() {
+        for spokes in [board::spokes(false), board::spokes(true)] {
+            for blockers in (0..=board::ALL).filter(|points| points.count_ones() == 3) {
+                let region_of = |point: usize| {
+                    let grow = |region: u32, _| (region | board::neighbours(region, spokes)) & !blockers;
+                    (0..24).fold(1 << point, grow)
+                };
+                // A blocked side fills whole regions, and no side has more than twelve pieces.
+                let can_be_filled = |&point: &usize| region_of(point).count_ones() <= 12;
+                assert!(bits(board::ALL & !blockers).filter(can_be_filled).count() < 4);
+            }
+        }
+    }
+
+    #[test]
+    fn rules_share_the_tables_that_their_differences_cannot_change() {
+        let bearing = |rules: Rules, table: &str| rules.as_they_bear_on(table.parse().unwrap());
+        let with = |name, value| Rules::TRILHA.with_option(name, value).unwrap();
+        assert_eq!(bearing(Rules::LASKER, "9v9"), Rules::CLASSIC);
+        assert_ne!(bearing(Rules::LASKER, "8+1v9+0"), Rules::CLASSIC);
+        assert_eq!(bearing(with("blocked", "draw"), "9v3"), Rules::TRILHA);
+        assert_eq!(bearing(with("blocked", "draw"), "4v4"), with("blocked", "draw"));
+        assert_eq!(bearing(with("endgame-limit", "10"), "3v7"), with("limit", "10"));
+        assert_eq!(bearing(with("endgame-limit", "10"), "4v7"), with("endgame-limit", "10"));
+        assert_eq!(bearing(with("endgame-limit", "50"), "4v7"), Rules::TRILHA);
+    }
+}
