@@ -1,11 +1,14 @@
 //! Looking positions up in the tables.
 
+mod batch;
+mod cache;
 mod files;
 mod lookup;
 
 use std::fmt;
 use std::path::Path;
 
+pub use cache::Tablebases;
 use files::Files;
 
 use crate::error::{Error, Result};
