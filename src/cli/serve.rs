@@ -6,7 +6,8 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use anyhow::Context;
 
 use super::Options;
-use crate::server::{self, Shelf};
+use crate::probe::Tablebases;
+use crate::server::{self, Origin};
 
 /// Explore, play and review games in a browser, and answer queries over HTTP
 #[derive(clap::Args)]
@@ -14,6 +15,7 @@ use crate::server::{self, Shelf};
 Examples:
   trilha serve
   curl 'http://127.0.0.1:8724/api/query?position=start'
+  curl --data-binary @positions.txt 'http://127.0.0.1:8724/api/query?value_only=true'
 
 The server only reads tables. Where one is missing, it gives the command that makes it.")]
 pub struct Arguments {
@@ -24,10 +26,15 @@ pub struct Arguments {
     /// The IP address to listen on. Any but loopback lets other machines in, with no password
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     host: IpAddr,
+
+    /// Let pages of this origin call the API, such as http://localhost:3000. May be repeated
+    #[arg(long, value_name = "ORIGIN")]
+    #[allow(rustdoc::bare_urls, reason = "this is the text of --help")]
+    allow_origin: Vec<Origin>,
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
-    let shelf = Shelf::open(options.directory()?, options.rules()?)?;
+    let tablebases = Tablebases::open(options.directory()?, options.rules()?)?;
     let wanted = SocketAddr::new(arguments.host, arguments.port);
     let listener = TcpListener::bind(wanted)
         .with_context(|| format!("cannot listen on {wanted} (--port 0 picks a free port)"))?;
@@ -40,5 +47,5 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     }
     stdout.flush()?;
     options.remark("Open that address in a browser. Ctrl-C stops the server.");
-    server::run(listener, shelf).context("the server cannot run")
+    server::run(listener, tablebases, &arguments.allow_origin).context("the server cannot run")
 }

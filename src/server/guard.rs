@@ -1,16 +1,14 @@
 //! What every request must pass, and the headers that every response carries.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use axum::extract::{Request, State};
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, Method, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::Refusal;
-
-/// The most bytes of a request's line and headers.
-pub const MAX_HEAD: usize = 64 << 10;
+use super::{Origin, Problem, Refusal};
 
 /// The most bytes of a query string: a game of more than 5,000 plies.
 const MAX_QUERY: usize = 32 << 10;
@@ -27,28 +25,61 @@ const RESPONSE_HEADERS: [(header::HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-cache"),
 ];
 
-pub async fn check(State(on_loopback): State<bool>, request: Request, next: Next) -> Response {
-    let mut response = match objection(&request, on_loopback) {
-        Some(refusal) => refusal.into_response(),
+/// Who may ask.
+#[derive(Clone)]
+pub struct Guard {
+    /// Whether the server listens on a loopback address.
+    pub on_loopback: bool,
+    /// The other origins whose pages may call the API.
+    pub allowed: Arc<[Origin]>,
+}
+
+pub async fn check(State(guard): State<Guard>, request: Request, next: Next) -> Response {
+    let mut response = match guard.objection(&request) {
+        Some(problem) => Refusal::from(problem).into_response(),
         None => next.run(request).await,
     };
-    response
-        .headers_mut()
-        .extend(RESPONSE_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    for (name, value) in RESPONSE_HEADERS {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
     response
 }
 
-fn objection(request: &Request, on_loopback: bool) -> Option<Refusal> {
-    // A web site can point its own name at this machine, but the browser then sends that name.
-    let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
-    if on_loopback && !host.is_some_and(names_loopback) {
-        let reason = "the Host header must be localhost or a loopback address";
-        return Some(Refusal::new(StatusCode::FORBIDDEN, reason));
+impl Guard {
+    fn objection(&self, request: &Request) -> Option<Problem> {
+        // A web site can point its own name at this machine, but the browser then sends that name.
+        if self.on_loopback && !header_text(request, "host").is_some_and(names_loopback) {
+            return Some(Problem::ForeignHost);
+        }
+        // A browser hides the reply from a foreign page, but would still let it ask for the work.
+        if request.uri().path().starts_with("/api/") && is_from_another_origin(request) {
+            let sent = request.headers().get(header::ORIGIN);
+            if !sent.is_some_and(|sent| self.allowed.iter().any(|origin| origin.is(sent))) {
+                return Some(Problem::ForeignOrigin);
+            }
+        }
+        let is_too_long = request.uri().query().is_some_and(|query| query.len() > MAX_QUERY);
+        is_too_long.then_some(Problem::QueryTooLong { most_bytes: MAX_QUERY })
     }
-    let too_long = request.uri().query().is_some_and(|query| query.len() > MAX_QUERY);
-    too_long.then(|| {
-        Refusal::new(StatusCode::URI_TOO_LONG, format!("a query string has at most {MAX_QUERY} bytes"))
-    })
+}
+
+/// Whether a browser makes the request for a page that is not ours. Other programs send none of
+/// these headers.
+fn is_from_another_origin(request: &Request) -> bool {
+    // The browser's own word is best, as it holds behind a proxy that changes `Host`.
+    if let Some(site) = header_text(request, "sec-fetch-site") {
+        let follows_a_link =
+            request.method() == Method::GET && header_text(request, "sec-fetch-dest") == Some("document");
+        return !(site == "same-origin" || site == "none" || follows_a_link);
+    }
+    // It gives that only over HTTPS and on loopback.
+    let Some(origin) = header_text(request, "origin") else { return false };
+    let origin_host = origin.split_once("://").map(|(_, host)| host);
+    origin_host.is_none() || origin_host != header_text(request, "host")
+}
+
+fn header_text<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
+    request.headers().get(name)?.to_str().ok()
 }
 
 /// Any port will do, as a tunnel may have changed it.

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
+use super::Refusal;
+use super::reviews::{FileRequest, check_length};
 use super::rules::Described;
 use crate::analysis::Review;
 use crate::notation::RuleChoice;
 use crate::reply::review::{GameJson, read_games, review_all, reviewer_for};
-use crate::{Result, Tablebase};
 
 #[derive(Serialize)]
 pub struct Reviews {
@@ -30,8 +31,10 @@ struct Extras {
 }
 
 /// Reviews every game of a file, in any notation and encoding. It fails if no game can be read.
-pub fn review(tablebase: &Tablebase, file: &[u8]) -> Result<Reviews> {
-    let records = read_games(file, RuleChoice::by_tag(tablebase.rules()))?;
+pub fn review(request: FileRequest<'_>) -> Result<Reviews, Refusal> {
+    let tablebase = &*request.tablebases.get(request.rules)?;
+    let records = read_games(request.file, RuleChoice::by_tag(request.rules))?;
+    check_length(records.iter().flatten().map(|record| record.game.moves().len()).sum())?;
     let outcomes = review_all(&reviewer_for(tablebase, &records)?, records)?;
     let extras = |review: &Review| Extras {
         rule_set: review.record.game.position().rules().into(),

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::Shelf;
 use crate::analysis::Bot;
 use crate::game::outline;
+use crate::probe::Tablebases;
 use crate::{Error, FullBoard, Position, Result, Rules, Tablebase};
 
 /// Rules, with fields named like the parameters that select them.
@@ -54,11 +54,11 @@ enum Solved {
 }
 
 /// The rules asked for, the server's own, those that have tables, and the presets.
-pub fn catalogue(shelf: &Shelf, asked: Rules) -> Result<Catalogue> {
+pub fn catalogue(shelf: &Tablebases, asked: Rules) -> Result<Catalogue> {
     let with_tables = Tablebase::rule_sets(shelf.directory())?;
     let presets = outline::presets().map(|(_, rules)| rules);
     let (mut listed, mut rule_sets) = (Vec::new(), Vec::new());
-    for rules in [asked, shelf.rules()].into_iter().chain(with_tables.iter().copied()).chain(presets) {
+    for rules in [asked, shelf.main().rules()].into_iter().chain(with_tables.iter().copied()).chain(presets) {
         if listed.contains(&rules) {
             continue;
         }

@@ -58,7 +58,17 @@ impl Connection {
 
     /// Sends a whole request as it is given.
     pub fn send(&mut self, request: &[u8]) -> io::Result<Reply> {
-        self.0.get_mut().write_all(request)?;
+        self.write(request)?;
+        self.reply()
+    }
+
+    /// Sends bytes, and waits for no reply.
+    pub fn write(&mut self, request: &[u8]) -> io::Result<()> {
+        self.0.get_mut().write_all(request)
+    }
+
+    /// The next reply, with its chunks joined and its compression undone.
+    pub fn reply(&mut self) -> io::Result<Reply> {
         let mut head = String::new();
         while !head.ends_with("\r\n\r\n") {
             if self.0.read_line(&mut head)? == 0 {
@@ -68,9 +78,36 @@ impl Connection {
         let status =
             head.split(' ').nth(1).and_then(|code| code.parse().ok()).ok_or(io::ErrorKind::InvalidData)?;
         let mut reply = Reply { status, head, body: String::new() };
-        let length = reply.header("content-length").and_then(|length| length.parse().ok());
-        self.0.by_ref().take(length.ok_or(io::ErrorKind::InvalidData)?).read_to_string(&mut reply.body)?;
+        let bytes = match reply.header("content-length") {
+            Some(length) => self.bytes(length.parse().map_err(io::Error::other)?)?,
+            None if status == 204 => Vec::new(),
+            None => self.chunks()?,
+        };
+        reply.body = match reply.header("content-encoding") {
+            Some("gzip") => io::read_to_string(flate2::read::GzDecoder::new(&bytes[..]))?,
+            _ => String::from_utf8(bytes).map_err(io::Error::other)?,
+        };
         Ok(reply)
+    }
+
+    fn bytes(&mut self, length: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; length];
+        self.0.read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn chunks(&mut self) -> io::Result<Vec<u8>> {
+        let mut joined = Vec::new();
+        loop {
+            let mut line = String::new();
+            self.0.read_line(&mut line)?;
+            let length = usize::from_str_radix(line.trim_end(), 16).map_err(io::Error::other)?;
+            joined.extend(self.bytes(length)?);
+            self.bytes("\r\n".len())?;
+            if length == 0 {
+                return Ok(joined);
+            }
+        }
     }
 }
 

@@ -1,5 +1,9 @@
 //! `trilha serve` and its API. The page has tests of its own, in tests/browser.
 
+mod access;
+mod batch;
+mod limits;
+
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -10,28 +14,32 @@ use crate::support::{self, failure, repository, solved, trilha};
 const WIN_IN_THREE: &str = "......B..W...B..B..W..W. w 0 0";
 
 /// A directory that does not exist, for a server without tables.
-fn nowhere() -> &'static Path {
+pub fn nowhere() -> &'static Path {
     Path::new(concat!(env!("CARGO_TARGET_TMPDIR"), "/no-tables-here"))
 }
 
 impl Server {
-    fn get(&self, target: &str) -> Reply {
+    pub fn get(&self, target: &str) -> Reply {
         self.connect().unwrap().get(&target.replace(' ', "+")).unwrap()
     }
 
-    fn send(&self, head: &str, body: &[u8]) -> Reply {
+    pub fn send(&self, head: &str, body: &[u8]) -> Reply {
         let head = format!("{head}\r\nContent-Length: {}\r\n\r\n", body.len());
         self.connect().unwrap().send(&[head.as_bytes(), body].concat()).unwrap()
     }
 
-    fn analyse(&self, record: &[u8]) -> Reply {
-        self.send("POST /api/analyse HTTP/1.1\r\nHost: localhost", record)
+    pub fn post(&self, target: &str, body: &[u8]) -> Reply {
+        self.send(&format!("POST {target} HTTP/1.1\r\nHost: localhost"), body)
+    }
+
+    pub fn analyse(&self, record: &[u8]) -> Reply {
+        self.post("/api/analyse", record)
     }
 }
 
 impl Reply {
     #[track_caller]
-    fn json(&self, status: u16) -> Value {
+    pub fn json(&self, status: u16) -> Value {
         assert_eq!(
             (self.status, self.header("content-type")),
             (status, Some("application/json")),
@@ -41,7 +49,7 @@ impl Reply {
     }
 
     #[track_caller]
-    fn refuses(&self, status: u16, reason: &str) {
+    pub fn refuses(&self, status: u16, reason: &str) {
         assert!(self.json(status)["error"].as_str().unwrap().contains(reason), "{self:?} lacks {reason:?}");
     }
 }
@@ -199,35 +207,6 @@ fn a_review_returns_what_the_command_prints_and_the_rules_of_each_game() {
     }
     assert_eq!(served, printed);
     assert_eq!(served["games"][0]["tags"]["White"], "<b>Ana</b>");
-}
-
-#[test]
-fn requests_are_limited_in_size() {
-    let server = Server::start(nowhere(), "");
-    let padded = |length: usize| "d6".to_owned() + &"\n".repeat(length - 2);
-    server.analyse(padded(128 << 10).as_bytes()).json(200);
-    server.analyse(padded((128 << 10) + 1).as_bytes()).refuses(413, "at most 131072 bytes");
-    server.get(&format!("/api/game?position=start&moves={}", "+".repeat(33 << 10))).refuses(414, "at most");
-    let head = format!("GET / HTTP/1.1\r\nHost: localhost\r\nPadding: {}", "x".repeat(64 << 10));
-    let answer = server.connect().unwrap().send(&head.as_bytes()[..64 << 10]).unwrap();
-    assert_eq!(answer.status, 431);
-}
-
-#[test]
-fn only_loopback_names_are_served() {
-    let server = Server::start(nowhere(), "");
-    let with_host = |host: &str| server.send(&format!("GET /api/rules HTTP/1.1\r\nHost: {host}"), b"");
-    for host in
-        ["localhost", "LOCALHOST:80", "127.0.0.1:9", "[::1]", "[::1]:8724", &server.address.to_string()]
-    {
-        with_host(host).json(200);
-    }
-    for host in
-        ["example.org", "localhost.example.org", "127.0.0.1.example.org:80", "localhost:80@example.org", ""]
-    {
-        with_host(host).refuses(403, "Host");
-    }
-    server.send("GET / HTTP/1.1", b"").refuses(403, "Host");
 }
 
 #[test]

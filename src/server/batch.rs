@@ -1,0 +1,116 @@
+//! `POST /api/query`: a line of JSON for each position of a batch, in order.
+//!
+//! The reply is made in rounds, each when the client has taken the one before. So a batch holds
+//! little memory, stops when its client has gone, and takes turns with the other batches.
+
+use std::io::Cursor;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{Uri, header};
+use axum::routing::{MethodRouter, post};
+use futures_util::{StreamExt, stream};
+use rayon::prelude::*;
+use tokio::sync::OnceCell;
+
+use super::Refusal;
+use super::parameters::Parameters;
+use super::query::Detail;
+use super::uploads::{Upload, Uploads};
+use super::work::Pool;
+use crate::notation::{Batch, BatchEntry};
+use crate::probe::Tablebases;
+use crate::reply::{QueryJson, Question};
+use crate::{Error, Rules};
+
+/// Half a million positions in our own notation.
+const MOST_BYTES: usize = 16 << 20;
+
+pub fn route() -> MethodRouter<Arc<Tablebases>> {
+    let uploads = Arc::new(Uploads::of_at_most(MOST_BYTES));
+    let shared_pool = Arc::new(OnceCell::new());
+    post(async move |State(tablebases): State<Arc<Tablebases>>, uri: Uri, body: Body| {
+        let upload = uploads.read(body).await?;
+        let parameters = Parameters::read(&uri, &["value_only"])?;
+        let asked = Asked {
+            rules: parameters.rules(tablebases.main().rules())?,
+            detail: Detail::asked_for(&parameters)?,
+            tablebases,
+        };
+        let pool = shared_pool.get_or_try_init(async || Pool::start().map(Arc::new)).await?.clone();
+        let rest = Rest { pool, asked, entries: Batch::new(Cursor::new(upload)), has_begun: false };
+        Ok::<_, Refusal>(([(header::CONTENT_TYPE, "application/x-ndjson")], reply(rest).await?))
+    })
+}
+
+/// Waits for the first round, so that a body that is no batch at all is refused with a status.
+async fn reply(batch: Rest) -> Result<Body, Refusal> {
+    let Some((first_round, rest)) = batch.next_round().await? else { return Ok(Body::empty()) };
+    let rounds = stream::iter([Ok(first_round)]).chain(stream::try_unfold(rest, Rest::next_round));
+    Ok(Body::from_stream(rounds))
+}
+
+/// The part of a batch that has yet to be answered.
+struct Rest {
+    pool: Arc<Pool>,
+    asked: Asked,
+    entries: Batch<Cursor<Upload>>,
+    has_begun: bool,
+}
+
+impl Rest {
+    /// The next lines of the reply and what is then left, or `None` at the end.
+    async fn next_round(mut self) -> Result<Option<(Vec<u8>, Rest)>, Refusal> {
+        let pool = self.pool.clone();
+        pool.run(move |gone| Ok(self.answer_round(gone)?.map(|lines| (lines, self)))).await
+    }
+
+    fn answer_round(&mut self, gone: &AtomicBool) -> Result<Option<Vec<u8>>, Refusal> {
+        // Either way, a round usually makes about 100 kB.
+        let length = match self.asked.detail {
+            Detail::Value => 512,
+            Detail::Moves => 64,
+        };
+        let entries = self.entries.by_ref().take(length);
+        let round: Vec<Result<BatchEntry, Refusal>> = entries.map(|entry| Ok(entry?)).collect();
+        match round.first() {
+            None => return Ok(None),
+            Some(Err(unreadable)) if !self.has_begun => return Err(unreadable.clone()),
+            Some(_) => self.has_begun = true,
+        }
+        let lines = round.into_par_iter().map(|entry| {
+            // Relaxed: no other data goes with the flag.
+            if gone.load(Ordering::Relaxed) {
+                return Err(Error::Interrupted);
+            }
+            Ok(json_line(entry.and_then(|entry| self.asked.answer(&entry))))
+        });
+        Ok(Some(lines.collect::<Result<Vec<_>, _>>()?.concat()))
+    }
+}
+
+/// What is asked about every position.
+struct Asked {
+    tablebases: Arc<Tablebases>,
+    rules: Rules,
+    detail: Detail,
+}
+
+impl Asked {
+    fn answer(&self, entry: &BatchEntry) -> Result<QueryJson, Refusal> {
+        let question = Question::from(entry.read(self.rules)?);
+        self.detail.answer(&self.tablebases, self.rules, question)
+    }
+}
+
+fn json_line(outcome: Result<QueryJson, Refusal>) -> Vec<u8> {
+    let written = match outcome {
+        Ok(answer) => serde_json::to_vec(&answer),
+        Err(refusal) => serde_json::to_vec(&refusal),
+    };
+    let mut line = written.expect("a reply has a form in JSON");
+    line.push(b'\n');
+    line
+}

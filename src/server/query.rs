@@ -1,0 +1,48 @@
+//! `/api/query`: what `query --json` prints.
+
+use super::Refusal;
+use super::parameters::Parameters;
+use crate::Rules;
+use crate::probe::Tablebases;
+use crate::reply::{Oracle, QueryJson, Question};
+
+/// The reply to a GET.
+pub fn answer(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<QueryJson, Refusal> {
+    Detail::asked_for(parameters)?.answer(tablebases, rules, question(rules, parameters)?)
+}
+
+/// What `position` and `moves` ask about.
+pub fn question(rules: Rules, parameters: &Parameters) -> Result<Question, Refusal> {
+    Ok(Question::read(parameters.position()?, parameters.moves(), rules)?)
+}
+
+/// How much an answer says.
+#[derive(Clone, Copy)]
+pub enum Detail {
+    /// The position's value and distances.
+    Value,
+    /// Those, and every move, ranked.
+    Moves,
+}
+
+impl Detail {
+    pub fn asked_for(parameters: &Parameters) -> Result<Detail, Refusal> {
+        let value_only = parameters.parsed("value_only", "true or false")?;
+        Ok(if value_only == Some(true) { Detail::Value } else { Detail::Moves })
+    }
+
+    pub fn answer(
+        self,
+        tablebases: &Tablebases,
+        rules: Rules,
+        question: Question,
+    ) -> Result<QueryJson, Refusal> {
+        let tablebase = tablebases.get(rules)?;
+        let oracle = Oracle::new(&tablebase)?;
+        let answer = match self {
+            Detail::Value => oracle.value(question)?,
+            Detail::Moves => oracle.ranked(question)?,
+        };
+        Ok(answer.into())
+    }
+}
