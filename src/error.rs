@@ -1,9 +1,8 @@
 //! The ways in which the library can fail.
 
+use std::any::Any;
 use std::io;
 use std::path::{Path, PathBuf};
-
-use crate::game::{Depth, Rules, Table};
 
 /// The result of a call that can fail with an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -24,8 +23,9 @@ pub enum Error {
         table: String,
         /// The `trilha` command line that solves it.
         command: String,
+        /// A `storage::Needed`. Its type is left out, since every layer, the lowest too, imports this one.
         #[doc(hidden)]
-        needs: (Rules, Table, Depth),
+        needs: Box<dyn Any + Send + Sync>,
     },
 
     /// A table file is damaged, belongs to other rules or has a newer format.

@@ -13,8 +13,8 @@ use super::progress::{Bar, human_time};
 use crate::game::Table;
 use crate::kernels::Kernel;
 use crate::solve::{Event, Forecast, Request, Scope, human_bytes};
-use crate::storage::Store;
 use crate::storage::Stream;
+use crate::storage::{Needed, Store};
 use crate::verify;
 use crate::{Depth, Error, Position, Tablebase, Value, Verdict};
 
@@ -143,7 +143,7 @@ pub fn cost_of(missing: &Error, options: &Options) -> Option<String> {
 
 /// The solve of just a missing table, or with `as_advised`, of all that its error's command makes.
 fn request_for(missing: &Error, options: &Options, as_advised: bool) -> Option<(Request, Forecast)> {
-    let &Error::Missing { needs: (rules, table, depth), .. } = missing else { return None };
+    let Needed { rules, table, depth } = Needed::by(missing)?;
     let scope = match (as_advised, table.is_sliding()) {
         (false, _) => Scope::Table(table),
         (true, true) => Scope::Pieces(table.on_board()),
@@ -173,7 +173,7 @@ fn narrow_to_repair(request: &mut Request, arguments: &Arguments, options: &Opti
     }
     for &table in &tables {
         // A file that is gone, though a deeper one of its table is there.
-        let streams: Vec<Stream> = Stream::of(table, Depth::Dtm).collect();
+        let streams: Vec<Stream> = Stream::of(request.rules, table, Depth::Dtm).collect();
         let deepest = streams.iter().rposition(|&stream| store.has(table, stream)).unwrap_or(0);
         let gone = streams[..deepest].iter().filter(|&&stream| !store.has(table, stream));
         request.damaged.extend(gone.map(|&stream| (table, stream)));

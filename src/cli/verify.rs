@@ -123,8 +123,9 @@ impl Findings {
     /// The most that every table there is solved to, as `solve --depth` names it.
     fn depth(&self) -> Option<&'static str> {
         let reaches = |depth: Depth| {
-            let has_all =
-                |&table: &Table| Stream::of(table, depth).all(|stream| self.store.has(table, stream));
+            let has_all = |&table: &Table| {
+                Stream::of(self.store.rules(), table, depth).all(|stream| self.store.has(table, stream))
+            };
             !self.present.is_empty() && self.present.iter().all(has_all)
         };
         let names = [(Depth::Dtm, "dtm"), (Depth::Dtz, "dtz"), (Depth::None, "none")];

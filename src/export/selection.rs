@@ -156,7 +156,7 @@ impl Selection {
         let named = !self.tables.is_empty() || self.pieces.is_some();
         // The last table's error has the command that solves the most.
         if let Some(&last) = lacking.last().filter(|_| named || ready.is_empty()) {
-            let deepest = Stream::of(last, depth).last().unwrap_or(Stream::Values);
+            let deepest = Stream::of(tablebase.rules(), last, depth).last().unwrap_or(Stream::Values);
             return Err(tablebase.store().missing(last, deepest));
         }
         Ok((ready, lacking.into_iter().filter(|&table| tablebase.depth(table).is_some()).count()))

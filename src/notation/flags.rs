@@ -1,9 +1,11 @@
-//! Rules as command-line flags.
+//! Rules as command-line flags, and the commands that errors advise.
 //!
 //! [`Error::Missing`](crate::Error::Missing) promises the command that makes a table, even to a
 //! program built without the command line. This is the one place below `cli` that spells a flag.
 
-use crate::game::{OptionKind, PRESETS, Preset, RuleChanges, RuleOption, Rules};
+use std::path::Path;
+
+use crate::game::{Depth, OptionKind, PRESETS, Preset, RuleChanges, RuleOption, Rules, Table};
 
 /// The shortest flags that select some rules; empty for the default game.
 pub fn rule_flags(rules: Rules) -> String {
@@ -31,6 +33,44 @@ pub fn option_flag(option: RuleOption, rules: Rules) -> String {
         OptionKind::Switch if value == "true" => format!("--{name}"),
         OptionKind::Switch => format!("--no-{name}"),
         OptionKind::Choice(_) | OptionKind::Plies | OptionKind::Men => format!("--{name} {value}"),
+    }
+}
+
+/// The shortest command line that solves a table into the directory `tables`.
+pub fn solve_command(tables: &Path, rules: Rules, table: Table, depth: Depth) -> String {
+    let mut flags = vec![rule_flags(rules)];
+    if table.in_hand() == 0 {
+        flags.push(format!("--pieces {}", table.on_board()));
+    }
+    if depth == Depth::Dtm {
+        flags.push("--depth dtm".to_owned());
+    }
+    solve_with(flags, tables)
+}
+
+/// The command line that repairs a game in the directory `tables`.
+pub fn repair_command(tables: &Path, rules: Rules) -> String {
+    solve_with(vec!["--repair".to_owned(), rule_flags(rules)], tables)
+}
+
+fn solve_with(mut flags: Vec<String>, tables: &Path) -> String {
+    flags.push(format!("--tables {}", shell_word(&tables.to_string_lossy())));
+    flags.retain(|flag| !flag.is_empty());
+    format!("trilha solve {}", flags.join(" "))
+}
+
+/// The text as one word of the system's shell.
+fn shell_word(text: &str) -> String {
+    let is_plain = |letter: char| {
+        letter.is_alphanumeric() || "/._-+:".contains(letter) || letter == std::path::MAIN_SEPARATOR
+    };
+    if text.chars().all(is_plain) {
+        text.to_owned()
+    } else if cfg!(windows) {
+        // No path there can hold a double quote.
+        format!("\"{text}\"")
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
     }
 }
 

@@ -27,7 +27,7 @@ mod words;
 #[cfg(feature = "cli")]
 pub use batch::{Batch, BatchEntry};
 pub use diagram::draw_board;
-pub use flags::{option_flag, rule_flags};
+pub use flags::{option_flag, repair_command, rule_flags, solve_command};
 pub use foreign::write_fen;
 pub use lines::Lines;
 pub use pending::PendingRemoval;

@@ -46,7 +46,7 @@ pub fn in_memory(table: Table, stream: Stream) -> u64 {
 
 /// The size of a file.
 pub fn on_disk(rules: Rules, table: Table, stream: Stream) -> u64 {
-    if Store::keeps(table) { sizes::expected(rules, table, stream) } else { HEADER_BYTES }
+    if Store::keeps(rules, table) { sizes::expected(rules, table, stream) } else { HEADER_BYTES }
 }
 
 /// The most that a derived table takes in a temporary file, or on its way there.
@@ -114,7 +114,7 @@ impl Job {
         let heap = |table: Table| {
             let file = |stream: Stream| sizes::expected(rules, table, stream);
             let coded = match stream {
-                _ if !Store::keeps(table) => spilled(table, stream),
+                _ if !Store::keeps(rules, table) => spilled(table, stream),
                 Stream::Dtm => file(Stream::Dtm) + file(Stream::Values),
                 // A deep win takes a byte in the file, and four in the lists that it is made from.
                 Stream::Dtz => 6 * file(Stream::Dtz) + file(Stream::Values),

@@ -48,7 +48,11 @@ impl Job {
 
     fn append_to(self, jobs: &mut Vec<Job>, seen: &mut HashSet<Job>, on_disk: &dyn Fn(Table) -> bool) {
         if seen.insert(self) {
-            for input in self.inputs().into_iter().filter(|&input| !(Store::keeps(input) && on_disk(input))) {
+            for input in self
+                .inputs()
+                .into_iter()
+                .filter(|&input| !(Store::keeps(crate::Rules::TRILHA, input) && on_disk(input)))
+            {
                 Job::making(input).append_to(jobs, seen, on_disk);
             }
             jobs.push(self);

@@ -32,7 +32,8 @@ pub fn plan(request: &Request) -> Result<Vec<PlannedJob>> {
     let describe = |job: Job| {
         let parts = Job::order(vec![job.0], &|_| true);
         let tables: Vec<Table> = parts.iter().rev().flat_map(|part| part.tables()).collect();
-        let stored_inputs = parts.iter().flat_map(|part| part.inputs()).filter(|&input| Store::keeps(input));
+        let stored_inputs =
+            parts.iter().flat_map(|part| part.inputs()).filter(|&input| Store::keeps(request.rules, input));
         let streams = match request.depth {
             Depth::None => &[Stream::Values][..],
             Depth::Dtz => &[Stream::Dtz],
@@ -41,9 +42,9 @@ pub fn plan(request: &Request) -> Result<Vec<PlannedJob>> {
         let phases: Vec<Phase> =
             streams.iter().map(|&stream| Phase { stream, jobs: parts.clone() }).collect();
         let files = || {
-            tables
-                .iter()
-                .flat_map(|&table| Stream::of(table, request.depth).map(move |stream| (table, stream)))
+            tables.iter().flat_map(|&table| {
+                Stream::of(request.rules, table, request.depth).map(move |stream| (table, stream))
+            })
         };
         Ok(PlannedJob {
             name: job.0,
@@ -62,7 +63,10 @@ pub fn plan(request: &Request) -> Result<Vec<PlannedJob>> {
             tables,
         })
     };
-    all.into_iter().filter(|job| Store::keeps(job.0) || !read.contains(&job.0)).map(describe).collect()
+    all.into_iter()
+        .filter(|job| Store::keeps(request.rules, job.0) || !read.contains(&job.0))
+        .map(describe)
+        .collect()
 }
 
 /// The chain of dependent jobs that takes the longest, first job first.

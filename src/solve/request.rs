@@ -110,7 +110,7 @@ impl Request {
         };
         let mut files = self.damaged.clone();
         for table in self.tables()? {
-            for stream in Stream::of(table, self.depth) {
+            for stream in Stream::of(self.rules, table, self.depth) {
                 // Opening checks the header, so that a cut or foreign file does not pass for done.
                 if !files.contains(&(table, stream)) && store.open(table, stream)?.is_none() {
                     files.insert((table, stream));
@@ -127,14 +127,16 @@ impl Request {
                 .map(|file| file.0);
             let jobs = Job::order(wanted.collect(), &|table| is_there(table, stream));
             let made = jobs.iter().flat_map(|job| job.tables());
-            let outputs = made.flat_map(|table| Stream::of(table, depth).map(move |stream| (table, stream)));
+            let outputs = made
+                .flat_map(|table| Stream::of(self.rules, table, depth).map(move |stream| (table, stream)));
             files.extend(outputs.filter(|&(table, stream)| !is_there(table, stream)));
             let has_dtz = stream == Stream::Values && files.iter().any(|file| file.1 == Stream::Dtz);
             phases.insert(0, Phase { stream: if has_dtz { Stream::Dtz } else { stream }, jobs });
         }
         if let Scope::Job(own) = self.scope
-            && let Some(&(table, stream)) =
-                files.iter().find(|file| Store::keeps(file.0) && Job::making(file.0) != Job::making(own))
+            && let Some(&(table, stream)) = files
+                .iter()
+                .find(|file| Store::keeps(self.rules, file.0) && Job::making(file.0) != Job::making(own))
         {
             return Err(store.missing(table, stream));
         }

@@ -135,7 +135,7 @@ impl<'a> Run<'a> {
         self.writer.make_room()?;
         let mut files = Files::new();
         for (table, values, distances) in solved {
-            let mut packed = values::pack(engine.kernel, &values, Store::keeps(table));
+            let mut packed = values::pack(engine.kernel, &values, Store::keeps(engine.rules, table));
             (packed.stats.longest_win, packed.stats.longest_loss) =
                 (distances.longest_win, distances.longest_loss);
             if with_dtz {
@@ -165,7 +165,11 @@ impl<'a> Run<'a> {
         let mut files = Files::new();
         for (table, scores) in solved {
             let values = store.require(table, Stream::Values)?;
-            files.push((table, Stream::Dtm, dtm::pack(engine.kernel, &scores, &values, Store::keeps(table))));
+            files.push((
+                table,
+                Stream::Dtm,
+                dtm::pack(engine.kernel, &scores, &values, Store::keeps(engine.rules, table)),
+            ));
             shelf.put(step, table, Arc::new(scores));
         }
         Ok(files)

@@ -68,8 +68,9 @@ impl Schedule {
             let inputs = job.inputs();
             // A stored table is quick to load again, so it stays only for a job that comes soon.
             let worth_keeping = |&table: &Table| {
-                next_use(table, index + 1)
-                    .is_some_and(|next| !Store::keeps(table) || (!job.0.is_sliding() && next <= index + 3))
+                next_use(table, index + 1).is_some_and(|next| {
+                    !Store::keeps(crate::Rules::TRILHA, table) || (!job.0.is_sliding() && next <= index + 3)
+                })
             };
             let mut kept: BTreeSet<Table> = inputs.iter().copied().filter(worth_keeping).collect();
             let mut evict = Vec::new();
@@ -89,7 +90,7 @@ impl Schedule {
                 kept.remove(&victim);
                 if held.remove(&victim) {
                     evict.push(victim);
-                    spilled.extend((!Store::keeps(victim)).then_some(victim));
+                    spilled.extend((!Store::keeps(crate::Rules::TRILHA, victim)).then_some(victim));
                 }
             }
             self.spill = self.spill.max(spilled.iter().map(|&table| costs::spilled(table, stream)).sum());

@@ -59,7 +59,7 @@ impl<'a, T: Solved> Shelf<'a, T> {
     pub fn make_room(&mut self, step: &Step) -> Result<()> {
         for &table in &step.evict {
             if let Some(solved) = self.held.remove(&table)
-                && !Store::keeps(table)
+                && !Store::keeps(self.store.rules(), table)
                 && !self.spilled.contains_key(&table)
             {
                 self.spilled.insert(table, solved.spill(self.engine, self.store, table)?);

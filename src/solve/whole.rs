@@ -24,7 +24,7 @@ pub struct WholeTable {
 impl WholeTable {
     /// Loads a table with the distances up to `depth`, all of which must be solved.
     pub fn load(store: &Store, table: Table, depth: Depth) -> Result<WholeTable> {
-        for stream in Stream::of(table, depth) {
+        for stream in Stream::of(store.rules(), table, depth) {
             store.require(table, stream)?;
         }
         // Each part has an engine of its own, so that its working memory goes before the next begins.

@@ -1,119 +1,30 @@
-//! One table file: writing its runs with their index and checksums, and finding them again.
+//! An open table file: checking it, and finding its runs.
 
 use std::fs::File;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use twox_hash::XxHash3_64;
 
 use super::RUN;
-use super::header::{Fault, Header, Identity, Stats};
+use super::advice::Adviser;
+use super::fault::{Fault, Remedy};
+use super::header::{Codec, Frame, Header};
+use super::identity::Identity;
 use super::mapping::{self, CheckedBody, PAGE};
+use super::packed::OFFSET_BYTES;
+pub(super) use super::packed::{PackedBlock, fingerprint};
+use super::stats::Stats;
 use crate::error::{Error, Result};
 use crate::tiles::{Block, Layout, Place};
 
-/// The runs of one block.
-#[derive(Default)]
-pub struct PackedBlock {
-    pub bytes: Vec<u8>,
-    /// Where each run ends in `bytes`.
-    pub ends: Vec<u32>,
-    /// Of the block's decoded contents.
-    pub hash: u64,
-}
-
-impl PackedBlock {
-    pub fn end_run(&mut self) {
-        self.ends.push(self.bytes.len() as u32);
-    }
-}
-
-/// A stream of a table, ready to be written.
-pub struct Packed {
-    /// None for a table that is derived.
-    pub(super) blocks: Vec<PackedBlock>,
-    pub fingerprint: u64,
-    pub values_fingerprint: u64,
-    pub stats: Stats,
-}
-
-/// The fingerprint of a stream, from the hashes of its blocks.
-pub fn fingerprint(hashes: impl Iterator<Item = u64>) -> u64 {
-    XxHash3_64::oneshot(&hashes.flat_map(u64::to_le_bytes).collect::<Vec<u8>>())
-}
-
-impl Packed {
-    /// Blocks with no runs, only their hashes, make the header of a derived table.
-    pub(super) fn new(mut blocks: Vec<PackedBlock>, values_fingerprint: Option<u64>, stats: Stats) -> Packed {
-        let fingerprint = fingerprint(blocks.iter().map(|block| block.hash));
-        blocks.retain(|block| !block.ends.is_empty());
-        Packed { blocks, fingerprint, values_fingerprint: values_fingerprint.unwrap_or(fingerprint), stats }
-    }
-
-    pub fn bytes(&self) -> usize {
-        let runs = self.blocks.iter().map(|block| block.bytes.len() + 4 * block.ends.len());
-        if self.blocks.is_empty() { 0 } else { 4 + runs.sum::<usize>() }
-    }
-
-    pub(super) fn write(&self, identity: Identity, out: &mut File) -> io::Result<()> {
-        let (start, header_checksum) = Header {
-            identity,
-            codec: if self.blocks.is_empty() { Header::DERIVED } else { Header::PACKED },
-            fingerprint: self.fingerprint,
-            values_fingerprint: self.values_fingerprint,
-            body_bytes: self.bytes() as u64,
-            stats: self.stats,
-        }
-        .encode();
-        out.write_all(&start)?;
-        let mut body = BodyWriter { out, header_checksum, pending: Vec::new(), checksums: Vec::new() };
-        let mut offset = 4 * (self.blocks.iter().map(|block| block.ends.len()).sum::<usize>() + 1);
-        if !self.blocks.is_empty() {
-            body.write(&(offset as u32).to_le_bytes())?;
-        }
-        for block in &self.blocks {
-            // No stream of any table comes near 4 GiB.
-            body.write(
-                &block.ends.iter().flat_map(|end| (offset as u32 + end).to_le_bytes()).collect::<Vec<u8>>(),
-            )?;
-            offset += block.bytes.len();
-        }
-        self.blocks.iter().try_for_each(|block| body.write(&block.bytes))?;
-        body.flush(body.pending.len())?;
-        body.out.write_all(&body.checksums)
-    }
-}
-
-struct BodyWriter<'a> {
-    out: &'a mut File,
-    header_checksum: u64,
-    pending: Vec<u8>,
-    checksums: Vec<u8>,
-}
-
-impl BodyWriter<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.pending.extend_from_slice(bytes);
-        if self.pending.len() < 128 * PAGE { Ok(()) } else { self.flush(self.pending.len() / PAGE * PAGE) }
-    }
-
-    fn flush(&mut self, length: usize) -> io::Result<()> {
-        for page in self.pending[..length].chunks(PAGE) {
-            self.checksums.extend(mapping::checksum(page, self.checksums.len() / 4, self.header_checksum));
-        }
-        self.out.write_all(&self.pending[..length])?;
-        self.pending.drain(..length);
-        Ok(())
-    }
-}
+/// A run has [`RUN`] strips of eight tiles.
+const TILES_IN_RUN: usize = 8 * RUN;
 
 /// A table file whose header has been checked. Its body is checked as it is read.
 pub struct TableFile {
     path: PathBuf,
-    /// The command that makes the file again.
-    repair: String,
+    adviser: Adviser,
     header: Header,
     /// Built only for a file that has a body.
     layout: OnceLock<&'static Layout>,
@@ -123,41 +34,34 @@ pub struct TableFile {
 }
 
 impl TableFile {
-    pub(super) fn open(file: &File, path: &Path, expected: Identity, repair: String) -> Result<TableFile> {
-        let refuse = |fault: Fault| refusal(path, &repair, fault);
+    pub(super) fn open(file: &File, path: &Path, expected: Identity, adviser: &Adviser) -> Result<TableFile> {
+        let refuse = |fault: Fault| adviser.refusal(path, &fault);
         let mapped = mapping::map(file).map_err(Error::at(path))?;
-        let (header, checksum, start) = Header::decode(&mapped).map_err(refuse)?;
+        let frame = Frame::read(&mapped, expected.version()).map_err(refuse)?;
+        let header = frame.header().map_err(refuse)?;
         if header.identity != expected {
-            let (directory, name) = (header.identity.directory_name(), header.identity.file_name());
-            let what =
-                if directory == expected.directory_name() && header.identity.table() != expected.table() {
-                    "another table"
-                } else {
-                    "other rules or another kind of data"
-                };
-            return Err(refuse(Fault::Damaged(format!(
-                "it holds {what}: it was written as {directory}/{name}"
-            ))));
+            return Err(refuse(out_of_place(
+                header.identity,
+                &expected.folder_name(),
+                &expected.file_name(),
+            )));
         }
-        let length =
-            mapping::with_checksums(header.body_bytes).and_then(|body| body.checked_add(start as u64));
-        if length != Some(mapped.len() as u64) {
-            let expected = length.unwrap_or(u64::MAX);
-            return Err(refuse(Fault::Damaged(format!(
-                "it has {} bytes, but its header says {expected}",
-                mapped.len()
-            ))));
-        }
-        let (mut first_runs, mut runs) = (Vec::new(), 0);
-        if header.codec != Header::DERIVED {
-            first_runs.extend(Layout::of(expected.table()).blocks.iter().map(|block| {
-                let first = runs;
-                runs += block.shape.strips().div_ceil(RUN) as u32;
-                first
-            }));
-        }
-        let body = CheckedBody::new(mapped, start..start + header.body_bytes as usize, checksum);
-        Ok(TableFile { path: path.to_owned(), repair, header, layout: OnceLock::new(), body, first_runs })
+        let body_start = frame.end();
+        let header_checksum = frame.checksum();
+        check_length(mapped.len() as u64, body_start as u64, header.body_bytes).map_err(refuse)?;
+        let body_end = body_start + header.body_bytes as usize;
+        let first_runs = match header.codec {
+            Codec::Derived => Vec::new(),
+            Codec::Packed => first_runs(Layout::of(expected.table())),
+        };
+        Ok(TableFile {
+            path: path.to_owned(),
+            adviser: adviser.clone(),
+            header,
+            layout: OnceLock::new(),
+            body: CheckedBody::new(mapped, body_start..body_end, header_checksum),
+            first_runs,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -183,43 +87,53 @@ impl TableFile {
 
     /// Whether the file is a header alone, for a table that search derives from its successors.
     pub fn is_derived(&self) -> bool {
-        self.header.codec == Header::DERIVED
+        self.header.codec == Codec::Derived
     }
 
     /// Fails unless this file of distances was made from these values.
     pub fn check_goes_with(&self, values: &TableFile) -> Result<()> {
-        if self.header.values_fingerprint == values.fingerprint() && self.is_derived() == values.is_derived()
-        {
+        let same_values = self.header.values_fingerprint == values.fingerprint();
+        if same_values && self.is_derived() == values.is_derived() {
             return Ok(());
         }
-        Err(self.damaged(format!("it was made from other values than those in {}", values.path.display())))
+        Err(self.refusal(&Fault::OtherValues { values: values.path.display().to_string() }))
     }
 
     /// Checks every page against its checksum.
     pub fn check_pages(&self) -> Result<()> {
         let fails = |&page: &usize| self.body.get(page * PAGE..page * PAGE + 1).is_none();
         match (0..self.body.len().div_ceil(PAGE)).into_par_iter().find_first(fails) {
-            Some(page) => Err(self.damaged(format!("page {page} of its data fails its checksum"))),
+            Some(page) => Err(self.refusal(&Fault::PageChecksum { page })),
             None => Ok(()),
         }
     }
 
+    /// The error that names this file, its fault and the remedy.
+    pub fn refusal(&self, fault: &Fault) -> Error {
+        self.adviser.refusal(&self.path, fault)
+    }
+
+    /// The error for damage that a higher layer has found, and has words of its own for.
     pub fn damaged(&self, reason: String) -> Error {
-        refusal(&self.path, &self.repair, Fault::Damaged(reason))
+        self.adviser.damaged(&self.path, reason, Remedy::MakeAgain)
     }
 
     /// The error for a run that passes its checksums but cannot be decoded.
     pub(super) fn malformed(&self) -> Error {
-        self.damaged("its data makes no sense".to_owned())
+        self.refusal(&Fault::SenselessData)
     }
 
     /// The bytes of a block's `index`th run.
     #[inline(always)]
     pub(super) fn run(&self, block: &Block, index: usize) -> Result<&[u8]> {
         let read = || {
-            let entry = 4 * (*self.first_runs.get(usize::from(block.number))? as usize + index);
-            let bounds = u64::from_le_bytes(*self.body.get(entry..entry + 8)?.first_chunk()?);
-            self.body.get(bounds as u32 as usize..(bounds >> 32) as usize)
+            let number = *self.first_runs.get(usize::from(block.number))? as usize + index;
+            let entry = OFFSET_BYTES * number;
+            // The run's own offset and the next one, in one load.
+            let offsets = u64::from_le_bytes(*self.body.get(entry..entry + 2 * OFFSET_BYTES)?.first_chunk()?);
+            let start = offsets as u32 as usize;
+            let end = (offsets >> 32) as usize;
+            self.body.get(start..end)
         };
         read().ok_or_else(|| self.check_pages().err().unwrap_or_else(|| self.malformed()))
     }
@@ -227,16 +141,33 @@ impl TableFile {
     /// The run that holds a place, and the index of its tile there.
     #[inline(always)]
     pub(super) fn run_at(&self, place: Place<'_>) -> Result<(&[u8], usize)> {
-        Ok((self.run(place.block, place.tile() / (8 * RUN))?, place.tile() % (8 * RUN)))
+        let run = self.run(place.block, place.tile() / TILES_IN_RUN)?;
+        Ok((run, place.tile() % TILES_IN_RUN))
     }
 }
 
-fn refusal(path: &Path, repair: &str, fault: Fault) -> Error {
-    let (reason, remedy) = match fault {
-        Fault::Damaged(reason) => (reason, format!("`{repair}` makes it again")),
-        Fault::TooNew(reason) => {
-            (reason, format!("upgrade trilha or, if the file is damaged, run `{repair}`"))
-        }
-    };
-    Error::Damaged { path: path.to_owned(), reason, remedy }
+/// The fault of a sound file that lies in this folder under this name, which are not its own.
+pub(super) fn out_of_place(held: Identity, folder: &str, name: &str) -> Fault {
+    let written_as = held.to_string();
+    let names_its_table = name.starts_with(&held.table().to_string());
+    if held.folder_name() == folder && !names_its_table {
+        Fault::AnotherTable { written_as }
+    } else {
+        Fault::OtherRules { written_as }
+    }
+}
+
+fn check_length(actual: u64, header_bytes: u64, body_bytes: u64) -> Result<(), Fault> {
+    let expected = mapping::with_checksums(body_bytes).unwrap_or(u64::MAX).saturating_add(header_bytes);
+    if actual == expected { Ok(()) } else { Err(Fault::WrongLength { actual, expected }) }
+}
+
+fn first_runs(layout: &Layout) -> Vec<u32> {
+    let mut firsts = Vec::with_capacity(layout.blocks.len());
+    let mut runs = 0;
+    for block in &layout.blocks {
+        firsts.push(runs);
+        runs += block.shape.strips().div_ceil(RUN) as u32;
+    }
+    firsts
 }

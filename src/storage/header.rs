@@ -1,127 +1,41 @@
 //! The start of a table file: what it holds, under which rules, and the table's statistics.
+//!
+//! ```text
+//! magic (8) | version (4) | length (4) | the fields of `wire.rs` (length) | checksum of all that (8)
+//! ```
 
-use bincode::{Decode, Encode};
 use twox_hash::XxHash3_64;
 
-use crate::game::{Depth, FullBoard, Rules, Table};
+use super::fault::Fault;
+use super::identity::{Identity, Version, changed_options};
+use super::stats::{Longest, Stats};
+use super::stream::Stream;
+use super::wire;
+use crate::game::{FullBoard, MOST_MEN, Rules, Table};
 
 const MAGIC: [u8; 8] = *b"\x89TRILHA\n";
-pub const VERSION: u32 = 1;
+const BEFORE_FIELDS: usize = 16;
+const AFTER_FIELDS: usize = 8;
 
-/// Far more than a header needs, and all that a damaged length can make us read.
-const MOST_BYTES: usize = 4096;
+/// The most bytes that a header can take.
+pub const MOST_HEADER_BYTES: usize = BEFORE_FIELDS + wire::MOST_BYTES + AFTER_FIELDS;
 
-/// Fixed-width little-endian fields, so that the format needs no knowledge of bincode.
-const ENCODING: bincode::config::Configuration<
-    bincode::config::LittleEndian,
-    bincode::config::Fixint,
-    bincode::config::Limit<MOST_BYTES>,
-> = bincode::config::standard().with_fixed_int_encoding().with_limit();
+/// The streams, by their numbers in a file.
+const STREAMS: [Stream; 3] = [Stream::Values, Stream::Dtz, Stream::Dtm];
 
-/// What one file says about a table's positions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
-pub enum Stream {
-    Values,
-    Dtz,
-    Dtm,
+/// How the body is coded, with its number in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Codec {
+    /// There is no body: the positions follow from their successors.
+    Derived = 0,
+    /// The stream's runs, as `docs/format.md` gives them.
+    Packed = 1,
 }
 
-impl Stream {
-    pub const ALL: [Stream; 3] = [Stream::Values, Stream::Dtz, Stream::Dtm];
-
-    /// The files of a table that is solved to `depth`.
-    pub fn of(table: Table, depth: Depth) -> impl Iterator<Item = Stream> {
-        Stream::ALL
-            .into_iter()
-            .filter(move |&stream| stream.depth() <= depth && (stream != Stream::Dtz || table.is_sliding()))
-    }
-
-    pub fn depth(self) -> Depth {
-        match self {
-            Stream::Values => Depth::None,
-            Stream::Dtz => Depth::Dtz,
-            Stream::Dtm => Depth::Dtm,
-        }
-    }
-
-    pub fn extension(self) -> &'static str {
-        match self {
-            Stream::Values => "wdl",
-            Stream::Dtz => "dtz",
-            Stream::Dtm => "dtm",
-        }
-    }
-}
-
-/// A longest win or loss of a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-pub struct Longest {
-    pub plies: u16,
-    /// The mover's and the opponent's points in one such position.
-    pub pieces: [u32; 2],
-}
-
-/// Counts are of all arrangements. The longest are in DTM for that stream, and otherwise in DTZ.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
-pub struct Stats {
-    pub wins: u64,
-    pub draws: u64,
-    pub losses: u64,
-    pub longest_win: Option<Longest>,
-    pub longest_loss: Option<Longest>,
-}
-
-/// A table with just the rules that its values depend on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-pub struct Identity {
-    counts: [u8; 4],
-    diagonals: bool,
-    flying: bool,
-    /// 0 for none.
-    limit: u16,
-    /// Never set where the board cannot fill any more.
-    full_board_loses: bool,
-    pub stream: Stream,
-}
-
-impl Identity {
-    pub fn new(rules: Rules, table: Table, stream: Stream) -> Identity {
-        Identity {
-            counts: [table.mover, table.opponent, table.mover_hand, table.opponent_hand],
-            diagonals: rules.diagonals(),
-            flying: rules.flying(),
-            limit: rules.limit().unwrap_or(0),
-            full_board_loses: table.can_fill_board() && rules.full_board() == FullBoard::Loss,
-            stream,
-        }
-    }
-
-    pub fn table(self) -> Table {
-        let [mover, opponent, mover_hand, opponent_hand] = self.counts;
-        Table { mover, opponent, mover_hand, opponent_hand }
-    }
-
-    pub fn directory_name(self) -> String {
-        let board = if self.diagonals { "diagonals" } else { "plain" };
-        let flying = if self.flying { "flying" } else { "no-flying" };
-        if self.limit == 0 {
-            format!("{board}-{flying}-no-limit")
-        } else {
-            format!("{board}-{flying}-limit-{}", self.limit)
-        }
-    }
-
-    pub fn file_name(self) -> String {
-        let full_board = if self.full_board_loses { "-full-board-loss" } else { "" };
-        format!("{}{full_board}.{}", self.table(), self.stream.extension())
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
     pub identity: Identity,
-    /// [`Header::DERIVED`] or [`Header::PACKED`].
-    pub codec: u16,
+    pub codec: Codec,
     /// Of this stream's decoded contents.
     pub fingerprint: u64,
     /// Of the values that this stream goes with.
@@ -131,85 +45,221 @@ pub struct Header {
     pub stats: Stats,
 }
 
-/// Why a file cannot be used.
-pub enum Fault {
-    Damaged(String),
-    TooNew(String),
+/// The bytes of a header, which end in their checksum.
+pub struct Frame<'a>(&'a [u8]);
+
+impl<'a> Frame<'a> {
+    /// Finds the header at the start of a file. `expected` is the version that belongs in its place.
+    pub fn read(file: &'a [u8], expected: Version) -> Result<Frame<'a>, Fault> {
+        if file.is_empty() {
+            return Err(Fault::Empty);
+        }
+        // One wrong byte is damage. With more, this is somebody's other file.
+        if file.iter().zip(MAGIC).filter(|&(&byte, magic)| byte != magic).count() > 1 {
+            return Err(Fault::NotATable);
+        }
+        let version = u32_at(file, 8).ok_or(Fault::CutShort)?;
+        let frame = Frame::with_checksum(file);
+        // A later version may frame its header differently, so it is never called damaged. Only a
+        // table that we can read in full is known to be merely out of place.
+        let is_readable = || frame.as_ref().is_ok_and(|frame| frame.header().is_ok());
+        if version > expected as u32 && !is_readable() {
+            return Err(Fault::NewerVersion { version, known: expected as u32 });
+        }
+        frame
+    }
+
+    fn with_checksum(file: &'a [u8]) -> Result<Frame<'a>, Fault> {
+        let length = u32_at(file, 12).ok_or(Fault::CutShort)? as usize;
+        let end = length.saturating_add(BEFORE_FIELDS + AFTER_FIELDS);
+        let frame = Frame(file.get(..end).ok_or(Fault::CutShort)?);
+        let passes = end <= MOST_HEADER_BYTES
+            && file.starts_with(&MAGIC)
+            && frame.checksum() == XxHash3_64::oneshot(&file[..end - AFTER_FIELDS]);
+        if passes { Ok(frame) } else { Err(Fault::HeaderChecksum) }
+    }
+
+    /// For bytes that come from [`Header::encode`].
+    pub fn unchecked(bytes: &'a [u8]) -> Frame<'a> {
+        Frame(bytes)
+    }
+
+    /// Where the body starts.
+    pub fn end(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn checksum(&self) -> u64 {
+        u64::from_le_bytes(*self.0.last_chunk().expect("a frame ends in its checksum"))
+    }
+
+    pub fn header(&self) -> Result<Header, Fault> {
+        let fields = &self.0[BEFORE_FIELDS..self.end() - AFTER_FIELDS];
+        match u32_at(self.0, 8) {
+            Some(1) => Header::from_version_1(wire::decode(fields).ok_or(Fault::SenselessHeader)?),
+            Some(2) => Header::from_version_2(wire::decode(fields).ok_or(Fault::SenselessHeader)?),
+            _ => Err(Fault::SenselessHeader),
+        }
+    }
+}
+
+fn u32_at(bytes: &[u8], offset: usize) -> Option<u32> {
+    bytes.get(offset..)?.first_chunk().copied().map(u32::from_le_bytes)
 }
 
 impl Header {
-    /// The file has no body: its positions follow from their successors.
-    pub const DERIVED: u16 = 0;
-    /// The stream's codec of format version 1.
-    pub const PACKED: u16 = 1;
-
-    /// The most bytes that a header can take, with all that frames it.
-    pub const LONGEST: usize = 24 + MOST_BYTES;
-
-    /// The start of the file, and its checksum, with which it ends.
-    pub fn encode(&self) -> (Vec<u8>, u64) {
-        let fields =
-            bincode::encode_to_vec(self, ENCODING).expect("writing plain fields to memory cannot fail");
-        let mut bytes =
-            [&MAGIC[..], &VERSION.to_le_bytes(), &(fields.len() as u32).to_le_bytes(), &fields].concat();
-        let checksum = XxHash3_64::oneshot(&bytes);
-        bytes.extend(checksum.to_le_bytes());
-        (bytes, checksum)
+    /// The start of the file.
+    pub fn encode(&self) -> Vec<u8> {
+        let version = self.identity.version();
+        let fields = match version {
+            Version::One => wire::encode(self.to_version_1()),
+            Version::Two => wire::encode(self.to_version_2()),
+        };
+        let mut bytes = Vec::from(MAGIC);
+        bytes.extend((version as u32).to_le_bytes());
+        bytes.extend((fields.len() as u32).to_le_bytes());
+        bytes.extend(fields);
+        bytes.extend(XxHash3_64::oneshot(&bytes).to_le_bytes());
+        bytes
     }
 
-    /// The header of a file, its checksum and its length.
-    pub fn decode(file: &[u8]) -> Result<(Header, u64, usize), Fault> {
-        let damaged = |reason: &str| Fault::Damaged(reason.to_owned());
-        let cut = || {
-            damaged(if file.is_empty() {
-                "the file is empty"
-            } else {
-                "the file is cut short, or its header is damaged"
-            })
-        };
-        let (magic, rest) = file.split_first_chunk::<8>().ok_or_else(cut)?;
-        if *magic != MAGIC {
-            return Err(damaged("it does not start as a table file does"));
+    fn to_version_1(self) -> wire::Version1 {
+        let rules = self.identity.rules();
+        wire::Version1 {
+            counts: self.counts(),
+            diagonals: rules.diagonals(),
+            flying: rules.flying(),
+            limit: rules.limit().unwrap_or(0),
+            full_board_loses: rules.full_board() == FullBoard::Loss,
+            contents: self.contents(),
         }
-        let (version, rest) = rest.split_first_chunk::<4>().ok_or_else(cut)?;
-        let version = u32::from_le_bytes(*version);
-        if version > VERSION {
-            return Err(Fault::TooNew(format!(
-                "it has format version {version}, newer than this program's {VERSION}"
-            )));
-        }
-        let (length, rest) = rest.split_first_chunk::<4>().ok_or_else(cut)?;
-        let (fields, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or_else(cut)?;
-        let checksum = u64::from_le_bytes(*rest.first_chunk().ok_or_else(cut)?);
-        if fields.len() > MOST_BYTES
-            || version == 0
-            || checksum != XxHash3_64::oneshot(&file[..16 + fields.len()])
-        {
-            return Err(damaged("its header fails its checksum"));
-        }
-        // Bytes after the known fields are for later releases, and safe to pass over.
-        let (header, _): (Header, _) =
-            bincode::decode_from_slice(fields, ENCODING).map_err(|_| damaged("its header makes no sense"))?;
-        if header.codec > Header::PACKED {
-            return Err(Fault::TooNew(format!("it uses codec {}, newer than this program's", header.codec)));
-        }
-        if !header.is_possible() {
-            return Err(damaged("its header makes no sense"));
-        }
-        Ok((header, checksum, 24 + fields.len()))
     }
 
-    fn is_possible(&self) -> bool {
-        let (table, stats) = (self.identity.table(), self.stats);
-        let fits = |Longest { pieces: [mover, opponent], .. }: Longest| {
-            mover & opponent == 0
-                && (mover | opponent) >> 24 == 0
-                && [mover, opponent].map(u32::count_ones) == [table.mover, table.opponent].map(u32::from)
+    fn from_version_1(fields: wire::Version1) -> Result<Header, Fault> {
+        let rules = Rules::default()
+            .with_diagonals(fields.diagonals)
+            .with_flying(fields.flying)
+            .with_full_board(if fields.full_board_loses { FullBoard::Loss } else { FullBoard::Draw })
+            .with_limit((fields.limit > 0).then_some(fields.limit))
+            .map_err(|_| Fault::SenselessHeader)?;
+        Header::checked(Version::One, rules, fields.counts, fields.contents)
+    }
+
+    fn to_version_2(self) -> wire::Version2 {
+        let rules = self.identity.rules();
+        let options: Vec<String> = changed_options(rules)
+            .into_iter()
+            .map(|option| format!("{}={}", option.name(), option.value(rules)))
+            .collect();
+        wire::Version2 { counts: self.counts(), options: options.join(" "), contents: self.contents() }
+    }
+
+    fn from_version_2(fields: wire::Version2) -> Result<Header, Fault> {
+        let mut rules = Rules::default();
+        for option in fields.options.split_whitespace() {
+            let (name, value) = option.split_once('=').ok_or(Fault::SenselessHeader)?;
+            rules =
+                rules.with_option(name, value).map_err(|_| Fault::NewerRule { option: option.to_owned() })?;
+        }
+        Header::checked(Version::Two, rules, fields.counts, fields.contents)
+    }
+
+    fn counts(&self) -> wire::Counts {
+        let Table { mover, opponent, mover_hand, opponent_hand } = self.identity.table();
+        wire::Counts { mover, opponent, mover_hand, opponent_hand }
+    }
+
+    fn contents(&self) -> wire::Contents {
+        let example = |Longest { plies, pieces: [mover, opponent] }| wire::Example { plies, mover, opponent };
+        let stream = STREAMS.iter().position(|&stream| stream == self.identity.stream());
+        wire::Contents {
+            stream: stream.expect("every stream has a number") as u32,
+            codec: self.codec as u16,
+            fingerprint: self.fingerprint,
+            values_fingerprint: self.values_fingerprint,
+            body_bytes: self.body_bytes,
+            wins: self.stats.wins,
+            draws: self.stats.draws,
+            losses: self.stats.losses,
+            longest_win: self.stats.longest_win.map(example),
+            longest_loss: self.stats.longest_loss.map(example),
+        }
+    }
+
+    /// The header with these fields, if a solve could have written it.
+    fn checked(
+        version: Version,
+        rules: Rules,
+        counts: wire::Counts,
+        contents: wire::Contents,
+    ) -> Result<Header, Fault> {
+        let codec = match contents.codec {
+            0 => Codec::Derived,
+            1 => Codec::Packed,
+            codec => return Err(Fault::NewerCodec { codec }),
         };
-        self.identity.counts.iter().all(|&count| count <= 12)
-            && [stats.wins, stats.draws, stats.losses].map(u128::from).iter().sum::<u128>() == u128::from(table.arrangements())
-            && stats.longest_win.into_iter().chain(stats.longest_loss).all(fits)
-            // Search ends only because every placement makes progress.
-            && (self.codec == Header::PACKED || !table.is_sliding())
+        let wire::Counts { mover, opponent, mover_hand, opponent_hand } = counts;
+        let table = Table { mover, opponent, mover_hand, opponent_hand };
+        // Checked first, since all that follows adds up the counts.
+        if table.most_men() > MOST_MEN {
+            return Err(Fault::SenselessHeader);
+        }
+        let stream = *STREAMS.get(contents.stream as usize).ok_or(Fault::SenselessHeader)?;
+        let identity = Identity::new(rules, table, stream);
+        let longest = |wire::Example { plies, mover, opponent }| Longest { plies, pieces: [mover, opponent] };
+        let stats = Stats {
+            wins: contents.wins,
+            draws: contents.draws,
+            losses: contents.losses,
+            longest_win: contents.longest_win.map(longest),
+            longest_loss: contents.longest_loss.map(longest),
+        };
+        // The search that derives a position would never end on a cycle.
+        let can_be_read = codec == Codec::Packed || !table.is_cyclic(rules);
+        let is_ours = identity.is_possible() && identity.rules() == rules && identity.version() == version;
+        if !(is_ours && can_be_read && stats.fit(table)) {
+            return Err(Fault::SenselessHeader);
+        }
+        let wire::Contents { fingerprint, values_fingerprint, body_bytes, .. } = contents;
+        Ok(Header { identity, codec, fingerprint, values_fingerprint, body_bytes, stats })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::storage::identity::tests::{many_identities, rules_with};
+
+    fn header_of(identity: Identity) -> Header {
+        let stats = Stats { draws: identity.table().arrangements(), ..Stats::default() };
+        Header { identity, codec: Codec::Packed, fingerprint: 1, values_fingerprint: 2, body_bytes: 3, stats }
+    }
+
+    #[test]
+    fn a_header_reads_back_as_it_was_written() {
+        for header in many_identities().into_iter().map(header_of) {
+            let bytes = header.encode();
+            assert_eq!(Frame::read(&bytes, header.identity.version()).unwrap().header(), Ok(header));
+        }
+    }
+
+    #[test]
+    fn a_rule_that_we_do_not_know_is_newer_and_not_damage() {
+        let header = header_of(Identity::new(rules_with("fly-at=4"), Table::sliding(4, 4), Stream::Values));
+        for option in ["fly-at=5", "huffing=true"] {
+            let fields = wire::Version2 { options: option.to_owned(), ..header.to_version_2() };
+            assert_eq!(Header::from_version_2(fields), Err(Fault::NewerRule { option: option.to_owned() }));
+        }
+    }
+
+    #[test]
+    fn a_table_on_a_cycle_is_never_derived() {
+        let table = "3+1v3+1".parse().unwrap();
+        let derived = |rules| {
+            let header = header_of(Identity::new(rules, table, Stream::Values));
+            Frame::unchecked(&Header { codec: Codec::Derived, ..header }.encode()).header()
+        };
+        assert!(derived(Rules::CLASSIC).is_ok());
+        assert_eq!(derived(Rules::LASKER), Err(Fault::SenselessHeader));
     }
 }

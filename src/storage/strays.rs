@@ -1,63 +1,45 @@
-//! Files in a directory of tables that are not what their names say.
+//! Entries in a folder of tables that are not what their names say, and that a repair must not
+//! write over: a sound table under another's name, a directory, or somebody's own file.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use super::header::{Header, Identity};
-use super::{Store, Stream};
+use super::fault::{Fault, Remedy};
+use super::file::out_of_place;
+use super::header::{Frame, MOST_HEADER_BYTES};
+use super::identity::{Identity, Version};
+use super::store::Store;
+use super::stream::Stream;
 use crate::error::{Error, Result};
-use crate::game::{Depth, FullBoard, Rules, Table};
+use crate::game::Table;
 
 /// The folder for strays that have no place to go back to.
 const SET_ASIDE: &str = "set-aside";
 
-/// A table file under the wrong name, or a file that only has the name of one.
 pub struct Stray {
     pub path: PathBuf,
-    /// Its right name in this directory, if no file has that.
-    home: Option<PathBuf>,
+    /// The file of this game whose place it is in.
+    pub in_place_of: Option<(Table, Stream)>,
     /// Names the file, the fault and the remedy.
     pub error: Error,
+    /// Its right name in the same folder, if no file has that.
+    home: Option<PathBuf>,
 }
 
 impl Store {
-    /// The strays, by name. Games with other numbers of men or another full-board rule share the
-    /// directory, so their files are none. Nor is a file in the place of one of this game's, which
-    /// counts as that file's damage, unless it was moved there.
+    /// The strays in the game's folders, by name. Other games share those, so their files are none.
+    /// Nor is a file of a newer format, whatever its name.
     pub fn strays(&self) -> Result<Vec<Stray>> {
-        let directory = self.directory();
-        let entries = match fs::read_dir(&directory) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.and_then(Iterator::collect::<Result<Vec<_>, _>>),
-        };
-        let own: HashSet<String> = file_names(self.rules()).collect();
-        let any: HashSet<String> = [FullBoard::Draw, FullBoard::Loss]
-            .into_iter()
-            .flat_map(|full_board| file_names(Rules::TWELVE.with_full_board(full_board)))
-            .collect();
         let mut strays = Vec::new();
-        for entry in entries.map_err(Error::at(&directory))? {
-            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-            if name.starts_with('.') || !path.is_file() {
-                continue;
-            }
-            let identity = identity_of(&path);
-            let written_as =
-                identity.map(|held| self.root().join(held.directory_name()).join(held.file_name()));
-            let home = written_as.clone().filter(|home| home.starts_with(&directory) && !home.exists());
-            let has_extension =
-                Stream::ALL.iter().any(|stream| name.ends_with(&format!(".{}", stream.extension())));
-            let reason = match identity {
-                _ if written_as.as_ref() == Some(&path) || own.contains(&name) && home.is_none() => continue,
-                Some(held) => format!("it was written as {}/{}", held.directory_name(), held.file_name()),
-                None if has_extension && !any.contains(&name) => "no table has this name".to_owned(),
-                None => continue,
+        for folder in self.directories() {
+            let entries = match fs::read_dir(&folder) {
+                Err(cause) if cause.kind() == ErrorKind::NotFound => continue,
+                entries => entries.map_err(Error::at(&folder))?,
             };
-            let action = if home.is_some() { "gives it its name back" } else { "sets it aside" };
-            let remedy = format!("`{}` {action}", self.repair_command());
-            strays.push(Stray { error: Error::Damaged { path: path.clone(), reason, remedy }, path, home });
+            for entry in entries {
+                strays.extend(self.as_stray(&folder, &entry.map_err(Error::at(&folder))?.path()));
+            }
         }
         strays.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(strays)
@@ -65,32 +47,82 @@ impl Store {
 
     /// Gives a stray its name back or sets it aside, never over another file, and tells where it is.
     pub fn put_away(&self, stray: &Stray) -> Result<PathBuf> {
-        let target = match stray.home.clone().filter(|home| !home.exists()) {
+        let target = match stray.home.clone().filter(|home| is_free(home)) {
             Some(home) => home,
-            None => {
-                let folder = self.directory().join(SET_ASIDE);
-                fs::create_dir_all(&folder).map_err(Error::at(&folder))?;
-                let mut target = folder.join(stray.path.file_name().unwrap_or_default());
-                while target.exists() {
-                    target.as_mut_os_string().push("~");
-                }
-                target
-            }
+            None => free_place_aside(&stray.path)?,
         };
         fs::rename(&stray.path, &target).map_err(Error::at(&stray.path))?;
         Ok(target)
     }
+
+    /// Whether a table's file is of a later format, which nothing may replace.
+    pub fn is_newer(&self, table: Table, stream: Stream) -> bool {
+        let held = identity_in(&self.path(table, stream), self.identity(table, stream).version());
+        matches!(held, Ok(Err(fault)) if fault.remedy() == Remedy::Leave)
+    }
+
+    fn as_stray(&self, folder: &Path, path: &Path) -> Option<Stray> {
+        let folder_name = folder.file_name()?.to_string_lossy();
+        let name = path.file_name()?.to_string_lossy();
+        if name.starts_with('.') {
+            return None;
+        }
+        let named = Identity::named(&folder_name, &name);
+        let own = named.filter(|&named| self.is_of_this_game(named));
+        let looks_like_a_table =
+            Stream::ALL.iter().any(|stream| path.extension().is_some_and(|end| end == stream.extension()));
+
+        let mut home = None;
+        // What cannot be read is reported when it is opened as a table.
+        let fault = match identity_in(path, named.map_or(Version::Two, Identity::version)).ok()? {
+            Ok(held) if Some(held) == named => return None,
+            Ok(held) => {
+                let right_name = held.path_under(self.root());
+                home = Some(right_name).filter(|home| home.starts_with(folder) && is_free(home));
+                out_of_place(held, &folder_name, &name)
+            }
+            Err(fault) if fault.remedy() == Remedy::Leave => return None,
+            Err(fault) if own.is_some() && fault.remedy() == Remedy::SetAside => fault,
+            Err(_) if named.is_none() && looks_like_a_table => Fault::NoSuchName,
+            Err(_) => return None,
+        };
+        let remedy = if home.is_some() { Remedy::Rename } else { Remedy::SetAside };
+        Some(Stray {
+            path: path.to_owned(),
+            in_place_of: own.map(|own| (own.table(), own.stream())),
+            error: self.adviser().damaged(path, fault.to_string(), remedy),
+            home,
+        })
+    }
+
+    fn is_of_this_game(&self, identity: Identity) -> bool {
+        let table = identity.table();
+        table.check(self.rules()).is_ok() && self.identity(table, identity.stream()) == identity
+    }
 }
 
-fn file_names(rules: Rules) -> impl Iterator<Item = String> {
-    Table::all(rules).into_iter().flat_map(move |table| {
-        Stream::of(table, Depth::Dtm).map(move |stream| Identity::new(rules, table, stream).file_name())
-    })
-}
-
-/// What a file holds, if it starts with a sound header.
-fn identity_of(path: &Path) -> Option<Identity> {
+/// What a file's header says that it holds, or why it does not say.
+fn identity_in(path: &Path, expected: Version) -> io::Result<Result<Identity, Fault>> {
+    if !fs::metadata(path)?.is_file() {
+        return Ok(Err(Fault::NotAFile));
+    }
     let mut start = Vec::new();
-    File::open(path).ok()?.take(Header::LONGEST as u64).read_to_end(&mut start).ok()?;
-    Header::decode(&start).ok().map(|(header, ..)| header.identity)
+    File::open(path)?.take(MOST_HEADER_BYTES as u64).read_to_end(&mut start)?;
+    let header = Frame::read(&start, expected).and_then(|frame| frame.header());
+    Ok(header.map(|header| header.identity))
+}
+
+/// A link takes its name even if it leads nowhere.
+fn is_free(path: &Path) -> bool {
+    path.symlink_metadata().is_err()
+}
+
+fn free_place_aside(path: &Path) -> Result<PathBuf> {
+    let folder = path.with_file_name(SET_ASIDE);
+    fs::create_dir_all(&folder).map_err(Error::at(&folder))?;
+    let mut target = folder.join(path.file_name().unwrap_or_default());
+    while !is_free(&target) {
+        target.as_mut_os_string().push("~");
+    }
+    Ok(target)
 }

@@ -31,7 +31,7 @@ pub fn check_files(store: &Store, tables: &[Table], checked: &dyn Fn(Table)) -> 
         (Kernel::chosen()?, published::fingerprints(store.rules()), FileReport::default());
     for &table in tables {
         let mut values: Option<TableFile> = None;
-        for stream in Stream::of(table, Depth::Dtm) {
+        for stream in Stream::of(store.rules(), table, Depth::Dtm) {
             let expected = published.get(&(table, stream)).copied();
             let check =
                 |file: TableFile| check_file(kernel, &file, stream, values.as_ref(), expected).map(|()| file);

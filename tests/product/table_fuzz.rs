@@ -67,7 +67,10 @@ fn fuzz(seed: u64, rounds: u64, mut round: impl FnMut(&Store, Table, &Path, Vec<
     for _ in 0..rounds {
         let names = ["3v3", "3v3", "4v3", "2+1v3+0", "2+1v2+1", "2+2v2+2", "1+3v1+3", "0+4v0+4"];
         let table: Table = random.choice(names).unwrap().parse().unwrap();
-        let path = store.path(table, random.choice(Vec::from_iter(Stream::of(table, Depth::Dtm))).unwrap());
+        let path = store.path(
+            table,
+            random.choice(Vec::from_iter(Stream::of(store.rules(), table, Depth::Dtm))).unwrap(),
+        );
         let original = fs::read(&path).unwrap();
         round(&store, table, &path, original.clone(), &mut random);
         fs::write(&path, original).unwrap();

@@ -1,0 +1,97 @@
+//! Why a file cannot be used as a table.
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+pub enum Fault {
+    #[error("it is not a regular file")]
+    NotAFile,
+
+    #[error("the file is empty")]
+    Empty,
+
+    #[error("the file is cut short, or its header is damaged")]
+    CutShort,
+
+    #[error("it does not start as a table file does")]
+    NotATable,
+
+    #[error("its header fails its checksum")]
+    HeaderChecksum,
+
+    #[error("its header makes no sense")]
+    SenselessHeader,
+
+    #[error("it has format version {version}, newer than this program's {known} for such a table")]
+    NewerVersion { version: u32, known: u32 },
+
+    #[error("it uses codec {codec}, newer than this program's")]
+    NewerCodec { codec: u16 },
+
+    #[error("it has the rule {option:?}, newer than this program's")]
+    NewerRule { option: String },
+
+    #[error("it holds another table: it was written as {written_as}")]
+    AnotherTable { written_as: String },
+
+    #[error("it holds other rules or another kind of data: it was written as {written_as}")]
+    OtherRules { written_as: String },
+
+    #[error("no table has this name")]
+    NoSuchName,
+
+    #[error("it has {actual} bytes, but its header says {expected}")]
+    WrongLength { actual: u64, expected: u64 },
+
+    #[error("page {page} of its data fails its checksum")]
+    PageChecksum { page: usize },
+
+    #[error("its data makes no sense")]
+    SenselessData,
+
+    #[error("it was made from other values than those in {values}")]
+    OtherValues { values: String },
+
+    #[error("its contents do not have the fingerprint in its header")]
+    WrongFingerprint,
+
+    #[error("its fingerprint is {stated:016x}, but the published one is {published:016x}")]
+    NotAsPublished { stated: u64, published: u64 },
+}
+
+/// What a repair does with a faulty file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// It is a damaged copy of its table, so nothing is lost by writing over it.
+    MakeAgain,
+    /// It may be worth something that a solve would not bring back.
+    SetAside,
+    /// It is a sound table whose own name is free.
+    Rename,
+    /// A later release may have written it.
+    Leave,
+}
+
+impl Fault {
+    pub fn remedy(&self) -> Remedy {
+        match self {
+            Fault::NewerVersion { .. } | Fault::NewerCodec { .. } | Fault::NewerRule { .. } => Remedy::Leave,
+            Fault::NotAFile
+            | Fault::NotATable
+            | Fault::AnotherTable { .. }
+            | Fault::OtherRules { .. }
+            | Fault::NoSuchName => Remedy::SetAside,
+            Fault::Empty
+            | Fault::CutShort
+            | Fault::HeaderChecksum
+            | Fault::SenselessHeader
+            | Fault::WrongLength { .. }
+            | Fault::PageChecksum { .. }
+            | Fault::SenselessData
+            | Fault::OtherValues { .. }
+            | Fault::WrongFingerprint
+            | Fault::NotAsPublished { .. } => Remedy::MakeAgain,
+        }
+    }
+}

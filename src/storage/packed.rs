@@ -1,0 +1,137 @@
+//! A stream of a table in memory, and writing it out with its run index and its checksums.
+
+use std::fs::File;
+use std::io::{self, Write};
+
+use twox_hash::XxHash3_64;
+
+use super::header::{Codec, Frame, Header};
+use super::identity::Identity;
+use super::mapping::{self, PAGE};
+use super::stats::Stats;
+
+/// The bytes of an entry of the run index, which is a `u32` offset into the body.
+pub const OFFSET_BYTES: usize = 4;
+
+/// Small runs are gathered up to this size before they go to the system.
+const BUFFER_BYTES: usize = 128 * PAGE;
+
+/// The runs of one block.
+#[derive(Default)]
+pub struct PackedBlock {
+    pub bytes: Vec<u8>,
+    /// Where each run ends in `bytes`.
+    pub ends: Vec<u32>,
+    /// Of the block's decoded contents.
+    pub hash: u64,
+}
+
+impl PackedBlock {
+    pub fn end_run(&mut self) {
+        self.ends.push(self.bytes.len() as u32);
+    }
+}
+
+/// A stream of a table, ready to be written.
+pub struct Packed {
+    /// None for a table that is derived.
+    pub(super) blocks: Vec<PackedBlock>,
+    pub fingerprint: u64,
+    pub values_fingerprint: u64,
+    pub stats: Stats,
+}
+
+/// The fingerprint of a stream, from the hashes of its blocks.
+pub fn fingerprint(hashes: impl Iterator<Item = u64>) -> u64 {
+    XxHash3_64::oneshot(&hashes.flat_map(u64::to_le_bytes).collect::<Vec<u8>>())
+}
+
+impl Packed {
+    /// Blocks with no runs, only their hashes, make the header of a derived table.
+    pub(super) fn new(mut blocks: Vec<PackedBlock>, values_fingerprint: Option<u64>, stats: Stats) -> Packed {
+        let fingerprint = fingerprint(blocks.iter().map(|block| block.hash));
+        blocks.retain(|block| !block.ends.is_empty());
+        Packed { blocks, fingerprint, values_fingerprint: values_fingerprint.unwrap_or(fingerprint), stats }
+    }
+
+    /// The size of the body: the run index and the runs.
+    pub fn bytes(&self) -> usize {
+        self.index_bytes() + self.blocks.iter().map(|block| block.bytes.len()).sum::<usize>()
+    }
+
+    /// The index has the start of the first run, and the end of every run.
+    fn index_bytes(&self) -> usize {
+        let runs: usize = self.blocks.iter().map(|block| block.ends.len()).sum();
+        if runs == 0 { 0 } else { OFFSET_BYTES * (1 + runs) }
+    }
+
+    pub(super) fn write(&self, identity: Identity, out: &mut File) -> io::Result<()> {
+        let header = Header {
+            identity,
+            codec: if self.blocks.is_empty() { Codec::Derived } else { Codec::Packed },
+            fingerprint: self.fingerprint,
+            values_fingerprint: self.values_fingerprint,
+            body_bytes: self.bytes() as u64,
+            stats: self.stats,
+        };
+        let start = header.encode();
+        out.write_all(&start)?;
+        if header.codec == Codec::Derived {
+            return Ok(());
+        }
+        let header_checksum = Frame::unchecked(&start).checksum();
+        let mut body = BodyWriter { out, header_checksum, pending: Vec::new(), checksums: Vec::new() };
+        self.write_index(&mut body)?;
+        for block in &self.blocks {
+            body.write(&block.bytes)?;
+        }
+        body.finish()
+    }
+
+    fn write_index(&self, body: &mut BodyWriter<'_>) -> io::Result<()> {
+        // No stream of any table comes near 4 GiB.
+        let mut block_start = self.index_bytes() as u32;
+        body.write(&block_start.to_le_bytes())?;
+        for block in &self.blocks {
+            let ends: Vec<u8> = block.ends.iter().flat_map(|end| (block_start + end).to_le_bytes()).collect();
+            body.write(&ends)?;
+            block_start += block.bytes.len() as u32;
+        }
+        Ok(())
+    }
+}
+
+/// Writes a body, and after it the checksums of its pages.
+struct BodyWriter<'a> {
+    out: &'a mut File,
+    header_checksum: u64,
+    /// Not yet written. It starts on a page.
+    pending: Vec<u8>,
+    checksums: Vec<[u8; 4]>,
+}
+
+impl BodyWriter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.pending.extend_from_slice(bytes);
+        if self.pending.len() >= BUFFER_BYTES {
+            let whole_pages = self.pending.len() / PAGE;
+            self.flush(whole_pages * PAGE)?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        self.flush(self.pending.len())?;
+        self.out.write_all(self.checksums.as_flattened())
+    }
+
+    fn flush(&mut self, length: usize) -> io::Result<()> {
+        for page in self.pending[..length].chunks(PAGE) {
+            let number = self.checksums.len();
+            self.checksums.push(mapping::checksum(page, number, self.header_checksum));
+        }
+        self.out.write_all(&self.pending[..length])?;
+        self.pending.drain(..length);
+        Ok(())
+    }
+}
