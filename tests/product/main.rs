@@ -21,6 +21,7 @@ mod positions;
 mod query;
 mod ranking;
 mod records;
+mod released;
 mod reproducible;
 mod serve;
 mod support;
