@@ -44,6 +44,7 @@ mod game;
 #[expect(missing_docs, reason = "internal")]
 mod kernels;
 mod notation;
+mod parallel;
 mod probe;
 #[cfg(feature = "cli")]
 mod reply;
