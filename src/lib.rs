@@ -65,7 +65,13 @@ pub use cli::run_command;
 pub use error::{Error, Result};
 pub use game::{Colour, Depth, Ending, FullBoard, Game, Move, Point, Position, Rules, Value, Verdict};
 pub use probe::Tablebase;
-pub use solve::Solver;
+pub use solve::{Forecast, Progress, Solved, Solver};
+pub use storage::{Deepest, Statistics};
+
+/// Runs the examples of the manual's page on the library.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
 
 /// What the `trilha` binary and the benchmarks use beyond the API. Any release may change it.
 #[doc(hidden)]

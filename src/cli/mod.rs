@@ -14,6 +14,7 @@ mod progress;
 mod query;
 mod rule_flags;
 mod serve;
+mod signals;
 mod solve;
 mod stats;
 mod verify;

@@ -20,8 +20,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
-    let request = arguments.extent.request(options)?;
-    let jobs = plan(&request)?;
+    let solver = arguments.extent.solver(options)?;
+    let request = solver.request();
+    let jobs = plan(request)?;
     let path = critical_path(&jobs);
     let (total, longest): (f64, f64) =
         (jobs.iter().map(|job| job.seconds).sum(), path.iter().map(|job| job.seconds).sum());

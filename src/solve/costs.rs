@@ -12,15 +12,19 @@ pub const BASE_MEMORY: u64 = 48 << 20;
 
 const HEADER_BYTES: u64 = 90;
 
-/// What a solve is expected to take.
+/// What a solve is expected to take: see [`Solver::forecast`](crate::Solver::forecast).
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Forecast {
     /// The tables that get a new file.
     pub tables: usize,
     /// Their arrangements.
     pub positions: u64,
+    /// The time, on the threads of the current pool.
     pub seconds: f64,
+    /// The most memory at one time, in bytes.
     pub memory: u64,
+    /// The bytes of the new files.
     pub disk: u64,
 }
 

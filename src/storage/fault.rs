@@ -38,6 +38,9 @@ pub enum Fault {
     #[error("it holds other rules or another kind of data: it was written as {written_as}")]
     OtherRules { written_as: String },
 
+    #[error("it was written as {written_as}")]
+    Renamed { written_as: String },
+
     #[error("no table has this name")]
     NoSuchName,
 
@@ -81,6 +84,7 @@ impl Fault {
             | Fault::NotATable
             | Fault::AnotherTable { .. }
             | Fault::OtherRules { .. }
+            | Fault::Renamed { .. }
             | Fault::NoSuchName => Remedy::SetAside,
             Fault::Empty
             | Fault::CutShort

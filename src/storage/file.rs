@@ -40,11 +40,7 @@ impl TableFile {
         let frame = Frame::read(&mapped, expected.version()).map_err(refuse)?;
         let header = frame.header().map_err(refuse)?;
         if header.identity != expected {
-            return Err(refuse(out_of_place(
-                header.identity,
-                &expected.folder_name(),
-                &expected.file_name(),
-            )));
+            return Err(refuse(out_of_place(header.identity, expected)));
         }
         let body_start = frame.end();
         let header_checksum = frame.checksum();
@@ -146,11 +142,10 @@ impl TableFile {
     }
 }
 
-/// The fault of a sound file that lies in this folder under this name, which are not its own.
-pub(super) fn out_of_place(held: Identity, folder: &str, name: &str) -> Fault {
+/// The fault of a sound file that lies in the place of the `expected` one.
+pub(super) fn out_of_place(held: Identity, expected: Identity) -> Fault {
     let written_as = held.to_string();
-    let names_its_table = name.starts_with(&held.table().to_string());
-    if held.folder_name() == folder && !names_its_table {
+    if held.folder_name() == expected.folder_name() && held.table() != expected.table() {
         Fault::AnotherTable { written_as }
     } else {
         Fault::OtherRules { written_as }

@@ -73,11 +73,16 @@ impl Identity {
         self.stream
     }
 
-    /// Whether some game has this table, and the table this stream.
+    pub fn with_stream(self, stream: Stream) -> Identity {
+        Identity { stream, ..self }
+    }
+
+    /// Whether some game has this table, and a solve of it can write this stream.
     pub fn is_possible(self) -> bool {
+        let deepest = if self.rules.has_limit() { Depth::Dtz } else { Depth::Dtm };
         self.table.fewest_men() >= FEWEST_MEN
             && self.table.most_men() <= MOST_MEN
-            && Stream::of(self.rules, self.table, Depth::Dtm).any(|stream| stream == self.stream)
+            && Stream::of(self.rules, self.table, deepest).any(|stream| stream == self.stream)
     }
 
     /// The oldest version that can describe the file, which is the one that it is written in.
@@ -188,6 +193,7 @@ pub mod tests {
         let games = [
             "",
             "men=12 diagonals=true flying=false limit=none full-board=loss",
+            "men=5 limit=none place-or-move=true",
             "men=9,5 endgame-limit=10",
             "men=12 place-or-move=true empty-hand-flying=true full-board=loss",
             "men=4,7 fly-at=4 blocked=draw unprotected-mills=true limit=7",
@@ -203,6 +209,7 @@ pub mod tests {
                 identities.extend(streams.map(|stream| Identity::new(rules, table, stream)));
             }
         }
+        identities.retain(|identity| identity.is_possible());
         identities
     }
 
@@ -237,6 +244,7 @@ pub mod tests {
     fn other_names_have_no_identity() {
         for (folder, file) in [
             ("plain-flying-limit-50", "2v3.wdl"),
+            ("plain-flying-limit-50", "3v3.dtm"),
             ("plain-flying-limit-50", "3+1v3+1.dtz"),
             ("plain-flying-limit-50", "3+2v3+0.wdl"),
             ("plain-flying-limit-50", "3v3-full-board-loss.wdl"),

@@ -6,6 +6,7 @@
 
 mod advice;
 mod bitstream;
+mod check;
 pub mod dtm;
 pub mod dtz;
 mod fault;
@@ -15,8 +16,10 @@ mod header;
 mod identity;
 mod mapping;
 mod packed;
+mod published;
 mod root;
 mod sets;
+mod statistics;
 mod stats;
 mod store;
 mod strays;
@@ -28,11 +31,11 @@ pub mod values;
 mod wire;
 
 pub use advice::Needed;
+pub use check::{FileCheck, FileReport, check_files};
 pub use dtz::is_deep;
-pub use fault::Fault;
 pub use file::TableFile;
-pub use identity::Identity;
 pub use packed::Packed;
+pub use statistics::{Deepest, Statistics};
 pub use stats::{Longest, Stats};
 pub use store::{Spilled, Store};
 pub use stream::Stream;

@@ -63,6 +63,13 @@ impl Store {
         folders.into_iter().collect()
     }
 
+    /// Those of the game's folders that have some of its tables, or if none has, that of its start.
+    pub fn directories_in_use(&self) -> Vec<PathBuf> {
+        let solved = Table::all(self.rules()).into_iter().filter(|&table| self.has(table, Stream::Values));
+        let folders: BTreeSet<PathBuf> = solved.map(|table| self.directory_of(table)).collect();
+        if folders.is_empty() { vec![self.directory()] } else { folders.into_iter().collect() }
+    }
+
     pub fn identity(&self, table: Table, stream: Stream) -> Identity {
         Identity::new(self.rules(), table, stream)
     }

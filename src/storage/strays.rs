@@ -19,8 +19,8 @@ const SET_ASIDE: &str = "set-aside";
 
 pub struct Stray {
     pub path: PathBuf,
-    /// The file of this game whose place it is in.
-    pub in_place_of: Option<(Table, Stream)>,
+    /// The file of this game that it has taken the place of. One that was only renamed took none.
+    pub leaves_a_gap: Option<(Table, Stream)>,
     /// Names the file, the fault and the remedy.
     pub error: Error,
     /// Its right name in the same folder, if no file has that.
@@ -79,7 +79,10 @@ impl Store {
             Ok(held) => {
                 let right_name = held.path_under(self.root());
                 home = Some(right_name).filter(|home| home.starts_with(folder) && is_free(home));
-                out_of_place(held, &folder_name, &name)
+                match named {
+                    Some(expected) => out_of_place(held, expected),
+                    None => Fault::Renamed { written_as: held.to_string() },
+                }
             }
             Err(fault) if fault.remedy() == Remedy::Leave => return None,
             Err(fault) if own.is_some() && fault.remedy() == Remedy::SetAside => fault,
@@ -89,7 +92,7 @@ impl Store {
         let remedy = if home.is_some() { Remedy::Rename } else { Remedy::SetAside };
         Some(Stray {
             path: path.to_owned(),
-            in_place_of: own.map(|own| (own.table(), own.stream())),
+            leaves_a_gap: own.filter(|_| home.is_none()).map(|own| (own.table(), own.stream())),
             error: self.adviser().damaged(path, fault.to_string(), remedy),
             home,
         })

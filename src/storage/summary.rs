@@ -1,8 +1,10 @@
 //! What the headers of a table's files say about it.
 
-use super::{Longest, Stats, Store, Stream};
+use super::stats::{Longest, Stats};
+use super::store::Store;
+use super::stream::Stream;
 use crate::error::Result;
-use crate::game::{Position, Rules, Table};
+use crate::game::{Depth, Position, Rules, Table};
 
 pub struct Summary {
     rules: Rules,
@@ -19,21 +21,28 @@ pub struct Summary {
 impl Summary {
     pub fn read(store: &Store, table: Table) -> Result<Summary> {
         let values = store.require(table, Stream::Values)?;
-        let (stats, derived, bytes) = (*values.stats(), values.is_derived(), values.bytes());
-        let fingerprints = vec![(Stream::Values, values.fingerprint())];
-        let mut summary =
-            Summary { rules: store.rules(), table, stats, mates: None, derived, bytes, fingerprints };
-        for stream in [Stream::Dtz, Stream::Dtm] {
+        let mut summary = Summary {
+            rules: store.rules(),
+            table,
+            stats: *values.stats(),
+            mates: None,
+            derived: values.is_derived(),
+            bytes: values.bytes(),
+            fingerprints: vec![(Stream::Values, values.fingerprint())],
+        };
+        for stream in store.streams(table, Depth::Dtm).filter(|&stream| stream != Stream::Values) {
             let Some(file) = store.open(table, stream)? else { continue };
             file.check_goes_with(&values)?;
             summary.bytes += file.bytes();
             summary.fingerprints.push((stream, file.fingerprint()));
-            summary.mates = (stream == Stream::Dtm).then(|| *file.stats());
+            if stream == Stream::Dtm {
+                summary.mates = Some(*file.stats());
+            }
         }
         Ok(summary)
     }
 
-    /// The example of one of this table's longest wins or losses, with White to move.
+    /// The example of one of this table's longest wins or losses.
     pub fn position(&self, longest: Longest) -> Position {
         Position::in_table(self.rules, self.table, longest.pieces)
     }

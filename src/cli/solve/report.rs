@@ -1,0 +1,175 @@
+//! What `solve` says before, during and after its work.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::cli::Options;
+use crate::cli::memory::human_memory;
+use crate::cli::progress::{Bar, human_time};
+use crate::game::{FEWEST_MEN, Table};
+use crate::kernels::Kernel;
+use crate::solve::{Scope, human_bytes};
+use crate::storage::Store;
+use crate::{Depth, Forecast, Position, Progress, Rules, Solved, Solver, Tablebase, Value, Verdict};
+
+/// A bar counts in whole steps.
+const STEPS: u64 = 10_000;
+
+/// Shows a solver's progress on stderr.
+pub struct Display<'a> {
+    options: &'a Options,
+    rules: Rules,
+    bar: Option<Bar>,
+}
+
+impl<'a> Display<'a> {
+    pub fn new(solver: &Solver, options: &'a Options) -> Display<'a> {
+        Display { options, rules: solver.request().rules, bar: None }
+    }
+
+    pub fn show(&mut self, progress: Progress) {
+        match progress {
+            Progress::Checking { done } => self.reach(done, "checking files".to_owned()),
+            Progress::Moved { from, to } => self.say(format!("Moved {} to {}", from.display(), to.display())),
+            Progress::Damaged { path } => self.say(format!("{} is damaged", path.display())),
+            Progress::Waiting => {
+                self.say("Another solve is using this directory; waiting for it.".to_owned())
+            }
+            Progress::Planned(Forecast { tables: 0, .. }) => {}
+            Progress::Planned(forecast) => {
+                let tables = count_tables(forecast.tables);
+                self.say(format!("Solving {tables} ({}): {}.", self.rules, cost_in_words(forecast)));
+            }
+            Progress::Solving { table, depth: Depth::Dtm, done } => self.reach(done, format!("{table} DTM")),
+            Progress::Solving { table, done, .. } => self.reach(done, table),
+        }
+    }
+
+    /// A remark ends the stage that the bar was for.
+    fn say(&mut self, remark: String) {
+        self.bar = None;
+        self.options.remark(remark);
+    }
+
+    fn reach(&mut self, done: f64, label: String) {
+        let bar = self.bar.get_or_insert_with(|| Bar::new(self.options, STEPS, ""));
+        bar.reach((done * STEPS as f64) as u64, label);
+    }
+}
+
+pub fn count_tables(count: usize) -> String {
+    format!("{count} table{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn cost_in_words(forecast: Forecast) -> String {
+    let time = human_time(forecast.seconds);
+    let memory = human_memory(forecast.memory);
+    let disk = human_bytes(forecast.disk);
+    format!("about {time}, {memory} of memory and {disk} of disk")
+}
+
+pub fn print_forecast(solver: &Solver, forecast: Forecast, options: &Options) -> anyhow::Result<()> {
+    let rules = solver.request().rules;
+    let kernel = Kernel::chosen()?.name();
+    let threads = rayon::current_num_threads();
+    let mut out = io::stdout().lock();
+    if options.json {
+        let report = json!({
+            "rules": rules.to_string(),
+            "tables": forecast.tables,
+            "seconds": forecast.seconds,
+            "memory": forecast.memory,
+            "disk": forecast.disk,
+            "kernel": kernel,
+            "threads": threads,
+        });
+        return Ok(writeln!(out, "{report}")?);
+    }
+    writeln!(out, "Rules:   {rules}")?;
+    writeln!(out, "Tables:  {} to solve", forecast.tables)?;
+    writeln!(out, "Time:    about {} ({kernel} kernel, threads: {threads})", human_time(forecast.seconds))?;
+    writeln!(out, "Memory:  about {}", human_memory(forecast.memory))?;
+    writeln!(out, "Disk:    about {}", human_bytes(forecast.disk))?;
+    Ok(())
+}
+
+/// The state of the tables after a solve.
+pub struct Summary<'a> {
+    solved: &'a Solved,
+    store: Store,
+    /// Known only after a solve of the whole game.
+    start: Option<Verdict>,
+    bytes: u64,
+    /// The folders that have some of the game's tables.
+    folders: Vec<PathBuf>,
+    values_alone: bool,
+    kernel: &'static str,
+}
+
+impl<'a> Summary<'a> {
+    pub fn new(solver: &Solver, solved: &'a Solved) -> crate::Result<Summary<'a>> {
+        let store = solver.store();
+        let rules = store.rules();
+        let is_whole = solver.request().scope == Scope::Game && store.depth(Table::start(rules)).is_some();
+        let probe_start = || Tablebase::open(store.root(), rules)?.probe(&Position::start(rules));
+        let smallest = Table::sliding(FEWEST_MEN, FEWEST_MEN);
+        Ok(Summary {
+            solved,
+            start: is_whole.then(probe_start).transpose()?,
+            bytes: Table::all(rules).into_iter().map(|table| store.bytes(table)).sum(),
+            folders: store.directories_in_use(),
+            values_alone: store.depth(smallest) == Some(Depth::None),
+            kernel: Kernel::chosen()?.name(),
+            store,
+        })
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        json!({
+            "rules": self.store.rules().to_string(),
+            "start": self.start.map(|start| start.value),
+            "dtm": self.start.and_then(|start| start.dtm),
+            "solved": self.solved.tables,
+            "positions": self.solved.positions,
+            "seconds": self.solved.elapsed.as_secs_f64(),
+            "bytes": self.bytes,
+            "kernel": self.kernel,
+            "threads": rayon::current_num_threads(),
+            "directory": self.store.directory().to_string_lossy(),
+            "directories": self.folders.iter().map(|folder| folder.to_string_lossy()).collect::<Vec<_>>(),
+        })
+    }
+
+    /// `if_idle` is the first line if no table was solved.
+    pub fn write(&self, out: &mut impl Write, if_idle: &str) -> io::Result<()> {
+        if self.solved.tables == 0 {
+            writeln!(out, "{if_idle}")?;
+        } else {
+            writeln!(
+                out,
+                "Solved {}, {:.2} billion positions, in {:.1} s ({} kernel, threads: {}).",
+                count_tables(self.solved.tables),
+                self.solved.positions as f64 / 1e9,
+                self.solved.elapsed.as_secs_f64(),
+                self.kernel,
+                rayon::current_num_threads(),
+            )?;
+        }
+        let folders: Vec<_> = self.folders.iter().map(|folder| folder.to_string_lossy()).collect();
+        writeln!(out, "Tables: {} in {}", human_bytes(self.bytes), folders.join(" and "))?;
+        if self.values_alone {
+            writeln!(
+                out,
+                "These are values alone, which cannot guarantee progress or judge a running clock."
+            )?;
+        }
+        if let Some(Verdict { value, dtm, .. }) = self.start {
+            let side = if value == Value::Draw { "" } else { " for White" };
+            let distance = dtm.map(|plies| format!(" in {plies} plies")).unwrap_or_default();
+            writeln!(out, "The start is a {value}{side}{distance} ({}).", self.store.rules())?;
+        }
+        Ok(())
+    }
+}
