@@ -73,6 +73,18 @@ pub const fn in_mills(pieces: u32, spokes: u8) -> u32 {
     centres | clockwise(centres) | anticlockwise(centres) | (full_spokes * EACH_RING)
 }
 
+/// The points that are in a line with two of one side's pieces. Some may be taken, also by those.
+#[inline(always)]
+pub const fn completing(pieces: u32, spokes: u8) -> u32 {
+    let midpoints = MIDPOINTS as u32 * EACH_RING;
+    let between_two = clockwise(pieces) & anticlockwise(pieces) & midpoints;
+    let after_two = clockwise(pieces & clockwise(pieces) & midpoints);
+    let before_two = anticlockwise(pieces & anticlockwise(pieces) & midpoints);
+    let [outer, middle, inner, _] = pieces.to_le_bytes();
+    let spokes_with_two = (outer & middle | outer & inner | middle & inner) & spokes;
+    between_two | after_two | before_two | (spokes_with_two as u32 * EACH_RING)
+}
+
 /// The pieces that a mill may remove: those outside mills, or any if there are none.
 pub const fn removable(pieces: u32, spokes: u8) -> u32 {
     match pieces & !in_mills(pieces, spokes) {

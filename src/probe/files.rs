@@ -1,43 +1,74 @@
-//! A tablebase's files, each opened when it is first needed.
+//! A tablebase's files, each opened when it is first needed and then kept.
 
-use std::sync::OnceLock;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Instant, SystemTime};
 
 use crate::error::Result;
-use crate::game::Table;
+use crate::game::{MOST_MEN, Table};
 use crate::storage::{Store, Stream, TableFile};
 
 /// How long distances are taken to be absent before the directory is asked again. A solve may add
 /// them at any time, but a system call would cost more than the look-up.
 const RECHECK_MILLISECONDS: u64 = 500;
 
+/// The numbers of pieces that a side can have on the board, or in hand.
+const COUNTS: usize = MOST_MEN as usize + 1;
+
+/// Indexed by a count of the mover's, and then by one of the opponent's.
+type ByCounts<T> = [[T; COUNTS]; COUNTS];
+
+/// One for each [`Stream`].
+type TableSlots = [Slot; Stream::ALL.len()];
+
 #[derive(Default)]
 struct Slot {
     file: OnceLock<Box<TableFile>>,
-    /// Until when the file counts as absent.
+    /// Until when the file counts as absent, in milliseconds since the [`Files`] were made.
     absent_until: AtomicU64,
 }
 
 pub struct Files {
     pub store: Store,
-    opened: Instant,
-    /// By the pieces in hand, then by the counts on the board and the stream.
-    slots: [OnceLock<Vec<[Slot; 3]>>; 25],
+    made: Instant,
+    /// By the pieces in hand, and then by those on the board.
+    slots: Box<ByCounts<OnceLock<Box<ByCounts<TableSlots>>>>>,
+    /// What the directory said of each file just before it was opened.
+    stamps: Mutex<HashMap<PathBuf, Option<Stamp>>>,
+}
+
+/// Tells a file from another that has taken its name.
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    bytes: u64,
+    created: Option<SystemTime>,
+    modified: Option<SystemTime>,
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Stamp> {
+        let metadata = path.metadata().ok()?;
+        Some(Stamp {
+            bytes: metadata.len(),
+            created: metadata.created().ok(),
+            modified: metadata.modified().ok(),
+        })
+    }
 }
 
 impl Files {
     pub fn new(store: Store) -> Files {
-        Files { store, opened: Instant::now(), slots: Default::default() }
+        Files { store, made: Instant::now(), slots: Box::default(), stamps: Mutex::default() }
     }
 
     /// The values of a table of the game, or the error that says how to make them.
     #[inline(always)]
     pub fn values(&self, table: Table) -> Result<&TableFile> {
-        let slot = self.slot(table, Stream::Values);
-        match slot.file.get() {
+        match self.slot(table, Stream::Values).file.get() {
             Some(file) => Ok(file),
-            None => Ok(slot.fill(self.store.require(table, Stream::Values)?)),
+            None => self.open_values(table),
         }
     }
 
@@ -50,32 +81,51 @@ impl Files {
         }
     }
 
+    /// Whether this file, or another of its table, has been replaced or removed since it was opened.
+    pub fn is_outdated(&self, path: &Path) -> bool {
+        let stamps = self.stamps.lock().unwrap_or_else(PoisonError::into_inner);
+        Stream::ALL.into_iter().any(|stream| {
+            let sibling = path.with_extension(stream.extension());
+            stamps.get(&sibling).is_some_and(|stamp| *stamp != Stamp::of(&sibling))
+        })
+    }
+
+    #[cold]
+    fn open_values(&self, table: Table) -> Result<&TableFile> {
+        let stamp = Stamp::of(&self.store.path(table, Stream::Values));
+        let file = self.store.require(table, Stream::Values)?;
+        Ok(self.keep(self.slot(table, Stream::Values), file, stamp))
+    }
+
     #[cold]
     fn open_distances(&self, table: Table, stream: Stream) -> Result<Option<&TableFile>> {
-        let (slot, now) = (self.slot(table, stream), self.opened.elapsed().as_millis() as u64);
+        let slot = self.slot(table, stream);
+        let now = self.made.elapsed().as_millis() as u64;
         // Relaxed: an outdated time only means one more look at the directory.
         if now < slot.absent_until.load(Ordering::Relaxed) {
             return Ok(None);
         }
-        let values = self.values(table)?;
+        let stamp = Stamp::of(&self.store.path(table, stream));
         let Some(file) = self.store.open(table, stream)? else {
             slot.absent_until.store(now + RECHECK_MILLISECONDS, Ordering::Relaxed);
             return Ok(None);
         };
-        file.check_goes_with(values)?;
-        Ok(Some(slot.fill(file)))
+        file.check_goes_with(self.values(table)?)?;
+        Ok(Some(self.keep(slot, file, stamp)))
+    }
+
+    /// Puts a file in its slot, unless another thread has just done so.
+    fn keep<'a>(&self, slot: &'a Slot, file: TableFile, stamp: Option<Stamp>) -> &'a TableFile {
+        slot.file.get_or_init(|| {
+            self.stamps.lock().unwrap_or_else(PoisonError::into_inner).insert(file.path().to_owned(), stamp);
+            Box::new(file)
+        })
     }
 
     #[inline(always)]
     fn slot(&self, table: Table, stream: Stream) -> &Slot {
-        let slots = self.slots[usize::from(table.in_hand())]
-            .get_or_init(|| (0..13 * 13).map(|_| Default::default()).collect());
-        &slots[13 * usize::from(table.mover) + usize::from(table.opponent)][stream as usize]
-    }
-}
-
-impl Slot {
-    fn fill(&self, file: TableFile) -> &TableFile {
-        self.file.get_or_init(|| Box::new(file))
+        let with_these_hands = &self.slots[usize::from(table.mover_hand)][usize::from(table.opponent_hand)];
+        let by_board = with_these_hands.get_or_init(Box::default);
+        &by_board[usize::from(table.mover)][usize::from(table.opponent)][stream as usize]
     }
 }

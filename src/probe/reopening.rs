@@ -1,0 +1,54 @@
+//! Opens the files afresh once a damaged one has been repaired.
+//!
+//! A repair puts a new file in the old one's place, which a mapping of the old one never notices.
+//! Other threads may still be reading that mapping, so it cannot simply be dropped. Instead a new
+//! set of [`Files`] takes over. The first set needs no lock, and lasts as long as the tablebase;
+//! later ones are counted, and go with their last reader.
+
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use super::files::Files;
+use crate::error::{Error, Result};
+use crate::storage::Store;
+
+pub struct ReopeningFiles {
+    first: Files,
+    /// Unset until a repair has been noticed.
+    latest: OnceLock<RwLock<Arc<Files>>>,
+}
+
+impl ReopeningFiles {
+    pub fn new(store: Store) -> ReopeningFiles {
+        ReopeningFiles { first: Files::new(store), latest: OnceLock::new() }
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.first.store
+    }
+
+    /// Asks a question of the files, and again of new ones if it meets damage that has been repaired.
+    #[inline]
+    pub fn read<T>(&self, mut question: impl FnMut(&Files) -> Result<T>) -> Result<T> {
+        let mut later = self.latest();
+        loop {
+            let files = later.as_deref().unwrap_or(&self.first);
+            match question(files) {
+                Err(Error::Damaged { path, .. }) if files.is_outdated(&path) => later = Some(self.reopen()),
+                answer => return answer,
+            }
+        }
+    }
+
+    #[inline]
+    fn latest(&self) -> Option<Arc<Files>> {
+        Some(self.latest.get()?.read().unwrap_or_else(PoisonError::into_inner).clone())
+    }
+
+    #[cold]
+    fn reopen(&self) -> Arc<Files> {
+        let fresh = Arc::new(Files::new(self.store().clone()));
+        let latest = self.latest.get_or_init(|| RwLock::new(fresh.clone()));
+        *latest.write().unwrap_or_else(PoisonError::into_inner) = fresh.clone();
+        fresh
+    }
+}

@@ -1,0 +1,172 @@
+//! A position's distances, and what the clock makes of its value.
+//!
+//! The files store the DTZ of *deep* wins only, those that take neither 1 ply nor 3. Every other
+//! DTZ follows from the position's moves.
+
+use super::prober::{Prober, place_in};
+use super::search::Window;
+use crate::error::Result;
+use crate::game::{Move, Position, Table, Value, Verdict};
+use crate::kernels::dispatch;
+use crate::storage::{Stream, TableFile, dtm, dtz};
+
+/// The DTZ of a cyclic table, and that of the table that its quiet moves lead to.
+#[derive(Clone, Copy)]
+struct DtzFiles<'a> {
+    own: &'a TableFile,
+    next: &'a TableFile,
+}
+
+impl<'a> Prober<'a> {
+    /// The value, taking the clock into account.
+    #[inline]
+    pub fn value(&mut self, position: &Position) -> Result<Value> {
+        let stored = self.stored_value(position)?;
+        self.value_from(position, stored)
+    }
+
+    /// The same, given the position's [`stored_value`](Self::stored_value).
+    #[inline]
+    pub fn value_from(&mut self, position: &Position, stored: Option<Value>) -> Result<Value> {
+        let Some(value) = stored else { return self.search(position, Window::ALL) };
+        let clock_may_matter = position.clock() > 0 && value != Value::Draw;
+        Ok(if clock_may_matter && self.is_too_late(position, value)? { Value::Draw } else { value })
+    }
+
+    /// The value and the distances, taking the clock into account.
+    pub fn verdict(&mut self, position: &Position) -> Result<Verdict> {
+        let value = self.table_value(position, Window::ALL)?;
+        if value == Value::Draw {
+            return Ok(Verdict::DRAW);
+        }
+        if position.ending().is_some() {
+            return self.verdict_of_a_lost_game(position);
+        }
+        let dtz = if position.is_cyclic() { self.dtz(position, value)? } else { None };
+        let dtm = if position.rules().has_limit() { None } else { self.dtm(position, value)? };
+        let plies_left = plies_left(position);
+        if plies_left.zip(dtz).is_some_and(|(plies_left, dtz)| dtz > plies_left) {
+            return Ok(Verdict::DRAW);
+        }
+        Ok(Verdict { value, dtz, dtm, clock_ignored: plies_left.is_some() && dtz.is_none() })
+    }
+
+    /// This needs no table, but shows a DTM only among verdicts that have one.
+    fn verdict_of_a_lost_game(&self, position: &Position) -> Result<Verdict> {
+        // Every solve of DTM includes the smallest table.
+        let has_dtm = !position.rules().has_limit()
+            && self.files.distances(Table::sliding(3, 3), Stream::Dtm)?.is_some();
+        let dtz = position.is_cyclic().then_some(0);
+        Ok(Verdict { dtz, dtm: has_dtm.then_some(0), ..Verdict::plain(Value::Loss) })
+    }
+
+    /// Whether the move limit comes before a win or a loss. Without DTZ that cannot be told.
+    fn is_too_late(&mut self, position: &Position, value: Value) -> Result<bool> {
+        let Some(plies_left) = plies_left(position).filter(|_| position.ending().is_none()) else {
+            return Ok(false);
+        };
+        let stats = self.files.values(position.table())?.stats();
+        let longest = if value == Value::Win { stats.longest_win } else { stats.longest_loss };
+        if longest.is_none_or(|longest| longest.plies <= plies_left) {
+            return Ok(false);
+        }
+        Ok(self.dtz(position, value)?.is_some_and(|dtz| dtz > plies_left))
+    }
+
+    /// The DTZ of a win or a loss that goes on in a cyclic table, if DTZ is solved.
+    fn dtz(&mut self, position: &Position, value: Value) -> Result<Option<u16>> {
+        let Some(files) = self.dtz_files(position.table())? else { return Ok(None) };
+        if value == Value::Loss {
+            return self.dtz_of_loss(files.next, position).map(Some);
+        }
+        match self.deep_dtz(files.own, position)? {
+            Some(deep) => Ok(Some(deep)),
+            None => self.shallow_dtz(position).map(Some),
+        }
+    }
+
+    /// A move that resets the clock loses at once, and any other one ply before the win it allows.
+    fn dtz_of_loss(&mut self, next: &TableFile, position: &Position) -> Result<u16> {
+        let replies = || moves_on_the_cycle(position).map(|played| position.successor(played));
+        let mut longest_win = 0;
+        for reply in replies() {
+            // A win that is not deep takes at least 1 ply.
+            longest_win = longest_win.max(self.deep_dtz(next, &reply)?.unwrap_or(1));
+        }
+        // Whether it takes 3 costs more to tell, and matters only if no win is as long.
+        for reply in replies() {
+            if longest_win >= 3 {
+                break;
+            }
+            if self.deep_dtz(next, &reply)?.is_none() {
+                longest_win = longest_win.max(self.shallow_dtz(&reply)?);
+            }
+        }
+        Ok(longest_win + 1)
+    }
+
+    /// The DTZ of a win that is not deep: 1 if a mill, a placement or a block wins, and otherwise 3.
+    fn shallow_dtz(&mut self, position: &Position) -> Result<u16> {
+        for played in position.moves() {
+            let next = position.successor(played);
+            let wins_at_once = if played.resets_clock() {
+                self.table_value(&next, Window::LOST_OR_NOT)? == Value::Loss
+            } else {
+                next.ending().is_some_and(|ending| ending.value() == Value::Loss)
+            };
+            if wins_at_once {
+                return Ok(1);
+            }
+        }
+        Ok(3)
+    }
+
+    fn deep_dtz(&self, file: &TableFile, position: &Position) -> Result<Option<u16>> {
+        dispatch!(self.kernel, _simd => dtz::get(file, place_in(file, position)))
+    }
+
+    /// `None` unless both are solved.
+    fn dtz_files(&self, table: Table) -> Result<Option<DtzFiles<'a>>> {
+        let Some(own) = self.files.distances(table, Stream::Dtz)? else { return Ok(None) };
+        Ok(self.files.distances(table.swapped(), Stream::Dtz)?.map(|next| DtzFiles { own, next }))
+    }
+
+    /// The DTM of a win or a loss, if DTM is solved.
+    fn dtm(&mut self, position: &Position, value: Value) -> Result<Option<u16>> {
+        if position.ending().is_some() {
+            return Ok(Some(0));
+        }
+        let table = position.table();
+        let Some(file) = self.files.distances(table, Stream::Dtm)? else { return Ok(None) };
+        if file.is_derived() {
+            return self.derived_dtm(position, value);
+        }
+        dtm::get(self.kernel, file, self.files.values(table)?, place_in(file, position), value).map(Some)
+    }
+
+    /// The winner takes the quickest of the moves that win, and the loser the slowest of all.
+    fn derived_dtm(&mut self, position: &Position, value: Value) -> Result<Option<u16>> {
+        let better_of = if value == Value::Win { u16::min } else { u16::max };
+        let mut best = None;
+        for reply in position.moves().map(|played| position.successor(played)) {
+            if value == Value::Win && self.table_value(&reply, Window::LOST_OR_NOT)? != Value::Loss {
+                continue;
+            }
+            let Some(plies) = self.dtm(&reply, -value)? else { return Ok(None) };
+            best = Some(best.map_or(plies, |best| better_of(best, plies)));
+        }
+        Ok(best.map(|plies| plies + 1))
+    }
+}
+
+/// The slides and flights that remove nothing.
+fn moves_on_the_cycle(position: &Position) -> impl Iterator<Item = Move> {
+    position.quiet_moves().filter(|played| !played.resets_clock())
+}
+
+/// The plies until the move limit, if the clock is running. At odds it can stand at 1 in a table
+/// that is on no cycle, but the mover then has to place, which resets it.
+fn plies_left(position: &Position) -> Option<u16> {
+    let is_running = position.clock() > 0 && position.is_cyclic();
+    position.limit().filter(|_| is_running).map(|limit| limit.saturating_sub(position.clock()))
+}
