@@ -1,11 +1,13 @@
-//! Checks that stored tables are whole and right.
+//! Checks that stored tables are right, by deriving positions from their moves.
 
 mod deep;
+mod minimax;
 mod positions;
 mod source;
 mod successors;
+mod table_check;
 #[cfg(test)]
 mod tests;
 
 pub use crate::storage::check_files;
-pub use deep::{DeepCheck, DeepReport, Sample, Wrong};
+pub use deep::{DeepCheck, DeepReport, Sample};

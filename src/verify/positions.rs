@@ -8,20 +8,31 @@ use crate::tiles::Layout;
 
 const SYMMETRIES: usize = 16;
 
+/// The arrangements that are images of each other.
+#[derive(Clone, Copy)]
+pub struct Class {
+    /// The mover's and the opponent's points in one of them.
+    pub pieces: [u32; 2],
+    pub size: u64,
+}
+
 /// The mover's sets of points that are the least of their images, in ascending order.
 pub fn least_movers(table: Table) -> Vec<u32> {
     let is_least = |&mover: &u32| (1..SYMMETRIES).all(|symmetry| board::transform(symmetry, mover) >= mover);
     subsets(ALL, table.mover).filter(is_least).collect()
 }
 
-/// One arrangement of each class that has these points for the mover, with the class's size.
-pub fn classes(table: Table, mover: u32) -> impl Iterator<Item = ([u32; 2], u64)> {
+/// Each class in which the mover has these points, the least of their images.
+pub fn classes(table: Table, mover: u32) -> impl Iterator<Item = Class> {
+    // The symmetries that leave the mover's points as they are.
     let keeping: Vec<usize> =
         (1..SYMMETRIES).filter(|&symmetry| board::transform(symmetry, mover) == mover).collect();
     subsets(ALL & !mover, table.opponent).filter_map(move |opponent| {
         let images = || keeping.iter().map(|&symmetry| board::transform(symmetry, opponent));
         let size = SYMMETRIES / (1 + images().filter(|&image| image == opponent).count());
-        images().all(|image| image >= opponent).then_some(([mover, opponent], size as u64))
+        images()
+            .all(|image| image >= opponent)
+            .then_some(Class { pieces: [mover, opponent], size: size as u64 })
     })
 }
 
@@ -29,7 +40,9 @@ pub fn classes(table: Table, mover: u32) -> impl Iterator<Item = ([u32; 2], u64)
 /// the order of their file, so that one position finds the last one's successors in the cache.
 pub fn drawn(rules: Rules, table: Table, count: usize, random: &mut fastrand::Rng) -> Vec<[u32; 2]> {
     const FROM_ONE_SEED: usize = 4096;
-    let (layout, mut drawn) = (Layout::of(table), vec![(0, [0; 2]); count]);
+    let layout = Layout::of(table);
+    // Each with its place in the table, to sort by.
+    let mut drawn = vec![(0, [0; 2]); count];
     let generators: Vec<_> = drawn.chunks(FROM_ONE_SEED).map(|_| random.fork()).collect();
     drawn.par_chunks_mut(FROM_ONE_SEED).zip(generators).for_each(|(chunk, mut random)| {
         chunk.fill_with(|| {

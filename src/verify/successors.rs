@@ -1,12 +1,20 @@
 //! Tests what a table stores about one position against its successors, by the rules of `game`.
 //!
 //! If every position passes, all values and distances are right: a win or a loss rests on a
-//! successor that is strictly nearer the end, and a draw has no such successor.
+//! successor that is strictly nearer the end, and a draw has no such successor. Nothing here is
+//! shared with `probe`, so that the two cannot be wrong in the same way.
 
+use super::minimax::{self, Score};
 use super::source::Source;
 use crate::error::Result;
 use crate::game::{Position, Value, Verdict};
 use crate::storage::{Longest, Stats, Stream, is_deep};
+
+pub enum Finding {
+    /// The files agree with this verdict, which has those distances that could be derived.
+    Sound(Verdict),
+    Unsound(Mismatch),
+}
 
 /// A stored claim that the successors do not bear out.
 pub struct Mismatch {
@@ -15,43 +23,34 @@ pub struct Mismatch {
     pub derived: String,
 }
 
-/// The verdict, with those distances that were derived, if the files agree with it.
-pub fn check(source: &Source, position: &Position) -> Result<Result<Verdict, Mismatch>> {
-    let mismatch = |stream, stored, derived| Ok(Err(Mismatch { stream, stored, derived }));
+pub fn check(source: &Source, position: &Position) -> Result<Finding> {
+    let unsound = |stream, stored, derived| Ok(Finding::Unsound(Mismatch { stream, stored, derived }));
     let value = source.value(position)?;
-    let mut derived = Verdict::plain(value);
-    if !position.is_placing() {
-        (derived.value, derived.dtz) = slide(source, position, value)?;
-    }
     let dtm = source.dtm(position, value)?;
-    if position.is_placing() || dtm.is_some() && derived.value == value {
-        // The narrowest window around the claim proves it, and only a fault needs the full one.
-        let claim = score(value, dtm, 0);
-        let mut best = best_move(source, position, 0, claim - 1, claim + 1)?;
-        if best != claim {
-            best = best_move(source, position, 0, -MATE - 1, MATE + 1)?;
-        }
-        derived.value = [Value::Loss, Value::Draw, Value::Win][(best.signum() + 1) as usize];
-        derived.dtm = (best.abs() > 1).then(|| (MATE - best.abs()) as u16);
+
+    let mut derived =
+        if position.is_cyclic() { derive_on_cycle(source, position, value)? } else { Verdict::plain(value) };
+    let has_more_to_prove = !position.is_cyclic() || dtm.is_some();
+    if has_more_to_prove && derived.value == value {
+        let best = minimax::best_score(source, position, Score::new(value, dtm))?;
+        derived.value = best.value();
+        derived.dtm = best.dtm();
     }
+
     if derived.value != value {
-        return mismatch(Stream::Values, format!("a {value}"), format!("a {}", derived.value));
+        return unsound(Stream::Values, format!("a {value}"), format!("a {}", derived.value));
     }
     if derived.dtm != dtm {
-        return mismatch(Stream::Dtm, in_words("DTM", dtm), in_words("DTM", derived.dtm));
+        return unsound(Stream::Dtm, in_words("DTM", dtm), in_words("DTM", derived.dtm));
     }
-    let deep = source.deep_dtz(position)?;
-    if has_dtz(source) && deep != derived.dtz.filter(|&dtz| value == Value::Win && is_deep(dtz)) {
-        let shallow = deep.is_none().then(|| "DTZ 1 or 3".to_owned());
+    let stored_deep = source.deep_dtz(position)?;
+    let derived_deep = derived.dtz.filter(|&dtz| value == Value::Win && is_deep(dtz));
+    if source.has_dtz() && stored_deep != derived_deep {
+        let stored = stored_deep.map_or("DTZ 1 or 3".to_owned(), |dtz| format!("a win in DTZ {dtz}"));
         let derived = if value == Value::Win { in_words("DTZ", derived.dtz) } else { format!("a {value}") };
-        return mismatch(Stream::Dtz, shallow.unwrap_or_else(|| in_words("a win in DTZ", deep)), derived);
+        return unsound(Stream::Dtz, stored, derived);
     }
-    Ok(Ok(derived))
-}
-
-/// Whether both tables of a sliding pair have their DTZ.
-pub fn has_dtz(source: &Source) -> bool {
-    source.dtz.is_some() && source.after_quiet().dtz.is_some()
+    Ok(Finding::Sound(derived))
 }
 
 pub fn in_words(unit: &str, plies: Option<u16>) -> String {
@@ -62,45 +61,59 @@ pub fn longest(stats: &Stats, value: Value) -> Option<Longest> {
     if value == Value::Win { stats.longest_win } else { stats.longest_loss }
 }
 
-/// The value and the DTZ of a sliding position. Without DTZ files, it cannot be told which wins
-/// and losses the limit takes away, so there a `stored` draw stands if the limit may explain it.
-fn slide(source: &Source, position: &Position, stored: Value) -> Result<(Value, Option<u16>)> {
-    if let Some(ending) = position.ending() {
-        return Ok((ending.value(), (ending.value() == Value::Loss).then_some(0)));
+/// The value and the DTZ of a position in a cyclic table, for which the files have `stored`.
+fn derive_on_cycle(source: &Source, position: &Position, stored: Value) -> Result<Verdict> {
+    let decided = |value, dtz| Verdict { dtz: Some(dtz), ..Verdict::plain(value) };
+    match position.ending().map(|ending| ending.value()) {
+        Some(Value::Draw) => return Ok(Verdict::DRAW),
+        Some(value) => return Ok(decided(value, 0)),
+        None => {}
     }
-    let mut value = best_mill(source, position)?;
+    let mut value = best_reset(source, position)?;
     if value == Value::Win {
-        return Ok((Value::Win, Some(1)));
+        return Ok(decided(Value::Win, 1));
     }
-    let (next, with_dtz) = (source.after_quiet(), has_dtz(source));
+
+    let next = source.next_on_cycle();
+    // The least DTZ among the replies that lose.
     let mut quickest_loss = u16::MAX;
-    for reply in position.quiet_moves().map(|played| position.successor(played)) {
-        // A loser with a quiet move lasts two plies, so this one cannot do better.
-        if quickest_loss <= 2 && reply.quiet_moves().next().is_some() {
+    for reply in replies_on_cycle(position) {
+        // A loser who can stay on the cycle lasts two plies, so this reply cannot be quicker.
+        if quickest_loss <= 2 && replies_on_cycle(&reply).next().is_some() {
             continue;
         }
         let reply_value = next.value(&reply)?;
         value = value.max(-reply_value);
         if reply_value == Value::Loss {
-            quickest_loss = if with_dtz { loss_dtz(next, &reply, quickest_loss)? } else { 0 };
+            quickest_loss = if source.has_dtz() { loss_dtz(next, &reply, quickest_loss)? } else { 0 };
         }
     }
-    let limit = position.rules().limit().unwrap_or(u16::MAX);
     if value == Value::Draw {
-        return Ok((Value::Draw, None));
-    } else if !with_dtz {
-        let at_limit = longest(next.values.stats(), -value).is_some_and(|longest| longest.plies == limit);
-        return Ok((if at_limit && stored == Value::Draw { stored } else { value }, None));
+        return Ok(Verdict::DRAW);
+    }
+
+    let limit = position.limit().unwrap_or(u16::MAX);
+    if !source.has_dtz() {
+        // Which results the limit takes away cannot be told, so a stored draw stands if it may be one.
+        let reaches_limit = longest(next.stats(), -value).is_some_and(|longest| longest.plies == limit);
+        return Ok(Verdict::plain(if reaches_limit && stored == Value::Draw { stored } else { value }));
     }
     let dtz = if value == Value::Win { quickest_loss + 1 } else { loss_dtz(source, position, u16::MAX)? };
-    Ok(if dtz <= limit { (value, Some(dtz)) } else { (Value::Draw, None) })
+    Ok(if dtz <= limit { decided(value, dtz) } else { Verdict::DRAW })
 }
 
-/// The best that a sliding mover gets from a mill, or a loss if there is none.
-fn best_mill(source: &Source, position: &Position) -> Result<Value> {
+/// The positions after the slides and flights that remove nothing, at clock 0.
+fn replies_on_cycle(position: &Position) -> impl Iterator<Item = Position> {
+    let on_cycle = position.quiet_moves().filter(|played| !played.resets_clock());
+    on_cycle.map(|played| position.successor(played))
+}
+
+/// The best that the mover gets from a mill or a placement, or a loss if there is neither.
+fn best_reset(source: &Source, position: &Position) -> Result<Value> {
+    let placements = position.quiet_moves().take_while(|played| played.from.is_none());
     let mut best = Value::Loss;
-    for played in position.mill_moves() {
-        let Some(next) = source.after_removal() else { return Ok(Value::Win) };
+    for played in position.mill_moves().chain(placements) {
+        let Some(next) = source.after(played) else { return Ok(Value::Win) };
         best = best.max(-next.value(&position.successor(played))?);
         if best == Value::Win {
             break;
@@ -114,60 +127,27 @@ fn loss_dtz(source: &Source, position: &Position, enough: u16) -> Result<u16> {
     if position.ending().is_some() {
         return Ok(0);
     }
-    let next = source.after_quiet();
-    let replies = || position.quiet_moves().map(|played| position.successor(played));
+    let next = source.next_on_cycle();
     let mut dtz = 1;
-    for reply in replies() {
+    for reply in replies_on_cycle(position) {
         dtz = dtz.max(1 + next.deep_dtz(&reply)?.unwrap_or(1));
         if dtz >= enough {
             return Ok(enough);
         }
     }
     // The wins with no stored DTZ were taken for wins in 1, which matters only if none is deeper.
-    for reply in replies() {
+    for reply in replies_on_cycle(position) {
         if dtz >= enough.min(4) {
             break;
         }
-        let blocks = || reply.quiet_moves().any(|played| reply.successor(played).ending().is_some());
-        if best_mill(next, &reply)? != Value::Win && next.deep_dtz(&reply)?.is_none() && !blocks() {
+        if !wins_at_once(next, &reply)? && next.deep_dtz(&reply)?.is_none() {
             dtz = 4;
         }
     }
     Ok(dtz.min(enough))
 }
 
-/// The score of a win at the root of a search. Later wins score less, and one of unknown length 1.
-const MATE: i32 = 1 << 20;
-
-fn score(value: Value, dtm: Option<u16>, ply: i32) -> i32 {
-    (value as i32 - Value::Draw as i32) * dtm.map_or(1, |dtm| MATE - ply - i32::from(dtm))
-}
-
-/// The score of the best move if it lies between the bounds, and otherwise a bound on its side.
-fn best_move(source: &Source, position: &Position, ply: i32, mut least: i32, most: i32) -> Result<i32> {
-    let at_once = source.dtm.is_some().then_some(0);
-    if let Some(ending) = position.ending() {
-        return Ok(score(ending.value(), at_once, ply));
-    }
-    for played in position.moves() {
-        let next = if played.removes.is_some() { source.after_removal() } else { Some(source.after_quiet()) };
-        least = least.max(-match next {
-            Some(next) => look_up(next, &position.successor(played), ply + 1, -most, -least)?,
-            None => score(Value::Loss, at_once, ply + 1),
-        });
-        if least >= most {
-            break;
-        }
-    }
-    Ok(least)
-}
-
-/// As [`best_move`], but from the position's own table unless that is derived.
-fn look_up(source: &Source, position: &Position, ply: i32, least: i32, most: i32) -> Result<i32> {
-    if source.values.is_derived() {
-        return best_move(source, position, ply, least, most);
-    }
-    let value = source.value(position)?;
-    let beyond_bounds = if value == Value::Win { most <= 1 } else { least >= -1 };
-    Ok(score(value, if beyond_bounds { None } else { source.dtm(position, value)? }, ply))
+fn wins_at_once(source: &Source, position: &Position) -> Result<bool> {
+    let is_blocked_and_lost = |reply: Position| reply.ending().is_some_and(|end| end.value() == Value::Loss);
+    Ok(best_reset(source, position)? == Value::Win || replies_on_cycle(position).any(is_blocked_and_lost))
 }

@@ -1,7 +1,9 @@
 //! Tables with one wrong entry under valid checksums and fingerprints, which only a deep check finds.
 
 use super::source::Source;
-use super::{DeepCheck, DeepReport, Sample, Wrong, check_files, positions, successors};
+use super::successors::Finding;
+use super::table_check::Wrong;
+use super::{DeepCheck, DeepReport, Sample, check_files, positions, successors};
 use crate::game::{Depth, Position, Rules, Table, Value, Verdict};
 use crate::kernels::Kernel;
 use crate::solve::{Solver, WholeTable};
@@ -31,7 +33,7 @@ impl Forger {
         let whole = WholeTable::load(&self.store, table, self.depth).unwrap();
         let classes =
             positions::least_movers(table).into_iter().flat_map(|mover| positions::classes(table, mover));
-        classes.map(|(pieces, _)| (pieces, whole.get(pieces))).collect()
+        classes.map(|class| (class.pieces, whole.get(class.pieces))).collect()
     }
 
     /// Writes a table with its old longest distances, in files that pass every check but the deep one.
@@ -54,7 +56,8 @@ impl Forger {
 
     /// Changes the first verdict that `pick` takes, and requires the check to name that position.
     fn catches(&self, table: Table, pick: impl Fn(Verdict) -> bool, forge: fn(&mut Verdict)) -> Wrong {
-        let (truth, stats) = (self.truth(table), self.stats(table));
+        let truth = self.truth(table);
+        let stats = self.stats(table);
         let mut forged = truth.clone();
         let (pieces, verdict) = forged.iter_mut().find(|(_, verdict)| pick(*verdict)).unwrap();
         let victim = Position::in_table(self.store.rules(), table, *pieces);
@@ -63,7 +66,9 @@ impl Forger {
 
         // The entry itself must fail, though the first to fail may be a position that rests on it.
         let source = Source::open(&self.store, table).unwrap();
-        let own = successors::check(&source, &victim).unwrap().err().unwrap();
+        let Finding::Unsound(own) = successors::check(&source, &victim).unwrap() else {
+            panic!("{victim} passes")
+        };
         let first = self.check(table).wrong.unwrap();
         assert!(is_near(first.position.unwrap(), victim, 2), "{first:?} for {victim}");
         self.write(table, &truth, |restored| *restored = stats);
@@ -157,7 +162,8 @@ fn a_limit_that_is_off_by_one_ply_is_caught_for_wins_and_for_losses() {
 #[test]
 fn wrong_statistics_are_caught() {
     let forger = Forger::new(Some(40), Depth::Dtz);
-    let (truth, stats) = (forger.truth(SLIDING), forger.stats(SLIDING));
+    let truth = forger.truth(SLIDING);
+    let stats = forger.stats(SLIDING);
     forger.write(SLIDING, &truth, |stats| (stats.wins, stats.draws) = (stats.wins + 1, stats.draws - 1));
     assert!(forger.check(SLIDING).wrong.unwrap().stored.starts_with("2232161 wins"));
     for plies in [23, 27] {
