@@ -1,9 +1,8 @@
 //! The positions of a table that a deep check visits, chosen without the help of its layout.
 
-use rayon::prelude::*;
-
 use crate::game::board::{self, ALL};
 use crate::game::{Position, Rules, Table};
+use crate::parallel;
 use crate::tiles::Layout;
 
 const SYMMETRIES: usize = 16;
@@ -44,13 +43,13 @@ pub fn drawn(rules: Rules, table: Table, count: usize, random: &mut fastrand::Rn
     // Each with its place in the table, to sort by.
     let mut drawn = vec![(0, [0; 2]); count];
     let generators: Vec<_> = drawn.chunks(FROM_ONE_SEED).map(|_| random.fork()).collect();
-    drawn.par_chunks_mut(FROM_ONE_SEED).zip(generators).for_each(|(chunk, mut random)| {
+    parallel::for_each(drawn.chunks_mut(FROM_ONE_SEED).zip(generators), |(chunk, mut random)| {
         chunk.fill_with(|| {
             let pieces = Position::random(rules, table, &mut random).pieces();
             (layout.locate(pieces).in_plane(), pieces)
         });
     });
-    drawn.par_sort_unstable();
+    drawn.sort_unstable();
     drawn.into_iter().map(|(_, pieces)| pieces).collect()
 }
 

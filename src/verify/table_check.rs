@@ -1,6 +1,5 @@
 //! The deep check of one table: its positions, and what its headers say about them.
 
-use rayon::prelude::*;
 use twox_hash::XxHash3_64;
 
 use super::positions::{self, Class};
@@ -8,6 +7,7 @@ use super::source::Source;
 use super::successors::{self, Finding, Mismatch, in_words, longest};
 use crate::error::{Error, Result};
 use crate::game::{Position, Rules, Table, Value, Verdict};
+use crate::parallel;
 use crate::storage::{Stats, Store, Stream};
 
 /// The drawn positions in memory at one time.
@@ -219,11 +219,8 @@ impl TableCheck<'_> {
 /// Checks all parts in parallel, and stops with the fault of the first part that has one.
 fn in_order<T: Sync>(parts: &[T], check: impl Fn(&T) -> Result<Tally, Stop> + Sync) -> Result<Tally, Stop> {
     let mut total = Tally::default();
-    // In rounds, so that an early fault does not wait for the whole table.
-    for round in parts.chunks(512 * rayon::current_num_threads()) {
-        for tally in round.par_iter().map(&check).collect::<Vec<_>>() {
-            total.add(tally?);
-        }
+    for tally in parallel::try_map(parts, check)? {
+        total.add(tally);
     }
     Ok(total)
 }
