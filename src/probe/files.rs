@@ -43,7 +43,9 @@ pub struct Files {
 #[derive(Clone, Copy, PartialEq)]
 struct Stamp {
     bytes: u64,
-    created: Option<SystemTime>,
+    /// The clock of a file system ticks slowly, but no inode is used again while it is mapped.
+    #[cfg(unix)]
+    inode: u64,
     modified: Option<SystemTime>,
 }
 
@@ -52,7 +54,8 @@ impl Stamp {
         let metadata = path.metadata().ok()?;
         Some(Stamp {
             bytes: metadata.len(),
-            created: metadata.created().ok(),
+            #[cfg(unix)]
+            inode: std::os::unix::fs::MetadataExt::ino(&metadata),
             modified: metadata.modified().ok(),
         })
     }

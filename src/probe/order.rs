@@ -66,10 +66,10 @@ impl Placements {
         Placements {
             targets: empty,
             closing,
-            good_targets: [closing, threatened, hint.to, CROSSINGS, roomy, by_own],
+            good_targets: [closing, threatened, roomy, hint.to, CROSSINGS, by_own],
             removable,
             removals: removable,
-            good_removals: [threatening, hint.removes, completing, roomy],
+            good_removals: [hint.removes, threatening, completing, CROSSINGS],
         }
     }
 
