@@ -2,9 +2,9 @@
 
 use super::Tablebase;
 use super::order::Hints;
-use super::prober::{BATCH, Batch};
 use crate::error::Result;
 use crate::game::{Move, Position, Value};
+use crate::storage::{BATCH, Batch};
 
 impl Tablebase {
     /// The [`value`](Self::value) of each position, in order. Faster than asking one at a time.

@@ -4,12 +4,13 @@
 //! deep, and its cost is that of its look-ups. So it tries the likeliest move first, and reads
 //! several positions at a time wherever it will probably need them all.
 
-use super::prober::{BATCH, Batch, Prober};
+use super::prober::Prober;
 use crate::error::Result;
 use crate::game::{Move, Position, Value};
+use crate::storage::{BATCH, Batch};
 
 /// The successors that are read at first. One of them usually settles the matter, if any does.
-const FIRST_BATCH: usize = 3;
+const FIRST_BATCH: usize = 4;
 
 /// The values that a search has to tell apart. One beyond either end is given as that end.
 #[derive(Clone, Copy)]

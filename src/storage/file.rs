@@ -122,8 +122,20 @@ impl TableFile {
     /// The bytes of a block's `index`th run.
     #[inline(always)]
     pub(super) fn run(&self, block: &Block, index: usize) -> Result<&[u8]> {
+        let first = self.first_runs.get(usize::from(block.number)).ok_or_else(|| self.malformed())?;
+        self.numbered_run(*first as usize + index)
+    }
+
+    /// Asks memory for the offsets that [`numbered_run`](Self::numbered_run) will read.
+    #[inline(always)]
+    pub(super) fn prefetch_offsets(&self, number: usize) {
+        self.body.prefetch(OFFSET_BYTES * number);
+    }
+
+    /// The bytes of a run, by its number in the whole file.
+    #[inline(always)]
+    pub(super) fn numbered_run(&self, number: usize) -> Result<&[u8]> {
         let read = || {
-            let number = *self.first_runs.get(usize::from(block.number))? as usize + index;
             let entry = OFFSET_BYTES * number;
             // The run's own offset and the next one, in one load.
             let offsets = u64::from_le_bytes(*self.body.get(entry..entry + 2 * OFFSET_BYTES)?.first_chunk()?);

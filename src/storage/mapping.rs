@@ -62,6 +62,12 @@ impl CheckedBody {
             .then_some(bytes)
     }
 
+    /// Asks memory for a byte of the body, without reading or checking it.
+    #[inline(always)]
+    pub fn prefetch(&self, offset: usize) {
+        crate::kernels::prefetch(self.file.as_ptr().wrapping_add(self.body.start + offset));
+    }
+
     #[cold]
     fn check(&self, page: usize) -> bool {
         let rest = &self.file[self.body.start + page * PAGE..self.body.end];

@@ -4,6 +4,7 @@
 //! each of which codes up to 32 strips of one block so that a single position can be read without
 //! decoding the rest.
 
+mod address;
 mod advice;
 mod bitstream;
 mod check;
@@ -36,8 +37,8 @@ pub use check::{FileCheck, FileReport, check_files};
 pub use dtz::is_deep;
 pub use file::TableFile;
 pub use packed::Packed;
+pub use reading::{BATCH, Batch, Reading};
 pub use statistics::{Deepest, Statistics};
-pub use reading::Reading;
 pub use stats::{Longest, Stats};
 pub use store::{Spilled, Store};
 pub use stream::Stream;

@@ -1,15 +1,23 @@
-//! The value of one position, read in three steps so that many readings can wait for memory at once.
+//! Reads values so that many look-ups can wait for memory at once.
 //!
-//! A look-up in a large table spends most of its time on two cache misses, one after the other: for
-//! its run's flags, and then for the byte that they point to. Each step here asks for what the next
-//! one needs. `values.rs` and `sets.rs` describe the format, and `values::get` is the plain reader.
+//! A look-up in a large table spends most of its time on four cache misses, each of which needs the
+//! one before: for its run's number, the run's offsets, its flags, and the byte that they point to.
+//! Each step here asks memory for what the next one needs. `values.rs` and `sets.rs` describe the
+//! format, and `values::get` is the plain reader.
+
+use arrayvec::ArrayVec;
 
 use super::TableFile;
+use super::address::Address;
 use super::bitstream::bytes_at;
 use crate::error::Result;
-use crate::game::Value;
+use crate::game::{Position, Value};
 use crate::kernels::prefetch;
-use crate::tiles::Place;
+
+/// The most positions that are read together. A core can wait for little more at once.
+pub const BATCH: usize = 16;
+
+pub type Batch<T> = ArrayVec<T, BATCH>;
 
 const CACHE_LINE: usize = 64;
 
@@ -20,9 +28,16 @@ const TILE_FLAGS: usize = 16;
 /// By a strip's usual value, plus 1 if the position is in its first set or 2 if in its second.
 const VALUES: [Value; 6] = [Value::Loss, Value::Draw, Value::Win, Value::Loss, Value::Draw, Value::Win];
 
-/// A reading whose run is found, and whose flags are on their way.
+/// A look-up that has been started.
 #[derive(Clone, Copy)]
 pub struct Reading<'a> {
+    file: &'a TableFile,
+    address: Address,
+}
+
+/// A reading whose run is found, and whose flags are on their way.
+#[derive(Clone, Copy)]
+struct Found<'a> {
     run: &'a [u8],
     /// The position's tile within the run, and its bit in the tile.
     tile: usize,
@@ -31,7 +46,7 @@ pub struct Reading<'a> {
 
 /// A reading whose flags are counted, and whose bytes are on their way.
 #[derive(Clone, Copy)]
-pub struct Counted<'a> {
+struct Counted<'a> {
     usual: u8,
     /// The position's byte in each of its strip's two sets.
     bytes: [&'a u8; 2],
@@ -39,22 +54,53 @@ pub struct Counted<'a> {
 }
 
 impl<'a> Reading<'a> {
-    /// Starts to read the first copy of a position.
+    /// Starts to read a position in the values of its table, which must not be derived.
     #[inline(always)]
-    pub fn start(file: &'a TableFile, place: Place<'_>) -> Result<Reading<'a>> {
-        let (run, tile) = file.run_at(place)?;
-        // At most 64 tile flags, then at most two byte flags for each tile up to ours.
-        let flags_end = run.len().min(TILE_FLAGS + 64 + 2 * tile);
-        for offset in (0..flags_end + CACHE_LINE / 2).step_by(CACHE_LINE) {
-            prefetch(run.as_ptr().wrapping_add(offset));
-        }
-        Ok(Reading { run, tile, bit: place.spot.bit() })
+    pub fn start(file: &'a TableFile, position: &Position) -> Reading<'a> {
+        Reading { file, address: Address::of(position.table(), position.pieces()) }
     }
 
+    #[inline(always)]
+    pub fn finish(self) -> Result<Value> {
+        Ok(self.find_run()?.count().value())
+    }
+
+    /// Takes each step for all the readings before the next.
+    #[inline(always)]
+    pub fn finish_all(readings: &[Reading<'a>]) -> Result<Batch<Value>> {
+        for reading in readings {
+            reading.file.prefetch_offsets(reading.address.run());
+        }
+        let mut found = Batch::new();
+        for reading in readings {
+            found.push(reading.find_run()?);
+        }
+        let mut counted = Batch::new();
+        for found in &found {
+            counted.push(found.count());
+        }
+        Ok(counted.iter().map(|counted| counted.value()).collect())
+    }
+
+    #[inline(always)]
+    fn find_run(self) -> Result<Found<'a>> {
+        let run = self.file.numbered_run(self.address.run())?;
+        let tile = self.address.tile_in_run();
+        // After at most 64 tile flags come the byte flags, which seldom take a quarter of the run.
+        // They are needed up to our tile, of 256.
+        let flags_end = TILE_FLAGS + 64 + run.len() / 4 * tile / 256;
+        for line in 0..=flags_end.min(run.len()).div_ceil(CACHE_LINE) {
+            prefetch(run.as_ptr().wrapping_add(line * CACHE_LINE));
+        }
+        Ok(Found { run, tile, bit: self.address.bit() })
+    }
+}
+
+impl<'a> Found<'a> {
     /// Follows the flags down to the position's bytes. A strip's two sets are neighbours in every
     /// part of the run, so one count serves both.
     #[inline(always)]
-    pub fn count(self) -> Counted<'a> {
+    fn count(self) -> Counted<'a> {
         let run = self.run;
         let strip = self.tile / 8;
         let usual = (u64::from_le_bytes(bytes_at(run, 0)) >> (2 * strip)) as u8 % 4;
@@ -99,7 +145,7 @@ impl<'a> Reading<'a> {
 
 impl Counted<'_> {
     #[inline(always)]
-    pub fn value(self) -> Value {
+    fn value(self) -> Value {
         let [in_first, in_second] = self.bytes.map(|byte| byte >> self.bit_in_byte & 1);
         VALUES[usize::from(self.usual + in_first + 2 * (in_second & !in_first))]
     }

@@ -1,0 +1,95 @@
+//! Where the files of a table hold a position, found with as few cache misses as can be.
+//!
+//! `Layout::locate` reads a block's number and then the block, and a file then reads the block's
+//! first run: three misses, each waiting for the last. But the position's own rings tell all that
+//! matters about its block, except the first run. So here that is looked up directly.
+
+use std::sync::OnceLock;
+
+use super::RUN;
+use crate::game::{MOST_MEN, Table};
+use crate::kernels::prefetch;
+use crate::tiles::turns::QUOTIENT;
+use crate::tiles::{Block, Layout, Place, Rings, Shape, Spot};
+
+/// A run has [`RUN`] strips of eight tiles.
+const TILES_IN_RUN: usize = 8 * RUN;
+
+/// The number of each block's first run, by its middle orbit and then its outer class. Most moves
+/// leave the middle ring alone, so the successors of a position share a few cache lines.
+type FirstRuns = [[u32; 48]; 1024];
+
+const COUNTS: usize = MOST_MEN as usize + 1;
+
+/// By the mover's and the opponent's pieces on the board.
+static FIRST_RUNS: [[OnceLock<Box<FirstRuns>>; COUNTS]; COUNTS] =
+    [const { [const { OnceLock::new() }; COUNTS] }; COUNTS];
+
+/// The first copy of a position. Its run's number may still be on its way from memory.
+#[derive(Clone, Copy)]
+pub struct Address {
+    first_run: &'static u32,
+    tile_in_block: u16,
+    bit: u8,
+}
+
+impl Address {
+    /// From the mover's and the opponent's points, which must have the table's counts.
+    #[inline(always)]
+    pub fn of(table: Table, [mover, opponent]: [u32; 2]) -> Address {
+        let rings = Rings::get();
+        let ring = |shift: u32| rings.classify([(mover >> shift) as u8, (opponent >> shift) as u8]);
+        let middle = ring(8);
+        // A position and its mirror have one place, in which the lesser ring is the outer one.
+        let outer = ring(0).min(ring(16));
+        let inner = ring(0).max(ring(16));
+        let first_run = &first_runs(table)[usize::from(middle.orbit())][usize::from(outer.class())];
+        prefetch(first_run);
+
+        let block = &Block {
+            middle: middle.orbit(),
+            outer: outer.class(),
+            inner: inner.class(),
+            shape: Shape { rows: rings.class(outer.class()).size, columns: rings.class(inner.class()).size },
+            // Where the block lies in a plane does not matter to a file.
+            number: 0,
+            unit: 0,
+            in_unit: 0,
+            start: 0,
+        };
+        let relative = &QUOTIENT[middle.turn()];
+        let bit = relative[outer.turn()] * 8 + relative[inner.turn()];
+        let spot = Spot::new(block, outer.index(), inner.index(), usize::from(bit % 64));
+        let place = Place { block, spot }.first_copy(rings);
+        Address { first_run, tile_in_block: place.tile() as u16, bit: place.spot.bit() as u8 }
+    }
+
+    /// The number of the run in its file.
+    #[inline(always)]
+    pub fn run(self) -> usize {
+        *self.first_run as usize + usize::from(self.tile_in_block) / TILES_IN_RUN
+    }
+
+    #[inline(always)]
+    pub fn tile_in_run(self) -> usize {
+        usize::from(self.tile_in_block) % TILES_IN_RUN
+    }
+
+    #[inline(always)]
+    pub fn bit(self) -> usize {
+        usize::from(self.bit) % 64
+    }
+}
+
+#[inline(always)]
+fn first_runs(table: Table) -> &'static FirstRuns {
+    FIRST_RUNS[usize::from(table.mover)][usize::from(table.opponent)].get_or_init(|| {
+        let mut first_runs: Box<FirstRuns> = bytemuck::zeroed_box();
+        let mut runs = 0;
+        for block in &Layout::of(table).blocks {
+            first_runs[usize::from(block.middle)][usize::from(block.outer)] = runs;
+            runs += block.shape.strips().div_ceil(RUN) as u32;
+        }
+        first_runs
+    })
+}
