@@ -63,7 +63,10 @@ pub use analysis::{RankedMove, Ranking};
 #[cfg(feature = "cli")]
 pub use cli::run_command;
 pub use error::{Error, Result};
-pub use game::{Colour, Depth, Ending, FullBoard, Game, Move, Point, Position, Rules, Value, Verdict};
+pub use game::{
+    Colour, Depth, Ending, FullBoard, Game, Move, PendingRemoval, Point, Position, Rules, Value, Verdict,
+};
+pub use notation::{Record, read_games};
 pub use probe::Tablebase;
 pub use solve::{Forecast, Progress, Solved, Solver};
 pub use storage::{Deepest, Statistics};

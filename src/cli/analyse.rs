@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::{Options, input};
 use crate::Error;
 use crate::analysis::Review;
-use crate::notation::{Record, RuleChoice};
+use crate::notation::Record;
 use crate::reply::review::{GameJson, read_games, review_all, reviewer_for, value_name};
 
 /// Games reviewed at a time, which bounds the memory and lets output start early.
@@ -69,13 +69,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
 
 /// The games that the arguments choose.
 fn read(arguments: &Arguments, options: &Options) -> crate::Result<Vec<Result<Record, String>>> {
-    let choice = RuleChoice {
-        rules: options.rules()?,
-        fixes_men: options.rule_flags.preset.is_some()
-            || options.rule_flags.changes.gives(crate::game::RuleOption::Men),
-        fixes_diagonals: options.rule_flags.preset.is_some()
-            || options.rule_flags.changes.gives(crate::game::RuleOption::Diagonals),
-    };
+    let choice = input::rule_choice(options);
     let mut records = read_games(input::open(&arguments.file)?, choice)?;
     let count = records.len();
     match arguments.game.map(|number| number as usize) {

@@ -1,9 +1,11 @@
 //! `trilha engine`: Sanmill's protocol on stdin and stdout.
 
 mod advice;
-mod position;
+mod board;
+mod options;
+mod protocol;
+mod reports;
 mod session;
-mod settings;
 
 use std::io::{self, BufWriter, Write};
 
@@ -41,34 +43,4 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         output.flush()?;
     }
     Ok(())
-}
-
-/// The words before a keyword, and those after it.
-fn split_at_word<'a>(words: &'a [&'a str], keyword: &str) -> (&'a [&'a str], &'a [&'a str]) {
-    match words.iter().position(|word| word.eq_ignore_ascii_case(keyword)) {
-        Some(index) => (&words[..index], &words[index + 1..]),
-        None => (words, &[]),
-    }
-}
-
-/// Why a command was not carried out.
-struct Refusal {
-    /// The kind of fault, for programs.
-    code: &'static str,
-    message: String,
-    /// The index and text of the token at fault in a list of moves.
-    token: Option<(usize, String)>,
-}
-
-impl Refusal {
-    fn new(code: &'static str, message: impl ToString) -> Refusal {
-        Refusal { code, message: message.to_string(), token: None }
-    }
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Refusal {
-        let code = if matches!(error, Error::Missing { .. }) { "table_missing" } else { "table_unreadable" };
-        Refusal::new(code, error)
-    }
 }

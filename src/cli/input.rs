@@ -1,10 +1,42 @@
-//! Opens the file that a command reads.
+//! What commands share in taking their input: files, notations, and positions as arguments.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::Options;
 use crate::Error;
+use crate::notation::{Notation, RuleChoice};
+
+/// `--notation`, for the commands that read moves.
+#[derive(clap::Args)]
+pub struct NotationFlag {
+    /// What bare numbers are; every other notation is recognised by itself
+    #[arg(long, value_name = "NAME", value_enum, ignore_case = true, default_value_t)]
+    notation: NotationName,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum NotationName {
+    #[default]
+    Auto,
+    Openspiel,
+}
+
+impl NotationFlag {
+    pub fn get(&self) -> Notation {
+        match self.notation {
+            NotationName::Auto => Notation::Auto,
+            NotationName::Openspiel => Notation::OpenSpiel,
+        }
+    }
+}
+
+/// The rules of the flags, which win over those of a record.
+pub fn rule_choice(options: &Options) -> RuleChoice {
+    RuleChoice::new(options.rule_flags.preset, &options.rule_flags.changes)
+}
 
 /// Opens a file, or stdin for `-`. A path that leads to no file is bad input.
 pub fn open(path: &Path) -> crate::Result<Box<dyn Read + Send>> {
@@ -16,4 +48,15 @@ pub fn open(path: &Path) -> crate::Result<Box<dyn Read + Send>> {
         return Err(refuse(&"it is a directory"));
     }
     Ok(Box::new(File::open(path).map_err(|cause| refuse(&cause))?))
+}
+
+/// Keeps a line from Malom, or an old Sanmill removal, from being taken for a flag.
+///
+/// A space goes before its minus, which every reader passes over. Letting these arguments take
+/// anything that starts with a hyphen would turn a mistyped flag into a position.
+pub fn shield_leading_minus(argument: OsString) -> OsString {
+    match argument.to_str() {
+        Some(text) if text.starts_with("-1,") || text.starts_with("-(") => format!(" {text}").into(),
+        _ => argument,
+    }
 }

@@ -8,6 +8,7 @@ mod export;
 mod input;
 mod memory;
 mod options;
+mod perft;
 mod plan;
 mod play;
 mod progress;
@@ -54,6 +55,7 @@ enum Command {
     Play(play::Arguments),
     Serve(serve::Arguments),
     Engine(engine::Arguments),
+    Perft(perft::Arguments),
     Export(export::Arguments),
     Stats(stats::Arguments),
     Verify(verify::Arguments),
@@ -66,7 +68,8 @@ enum Command {
 /// It behaves as the binary does: it uses the standard streams, and may handle signals and set up
 /// rayon's global pool. So call it once, from a program that does nothing else.
 pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    let matches = command_line().try_get_matches_from(arguments.into_iter().map(Into::into));
+    let matches = command_line()
+        .try_get_matches_from(arguments.into_iter().map(Into::into).map(input::shield_leading_minus));
     match matches.and_then(|matches| CommandLine::from_arg_matches(&matches)) {
         Ok(CommandLine { command, options }) => exit::report(run(command, &options), &options),
         Err(usage) => {
@@ -91,6 +94,7 @@ fn run(command: Command, options: &Options) -> anyhow::Result<()> {
         Command::Play(arguments) => play::run(&arguments, options),
         Command::Serve(arguments) => serve::run(&arguments, options),
         Command::Engine(arguments) => engine::run(&arguments, options),
+        Command::Perft(arguments) => perft::run(&arguments, options),
         Command::Export(arguments) => export::run(&arguments, options),
         Command::Stats(arguments) => stats::run(&arguments, options),
         Command::Plan(arguments) => plan::run(&arguments, options),

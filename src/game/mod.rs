@@ -7,11 +7,13 @@ mod graph;
 mod history;
 mod moves;
 pub mod outline;
+mod perft;
 mod point;
 mod position;
 mod problem;
 mod rules;
 mod table;
+mod turn;
 mod value;
 
 pub use colour::Colour;
@@ -19,6 +21,7 @@ pub use ending::Ending;
 pub use graph::{Edge, StepKind};
 pub use history::Game;
 pub use moves::Move;
+pub use perft::perft;
 pub use point::Point;
 pub use position::Position;
 pub use problem::{Objection, Problem};
@@ -26,4 +29,5 @@ pub use rules::{
     FEWEST_MEN, FullBoard, MOST_MEN, OptionKind, PRESETS, Preset, RuleChanges, RuleOption, Rules,
 };
 pub use table::Table;
+pub use turn::{Action, Draws, PendingRemoval, Turn};
 pub use value::{Depth, Value, Verdict};

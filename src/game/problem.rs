@@ -70,6 +70,30 @@ pub enum Problem {
 
     #[error("ply {ply}: {played} is illegal: {objection}")]
     IllegalPly { ply: usize, played: Move, objection: Objection },
+
+    #[error("{remover} cannot be about to remove a piece: {cause}")]
+    CountsOfRemoval { remover: Colour, cause: Box<Problem> },
+
+    #[error("{remover} cannot be about to remove a piece: {remover} has no mill")]
+    RemovalWithoutMill { remover: Colour },
+
+    #[error("{remover} cannot be about to remove a piece: {} has no piece left to lose", !*remover)]
+    NothingToRemove { remover: Colour },
+
+    #[error("{played} is illegal: {}", must_remove(*remover, removable))]
+    RemovalOwed { played: String, remover: Colour, removable: Vec<Point> },
+
+    #[error("the position is in the middle of a turn: {}", must_remove(*remover, removable))]
+    MidTurn { remover: Colour, removable: Vec<Point> },
+
+    #[error("ply 1: x{point} is illegal: no mill has been closed")]
+    RemovalBeforeAnyMove { point: Point },
+
+    #[error("ply {ply}: {played}x{point} is illegal: a turn removes one piece, even with two mills")]
+    SecondRemoval { ply: usize, played: Move, point: Point },
+
+    #[error("ply {ply}: {played}x{point} is illegal: {played} earns no removal")]
+    UnearnedRemoval { ply: usize, played: Move, point: Point },
 }
 
 /// Why a move is illegal.
@@ -129,6 +153,11 @@ fn table_rule(men: u8, hands_alternate: bool) -> String {
     } else {
         "each side has from 3 pieces to all its men, and hands that play can lead to".to_owned()
     }
+}
+
+fn must_remove(remover: Colour, removable: &[Point]) -> String {
+    let removals: Vec<String> = removable.iter().map(|point| format!("x{point}")).collect();
+    format!("{remover} has closed a mill and must remove a piece ({})", removals.join(", "))
 }
 
 fn has_pieces(colour: Colour, on_board: u8, in_hand: u8) -> String {

@@ -1,40 +1,36 @@
 //! Reading and writing positions, moves and games as text.
 //!
-//! Bytes become lines (`lines`), and a line may be a position (`setup`, `foreign`). A game record
-//! goes on through `words` and `tokens` to a `script`, which knows no rules, and is then played
-//! into a `record`.
+//! Bytes become [`Lines`]. A line may be a `position`, and many such lines a [`Batch`]. A file of
+//! games becomes a [`Record`] for each, and `rules` makes out what it says of its own rules.
 
-#[cfg(feature = "cli")]
 mod batch;
 mod diagram;
+mod encoding;
 mod flags;
-mod foreign;
+mod json;
 pub mod limits;
 mod lines;
-mod pending;
+mod numbering;
 mod pgn;
-#[cfg(feature = "cli")]
-mod puzzles;
+mod position;
+mod problem;
 mod record;
-mod replay;
-mod script;
-mod setup;
+mod rules;
+#[cfg(test)]
+mod tests;
 mod text;
-mod tokens;
-mod variant;
-mod words;
+mod warning;
 
-#[cfg(feature = "cli")]
 pub use batch::{Batch, BatchEntry};
 pub use diagram::draw_board;
 pub use flags::{option_flag, repair_command, rule_flags, solve_command};
-pub use foreign::write_fen;
+pub use json::{to_json, write_json};
 pub use lines::Lines;
-pub use pending::PendingRemoval;
 pub use pgn::write_pgn;
 pub(crate) use pgn::{ANNOTATOR, move_number, write_annotated};
-pub use record::{Record, read_actions, read_move, read_records};
-pub use replay::{Action, Replay};
-pub use setup::{Setup, read_setup};
-pub use text::{printable, wrap};
-pub use variant::RuleChoice;
+pub use position::{read_position, write_fen, write_fen_of_turn};
+pub use problem::Problem;
+pub use record::{Notation, Record, play_moves, read_games, read_move, read_records, read_turn};
+pub use rules::{LackedRule, RULES_TAG, RuleChoice, Settings, Site, SiteRules, rules_from_words};
+pub use text::{name_key, printable, quoted, wrap};
+pub use warning::Warning;

@@ -1,61 +1,52 @@
 //! Writes games as PGN that Sanmill reads.
 
-use super::text::{printable, wrap};
-use super::variant::Variant;
-use super::words::RESULTS;
-use super::write_fen;
+use super::position::write_fen;
+use super::rules::{RULES_TAG, variant_name};
+use super::text::{ascii_twin, printable, wrap};
 use crate::game::{Colour, Game, Position, Value};
 
 /// How our own comments start, by which the reader knows them.
 pub const ANNOTATOR: &str = "trilha:";
-/// The rules in words, since `Variant` cannot give them all.
-pub const RULES_TAG: &str = "TrilhaRules";
+
+pub const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", UNFINISHED];
+const UNFINISHED: &str = "*";
 
 const WIDTH: usize = 79;
+
+/// The tags that every game has before its result, each with its value for "unknown".
 const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
 
-/// Writes a game with the given tags, such as `("White", "Ana")`. The tags for the rules and the
-/// start come from the game, and so does `Result` unless it is given.
+impl Game {
+    /// The game as PGN, with any tags that are given. The tags for the rules and the start come from
+    /// the game, and so does `Result` unless it is given. [`read_games`](crate::read_games) reads it back.
+    ///
+    /// ```
+    /// use trilha::{Game, Position, Rules};
+    ///
+    /// let mut game = Game::new(Position::start(Rules::CLASSIC));
+    /// game.play("d6".parse()?)?;
+    /// let pgn = game.to_pgn(&[("White", "Ana")]);
+    /// assert!(pgn.contains("[White \"Ana\"]") && pgn.ends_with("1. d6\n*\n"));
+    /// assert_eq!(trilha::read_games(pgn.as_bytes(), Rules::TRILHA)?.remove(0)?.game(), &game);
+    /// # Ok::<(), trilha::Error>(())
+    /// ```
+    pub fn to_pgn(&self, tags: &[(&str, &str)]) -> String {
+        write_pgn(self, tags)
+    }
+}
+
+/// See [`Game::to_pgn`].
 pub fn write_pgn(game: &Game, tags: &[(&str, &str)]) -> String {
     write_annotated(game, tags, |_| String::new())
 }
 
 /// `notes` gives the PGN that follows so many plies: glyphs, comments and variations.
 pub fn write_annotated(game: &Game, tags: &[(&str, &str)], notes: impl Fn(usize) -> String) -> String {
-    let given = |name: &str| tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1);
-    let result =
-        given("Result").filter(|result| RESULTS[..3].contains(result)).unwrap_or_else(|| result(game));
-    let (start, rules) = (game.positions()[0], game.position().rules());
-
-    let mut header: Vec<_> =
-        ROSTER.map(|(name, unknown)| (name, given(name).unwrap_or(unknown).to_owned())).into();
-    // With this Site, Sanmill expects PlayOK's numbers instead of names of points.
-    if printable(&header[1].1) == "PlayOK" {
-        header[1].1 = "playok.com".to_owned();
-    }
-    let is_morabaraba = |name: &&str| {
-        Variant::read(name).is_ok_and(|variant| variant == Variant::Morabaraba && variant.fits(rules))
-    };
-    let actions = game.moves().len() + game.moves().iter().filter(|played| played.removes.is_some()).count();
-    header.extend([
-        ("Result", result.to_owned()),
-        ("Variant", given("Variant").filter(is_morabaraba).unwrap_or(Variant::name_for(rules)).to_owned()),
-        (RULES_TAG, rules.to_string()),
-        ("PlyCount", actions.to_string()),
-    ]);
-    if start != Position::start(rules) {
-        header.extend([("FEN", write_fen(&start)), ("SetUp", "1".to_owned())]);
-    }
-    for &(name, value) in tags {
-        let mut written = header.iter().map(|tag| tag.0).chain(["FEN", "SetUp"]);
-        if !written.any(|written| written.eq_ignore_ascii_case(name)) {
-            header.push((name, value.to_owned()));
-        }
-    }
-    let escaped = |value: &str| printable(value).replace('\\', r"\\").replace(['"', '“', '”', '„'], "\\\"");
-    let header: String =
-        header.iter().map(|(name, value)| format!("[{name} \"{}\"]\n", escaped(value))).collect();
+    let is_decided = |result: &&str| RESULTS.contains(result) && *result != UNFINISHED;
+    let result = value_of(tags, "Result").filter(is_decided).unwrap_or_else(|| result_on_board(game));
+    let tag_line = |(name, value): &(&str, String)| format!("[{name} \"{}\"]\n", escaped(value));
+    let header: String = header(game, tags, result).iter().map(tag_line).collect();
     format!("{header}\n{}\n", move_text(game, notes, result))
 }
 
@@ -67,12 +58,67 @@ pub fn move_number(game: &Game, ply: usize) -> String {
 
 /// Any text as one comment.
 pub fn comment(text: &str) -> String {
-    format!("{{{}}}", printable(text).replace('{', "(").replace('}', ")"))
+    let without_brace = |character| match ascii_twin(character) {
+        '{' => '(',
+        '}' => ')',
+        _ => character,
+    };
+    format!("{{{}}}", printable(text).chars().map(without_brace).collect::<String>())
 }
 
-fn result(game: &Game) -> &'static str {
+fn header<'a>(game: &Game, given: &[(&'a str, &str)], result: &str) -> Vec<(&'a str, String)> {
+    let start = game.positions()[0];
+    let rules = start.rules();
+    let mut header = Vec::new();
+    for (name, unknown) in ROSTER {
+        let value = value_of(given, name).unwrap_or(unknown);
+        // With this Site, Sanmill expects PlayOK's numbers instead of names of points.
+        let value = if name == "Site" && printable(value) == "PlayOK" { "playok.com" } else { value };
+        header.push((name, value.to_owned()));
+    }
+    header.extend([
+        ("Result", result.to_owned()),
+        ("Variant", variant_name(rules, value_of(given, "Variant")).to_owned()),
+        (RULES_TAG, rules.to_string()),
+        ("PlyCount", game.moves().len().to_string()),
+    ]);
+    if start != Position::start(rules) {
+        header.extend([("FEN", write_fen(&start)), ("SetUp", "1".to_owned())]);
+    }
+    for &(name, value) in given {
+        let mut taken = header.iter().map(|(name, _)| *name).chain(["FEN", "SetUp"]);
+        if !taken.any(|taken| taken.eq_ignore_ascii_case(name)) {
+            header.push((name, value.to_owned()));
+        }
+    }
+    header
+}
+
+fn value_of<'a>(tags: &[(&str, &'a str)], wanted: &str) -> Option<&'a str> {
+    tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| *value)
+}
+
+/// The reader ends a value at a quote of any kind before a bracket, so such a quote is written as an
+/// escaped plain one.
+fn escaped(value: &str) -> String {
+    let value = printable(value);
+    let mut escaped = String::new();
+    for (index, character) in value.char_indices() {
+        let rest = &value[index + character.len_utf8()..];
+        let would_end =
+            ascii_twin(character) == '"' && rest.trim_start().starts_with(|next| ascii_twin(next) == ']');
+        match character {
+            '\\' | '"' => escaped.extend(['\\', character]),
+            _ if would_end => escaped.push_str("\\\""),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+fn result_on_board(game: &Game) -> &'static str {
     match (game.ending().map(|ending| ending.value()), game.position().turn()) {
-        (None, _) => "*",
+        (None, _) => UNFINISHED,
         (Some(Value::Draw), _) => "1/2-1/2",
         (Some(_), Colour::White) => "0-1",
         (Some(_), Colour::Black) => "1-0",
@@ -82,12 +128,13 @@ fn result(game: &Game) -> &'static str {
 /// One line for each move number, wrapped where notes make it long.
 fn move_text(game: &Game, notes: impl Fn(usize) -> String, result: &str) -> String {
     let mut lines = vec![notes(0)];
-    let mut interrupted = true;
+    // Black's move has its own number at the start, and after a note.
+    let mut is_interrupted = true;
     for (ply, (played, before)) in (1..).zip(game.moves().iter().zip(game.positions())) {
         let is_white = before.turn() == Colour::White;
-        let number = if is_white || interrupted { move_number(game, ply) } else { String::new() };
+        let number = if is_white || is_interrupted { move_number(game, ply) } else { String::new() };
         let notes = notes(ply);
-        interrupted = !notes.is_empty();
+        is_interrupted = !notes.is_empty();
         let text = format!(" {number} {played} {notes}");
         match lines.last_mut() {
             Some(line) if !is_white && ply > 1 => line.push_str(&text),

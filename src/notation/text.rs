@@ -1,38 +1,64 @@
-//! Undoes what word processors do to text, and makes users' text safe to show.
+//! Undoes what keyboards and word processors do to text, and makes users' text safe to show.
 
-use std::fmt::Display;
-
-use crate::error::Error;
-
-/// The text with typeset spaces, dashes, quotes and signs as the ASCII that they stand for.
+/// The text with typeset and East Asian spaces, dashes, quotes and signs as the ASCII that they
+/// stand for.
 pub fn plain(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for character in text.chars() {
+        let follows_ascii = || plain.ends_with(|last: char| last.is_ascii_graphic());
         match character {
-            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' | '\u{1a}' => {}
-            '\u{2010}'..='\u{2015}' | '−' => plain.push('-'),
-            '×' | '✕' | '✖' => plain.push('x'),
-            '‘' | '’' | '´' | '`' => plain.push('\''),
-            '“' | '”' | '„' => plain.push('"'),
+            '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' | '\u{ad}' | '\u{1a}' => {}
+            _ if sets_direction(character) => {}
             '…' => plain.push_str("..."),
             '→' => plain.push_str("->"),
             '½' => plain.push_str("1/2"),
-            // Full-width forms lie at a fixed distance from ASCII.
-            '！'..='～' => plain.push(char::from((u32::from(character) - 0xfee0) as u8)),
-            _ if character.is_whitespace() => plain.push(' '),
-            _ => plain.push(character),
+            // A Japanese keyboard gives these for - and /, but they also occur inside its words.
+            'ー' | 'ｰ' if follows_ascii() => plain.push('-'),
+            '・' | '･' if follows_ascii() => plain.push('/'),
+            _ => plain.push(ascii_twin(character)),
         }
     }
     plain
 }
 
+/// The ASCII character that another stands for, or else the character itself.
+pub fn ascii_twin(character: char) -> char {
+    const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
+    match character {
+        '\u{2010}'..='\u{2015}' | '−' => '-',
+        '×' | '✕' | '✖' => 'x',
+        '‘' | '’' | '´' | '`' => '\'',
+        '“' | '”' | '„' | '「' | '」' | '『' | '』' | '｢' | '｣' => '"',
+        '、' | '､' => ',',
+        '。' | '｡' => '.',
+        '【' | '〔' => '[',
+        '】' | '〕' => ']',
+        '〉' | '》' => '>',
+        '！'..='～' => char::from((u32::from(character) - FULL_WIDTH_OFFSET) as u8),
+        _ if character.is_whitespace() => ' ',
+        _ => character,
+    }
+}
+
+/// A name as it is compared: its letters and digits, in lower case.
+pub fn name_key(name: &str) -> String {
+    plain(name).to_lowercase().replace(|character: char| !character.is_alphanumeric(), "")
+}
+
 /// The text on one line, without the characters that would steer a terminal or break XML.
 pub fn printable(text: &str) -> String {
-    let steers = |character: char| {
-        character.is_control()
-            || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
     text.split_whitespace().collect::<Vec<_>>().join(" ").replace(steers, "\u{fffd}")
+}
+
+/// Whether a character would move a terminal's cursor, reorder the text around it or break XML.
+pub fn steers(character: char) -> bool {
+    character.is_control()
+        || sets_direction(character)
+        || matches!(character, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
+}
+
+fn sets_direction(character: char) -> bool {
+    matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Breaks a text at spaces into rows of at most `width` bytes, unless a word is longer.
@@ -47,13 +73,14 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
     rows
 }
 
-/// The start of the text, quoted and escaped for a message.
-pub fn quoted(text: &str) -> String {
+/// As much of a user's text as a message shows, with `...` where there is more.
+pub fn excerpt(text: &str) -> String {
     const SHOWN: usize = 60;
     let start: String = text.chars().take(SHOWN).collect();
-    format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
+    if start.len() < text.len() { start + "..." } else { start }
 }
 
-pub fn at_line(line: usize, cause: impl Display) -> Error {
-    Error::invalid(format!("line {line}: {cause}"))
+/// An [`excerpt`], quoted and escaped.
+pub fn quoted(text: &str) -> String {
+    format!("{:?}", excerpt(text))
 }

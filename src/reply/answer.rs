@@ -3,8 +3,9 @@
 use std::fmt;
 
 use crate::analysis::{self, Assessment, Choice, Judgement, Remark};
-use crate::notation::{self, PendingRemoval, Replay, Setup};
-use crate::{Colour, Error, Game, Move, Point, Result, Rules, Tablebase, Value, Verdict};
+use crate::game::{PendingRemoval, Turn};
+use crate::notation::{self, Notation};
+use crate::{Colour, Game, Move, Point, Result, Rules, Tablebase, Value, Verdict};
 
 /// What a query is about.
 #[derive(Clone)]
@@ -18,23 +19,7 @@ pub enum Question {
 impl Question {
     /// A position in any format, and the whole turns played from it.
     pub fn read(position: &str, moves: &str, rules: Rules) -> Result<Question> {
-        let mut replay = Replay::new(notation::read_setup(position, rules)?);
-        let actions = notation::read_actions(moves)?;
-        for &action in &actions {
-            replay.apply(action)?;
-        }
-        match (replay.setup(), replay.game()) {
-            (Setup::Removal(pending), _) if !actions.is_empty() => {
-                let example = pending.choices().first().map(|(point, _)| format!(", such as x{point}"));
-                Err(Error::Invalid(format!(
-                    "ply {}: the move is illegal: it closes a mill, so it must remove a piece{}",
-                    replay.game().map_or(0, |game| game.moves().len()) + 1,
-                    example.unwrap_or_default()
-                )))
-            }
-            (Setup::Turn(_), Some(game)) => Ok(Question::Turn(game.clone())),
-            (setup, _) => Ok(Question::from(setup)),
-        }
+        Ok(notation::read_turn(position, moves, rules, Notation::Auto)?.into())
     }
 
     pub fn turn(&self) -> Colour {
@@ -76,11 +61,11 @@ impl Question {
     }
 }
 
-impl From<Setup> for Question {
-    fn from(setup: Setup) -> Question {
-        match setup {
-            Setup::Turn(position) => Question::Turn(Game::new(position)),
-            Setup::Removal(pending) => Question::Removal(pending),
+impl From<Turn> for Question {
+    fn from(turn: Turn) -> Question {
+        match turn {
+            Turn::Step(game) => Question::Turn(game),
+            Turn::Removal { pending, .. } => Question::Removal(pending),
         }
     }
 }

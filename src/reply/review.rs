@@ -12,7 +12,7 @@ pub fn read_games(
     input: impl std::io::Read,
     choice: RuleChoice,
 ) -> crate::Result<Vec<Result<Record, String>>> {
-    let records = notation::read_records(input, choice)?;
+    let records = notation::read_records(input, &choice, notation::Notation::Auto)?;
     let records: Vec<_> =
         records.into_iter().map(|record| record.map_err(|cause| cause.to_string())).collect();
     match records.first() {

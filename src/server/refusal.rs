@@ -121,6 +121,12 @@ impl From<game::Problem> for Refusal {
     }
 }
 
+impl From<crate::notation::Problem> for Refusal {
+    fn from(problem: crate::notation::Problem) -> Refusal {
+        Refusal::of(StatusCode::BAD_REQUEST, problem)
+    }
+}
+
 impl From<Error> for Refusal {
     fn from(error: Error) -> Refusal {
         let words = error.to_string();

@@ -8,8 +8,7 @@ use tempfile::NamedTempFile;
 use trilha::internal::notation::write_pgn;
 use trilha::{Game, Position, Rules, Tablebase};
 
-use crate::positions::random_game;
-use crate::records::{SAMPLES, sample};
+use crate::records::{SAMPLES, random_game, sample};
 use crate::support::{failure, json, repository, solved, stdout, trilha};
 
 /// White wins in 3 plies, only by `d2-a1`.

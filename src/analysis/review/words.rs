@@ -109,7 +109,7 @@ impl Review {
         let missing = self.missing.as_ref().map(|command| {
             format!("positions outside the solved tables are unknown; `{command}` solves them")
         });
-        self.record.warnings.iter().cloned().chain(passed).chain(missing).collect()
+        self.record.warnings().into_iter().chain(passed).chain(missing).collect()
     }
 
     /// One line that gives the result and names the deciding mistake.

@@ -1,8 +1,7 @@
 //! The ranking of moves in the protocol's terms: half turns, and scores from White's side.
 
-use super::position::{Situation, step_of};
 use crate::analysis::{Assessment, Remark, assess, assess_removals, equally_good};
-use crate::notation::Action;
+use crate::game::{Action, Turn};
 use crate::{Colour, Move, Point, Tablebase, Value, Verdict};
 
 /// A won game on Sanmill's `cp` scale.
@@ -30,15 +29,15 @@ impl Advice {
     /// With `random`, any of the equally good actions may come first.
     pub fn new(
         tablebase: &Tablebase,
-        situation: &Situation,
+        turn: &Turn,
         random: Option<&mut fastrand::Rng>,
     ) -> crate::Result<Advice> {
-        Ok(match situation {
-            Situation::Turn(game) => {
-                let split = |played: Move| (step_of(played), played.removes);
+        Ok(match turn {
+            Turn::Step(game) => {
+                let split = |played: Move| (Action::step(played.from, played.to), played.removes);
                 Advice::from_assessment(assess(tablebase, game)?, split, random)
             }
-            Situation::Removal(pending) => {
+            Turn::Removal { pending, .. } => {
                 let is_placement = pending.in_hand(!pending.turn()) > 0;
                 let assessment = assess_removals(tablebase, &pending.choices(), is_placement)?;
                 Advice::from_assessment(assessment, |point: Point| (Action::Removal(point), None), random)

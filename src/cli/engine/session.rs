@@ -2,164 +2,184 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::advice::{Advice, analysis_entry, score};
-use super::position::{Request, Situation};
-use super::settings::Settings;
-use super::{Refusal, split_at_word};
-use crate::notation::{Action, printable};
-use crate::{Rules, Tablebase, Value};
+use super::board::{PositionCommand, Replayed, as_the_client_counts};
+use super::options::{EngineOptions, Terms};
+use super::protocol::{Code, Refusal, has_word, info, json_info, number_after, split_at_word};
+use super::reports;
+use crate::game::{Action, Draws, Turn};
+use crate::{Error, Rules, Tablebase, Value};
 
 type Reply = Result<Vec<String>, Refusal>;
 
 pub struct Session {
     directory: PathBuf,
-    settings: Settings,
-    request: Request,
+    options: EngineOptions,
+    position: PositionCommand,
     /// The tables last used, which stay open until the rules change.
     tablebase: Option<Tablebase>,
     random: fastrand::Rng,
 }
 
+/// The game that a command is about.
+struct Present {
+    terms: Terms,
+    turn: Turn,
+    /// The same, with only the history that the client counts.
+    counted: Turn,
+}
+
 impl Session {
     pub fn new(directory: PathBuf, rules: Rules, random: fastrand::Rng) -> Session {
-        let request = Request::new(&["startpos"]);
-        Session { directory, settings: Settings::new(rules), request, tablebase: None, random }
+        let position = PositionCommand::new(&["startpos"]);
+        Session { directory, options: EngineOptions::new(rules), position, tablebase: None, random }
     }
 
     /// The lines that answer a command, which is in lower case.
     pub fn answer(&mut self, command: &str, words: &[&str]) -> Vec<String> {
-        let is_logical = words.contains(&"logical");
-        let reply = match command {
+        self.carry_out(command, words).unwrap_or_else(|refusal| {
+            let message = info(&refusal.message);
+            // A client that waits for a certain line gets it.
+            match command {
+                _ if self.options.is_strict() || has_word(words, "logical") => {
+                    vec![refusal.strict_line(command)]
+                }
+                "go" => vec![message, "bestmove none".to_owned()],
+                "analyze" => vec![message, "info analysis".to_owned()],
+                _ => vec![message],
+            }
+        })
+    }
+
+    fn carry_out(&mut self, command: &str, words: &[&str]) -> Reply {
+        match command {
             "uci" => Ok(self.handshake()),
             "isready" => Ok(vec!["readyok".to_owned()]),
             "setoption" => self.set_option(words),
             "ucinewgame" => self.set_position(&["startpos"]),
             "position" => self.set_position(words),
-            "go" if is_logical => self.go_logical(),
+            "go" if has_word(words, "logical") => self.go_logical(),
+            "go" if has_word(words, "perft") => {
+                reports::perft_by_action(&self.present()?.turn, number_after(words, "perft"))
+            }
             "go" => self.go(words),
             "analyze" => self.analyze(),
             "eval" => self.eval(),
             "statejson" => {
-                self.situation().map(|now| vec![format!("info string sanmill_state {}", now.state())])
+                let now = self.present()?;
+                Ok(vec![json_info("sanmill_state", &reports::state(&now.turn, &now.counted))])
             }
-            "d" | "fen" => self.situation().map(|now| now.describe()),
+            "d" => Ok(reports::diagram(&self.present()?.turn)),
+            "fen" => Ok(vec![reports::fen(&self.present()?.turn)]),
+            "moves" => {
+                let actions = reports::legal_actions(&self.present()?.counted);
+                Ok(vec![listed("moves", actions.iter().map(Action::to_string))])
+            }
             // Every `go` has been answered already.
             "stop" | "ponderhit" => Ok(Vec::new()),
             _ => Ok(vec![info(&format!("unknown command: {command:.40}"))]),
-        };
-        reply.unwrap_or_else(|refusal| match command {
-            _ if self.is_strict() || is_logical => vec![strict_error(command, refusal)],
-            "go" => vec![info(&refusal.message), "bestmove none".to_owned()],
-            "analyze" => vec![info(&refusal.message), "info analysis".to_owned()],
-            _ => vec![info(&refusal.message)],
-        })
+        }
     }
 
     fn handshake(&self) -> Vec<String> {
-        let name = format!("id name trilha {}", env!("CARGO_PKG_VERSION"));
-        let identity = [name, "id author the trilha authors".to_owned()];
-        [&identity, self.settings.declarations(), &["uciok".to_owned()]].concat()
+        let identity = [
+            format!("id name trilha {}", env!("CARGO_PKG_VERSION")),
+            "id author the trilha authors".to_owned(),
+        ];
+        identity.into_iter().chain(self.options.declarations()).chain(["uciok".to_owned()]).collect()
     }
 
+    /// Reports a fault once, when it arises.
     fn set_option(&mut self, words: &[&str]) -> Reply {
         let (name, value) = split_at_word(split_at_word(words, "name").1, "value");
-        let before = self.rules().err().map(|refusal| refusal.message);
-        self.settings.set(&name.join(" "), &value.join(" "));
-        match self.rules() {
-            Err(refusal) if before.as_ref() != Some(&refusal.message) => Err(refusal),
+        let before = self.options.terms().err();
+        self.options.set(&name.join(" "), &value.join(" "));
+        match self.options.terms() {
+            Err(refusal) if before.as_ref() != Some(&refusal) => Err(refusal),
             _ => Ok(Vec::new()),
         }
     }
 
     fn set_position(&mut self, words: &[&str]) -> Reply {
-        self.request = Request::new(words);
+        self.position = PositionCommand::new(words);
         // Unsupported rules were reported when they were set, and will be again at `go`.
-        let Ok(rules) = self.rules() else { return Ok(Vec::new()) };
-        self.request.replay(rules)?.1.map_or(Ok(Vec::new()), Err)
+        let Ok(terms) = self.options.terms() else { return Ok(Vec::new()) };
+        self.position.replay(terms.rules)?.fault.map_or(Ok(Vec::new()), Err)
     }
 
     fn go(&mut self, words: &[&str]) -> Reply {
-        let situation = self.situation()?;
-        if let Some(ending) = situation.ending() {
+        let now = self.present()?;
+        if let Some(ending) = now.counted.ending() {
             let word = if ending.value() == Value::Draw { "draw" } else { "none" };
-            return Ok(vec![info(&format!("the game is over: {ending}")), format!("bestmove {word}")]);
+            // The whole game's own ending numbers the plies from the start of the list.
+            let told = now.turn.ending().unwrap_or(ending);
+            return Ok(vec![info(&format!("the game is over: {told}")), format!("bestmove {word}")]);
         }
-        let Advice { candidates, caveat, .. } = self.advise(&situation)?;
-        let wanted = split_at_word(words, "topn").1.first().and_then(|count| count.parse().ok()).unwrap_or(0);
+        let Advice { candidates, caveat, .. } = self.advise(&now)?;
         let mut lines: Vec<String> = caveat.map(info).into_iter().collect();
+        if now.counted.clock() != now.turn.clock() {
+            lines.push(info(
+                "the game goes on past the engine's move limit, so the score leaves the clock out",
+            ));
+        }
+        let wanted = number_after(words, "topn").unwrap_or(0);
         for (rank, candidate) in (1..).zip(candidates.iter().take(wanted)) {
-            let score = score(candidate.verdict, situation.turn());
+            let score = score(candidate.verdict, now.turn.mover());
             lines.push(format!("info topn rank {rank} move {} score {score}", candidate.action));
         }
-        let (best, nodes) = (&candidates[0], candidates.len());
-        let score = score(best.verdict, situation.turn());
-        lines.push(format!("info depth 1 score {score} nodes {nodes} bestmove {}", best.action));
+        let best = &candidates[0];
+        let score = score(best.verdict, now.turn.mover());
+        lines.push(format!("info depth 1 score {score} nodes {} bestmove {}", candidates.len(), best.action));
         Ok(lines)
     }
 
     fn go_logical(&mut self) -> Reply {
-        let situation = self.situation()?;
+        let now = self.present()?;
         let mut actions = Vec::new();
-        if situation.ending().is_none() {
-            let best = &self.advise(&situation)?.candidates[0];
-            actions.push(best.action.to_string());
-            actions.extend(best.removal.map(|point| Action::Removal(point).to_string()));
+        if now.counted.ending().is_none() {
+            let best = &self.advise(&now)?.candidates[0];
+            actions.push(best.action);
+            actions.extend(best.removal.map(Action::Removal));
         }
-        let status = if actions.is_empty() { "terminal" } else { "ok" };
-        let turn = json!({ "protocol_version": 1, "status": status, "full_turn_actions": actions });
-        Ok(vec![format!("info string sanmill_logical_turn {turn}")])
+        let mut after = now.turn;
+        for &action in &actions {
+            after.apply(action, Draws::ArePlayedPast).map_err(Error::from)?;
+        }
+        let counted = as_the_client_counts(&after, now.terms.repetitions);
+        Ok(vec![json_info("sanmill_logical_turn", &reports::logical_turn(&actions, &after, &counted))])
     }
 
     fn analyze(&mut self) -> Reply {
-        let advice = self.advise(&self.situation()?)?;
-        let entries = advice.candidates.iter().map(|candidate| format!(" {}", analysis_entry(candidate)));
-        Ok(vec![format!("info analysis{}", entries.collect::<String>())])
+        let advice = self.advise(&self.present()?)?;
+        Ok(vec![listed("info analysis", advice.candidates.iter().map(analysis_entry))])
     }
 
     fn eval(&mut self) -> Reply {
-        let situation = self.situation()?;
-        Ok(vec![format!("info eval score {}", score(self.advise(&situation)?.verdict, situation.turn()))])
+        let now = self.present()?;
+        Ok(vec![format!("info eval score {}", score(self.advise(&now)?.verdict, now.turn.mover()))])
     }
 
-    fn rules(&self) -> Result<Rules, Refusal> {
-        self.settings.rules().map_err(|cause| Refusal::new("rules_unsupported", cause))
-    }
-
-    fn is_strict(&self) -> bool {
-        self.settings.is_on("StrictFailurePolicy")
-    }
-
-    fn situation(&self) -> Result<Situation, Refusal> {
-        let unavailable = |refusal| Refusal { code: "position_unavailable", ..refusal };
-        match self.request.replay(self.rules()?).map_err(unavailable)? {
-            (_, Some(fault)) if self.is_strict() => Err(unavailable(fault)),
-            (replay, _) => Ok(Situation::new(&replay, self.settings.is_on("ThreefoldRepetitionRule"))),
+    fn present(&self) -> Result<Present, Refusal> {
+        let terms = self.options.terms()?;
+        let unavailable = |refusal| Refusal { code: Code::PositionUnavailable, ..refusal };
+        match self.position.replay(terms.rules).map_err(unavailable)? {
+            Replayed { fault: Some(fault), .. } if self.options.is_strict() => Err(unavailable(fault)),
+            Replayed { turn, .. } => {
+                Ok(Present { terms, counted: as_the_client_counts(&turn, terms.repetitions), turn })
+            }
         }
     }
 
-    fn advise(&mut self, situation: &Situation) -> Result<Advice, Refusal> {
-        let rules = self.rules()?;
-        let tablebase = match self.tablebase.take().filter(|open| open.rules() == rules) {
+    fn advise(&mut self, now: &Present) -> Result<Advice, Refusal> {
+        let tablebase = match self.tablebase.take().filter(|open| open.rules() == now.terms.rules) {
             Some(open) => open,
-            None => Tablebase::open(&self.directory, rules)?,
+            None => Tablebase::open(&self.directory, now.terms.rules)?,
         };
-        let random = self.settings.is_on("Shuffling").then_some(&mut self.random);
-        Ok(Advice::new(self.tablebase.insert(tablebase), situation, random)?)
+        let random = now.terms.shuffling.then_some(&mut self.random);
+        Ok(Advice::new(self.tablebase.insert(tablebase), &now.counted, random)?)
     }
 }
 
-fn info(message: &str) -> String {
-    format!("info string {}", printable(message))
-}
-
-fn strict_error(command: &str, Refusal { code, message, token }: Refusal) -> String {
-    let mut error = json!({
-        "protocol_version": 1, "status": "error", "code": code, "command": command, "message": printable(&message),
-    });
-    if let Some((index, token)) = token {
-        (error["action_index"], error["token"]) = (index.into(), printable(&token).into());
-    }
-    format!("info string sanmill_error {error}")
+fn listed(heading: &str, entries: impl Iterator<Item = String>) -> String {
+    entries.fold(heading.to_owned(), |line, entry| line + " " + &entry)
 }

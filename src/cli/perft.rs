@@ -1,0 +1,39 @@
+//! `trilha perft`.
+
+use std::io::{self, Write};
+
+use super::Options;
+use crate::Error;
+use crate::game::perft;
+use crate::notation::{read_position, to_json};
+
+/// Count the sequences of moves from a position, to test another program's move generator
+///
+/// A turn includes its removal. No tables are needed, and the draw rules are ignored.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  trilha perft 5
+  trilha perft 4 'W: a7 d7 g4 B: b6 c5 a1 w' --no-flying")]
+pub struct Arguments {
+    /// The longest sequences, in whole turns
+    #[arg(value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
+    turns: u8,
+
+    /// Where they start, in any format
+    #[arg(default_value = "start")]
+    position: String,
+}
+
+pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+    let start = read_position(&arguments.position, options.rules()?).map_err(Error::from)?;
+    let nodes = perft(&start, arguments.turns.into());
+    let mut out = io::stdout().lock();
+    if options.json {
+        writeln!(out, "{}", to_json(&serde_json::json!({ "nodes": nodes })))?;
+    } else {
+        for (turns, count) in (1..).zip(nodes) {
+            writeln!(out, "{turns}\t{count}")?;
+        }
+    }
+    Ok(())
+}

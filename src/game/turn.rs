@@ -1,0 +1,406 @@
+//! A turn in progress.
+//!
+//! A [`Move`] is a whole turn. Most other programs split it in two: the step, and then the removal
+//! that the step has earned. Their positions and their lists of moves can stop in between.
+//!
+//! ```text
+//!                 a step that closes a mill
+//!   Turn::Step  ---------------------------->  Turn::Removal
+//!    |     ^  ^                                     |
+//!    +-----+  +-------------------------------------+
+//!  a whole move              a removal
+//! ```
+
+use std::fmt;
+
+use super::{Colour, Ending, FEWEST_MEN, Game, Move, Objection, Point, Position, Problem, Rules, board};
+use crate::error::Result;
+
+/// What the player whose turn it is can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Action {
+    /// A whole move, or a step whose removal is to follow.
+    Move(Move),
+    /// The removal that the step before it earned.
+    Removal(Point),
+}
+
+impl Action {
+    /// A placement, slide or flight, with no removal.
+    pub fn step(from: Option<Point>, to: Point) -> Action {
+        Action::Move(Move { from, to, removes: None })
+    }
+
+    /// A move as its step, and then its removal if it has one.
+    pub fn halves(played: Move) -> impl Iterator<Item = Action> {
+        std::iter::once(Action::step(played.from, played.to)).chain(played.removes.map(Action::Removal))
+    }
+}
+
+impl From<Move> for Action {
+    fn from(played: Move) -> Action {
+        Action::Move(played)
+    }
+}
+
+impl From<Point> for Action {
+    fn from(removed: Point) -> Action {
+        Action::Removal(removed)
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Action::Move(played) => played.fmt(f),
+            Action::Removal(point) => f.pad(&format!("x{point}")),
+        }
+    }
+}
+
+/// As it is displayed.
+impl serde::Serialize for Action {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// A board on which a mill has been closed and its removal is still owed.
+///
+/// It is displayed as a position with `x` in place of the clock.
+///
+/// ```
+/// use trilha::{Colour, PendingRemoval, Rules};
+///
+/// // White has just closed a7 d7 g7, and Black stands on b6 and d6.
+/// let pending = PendingRemoval::from_masks(Rules::TRILHA, [0b00111, 0b11000], Colour::White, [6, 7])?;
+/// let (point, next) = pending.removals().next().unwrap();
+/// assert_eq!(point.to_string(), "b6");
+/// assert_eq!(next.to_string(), "WWW.B................... b 6 7");
+/// # Ok::<(), trilha::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PendingRemoval {
+    /// What the position would be if the removal were skipped, so the side that loses a piece is to move.
+    skipped: Position,
+}
+
+impl PendingRemoval {
+    /// As [`Position::from_masks`], for the board after the step. `remover` has closed the mill.
+    ///
+    /// Fails unless the counts fit the rules, `remover` has a mill, and there is a piece to remove.
+    pub fn from_masks(
+        rules: Rules,
+        masks: [u32; 2],
+        remover: Colour,
+        in_hand: [u8; 2],
+    ) -> Result<PendingRemoval> {
+        Ok(PendingRemoval::try_from_masks(rules, masks, remover, in_hand)?)
+    }
+
+    /// Each legal removal, in reading order, with the position that it gives. There is at least one.
+    pub fn removals(&self) -> impl Iterator<Item = (Point, Position)> + use<> {
+        let skipped = self.skipped;
+        let removable = self.rules().removable(skipped.pieces_of(skipped.turn()));
+        let points = Point::all().filter(move |point| removable & point.mask() != 0);
+        points.map(move |point| (point, skipped.without_piece(point)))
+    }
+
+    pub(crate) fn try_from_masks(
+        rules: Rules,
+        masks: [u32; 2],
+        remover: Colour,
+        in_hand: [u8; 2],
+    ) -> Result<PendingRemoval, Problem> {
+        let skipped = Position::try_from_masks(rules, masks, !remover, in_hand)
+            .map_err(|cause| Problem::CountsOfRemoval { remover, cause: Box::new(cause) })?;
+        if board::in_mills(skipped.pieces_of(remover), rules.spokes()) == 0 {
+            return Err(Problem::RemovalWithoutMill { remover });
+        }
+        if skipped.pieces_of(!remover) == 0 || skipped.table().mover_men() < FEWEST_MEN {
+            return Err(Problem::NothingToRemove { remover });
+        }
+        Ok(PendingRemoval { skipped })
+    }
+
+    pub(crate) fn rules(&self) -> Rules {
+        self.skipped.rules()
+    }
+
+    /// The side that removes.
+    pub(crate) fn turn(&self) -> Colour {
+        !self.skipped.turn()
+    }
+
+    pub(crate) fn at(&self, point: Point) -> Option<Colour> {
+        self.skipped.at(point)
+    }
+
+    pub(crate) fn in_hand(&self, colour: Colour) -> u8 {
+        self.skipped.in_hand(colour)
+    }
+
+    /// [`removals`](Self::removals), collected.
+    pub(crate) fn choices(&self) -> Vec<(Point, Position)> {
+        self.removals().collect()
+    }
+
+    /// The points that may be emptied.
+    pub(crate) fn removable(&self) -> Vec<Point> {
+        self.removals().map(|(point, _)| point).collect()
+    }
+}
+
+impl fmt::Display for PendingRemoval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = |point: Point| match self.at(point) {
+            Some(Colour::White) => 'W',
+            Some(Colour::Black) => 'B',
+            None => '.',
+        };
+        let board: String = Point::all().map(letter).collect();
+        let turn = if self.turn() == Colour::White { 'w' } else { 'b' };
+        write!(f, "{board} {turn} {} {} x", self.in_hand(Colour::White), self.in_hand(Colour::Black))
+    }
+}
+
+/// A game that grows an action at a time, and where its present turn stands.
+///
+/// It is displayed as the board now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Turn {
+    /// The start of a turn, or the end of the game.
+    Step(Game),
+    /// The middle of a turn.
+    Removal {
+        pending: PendingRemoval,
+        /// `None` if the board was set up like this.
+        lead_up: Option<LeadUp>,
+    },
+}
+
+/// How a game came to owe a removal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LeadUp {
+    /// The whole turns.
+    pub game: Game,
+    /// The step that then closed a mill.
+    pub step: Move,
+}
+
+/// Whether a draw by the move limit or by repetition stops the game. Records and an engine's clients
+/// may count in their own way, and play on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Draws {
+    EndTheGame,
+    ArePlayedPast,
+}
+
+impl From<Game> for Turn {
+    fn from(game: Game) -> Turn {
+        Turn::Step(game)
+    }
+}
+
+impl From<Position> for Turn {
+    fn from(position: Position) -> Turn {
+        Turn::Step(Game::new(position))
+    }
+}
+
+impl From<PendingRemoval> for Turn {
+    fn from(pending: PendingRemoval) -> Turn {
+        Turn::Removal { pending, lead_up: None }
+    }
+}
+
+impl Turn {
+    /// Plays an action. One that is refused changes nothing.
+    pub fn apply(&mut self, action: Action, draws: Draws) -> Result<(), Problem> {
+        let play = match draws {
+            Draws::EndTheGame => Game::try_play,
+            Draws::ArePlayedPast => Game::play_past_draws,
+        };
+        match (&mut *self, action) {
+            (Turn::Step(game), Action::Move(played)) => match play(game, played) {
+                // Nothing is wrong with the move but that its second half is yet to come.
+                Err(Problem::IllegalPly { objection: Objection::MustRemove { .. }, .. }) => {
+                    let pending = PendingRemoval { skipped: game.position().successor(played) };
+                    *self =
+                        Turn::Removal { pending, lead_up: Some(LeadUp { game: take(game), step: played }) };
+                }
+                outcome => outcome?,
+            },
+            (Turn::Step(game), Action::Removal(point)) => return Err(unearned_removal(game, point)),
+            (Turn::Removal { lead_up: Some(LeadUp { game, step }), .. }, Action::Removal(point)) => {
+                play(game, Move { removes: Some(point), ..*step })?;
+                *self = Turn::Step(take(game));
+            }
+            (Turn::Removal { lead_up: Some(_), .. }, Action::Move(_)) => self.check_whole()?,
+            (Turn::Removal { pending, lead_up: None }, _) => {
+                let chosen = pending.removals().find(|&(point, _)| action == Action::Removal(point));
+                let refusal = || Problem::RemovalOwed {
+                    played: action.to_string(),
+                    remover: pending.turn(),
+                    removable: pending.removable(),
+                };
+                *self = Turn::from(chosen.ok_or_else(refusal)?.1);
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if the last action was a step that still lacks its removal.
+    pub fn check_whole(&self) -> Result<(), Problem> {
+        let Turn::Removal { pending, lead_up: Some(LeadUp { game, step }) } = self else { return Ok(()) };
+        let example = Move { removes: pending.removable().first().copied(), ..*step };
+        let ply = game.moves().len() + 1;
+        Err(Problem::IllegalPly { ply, played: *step, objection: Objection::MustRemove { example } })
+    }
+
+    /// The whole turns so far; `None` while the removal that a set-up owes is yet to be made.
+    pub fn game(&self) -> Option<&Game> {
+        match self {
+            Turn::Step(game) => Some(game),
+            Turn::Removal { lead_up, .. } => lead_up.as_ref().map(|lead_up| &lead_up.game),
+        }
+    }
+
+    /// The removal that is owed, if one is.
+    pub fn pending(&self) -> Option<PendingRemoval> {
+        match self {
+            Turn::Step(_) => None,
+            Turn::Removal { pending, .. } => Some(*pending),
+        }
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.board().rules()
+    }
+
+    /// The side that is to act.
+    pub fn mover(&self) -> Colour {
+        match self {
+            Turn::Step(game) => game.position().turn(),
+            Turn::Removal { pending, .. } => pending.turn(),
+        }
+    }
+
+    pub fn at(&self, point: Point) -> Option<Colour> {
+        self.board().at(point)
+    }
+
+    pub fn on_board(&self, colour: Colour) -> u8 {
+        self.board().pieces_of(colour).count_ones() as u8
+    }
+
+    pub fn in_hand(&self, colour: Colour) -> u8 {
+        self.board().in_hand(colour)
+    }
+
+    /// A side's pieces, on the board and in hand.
+    pub fn men(&self, colour: Colour) -> u8 {
+        self.on_board(colour) + self.in_hand(colour)
+    }
+
+    /// The plies since the last removal or placement. A removal that is owed has reset it already.
+    pub fn clock(&self) -> u16 {
+        self.board().clock()
+    }
+
+    /// Why the game is over, if it is.
+    pub fn ending(&self) -> Option<Ending> {
+        match self {
+            Turn::Step(game) => game.ending(),
+            Turn::Removal { .. } => None,
+        }
+    }
+
+    /// The pieces as they stand. In the middle of a turn, its side to move is not the one to act.
+    fn board(&self) -> Position {
+        match self {
+            Turn::Step(game) => game.position(),
+            Turn::Removal { pending, .. } => pending.skipped,
+        }
+    }
+}
+
+impl fmt::Display for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Turn::Step(game) => game.position().fmt(f),
+            Turn::Removal { pending, .. } => pending.fmt(f),
+        }
+    }
+}
+
+/// Moves a game out without copying its history, so that a long game takes linear time.
+fn take(game: &mut Game) -> Game {
+    std::mem::replace(game, Game::new(game.position()))
+}
+
+fn unearned_removal(game: &Game, point: Point) -> Problem {
+    let ply = game.moves().len();
+    match game.moves().last() {
+        None => Problem::RemovalBeforeAnyMove { point },
+        Some(&played) if played.removes.is_some() => Problem::SecondRemoval { ply, played, point },
+        Some(&played) => Problem::UnearnedRemoval { ply, played, point },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_turns_play_the_same_games_as_whole_moves() {
+        let with = |name, value| Rules::TRILHA.with_option(name, value).unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        for rules in [Rules::TWELVE, Rules::LASKER, with("unprotected-mills", "true"), with("men", "9,5")] {
+            for _ in 0..10 {
+                let mut game = Game::new(Position::start(rules));
+                let mut turn = Turn::from(game.clone());
+                while game.ending().is_none() {
+                    let played = random.choice(game.position().legal_moves()).unwrap();
+                    for action in Action::halves(played) {
+                        turn.apply(action, Draws::EndTheGame).unwrap();
+                        if let Some(pending) = turn.pending() {
+                            check_pending(pending, game.position(), played);
+                        }
+                    }
+                    game.play(played).unwrap();
+                    assert_eq!(turn, Turn::Step(game.clone()));
+                }
+            }
+        }
+    }
+
+    fn check_pending(pending: PendingRemoval, before: Position, played: Move) {
+        let same_step = |other: &Move| (other.from, other.to) == (played.from, played.to);
+        let whole = before.legal_moves().into_iter().filter(same_step);
+        let expected: Vec<_> =
+            whole.map(|mill| (mill.removes.unwrap(), before.play(mill).unwrap())).collect();
+        assert_eq!(pending.choices(), expected);
+
+        let masks = Colour::BOTH.map(|colour| pending.skipped.mask(colour));
+        let hands = Colour::BOTH.map(|colour| pending.in_hand(colour));
+        assert_eq!(PendingRemoval::try_from_masks(before.rules(), masks, before.turn(), hands), Ok(pending));
+    }
+
+    #[test]
+    fn a_refused_action_changes_nothing() {
+        let point = |name: &str| name.parse::<Point>().unwrap();
+        let start = Position::from_masks(Rules::TRILHA, [0b011, 0b11000], Colour::White, [7, 7]).unwrap();
+        let mut turn = Turn::from(start);
+        turn.apply(Action::step(None, point("g7")), Draws::EndTheGame).unwrap();
+        for mut turn in [Turn::from(turn.pending().unwrap()), turn] {
+            let before = turn.clone();
+            for action in [Action::step(None, point("a1")), Action::Removal(point("a7"))] {
+                assert!(turn.apply(action, Draws::EndTheGame).is_err());
+                assert_eq!(turn, before);
+            }
+            turn.apply(Action::Removal(point("d6")), Draws::EndTheGame).unwrap();
+            assert_eq!(turn.to_string(), "WWWB.................... b 6 7");
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! MFEN, the position line of the Mill Interchange Format 1.0.
+
+use super::fields::{is_word, join_rings, read_board, read_colour, read_count, read_hands, read_letter};
+use super::problem::{Field, PositionProblem};
+use super::unchecked::{Stage, Unchecked};
+use crate::game::{Colour, Move};
+use crate::notation::numbering::mfen_order;
+use crate::notation::rules::LackedRule;
+use crate::notation::text::excerpt;
+
+pub fn read(fields: &[&str]) -> Result<Unchecked, PositionProblem> {
+    // The hands are one field with a comma in it, which has made them two.
+    let Some((
+        &[signature, profile, board, side, phase, action, white, black, owed, counter, plies, _outcome],
+        rest,
+    )) = fields.split_first_chunk()
+    else {
+        return Err(PositionProblem::MfenLength);
+    };
+    if !is_word(signature, "MFEN/1.0") || !is_word(profile, "mill24-state-v1") {
+        return Err(PositionProblem::MfenVersion { text: excerpt(&format!("{signature} {profile}")) });
+    }
+    // Case matters on the board, unless the whole line has lost its capitals.
+    let board = join_rings(board)?;
+    if signature.starts_with('M') && board.contains(['w', 'b']) {
+        return Err(PositionProblem::OtherVariant { rule: LackedRule::MarkedPoints });
+    }
+    let is_over = read_letter(phase, Field::Phase, "pmo")? == 'o' || side == "-";
+    let owes_removal = read_letter(action, Field::Action, "pmro")? == 'r';
+    let plies: u64 = read_count(plies, Field::Plies)?;
+    let counter = read_count(counter, Field::Clock)?;
+    let turn = if side == "-" { Colour::BOTH[(plies % 2) as usize] } else { read_colour(side)? };
+    check_removal(owed, owes_removal, turn)?;
+    check_extensions(rest)?;
+    Ok(Unchecked {
+        masks: read_board(&board, ['W', 'B', '.'], mfen_order())?,
+        turn,
+        in_hand: read_hands(white, black)?,
+        stage: if is_over {
+            Stage::Over { counter }
+        } else if owes_removal {
+            Stage::RemovalOwed
+        } else {
+            Stage::Counter(counter)
+        },
+    })
+}
+
+/// `owed` is `-`, or `ACTOR:CAUSE:ZONE:OWNER:COUNT:TARGETS:NEXT`.
+fn check_removal(owed: &str, owes_removal: bool, turn: Colour) -> Result<(), PositionProblem> {
+    if (owed != "-") != owes_removal {
+        return Err(PositionProblem::MfenAction);
+    }
+    let is = |text: &str, colour: Colour| read_colour(text) == Ok(colour);
+    let rule = match owed.to_ascii_lowercase().split(':').collect::<Vec<_>>()[..] {
+        ["-"] => return Ok(()),
+        [actor, "mill", "b", owner, "1", _, next] if is(actor, turn) && is(owner, !turn) && owner == next => {
+            return Ok(());
+        }
+        [_, "mill", "b", _, "2" | "3", ..] => LackedRule::TwoRemovals,
+        [_, "mill", ..] => LackedRule::OtherPlacingMills,
+        _ => LackedRule::RemovalWithoutMill,
+    };
+    Err(PositionProblem::OtherVariant { rule })
+}
+
+/// Extensions are `key=value`. A value's commas have split it, into parts that may be points.
+fn check_extensions(fields: &[&str]) -> Result<(), PositionProblem> {
+    let is_move =
+        |field: &str| Move::read(field).is_ok_and(|played| played.from.or(played.removes).is_some());
+    let bad_first = fields.first().filter(|field| !field.contains('='));
+    let moves = || fields.iter().find(|field| is_word(field, "moves") || is_move(field));
+    match bad_first.or_else(moves) {
+        Some(field) => Err(PositionProblem::TextAfterPosition { text: excerpt(field) }),
+        None => Ok(()),
+    }
+}

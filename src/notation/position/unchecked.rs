@@ -1,0 +1,65 @@
+//! A position as its text gives it, and its comparison with the rules.
+
+use super::problem::PositionProblem;
+use crate::game::{Colour, PendingRemoval, Position, Problem, Rules, Turn};
+
+pub struct Unchecked {
+    /// White's points, then Black's, as [`Position::from_masks`] takes them.
+    pub masks: [u32; 2],
+    pub turn: Colour,
+    /// White's, then Black's.
+    pub in_hand: [u8; 2],
+    pub stage: Stage,
+}
+
+#[derive(Clone, Copy)]
+pub enum Stage {
+    /// A turn starts, at a clock that must fit the position.
+    Clock(u16),
+    /// A turn starts, with another program's counter. Some count while placing too.
+    Counter(u16),
+    RemovalOwed,
+    /// The text says that the game is over, and its `turn` is not to be trusted.
+    Over {
+        counter: u16,
+    },
+}
+
+impl Unchecked {
+    /// White's pieces on the board, then Black's.
+    pub fn on_board(&self) -> [usize; 2] {
+        self.masks.map(|mask| mask.count_ones() as usize)
+    }
+
+    pub fn check(self, rules: Rules) -> Result<Turn, PositionProblem> {
+        Ok(match self.stage {
+            Stage::Clock(clock) => self.position(rules, self.turn)?.try_with_clock(clock)?.into(),
+            Stage::Counter(counter) => with_counter(self.position(rules, self.turn)?, counter).into(),
+            Stage::RemovalOwed => {
+                PendingRemoval::try_from_masks(rules, self.masks, self.turn, self.in_hand)?.into()
+            }
+            Stage::Over { counter } => self.finished(rules, counter)?.into(),
+        })
+    }
+
+    fn position(&self, rules: Rules, turn: Colour) -> Result<Position, Problem> {
+        Position::try_from_masks(rules, self.masks, turn, self.in_hand)
+    }
+
+    /// The position with whichever side to move makes it the end of a game.
+    fn finished(&self, rules: Rules, counter: u16) -> Result<Position, PositionProblem> {
+        let either_side = [self.turn, !self.turn].map(|turn| self.position(rules, turn));
+        if let [Err(misfit), Err(_)] = &either_side {
+            return Err(misfit.clone().into());
+        }
+        let ends_on_the_board = either_side.iter().flatten().filter(|position| position.ending().is_some());
+        let candidates = ends_on_the_board.chain(either_side.iter().flatten());
+        let mut counted = candidates.map(|&position| with_counter(position, counter));
+        counted.find(|position| position.ending().is_some()).ok_or(PositionProblem::GameWasOver)
+    }
+}
+
+/// Where the clock cannot run, the next placement would reset the counter anyway.
+fn with_counter(position: Position, counter: u16) -> Position {
+    position.try_with_clock(counter).unwrap_or(position)
+}

@@ -1,0 +1,159 @@
+//! Why a text is refused. Users' text in a problem is an [`excerpt`](super::text::excerpt).
+
+use std::io;
+
+use serde::Serialize;
+
+use super::encoding::BinaryFormat;
+use super::flags::OPENSPIEL_FLAG;
+use super::limits::{ACTIONS, GAMES, LINE_BYTES, NESTING, RECORD_BYTES, TAGS};
+use super::position::PositionProblem;
+use super::rules::RulesProblem;
+use super::warning::Warning;
+use crate::error::Error;
+use crate::game;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+pub enum Problem {
+    #[error("line {line}: {cause}")]
+    AtLine { line: usize, cause: Box<Problem> },
+
+    /// A move is illegal, and the rules that were applied may not be the record's.
+    #[error("{cause} ({doubt})")]
+    Doubted { cause: Box<Problem>, doubt: Box<Warning> },
+
+    #[error("{cause}")]
+    Io {
+        #[serde(skip)]
+        kind: io::ErrorKind,
+        cause: String,
+    },
+
+    #[error("this is {format}, which cannot be read here; save it as text or CSV")]
+    NotText { format: BinaryFormat },
+
+    #[error("there is a zero byte, so this is not a text file")]
+    ZeroByte,
+
+    #[error("the text ends in the middle of a character")]
+    CutCharacter,
+
+    #[error("longer than the limit of {LINE_BYTES} bytes")]
+    LineTooLong,
+
+    #[error("larger than the limit of {} MiB; split the file", RECORD_BYTES >> 20)]
+    FileTooLarge,
+
+    #[error("more games than the limit of {GAMES}; split the file")]
+    TooManyGames,
+
+    #[error("more tags than the limit of {TAGS}")]
+    TooManyTags,
+
+    #[error("the game is longer than the limit of {ACTIONS} moves and removals")]
+    GameTooLong,
+
+    #[error("variations nest deeper than the limit of {NESTING}")]
+    NestedTooDeep,
+
+    #[error("{cause} (a title needs a # in front)")]
+    PerhapsATitle { cause: Box<Problem> },
+
+    #[error("bad JSON: {cause}")]
+    BadJson { cause: String },
+
+    #[error("the object needs position, or board, turn, white_in_hand and black_in_hand")]
+    ObjectWithoutPosition,
+
+    #[error("the row has no {column}")]
+    EmptyCell { column: &'static str },
+
+    #[error("this is not a file of Sanmill puzzles: {cause}")]
+    NotPuzzles { cause: String },
+
+    #[error("the input is empty, so there are no moves")]
+    Empty,
+
+    #[error("no moves were found; line {line} is {text:?}")]
+    NoMoves { line: usize, text: String },
+
+    #[error("the comment that opens here with {{ is never closed")]
+    OpenComment,
+
+    #[error("the variation that opens here with ( is never closed")]
+    OpenVariation,
+
+    #[error("a tag stands inside a variation; is a ) missing?")]
+    TagInVariation,
+
+    #[error("{text:?} is not a tag; tags look like [White \"Name\"]")]
+    NotATag { text: String },
+
+    #[error("{text:?} is not a move; put a comment in {{braces}}, or end the game before it with *")]
+    ProseBetweenMoves { text: String },
+
+    #[error("{number} is not a point; PlayOK's go from 1 to 24")]
+    NotAPlayokPoint { number: usize },
+
+    #[error("{text:?} is not one of OpenSpiel's actions, which go from 0 to 599")]
+    NotAnOpenspielAction { text: String },
+
+    #[error("{number} is neither a move nor the next move's number")]
+    StrayNumber { number: usize },
+
+    #[error(
+        "programs number the points differently; write them as d6, or give {OPENSPIEL_FLAG} if these are \
+         OpenSpiel's actions"
+    )]
+    BareNumbers,
+
+    #[error("the game is set up, but has no FEN tag")]
+    SetUpWithoutFen,
+
+    #[error("neither a move nor a result follows the tags")]
+    OnlyTags,
+
+    #[error("there is no whole turn after {position}")]
+    NoWholeTurn { position: String },
+
+    #[error("the moves are of more than one game")]
+    SeveralGames,
+
+    #[error("the list of moves holds a position")]
+    PositionAmongMoves,
+
+    /// What would be a warning in a record, in a list of moves, which has no way to warn.
+    #[error("{doubt}")]
+    DoubtfulMoves { doubt: Box<Warning> },
+
+    #[error(transparent)]
+    #[serde(untagged)]
+    Position(#[from] PositionProblem),
+
+    #[error(transparent)]
+    #[serde(untagged)]
+    Rules(#[from] RulesProblem),
+
+    #[error(transparent)]
+    #[serde(untagged)]
+    Game(#[from] game::Problem),
+}
+
+impl Problem {
+    /// The same problem, with the number of the line that it is on.
+    pub fn at(self, line: usize) -> Problem {
+        Problem::AtLine { line, cause: Box::new(self) }
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Error {
+        match problem {
+            Problem::Io { kind, cause } => {
+                Error::Io { path: "the input".into(), cause: io::Error::new(kind, cause) }
+            }
+            other => Error::Invalid(other.to_string()),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Moves that are given apart from any record: one list, or a single turn.
+
+use super::games;
+use super::lexer::{Word, split_words};
+use super::replay::choose_rules;
+use super::script::Script;
+use super::written::{Notation, Written};
+use crate::error::Result;
+use crate::game::{self, Action, Draws, Move, RuleChanges, Rules, Turn};
+use crate::notation::flags::option_flag;
+use crate::notation::lines::read_text;
+use crate::notation::position::read_position;
+use crate::notation::problem::Problem;
+use crate::notation::rules::{RuleChoice, RulesProblem, is_draw_rule};
+use crate::notation::text::excerpt;
+
+/// A position in any format, and the moves played from it, of which there may be none.
+///
+/// The last move needs its removal, except among OpenSpiel's actions.
+pub fn read_turn(position: &str, moves: &str, rules: Rules, notation: Notation) -> Result<Turn, Problem> {
+    let mut turn = read_position(position, rules)?;
+    play_moves(&mut turn, moves, notation, Draws::EndTheGame)?;
+    if notation != Notation::OpenSpiel {
+        turn.check_whole()?;
+    }
+    Ok(turn)
+}
+
+/// Plays one list of moves in any notation, and gives the number of its actions. If one is illegal,
+/// those before it stay played.
+pub fn play_moves(turn: &mut Turn, text: &str, notation: Notation, draws: Draws) -> Result<usize, Problem> {
+    let Some(mut script) = read_list(text, notation)? else { return Ok(0) };
+    check_rules(&mut script, turn.rules())?;
+    for written in &script.actions {
+        if let Some(action) = written.item.meaning(turn) {
+            turn.apply(action, draws)?;
+        }
+    }
+    Ok(script.actions.len())
+}
+
+/// Reads one turn, such as `d6`, `D6 x A1` or `a1 -> a4`.
+pub fn read_move(text: &str) -> Result<Move> {
+    let action = |word: &Word| match word {
+        Word::Named(Written::Action(action)) => Some(*action),
+        _ => None,
+    };
+    match split_words(text).iter().map(action).collect::<Vec<_>>()[..] {
+        [Some(Action::Move(played))] => Ok(played),
+        [Some(Action::Move(step @ Move { removes: None, .. })), Some(Action::Removal(removed))] => {
+            Ok(Move { removes: Some(removed), ..step })
+        }
+        _ => Err(not_a_move(text).into()),
+    }
+}
+
+/// `None` if the text is blank or a comment.
+fn read_list(text: &str, notation: Notation) -> Result<Option<Script>, Problem> {
+    if text.is_empty() {
+        return Ok(None);
+    }
+    let text = read_text(text.as_bytes())?;
+    let mut scripts = games::read(&text, notation)?;
+    let Some(script) = scripts.pop() else {
+        let is_comment = text.trim_start().starts_with(['{', ';', '%', '#']);
+        let says_something =
+            split_words(&text).iter().any(|word| !matches!(word, Word::MoveNumber { .. } | Word::Result(_)));
+        let is_empty_history = text.trim() == "[]";
+        return if says_something && !is_comment && !is_empty_history {
+            Err(not_a_move(&text))
+        } else {
+            Ok(None)
+        };
+    };
+    if !scripts.is_empty() {
+        return Err(Problem::SeveralGames);
+    }
+    if script.start.is_some() {
+        return Err(Problem::PositionAmongMoves);
+    }
+    if let Some(fault) = script.fault {
+        let is_one_line = text.trim().lines().count() == 1;
+        return Err(if is_one_line { fault.item } else { fault.item.at(fault.line) });
+    }
+    match script.warnings.first() {
+        Some(doubt) => Err(Problem::DoubtfulMoves { doubt: Box::new(doubt.clone()) }),
+        None => Ok(Some(script)),
+    }
+}
+
+/// A list cannot choose the rules, so it must not ask for other moves than they allow.
+fn check_rules(script: &mut Script, rules: Rules) -> Result<(), Problem> {
+    if script.tags.is_empty() && script.settings.is_none() {
+        return Ok(());
+    }
+    let stated = choose_rules(script, &RuleChoice::by_tag(rules))?.rules;
+    let changes = RuleChanges::between(rules, stated);
+    let of_moves = changes.given().iter().filter(|&&option| !is_draw_rule(option));
+    let flags: Vec<String> = of_moves.map(|&option| option_flag(option, stated)).collect();
+    if flags.is_empty() {
+        Ok(())
+    } else {
+        Err(RulesProblem::MovesUnderOtherRules { flags: flags.join(" ") }.into())
+    }
+}
+
+fn not_a_move(text: &str) -> Problem {
+    game::Problem::NotAMove { text: excerpt(text.trim()) }.into()
+}

@@ -1,0 +1,213 @@
+//! Plays a script under the rules.
+
+use std::collections::BTreeMap;
+
+use super::script::{OnLine, Script, append_note};
+use crate::game::{self, Action, Draws, Ending, Game, Objection, Position, Turn, board, outline};
+use crate::notation::pgn::comment;
+use crate::notation::position::read_position;
+use crate::notation::problem::Problem;
+use crate::notation::rules::{Chosen, LackedRule, RULES_TAG, RuleChoice, Stated, Variant, rules_from_words};
+use crate::notation::text::excerpt;
+use crate::notation::warning::{Concern, Warning};
+
+pub struct Played {
+    pub game: Game,
+    /// The script's notes, by the plies that they follow.
+    pub notes: BTreeMap<usize, String>,
+    pub warnings: Vec<Warning>,
+}
+
+/// Chooses a script's rules, and gives it the warnings about them.
+pub fn choose_rules(script: &mut Script, choice: &RuleChoice) -> Result<Chosen, Problem> {
+    let mut warnings = Vec::new();
+    let own_tag = script.tag(RULES_TAG);
+    let whole = own_tag.and_then(|tag| rules_from_words(tag.item));
+    if let (Some(tag), None) = (own_tag, whole) {
+        warnings.push(Concern::UnknownRules { text: excerpt(tag.item) }.at(tag.line));
+    }
+    let variant_tag = script.tag("Variant");
+    let variant = match variant_tag {
+        Some(tag) => Variant::read(tag.item).map_err(|cause| Problem::from(cause).at(tag.line))?,
+        None => Variant::Unstated,
+    };
+    let settings = script.settings.as_ref();
+    let line = own_tag.map(|tag| tag.line).or(settings.map(|settings| settings.line));
+    let line = line.or(variant_tag.map(|tag| tag.line)).unwrap_or(1);
+
+    let settings = settings.map(|settings| settings.item.clone()).unwrap_or_default();
+    let stated = Stated { whole, variant, settings, site: script.site() };
+    let chosen = choice.choose(&stated).map_err(|cause| Problem::from(cause).at(line))?;
+    if !chosen.overridden.is_empty() {
+        warnings.push(Concern::RulesOverridden { differences: chosen.overridden.clone() }.at(line));
+    }
+    warnings.extend(chosen.lacked.iter().map(|&rule| Concern::LackedRule { rule }.at(line)));
+    script.rule_warnings = warnings;
+    Ok(chosen)
+}
+
+pub fn play(script: &Script, chosen: &Chosen) -> Result<Played, Problem> {
+    let empty_board = Turn::from(Position::start(chosen.rules));
+    let Some(OnLine { line, item: text }) = &script.start else {
+        return match script.tag("SetUp") {
+            Some(OnLine { line, item: "1" }) => Err(Problem::SetUpWithoutFen.at(line)),
+            _ => play_from(empty_board, script, chosen),
+        };
+    };
+    let start = read_position(text, chosen.rules).map_err(|cause| doubted(cause.into(), script).at(*line))?;
+    let shown = start.game().map(|game| game.position().without_clock());
+    play_from(start, script, chosen).or_else(|problem| {
+        // A bug report has the position that was reached, and below it the whole game that led there.
+        let leads_there = |played: &Played| {
+            played.game.positions().iter().any(|passed| Some(passed.without_clock()) == shown)
+        };
+        let whole_game = script.settings.as_ref().and_then(|_| play_from(empty_board, script, chosen).ok());
+        whole_game.filter(leads_there).ok_or(problem)
+    })
+}
+
+fn play_from(mut turn: Turn, script: &Script, chosen: &Chosen) -> Result<Played, Problem> {
+    let mut warnings = Vec::new();
+    // For each number of actions played, the plies that they have begun.
+    let mut plies_begun = vec![0];
+    for (index, &OnLine { line, item: written }) in script.actions.iter().enumerate() {
+        let is_before_game = turn.game().is_none();
+        let action = written.meaning(&turn);
+        match apply(&mut turn, action, chosen) {
+            Ok(()) => {}
+            Err(Stop::Illegal(problem)) => return Err(doubted(problem.into(), script).at(line)),
+            Err(Stop::Lacked { rule, game }) => {
+                warnings.push(Concern::CutShort { ply: game.moves().len() + 1, rule }.at(line));
+                return Ok(cut_short(game, script, &plies_begun[..=index], warnings));
+            }
+        }
+        if let Some(removal) = action.filter(|_| is_before_game) {
+            warnings.push(Concern::StartsMidTurn { removal }.at(line));
+        }
+        plies_begun
+            .push(turn.game().map_or(0, |game| game.moves().len()) + usize::from(turn.pending().is_some()));
+    }
+    check_complete(script)?;
+
+    let game = match turn {
+        Turn::Step(game) => game,
+        Turn::Removal { lead_up: Some(lead_up), .. } => {
+            let line = script.actions.last().map_or(1, |action| action.line);
+            warnings.push(Concern::EndsMidTurn { step: lead_up.step.into() }.at(line));
+            lead_up.game
+        }
+        Turn::Removal { pending, lead_up: None } => {
+            let line = script.start.as_ref().map_or(1, |start| start.line);
+            return Err(Problem::NoWholeTurn { position: pending.to_string() }.at(line));
+        }
+    };
+    warnings.extend(check_ply_count(script, &game));
+    Ok(Played { game, notes: notes_by_ply(script, &plies_begun), warnings })
+}
+
+/// Why a record cannot go on.
+enum Stop {
+    Illegal(game::Problem),
+    /// The action belongs to a rule that we lack. `game` is the plies before the one that it is part of.
+    Lacked {
+        rule: LackedRule,
+        game: Game,
+    },
+}
+
+/// `None` is a pass, which Sanmill writes and skips unless a blocked player made it.
+fn apply(turn: &mut Turn, action: Option<Action>, chosen: &Chosen) -> Result<(), Stop> {
+    let Some(action) = action else {
+        return match turn {
+            Turn::Step(game) if is_blocked(game) => {
+                Err(Stop::Lacked { rule: LackedRule::Passing, game: game.clone() })
+            }
+            _ => Ok(()),
+        };
+    };
+    let Err(problem) = turn.apply(action, Draws::ArePlayedPast) else { return Ok(()) };
+    let Some(mut game) = turn.game().cloned() else { return Err(Stop::Illegal(problem)) };
+    let stated = || chosen.lacked.iter().copied().find(|rule| rule.allows_other_moves());
+    let Some(rule) = rule_behind(&problem, action, &game).or_else(stated) else {
+        return Err(Stop::Illegal(problem));
+    };
+    // A removal after a turn that seemed whole is part of that turn.
+    let belongs_to_last =
+        matches!(problem, game::Problem::SecondRemoval { .. } | game::Problem::UnearnedRemoval { .. });
+    if belongs_to_last && !matches!(rule, LackedRule::BlockedRemoval | LackedRule::FullBoardRemoval) {
+        game.undo();
+    }
+    Err(Stop::Lacked { rule, game })
+}
+
+/// The rule that we lack under which an illegal action would be legal.
+fn rule_behind(problem: &game::Problem, action: Action, game: &Game) -> Option<LackedRule> {
+    let position = game.position();
+    let rules = position.rules();
+    match problem {
+        game::Problem::SecondRemoval { played, .. } => {
+            let is_mill =
+                |line: &&[_; 3]| line.iter().all(|&point| position.at(point) == Some(!position.turn()));
+            let closed =
+                outline::lines(rules).iter().filter(|line| line.contains(&played.to)).filter(is_mill).count();
+            (closed > 1).then_some(LackedRule::TwoRemovals)
+        }
+        game::Problem::IllegalPly { objection: Objection::MustRemove { .. }, .. } => {
+            let victims = position.pieces_of(!position.turn());
+            (board::in_mills(victims, rules.spokes()) == victims).then_some(LackedRule::NoRemovalFromMills)
+        }
+        _ if !matches!(action, Action::Removal(_)) => None,
+        _ if matches!(position.ending(), Some(Ending::FullBoard(_))) => Some(LackedRule::FullBoardRemoval),
+        _ => is_blocked(game).then_some(LackedRule::BlockedRemoval),
+    }
+}
+
+fn is_blocked(game: &Game) -> bool {
+    matches!(game.position().ending(), Some(Ending::Blocked | Ending::BlockedDraw))
+}
+
+/// The plies of `game`, with the actions that come after them kept as a comment.
+fn cut_short(game: Game, script: &Script, plies_begun: &[usize], warnings: Vec<Warning>) -> Played {
+    let plies = game.moves().len();
+    let actions_played = plies_begun.iter().rposition(|&begun| begun <= plies).unwrap_or(0);
+    let rest: Vec<String> =
+        script.actions[actions_played..].iter().map(|action| action.item.to_string()).collect();
+    let mut notes = notes_by_ply(script, &plies_begun[..=actions_played]);
+    append_note(notes.entry(plies).or_default(), &comment(&rest.join(" ")));
+    Played { game, notes, warnings }
+}
+
+fn notes_by_ply(script: &Script, plies_begun: &[usize]) -> BTreeMap<usize, String> {
+    let mut notes = BTreeMap::new();
+    for (&actions, note) in script.notes.range(..plies_begun.len()) {
+        append_note(notes.entry(plies_begun[actions]).or_default(), note);
+    }
+    notes
+}
+
+/// Fails on what could not be read, now that the moves before it are known to be legal.
+fn check_complete(script: &Script) -> Result<(), Problem> {
+    if let Some(fault) = &script.fault {
+        return Err(fault.item.clone().at(fault.line));
+    }
+    match script.tags.last() {
+        Some(tag) if !script.has_begun() && script.start.is_none() => Err(Problem::OnlyTags.at(tag.line)),
+        _ => Ok(()),
+    }
+}
+
+fn check_ply_count(script: &Script, game: &Game) -> Option<Warning> {
+    let tag = script.tag("PlyCount")?;
+    let count: usize = tag.item.parse().ok()?;
+    // Sanmill counts removals as plies of their own.
+    let fits = count == game.moves().len() || count == script.actions.len();
+    (!fits).then(|| Concern::PlyCountDiffers { count }.at(tag.line))
+}
+
+/// Doubt about the rules is the likeliest reason for an illegal move.
+fn doubted(problem: Problem, script: &Script) -> Problem {
+    match script.rule_warnings.first() {
+        Some(doubt) => Problem::Doubted { cause: Box::new(problem), doubt: Box::new(doubt.clone()) },
+        None => problem,
+    }
+}

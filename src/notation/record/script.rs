@@ -1,0 +1,226 @@
+//! One game as it is written, before any rules apply.
+
+use std::collections::BTreeMap;
+
+use super::lexer::Word;
+use super::written::{Notation, Written};
+use crate::game;
+use crate::notation::limits::{ACTIONS, TAGS};
+use crate::notation::numbering::playok_point;
+use crate::notation::pgn::{ANNOTATOR, comment};
+use crate::notation::problem::Problem;
+use crate::notation::rules::{Settings, Site};
+use crate::notation::text::{excerpt, name_key};
+use crate::notation::warning::{Concern, Warning};
+
+/// More than these would only bury the first.
+const MOST_WARNINGS: usize = 10;
+
+/// Something with the number of the line that it is on.
+#[derive(Clone, Copy)]
+pub struct OnLine<T> {
+    pub line: usize,
+    pub item: T,
+}
+
+pub struct Tag {
+    pub line: usize,
+    pub name: String,
+    pub value: String,
+}
+
+#[derive(Default)]
+pub struct Script {
+    pub tags: Vec<Tag>,
+    /// With the line of the first.
+    pub settings: Option<OnLine<Settings>>,
+    /// The position that the game starts from.
+    pub start: Option<OnLine<String>>,
+    /// The main line.
+    pub actions: Vec<OnLine<Written>>,
+    /// The comments, glyphs and variations that follow so many actions, as PGN.
+    pub notes: BTreeMap<usize, String>,
+    pub result: Option<&'static str>,
+    /// About the text. Each means that moves may be missing.
+    pub warnings: Vec<Warning>,
+    /// About the rules, once they have been chosen.
+    pub rule_warnings: Vec<Warning>,
+    /// The first thing that could not be read. No later action is kept.
+    pub fault: Option<OnLine<Problem>>,
+    /// The turns begun, also after a fault.
+    pub turns: usize,
+    pub has_named_points: bool,
+    pub has_playok_points: bool,
+    /// The ply that the last move number named, less the turns before it. It stays the same for as
+    /// long as the numbers are in step.
+    numbering: Option<isize>,
+    has_move_numbers: bool,
+}
+
+impl Script {
+    pub fn tag(&self, name: &str) -> Option<OnLine<&str>> {
+        let found = self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name));
+        found.map(|tag| OnLine { line: tag.line, item: tag.value.trim() })
+    }
+
+    /// Where the game was played, by its tags or its numbers.
+    pub fn site(&self) -> Option<Site> {
+        let mentions =
+            |tag: &str, site: &str| self.tag(tag).is_some_and(|tag| name_key(tag.item).contains(site));
+        if self.has_playok_points || mentions("Site", "playok") {
+            Some(Site::PlayOk)
+        } else {
+            (mentions("Site", "sanmill") || mentions("Event", "sanmill")).then_some(Site::Sanmill)
+        }
+    }
+
+    pub fn has_begun(&self) -> bool {
+        !self.actions.is_empty() || self.fault.is_some() || self.result.is_some()
+    }
+
+    /// Whether there is no game yet. There may be comments and settings.
+    pub fn is_empty(&self) -> bool {
+        !self.has_begun() && self.tags.is_empty() && self.start.is_none()
+    }
+
+    pub fn warn(&mut self, line: usize, concern: Concern) {
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(concern.at(line));
+        }
+    }
+
+    pub fn fail(&mut self, line: usize, problem: Problem) {
+        self.fault.get_or_insert(OnLine { line, item: problem });
+    }
+
+    pub fn add_tag(&mut self, line: usize, name: String, value: String) {
+        if self.tags.len() == TAGS {
+            return self.fail(line, Problem::TooManyTags);
+        }
+        if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
+            self.start = Some(OnLine { line, item: value.clone() });
+        }
+        self.tags.push(Tag { line, name, value });
+    }
+
+    pub fn add_setting(&mut self, line: usize, name: &str, value: &str) {
+        self.settings.get_or_insert(OnLine { line, item: Settings::default() }).item.set(name, value);
+    }
+
+    pub fn add_note(&mut self, note: &str) {
+        append_note(self.notes.entry(self.actions.len()).or_default(), note);
+    }
+
+    /// Our own comments are left out, since annotating the game again writes them anew.
+    pub fn add_comment(&mut self, text: &str) {
+        if !text.trim().is_empty() && !text.trim_start().starts_with(ANNOTATOR) {
+            self.add_note(&comment(text));
+        }
+    }
+
+    pub fn add_word(&mut self, line: usize, word: Word, notation: Notation) {
+        let is_openspiel = notation == Notation::OpenSpiel && !self.has_named_points;
+        match word {
+            Word::Named(written) => self.add_action(line, written),
+            Word::Pass if !self.actions.is_empty() => self.add_action(line, Written::Pass),
+            Word::Pass => {}
+            Word::Number(number) if is_openspiel => match Written::from_openspiel(number) {
+                Some(written) => self.add_action(line, written),
+                None => self.fail(line, Problem::NotAnOpenspielAction { text: number.to_string() }),
+            },
+            Word::MoveNumber { number, .. } if is_openspiel => {
+                self.fail(line, Problem::NotAnOpenspielAction { text: format!("{number}.") });
+            }
+            Word::Numbered(written) if !is_openspiel && self.numbers_are_playoks() => {
+                self.has_playok_points = true;
+                self.add_action(line, written);
+            }
+            Word::Numbered(_) => self.fail(line, Problem::BareNumbers),
+            Word::Number(number) => self.add_number(line, number),
+            Word::MoveNumber { number, black } => {
+                self.has_move_numbers = true;
+                if !self.note_move_number(number, black) && self.warnings.is_empty() {
+                    self.warn(line, Concern::MoveNumberOutOfStep { number });
+                }
+            }
+            Word::Glyph(glyph) => self.add_note(&format!("${glyph}")),
+            Word::Result(result) if !self.is_empty() => self.result = Some(result),
+            Word::Result(_) => {}
+            Word::Unknown(word) if word.starts_with('[') => {
+                self.fail(line, Problem::NotATag { text: excerpt(&word) })
+            }
+            Word::Unknown(word) => self.fail(line, game::Problem::NotAMove { text: excerpt(&word) }.into()),
+        }
+    }
+
+    /// Variations are kept for writing, in our notation, but never played.
+    pub fn add_word_of_variation(&mut self, word: Word) {
+        match word {
+            Word::Named(written) | Word::Numbered(written) => self.add_note(&written.to_string()),
+            Word::Number(number) => match playok_point(number).filter(|_| self.numbers_are_playoks()) {
+                Some(point) => self.add_note(point.name()),
+                None => self.add_comment(&number.to_string()),
+            },
+            Word::MoveNumber { number, black } => {
+                self.add_note(&format!("{number}{}", if black { "..." } else { "." }));
+            }
+            Word::Pass => {}
+            Word::Glyph(glyph) => self.add_note(&format!("${glyph}")),
+            Word::Result(text) => self.add_comment(text),
+            Word::Unknown(text) => self.add_comment(&text),
+        }
+    }
+
+    fn add_action(&mut self, line: usize, written: Written) {
+        if self.actions.len() == ACTIONS {
+            self.fail(line, Problem::GameTooLong);
+        }
+        if written.starts_turn() {
+            self.turns += 1;
+        } else if self.turns == 0 {
+            // The set-up's own removal takes a turn's place in the numbering.
+            self.numbering = None;
+        }
+        if self.fault.is_none() {
+            self.actions.push(OnLine { line, item: written });
+        }
+    }
+
+    /// A bare number is PlayOK's placement, or a move number without its dot.
+    fn add_number(&mut self, line: usize, number: usize) {
+        if self.numbers_are_playoks() {
+            self.has_playok_points = true;
+            return match playok_point(number) {
+                Some(to) => self.add_action(line, Written::step(None, to)),
+                None => self.fail(line, Problem::NotAPlayokPoint { number }),
+            };
+        }
+        let is_move_number =
+            (number == 1 || self.numbering.is_some()) && self.note_move_number(number, false);
+        if !is_move_number {
+            self.fail(
+                line,
+                if self.has_named_points { Problem::StrayNumber { number } } else { Problem::BareNumbers },
+            );
+        }
+    }
+
+    /// Notes a move number, and tells whether it fits the turns so far. The first may be any.
+    fn note_move_number(&mut self, number: usize, black: bool) -> bool {
+        let numbering = (2 * number + usize::from(black)) as isize - self.turns as isize;
+        self.numbering.replace(numbering).is_none_or(|due| due == numbering)
+    }
+
+    fn numbers_are_playoks(&self) -> bool {
+        !self.has_named_points && (self.has_move_numbers || self.site() == Some(Site::PlayOk))
+    }
+}
+
+/// Adds to PGN, with a space unless the two belong together.
+pub fn append_note(notes: &mut String, note: &str) {
+    let completes_move = note.starts_with('x') && matches!(notes.as_bytes(), [.., b'a'..=b'g', b'1'..=b'7']);
+    if !(notes.is_empty() || notes.ends_with('(') || note == ")" || completes_move) {
+        notes.push(' ');
+    }
+    notes.push_str(note);
+}

@@ -1,0 +1,294 @@
+//! Sanmill's rule settings, as its engine's options, its bug reports and its puzzles give them.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use super::lacked::LackedRule;
+use super::problem::RulesProblem;
+use crate::game::{FEWEST_MEN, MOST_MEN, RuleChanges, RuleOption, Rules, Table};
+use crate::notation::text::{excerpt, name_key, printable};
+
+struct Setting {
+    name: &'static str,
+    /// What else it is called, besides its name in any case and with any spaces.
+    alias: Option<&'static str>,
+    kind: Kind,
+}
+
+enum Kind {
+    /// One of our switches.
+    Switch(RuleOption),
+    /// One of our numbers.
+    Number(RuleOption, RangeInclusive<u16>),
+    /// One of our limits, with 0 for none.
+    Plies(RuleOption),
+    /// The engine numbers the choices from 0, and the app's JSON names them.
+    Choice(&'static [(&'static str, Meaning)]),
+    /// A switch that we have in one state only.
+    Only(bool, LackedRule),
+    /// The fewest pieces with which a side plays on.
+    FewestMen,
+}
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Sets(RuleOption, &'static str),
+    Lacks(LackedRule),
+    Usual,
+}
+
+const STALEMATE: [(&str, Meaning); 6] = [
+    ("endWithStalemateLoss", Meaning::Sets(RuleOption::Blocked, "loss")),
+    ("changeSideToMove", Meaning::Lacks(LackedRule::Passing)),
+    ("removeOpponentsPieceAndMakeNextMove", Meaning::Lacks(LackedRule::BlockedRemoval)),
+    ("removeOpponentsPieceAndChangeSideToMove", Meaning::Lacks(LackedRule::BlockedRemoval)),
+    ("endWithStalemateDraw", Meaning::Sets(RuleOption::Blocked, "draw")),
+    ("bothPlayersRemoveOpponentsPiece", Meaning::Lacks(LackedRule::BlockedRemoval)),
+];
+
+const BOARD_FULL: [(&str, Meaning); 5] = [
+    // It is always the first player who faces a full board.
+    ("firstPlayerLose", Meaning::Sets(RuleOption::FullBoard, "loss")),
+    ("firstAndSecondPlayerRemovePiece", Meaning::Lacks(LackedRule::FullBoardRemoval)),
+    ("secondAndFirstPlayerRemovePiece", Meaning::Lacks(LackedRule::FullBoardRemoval)),
+    ("sideToMoveRemovePiece", Meaning::Lacks(LackedRule::FullBoardRemoval)),
+    ("agreeToDraw", Meaning::Sets(RuleOption::FullBoard, "draw")),
+];
+
+const PLACING_MILL: [(&str, Meaning); 6] = [
+    ("removeOpponentsPieceFromBoard", Meaning::Usual),
+    ("removeOpponentsPieceFromHandThenOpponentsTurn", Meaning::Lacks(LackedRule::OtherPlacingMills)),
+    ("removeOpponentsPieceFromHandThenYourTurn", Meaning::Lacks(LackedRule::OtherPlacingMills)),
+    ("opponentRemovesOwnPiece", Meaning::Lacks(LackedRule::OtherPlacingMills)),
+    ("markAndDelayRemovingPieces", Meaning::Lacks(LackedRule::MarkedPoints)),
+    ("removalBasedOnMillCounts", Meaning::Lacks(LackedRule::OtherPlacingMills)),
+];
+
+const fn named(name: &'static str, kind: Kind) -> Setting {
+    Setting { name, alias: None, kind }
+}
+
+const fn aliased(name: &'static str, alias: &'static str, kind: Kind) -> Setting {
+    Setting { name, alias: Some(alias), kind }
+}
+
+const fn only_off(rule: LackedRule) -> Kind {
+    Kind::Only(false, rule)
+}
+
+static SETTINGS: [Setting; 23] = [
+    aliased("PiecesCount", "PieceCount", Kind::Number(RuleOption::Men, FEWEST_MEN as u16..=MOST_MEN as u16)),
+    aliased("flyPieceCount", "FlyPiecesCount", Kind::Number(RuleOption::FlyAt, 3..=4)),
+    named("NMoveRule", Kind::Plies(RuleOption::Limit)),
+    named("EndgameNMoveRule", Kind::Plies(RuleOption::EndgameLimit)),
+    named("BoardFullAction", Kind::Choice(&BOARD_FULL)),
+    named("StalemateAction", Kind::Choice(&STALEMATE)),
+    aliased("HasDiagonalLines", "HasObliqueLines", Kind::Switch(RuleOption::Diagonals)),
+    named("MayFly", Kind::Switch(RuleOption::Flying)),
+    named("MayMoveInPlacingPhase", Kind::Switch(RuleOption::PlaceOrMove)),
+    named("MayRemoveFromMillsAlways", Kind::Switch(RuleOption::UnprotectedMills)),
+    named("ThreefoldRepetitionRule", Kind::Only(true, LackedRule::EndlessRepetition)),
+    named("PiecesAtLeastCount", Kind::FewestMen),
+    named("MillFormationActionInPlacingPhase", Kind::Choice(&PLACING_MILL)),
+    named("MayRemoveMultiple", only_off(LackedRule::TwoRemovals)),
+    named("RestrictRepeatedMillsFormation", only_off(LackedRule::ShuttlingBan)),
+    named("OneTimeUseMill", only_off(LackedRule::OneTimeMills)),
+    named("IsDefenderMoveFirst", only_off(LackedRule::BlackSlidesFirst)),
+    named("StopPlacingWhenTwoEmptySquares", only_off(LackedRule::EarlyEndOfPlacing)),
+    aliased("CustodianCaptureEnabled", "EnableCustodianCapture", only_off(LackedRule::CustodianCapture)),
+    aliased(
+        "InterventionCaptureEnabled",
+        "EnableInterventionCapture",
+        only_off(LackedRule::InterventionCapture),
+    ),
+    aliased("LeapCaptureEnabled", "EnableLeapCapture", only_off(LackedRule::LeapCapture)),
+    named("HasBannedLocations", only_off(LackedRule::MarkedPoints)),
+    named("MayOnlyRemoveUnplacedPieceInPlacingPhase", only_off(LackedRule::OtherPlacingMills)),
+];
+
+/// Switches of older versions: a name, then the newer setting with its value for on and for off.
+const REPLACED: [(&str, &str, [&str; 2]); 2] = [
+    ("IsWhiteLoseButNotDrawWhenBoardFull", "BoardFullAction", ["0", "4"]),
+    ("IsLoseButNotChangeSideWhenNoWay", "StalemateAction", ["0", "1"]),
+];
+
+/// The settings that have been given. Values are kept as text and judged together, since one may
+/// be put right by a later one.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// By their place in [`SETTINGS`].
+    values: BTreeMap<usize, String>,
+}
+
+/// What some settings ask for.
+#[derive(Default)]
+pub struct Asked {
+    pub changes: RuleChanges,
+    pub lacked: Vec<LackedSetting>,
+}
+
+pub struct LackedSetting {
+    pub rule: LackedRule,
+    name: &'static str,
+    value: String,
+}
+
+/// A setting as an engine declares it.
+pub struct Declared {
+    pub name: &'static str,
+    pub value: String,
+    /// `None` for a switch.
+    pub range: Option<RangeInclusive<u16>>,
+}
+
+impl Settings {
+    /// Whether this is the name of a rule's setting, and not of one for the search or the display.
+    pub fn knows(name: &str) -> bool {
+        place_of(name).is_some() || REPLACED.iter().any(|(old, ..)| name_key(name).eq_ignore_ascii_case(old))
+    }
+
+    /// Ignores a name that it does not know.
+    pub fn set(&mut self, name: &str, value: &str) {
+        let value = printable(&excerpt(value));
+        if let Some(place) = place_of(name) {
+            self.values.insert(place, value);
+        } else if let Some((_, newer, [on, off])) =
+            REPLACED.iter().find(|(old, ..)| name_key(name).eq_ignore_ascii_case(old))
+            && let Some(place) = place_of(newer)
+        {
+            // Versions that have both write the old one too, at its default.
+            let meant = Settings::switch(&value).map_or(&*value, |is_on| if is_on { on } else { off });
+            self.values.entry(place).or_insert_with(|| meant.to_owned());
+        }
+    }
+
+    /// Takes over every value that `later` gives.
+    pub fn overlay(&mut self, later: &Settings) {
+        self.values.extend(later.values.clone());
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// Reads every spelling of a switch's state.
+    pub fn switch(value: &str) -> Option<bool> {
+        match value.to_ascii_lowercase().as_str() {
+            "true" | "1" | "yes" | "on" => Some(true),
+            "false" | "0" | "no" | "off" => Some(false),
+            _ => None,
+        }
+    }
+
+    /// The settings that can say something of `rules`, each with its value under them.
+    pub fn declared(rules: Rules) -> Vec<Declared> {
+        let declare = |setting: &Setting| {
+            let (value, range) = match &setting.kind {
+                Kind::Switch(option) => (option.value(rules), None),
+                Kind::Number(RuleOption::Men, range) => (rules.men().to_string(), Some(range.clone())),
+                Kind::Number(option, range) => (option.value(rules), Some(range.clone())),
+                Kind::Plies(option) => (option.value(rules).replace("none", "0"), Some(0..=u16::MAX)),
+                Kind::Choice(choices) => {
+                    let is_in_force = |(_, meaning): &(&str, Meaning)| matches!(meaning, Meaning::Sets(option, value) if option.value(rules) == *value);
+                    (choices.iter().position(is_in_force)?.to_string(), Some(0..=choices.len() as u16 - 1))
+                }
+                Kind::Only(true, _) => ("true".to_owned(), None),
+                Kind::Only(false, _) | Kind::FewestMen => return None,
+            };
+            Some(Declared { name: setting.name, value, range })
+        };
+        SETTINGS.iter().filter_map(declare).collect()
+    }
+
+    /// Fails on the first value that means nothing.
+    pub fn asked(&self) -> Result<Asked, RulesProblem> {
+        let mut asked = Asked::default();
+        for (&place, value) in &self.values {
+            SETTINGS[place].read(value, &mut asked)?;
+        }
+        Ok(asked)
+    }
+}
+
+impl Asked {
+    /// The rules that we lack and that could have a say in a game under `rules`.
+    pub fn lacked_under(&self, rules: Rules) -> impl Iterator<Item = &LackedSetting> {
+        let can_fill_board = Table::start(rules).can_fill_board();
+        self.lacked.iter().filter(move |lacked| can_fill_board || lacked.rule != LackedRule::FullBoardRemoval)
+    }
+
+    fn set(&mut self, option: RuleOption, value: &str) {
+        self.changes.set(option, value).expect("the settings give each option only values that it takes");
+        // Where Sanmill lets a player place or move, it still flies only with an empty hand.
+        if option == RuleOption::PlaceOrMove {
+            self.set(RuleOption::EmptyHandFlying, value);
+        }
+    }
+}
+
+impl LackedSetting {
+    pub fn refusal(&self) -> RulesProblem {
+        RulesProblem::LackedSetting { name: self.name, value: self.value.clone(), rule: self.rule }
+    }
+}
+
+impl Setting {
+    fn read(&self, value: &str, asked: &mut Asked) -> Result<(), RulesProblem> {
+        let lacked = |rule| LackedSetting { rule, name: self.name, value: value.to_owned() };
+        match &self.kind {
+            Kind::Switch(option) => asked.set(*option, &self.switch(value)?.to_string()),
+            Kind::Number(option, range) => {
+                asked.set(*option, &self.number(value, range.clone())?.to_string())
+            }
+            Kind::Plies(option) => match self.number(value, 0..=u16::MAX)? {
+                0 => asked.set(*option, "none"),
+                plies => asked.set(*option, &plies.to_string()),
+            },
+            Kind::Choice(choices) => match self.choice(value, choices)? {
+                Meaning::Sets(option, value) => asked.set(option, value),
+                Meaning::Lacks(rule) => asked.lacked.push(lacked(rule)),
+                Meaning::Usual => {}
+            },
+            Kind::Only(state, rule) => {
+                asked.lacked.extend((self.switch(value)? != *state).then(|| lacked(*rule)))
+            }
+            Kind::FewestMen => {
+                let differs = self.number(value, 3..=5)? != u16::from(FEWEST_MEN);
+                asked.lacked.extend(differs.then(|| lacked(LackedRule::EarlyLoss)));
+            }
+        }
+        Ok(())
+    }
+
+    fn switch(&self, value: &str) -> Result<bool, RulesProblem> {
+        Settings::switch(value)
+            .ok_or_else(|| RulesProblem::NotASwitch { name: self.name, value: value.to_owned() })
+    }
+
+    fn number(&self, value: &str, range: RangeInclusive<u16>) -> Result<u16, RulesProblem> {
+        value.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            RulesProblem::NumberOutOfRange {
+                name: self.name,
+                value: value.to_owned(),
+                least: *range.start(),
+                most: *range.end(),
+            }
+        })
+    }
+
+    /// A choice's name may come with its type, as in `BoardFullAction.agreeToDraw`.
+    fn choice(&self, value: &str, choices: &[(&str, Meaning)]) -> Result<Meaning, RulesProblem> {
+        let bare = value.rsplit('.').next().unwrap_or(value);
+        let index = match choices.iter().position(|(name, _)| name.eq_ignore_ascii_case(bare)) {
+            Some(index) => index,
+            None => self.number(value, 0..=choices.len() as u16 - 1)?.into(),
+        };
+        Ok(choices[index].1)
+    }
+}
+
+fn place_of(name: &str) -> Option<usize> {
+    let key = name_key(name);
+    let is_meant = |name: &str| name.eq_ignore_ascii_case(&key);
+    SETTINGS.iter().position(|setting| is_meant(setting.name) || setting.alias.is_some_and(is_meant))
+}

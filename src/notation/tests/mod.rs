@@ -1,0 +1,1 @@
+//! The readers, on good input and bad.
