@@ -97,7 +97,7 @@ pub mod internal {
         pub use crate::export::*;
     }
     pub mod notation {
-        pub use crate::notation::*;
+        pub use crate::notation::{limits, rule_flags, write_fen, write_pgn};
     }
     pub mod solve {
         pub use crate::solve::*;
