@@ -35,7 +35,7 @@ pub struct Reading<'a> {
     address: Address,
 }
 
-/// A reading whose run is found, and whose flags are on their way.
+/// A reading whose run is found.
 #[derive(Clone, Copy)]
 struct Found<'a> {
     run: &'a [u8],
@@ -62,7 +62,9 @@ impl<'a> Reading<'a> {
 
     #[inline(always)]
     pub fn finish(self) -> Result<Value> {
-        Ok(self.find_run()?.count().value())
+        let found = self.find_run()?;
+        found.prefetch_flags();
+        Ok(found.count().value())
     }
 
     /// Takes each step for all the readings before the next.
@@ -75,6 +77,11 @@ impl<'a> Reading<'a> {
         for reading in readings {
             found.push(reading.find_run()?);
         }
+        // Each run is on a page of its own. Asking for more lines before that page's address has
+        // been translated would fill the processor's queue, and hold up the other translations.
+        for found in &found {
+            found.prefetch_flags();
+        }
         let mut counted = Batch::new();
         for found in &found {
             counted.push(found.count());
@@ -85,18 +92,22 @@ impl<'a> Reading<'a> {
     #[inline(always)]
     fn find_run(self) -> Result<Found<'a>> {
         let run = self.file.numbered_run(self.address.run())?;
-        let tile = self.address.tile_in_run();
-        // After at most 64 tile flags come the byte flags, which seldom take a quarter of the run.
-        // They are needed up to our tile, of 256.
-        let flags_end = TILE_FLAGS + 64 + run.len() / 4 * tile / 256;
-        for line in 0..=flags_end.min(run.len()).div_ceil(CACHE_LINE) {
-            prefetch(run.as_ptr().wrapping_add(line * CACHE_LINE));
-        }
-        Ok(Found { run, tile, bit: self.address.bit() })
+        prefetch(run.as_ptr());
+        Ok(Found { run, tile: self.address.tile_in_run(), bit: self.address.bit() })
     }
 }
 
 impl<'a> Found<'a> {
+    #[inline(always)]
+    fn prefetch_flags(&self) {
+        // After at most 64 tile flags come the byte flags, which seldom take a quarter of the run.
+        // They are needed up to our tile, of 256.
+        let flags_end = TILE_FLAGS + 64 + self.run.len() / 4 * self.tile / 256;
+        for line in 1..=flags_end.min(self.run.len()).div_ceil(CACHE_LINE) {
+            prefetch(self.run.as_ptr().wrapping_add(line * CACHE_LINE));
+        }
+    }
+
     /// Follows the flags down to the position's bytes. A strip's two sets are neighbours in every
     /// part of the run, so one count serves both.
     #[inline(always)]

@@ -1,200 +1,167 @@
-//! The tables against a plain solver, and against the laws that values obey.
+//! The moves and the tables against a plain solver's, under each rule option and under combinations.
 
-use trilha::internal::{Store, Summary, Table};
-use trilha::{Colour, Ending, FullBoard, Move, Position, Rules, Tablebase, Value, Verdict};
+use fastrand::Rng;
+use trilha::{Colour, Position, Rules, Tablebase, Value};
 
-use crate::plain::{self, Board, Counts, Metric, Outcome};
-use crate::support::solved;
-use crate::tables::{freshly_solved, position, random_pieces, random_position, rules_of, whole_game_tables};
+use crate::counts::{Table, random_position};
+use crate::plain::{self, End, Metric, Outcome, Side, State};
+use crate::support::json;
+use crate::tables::{command, freshly_solved, rules_of};
 
-const THREE_MEN: Counts = [0, 0, 3, 3];
-const FOUR_MEN: Counts = [0, 0, 4, 4];
-const SEVEN_PIECES: Counts = [4, 3, 0, 0];
+/// Flags that change one option each, but for the men and the limits.
+const OPTIONS: [&str; 8] = [
+    "--diagonals",
+    "--place-or-move",
+    "--no-flying",
+    "--fly-at 4",
+    "--empty-hand-flying",
+    "--unprotected-mills",
+    "--blocked draw",
+    "--full-board loss",
+];
 
-fn plain_rules(rules: Rules) -> plain::Rules {
-    plain::Rules { diagonals: rules.diagonals(), flying: rules.flying(), limit: rules.limit() }
+fn some_options(random: &mut Rng) -> String {
+    OPTIONS.into_iter().filter(|_| random.bool()).collect::<Vec<_>>().join(" ")
 }
 
-/// Compares every class of `last` and of the tables that it leads to, each in a random image and
-/// colour, and gives their number.
-fn agree_with_the_plain_solver(flags: &str, last: Counts, metric: Metric) -> usize {
-    let (rules, directory) = (rules_of(flags), freshly_solved(flags));
+fn plain_game(rules: Rules) -> plain::Game {
+    plain::Game::new(&Vec::from_iter(Rules::option_names().map(|name| (name, rules.option(name).unwrap()))))
+}
+
+fn state_of(position: &Position) -> State {
+    let side = |colour| Side { points: position.mask(colour), hand: position.in_hand(colour) };
+    State { mover: side(position.turn()), opponent: side(!position.turn()) }
+}
+
+#[test]
+fn moves_endings_and_limits_are_the_plain_ones_under_any_rules() {
+    let mut random = Rng::with_seed(1);
+    let mut blocked = 0;
+    for round in 0..60 {
+        let men = if round % 3 == 0 { [12; 2] } else { [random.u8(3..=12), random.u8(3..=12)] };
+        let limits = random.choice(["", "--limit none", "--endgame-limit 9", "--limit 5 --endgame-limit 9"]);
+        let rules = rules_of(&format!("--men {},{} {} {}", men[0], men[1], limits.unwrap(), some_options(&mut random)));
+        let game = plain_game(rules);
+        for table in Table::all(rules) {
+            let position = random_position(rules, table, &mut random);
+            let state = state_of(&position);
+            let end = position.ending().map(|end| if end.value() == Value::Loss { End::Lost } else { End::Drawn });
+            assert_eq!((end, position.limit()), (game.end(state), game.limit(state)), "{position:?}");
+            blocked += usize::from(end.is_some() && table.on_board() < 24);
+
+            let after = position.legal_moves().into_iter().map(|played| position.play(played).unwrap());
+            let mut turns: Vec<_> = after.map(|next| (state_of(&next), next.clock() == 0)).collect();
+            let mut plain_turns = Vec::new();
+            game.all_turns(state, |turn| {
+                plain_turns.push((turn.leads_to, turn.resets_clock));
+                true
+            });
+            turns.sort();
+            plain_turns.sort();
+            assert_eq!(turns, plain_turns, "{position:?}");
+        }
+    }
+    assert!(blocked > 10, "only {blocked} positions were blocked");
+}
+
+/// Compares every class of every table of a game, each in a random image and colour, and gives their
+/// number. The distance is DTM if the flags ask for it, and otherwise DTZ.
+fn agree_with_the_plain_solver(flags: &str) -> usize {
+    let rules = rules_of(flags);
+    let directory = freshly_solved(flags);
     let tablebase = Tablebase::open(&directory, rules).unwrap();
-    let mut solver = plain::Solver::new(plain_rules(rules), metric);
-    solver.solve(last);
+    let metric = if flags.contains("--depth dtm") { Metric::Dtm } else { Metric::Dtz };
+    let mut solver = plain::Solver::new(plain_game(rules), metric);
+    let mut random = Rng::with_seed(2);
     let mut compared = 0;
-    for (&[mover, opponent, mover_hand, opponent_hand], outcomes) in &solver.tables {
-        let table = Table { mover, opponent, mover_hand, opponent_hand };
-        let mut random = fastrand::Rng::with_seed(table.arrangements());
-        for (pieces, outcome) in outcomes.positions(&solver.board) {
-            let (symmetry, turn) = (random.usize(..16), [Colour::White, Colour::Black][random.usize(..2)]);
-            let position =
-                position(rules, table, pieces.map(|mask| solver.board.image(symmetry, mask)), turn);
+    for table in Table::all(rules) {
+        let example = state_of(&random_position(rules, table, &mut random));
+        solver.solve(example);
+        let has_distance = metric == Metric::Dtm || solver.game.can_repeat(example);
+        for state in solver.classes(example) {
+            let symmetry = random.usize(..16);
+            let image = [state.mover, state.opponent].map(|side| solver.game.board.image(symmetry, side.points));
+            let colour = if random.bool() { Colour::White } else { Colour::Black };
+            let position = table.position(rules, image, colour).unwrap();
+
+            let outcome = solver.outcome(state);
             let value = match outcome {
                 Outcome::Win(_) => Value::Win,
                 Outcome::Draw => Value::Draw,
                 Outcome::Loss(_) => Value::Loss,
             };
-            let plies = plain::distance(outcome).filter(|_| metric == Metric::Dtm || table.is_sliding());
             let verdict = tablebase.probe(&position).unwrap();
             let distance = if metric == Metric::Dtm { verdict.dtm } else { verdict.dtz };
-            assert_eq!((verdict.value, distance), (value, plies), "{position:?}");
+            assert_eq!((verdict.value, distance), (value, outcome.plies().filter(|_| has_distance)), "{position:?}");
             compared += 1;
         }
     }
+
+    // Tables that are right must pass the deep check too, under whatever rules.
+    let rule_flags = flags.replace("--depth dtm", "");
+    let report = json(&mut command(directory.path(), &format!("verify --deep --sample 20000 --json {rule_flags}")));
+    assert!(report["complete"] == true && report["deep"]["positions"].as_u64() > Some(169_626), "{report}");
     compared
 }
 
+/// The classes of 3v3 alone, and with 4v3 and 3v4.
+const SIX_PIECES: usize = 169_626;
+const SEVEN_PIECES: usize = SIX_PIECES + 2 * 760_398;
+
 #[test]
-fn three_men_agree_with_the_plain_solver_under_each_rule_option() {
-    for flags in ["", "--no-flying", "--diagonals", "--diagonals --no-flying", "--limit 1", "--limit 4"] {
-        assert!(agree_with_the_plain_solver(&format!("--men 3 {flags}"), THREE_MEN, Metric::Dtz) > 169_626);
+fn three_men_agree_with_the_plain_solver_under_each_option_that_bears_on_them() {
+    for flags in [
+        "",
+        "--diagonals",
+        "--no-flying",
+        "--limit 1",
+        "--limit none --endgame-limit 4",
+        "--no-flying --blocked draw",
+        "--place-or-move",
+        "--place-or-move --empty-hand-flying --limit none --depth dtm",
+    ] {
+        assert!(agree_with_the_plain_solver(&format!("--men 3 {flags}")) > SIX_PIECES);
     }
 }
 
 #[test]
-fn seven_pieces_agree_with_the_plain_solver_under_a_small_limit() {
-    let classes = agree_with_the_plain_solver("--pieces 7 --no-flying --limit 7", SEVEN_PIECES, Metric::Dtz);
-    assert_eq!(classes, 169_626 + 2 * 760_398);
+fn odds_agree_with_the_plain_solver() {
+    // Only White, with fewer men, slides between two placements; and only a limit of 1 draws then.
+    for flags in ["--men 3,4 --limit 1", "--men 3,4 --no-flying --limit none --depth dtm"] {
+        assert!(agree_with_the_plain_solver(flags) > SEVEN_PIECES);
+    }
 }
 
 #[test]
+fn options_that_need_a_fourth_man_agree_with_the_plain_solver() {
+    for flags in ["--men 4,3 --unprotected-mills", "--men 4,3 --fly-at 4"] {
+        assert!(agree_with_the_plain_solver(flags) > SEVEN_PIECES);
+    }
+}
+
+#[test]
+fn seeded_combinations_agree_with_the_plain_solver() {
+    let mut random = Rng::with_seed(3);
+    for game in [
+        "--men 3 --limit 2",
+        "--men 3 --limit 9 --endgame-limit 5",
+        "--men 3 --limit none --depth dtm",
+        "--men 4,3 --limit 7",
+        "--men 3,4 --limit none --depth dtm",
+    ] {
+        let flags = format!("{game} {}", some_options(&mut random));
+        eprintln!("{flags}");
+        assert!(agree_with_the_plain_solver(&flags) > SIX_PIECES);
+    }
+}
+
+/// Only with four men a side do the two limits meet, and can a side be blocked while flying is on.
+#[test]
 fn four_men_agree_with_the_plain_solver_on_dtz() {
-    assert!(agree_with_the_plain_solver("--men 4 --diagonals --limit 9", FOUR_MEN, Metric::Dtz) > 6_000_000);
+    assert!(agree_with_the_plain_solver("--men 4 --limit 9 --endgame-limit 4 --blocked draw") > 6_000_000);
 }
 
 #[test]
 fn four_men_agree_with_the_plain_solver_on_dtm() {
-    assert!(
-        agree_with_the_plain_solver("--men 4 --limit none --depth dtm", FOUR_MEN, Metric::Dtm) > 6_000_000
-    );
-}
-
-/// Calls `check` with seeded arrangements of every table of some small games.
-fn for_random_pieces(each_table: usize, mut check: impl FnMut(&Tablebase, Table, [u32; 2])) {
-    for flags in ["--men 5", "--men 4 --diagonals --no-flying --limit 12", "--men 4 --limit none --depth dtm"]
-    {
-        let (rules, mut random) = (rules_of(flags), fastrand::Rng::with_seed(2));
-        let tablebase = Tablebase::open(solved(flags), rules).unwrap();
-        for table in Table::all(rules) {
-            (0..each_table).for_each(|_| check(&tablebase, table, random_pieces(table, &mut random)));
-        }
-    }
-}
-
-#[test]
-fn symmetries_and_colours_change_no_verdict() {
-    let board = Board::new(plain_rules(Rules::TRILHA));
-    for_random_pieces(100, |tablebase, table, pieces| {
-        let probe =
-            |pieces, turn| tablebase.probe(&position(tablebase.rules(), table, pieces, turn)).unwrap();
-        let verdict = probe(pieces, Colour::White);
-        for image in (0..16).map(|symmetry| pieces.map(|mask| board.image(symmetry, mask))) {
-            assert_eq!(
-                [Colour::White, Colour::Black].map(|turn| probe(image, turn)),
-                [verdict; 2],
-                "{table} {image:?}"
-            );
-        }
-    });
-}
-
-/// Requires the verdict to be the best of those that the legal moves lead to, at whatever clock.
-fn assert_follows_from_successors(tablebase: &Tablebase, position: Position) {
-    let verdict = tablebase.probe(&position).unwrap();
-    assert_eq!(tablebase.value(&position).unwrap(), verdict.value, "{position:?}");
-    if let Some(ending) = position.ending() {
-        return assert_eq!(verdict.value, ending.value(), "{position:?}");
-    }
-    let reply = |played| (played, tablebase.probe(&position.play(played).unwrap()).unwrap());
-    let mut replies: Vec<(Move, Verdict)> = position.legal_moves().into_iter().map(reply).collect();
-    assert_eq!(replies.iter().map(|(_, reply)| -reply.value).max(), Some(verdict.value), "{position:?}");
-    if verdict.value != Value::Draw {
-        replies.retain(|(_, reply)| -reply.value == verdict.value);
-        let best = |distance: fn(&(Move, Verdict)) -> Option<u16>| {
-            let plies = replies.iter().filter_map(distance).map(|plies| plies + 1);
-            if verdict.value == Value::Win { plies.min() } else { plies.max() }
-        };
-        let dtz = best(|(played, reply)| if played.removes.is_some() { Some(0) } else { reply.dtz });
-        let expected = (dtz.filter(|_| position.in_hand(position.turn()) == 0), best(|(_, reply)| reply.dtm));
-        assert_eq!((verdict.dtz, verdict.dtm), expected, "{position:?}");
-    }
-}
-
-#[test]
-fn a_verdict_follows_from_its_successors() {
-    let mut random = fastrand::Rng::with_seed(3);
-    for_random_pieces(300, |tablebase, table, pieces| {
-        let position = position(tablebase.rules(), table, pieces, Colour::Black);
-        assert_follows_from_successors(tablebase, position);
-        if let Some(limit) = tablebase.rules().limit().filter(|_| table.is_sliding()) {
-            assert_follows_from_successors(tablebase, position.with_clock(limit - random.u16(..10)).unwrap());
-        }
-    });
-}
-
-fn whole_games() -> impl Iterator<Item = Tablebase> {
-    let directory = whole_game_tables();
-    let rule_sets = Tablebase::rule_sets(&directory).unwrap();
-    let opened = rule_sets.into_iter().map(move |rules| Tablebase::open(&directory, rules).unwrap());
-    opened.filter(|tablebase| tablebase.value(&Position::start(tablebase.rules())).is_ok())
-}
-
-/// This reaches what the small games do not have: the tables that look-ups derive by search.
-#[test]
-#[ignore = "needs a whole game in TRILHA_TABLES"]
-fn whole_game_verdicts_follow_from_their_successors() {
-    let mut covered = 0;
-    for tablebase in whole_games() {
-        let (rules, mut random) = (tablebase.rules(), fastrand::Rng::with_seed(4));
-        for table in Table::all(rules) {
-            (0..20).for_each(|_| {
-                assert_follows_from_successors(&tablebase, random_position(rules, table, &mut random))
-            });
-        }
-        eprintln!("{rules}: 20 positions of each table");
-        covered += 1;
-    }
-    assert!(covered > 0, "no whole game is solved in TRILHA_TABLES");
-}
-
-/// A last placement that closes no mill is the only move, and fills the board.
-#[test]
-#[ignore = "needs a whole game of twelve men in TRILHA_TABLES"]
-fn whole_game_last_placements_obey_the_full_board_rule() {
-    let mut covered = 0;
-    for tablebase in whole_games().filter(|tablebase| tablebase.rules().men() == 12) {
-        let (rules, mut random) = (tablebase.rules(), fastrand::Rng::with_seed(5));
-        let filler_gets = if rules.full_board() == FullBoard::Loss { Value::Win } else { Value::Draw };
-        let mut forced = 0;
-        for table in
-            ["11+1v12+0", "11+1v11+1", "10+2v11+1", "10+2v10+2"].map(|name| name.parse::<Table>().unwrap())
-        {
-            for _ in 0..2000 {
-                let position = random_position(rules, table, &mut random);
-                assert_follows_from_successors(&tablebase, position);
-                if let [only] = position.legal_moves()[..]
-                    && only.removes.is_none()
-                {
-                    assert_eq!(
-                        position.play(only).unwrap().ending(),
-                        Some(Ending::FullBoard(rules.full_board()))
-                    );
-                    assert_eq!(tablebase.value(&position).unwrap(), filler_gets, "{position:?}");
-                    forced += 1;
-                }
-            }
-        }
-        let stats =
-            Summary::read(&Store::new(&whole_game_tables(), rules), Table::sliding(12, 12)).unwrap().stats;
-        let all = Table::sliding(12, 12).arrangements();
-        assert_eq!(
-            [stats.wins, stats.draws, stats.losses],
-            if filler_gets == Value::Win { [0, 0, all] } else { [0, all, 0] }
-        );
-        assert!(forced > 500);
-        eprintln!("{rules}: 12v12, and {forced} last placements that fill the board");
-        covered += 1;
-    }
-    assert!(covered > 0, "no game of twelve men is solved in TRILHA_TABLES");
+    assert!(agree_with_the_plain_solver("--men 4 --limit none --depth dtm") > 6_000_000);
 }
