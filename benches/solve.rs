@@ -2,8 +2,8 @@
 //!
 //! `cargo bench --bench solve` needs 2 GB in the temporary directory. `RAYON_NUM_THREADS` sets the threads.
 
-#[path = "../tests/product/plain.rs"]
-#[expect(dead_code, reason = "only the tests read its answers")]
+#[path = "../tests/product/plain/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "only the tests read its answers")]
 mod plain;
 
 use std::error::Error;
@@ -86,13 +86,16 @@ fn beside_plain(out: &mut impl Write) -> Result<(), Box<dyn Error>> {
     one_thread.install(|| Solver::new(&directory, rules).run())?;
     let ours = start.elapsed().as_secs_f64();
 
-    let plain_rules = plain::Rules { diagonals: false, flying: true, limit: rules.limit() };
-    let (start, mut solver) = (Instant::now(), plain::Solver::new(plain_rules, plain::Metric::Dtz));
-    one_thread.install(|| {
-        for Table { mover, opponent, mover_hand, opponent_hand } in Table::all(rules) {
-            solver.solve([mover, opponent, mover_hand, opponent_hand]);
-        }
-    });
+    let options: Vec<_> =
+        Rules::option_names().map(|name| Ok((name, rules.option(name)?))).collect::<trilha::Result<_>>()?;
+    let start = Instant::now();
+    let mut solver = plain::Solver::new(plain::Game::new(&options), plain::Metric::Dtz);
+    for table in Table::all(rules) {
+        // Any position of a table stands for it.
+        let mover = plain::Side { points: (1 << table.mover) - 1, hand: table.mover_hand };
+        let opponent = plain::Side { points: ((1 << table.opponent) - 1) << 12, hand: table.opponent_hand };
+        solver.solve(plain::State { mover, opponent });
+    }
     let plain = start.elapsed().as_secs_f64();
     Ok(writeln!(
         out,

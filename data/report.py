@@ -3,13 +3,15 @@
 import csv
 import json
 import re
-from dataclasses import replace
-from functools import cache
+from dataclasses import dataclass, replace
+from typing import Any
 
-from rule_sets import DATA, RULE_SETS, RuleSet
+import catalogue
+from catalogue import DATA, Game
 
 DOCS = DATA.parent / "docs"
 Row = dict[str, str]
+Summary = dict[str, Any]
 
 # One point of each kind; the board's symmetries give the others the same value.
 FIRST_MOVES = ["a7", "d7", "b6", "d6"]
@@ -17,12 +19,36 @@ FIRST_MOVES = ["a7", "d7", "b6", "d6"]
 COLOURS = {(9, True): "#0072b2", (9, False): "#56b4e9", (12, True): "#d55e00", (12, False): "#e69f00"}
 
 
+@dataclass(frozen=True)
+class RuleSet:
+    """A standard game, whose every table is listed."""
+
+    men: int
+    flying: bool
+    limit: int | None
+
+    @property
+    def game(self) -> Game:
+        return catalogue.standard(self.men, self.flying, self.limit)
+
+
+RULE_SETS = [
+    RuleSet(men, flying, limit)
+    for men in catalogue.MEN_IN_WORDS
+    for flying in (True, False)
+    for limit in catalogue.LIMITS
+]
+
+
+def summary_of(game: Game) -> Summary | None:
+    return dict(json.loads(game.summary.read_text())) if game.summary.exists() else None
+
+
 def read(rules: RuleSet, name: str) -> list[Row]:
-    with (rules.folder / name).open() as file:
+    with (rules.game.folder / name).open() as file:
         return list(csv.DictReader(file))
 
 
-@cache
 def sliding(rules: RuleSet) -> list[Row]:
     return [row for row in read(rules, "tables.csv") if "+" not in row["name"]]
 
@@ -39,42 +65,83 @@ def longest_win(row: Row) -> int:
     return int(row["longest_win"] or 0)
 
 
-def game(rules: RuleSet) -> str:
+def board(rules: RuleSet) -> str:
     return f"{rules.men} men, {'flying' if rules.flying else 'no flying'}"
 
 
 def label(rules: RuleSet) -> str:
     limit = f"limit {rules.limit}" if rules.limit else "no limit"
-    return f"{game(rules)}, {limit}"
+    return f"{board(rules)}, {limit}"
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
+    if not rows:
+        return "The script has not been run for these games."
     return "\n".join("| " + " | ".join(row) + " |" for row in [header, ["---"] * len(header), *rows])
+
+
+OUTCOME_COLUMNS = ["Start", *(f"`{move}`" for move in FIRST_MOVES), "Positions verified"]
+
+
+def outcome(summary: Summary, first_moves: dict[str, str]) -> list[str]:
+    verified = f"{summary['verified_positions'] / 1e6:.0f} million"
+    return [f"**{summary['start']}**", *(first_moves[move] for move in FIRST_MOVES), verified]
 
 
 def who_wins() -> str:
     rows = []
     for rules in RULE_SETS:
-        summary = json.loads((rules.folder / "summary.json").read_text())
-        values = {row["move"]: row["value"] for row in read(rules, "first-moves.csv")}
-        verified = f"{summary['verified_positions'] / 1e6:.0f} million"
-        rows.append(
-            [label(rules), f"**{summary['start']}**", *(values[move] for move in FIRST_MOVES), verified]
-        )
-    return table(["Rules", "Start", *(f"`{move}`" for move in FIRST_MOVES), "Positions verified"], rows)
+        first_moves = {row["move"]: row["value"] for row in read(rules, "first-moves.csv")}
+        rows.append([label(rules), *outcome(json.loads(rules.game.summary.read_text()), first_moves)])
+    return table(["Rules", *OUTCOME_COLUMNS], rows)
+
+
+def lasker() -> str:
+    rows = []
+    for limit in catalogue.LASKER_LIMITS:
+        if summary := summary_of(catalogue.lasker(limit)):
+            win = summary["longest_win"]
+            longest = f"{win['dtz']}, in {win['table']}: `{win['position']}`"
+            rows.append([str(limit or "none"), *outcome(summary, summary["first_moves"]), longest])
+    return table(["Limit", *OUTCOME_COLUMNS, "Longest win (DTZ)"], rows)
+
+
+def house_rules() -> str:
+    rows = []
+    for men in catalogue.MEN_IN_WORDS:
+        usual_wins = total(RuleSet(men, flying=True, limit=50), "wins")
+        for rule in catalogue.HOUSE_RULES:
+            if summary := summary_of(catalogue.with_house_rule(men, rule)):
+                wins = difference(summary["sliding"]["wins"], usual_wins)
+                rows.append([f"{men} men, `{rule}`", *outcome(summary, summary["first_moves"]), wins])
+    return table(["Rules", *OUTCOME_COLUMNS, "Wins, against the usual game"], rows)
+
+
+def odds() -> str:
+    def winner(white: int, black: int) -> str:
+        summary = summary_of(catalogue.at_odds(white, black))
+        return {"win": "**White**", "draw": "draw", "loss": "**Black**"}[summary["start"]] if summary else ""
+
+    men = catalogue.MEN_AT_ODDS
+    rows = [[str(white), *(winner(white, black) for black in men)] for white in men]
+    header = ["White's men", *(f"Black has {black}" if black == men[0] else str(black) for black in men)]
+    return table(header, [row for row in rows if any(row[1:])])
 
 
 def longest_wins() -> str:
     rows = []
     for rules in (rules for rules in RULE_SETS if rules.limit is None):
         row = max(sliding(rules), key=longest_win)
-        rows.append([game(rules), row["longest_win"], row["name"], f"`{row['longest_win_position']}`"])
+        rows.append([board(rules), row["longest_win"], row["name"], f"`{row['longest_win_position']}`"])
     return table(["Game, with no limit", "DTZ", "Table", "Position"], rows)
 
 
+def difference(wins: int, others: int) -> str:
+    return f"{wins - others:+,} ({100 * (wins - others) / others:+.3f}%)"
+
+
 def change(rules: RuleSet, other: RuleSet) -> str:
-    wins, others = total(rules, "wins"), total(other, "wins")
-    return "" if rules == other else f"{wins - others:+,} ({100 * (wins - others) / others:+.3f}%)"
+    return "" if rules == other else difference(total(rules, "wins"), total(other, "wins"))
 
 
 def wins_taken() -> str:
@@ -113,22 +180,25 @@ def plot(title: str, unit: str, lines: dict[RuleSet, dict[int, float]], step: in
         style = f'fill="none" stroke="{COLOURS[rules.men, rules.flying]}" stroke-width="2.5"{dashes}'
         points = " ".join(f"{x(count):.0f},{y(value):.1f}" for count, value in sorted(line.items()))
         parts.append(f'<polyline points="{points}" {style}/><path d="M556 {70 + 24 * index}h28" {style}/>')
-        parts.append(f'<text x="592" y="{74 + 24 * index}">{game(rules)}</text>')
+        parts.append(f'<text x="592" y="{74 + 24 * index}">{board(rules)}</text>')
     return "\n".join([*parts, "</svg>\n"])
 
 
 def by_pieces(rules: RuleSet) -> dict[int, list[Row]]:
+    rows = sliding(rules)
     return {
-        count: [row for row in sliding(rules) if pieces(row) == count]
+        count: [row for row in rows if pieces(row) == count]
         for count in range(6, 2 * rules.men + 1)
     }
 
 
 def share_taken(rules: RuleSet) -> dict[int, float]:
     """Of the wins with no limit, the percentage by which those under a limit of 50 fall short."""
-    limited, shares = by_pieces(replace(rules, limit=50)), {}
+    limited = by_pieces(replace(rules, limit=50))
+    shares = {}
     for count, rows in by_pieces(rules).items():
-        wins, left = (sum(int(row["wins"]) for row in some) for some in (rows, limited[count]))
+        wins = sum(int(row["wins"]) for row in rows)
+        left = sum(int(row["wins"]) for row in limited[count])
         shares[count] = 100 * (wins - left) / wins if wins else 0.0
     return shares
 
@@ -148,7 +218,7 @@ def write() -> None:
     )
     page = DOCS / "results.md"
     text = page.read_text()
-    for section in (who_wins, longest_wins, wins_taken):
+    for section in (who_wins, longest_wins, wins_taken, lasker, house_rules, odds):
         marks = f"<!-- {section.__name__} -->\n", "\n<!-- end -->"
         text = re.sub(".*?".join(marks), section().join(marks), text, count=1, flags=re.DOTALL)
     page.write_text(text)

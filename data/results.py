@@ -1,8 +1,10 @@
-"""Solves and verifies every published rule set, and writes data/ and the figures of docs/results.md.
+"""Solves and verifies the published games, and writes data/ and the figures of docs/results.md.
 
     cargo build --release && python3 data/results.py
 
-Name rule sets to redo only those. Tables are deleted after each set unless --keep is given.
+Name games or series to do only those. A game that has its figures is passed over unless --again is
+given, so a run that was stopped goes on where it was. Tables are deleted as soon as no game that is
+still to come shares them.
 """
 
 import argparse
@@ -11,12 +13,14 @@ import json
 import shutil
 import subprocess
 import sys
-import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import report
-from rule_sets import DATA, RULE_SETS, RuleSet
+from catalogue import DATA, GAMES, Game
+
+Json = dict[str, Any]
 
 TABLE_COLUMNS = [
     "name",
@@ -29,24 +33,33 @@ TABLE_COLUMNS = [
     "longest_loss_position",
 ]
 
-
-def trilha(options: argparse.Namespace, rules: RuleSet, *arguments: str) -> dict[str, Any]:
-    """Runs a command under a rule set, and gives its JSON. Progress goes to our stderr."""
-    command = [options.trilha, *arguments, "--json", "--tables", options.tables, *rules.flags]
-    return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
+# The script makes this folder, and deletes nothing outside it.
+SCRATCH = ".tables-of-results"
 
 
-def write_csv(path: Path, columns: list[str], rows: list[dict[str, Any]]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+@dataclass(frozen=True)
+class Trilha:
+    program: str
+    tables: Path
+
+    def run(self, game: Game, *arguments: str) -> Json:
+        """Runs a command under a game's rules, and gives its JSON. Progress goes to our stderr."""
+        command = [self.program, *arguments, "--json", "--tables", str(self.tables), *game.flags.split()]
+        return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
+
+    def stats(self, game: Game) -> list[Json]:
+        return list(self.run(game, "stats")["tables"])
+
+
+def write_csv(path: Path, columns: list[str], rows: list[Json]) -> None:
     with path.open("w", newline="") as file:
         writer = csv.DictWriter(file, columns, extrasaction="ignore", lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)
 
 
-def write_fingerprints(preset: str, tables: list[dict[str, Any]]) -> None:
+def write_fingerprints(path: Path, tables: list[Json]) -> None:
     """A run without DTM keeps the DTM fingerprints that are listed already."""
-    path = DATA / "fingerprints" / f"{preset}.csv"
     with path.open() as file:
         listed = {row["table"]: row for row in csv.DictReader(file)}
     rows = [
@@ -55,67 +68,134 @@ def write_fingerprints(preset: str, tables: list[dict[str, Any]]) -> None:
     write_csv(path, ["table", "wdl", "dtz", "dtm"], rows)
 
 
-def write_sizes(rules: RuleSet, directory: Path, tables: list[dict[str, Any]]) -> None:
+def write_sizes(path: Path, directory: Path, tables: list[Json]) -> None:
     """What the solver's forecasts start from."""
     rows = []
     for table in tables:
         files = {stream: directory / f"{table['name']}.{stream}" for stream in ("wdl", "dtz")}
         sizes = {stream: file.stat().st_size if file.exists() else 0 for stream, file in files.items()}
         rows.append({"table": table["name"], "decided": table["wins"] + table["losses"]} | sizes)
-    name = rules.name.removesuffix("-no-limit")
-    write_csv(DATA / "sizes" / f"{name}.csv", ["table", "wdl", "dtz", "decided"], rows)
+    write_csv(path, ["table", "wdl", "dtz", "decided"], rows)
 
 
-def publish(options: argparse.Namespace, rules: RuleSet) -> Path:
-    """Nothing is written unless the tables pass the deep check. Gives their directory."""
-    depth = "dtm" if options.dtm and rules.preset and rules.limit is None else "dtz"
-    solved = trilha(options, rules, "solve", "--depth", depth)
-    verified = trilha(options, rules, "verify", "--deep", "--sample", str(options.sample))
-    tables = trilha(options, rules, "stats")["tables"]
-    moves = sorted(trilha(options, rules, "query", "start")["moves"], key=lambda move: move["move"])
-    write_csv(rules.folder / "tables.csv", TABLE_COLUMNS, tables)
-    write_csv(rules.folder / "first-moves.csv", ["move", "value"], moves)
-    summary = {
-        "rules": solved["rules"],
-        "start": solved["start"],
-        "verified_positions": verified["deep"]["positions"],
+def verify(trilha: Trilha, game: Game, tables: list[Json], sample: int) -> Json:
+    """Derives `sample` positions of a game's large tables, and all of its small ones.
+
+    A game that contains one which has passed as many needs only a tenth as many of its other tables.
+    """
+    passed = 0
+    only = []
+    if game.contains and game.contains.summary.exists():
+        smaller = json.loads(game.contains.summary.read_text())
+        if smaller["verified_positions"] >= sample:
+            passed = smaller["verified_positions"]
+            shared = {table["name"] for table in trilha.stats(game.contains)}
+            only = [f"--table={table['name']}" for table in tables if table["name"] not in shared]
+            sample = max(sample // 10, 1)
+    deep = trilha.run(game, "verify", "--deep", "--sample", str(sample), *only)["deep"]
+    if not only and deep["sampled"] and deep["positions"] < sample:
+        # Some tables had fewer positions than their share, so the game has few more than were asked for.
+        deep = trilha.run(game, "verify", "--deep", "--all")["deep"]
+    if deep["unchecked"]:
+        sys.exit(f"{game.name}: could not check {', '.join(deep['unchecked'])}")
+    in_full = not only and deep["in_full"] + deep["derived"] == len(tables)
+    return {"verified_positions": passed + deep["positions"], "verified_in_full": in_full}
+
+
+def totals(tables: list[Json], moves: list[Json]) -> Json:
+    """All that is kept of a game whose tables are not listed one by one."""
+    sliding = [table for table in tables if "+" not in table["name"]]
+    longest = max(tables, key=lambda table: table["longest_win"] or 0)
+    return {
+        "first_moves": {move["move"]: move["value"] for move in moves if move["move"] in report.FIRST_MOVES},
+        "tables": len(tables),
+        "bytes": sum(table["bytes"] for table in tables),
+        "sliding": {value: sum(table[value] for table in sliding) for value in ("wins", "draws", "losses")},
+        "longest_win": {
+            "dtz": longest["longest_win"],
+            "table": longest["name"],
+            "position": longest["longest_win_position"],
+        },
     }
-    (rules.folder / "summary.json").write_text(json.dumps(summary, indent=2) + "\n")
-    if rules.preset:
-        write_fingerprints(rules.preset, tables)
-    directory = Path(solved["directory"])
-    if rules.limit is None:
-        write_sizes(rules, directory, tables)
-    return directory
 
 
-def main() -> None:
+def publish(trilha: Trilha, game: Game, sample: int, dtm: bool) -> None:
+    """Nothing is written unless the tables pass the deep check."""
+    has_no_limit = "--limit none" in game.flags
+    with_dtm = dtm and has_no_limit and game.series == "standard" and game.preset is not None
+    solved = trilha.run(game, "solve", "--depth", "dtm" if with_dtm else "dtz")
+    tables = trilha.stats(game)
+    summary = {"rules": solved["rules"], "start": solved["start"]} | verify(trilha, game, tables, sample)
+    moves = sorted(trilha.run(game, "query", "start")["moves"], key=lambda move: move["move"])
+
+    game.folder.mkdir(parents=True, exist_ok=True)
+    if game.series == "standard":
+        write_csv(game.folder / "tables.csv", TABLE_COLUMNS, tables)
+        write_csv(game.folder / "first-moves.csv", ["move", "value"], moves)
+        if has_no_limit:
+            sizes = DATA / "sizes" / f"{game.name.removesuffix('-no-limit')}.csv"
+            write_sizes(sizes, Path(solved["directory"]), tables)
+    else:
+        summary |= totals(tables, moves)
+    fingerprints = DATA / "fingerprints" / f"{game.preset}.csv"
+    if game.preset and fingerprints.exists():
+        write_fingerprints(fingerprints, tables)
+    draft = game.summary.with_suffix(".draft")
+    draft.write_text(json.dumps(summary, indent=2) + "\n")
+    draft.replace(game.summary)
+
+
+def delete_unshared(tables: Path, finished: Game, following: Game | None) -> None:
+    """Games of a family share its plain folders. A name with a `+` is of one rule, or of the odds."""
+    same_family = following is not None and following.family == finished.family
+    both_at_odds = following is not None and finished.series == following.series == "odds"
+    for folder in tables.iterdir():
+        is_shared = same_family and ("+" not in folder.name or both_at_odds)
+        if folder.is_dir() and not is_shared:
+            shutil.rmtree(folder)
+
+
+def parse_arguments() -> argparse.Namespace:
+    series = sorted({game.series for game in GAMES})
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(rules.name for rules in RULE_SETS))
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(series)}, or a game's name")
+    parser.add_argument("--list", action="store_true", help="only list the games that would be solved")
+    parser.add_argument("--again", action="store_true", help="also redo the games that have their figures")
     parser.add_argument(
         "--trilha", default=str(DATA.parent / "target" / "release" / "trilha"), help="the program"
     )
-    parser.add_argument("--keep", metavar="DIR", help="solve into this directory, and keep the tables")
+    # By default beside the data, since the system's temporary directory may be in memory.
+    parser.add_argument("--scratch", metavar="DIR", type=Path, default=DATA, help="solve in a folder of DIR")
+    parser.add_argument("--keep", metavar="DIR", type=Path, help="solve into DIR, and delete nothing")
     parser.add_argument(
-        "--sample", type=int, default=2_500_000, help="positions to verify in the large tables"
+        "--sample", type=int, default=10_000_000, help="positions to verify in the large tables"
     )
     parser.add_argument("--dtm", action="store_true", help="also list the presets' DTM fingerprints")
     options = parser.parse_args()
-    if unknown := set(options.names) - {rules.name for rules in RULE_SETS}:
-        parser.error(f"no such rule set: {', '.join(sorted(unknown))}")
-    chosen = [rules for rules in RULE_SETS if rules.name in options.names or not options.names]
-    # Beside the data, since the system's temporary directory may be in memory.
-    with tempfile.TemporaryDirectory(dir=DATA, prefix=".tables-") as scratch:
-        options.tables = options.keep or scratch
-        for rules in chosen:
-            print(f"== {rules.name}", file=sys.stderr)
-            directory = publish(options, rules)
-            if not options.keep:
-                shutil.rmtree(directory)
-    if all((rules.folder / "summary.json").exists() for rules in RULE_SETS):
+    if unknown := set(options.names) - {game.name for game in GAMES} - set(series):
+        parser.error(f"no such game: {', '.join(sorted(unknown))}")
+    return options
+
+
+def main() -> None:
+    options = parse_arguments()
+    named = [game for game in GAMES if not options.names or {game.name, game.series} & set(options.names)]
+    games = [game for game in named if options.again or not game.summary.exists()]
+    games.sort(key=lambda game: game.family)
+    if options.list:
+        print("".join(f"{game.name:28} {game.flags}\n" for game in games), end="")
+        return
+    trilha = Trilha(options.trilha, options.keep or options.scratch / SCRATCH)
+    for index, game in enumerate(games, start=1):
+        print(f"== {game.name} ({index} of {len(games)})", file=sys.stderr)
+        publish(trilha, game, options.sample, options.dtm)
         report.write()
+        if not options.keep:
+            delete_unshared(trilha.tables, game, games[index] if index < len(games) else None)
+    if games and not options.keep:
+        shutil.rmtree(trilha.tables)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 use super::Tablebase;
 use super::order::Hints;
+use super::search::Window;
 use crate::error::Result;
 use crate::game::{Move, Position, Value};
 use crate::storage::{BATCH, Batch};
@@ -22,7 +23,8 @@ impl Tablebase {
     /// # Ok::<(), trilha::Error>(())
     /// ```
     pub fn values(&self, positions: &[Position]) -> impl Iterator<Item = Result<Value>> {
-        self.in_batches(positions.iter().copied(), |&position| position).map(|found| Ok(found?.1))
+        let found = self.in_batches(positions.iter(), |&&position| position, Window::ALL);
+        found.map(|found| found.map(|(_, value)| value))
     }
 
     /// Every legal move, in no stated order, with its value for the player who makes it. This takes
@@ -42,31 +44,47 @@ impl Tablebase {
     /// # Ok::<(), trilha::Error>(())
     /// ```
     pub fn move_values(&self, position: &Position) -> impl Iterator<Item = Result<(Move, Value)>> + use<'_> {
-        let position = *position;
-        let replies =
-            self.in_batches(position.legal_moves_iter(), move |&played| position.play_unchecked(played));
-        replies.map(|found| found.map(|(played, reply)| (played, -reply)))
+        self.replies(*position, Window::ALL).map(|found| found.map(|(played, reply)| (played, -reply)))
+    }
+
+    /// The legal moves, in no stated order, that give the mover at least this value. In derived
+    /// tables that is cheaper than [`move_values`](Self::move_values).
+    pub(crate) fn moves_worth(
+        &self,
+        position: &Position,
+        least: Value,
+    ) -> impl Iterator<Item = Result<Move>> + use<'_> {
+        let window = if least == Value::Win { Window::LOST_OR_NOT } else { Window::WON_OR_NOT };
+        let if_good = move |(played, reply): (Move, Value)| (-reply >= least).then_some(played);
+        self.replies(*position, window).filter_map(move |found| found.map(if_good).transpose())
+    }
+
+    /// Every legal move, with the value that it leaves to the opponent.
+    fn replies(&self, position: Position, window: Window) -> impl Iterator<Item = Result<(Move, Value)>> {
+        self.in_batches(position.legal_moves_iter(), move |&played| position.play_unchecked(played), window)
     }
 
     /// Each item with the value of its position. A position that has no answer spoils no other.
-    fn in_batches<T, Items, Locate>(
+    fn in_batches<T>(
         &self,
-        mut items: Items,
-        position_of: Locate,
-    ) -> impl Iterator<Item = Result<(T, Value)>> + use<'_, T, Items, Locate>
-    where
-        Items: Iterator<Item = T>,
-        Locate: Fn(&T) -> Position + Copy,
-    {
+        mut items: impl Iterator<Item = T>,
+        position_of: impl Fn(&T) -> Position + Copy,
+        window: Window,
+    ) -> impl Iterator<Item = Result<(T, Value)>> {
         let next_batch = move || {
             let batch: Batch<T> = items.by_ref().take(BATCH).collect();
             let positions: Batch<Position> = batch.iter().map(position_of).collect();
-            let stored = self.stored_values(&positions);
-            (!batch.is_empty()).then(|| batch.into_iter().zip(stored))
+            (!batch.is_empty()).then(|| batch.into_iter().zip(self.stored_values(&positions)))
         };
+        // Each search leaves its hints to the next.
         let mut hints = Hints::default();
         std::iter::from_fn(next_batch).flatten().map(move |(item, stored)| {
-            let value = self.finish_value(&position_of(&item), stored, &mut hints)?;
+            let position = position_of(&item);
+            let value = match stored {
+                Some(value) if position.clock() == 0 => value,
+                Some(value) => self.ask(|prober| prober.with_clock(&position, value))?,
+                None => self.value_with_hints(&position, window, &mut hints)?,
+            };
             Ok((item, value))
         })
     }
@@ -79,19 +97,13 @@ impl Tablebase {
         stored.and_then(Result::ok).unwrap_or_else(|| positions.iter().map(|_| None).collect())
     }
 
-    /// The value of a position whose stored value may be known. Searches pass their hints on.
-    #[inline]
-    fn finish_value(&self, position: &Position, stored: Option<Value>, hints: &mut Hints) -> Result<Value> {
-        if let Some(value) = stored.filter(|_| position.clock() == 0) {
-            return Ok(value);
-        }
+    fn value_with_hints(&self, position: &Position, window: Window, hints: &mut Hints) -> Result<Value> {
         let position = self.under_our_rules(position)?;
         self.ask(|prober| {
             prober.hints = *hints;
-            let value =
-                if stored.is_some() { prober.value_from(&position, stored) } else { prober.value(&position) };
+            let value = prober.value(&position, window)?;
             *hints = prober.hints;
-            value
+            Ok(value)
         })
     }
 }

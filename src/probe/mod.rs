@@ -60,8 +60,7 @@ impl Tablebase {
     /// [`Error::Missing`] or [`Error::Damaged`] for a table that the answer needs, and
     /// [`Error::Invalid`] for a position under other rules, if the difference could matter to it.
     pub fn value(&self, position: &Position) -> Result<Value> {
-        let position = self.under_our_rules(position)?;
-        self.ask(|prober| prober.value(&position))
+        self.value_within(position, Window::ALL)
     }
 
     /// The value and the distances for the mover, taking the clock into account.
@@ -83,11 +82,12 @@ impl Tablebase {
     /// Whether the mover wins, taking the clock into account. In a derived table this is cheaper
     /// than [`value`](Self::value).
     pub(crate) fn is_won(&self, position: &Position) -> Result<bool> {
-        if position.is_cyclic() {
-            return Ok(self.value(position)? == Value::Win);
-        }
-        let position = self.under_our_rules(position)?;
-        Ok(self.ask(|prober| prober.table_value(&position, Window::WON_OR_NOT))? == Value::Win)
+        Ok(self.value_within(position, Window::WON_OR_NOT)? == Value::Win)
+    }
+
+    /// As [`is_won`](Self::is_won), for a loss.
+    pub(crate) fn is_lost(&self, position: &Position) -> Result<bool> {
+        Ok(self.value_within(position, Window::LOST_OR_NOT)? == Value::Loss)
     }
 
     pub(crate) fn store(&self) -> &Store {
@@ -105,6 +105,12 @@ impl Tablebase {
 
     pub(crate) fn stats(&self, table: Table) -> Result<Stats> {
         self.files.read(|files| Ok(*files.values(table)?.stats()))
+    }
+
+    #[inline]
+    fn value_within(&self, position: &Position, window: Window) -> Result<Value> {
+        let position = self.under_our_rules(position)?;
+        self.ask(|prober| prober.value(&position, window))
     }
 
     #[inline]

@@ -74,6 +74,11 @@ fn derived_tables_answer_as_stored_ones(options: &str) {
         assert_eq!(derived.probe(position).unwrap(), verdict, "{position:?}");
         assert_eq!(in_batch.unwrap(), verdict.value, "{position:?}");
         assert_eq!(derived.is_won(position).unwrap(), verdict.value == Value::Win, "{position:?}");
+        assert_eq!(derived.is_lost(position).unwrap(), verdict.value == Value::Loss, "{position:?}");
+        let keeping =
+            derived.move_values(position).map(Result::unwrap).filter(|&(_, value)| value == verdict.value);
+        let found = derived.moves_worth(position, verdict.value).map(Result::unwrap);
+        assert!(found.eq(keeping.map(|(played, _)| played)), "{position:?}");
     }
 
     // The deep check has a search of its own, which the tables before the derived ones need.

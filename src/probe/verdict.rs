@@ -18,17 +18,16 @@ struct DtzFiles<'a> {
 }
 
 impl<'a> Prober<'a> {
-    /// The value, taking the clock into account.
+    /// The value as far as the window tells, taking the clock into account.
     #[inline]
-    pub fn value(&mut self, position: &Position) -> Result<Value> {
-        let stored = self.stored_value(position)?;
-        self.value_from(position, stored)
+    pub fn value(&mut self, position: &Position, window: Window) -> Result<Value> {
+        let value = self.table_value(position, window)?;
+        self.with_clock(position, value)
     }
 
-    /// The same, given the position's [`stored_value`](Self::stored_value).
+    /// What the clock makes of a position's value at clock 0.
     #[inline]
-    pub fn value_from(&mut self, position: &Position, stored: Option<Value>) -> Result<Value> {
-        let Some(value) = stored else { return self.search(position, Window::ALL) };
+    pub fn with_clock(&mut self, position: &Position, value: Value) -> Result<Value> {
         let clock_may_matter = position.clock() > 0 && value != Value::Draw;
         Ok(if clock_may_matter && self.is_too_late(position, value)? { Value::Draw } else { value })
     }

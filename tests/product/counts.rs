@@ -46,7 +46,8 @@ impl Table {
             }
         }
         let mut random = fastrand::Rng::with_seed(0);
-        tables.retain(|table| table.position(rules, table.random_pieces(&mut random), Colour::White).is_some());
+        tables
+            .retain(|table| table.position(rules, table.random_pieces(&mut random), Colour::White).is_some());
         tables.sort_by_key(|table| (table.in_hand(), table.on_board()));
         tables
     }
@@ -63,8 +64,12 @@ impl Table {
     /// `preferred` colour, unless only the other can have these counts.
     pub fn position(self, rules: Rules, [own, other]: [u32; 2], preferred: Colour) -> Option<Position> {
         let to_move = |turn: Colour| match turn {
-            Colour::White => Position::from_masks(rules, [own, other], turn, [self.mover_hand, self.opponent_hand]),
-            Colour::Black => Position::from_masks(rules, [other, own], turn, [self.opponent_hand, self.mover_hand]),
+            Colour::White => {
+                Position::from_masks(rules, [own, other], turn, [self.mover_hand, self.opponent_hand])
+            }
+            Colour::Black => {
+                Position::from_masks(rules, [other, own], turn, [self.opponent_hand, self.mover_hand])
+            }
         };
         to_move(preferred).or_else(|_| to_move(!preferred)).ok()
     }

@@ -8,11 +8,11 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use trilha::internal::Table;
 use trilha::{Error, Tablebase};
 
+use crate::counts::{Table, random_position};
 use crate::support::{failure, json, solved, stdout};
-use crate::tables::{DEFAULT_RULES, ages, command, contents, copied, files, random_position, rules_of};
+use crate::tables::{DEFAULT_RULES, ages, command, contents, copied, files, rules_of};
 
 const GAME: &str = "--men 4";
 

@@ -40,12 +40,19 @@ fn moves_endings_and_limits_are_the_plain_ones_under_any_rules() {
     for round in 0..60 {
         let men = if round % 3 == 0 { [12; 2] } else { [random.u8(3..=12), random.u8(3..=12)] };
         let limits = random.choice(["", "--limit none", "--endgame-limit 9", "--limit 5 --endgame-limit 9"]);
-        let rules = rules_of(&format!("--men {},{} {} {}", men[0], men[1], limits.unwrap(), some_options(&mut random)));
+        let rules = rules_of(&format!(
+            "--men {},{} {} {}",
+            men[0],
+            men[1],
+            limits.unwrap(),
+            some_options(&mut random)
+        ));
         let game = plain_game(rules);
         for table in Table::all(rules) {
             let position = random_position(rules, table, &mut random);
             let state = state_of(&position);
-            let end = position.ending().map(|end| if end.value() == Value::Loss { End::Lost } else { End::Drawn });
+            let end =
+                position.ending().map(|end| if end.value() == Value::Loss { End::Lost } else { End::Drawn });
             assert_eq!((end, position.limit()), (game.end(state), game.limit(state)), "{position:?}");
             blocked += usize::from(end.is_some() && table.on_board() < 24);
 
@@ -80,7 +87,8 @@ fn agree_with_the_plain_solver(flags: &str) -> usize {
         let has_distance = metric == Metric::Dtm || solver.game.can_repeat(example);
         for state in solver.classes(example) {
             let symmetry = random.usize(..16);
-            let image = [state.mover, state.opponent].map(|side| solver.game.board.image(symmetry, side.points));
+            let image =
+                [state.mover, state.opponent].map(|side| solver.game.board.image(symmetry, side.points));
             let colour = if random.bool() { Colour::White } else { Colour::Black };
             let position = table.position(rules, image, colour).unwrap();
 
@@ -92,14 +100,19 @@ fn agree_with_the_plain_solver(flags: &str) -> usize {
             };
             let verdict = tablebase.probe(&position).unwrap();
             let distance = if metric == Metric::Dtm { verdict.dtm } else { verdict.dtz };
-            assert_eq!((verdict.value, distance), (value, outcome.plies().filter(|_| has_distance)), "{position:?}");
+            assert_eq!(
+                (verdict.value, distance),
+                (value, outcome.plies().filter(|_| has_distance)),
+                "{position:?}"
+            );
             compared += 1;
         }
     }
 
     // Tables that are right must pass the deep check too, under whatever rules.
     let rule_flags = flags.replace("--depth dtm", "");
-    let report = json(&mut command(directory.path(), &format!("verify --deep --sample 20000 --json {rule_flags}")));
+    let report =
+        json(&mut command(directory.path(), &format!("verify --deep --sample 20000 --json {rule_flags}")));
     assert!(report["complete"] == true && report["deep"]["positions"].as_u64() > Some(169_626), "{report}");
     compared
 }
@@ -126,7 +139,7 @@ fn three_men_agree_with_the_plain_solver_under_each_option_that_bears_on_them() 
 
 #[test]
 fn odds_agree_with_the_plain_solver() {
-    // Only White, with fewer men, slides between two placements; and only a limit of 1 draws then.
+    // White slides once before Black's last placement, which a limit of 1 makes a draw.
     for flags in ["--men 3,4 --limit 1", "--men 3,4 --no-flying --limit none --depth dtm"] {
         assert!(agree_with_the_plain_solver(flags) > SEVEN_PIECES);
     }

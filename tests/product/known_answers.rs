@@ -80,14 +80,16 @@ impl Comparison {
         let printed = command(directory, &format!("stats --json {flags}")).output().unwrap().stdout;
         let report: Json = serde_json::from_slice(&printed).unwrap_or_default();
         let tables = report["tables"].as_array().into_iter().flatten();
-        let solved = tables.map(|stats| (Table::named(stats["name"].as_str().unwrap()), stats.clone())).collect();
+        let solved =
+            tables.map(|stats| (Table::named(stats["name"].as_str().unwrap()), stats.clone())).collect();
         let tablebase = Tablebase::open(directory, rules_of(flags)).unwrap();
         Comparison { tablebase, solved, covered: Covered::default() }
     }
 
     fn has(&self, table: Table, distance: Distance) -> bool {
         let has_file = |extension: &str| self.solved[&table]["fingerprints"][extension].is_string();
-        let must_place = table.in_hand() > 0 && self.tablebase.rules().option("place-or-move").unwrap() == "false";
+        let must_place =
+            table.in_hand() > 0 && self.tablebase.rules().option("place-or-move").unwrap() == "false";
         match distance {
             Distance::Dtz => must_place || has_file("dtz"),
             Distance::Dtm => has_file("dtm"),
@@ -167,7 +169,8 @@ fn compare_with_malom(directory: &Path, variant: &str, preset: &str) -> Covered 
     if variant == "lasker" {
         all_rows("lasker_tables").iter().for_each(|row| comparison.table(row, &TABLE_COLUMNS, Distance::Dtm));
     }
-    for list in ["endgames", "placing", "puzzles", "puzzle_lines", "morabaraba", "lasker", "lasker_endgames"] {
+    for list in ["endgames", "placing", "puzzles", "puzzle_lines", "morabaraba", "lasker", "lasker_endgames"]
+    {
         rows(list).for_each(|row| comparison.position(&row, Distance::Dtm));
     }
     comparison.finish(&format!("Malom, {variant}"))
@@ -269,7 +272,8 @@ fn published_results_hold(directory: &Path) {
 
 /// Those with this value, in reading order.
 fn first_moves(tablebase: &Tablebase, wanted: Value) -> Vec<String> {
-    let mut moves: Vec<_> = tablebase.move_values(&Position::start(tablebase.rules())).map(Result::unwrap).collect();
+    let mut moves: Vec<_> =
+        tablebase.move_values(&Position::start(tablebase.rules())).map(Result::unwrap).collect();
     moves.sort();
     moves.into_iter().filter(|&(_, value)| value == wanted).map(|(played, _)| played.to_string()).collect()
 }

@@ -66,7 +66,8 @@ fn assert_follows_from_successors(tablebase: &Tablebase, position: Position) {
         let resets_clock = played.from.is_none() || played.removes.is_some();
         if resets_clock { Some(0) } else { reply.dtz }
     });
-    let has_dtz = Table::of(&position).in_hand() == 0 || position.rules().option("place-or-move").unwrap() == "true";
+    let has_dtz =
+        Table::of(&position).in_hand() == 0 || position.rules().option("place-or-move").unwrap() == "true";
     assert_eq!(verdict.dtz, dtz.filter(|_| has_dtz), "{position:?}");
     assert_eq!(verdict.dtm, best(|(_, reply)| reply.dtm), "{position:?}");
 }
@@ -119,7 +120,10 @@ fn whole_game_last_placements_obey_the_full_board_rule() {
             if let [only] = position.legal_moves()[..]
                 && only.removes.is_none()
             {
-                assert_eq!(position.play(only).unwrap().ending(), Some(Ending::FullBoard(rules.full_board())));
+                assert_eq!(
+                    position.play(only).unwrap().ending(),
+                    Some(Ending::FullBoard(rules.full_board()))
+                );
                 assert_eq!(tablebase.value(&position).unwrap(), filler_gets, "{position:?}");
                 forced += 1;
             }

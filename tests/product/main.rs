@@ -4,6 +4,7 @@
 mod analyse;
 mod batch;
 mod bots;
+mod counts;
 mod crashes;
 mod damage;
 mod dialogue;
@@ -15,6 +16,7 @@ mod export;
 mod fixtures;
 mod http;
 mod known_answers;
+mod laws;
 mod plain;
 mod play;
 mod query;

@@ -1,4 +1,4 @@
-//! What the tests of solved tables share: rules from flags, positions from masks, and files.
+//! What the tests of solved tables share: rules from flags, and files.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
-use trilha::internal::Table;
-use trilha::{Colour, FullBoard, Position, Rules};
+use trilha::Rules;
 
 use crate::support::{stdout, trilha};
 
@@ -28,37 +27,15 @@ pub fn freshly_solved(flags: &str) -> TempDir {
 
 /// The rules that flags select; a preset must come first.
 pub fn rules_of(flags: &str) -> Rules {
-    flags.split("--").fold(Rules::TRILHA, |rules, flag| match flag.split_whitespace().collect::<Vec<_>>()[..]
-    {
-        ["rules", name] => Rules::preset(name).unwrap(),
-        ["men", men] => rules.with_men(men.parse().unwrap()).unwrap(),
-        ["limit", plies] => rules.with_limit(plies.parse().ok()).unwrap(),
-        ["diagonals"] => rules.with_diagonals(true),
-        ["no-flying"] => rules.with_flying(false),
-        ["full-board", "loss"] => rules.with_full_board(FullBoard::Loss),
-        [] | ["pieces" | "depth", _] => rules,
+    let apply = |rules: Rules, flag: &str| match flag.split_whitespace().collect::<Vec<_>>()[..] {
+        [] | ["pieces" | "depth", _] => Ok(rules),
+        ["rules", name] => Rules::preset(name),
+        ["no-flying"] => rules.with_option("flying", "false"),
+        [switch] => rules.with_option(switch, "true"),
+        [name, value] => rules.with_option(name, value),
         _ => panic!("unknown flag --{flag}"),
-    })
-}
-
-/// A position from the mover's and the opponent's points, as bits in reading order.
-pub fn position(rules: Rules, table: Table, [own, other]: [u32; 2], turn: Colour) -> Position {
-    let at =
-        |point: usize| (own >> point & 1 == 1).then_some(turn).or((other >> point & 1 == 1).then_some(!turn));
-    let [mover, opponent] = [table.mover_hand, table.opponent_hand];
-    let hands = if turn == Colour::White { [mover, opponent] } else { [opponent, mover] };
-    Position::new(rules, std::array::from_fn(at), turn, hands).unwrap()
-}
-
-pub fn random_pieces(table: Table, random: &mut fastrand::Rng) -> [u32; 2] {
-    let mut points: [u32; 24] = std::array::from_fn(|point| 1 << point);
-    random.shuffle(&mut points);
-    let (own, other) = points[..usize::from(table.on_board())].split_at(usize::from(table.mover));
-    [own.iter().sum(), other.iter().sum()]
-}
-
-pub fn random_position(rules: Rules, table: Table, random: &mut fastrand::Rng) -> Position {
-    position(rules, table, random_pieces(table, random), Colour::White)
+    };
+    flags.split("--").try_fold(Rules::TRILHA, apply).unwrap()
 }
 
 /// The files in each folder of a table directory, hidden ones too, by their paths within it.

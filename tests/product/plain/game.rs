@@ -120,7 +120,8 @@ impl Game {
             let rest = Side { points: mover.points ^ 1 << from, ..mover };
             points(self.reach(mover, from) & empty).all(|to| arrive(rest, to))
         });
-        all_moves && (mover.hand == 0 || points(empty).all(|to| arrive(Side { hand: mover.hand - 1, ..mover }, to)))
+        all_moves
+            && (mover.hand == 0 || points(empty).all(|to| arrive(Side { hand: mover.hand - 1, ..mover }, to)))
     }
 
     /// The positions from which a slide or a flight that removes nothing leads to this one.

@@ -84,7 +84,8 @@ impl Numbering {
 
     /// The mover's and the opponent's points in one position of each class of symmetric ones.
     pub fn classes(&self, board: &Board) -> Vec<[u32; 2]> {
-        let all = self.movers.iter().flat_map(|&mover| self.opponents.iter().map(move |&other| [mover, other]));
+        let all =
+            self.movers.iter().flat_map(|&mover| self.opponents.iter().map(move |&other| [mover, other]));
         let has_its_number = |&(number, [mover, opponent]): &(usize, [u32; 2])| {
             mover & opponent == 0 && self.number(board, mover, opponent) == number
         };

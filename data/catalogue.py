@@ -1,0 +1,69 @@
+"""The games whose results are published."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+DATA = Path(__file__).resolve().parent
+
+PRESETS = {(9, 50): "trilha", (9, None): "classic", (12, 50): "twelve", (12, None): "morabaraba"}
+MEN_IN_WORDS = {9: "nine", 12: "twelve"}
+HOUSE_RULES = ["--unprotected-mills", "--fly-at 4", "--blocked draw", "--endgame-limit 10"]
+MEN_AT_ODDS = range(3, 10)
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    series: str
+    flags: str
+    # Games with the same board, flying and limit share tables, so they are solved one after another.
+    family: str
+    # The preset that it is, if any.
+    preset: str | None = None
+    # A game whose tables are all among this one's.
+    contains: "Game | None" = None
+
+    @property
+    def folder(self) -> Path:
+        return DATA / "results" / self.name
+
+    @property
+    def summary(self) -> Path:
+        """Written last, so that it is there only if the game is finished."""
+        return self.folder / "summary.json"
+
+
+def standard(men: int, flying: bool, limit: int | None) -> Game:
+    words = [MEN_IN_WORDS[men], "flying" if flying else "no-flying", f"limit-{limit}" if limit else "no-limit"]
+    name = "-".join(words)
+    flags = f"--rules {PRESETS[men, 50]} --limit {limit or 'none'}" + ("" if flying else " --no-flying")
+    return Game(name, "standard", flags, family=name, preset=PRESETS.get((men, limit)) if flying else None)
+
+
+def lasker(limit: int | None) -> Game:
+    name = f"lasker-limit-{limit}" if limit else "lasker-no-limit"
+    flags = f"--rules lasker --limit {limit or 'none'}"
+    return Game(name, "lasker", flags, standard(9, True, limit).family, preset=None if limit else "lasker")
+
+
+def with_house_rule(men: int, rule: str) -> Game:
+    name = MEN_IN_WORDS[men] + rule.replace("--", "-").replace(" ", "-")
+    return Game(name, "house-rules", f"--rules {PRESETS[men, 50]} {rule}", standard(men, True, 50).family)
+
+
+def at_odds(white: int, black: int) -> Game:
+    # After each side's first placement, the hands are those of the game with a man fewer each.
+    smaller = at_odds(white - 1, black - 1) if min(white, black) > min(MEN_AT_ODDS) else None
+    family = standard(9, True, 50).family
+    return Game(f"odds-{white}-{black}", "odds", f"--men {white},{black}", family, contains=smaller)
+
+
+LIMITS = (50, 100, None)
+LASKER_LIMITS = (None, 50)
+
+GAMES = [
+    *(standard(men, flying, limit) for men in MEN_IN_WORDS for flying in (True, False) for limit in LIMITS),
+    *(lasker(limit) for limit in LASKER_LIMITS),
+    *(with_house_rule(men, rule) for men in MEN_IN_WORDS for rule in HOUSE_RULES),
+    *(at_odds(white, black) for white in MEN_AT_ODDS for black in MEN_AT_ODDS),
+]
