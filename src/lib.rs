@@ -46,7 +46,6 @@ mod kernels;
 mod notation;
 mod parallel;
 mod probe;
-#[cfg(feature = "cli")]
 mod reply;
 #[cfg(feature = "cli")]
 mod server;
@@ -59,7 +58,7 @@ mod tiles;
 #[expect(missing_docs, reason = "internal")]
 mod verify;
 
-pub use analysis::{RankedMove, Ranking};
+pub use analysis::{RankedMove, Ranking, Review, ReviewedMove};
 #[cfg(feature = "cli")]
 pub use cli::run_command;
 pub use error::{Error, Result};
@@ -90,7 +89,7 @@ pub mod internal {
     }
 
     pub mod analysis {
-        pub use crate::analysis::*;
+        pub use crate::analysis::{AlphaBeta, Bot, Score, play_match, rank_by_value};
     }
     #[cfg(feature = "export")]
     pub mod export {

@@ -13,7 +13,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use trilha::internal::analysis::{play_match, rank_without_traps};
+use trilha::internal::analysis::{play_match, rank_by_value};
 use trilha::internal::{board, masks};
 use trilha::{Game, Position, Rules, Tablebase};
 
@@ -43,7 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let draws_at_random = |seed| {
             let mut random = fastrand::Rng::with_seed(seed);
             move |game: &Game| {
-                let ranking = rank_without_traps(tablebase, game)?;
+                let ranking = rank_by_value(tablebase, game)?;
                 let equals = ranking.moves.iter().filter(|ranked| ranked.verdict == ranking.moves[0].verdict);
                 Ok(random.choice(equals.collect::<Vec<_>>()).map(|ranked| ranked.played))
             }

@@ -1,5 +1,6 @@
 //! A fallible player: alpha-beta search to a fixed depth, without tables.
 
+use super::tactics::men;
 use crate::game::{Game, Move, Position, Value, board};
 
 /// The worth of a piece, in slides. No side ever has this many slides more than the other.
@@ -32,17 +33,28 @@ impl AlphaBeta {
     pub fn choose_among(&mut self, game: &Game, mut moves: Vec<Move>) -> Option<Move> {
         self.random.shuffle(&mut moves);
         let Some(depth) = self.depth.checked_sub(1) else { return moves.pop() };
-        let (mut best, mut best_score) = (None, -INFINITY);
+        let mut best = None;
+        let mut best_score = -INFINITY;
         for candidate in moves {
             let next = game.position().play_unchecked(candidate);
             let repeats = next.clock() > 0 && game.occurrences(next).nth(1).is_some();
             let score = if repeats { 0 } else { -search(next, depth, -INFINITY, -best_score) };
             if score > best_score {
-                (best, best_score) = (Some(candidate), score);
+                best = Some(candidate);
+                best_score = score;
             }
         }
         best
     }
+}
+
+/// Whether a search of `depth` plies, at least 1, scores one of the `right` moves above all others.
+pub(super) fn is_sure_of(position: Position, right: &[Move], depth: u8) -> bool {
+    let score =
+        |played, alpha: i32, beta: i32| -search(position.play_unchecked(played), depth - 1, -beta, -alpha);
+    let best = right.iter().fold(-INFINITY, |best, &played| best.max(score(played, best, INFINITY)));
+    let mut others = position.moves().filter(|played| !right.contains(played));
+    others.all(|played| score(played, best - 1, best) < best)
 }
 
 /// The mover's score, held within `alpha..=beta` unless the search ends here.
@@ -69,12 +81,12 @@ fn settled(position: Position, depth: u8) -> Option<i32> {
 }
 
 fn evaluate(position: Position) -> i32 {
-    let [own, other] = position.pieces();
-    let worth = |pieces: u32, in_hand: u8| {
-        let room = board::neighbours(pieces, position.rules().spokes()) & !(own | other);
-        PIECE * (pieces.count_ones() as i32 + i32::from(in_hand)) + room.count_ones() as i32
+    let worth = |colour| {
+        let room =
+            board::neighbours(position.pieces_of(colour), position.rules().spokes()) & position.empty();
+        PIECE * men(position, colour) + room.count_ones() as i32
     };
-    worth(own, position.in_hand(position.turn())) - worth(other, position.in_hand(!position.turn()))
+    worth(position.turn()) - worth(!position.turn())
 }
 
 #[cfg(test)]

@@ -1,8 +1,10 @@
 //! Opponents of graded strength, from one that only takes what it is offered to perfect play.
 
-use super::{AlphaBeta, Choice, RankedMove, assess, rank_without_traps};
+use super::alpha_beta::AlphaBeta;
+use super::choice::Choice;
+use super::ranking::{RankedMove, assess, rank_by_value};
 use crate::error::{Error, Result};
-use crate::game::{Game, Move, Position, Value};
+use crate::game::{Colour, Game, Move, Position, Value};
 use crate::probe::Tablebase;
 
 /// How a level finds its move.
@@ -56,7 +58,7 @@ impl Bot {
         match self.skill {
             Skill::Search(depth) => Ok(self.search(depth, game, position.legal_moves())),
             Skill::Horizon(plies) => {
-                let ranked = rank_without_traps(tablebase, game)?.moves;
+                let ranked = rank_by_value(tablebase, game)?.moves;
                 Ok(self.search(DEEPEST_SEARCH, game, within_horizon(position, &ranked, plies)))
             }
             Skill::Perfect => {
@@ -75,34 +77,45 @@ impl Bot {
 /// The leading choices of a ranking that a perfect player picks among for variety.
 pub fn equally_good<T>(choices: &[Choice<T>]) -> &[Choice<T>] {
     let Some(best) = choices.first() else { return choices };
-    let is_opening = best.next.table().in_hand() + 2 >= 2 * best.next.rules().men();
-    let merits = |choice: &Choice<T>| {
-        let traps = choice.traps.filter(|_| !is_opening).map(|traps| traps.score);
-        (choice.judgement, traps, choice.next.table())
+    let placed = |colour| best.next.rules().men_of(colour) - best.next.in_hand(colour);
+    let is_first_move = Colour::BOTH.into_iter().all(|colour| placed(colour) <= 1);
+    let finer_merits =
+        |choice: &Choice<T>| (choice.sharpness, choice.traps.as_ref().map(|traps| traps.score));
+    let is_as_good = |choice: &&Choice<T>| {
+        choice.judgement == best.judgement
+            && choice.next.table() == best.next.table()
+            && (is_first_move || finer_merits(choice) == finer_merits(best))
     };
-    match best.judgement.verdict.dtz {
-        // The ranking has finer reasons than DTZ for the order of these.
-        Some(_) => &choices[..1],
-        None => &choices[..choices.iter().take_while(|choice| merits(choice) == merits(best)).count()],
+    // The ranking has finer reasons than DTZ for the order of moves that have one.
+    let has_dtz = best.judgement.verdict.dtz.is_some();
+    if has_dtz && !is_first_move {
+        &choices[..1]
+    } else {
+        &choices[..choices.iter().take_while(is_as_good).count()]
     }
 }
 
 /// Each side's first move is left to chance, so that games differ.
 fn is_first_turn(position: Position) -> bool {
-    position.in_hand(position.turn()) == position.rules().men()
+    position.in_hand(position.turn()) == position.rules().men_of(position.turn())
 }
 
 /// The moves that look best to a player who takes every result beyond `plies` for a draw.
 fn within_horizon(position: Position, ranked: &[RankedMove], plies: u16) -> Vec<Move> {
     let apparent = |ranked: &RankedMove| {
-        // Placing has no DTZ, so there the distance is to its end.
-        let distance = ranked.verdict.dtz.unwrap_or(position.table().in_hand().into());
+        // A placement shows nothing, so a result is at least as far away as the end of placing.
+        let distance = ranked.verdict.dtz.unwrap_or(0).max(position.table().in_hand().into());
         if distance <= plies { ranked.verdict.value } else { Value::Draw }
     };
     let best = ranked.iter().map(apparent).max();
+    let mut looks_best: Vec<&RankedMove> =
+        ranked.iter().filter(|ranked| Some(apparent(ranked)) == best).collect();
     // Once the result is in sight, only the same distance will do: anything else may never win.
-    let dtz = |ranked: &RankedMove| ranked.verdict.dtz.filter(|_| best != Some(Value::Draw));
-    let looks_best = ranked.iter().filter(|ranked| Some(apparent(ranked)) == best);
-    let best_dtz = looks_best.clone().next().and_then(dtz);
-    looks_best.filter(|ranked| dtz(ranked) == best_dtz).map(|ranked| ranked.played).collect()
+    if let Some(&first) = looks_best.first().filter(|_| best != Some(Value::Draw)) {
+        looks_best.retain(|ranked| ranked.verdict.dtz == first.verdict.dtz);
+    }
+    looks_best.iter().map(|ranked| ranked.played).collect()
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,8 +1,10 @@
 //! The verdict on a position of a game: the tables' own, corrected for the game's history.
 
-use super::repetition::{self, Metric, Outcome, Search};
+use super::budget::Budget;
+use super::history::History;
+use super::repetition::{Metric, Outcome, Search};
 use crate::error::{Error, Result};
-use crate::game::{Ending, Game, Position, Table, Value, Verdict};
+use crate::game::{Ending, Game, Position, Value, Verdict};
 use crate::probe::Tablebase;
 
 /// A verdict that takes the clock and the history into account, with the reasons for it.
@@ -30,24 +32,15 @@ pub enum Remark {
     GaveUp,
 }
 
+impl Judgement {
+    pub(super) fn gave_up(&self) -> bool {
+        self.remark == Some(Remark::GaveUp)
+    }
+}
+
 /// Judges the position that a game has reached, for the player to move.
 pub fn judge(tablebase: &Tablebase, game: &Game) -> Result<Judgement> {
-    Judge::new(tablebase, game).current()
-}
-
-/// The same game's tables without a move limit, if it has a limit and any of those are solved.
-pub fn unlimited_tablebase(tablebase: &Tablebase) -> Result<Option<Tablebase>> {
-    if tablebase.rules().limit().is_none() {
-        return Ok(None);
-    }
-    let unlimited = Tablebase::open(tablebase.directory(), tablebase.rules().with_limit(None)?)?;
-    Ok(unlimited.depth(Table::sliding(3, 3)).map(|_| unlimited))
-}
-
-/// The verdict under `unlimited`'s rules, if its table is there and it is no draw.
-pub fn decided_without_limit(unlimited: &Tablebase, position: &Position) -> Result<Option<Verdict>> {
-    let verdict = unless_missing(unlimited.probe(&position.with_rules(unlimited.rules())?))?;
-    Ok(verdict.filter(|verdict| verdict.value != Value::Draw))
+    Judge::new(tablebase, &History::of(game), &Budget::full()).current()
 }
 
 /// For extras that an answer can do without. A damaged table is still an error.
@@ -60,89 +53,107 @@ pub(super) fn unless_missing<T>(result: Result<T>) -> Result<Option<T>> {
 
 /// Judges a game's position and those just ahead of it, sharing one search between them.
 pub(super) struct Judge<'a> {
-    pub(super) tablebase: &'a Tablebase,
-    game: &'a Game,
-    seen_twice: Vec<Position>,
+    tablebase: &'a Tablebase,
+    history: &'a History,
+    budget: &'a Budget,
+    /// The distances that are corrected for the history.
+    metrics: &'static [Metric],
     /// One for each [`Metric`], started when it is first needed.
     searches: [Option<Search<'a>>; 2],
-    budget: u32,
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(tablebase: &'a Tablebase, game: &'a Game) -> Judge<'a> {
-        // A position recurs after four plies at the earliest.
-        let seen_twice = if game.moves().len() < 4 { Vec::new() } else { repetition::seen_twice(game) };
-        Judge { tablebase, game, seen_twice, searches: [None, None], budget: repetition::BUDGET }
+    pub fn new(tablebase: &'a Tablebase, history: &'a History, budget: &'a Budget) -> Judge<'a> {
+        Judge { tablebase, history, budget, metrics: &[Metric::Dtz, Metric::Dtm], searches: [None, None] }
     }
 
-    pub(super) fn current(&mut self) -> Result<Judgement> {
-        self.judge(self.game.position(), self.game.ending())
+    /// For callers that read no DTM: its search is the longer one, and changes no value.
+    pub fn ignoring_dtm(self) -> Judge<'a> {
+        Judge { metrics: &[Metric::Dtz], ..self }
+    }
+
+    pub fn position(&self) -> Position {
+        self.history.position()
+    }
+
+    pub fn current(&mut self) -> Result<Judgement> {
+        self.judge(self.position(), self.history.ending())
     }
 
     /// Judges the position after a move, for the player who is then to move.
-    pub(super) fn next(&mut self, next: Position) -> Result<Judgement> {
-        let repetition = || {
-            let mut latest = self.game.occurrences(next);
-            let (second, first) = (latest.next()?, latest.next()?);
-            Some(Ending::Repetition([first, second, self.game.moves().len() + 1]))
-        };
-        self.judge(next, next.ending().or_else(repetition))
+    pub fn next(&mut self, next: Position) -> Result<Judgement> {
+        self.judge(next, self.history.ending_after(next))
     }
 
-    /// Whether the mover wins a position two plies ahead, the first of which kept a draw.
-    pub(super) fn is_won(&mut self, position: Position) -> Result<bool> {
-        if !self.tablebase.is_won(&position)? || self.seen_twice.contains(&position.without_clock()) {
+    /// Whether the mover wins a position that is one or two plies ahead of a drawn one.
+    pub fn is_won(&mut self, position: Position) -> Result<bool> {
+        self.budget.spend_look_up();
+        if !self.tablebase.is_won(&position)? || self.history.has_seen_twice(position) {
             return Ok(false);
         }
-        Ok(self.outcome(position, Metric::Dtz)? != Some(Outcome::Drawn))
+        Ok(!self.can_repeat(position) || self.search(position, Metric::Dtz)? != Outcome::Drawn)
     }
 
     fn judge(&mut self, position: Position, ending: Option<Ending>) -> Result<Judgement> {
         if ending.is_some_and(|ending| ending.value() == Value::Draw) {
             return Ok(Judgement { verdict: Verdict::DRAW, ending, remark: None });
         }
+        self.budget.spend_look_up();
         let verdict = match self.tablebase.probe(&position) {
             Err(missing @ Error::Missing { .. }) => on_the_last_point(position).ok_or(missing)?,
             other => other?,
         };
-        let (verdict, remark) = match verdict.value {
-            Value::Draw if position.clock() > 0 => {
+        let mut judgement = Judgement { verdict, ending, remark: None };
+        match verdict.value {
+            Value::Draw if position.clock() > 0 && position.is_cyclic() && position.limit().is_some() => {
                 let fresh = self.tablebase.probe(&position.without_clock())?;
-                (verdict, (fresh.value != Value::Draw).then_some(Remark::DrawnByClock(fresh)))
+                judgement.remark = (fresh.value != Value::Draw).then_some(Remark::DrawnByClock(fresh));
             }
-            Value::Win | Value::Loss if ending.is_none() => self.with_history(position, verdict)?,
-            _ => (verdict, None),
-        };
-        Ok(Judgement { verdict, ending, remark })
+            Value::Win | Value::Loss if ending.is_none() && self.can_repeat(position) => {
+                judgement = self.with_history(position, verdict)?;
+            }
+            _ => {}
+        }
+        Ok(judgement)
     }
 
-    fn with_history(&mut self, position: Position, plain: Verdict) -> Result<(Verdict, Option<Remark>)> {
+    /// Corrects the tables' win or loss for the positions that have occurred twice.
+    fn with_history(&mut self, position: Position, plain: Verdict) -> Result<Judgement> {
+        let judgement = |verdict, remark| Ok(Judgement { verdict, ending: None, remark });
         let mut verdict = plain;
-        for (metric, distance) in [(Metric::Dtz, &mut verdict.dtz), (Metric::Dtm, &mut verdict.dtm)] {
-            if metric == Metric::Dtm && distance.is_none() {
-                break;
+        for &metric in self.metrics {
+            let distance = match metric {
+                Metric::Dtz => &mut verdict.dtz,
+                Metric::Dtm => &mut verdict.dtm,
+            };
+            // Nothing can repeat within one ply. With values alone, the search for DTZ finds the value.
+            if *distance == Some(1) || distance.is_none() && metric == Metric::Dtm {
+                continue;
             }
-            match self.outcome(position, metric)? {
-                None => break,
-                Some(Outcome::Decided { plies }) => *distance = distance.and(Some(plies)),
-                Some(Outcome::Drawn) => return Ok((Verdict::DRAW, Some(Remark::DrawnByRepetition(plain)))),
-                Some(Outcome::GaveUp) => return Ok((plain, Some(Remark::GaveUp))),
+            match self.search(position, metric)? {
+                Outcome::Decided { plies } => *distance = distance.and(Some(plies)),
+                Outcome::Drawn => return judgement(Verdict::DRAW, Some(Remark::DrawnByRepetition(plain))),
+                Outcome::GaveUp => return judgement(plain, Some(Remark::GaveUp)),
             }
         }
-        Ok((verdict, (verdict != plain).then_some(Remark::Detour)))
+        judgement(verdict, (verdict != plain).then_some(Remark::Detour))
     }
 
-    /// What the search finds, or `None` if no earlier position can recur.
-    fn outcome(&mut self, position: Position, metric: Metric) -> Result<Option<Outcome>> {
-        let pieces = |position: &Position| position.table().on_board();
-        if self.seen_twice.first().map(pieces) != Some(pieces(&position)) {
-            return Ok(None);
-        }
+    /// Whether play from a position could reach one that has occurred twice.
+    fn can_repeat(&self, position: Position) -> bool {
+        let now = self.position().table();
+        self.history.seen_twice().len() > 0 && [now, now.swapped()].contains(&position.table())
+    }
+
+    fn search(&mut self, position: Position, metric: Metric) -> Result<Outcome> {
         let search = match &mut self.searches[metric as usize] {
             Some(search) => search,
-            none => none.insert(Search::new(self.tablebase, metric, &self.seen_twice, self.budget)?),
+            None if !self.budget.covers_look_ups(self.history.seen_twice().len()) => {
+                return Ok(Outcome::GaveUp);
+            }
+            none => none.insert(Search::new(self.tablebase, metric, self.history, self.budget)?),
         };
-        search.outcome(position).map(Some)
+        search.outcome(position)
     }
 }
 
@@ -151,7 +162,7 @@ impl<'a> Judge<'a> {
 fn on_the_last_point(position: Position) -> Option<Verdict> {
     let result = |played| position.play_unchecked(played).ending().map(|ending| -ending.value());
     let results: Vec<Value> = position.moves().map(result).collect::<Option<_>>()?;
-    results.into_iter().max().filter(|_| position.is_placing()).map(Verdict::plain)
+    results.into_iter().max().filter(|_| !position.is_cyclic()).map(Verdict::plain)
 }
 
 #[cfg(test)]

@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use rayon::prelude::*;
-
 use crate::error::{Error, Result};
 use crate::game::{Game, Move, Position, Value};
+use crate::parallel;
 
 /// The first player's results in a match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,7 +47,7 @@ where
             play_game(start, second(other), first(one)).map(|value| -value)
         }
     };
-    let values = seeds.into_par_iter().enumerate().map(play).collect::<Result<Vec<Value>>>()?;
+    let values = parallel::try_map(seeds.into_iter().enumerate(), play)?;
     let count = |wanted| values.iter().filter(|&&value| value == wanted).count() as u32;
     Ok(Score { wins: count(Value::Win), draws: count(Value::Draw), losses: count(Value::Loss) })
 }

@@ -1,22 +1,42 @@
-//! What follows from the tables for a game: ranked moves, lines, reviews and bots.
+//! What follows from the tables for a game: ranked moves, lines, reviews, puzzles, openings and bots.
+//!
+//! Everything here is data. `reply` puts it in words and pictures.
 
 mod alpha_beta;
 mod bot;
+mod budget;
+mod choice;
+mod history;
 mod judgement;
+mod limit;
 mod line;
 mod matches;
+mod mistake;
+mod openings;
+mod puzzles;
 mod ranking;
+mod refutation;
 mod repetition;
 mod review;
+mod sharpness;
+mod symmetry;
+mod tactics;
 mod traps;
 
 pub use alpha_beta::AlphaBeta;
 pub use bot::{Bot, equally_good};
-pub use judgement::{Judgement, Remark, decided_without_limit, judge, unlimited_tablebase};
+pub use choice::Choice;
+pub use judgement::{Judgement, Remark};
+pub use limit::Unlimited;
 pub use line::play_out;
 pub use matches::{Score, play_match};
-pub use ranking::{
-    Assessment, Choice, RankedMove, Ranking, assess, assess_removals, best_move, rank_without_traps,
+pub use mistake::{Fault, MistakeKind};
+pub use openings::{Opening, OpeningTree, Scope, Slip};
+pub use puzzles::{Goal, Miner, Puzzle, PuzzleFilter, Theme};
+pub use ranking::{Assessment, RankedMove, Ranking, assess_turn, best_move, judge_turn, rank_by_value};
+pub use refutation::{Gain, Refutation};
+pub use review::{
+    Caveat, Review, ReviewedMove, Reviewer, SiteDifferences, Warning, review_move, under_own_rules,
 };
-pub use review::{Caveat, Fault, Ply, Review, Reviewer, review};
+pub use tactics::Phase;
 pub use traps::Traps;

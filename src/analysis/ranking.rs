@@ -1,11 +1,16 @@
 //! Every legal move, judged and put in a fixed order.
+//!
+//! The order is made in steps, so that a caller pays only for those that it needs: values and
+//! distances; then sharpness, for wins and losses with pieces in hand; then traps, for draws.
 
-use std::cmp::Reverse;
-
-use super::judgement::{Judge, Judgement, Remark, judge};
-use super::traps::{self, Traps};
-use crate::error::{Error, Result};
-use crate::game::{Game, Move, Point, Position, Value, Verdict};
+use super::budget::Budget;
+use super::choice::{self, Candidate, Choice};
+use super::history::History;
+use super::judgement::{Judge, Judgement, judge};
+use super::sharpness::Effort;
+use super::traps;
+use crate::error::Result;
+use crate::game::{Action, Game, Move, PendingRemoval, Position, Turn, Value, Verdict};
 use crate::probe::Tablebase;
 
 /// A position's verdict and its legal moves, all for the player to move.
@@ -35,34 +40,16 @@ impl Tablebase {
     /// Ranks the moves in the position that a game has reached, with its clock and history.
     ///
     /// The quickest wins come first, by DTM if the tables hold it. Then come the draws, those after
-    /// which the opponent is likeliest to go wrong first, and then the slowest losses.
+    /// which the opponent is likeliest to go wrong first, and then the slowest losses. Without DTM,
+    /// a short search estimates which win or loss is quickest while pieces are in hand.
+    ///
+    /// For the values alone, [`move_values`](Self::move_values) is much faster.
     pub fn rank(&self, game: &Game) -> Result<Ranking> {
         assess(self, game).map(Ranking::from)
     }
 }
 
-/// As [`Tablebase::rank`], but much cheaper, as drawing moves are not told apart.
-pub fn rank_without_traps(tablebase: &Tablebase, game: &Game) -> Result<Ranking> {
-    assess_without_traps(&mut Judge::new(tablebase, game), game.position()).map(Ranking::from)
-}
-
-/// The first move of [`rank_without_traps`] in a position with no history, in fewer look-ups.
-pub fn best_move(tablebase: &Tablebase, position: &Position) -> Result<Option<Move>> {
-    let game = Game::new(*position);
-    let mut judge = Judge::new(tablebase, &game);
-    let verdict = judge.current()?.verdict;
-    let mut candidates = Vec::new();
-    for played in position.legal_moves() {
-        let next = position.play_unchecked(played);
-        let falls_short = verdict.value != Value::Loss && -tablebase.value(&next)? < verdict.value;
-        if !falls_short || verdict.clock_ignored {
-            candidates.push((played, next, judge.next(next)?));
-        }
-    }
-    Ok(in_order(candidates, verdict, position.is_placing()).first().map(|choice| choice.played))
-}
-
-/// A ranking with its reasons. `T` is a move, or the point of a removal that is owed.
+/// A ranking with its reasons. `T` is a move, or an action of a turn in progress.
 #[derive(Clone, Debug)]
 pub struct Assessment<T> {
     /// Of the position itself.
@@ -71,156 +58,142 @@ pub struct Assessment<T> {
     pub choices: Vec<Choice<T>>,
 }
 
-/// One thing that the mover may do.
-#[derive(Clone, Copy, Debug)]
-pub struct Choice<T> {
-    /// The move or the removal.
-    pub played: T,
-    /// The position that it leads to.
-    pub next: Position,
-    /// For the player who chooses, counting this ply. Its ending is that of `next`.
-    pub judgement: Judgement,
-    /// For a draw that goes on, unless a table that it takes is missing.
-    pub traps: Option<Traps>,
-    /// The DTZ of `next`, which tells equally quick removals apart.
-    onward: Option<u16>,
-}
-
 /// Ranks the moves in the position that a game has reached.
 pub fn assess<T: From<Move> + Ord + Copy>(tablebase: &Tablebase, game: &Game) -> Result<Assessment<T>> {
-    let mut judge = Judge::new(tablebase, game);
-    let mut assessment = assess_without_traps(&mut judge, game.position())?;
-    for choice in &mut assessment.choices {
-        choice.find_traps(&mut judge)?;
-    }
-    assessment.choices.sort_by_cached_key(Choice::sort_key);
+    let history = History::of(game);
+    let budget = Budget::full();
+    let mut judge = Judge::new(tablebase, &history, &budget);
+    let mut assessment = Assessment::by_value(&mut judge)?;
+    assessment.sharpen(game.position(), Effort::Thorough);
+    assessment.find_traps(&mut judge)?;
     Ok(assessment)
 }
 
-/// Ranks the removals that a mill has earned, given with the positions that they lead to.
-pub fn assess_removals<T: From<Point> + Ord + Copy>(
-    tablebase: &Tablebase,
-    removals: &[(Point, Position)],
-    is_placement: bool,
-) -> Result<Assessment<T>> {
-    let mut judged = Vec::new();
-    for &(point, next) in removals {
-        judged.push((T::from(point), next, judge(tablebase, &Game::new(next))?));
-    }
-    // No table holds a position in mid-turn, so its verdict is that of the best removal.
-    let mut choices = in_order(judged, Verdict::DRAW, is_placement);
-    for choice in &mut choices {
-        choice.find_traps(&mut Judge::new(tablebase, &Game::new(choice.next)))?;
-    }
-    choices.sort_by_cached_key(Choice::sort_key);
-    let best = choices.first().ok_or_else(|| Error::invalid("there is no piece to remove"))?;
-    Ok(Assessment { judgement: Judgement { ending: None, ..best.judgement }, choices })
-}
-
-fn assess_without_traps<T: From<Move> + Ord + Copy>(
-    judge: &mut Judge,
-    position: Position,
-) -> Result<Assessment<T>> {
-    let mut judgement = judge.current()?;
-    if judgement.ending.is_some() {
-        return Ok(Assessment { judgement, choices: Vec::new() });
-    }
-    let mut judged = Vec::new();
-    for played in position.moves() {
-        let next = position.play_unchecked(played);
-        judged.push((T::from(played), next, judge.next(next)?));
-    }
-    let choices = in_order(judged, judgement.verdict, position.is_placing());
-    // Values alone cannot see the limit coming, but on the last ply the moves can.
-    if judgement.verdict.clock_ignored && choices[0].judgement.verdict.value == Value::Draw {
-        judgement.verdict = Verdict::DRAW;
-    }
-    Ok(Assessment { judgement, choices })
-}
-
-/// Sorts the moves of a position with this verdict, each given with the position that it leads to
-/// and the opponent's judgement there.
-fn in_order<T: Ord + Copy>(
-    judged: Vec<(T, Position, Judgement)>,
-    verdict: Verdict,
-    is_placing: bool,
-) -> Vec<Choice<T>> {
-    // Smaller tables may be solved deeper, but a distance for only some moves would rank them wrongly.
-    let all_have = |distance: fn(Verdict) -> Option<u16>| {
-        let mut verdicts = judged.iter().map(|(.., after)| after.verdict).chain([verdict]);
-        verdicts.all(|verdict| verdict.value == Value::Draw || distance(verdict).is_some())
+/// Ranks the whole moves at the start of a turn, or the removals in the middle of one.
+pub fn assess_turn(tablebase: &Tablebase, turn: &Turn) -> Result<Assessment<Action>> {
+    let (pending, lead_up) = match turn {
+        Turn::Step(game) => return assess(tablebase, game),
+        Turn::Removal { pending, lead_up } => (pending, lead_up),
     };
-    let known = (!is_placing && all_have(|verdict| verdict.dtz), all_have(|verdict| verdict.dtm));
-    let mut choices: Vec<_> =
-        judged.into_iter().map(|(played, next, after)| Choice::new(played, next, after, known)).collect();
-    choices.sort_by_cached_key(Choice::sort_key);
-    choices
+    let mut assessment = removals_by_value(tablebase, pending)?;
+    let before = lead_up.as_ref().map_or(assessment.choices[0].next, |lead_up| lead_up.game.position());
+    assessment.sharpen(before, Effort::Thorough);
+    let budget = Budget::full();
+    for choice in &mut assessment.choices {
+        find_traps(choice, &mut Judge::new(tablebase, &History::starting_at(choice.next, 0), &budget))?;
+    }
+    choice::sort(&mut assessment.choices);
+    Ok(assessment)
 }
 
-impl<T: Ord + Copy> Choice<T> {
-    /// Turns the opponent's judgement `after` the move into the mover's.
-    fn new(played: T, next: Position, after: Judgement, (has_dtz, has_dtm): (bool, bool)) -> Choice<T> {
-        let one_ply_earlier = |verdict: Verdict| {
-            let is_decided = verdict.value != Value::Draw;
-            let dtz = if next.clock() == 0 { Some(0) } else { verdict.dtz };
-            Verdict {
-                value: -verdict.value,
-                dtz: dtz.filter(|_| has_dtz && is_decided).map(|plies| plies + 1),
-                dtm: verdict.dtm.filter(|_| has_dtm).map(|plies| plies + 1),
-                clock_ignored: verdict.clock_ignored,
-            }
-        };
-        let remark = after.remark.map(|remark| match remark {
-            Remark::DrawnByClock(verdict) => Remark::DrawnByClock(one_ply_earlier(verdict)),
-            Remark::DrawnByRepetition(verdict) => Remark::DrawnByRepetition(one_ply_earlier(verdict)),
-            Remark::Detour | Remark::GaveUp => remark,
-        });
-        let judgement = Judgement { verdict: one_ply_earlier(after.verdict), ending: after.ending, remark };
-        Choice { played, next, judgement, traps: None, onward: after.verdict.dtz }
+/// The judgement of [`assess_turn`], without the cost of ranking.
+pub fn judge_turn(tablebase: &Tablebase, turn: &Turn) -> Result<Judgement> {
+    match turn {
+        Turn::Step(game) => judge(tablebase, game),
+        Turn::Removal { pending, .. } => Ok(removals_by_value(tablebase, pending)?.judgement),
+    }
+}
+
+/// As [`Tablebase::rank`] by values and distances alone, which is much cheaper.
+pub fn rank_by_value(tablebase: &Tablebase, game: &Game) -> Result<Ranking> {
+    Assessment::by_value(&mut Judge::new(tablebase, &History::of(game), &Budget::full())).map(Ranking::from)
+}
+
+/// The first move of [`rank_by_value`] in a position with no history, in fewer look-ups.
+pub fn best_move(tablebase: &Tablebase, position: &Position) -> Result<Option<Move>> {
+    let history = History::starting_at(*position, 0);
+    let budget = Budget::full();
+    let mut judge = Judge::new(tablebase, &history, &budget);
+    let verdict = judge.current()?.verdict;
+    let mut candidates = Vec::new();
+    for played in position.legal_moves_iter() {
+        let next = position.play_unchecked(played);
+        let falls_short = verdict.value != Value::Loss && -tablebase.value(&next)? < verdict.value;
+        if !falls_short || verdict.clock_ignored {
+            candidates.push(Candidate { played, next, after: judge.next(next)? });
+        }
+    }
+    Ok(choice::in_order(candidates, verdict, position.is_cyclic()).first().map(|choice| choice.played))
+}
+
+/// The removals that are owed, in the order of their values and distances.
+fn removals_by_value(tablebase: &Tablebase, pending: &PendingRemoval) -> Result<Assessment<Action>> {
+    let mut candidates = Vec::new();
+    for (point, next) in pending.removals() {
+        // A removal leaves no history.
+        let after = judge(tablebase, &Game::new(next))?;
+        candidates.push(Candidate { played: Action::Removal(point), next, after });
+    }
+    let is_cyclic = candidates.iter().all(|candidate| candidate.next.is_cyclic());
+    let choices = choice::in_order(candidates, Verdict::DRAW, is_cyclic);
+    // No table holds a position in mid-turn, so its verdict is that of the best removal.
+    Ok(Assessment { judgement: Judgement { ending: None, ..choices[0].judgement }, choices })
+}
+
+impl<T: From<Move> + Ord + Copy> Assessment<T> {
+    /// The judge's position, with its moves in the order of their values and distances.
+    pub(super) fn by_value(judge: &mut Judge) -> Result<Assessment<T>> {
+        let position = judge.position();
+        let mut judgement = judge.current()?;
+        if judgement.ending.is_some() {
+            return Ok(Assessment { judgement, choices: Vec::new() });
+        }
+        let mut candidates = Vec::new();
+        for played in position.moves() {
+            let next = position.play_unchecked(played);
+            candidates.push(Candidate { played: T::from(played), next, after: judge.next(next)? });
+        }
+        let choices = choice::in_order(candidates, judgement.verdict, position.is_cyclic());
+        // Values alone cannot see the limit coming, but on the last ply the moves can.
+        if judgement.verdict.clock_ignored && choices[0].value() == Value::Draw {
+            judgement.verdict = Verdict::DRAW;
+        }
+        Ok(Assessment { judgement, choices })
     }
 
-    fn find_traps(&mut self, judge: &mut Judge) -> Result<()> {
-        if self.judgement.verdict.value == Value::Draw && self.judgement.ending.is_none() {
-            self.traps = traps::find(judge, self.next)?;
+    /// Puts the sharpest win or the toughest defence first, if `position` has pieces in hand.
+    pub(super) fn sharpen(&mut self, position: Position, effort: Effort) {
+        if position.table().in_hand() > 0 {
+            choice::sharpen(&mut self.choices, effort);
         }
+    }
+
+    /// Orders the draws by their traps.
+    pub(super) fn find_traps(&mut self, judge: &mut Judge) -> Result<()> {
+        for choice in &mut self.choices {
+            find_traps(choice, judge)?;
+        }
+        choice::sort(&mut self.choices);
         Ok(())
-    }
-
-    /// The least key is the best. It ends with the move, so no two are equal.
-    fn sort_key(&self) -> impl Ord + use<T> {
-        let Judgement { verdict, ending, remark } = self.judgement;
-        let hurry = if verdict.value == Value::Win { 1 } else { -1 };
-        // A win in doubt is worse than a sure one, and a loss in doubt better.
-        let doubt = hurry * i32::from(remark == Some(Remark::GaveUp));
-        let goes_on = Some(u16::from(ending.is_none()));
-        let distances = [verdict.dtm, verdict.dtz, goes_on, self.onward];
-        (
-            Reverse(verdict.value),
-            doubt,
-            distances.map(|plies| hurry * i32::from(plies.unwrap_or(0))),
-            Reverse(self.traps.map(|traps| traps.score)),
-            self.next.table().mover,
-            self.played,
-        )
-    }
-}
-
-impl From<Assessment<Move>> for Ranking {
-    fn from(assessment: Assessment<Move>) -> Ranking {
-        let ranked =
-            |choice: &Choice<Move>| RankedMove { played: choice.played, verdict: choice.judgement.verdict };
-        Ranking {
-            verdict: assessment.judgement.verdict,
-            moves: assessment.choices.iter().map(ranked).collect(),
-            repetition_ignored: assessment.gave_up(),
-        }
     }
 }
 
 impl<T> Assessment<T> {
     /// Whether the search for repetitions gave up on the position or on any move.
     pub fn gave_up(&self) -> bool {
-        let mut judgements = self.choices.iter().map(|choice| &choice.judgement).chain([&self.judgement]);
-        judgements.any(|judgement| judgement.remark == Some(Remark::GaveUp))
+        self.judgement.gave_up() || self.choices.iter().any(|choice| choice.judgement.gave_up())
+    }
+}
+
+fn find_traps<T>(choice: &mut Choice<T>, judge: &mut Judge) -> Result<()> {
+    if choice.value() == Value::Draw && choice.judgement.ending.is_none() {
+        choice.traps = traps::find(judge, choice.next)?;
+    }
+    Ok(())
+}
+
+impl From<&Choice<Move>> for RankedMove {
+    fn from(choice: &Choice<Move>) -> RankedMove {
+        RankedMove { played: choice.played, verdict: choice.judgement.verdict }
+    }
+}
+
+impl From<Assessment<Move>> for Ranking {
+    fn from(assessment: Assessment<Move>) -> Ranking {
+        Ranking {
+            verdict: assessment.judgement.verdict,
+            moves: assessment.choices.iter().map(RankedMove::from).collect(),
+            repetition_ignored: assessment.gave_up(),
+        }
     }
 }

@@ -1,11 +1,15 @@
 //! How likely a fallible opponent is to lose a drawn position.
 //!
 //! Counting the losing replies is not enough, since nobody walks into a mill that they can see. So
-//! each reply is weighted by how good it looks to a player who searches a little way ahead.
+//! each reply is weighted by how good it looks to a player who searches a little way ahead, and one
+//! that ignores a plain two-in-a-row weighs next to nothing.
+
+use std::cmp::Reverse;
 
 use super::judgement::{Judge, unless_missing};
+use super::tactics::{men, threats};
 use crate::error::Result;
-use crate::game::{Position, Value, board};
+use crate::game::{Colour, Move, Position, Value, board};
 
 /// The worth of a piece, in points of mobility. Each point makes a reply twice as likely.
 const PIECE: i32 = 6;
@@ -16,55 +20,104 @@ const WON: i32 = 1000;
 /// The plies that the player follows mills for, after the answer to a reply.
 const MILL_PLIES: u8 = 2;
 
-/// The weight of the reply that looks best. None has less than 1, so every losing reply counts.
-const HEAVIEST: u64 = 1 << 20;
+/// The weight of the reply that looks best.
+const HEAVIEST: u64 = 1 << 24;
+
+/// The least weight of a reply that is not careless. It outweighs any number of careless ones.
+const LIGHTEST: u64 = 1 << 10;
+
+/// The weight of a careless reply: one that takes nothing, and leaves a threatened mill open.
+const CARELESS: u64 = 1;
 
 /// The score when every reply loses. Whole numbers add up alike in any order, which gives
 /// symmetric moves equal scores.
-const CERTAIN: u64 = 1 << 32;
+const CERTAIN: u64 = 1 << 30;
 
 /// What a drawing move leaves the opponent to get wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Traps {
-    /// The opponent's legal replies.
-    pub replies: u16,
-    /// Those of them that lose.
-    pub losing: u16,
-    /// The losing replies' share of the weight, out of [`CERTAIN`].
+    /// The replies that lose, the most tempting first.
+    pub losing: Vec<Move>,
+    /// The other replies, in the order of [`Move`].
+    pub safe: Vec<Move>,
+    /// Greater for a better trap. For a hidden one, where a reply loses that is not careless, it is mostly the losing replies' share of the
+    /// weight, out of [`CERTAIN`].
     pub(super) score: u64,
+}
+
+impl Traps {
+    /// The number of legal replies.
+    pub fn replies(&self) -> usize {
+        self.losing.len() + self.safe.len()
+    }
+}
+
+struct Reply {
+    played: Move,
+    loses: bool,
+    weight: u64,
 }
 
 /// The traps for the mover of a drawn position that goes on, unless a table for them is missing.
 pub(super) fn find(judge: &mut Judge, position: Position) -> Result<Option<Traps>> {
-    unless_missing(weigh_replies(judge, position))
+    unless_missing(weigh_replies(position, |reply| judge.is_won(position.play_unchecked(reply))))
 }
 
-fn weigh_replies(judge: &mut Judge, position: Position) -> Result<Traps> {
+/// As [`find`], where `loses` tells which replies lose.
+pub(super) fn weigh_replies(
+    position: Position,
+    mut loses: impl FnMut(Move) -> Result<bool>,
+) -> Result<Traps> {
     let mut replies = Vec::new();
-    for reply in position.moves() {
-        let next = position.play_unchecked(reply);
-        replies.push((next, judge.is_won(next)?));
+    for played in position.moves() {
+        replies.push(Reply { played, loses: loses(played)?, weight: CARELESS });
     }
-    let losing = replies.iter().filter(|&&(_, loses)| loses).count() as u16;
-    let score = if losing == 0 { 0 } else { losing_share(position, &replies) };
-    Ok(Traps { replies: replies.len() as u16, losing, score })
+    if replies.iter().any(|reply| reply.loses) {
+        set_weights(position, &mut replies);
+    }
+    let weight_of_all: u64 = replies.iter().map(|reply| reply.weight).sum();
+    let (mut losing, mut safe): (Vec<Reply>, Vec<Reply>) = replies.into_iter().partition(|reply| reply.loses);
+    losing.sort_by_key(|reply| (Reverse(reply.weight), reply.played));
+    safe.sort_by_key(|reply| reply.played);
+    let weight_of_losing: u64 = losing.iter().map(|reply| reply.weight).sum();
+    let is_hidden = losing.iter().any(|reply| reply.weight > CARELESS);
+    let share = (u128::from(CERTAIN) * u128::from(weight_of_losing)).div_ceil(weight_of_all.max(1).into());
+    Ok(Traps {
+        losing: losing.iter().map(|reply| reply.played).collect(),
+        safe: safe.iter().map(|reply| reply.played).collect(),
+        // Any hidden trap comes before any plain threat.
+        score: if is_hidden { share as u64 + LIGHTEST } else { weight_of_losing },
+    })
 }
 
-/// The score, from the position after each reply and whether that reply loses.
-fn losing_share(position: Position, replies: &[(Position, bool)]) -> u64 {
+/// Weighs the replies that are not careless by how good they look.
+fn set_weights(position: Position, replies: &mut [Reply]) {
+    let attacker = !position.turn();
+    let threatened = threats(position, attacker);
+    let is_careless = |played: Move| {
+        let still_open = threatened & threats(position.play_unchecked(played), attacker);
+        played.removes.is_none() && still_open != 0
+    };
+    // Where no reply stops the mill, none is careless.
+    let can_be_stopped = threatened != 0 && !position.quiet_moves().all(is_careless);
+
     // Flights are too many to search in the time that a query may take.
-    let flies = |pieces: u32| position.rules().flies(pieces.count_ones() as u8, 0);
-    let has_flights = !position.is_placing() && position.pieces().into_iter().any(flies);
+    let flies = |colour| {
+        position.rules().flies(position.pieces_of(colour).count_ones() as u8, position.in_hand(colour))
+    };
+    let has_flights = Colour::BOTH.into_iter().any(flies);
     let plies = MILL_PLIES + u8::from(!has_flights);
-    let appeals: Vec<i32> = replies.iter().map(|&(next, _)| -outlook(next, plies, -WON, WON)).collect();
-    let best = appeals.iter().copied().fold(-WON, i32::max);
-    let (mut weight_of_all, mut weight_of_losing) = (0, 0);
-    for (&(_, loses), appeal) in replies.iter().zip(appeals) {
-        let weight = HEAVIEST.unbounded_shr(best.abs_diff(appeal)).max(1);
-        weight_of_all += weight;
-        weight_of_losing += if loses { weight } else { 0 };
+    let appeal = |reply: &Reply| {
+        let is_considered = !(can_be_stopped && is_careless(reply.played));
+        is_considered.then(|| -outlook(position.play_unchecked(reply.played), plies, -WON, WON))
+    };
+    let appeals: Vec<Option<i32>> = replies.iter().map(appeal).collect();
+    let best = appeals.iter().flatten().copied().fold(-WON, i32::max);
+    for (reply, appeal) in replies.iter_mut().zip(appeals) {
+        if let Some(appeal) = appeal {
+            reply.weight = HEAVIEST.unbounded_shr(best.abs_diff(appeal)).max(LIGHTEST);
+        }
     }
-    CERTAIN * weight_of_losing / weight_of_all
 }
 
 /// How a position looks to its mover, by alpha-beta. The last [`MILL_PLIES`] try only mills.
@@ -90,14 +143,14 @@ fn outlook(position: Position, plies: u8, mut alpha: i32, beta: i32) -> i32 {
 
 /// The mover's lead in pieces and in mobility: pieces that can slide, and points to slide to.
 fn lead(position: Position) -> i32 {
-    let [own, other] = position.pieces();
-    let empty = board::ALL & !(own | other);
+    let empty = position.empty();
     let beside = |points| board::neighbours(points, position.rules().spokes());
-    let worth = |pieces: u32, in_hand: u8| {
+    let worth = |colour| {
+        let pieces = position.pieces_of(colour);
         let mobility = (beside(pieces) & empty | beside(empty) & pieces).count_ones();
-        PIECE * (pieces.count_ones() as i32 + i32::from(in_hand)) + mobility as i32
+        PIECE * men(position, colour) + mobility as i32
     };
-    worth(own, position.in_hand(position.turn())) - worth(other, position.in_hand(!position.turn()))
+    worth(position.turn()) - worth(!position.turn())
 }
 
 #[cfg(test)]
@@ -117,7 +170,8 @@ mod tests {
 
     #[test]
     fn pruning_and_symmetries_never_change_an_outlook() {
-        let (mut random, plies) = (fastrand::Rng::with_seed(1), MILL_PLIES + 1);
+        let mut random = fastrand::Rng::with_seed(1);
+        let plies = MILL_PLIES + 1;
         for rules in [Rules::TRILHA, Rules::TWELVE] {
             let mut position = Position::start(rules);
             while let Some(played) = random.choice(position.legal_moves()) {
@@ -129,12 +183,17 @@ mod tests {
     }
 
     #[test]
-    fn a_hidden_trap_outscores_an_obvious_one() {
-        let after = |position: Position, played: &str| position.play(played.parse().unwrap()).unwrap();
-        let threat = ["a7", "d2", "d7"].into_iter().fold(Position::start(Rules::TRILHA), after);
-        let score = |block_loses: bool| {
-            losing_share(threat, &[(after(threat, "g7"), block_loses), (after(threat, "g1"), !block_loses)])
+    fn one_hidden_trap_outscores_a_plain_threat_that_most_replies_lose_to() {
+        let after = |moves: &str| {
+            let play = |position: Position, played: &str| position.play(played.parse().unwrap()).unwrap();
+            moves.split(' ').fold(Position::start(Rules::TRILHA), play)
         };
-        assert!(0 < score(false) && 8 * score(false) < score(true));
+        let plain = weigh_replies(after("a7 d2 d7"), |reply| Ok(reply.to_string() != "g7")).unwrap();
+        assert_eq!(format!("{:?}", plain.safe), "[g7]");
+        assert!((1..LIGHTEST).contains(&plain.score));
+
+        let hidden = weigh_replies(after("d6 d2 f4"), |reply| Ok(reply.to_string() == "a1")).unwrap();
+        assert_eq!(format!("{:?}", hidden.losing), "[a1]");
+        assert!(hidden.score > plain.score);
     }
 }

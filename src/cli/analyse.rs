@@ -1,35 +1,44 @@
 //! `trilha analyse`.
 
-use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use super::{Options, input};
-use crate::Error;
-use crate::analysis::Review;
-use crate::notation::Record;
-use crate::reply::review::{GameJson, read_games, review_all, reviewer_for, value_name};
+use super::Options;
+use super::games::Games;
+use super::input::NotationFlag;
+use crate::analysis::{Review, Reviewer};
+use crate::error::{Error, Result};
+use crate::notation::{Problem, Record, write_json};
+use crate::probe::Tablebases;
+use crate::reply::report::Report;
+use crate::reply::review::{GameJson, plot, review_all, write_text};
 
 /// Games reviewed at a time, which bounds the memory and lets output start early.
 const GAMES_AT_ONCE: usize = 256;
 
-/// Judge every move of a game, and name the mistake that decided it
+/// Judge every move of a game, and say which mistake decided it and why
 ///
 /// Reads move lists, Sanmill's PGN and puzzles, PlayOK and GoldToken, with any number of games.
-/// Moves outside the solved tables are "unknown".
+/// A record's own rules count, unless a flag overrides them. Moves outside the solved tables are "unknown".
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   trilha analyse game.pgn
   trilha analyse game.pgn --pgn > annotated.pgn
   trilha analyse club.pgn --game 3 --svg > value.svg
+  trilha analyse spring.pgn autumn.pgn --report
   echo 'd6 f4 d2 b4' | trilha analyse -")]
 pub struct Arguments {
-    /// The record, or - for stdin
-    file: PathBuf,
+    /// The records, or - for stdin
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
 
-    /// Only the file's Nth game
+    /// Only the Nth game
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     game: Option<u32>,
+
+    /// Print each player's results, accuracy, commonest mistakes and worst moments
+    #[arg(long, conflicts_with = "pgn")]
+    report: bool,
 
     /// Print only each game's summary
     #[arg(long, group = "format")]
@@ -39,122 +48,140 @@ pub struct Arguments {
     #[arg(long, group = "format")]
     pgn: bool,
 
-    /// Print a picture of the value over one game, as SVG
+    /// Print a picture, as SVG: of the value over one game, or of the report
     #[arg(long, group = "format")]
     svg: bool,
+
+    #[command(flatten)]
+    notation: NotationFlag,
+}
+
+/// What is printed of each game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Table,
+    Summary,
+    Pgn,
+    Plot,
+    Json,
+    Nothing,
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
-    if options.json && (arguments.summary || arguments.pgn || arguments.svg) {
-        return Err(Error::Invalid("--json cannot be used with --summary, --pgn or --svg".to_owned()).into());
-    }
-    let records = read(arguments, options)?;
-    let (count, tablebase) = (records.len(), options.tablebase()?);
-    let reviewer = reviewer_for(&tablebase, &records)?;
-    let mut printer =
-        Printer { arguments, options, out: BufWriter::new(io::stdout().lock()), count, said: HashSet::new() };
-    let (mut records, mut number, mut bad) = (records.into_iter(), 0, 0);
+    let format = arguments.format(options)?;
+    let Games { records, mut messages } = Games::read(&arguments.files, &arguments.notation, options)?;
+    let mut records = arguments.choose(records, format)?.into_iter();
+    let tablebases = Tablebases::open(options.directory()?, options.rules()?)?;
+    let reviewer = Reviewer::new(&tablebases);
+
+    let out = BufWriter::new(io::stdout().lock());
+    let mut printer = Printer { format, options, out, count: records.len(), printed: 0 };
+    let mut report = Report::default();
+    let mut number = arguments.game.unwrap_or(1) as usize;
     while records.len() > 0 {
         for outcome in review_all(&reviewer, records.by_ref().take(GAMES_AT_ONCE).collect())? {
+            printer.print(&outcome)?;
+            match &outcome {
+                Ok(review) => {
+                    messages.warn(number, review.warnings(), options);
+                    report.add_as(number, review);
+                }
+                Err(problem) => messages.report_unread(number, problem),
+            }
             number += 1;
-            bad += usize::from(outcome.is_err());
-            printer.print(number, &outcome)?;
         }
     }
-    if bad > 0 {
-        return Err(Error::Invalid(format!("{bad} of {count} games could not be read")).into());
-    }
-    Ok(())
+    printer.finish(arguments, &report)?;
+    messages.finish()
 }
 
-/// The games that the arguments choose.
-fn read(arguments: &Arguments, options: &Options) -> crate::Result<Vec<Result<Record, String>>> {
-    let choice = input::rule_choice(options);
-    let mut records = read_games(input::open(&arguments.file)?, choice)?;
-    let count = records.len();
-    match arguments.game.map(|number| number as usize) {
-        Some(number) if number > count => {
-            Err(Error::Invalid(format!("--game is {number}, but the last game is {count}")))
+impl Arguments {
+    fn format(&self, options: &Options) -> Result<Format> {
+        Ok(match self {
+            _ if options.json && (self.summary || self.pgn || self.svg) => {
+                return Err(Error::Invalid(
+                    "--json cannot be used with --summary, --pgn or --svg".to_owned(),
+                ));
+            }
+            _ if options.json => Format::Json,
+            Arguments { summary: true, .. } => Format::Summary,
+            Arguments { report: true, .. } => Format::Nothing,
+            Arguments { pgn: true, .. } => Format::Pgn,
+            Arguments { svg: true, .. } => Format::Plot,
+            _ => Format::Table,
+        })
+    }
+
+    /// The games that are to be reviewed.
+    fn choose(
+        &self,
+        mut records: Vec<Result<Record, Problem>>,
+        format: Format,
+    ) -> Result<Vec<Result<Record, Problem>>> {
+        let count = records.len();
+        match self.game.map(|number| number as usize) {
+            Some(number) if number > count => {
+                Err(Error::Invalid(format!("--game is {number}, but the last game is {count}")))
+            }
+            Some(number) => Ok(vec![Ok(records.swap_remove(number - 1)?)]),
+            None if format == Format::Plot && count > 1 => Err(Error::Invalid(format!(
+                "--svg draws one game, but there are {count}; choose one with --game, or add --report"
+            ))),
+            None => Ok(records),
         }
-        Some(number) => Ok(vec![Ok(records.swap_remove(number - 1).map_err(Error::Invalid)?)]),
-        None if arguments.svg && count > 1 => Err(Error::Invalid(format!(
-            "--svg draws one game, but there are {count}; choose one with --game"
-        ))),
-        None => Ok(records),
     }
 }
 
 struct Printer<'a, W> {
-    arguments: &'a Arguments,
+    format: Format,
     options: &'a Options,
     out: W,
     count: usize,
-    /// Warnings that name no line, such as the one about missing tables, are given once.
-    said: HashSet<String>,
+    printed: usize,
 }
 
 impl<W: Write> Printer<'_, W> {
-    fn print(&mut self, number: usize, outcome: &Result<Review, String>) -> anyhow::Result<()> {
-        let Printer { arguments, options, out, count, .. } = self;
-        let label = if *count > 1 { format!("Game {number}: ") } else { String::new() };
-        let gap = if number > 1 { "\n" } else { "" };
-        match outcome {
+    fn print(&mut self, outcome: &Result<Review, Problem>) -> io::Result<()> {
+        self.printed += 1;
+        let Printer { out, count, printed: number, .. } = self;
+        let gap = if *number > 1 { "\n" } else { "" };
+        match (self.format, outcome) {
             // One game a line, so that the reviews need not all be in memory.
-            _ if options.json => {
-                write!(out, "{}", if number == 1 { r#"{"games":["# } else { ",\n" })?;
-                serde_json::to_writer(&mut *out, &GameJson::from(outcome))?;
-                write!(out, "{}", if number == *count { "]}\n" } else { "" })?;
+            (Format::Json, _) => {
+                write!(out, "{}", if *number == 1 { r#"{"games":["# } else { ",\n" })?;
+                write_json(&mut *out, &GameJson::from(outcome))?;
             }
-            Err(_) => {}
-            Ok(review) if arguments.summary => writeln!(out, "{label}{}", review.summary())?,
-            Ok(review) if arguments.svg => write!(out, "{}", review.plot())?,
-            Ok(review) if arguments.pgn => write!(out, "{gap}{}", review.annotated_pgn())?,
-            Ok(review) => {
-                write!(out, "{gap}")?;
+            (Format::Nothing, _) | (_, Err(_)) => {}
+            (Format::Summary, Ok(review)) if *count > 1 => {
+                writeln!(out, "Game {number}: {}", review.summary())?
+            }
+            (Format::Summary, Ok(review)) => writeln!(out, "{}", review.summary())?,
+            (Format::Plot, Ok(review)) => write!(out, "{}", plot(review))?,
+            (Format::Pgn, Ok(review)) => write!(out, "{gap}{}", review.annotated_pgn())?,
+            (Format::Table, Ok(review)) => {
                 if *count > 1 {
-                    writeln!(out, "Game {number} of {count}")?;
+                    writeln!(out, "{gap}Game {number} of {count}")?;
                 }
-                print_review(out, review, options)?;
+                write_text(out, review, self.options.colours().into())?;
             }
         }
-        out.flush()?;
-        let label = label.to_lowercase();
-        match outcome {
-            Ok(review) => {
-                for warning in
-                    review.warnings().into_iter().filter(|warning| self.said.insert(warning.clone()))
-                {
-                    options.remark(format_args!("warning: {label}{warning}"));
-                }
-            }
-            Err(cause) => writeln!(io::stderr(), "error: {label}{cause}")?,
-        }
-        Ok(())
+        out.flush()
     }
-}
 
-/// Prints a review as a table of moves, with the summary as its last line.
-pub fn print_review(out: &mut impl Write, review: &Review, options: &Options) -> io::Result<()> {
-    let start = review.record.game.positions()[0];
-    if let Some(heading) = review.heading() {
-        writeln!(out, "{heading}")?;
+    fn finish(mut self, arguments: &Arguments, report: &Report) -> io::Result<()> {
+        let out = &mut self.out;
+        match self.format {
+            Format::Json if arguments.report => {
+                write!(out, "],\n\"players\":")?;
+                write_json(&mut *out, &report.players())?;
+                writeln!(out, "}}")?;
+            }
+            Format::Json => writeln!(out, "]}}")?,
+            Format::Summary if arguments.report => write!(out, "\n{}", report.text())?,
+            Format::Nothing if arguments.svg => write!(out, "{}", report.plot())?,
+            Format::Nothing => write!(out, "{}", report.text())?,
+            _ => {}
+        }
+        out.flush()
     }
-    writeln!(out, "Rules: {}. Values are for the player who moves.", start.rules())?;
-    if start != crate::Position::start(start.rules()) {
-        writeln!(out, "Start: {start}")?;
-    }
-    if !review.plies.is_empty() {
-        writeln!(out, "\n Ply  {:<18}{:<9}After", "Move", "Before")?;
-    }
-    let (red, plain) = if options.colours() { ("\x1b[1;31m", "\x1b[0m") } else { ("", "") };
-    for ply in &review.plies {
-        let numbered = review.numbered(ply, ply.played) + ply.fault.map_or("", |fault| fault.mark());
-        let (number, played) = numbered.split_once(' ').unwrap_or_default();
-        let (before, after) = (value_name(ply.before), value_name(ply.after));
-        let comment = review.comment(ply).unwrap_or_default();
-        let row = format!("{:>4}  {number:<5} {played:<12}{before:<9}{after:<9}{comment}", ply.number);
-        let (start, end) = if ply.is_mistake() { (red, plain) } else { ("", "") };
-        writeln!(out, "{start}{}{end}", row.trim_end())?;
-    }
-    writeln!(out, "\n{}", review.summary())
 }

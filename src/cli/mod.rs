@@ -5,18 +5,22 @@ mod completions;
 mod engine;
 mod exit;
 mod export;
+mod games;
 mod input;
 mod memory;
+mod openings;
 mod options;
 mod perft;
 mod plan;
 mod play;
 mod progress;
+mod puzzles;
 mod query;
 mod rule_flags;
 mod serve;
 mod signals;
 mod solve;
+mod solving;
 mod stats;
 mod verify;
 
@@ -52,6 +56,8 @@ enum Command {
     Query(query::Arguments),
     #[command(alias = "analyze")]
     Analyse(analyse::Arguments),
+    Openings(openings::Arguments),
+    Puzzles(puzzles::Arguments),
     Play(play::Arguments),
     Serve(serve::Arguments),
     Engine(engine::Arguments),
@@ -91,6 +97,8 @@ fn run(command: Command, options: &Options) -> anyhow::Result<()> {
         Command::Solve(arguments) => solve::run(&arguments, options),
         Command::Query(arguments) => query::run(&arguments, options),
         Command::Analyse(arguments) => analyse::run(&arguments, options),
+        Command::Openings(arguments) => openings::run(&arguments, options),
+        Command::Puzzles(arguments) => puzzles::run(&arguments, options),
         Command::Play(arguments) => play::run(&arguments, options),
         Command::Serve(arguments) => serve::run(&arguments, options),
         Command::Engine(arguments) => engine::run(&arguments, options),

@@ -4,8 +4,11 @@ mod prompt;
 mod screen;
 mod series;
 mod session;
+mod typed;
 
 use super::Options;
+use super::input::NotationFlag;
+use super::solving::SolvingFlag;
 use crate::analysis::Bot;
 use crate::{Colour, Error, Position};
 use prompt::Prompt;
@@ -36,21 +39,23 @@ pub struct Arguments {
     #[arg(long, default_value = "start")]
     position: String,
 
-    /// Do not solve missing tables, even if that takes only seconds
-    #[arg(long)]
-    no_solve: bool,
+    #[command(flatten)]
+    notation: NotationFlag,
+
+    #[command(flatten)]
+    solving: SolvingFlag,
 }
 
 fn parse_colour(text: &str) -> Result<Colour, &'static str> {
     let named = |colour: &Colour| colour.to_string().eq_ignore_ascii_case(text);
-    [Colour::White, Colour::Black].into_iter().find(named).ok_or("expected \"white\" or \"black\"")
+    Colour::BOTH.into_iter().find(named).ok_or("expected \"white\" or \"black\"")
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     if options.json {
         return Err(Error::Invalid("play is a dialogue, so it has no --json".to_owned()).into());
     }
-    let tables = Tables { tablebase: options.tablebase()?, options, may_solve: !arguments.no_solve };
+    let tables = Tables { tablebase: options.tablebase()?, options, solving: &arguments.solving };
     let start = Position::parse(&arguments.position, options.rules()?)?;
     let level = (!arguments.friend).then_some(arguments.level);
     // Short enough to type again.
@@ -61,21 +66,18 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
             options.remark(format_args!("Levels 1 to {} need no tables.", Bot::BEST_WITHOUT_TABLES));
         })?;
     }
-    Session::new(series, tables).run(&mut Prompt::new()?)
+    Session::new(series, tables, arguments.notation.get()).run(&mut Prompt::new()?)
 }
 
 /// The tables, and whether missing ones that take seconds may be solved.
 struct Tables<'a> {
     tablebase: crate::Tablebase,
     options: &'a Options,
-    may_solve: bool,
+    solving: &'a SolvingFlag,
 }
 
 impl Tables<'_> {
     fn ask<T>(&self, mut question: impl FnMut(&crate::Tablebase) -> crate::Result<T>) -> anyhow::Result<T> {
-        if !self.may_solve {
-            return Ok(question(&self.tablebase)?);
-        }
-        super::solve::solving_on_the_spot(self.options, &self.tablebase, || question(&self.tablebase))
+        self.solving.ask(self.options, &self.tablebase, || question(&self.tablebase))
     }
 }

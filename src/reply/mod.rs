@@ -1,9 +1,15 @@
-//! Answers as the command line and the server both give them.
+//! Answers as the command line, the server and the library all give them: in words, JSON and pictures.
 
 mod answer;
+pub mod openings;
+pub mod paint;
+pub mod phrases;
+pub mod picture;
+pub mod puzzles;
 mod query;
+pub mod report;
 pub mod review;
 pub mod words;
 
-pub use answer::{Answer, Line, Oracle, Play, Question};
-pub use query::{QueryJson, explain, query};
+pub use answer::{Answer, Line, Oracle};
+pub use query::{QueryJson, explain};

@@ -1,111 +1,108 @@
 //! The JSON of `query --json` and of the server's `/api/query`.
 
-use std::fmt::Display;
-
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::words::{self, Note};
-use super::{Answer, Oracle, Play, Question};
-use crate::{Colour, Ending, Rules, Tablebase, Value, Verdict};
-
-/// Ranks the moves in `position` after `moves`, which may be empty.
-pub fn query(tablebase: &Tablebase, position: &str, moves: &str) -> crate::Result<QueryJson> {
-    let question = Question::read(position, moves, tablebase.rules())?;
-    Oracle::new(tablebase)?.ranked(question).map(QueryJson::from)
-}
+use super::{Answer, Line};
+use crate::analysis::{Choice, Traps};
+use crate::game::{Action, Colour, Ending, Move, Turn, Value, Verdict};
 
 #[derive(Serialize)]
 pub struct QueryJson {
-    position: Text<Question>,
-    turn: &'static str,
+    position: String,
+    turn: Colour,
     #[serde(flatten)]
     verdict: VerdictJson,
     #[serde(flatten)]
     ranking: Option<RankingJson>,
     ending: Option<Note>,
     notes: Vec<Note>,
-    rules: Text<Rules>,
+    rules: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<LineJson>,
 }
 
 #[derive(Serialize)]
 struct VerdictJson {
-    value: Text<Value>,
+    value: Value,
     dtz: Option<u16>,
     dtm: Option<u16>,
 }
 
 #[derive(Serialize)]
 struct RankingJson {
-    best: Option<Text<Play>>,
+    best: Option<Action>,
     moves: Vec<MoveJson>,
 }
 
 #[derive(Serialize)]
 struct MoveJson {
-    r#move: Text<Play>,
+    r#move: Action,
     #[serde(flatten)]
     verdict: VerdictJson,
-    replies: Option<u16>,
-    losing_replies: Option<u16>,
+    replies: Option<usize>,
+    losing_replies: Option<usize>,
+    /// The losing replies themselves, the most tempting first.
+    traps: Option<Vec<Move>>,
     reason: Option<String>,
 }
 
 #[derive(Serialize)]
 struct LineJson {
-    moves: Vec<Text<Play>>,
+    moves: Vec<Action>,
     r#final: String,
     ending: Option<Note>,
-}
-
-/// Written as the string that it displays as.
-struct Text<T>(T);
-
-impl<T: Display> Serialize for Text<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
-    }
-}
-
-impl From<Verdict> for VerdictJson {
-    fn from(verdict: Verdict) -> VerdictJson {
-        VerdictJson { value: Text(verdict.value), dtz: verdict.dtz, dtm: verdict.dtm }
-    }
 }
 
 impl From<Answer> for QueryJson {
     fn from(answer: Answer) -> QueryJson {
         let notes = words::notes(&answer);
-        let Answer { rules, question, judgement, choices, line, .. } = answer;
-        let ranking = choices.map(|choices| {
-            let moves = choices.iter().map(|choice| MoveJson {
-                r#move: Text(choice.played),
-                verdict: choice.judgement.verdict.into(),
-                replies: choice.traps.map(|traps| traps.replies),
-                losing_replies: choice.traps.map(|traps| traps.losing),
-                reason: words::reason(&question, choice),
-            });
-            RankingJson { best: choices.first().map(|best| Text(best.played)), moves: moves.collect() }
-        });
-        let line = line.map(|line| LineJson {
-            moves: line.plays.into_iter().map(Text).collect(),
-            r#final: line.finished.position().to_string(),
-            ending: line.finished.ending().map(|ending| explain(ending, line.finished.position().turn())),
+        let Answer { turn, judgement, choices, line, .. } = answer;
+        let ranking = choices.map(|choices| RankingJson {
+            best: choices.first().map(|best| best.played),
+            moves: choices.into_iter().map(|choice| MoveJson::new(&turn, choice)).collect(),
         });
         QueryJson {
-            turn: if question.turn() == Colour::White { "white" } else { "black" },
+            position: turn.to_string(),
+            turn: turn.mover(),
             verdict: judgement.verdict.into(),
             ranking,
-            ending: judgement.ending.map(|ending| explain(ending, question.turn())),
+            ending: judgement.ending.map(|ending| explain(ending, turn.mover())),
             notes,
-            rules: Text(rules),
-            line,
-            position: Text(question),
+            rules: turn.rules().to_string(),
+            line: line.map(LineJson::from),
         }
     }
 }
 
+impl From<Verdict> for VerdictJson {
+    fn from(verdict: Verdict) -> VerdictJson {
+        VerdictJson { value: verdict.value, dtz: verdict.dtz, dtm: verdict.dtm }
+    }
+}
+
+impl MoveJson {
+    fn new(turn: &Turn, choice: Choice<Action>) -> MoveJson {
+        MoveJson {
+            r#move: choice.played,
+            verdict: choice.judgement.verdict.into(),
+            replies: choice.traps.as_ref().map(Traps::replies),
+            losing_replies: choice.traps.as_ref().map(|traps| traps.losing.len()),
+            reason: words::reason(turn, &choice),
+            traps: choice.traps.map(|traps| traps.losing),
+        }
+    }
+}
+
+impl From<Line> for LineJson {
+    fn from(Line { actions, finished }: Line) -> LineJson {
+        let last = finished.position();
+        let ending = finished.ending().map(|ending| explain(ending, last.turn()));
+        LineJson { moves: actions, r#final: last.to_string(), ending }
+    }
+}
+
+/// How a game has ended, with `mover` next to move.
 pub fn explain(ending: Ending, mover: Colour) -> Note {
     let kind = match ending {
         Ending::TwoPieces => "two_pieces",

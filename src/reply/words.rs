@@ -1,8 +1,9 @@
-//! An answer in plain words.
+//! The answer to a query in plain words.
 
-use super::{Answer, Play, Question};
-use crate::analysis::{Choice, Remark, Traps};
-use crate::{Colour, Ending, Value, Verdict};
+use super::Answer;
+use super::phrases::{counted, losing_replies};
+use crate::analysis::{Choice, Remark};
+use crate::game::{Action, Colour, Ending, FEWEST_MEN, Turn, Value, Verdict};
 
 /// Something to know about an answer beyond its value.
 #[derive(serde::Serialize)]
@@ -12,37 +13,35 @@ pub struct Note {
     pub text: String,
 }
 
-/// Whose turn it is, with the hands or the clock.
-pub fn turn(answer: &Answer) -> String {
-    let question = &answer.question;
-    let task = match question {
-        Question::Removal(_) => "to remove a piece",
-        Question::Turn(_) if question.is_placing() => "to place",
-        Question::Turn(_) => "to move",
+/// Whose turn it is, with the hands and the clock.
+pub fn turn(turn: &Turn) -> String {
+    let task = match turn {
+        Turn::Removal { .. } => "to remove a piece",
+        Turn::Step(game) if !game.position().is_placing() => "to move",
+        Turn::Step(game) if game.position().may_move() => "to place or move",
+        Turn::Step(_) => "to place",
     };
-    let [white, black] = [Colour::White, Colour::Black].map(|colour| question.in_hand(colour));
-    let detail = match (question.clock(), answer.rules.limit()) {
-        _ if question.is_placing() => format!("; White has {white} in hand and Black {black}"),
-        (0, _) => String::new(),
-        (clock, Some(limit)) => format!("; the clock is at {clock} of {}", plies(limit)),
-        (clock, None) => format!("; the clock is at {}", plies(clock)),
-    };
-    format!("{} {task}{detail}", question.turn())
+    let mut text = format!("{} {task}", turn.mover());
+    let [white, black] = Colour::BOTH.map(|colour| turn.in_hand(colour));
+    if white + black > 0 {
+        text += &format!("; White has {white} in hand and Black {black}");
+    }
+    match (turn.clock(), limit(turn)) {
+        (0, _) => text,
+        (clock, Some(limit)) => format!("{text}; the clock is at {clock} of {}", plies(limit)),
+        (clock, None) => format!("{text}; the clock is at {}", plies(clock)),
+    }
 }
 
 /// The value, as a sentence.
 pub fn verdict(answer: &Answer) -> String {
-    let (mover, verdict) = (answer.question.turn(), answer.judgement.verdict);
-    if let Some(ending) = answer.judgement.ending {
-        return format!("The game is over. {}.", result(ending, mover));
-    }
-    let best = answer.choices.iter().flatten().next();
-    match verdict.value {
-        Value::Draw => "A draw with best play.".to_owned(),
-        Value::Win if best.is_some_and(|best| best.judgement.ending.is_some()) => {
-            format!("{mover} wins in 1 ply.")
-        }
-        _ => format!("{}.", decided(&answer.question, verdict)),
+    let mover = answer.turn.mover();
+    let verdict = answer.judgement.verdict;
+    match answer.judgement.ending {
+        Some(ending) => format!("The game is over. {}.", result(ending, mover)),
+        None if verdict.value == Value::Draw => "A draw with best play.".to_owned(),
+        None if answer.best().is_some_and(Choice::wins_at_once) => format!("{mover} wins in 1 ply."),
+        None => format!("{}.", decided(&answer.turn, verdict)),
     }
 }
 
@@ -55,110 +54,125 @@ pub fn result(ending: Ending, mover: Colour) -> String {
 }
 
 pub fn notes(answer: &Answer) -> Vec<Note> {
-    let question = &answer.question;
-    let mut notes = Vec::new();
-    let mut note = |kind, text: &str| notes.push(Note { kind, text: text.to_owned() });
-    match answer.judgement.remark {
-        Some(Remark::DrawnByClock(fresh)) => {
-            let left = answer.rules.limit().unwrap_or(0).saturating_sub(question.clock());
-            let (left, fresh) = (plies(left), decided(question, fresh));
-            note(
-                "clock",
-                &format!("Only the clock makes this a draw: the limit comes in {left}. At clock 0, {fresh}."),
-            );
-        }
-        Some(Remark::DrawnByRepetition(fresh)) => {
-            let fresh = decided(question, fresh);
-            note(
-                "repetition",
-                &format!("Only the repetition rule makes this a draw. Without the history, {fresh}."),
-            );
-        }
-        Some(Remark::Detour) => {
-            note(
-                "detour",
-                "The win takes longer than in the tables, to avoid a third occurrence of a position.",
-            );
-        }
-        Some(Remark::GaveUp) | None => {}
-    }
+    let note = |kind, text: &str| Note { kind, text: text.to_owned() };
+    let mut notes = Vec::from_iter(answer.judgement.remark.and_then(|remark| note_on(&answer.turn, remark)));
     if answer.gave_up {
-        note(
+        notes.push(note(
             "repetition_ignored",
             "Positions have occurred twice, and the search for what that changes gave up. A win or loss \
              given here may take longer, or be a draw by repetition.",
-        );
+        ));
     }
     if let Some(unlimited) = answer.without_limit {
-        let unlimited = decided(question, unlimited);
-        note("limit", &format!("Only the move limit makes this a draw. Without a limit, {unlimited}."));
+        let unlimited = decided(&answer.turn, unlimited);
+        notes.push(note(
+            "limit",
+            &format!("Only the move limit makes this a draw. Without a limit, {unlimited}."),
+        ));
     }
-    let of_moves = answer.choices.iter().flatten().map(|choice| choice.judgement);
-    let mut judgements = of_moves.chain([answer.judgement]).filter(|judgement| judgement.ending.is_none());
-    let lacks_distance = |verdict: Verdict| verdict.value != Value::Draw && verdict.dtz.is_none();
-    if !question.is_placing() && judgements.any(|judgement| lacks_distance(judgement.verdict)) {
-        note(
+    if lacks_distances(answer) {
+        notes.push(note(
             "values_only",
             "These tables hold values alone, which cannot guarantee progress or judge a running clock: \
              winning moves may go round in circles. Solving again with `--depth dtz` adds distances.",
-        );
+        ));
     }
     if answer.judgement.verdict.clock_ignored {
-        note("clock_ignored", "This is the value at clock 0. The move limit may yet make it a draw.");
+        notes.push(note(
+            "clock_ignored",
+            "This is the value at clock 0. The move limit may yet make it a draw.",
+        ));
     }
     notes
 }
 
 /// A move's value in a few words: `draw`, `win in 3` to the end of the game, or `loss, DTZ 7`.
-pub fn short_verdict(question: &Question, choice: &Choice<Play>) -> String {
-    match choice.judgement.verdict {
-        Verdict { value: Value::Win, .. } if choice.judgement.ending.is_some() => "win in 1".to_owned(),
-        verdict => short(question, verdict),
-    }
+pub fn short_verdict(turn: &Turn, choice: &Choice<Action>) -> String {
+    if choice.wins_at_once() { "win in 1".to_owned() } else { short(turn, choice.judgement.verdict) }
 }
 
 /// What sets a move apart from others of its value, if anything does.
-pub fn reason(question: &Question, choice: &Choice<Play>) -> Option<String> {
+pub fn reason(turn: &Turn, choice: &Choice<Action>) -> Option<String> {
     let ending = choice.judgement.ending.map(|ending| format!("ends the game: {ending}"));
+    let traps = choice.traps.as_ref().map(|traps| losing_replies(&traps.losing, &traps.safe));
     let remark = choice.judgement.remark.map(|remark| match remark {
-        Remark::DrawnByClock(fresh) => format!("but for the clock, a {}", short(question, fresh)),
-        Remark::DrawnByRepetition(fresh) => format!("but for repetition, a {}", short(question, fresh)),
+        Remark::DrawnByClock(fresh) => format!("but for the clock, a {}", short(turn, fresh)),
+        Remark::DrawnByRepetition(fresh) => format!("but for repetition, a {}", short(turn, fresh)),
         Remark::Detour => "longer, to avoid a repetition".to_owned(),
         Remark::GaveUp => "unless repetition draws".to_owned(),
-    });
-    let traps = choice.traps.map(|Traps { replies, losing, .. }| match (losing, replies) {
-        (0, _) => "no reply loses".to_owned(),
-        (1, _) => format!("1 of {replies} replies loses"),
-        _ => format!("{losing} of {replies} replies lose"),
     });
     [ending, traps, remark].into_iter().flatten().reduce(|all, next| format!("{all}; {next}"))
 }
 
-fn plies(count: u16) -> String {
-    if count == 1 { "1 ply".to_owned() } else { format!("{count} plies") }
+fn note_on(turn: &Turn, remark: Remark) -> Option<Note> {
+    Some(match remark {
+        Remark::DrawnByClock(fresh) => {
+            let left = plies(limit(turn)?.saturating_sub(turn.clock()));
+            let fresh = decided(turn, fresh);
+            let text =
+                format!("Only the clock makes this a draw: the limit comes in {left}. At clock 0, {fresh}.");
+            Note { kind: "clock", text }
+        }
+        Remark::DrawnByRepetition(fresh) => {
+            let fresh = decided(turn, fresh);
+            let text = format!("Only the repetition rule makes this a draw. Without the history, {fresh}.");
+            Note { kind: "repetition", text }
+        }
+        Remark::Detour => {
+            let text = "The win takes longer than in the tables, to avoid a third occurrence of a position.";
+            Note { kind: "detour", text: text.to_owned() }
+        }
+        // Its note is for the moves too.
+        Remark::GaveUp => return None,
+    })
 }
 
-fn short(question: &Question, verdict: Verdict) -> String {
-    match (plies_to_end(question, verdict), verdict.dtz) {
+/// Whether a win or a loss has no DTZ, although positions can repeat.
+fn lacks_distances(answer: &Answer) -> bool {
+    let is_cyclic =
+        Colour::BOTH.into_iter().all(|colour| answer.turn.rules().may_move_with(answer.turn.in_hand(colour)));
+    let of_moves = answer.choices.iter().flatten().map(|choice| choice.judgement);
+    let mut going_on = of_moves.chain([answer.judgement]).filter(|judgement| judgement.ending.is_none());
+    is_cyclic
+        && going_on.any(|judgement| judgement.verdict.value != Value::Draw && judgement.verdict.dtz.is_none())
+}
+
+fn limit(turn: &Turn) -> Option<u16> {
+    turn.game()?.position().limit()
+}
+
+fn plies(count: u16) -> String {
+    counted(count.into(), "ply", "plies")
+}
+
+fn short(turn: &Turn, verdict: Verdict) -> String {
+    match (plies_to_end(turn, verdict), verdict.dtz) {
         (Some(plies), _) => format!("{} in {plies}", verdict.value),
         (None, Some(dtz)) => format!("{}, DTZ {dtz}", verdict.value),
         (None, None) => verdict.value.to_string(),
     }
 }
 
-fn decided(question: &Question, verdict: Verdict) -> String {
-    let (mover, verb) = (question.turn(), if verdict.value == Value::Win { "wins" } else { "loses" });
-    match (plies_to_end(question, verdict), verdict.dtz) {
+fn decided(turn: &Turn, verdict: Verdict) -> String {
+    let mover = turn.mover();
+    let verb = if verdict.value == Value::Win { "wins" } else { "loses" };
+    let reset = if has_empty_hands(turn) { "removal" } else { "placement, removal" };
+    match (plies_to_end(turn, verdict), verdict.dtz) {
         (Some(count), _) => format!("{mover} {verb} in {}", plies(count)),
         (None, Some(dtz)) => {
-            format!("{mover} {verb}, with {} to the next removal or the end (DTZ {dtz})", plies(dtz))
+            format!("{mover} {verb}, with {} to the next {reset} or the end (DTZ {dtz})", plies(dtz))
         }
         (None, None) => format!("{mover} {verb} with best play"),
     }
 }
 
-/// With three pieces a side any removal ends the game, so the DTZ tells that too.
-fn plies_to_end(question: &Question, verdict: Verdict) -> Option<u16> {
-    let is_last_stretch = || [Colour::White, Colour::Black].map(|colour| question.pieces(colour)) == [3, 3];
-    verdict.dtm.or(verdict.dtz.filter(|_| is_last_stretch()))
+/// With three pieces a side on the board any removal ends the game, so the DTZ tells that too.
+fn plies_to_end(turn: &Turn, verdict: Verdict) -> Option<u16> {
+    let has_three = |colour| turn.men(colour) == FEWEST_MEN;
+    let is_last_stretch = has_empty_hands(turn) && Colour::BOTH.into_iter().all(has_three);
+    verdict.dtm.or(verdict.dtz.filter(|_| is_last_stretch))
+}
+
+fn has_empty_hands(turn: &Turn) -> bool {
+    Colour::BOTH.into_iter().all(|colour| turn.in_hand(colour) == 0)
 }

@@ -14,7 +14,7 @@ use super::{Problem, Refusal, batch, game, query, review, reviews, rules};
 use crate::Rules;
 use crate::analysis::Bot;
 use crate::probe::Tablebases;
-use crate::reply::Question;
+use crate::game::Turn;
 
 pub fn routes(tablebases: Arc<Tablebases>) -> Router {
     Router::new()
@@ -51,7 +51,7 @@ struct BotJson {
 fn bot(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<BotJson, Refusal> {
     let level = parameters.parsed("level", &format!("from 1 to {}", Bot::LEVELS))?;
     let seed = parameters.parsed("seed", "a whole number below 2^64")?;
-    let Question::Turn(game) = query::question(rules, parameters)? else {
+    let Turn::Step(game) = query::question(rules, parameters)? else {
         return Err(Problem::BotOwesRemoval.into());
     };
     let seed = seed_at_ply(seed.unwrap_or_else(|| fastrand::u64(..)), game.moves().len());

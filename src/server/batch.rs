@@ -22,7 +22,7 @@ use super::uploads::{Upload, Uploads};
 use super::work::Pool;
 use crate::notation::{Batch, BatchEntry};
 use crate::probe::Tablebases;
-use crate::reply::{QueryJson, Question};
+use crate::reply::QueryJson;
 use crate::{Error, Rules};
 
 /// Half a million positions in our own notation.
@@ -100,7 +100,7 @@ struct Asked {
 
 impl Asked {
     fn answer(&self, entry: &BatchEntry) -> Result<QueryJson, Refusal> {
-        let question = Question::from(entry.read(self.rules)?);
+        let question = entry.read(self.rules)?;
         self.detail.answer(&self.tablebases, self.rules, question)
     }
 }

@@ -7,7 +7,8 @@ use super::rules::Described;
 use crate::game::outline;
 use crate::notation;
 use crate::reply::words::Note;
-use crate::reply::{self, Play, Question};
+use crate::game::{Action, Turn};
+use crate::reply;
 use crate::{Colour, Game, Point, Result, Rules, Value};
 
 type Line = [String; 3];
@@ -45,11 +46,11 @@ struct LegalMove {
     closes: Vec<Line>,
 }
 
-pub fn describe(question: &Question, rules: Rules) -> Result<GameJson> {
-    let (turn, lines) = (question.turn(), outline::lines(rules));
+pub fn describe(question: &Turn, rules: Rules) -> Result<GameJson> {
+    let (turn, lines) = (question.mover(), outline::lines(rules));
     let game = match question {
-        Question::Turn(game) => Some(game),
-        Question::Removal(_) => None,
+        Turn::Step(game) => Some(game),
+        Turn::Removal { .. } => None,
     };
     let ending = game.and_then(Game::ending);
     let piece = |point: Point| Some((point.to_string(), name(question.at(point)?).into()));
@@ -62,7 +63,7 @@ pub fn describe(question: &Question, rules: Rules) -> Result<GameJson> {
         turn: name(turn),
         phase: match game {
             None => "removing",
-            Some(_) if question.is_placing() => "placing",
+            Some(_) if question.in_hand(Colour::White) + question.in_hand(Colour::Black) > 0 => "placing",
             Some(game) if outline::flies(&game.position()) => "flying",
             Some(_) => "sliding",
         },
@@ -78,9 +79,9 @@ pub fn describe(question: &Question, rules: Rules) -> Result<GameJson> {
     })
 }
 
-fn legal_moves(question: &Question, lines: &[[Point; 3]]) -> Result<Vec<LegalMove>> {
+fn legal_moves(question: &Turn, lines: &[[Point; 3]]) -> Result<Vec<LegalMove>> {
     match question {
-        Question::Turn(game) => {
+        Turn::Step(game) => {
             let position = game.position();
             let described = position.legal_moves().into_iter().map(|played| {
                 let next = position.play(played)?;
@@ -90,9 +91,9 @@ fn legal_moves(question: &Question, lines: &[[Point; 3]]) -> Result<Vec<LegalMov
             });
             described.collect()
         }
-        Question::Removal(pending) => {
+        Turn::Removal { pending, .. } => {
             let removal =
-                |(point, _)| LegalMove { r#move: Play::Removal(point).to_string(), closes: Vec::new() };
+                |(point, _)| LegalMove { r#move: Action::Removal(point).to_string(), closes: Vec::new() };
             Ok(pending.choices().into_iter().map(removal).collect())
         }
     }

@@ -4,7 +4,9 @@ use super::Refusal;
 use super::parameters::Parameters;
 use crate::Rules;
 use crate::probe::Tablebases;
-use crate::reply::{Oracle, QueryJson, Question};
+use crate::game::Turn;
+use crate::notation::{Notation, read_turn};
+use crate::reply::{Oracle, QueryJson};
 
 /// The reply to a GET.
 pub fn answer(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<QueryJson, Refusal> {
@@ -12,8 +14,8 @@ pub fn answer(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) ->
 }
 
 /// What `position` and `moves` ask about.
-pub fn question(rules: Rules, parameters: &Parameters) -> Result<Question, Refusal> {
-    Ok(Question::read(parameters.position()?, parameters.moves(), rules)?)
+pub fn question(rules: Rules, parameters: &Parameters) -> Result<Turn, Refusal> {
+    Ok(read_turn(parameters.position()?, parameters.moves(), rules, Notation::Auto)?)
 }
 
 /// How much an answer says.
@@ -35,10 +37,9 @@ impl Detail {
         self,
         tablebases: &Tablebases,
         rules: Rules,
-        question: Question,
+        question: Turn,
     ) -> Result<QueryJson, Refusal> {
-        let tablebase = tablebases.get(rules)?;
-        let oracle = Oracle::new(&tablebase)?;
+        let oracle = Oracle::new(tablebases, rules)?;
         let answer = match self {
             Detail::Value => oracle.value(question)?,
             Detail::Moves => oracle.ranked(question)?,

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::Refusal;
 use super::reviews::{FileRequest, check_length};
 use super::rules::Described;
-use crate::analysis::Review;
-use crate::notation::RuleChoice;
-use crate::reply::review::{GameJson, read_games, review_all, reviewer_for};
+use crate::analysis::{Review, Reviewer};
+use crate::notation::{Notation, RuleChoice};
+use crate::reply::review::{GameJson, read_games, review_all};
 
 #[derive(Serialize)]
 pub struct Reviews {
@@ -32,10 +32,10 @@ struct Extras {
 
 /// Reviews every game of a file, in any notation and encoding. It fails if no game can be read.
 pub fn review(request: FileRequest<'_>) -> Result<Reviews, Refusal> {
-    let tablebase = &*request.tablebases.get(request.rules)?;
-    let records = read_games(request.file, RuleChoice::by_tag(request.rules))?;
+    let records = read_games(request.file, &RuleChoice::by_tag(request.rules), Notation::Auto)?;
     check_length(records.iter().flatten().map(|record| record.game.moves().len()).sum())?;
-    let outcomes = review_all(&reviewer_for(tablebase, &records)?, records)?;
+    let is_gone = || request.gone.load(std::sync::atomic::Ordering::Relaxed);
+    let outcomes = review_all(&Reviewer::new(request.tablebases).stopping_when(&is_gone), records)?;
     let extras = |review: &Review| Extras {
         rule_set: review.record.game.position().rules().into(),
         missing_command: review.missing.clone(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{ChildStdin, ChildStdout, Stdio};
 
 use fastrand::Rng;
-use trilha::internal::analysis::{AlphaBeta, Bot, rank_without_traps};
+use trilha::internal::analysis::{AlphaBeta, Bot, rank_by_value};
 use trilha::internal::notation::write_fen;
 use trilha::{Colour, Game, Move, Position, Rules, Tablebase, Value};
 
@@ -84,7 +84,7 @@ fn referee(tables: &Path, rules: Rules, games: usize) -> usize {
         output: BufReader::new(process.stdout.take().unwrap()),
     };
     let value_for = |colour: Colour, game: &Game| {
-        let value = rank_without_traps(&tablebase, game).unwrap().verdict.value;
+        let value = rank_by_value(&tablebase, game).unwrap().verdict.value;
         if game.position().turn() == colour { value } else { -value }
     };
 

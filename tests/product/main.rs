@@ -3,7 +3,6 @@
 
 mod analyse;
 mod batch;
-mod bots;
 mod counts;
 mod crashes;
 mod damage;

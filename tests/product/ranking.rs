@@ -1,7 +1,6 @@
 //! The laws that every ranking obeys, on positions from random games.
 
-use trilha::internal::analysis::{Assessment, assess, best_move, rank_without_traps};
-use trilha::{Game, Move, Position, Rules, Tablebase, Value};
+use trilha::{Game, Position, Rules, Tablebase, Value};
 
 use crate::support::solved;
 
@@ -43,28 +42,6 @@ fn every_legal_move_is_ranked_and_the_first_has_the_positions_verdict() {
             let merits: Vec<_> = ranking.moves.iter().map(|ranked| merit(ranked.verdict)).collect();
             assert!(merits.iter().rev().is_sorted(), "{position}");
             assert!(merits.first().is_none_or(|&best| best == merit(ranking.verdict)), "{position}");
-
-            let plain = rank_without_traps(&tablebase, &game).unwrap().moves;
-            assert_eq!(best_move(&tablebase, &position).unwrap(), plain.first().map(|ranked| ranked.played));
         }
     }
-}
-
-#[test]
-fn traps_count_the_replies_that_lose() {
-    let mut traps_seen = 0;
-    for tablebase in four_men() {
-        for position in positions(tablebase.rules(), 40) {
-            let Assessment { choices, .. } = assess::<Move>(&tablebase, &Game::new(position)).unwrap();
-            for choice in choices.iter().filter(|choice| choice.judgement.verdict.value == Value::Draw) {
-                let replies = rank_without_traps(&tablebase, &Game::new(choice.next)).unwrap().moves;
-                let losing = replies.iter().filter(|reply| reply.verdict.value == Value::Loss).count();
-                let counted =
-                    choice.traps.map_or((0, 0), |traps| (traps.losing.into(), traps.replies.into()));
-                assert_eq!(counted, (losing, replies.len()), "{position}, {}", choice.played);
-                traps_seen += losing;
-            }
-        }
-    }
-    assert!(traps_seen > 0);
 }

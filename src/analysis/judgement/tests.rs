@@ -1,7 +1,7 @@
 //! The search for repetitions against a search that plays the game out move by move.
 
 use super::*;
-use crate::game::{Colour, Depth, Move, Rules};
+use crate::game::{Colour, Depth, Move, Rules, Table};
 use crate::solve::Solver;
 
 /// As far as the plain search can look in a moment.
@@ -20,7 +20,7 @@ fn can_force(tablebase: &Tablebase, game: &mut Game, winner: Colour, metric: Met
     if verdict.value != winning {
         return false;
     }
-    if game.moves().last().is_some_and(|last| last.removes.is_some()) {
+    if game.moves().last().is_some_and(|last| last.resets_clock()) {
         return metric == Metric::Dtz || distance.unwrap() <= plies;
     }
     if distance.unwrap() > plies {
@@ -52,7 +52,7 @@ fn dithering_games(tablebase: &Tablebase, table: Table, count: usize) -> Vec<Gam
         let dtz =
             |position: &Position| tablebase.probe(position).unwrap().dtz.filter(|dtz| (1..=7).contains(dtz));
         while dtz(&game.position()).is_some() && game.ending().is_none() && game.moves().len() < 12 {
-            if !repetition::seen_twice(&game).is_empty() {
+            if History::of(&game).seen_twice().len() > 0 {
                 games.push(game.clone());
             }
             let position = game.position();
@@ -121,14 +121,16 @@ fn history_is_judged_as_a_plain_search_judges_it() {
 #[test]
 fn values_alone_and_small_budgets_are_right_or_say_that_they_gave_up() {
     let rules = Rules::CLASSIC.with_flying(false);
-    let ((_with, tablebase), (_without, values_only)) = (solve(rules, Depth::Dtz), solve(rules, Depth::None));
-    let (mut corrected, mut given_up) = (0, 0);
+    let (_with, tablebase) = solve(rules, Depth::Dtz);
+    let (_without, values_only) = solve(rules, Depth::None);
+    let mut corrected = 0;
+    let mut given_up = 0;
     for game in dithering_games(&tablebase, Table::sliding(4, 3), 200) {
         let exact = judge(&tablebase, &game).unwrap().verdict.value;
         let plain = tablebase.value(&game.position()).unwrap();
-        for (tablebase, budget) in [(&values_only, 20_000), (&tablebase, 500)] {
+        for (tablebase, look_ups) in [(&values_only, 500), (&tablebase, 12)] {
             let Judgement { verdict, remark, .. } =
-                Judge { budget, ..Judge::new(tablebase, &game) }.current().unwrap();
+                Judge::new(tablebase, &History::of(&game), &Budget::of_look_ups(look_ups)).current().unwrap();
             let gave_up = remark == Some(Remark::GaveUp);
             assert_eq!(verdict.value, if gave_up { plain } else { exact }, "{game:?}");
             given_up += usize::from(gave_up);
@@ -142,8 +144,9 @@ fn values_alone_and_small_budgets_are_right_or_say_that_they_gave_up() {
 fn symmetric_positions_have_the_same_traps() {
     let (_directory, tablebase) = solve(Rules::TRILHA, Depth::Dtz);
     let traps = |position| {
-        let choices = crate::analysis::assess::<Move>(&tablebase, &Game::new(position)).unwrap().choices;
-        choices.iter().filter_map(|choice| choice.traps).map(|traps| traps.score).collect::<Vec<_>>()
+        let choices =
+            crate::analysis::ranking::assess::<Move>(&tablebase, &Game::new(position)).unwrap().choices;
+        choices.iter().filter_map(|choice| choice.traps.as_ref()).map(|traps| traps.score).collect::<Vec<_>>()
     };
     let mut random = fastrand::Rng::with_seed(5);
     let mut scores_seen = 0;

@@ -1,38 +1,46 @@
 //! Judges every move of a game, and finds the one that decided it.
 
-mod annotate;
-mod plot;
-mod words;
+mod site;
+mod walk;
+mod warning;
 
-use std::collections::HashSet;
+pub use site::{SiteDifferences, under_own_rules};
+pub use warning::Warning;
 
-use super::judgement::{Remark, decided_without_limit, judge, unless_missing, unlimited_tablebase};
-use super::ranking::{RankedMove, rank_without_traps};
-use crate::error::{Error, Result};
+use super::budget::Stop;
+use super::history::History;
+use super::limit::Unlimited;
+use super::mistake::{Fault, MistakeKind};
+use super::ranking::RankedMove;
+use super::refutation::Refutation;
+use crate::error::Result;
 use crate::game::{Colour, Ending, Game, Move, Position, Rules, Value};
 use crate::notation::Record;
-use crate::probe::Tablebase;
+use crate::probe::{Tablebase, Tablebases};
+use walk::Walk;
 
-/// A game with each of its plies judged.
+/// A game with each of its moves judged. [`Tablebase::review`] makes it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Review {
-    /// The game as it was read.
-    pub record: Record,
     /// The verdict on each move, in order.
-    pub plies: Vec<Ply>,
+    pub plies: Vec<ReviewedMove>,
+    /// The game, under the rules that it was judged by.
+    pub(crate) record: Record,
     /// The value of the last position for White, if it is known.
-    pub last_value: Option<Value>,
+    pub(crate) last_value: Option<Value>,
     /// Why the game is over, if it is.
-    pub ending: Option<Ending>,
-    /// The draws by rule that the record plays past, each after so many plies.
-    pub passed_draws: Vec<(usize, Ending)>,
+    pub(crate) ending: Option<Ending>,
     /// The command that solves the first table that was missing.
-    pub missing: Option<String>,
+    pub(crate) missing: Option<String>,
+    /// What became of the rules of the record's site, if that needs saying.
+    site_warning: Option<Warning>,
 }
 
 /// One move, judged for the player who made it. `None` is a value outside the solved tables.
 #[derive(Clone, Debug)]
-pub struct Ply {
+#[non_exhaustive]
+pub struct ReviewedMove {
     /// The ply's place in the game, from 1.
     pub number: usize,
     /// The player who moved.
@@ -45,31 +53,28 @@ pub struct Ply {
     pub after: Option<Value>,
     /// The quickest win or the slowest loss. In a draw, the move played if it keeps the draw.
     pub best: Option<Move>,
-    /// What the move threw away, if anything.
-    pub fault: Option<Fault>,
-    /// After a fault, every move that would have avoided it, best first.
+    /// After a mistake or a missed win in 1, every move that would have been better, best first.
     pub better: Vec<RankedMove>,
+    /// Whether some legal move would have given away a win or a draw.
+    pub is_decision: bool,
+    /// Before the move.
+    pub(crate) position: Position,
+    /// What the move threw away, if anything.
+    pub(crate) fault: Option<Fault>,
     /// The first of the better moves would have won the game on the spot.
-    pub missed_win_in_one: bool,
+    pub(crate) missed_win_in_one: bool,
+    /// For a mistake.
+    pub(crate) refutation: Option<Refutation>,
+    pub(crate) kind: Option<MistakeKind>,
     /// What there is to know about `after`.
-    pub caveat: Option<Caveat>,
-}
-
-/// How a move fell short.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    /// A win became a loss.
-    WinToLoss,
-    /// A win became a draw.
-    WinToDraw,
-    /// A draw became a loss.
-    DrawToLoss,
-    /// The game is still won, but could have been over.
-    SlowerWin,
+    pub(crate) caveat: Option<Caveat>,
+    /// The draw by rule that the move brought about, if the record plays on.
+    pub(crate) passed_draw: Option<Ending>,
 }
 
 /// A draw rule that a value depends on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Caveat {
     /// A draw only because the clock is running.
     Clock,
@@ -77,196 +82,162 @@ pub enum Caveat {
     Repetition,
     /// A draw only because there is a move limit.
     Limit,
-    /// The search for repetitions gave up, so the value leaves the history out.
+    /// The search for repetitions gave up, so the verdict on the move leaves the history out.
     RepetitionIgnored,
     /// The tables hold values alone, so the value leaves the clock out.
     ClockIgnored,
 }
 
-/// Reviews one game. A missing table is no error: its plies are unknown.
-pub fn review(tablebase: &Tablebase, record: impl Into<Record>) -> Result<Review> {
-    let record = record.into();
-    Reviewer::new(tablebase, [record.game.position().rules()])?.review(record)
+impl Tablebase {
+    /// Judges every move of a [`Game`], or of a record that was read from a file.
+    ///
+    /// The game is judged by its own rules, with their tables from this tablebase's directory. A missing
+    /// table is no error: its plies have no values, and [`Review::warnings`] says how to solve it.
+    ///
+    /// ```
+    /// use trilha::{Colour, Game, Position, Rules, Solver, Tablebase, Value};
+    ///
+    /// let directory = tempfile::tempdir()?;
+    /// Solver::new(&directory, Rules::TRILHA).pieces(6).run()?;
+    /// let mut game = Game::new(Position::parse("W: a7 d7 b4 B: c5 f4 d1 b", Rules::TRILHA)?);
+    /// game.play("d1-d2".parse()?)?;
+    ///
+    /// let review = Tablebase::open(&directory, Rules::TRILHA)?.review(game)?;
+    /// let mistake = review.deciding_mistake().unwrap();
+    /// assert_eq!(mistake.after, Some(Value::Loss));
+    /// assert_eq!(mistake.kind(), Some("mill-not-blocked"));
+    /// assert_eq!(mistake.refutation()[0].to.to_string(), "g7");
+    /// assert_eq!(review.accuracy(Colour::Black), Some(0.0));
+    /// assert!(review.summary().contains("The deciding mistake is Black's 1... d1-d2"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn review(&self, game: impl Into<Record>) -> Result<Review> {
+        let tablebases = Tablebases::open(self.directory(), self.rules())?;
+        Reviewer { tablebases: &tablebases, already_open: Some(self), stop: Stop::NEVER }.review(game.into())
+    }
 }
 
-/// Reviews many games, from any thread, opening each rule set's tables once.
+/// Judges one move in the position that a game has reached, as a review would.
+pub fn review_move(tablebase: &Tablebase, game: &Game, played: Move) -> Result<ReviewedMove> {
+    game.clone().play(played)?;
+    // A review would pass over a missing table.
+    tablebase.value(&game.position())?;
+    Walk::new(tablebase, None, History::of(game))?.play(played)
+}
+
+/// Reviews games under any rules, from any thread.
 pub struct Reviewer<'a> {
-    given: &'a Tablebase,
-    /// The tables of other rules in the same directory.
-    others: Vec<Tablebase>,
+    tablebases: &'a Tablebases,
+    /// A caller's own tablebase, which has its files mapped.
+    already_open: Option<&'a Tablebase>,
+    stop: Stop<'a>,
 }
 
 impl<'a> Reviewer<'a> {
-    /// Prepares for games under each of `rules`, which may repeat.
-    pub fn new(given: &'a Tablebase, rules: impl IntoIterator<Item = Rules>) -> Result<Reviewer<'a>> {
-        let mut reviewer = Reviewer { given, others: Vec::new() };
-        for rules in rules.into_iter().collect::<HashSet<_>>() {
-            if reviewer.tablebase(rules).is_none() {
-                reviewer.others.push(Tablebase::open(given.directory(), rules)?);
-            }
-            let unlimited = reviewer.tablebase(rules).map(unlimited_tablebase).transpose()?;
-            reviewer.others.extend(unlimited.flatten());
-        }
-        Ok(reviewer)
+    pub fn new(tablebases: &'a Tablebases) -> Reviewer<'a> {
+        Reviewer { tablebases, already_open: None, stop: Stop::NEVER }
+    }
+
+    /// Asks `should_stop` before each ply, and fails with `Error::Interrupted` once it says so.
+    pub fn stopping_when(self, should_stop: &'a (dyn Fn() -> bool + Sync)) -> Reviewer<'a> {
+        Reviewer { stop: Stop(should_stop), ..self }
     }
 
     /// Judges every ply. After a draw by rule it goes on as if the count had started again.
-    pub fn review(&self, record: Record) -> Result<Review> {
+    pub fn review(&self, mut record: Record) -> Result<Review> {
+        self.stop.check()?;
+        let site_warning = under_own_rules(self.tablebases, &mut record)?;
         let start = record.game.positions()[0];
-        let unprepared = || Error::invalid(format!("no tables were opened for {}", start.rules()));
-        let mut walk = Walk {
-            tablebase: self.tablebase(start.rules()).ok_or_else(unprepared)?,
-            unlimited: self
-                .tablebase(start.rules().with_limit(None)?)
-                .filter(|_| start.rules().limit().is_some()),
-            game: Game::new(start),
-            missing: None,
-        };
-        let (mut plies, mut passed_draws) = (Vec::new(), Vec::new());
-        // The ply at which `walk.game` starts.
-        let mut first = 0;
-        let mut value = walk.value()?.0;
-        for (number, &played) in (1..).zip(record.game.moves()) {
-            if let Some(draw) = walk.game.ending() {
-                passed_draws.push((number - 1, from_start(draw, first)));
-                let position = walk.game.position();
-                walk.game =
-                    Game::new(if draw == Ending::MoveLimit { position.without_clock() } else { position });
-                (first, value) = (number - 1, walk.value()?.0);
-            }
-            let ply = walk.play(number, played, value)?;
-            value = ply.after.map(|after| -after);
-            plies.push(ply);
-        }
-        let last_value = value.map(|value| for_white(value, walk.game.position().turn()));
-        let ending = walk.game.ending().map(|ending| from_start(ending, first));
-        Ok(Review { record, plies, last_value, ending, passed_draws, missing: walk.missing })
-    }
+        let cached = self.tablebases.get(start.rules())?;
+        let tablebase = self.already_open.filter(|open| open.rules() == start.rules()).unwrap_or(&cached);
+        let unlimited = Unlimited::open(self.tablebases, start.rules())?;
 
-    fn tablebase(&self, rules: Rules) -> Option<&Tablebase> {
-        [self.given].into_iter().chain(&self.others).find(|tablebase| tablebase.rules() == rules)
+        let mut walk = Walk::new(tablebase, unlimited, History::starting_at(start, 0))?;
+        let mut plies: Vec<ReviewedMove> = Vec::new();
+        for &played in record.game.moves() {
+            self.stop.check()?;
+            let passed_draw = walk.pass_any_draw()?;
+            if let Some(previous) = plies.last_mut() {
+                previous.passed_draw = passed_draw;
+            }
+            plies.push(walk.play(played)?);
+        }
+        Ok(Review {
+            plies,
+            record,
+            last_value: walk.value_for_white(),
+            ending: walk.ending(),
+            missing: walk.missing,
+            site_warning,
+        })
     }
 }
 
-/// A game on its way through the tables.
-struct Walk<'a> {
-    tablebase: &'a Tablebase,
-    unlimited: Option<&'a Tablebase>,
-    game: Game,
-    missing: Option<String>,
-}
-
-impl Walk<'_> {
-    /// The value now, for the player to move.
-    fn value(&mut self) -> Result<(Option<Value>, Option<Caveat>)> {
-        if let Some(ending) = self.game.ending() {
-            return Ok((Some(ending.value()), None));
-        }
-        let judgement = match judge(self.tablebase, &self.game) {
-            Err(Error::Missing { command, .. }) => {
-                self.missing.get_or_insert(command);
-                return Ok((None, None));
-            }
-            judgement => judgement?,
-        };
-        let caveat = match (judgement.remark, self.unlimited) {
-            (Some(Remark::DrawnByClock(_)), _) => Some(Caveat::Clock),
-            (Some(Remark::DrawnByRepetition(_)), _) => Some(Caveat::Repetition),
-            (Some(Remark::GaveUp), _) => Some(Caveat::RepetitionIgnored),
-            (_, Some(unlimited)) if judgement.verdict.value == Value::Draw => {
-                decided_without_limit(unlimited, &self.game.position())?.map(|_| Caveat::Limit)
-            }
-            _ => judgement.verdict.clock_ignored.then_some(Caveat::ClockIgnored),
-        };
-        Ok((Some(judgement.verdict.value), caveat))
-    }
-
-    fn play(&mut self, number: usize, played: Move, before: Option<Value>) -> Result<Ply> {
-        let position = self.game.position();
-        self.game.play(played)?;
-        let (after, caveat) = self.value()?;
-        let after = after.map(|value| -value);
-        let mut ply = Ply {
-            number,
-            mover: position.turn(),
-            played,
-            before,
-            after,
-            best: None,
-            fault: None,
-            better: Vec::new(),
-            missed_win_in_one: false,
-            caveat,
-        };
-        match before.zip(after) {
-            Some((Value::Draw, Value::Draw)) => ply.best = Some(played),
-            Some((before, after)) => {
-                self.game.undo();
-                // Telling draws apart is dear, and matters only where they are offered as better.
-                let ranking = if before == Value::Draw {
-                    self.tablebase.rank(&self.game)
-                } else {
-                    rank_without_traps(self.tablebase, &self.game)
-                };
-                self.game.play(played)?;
-                if let Some(ranking) = unless_missing(ranking)? {
-                    ply.compare(position, after, ranking.moves);
-                }
-            }
-            None => {}
-        }
-        Ok(ply)
-    }
-}
-
-impl Ply {
+impl ReviewedMove {
     /// Whether the move changed the value.
     pub fn is_mistake(&self) -> bool {
         self.fault.is_some_and(|fault| fault != Fault::SlowerWin)
     }
 
-    fn compare(&mut self, position: Position, after: Value, ranked: Vec<RankedMove>) {
-        let wins_at_once = |played: Move| {
-            position.play_unchecked(played).ending().is_some_and(|end| end.value() == Value::Loss)
-        };
-        let can_end = !wins_at_once(self.played) && ranked.iter().any(|other| wins_at_once(other.played));
-        self.best = ranked.first().map(|best| best.played);
-        let is_better =
-            |other: &RankedMove| other.verdict.value > after || can_end && wins_at_once(other.played);
-        self.better = ranked.into_iter().filter(is_better).collect();
-        self.missed_win_in_one = can_end;
-        self.fault = self.better.first().map(|best| match (best.verdict.value, after) {
-            (_, Value::Win) => Fault::SlowerWin,
-            (Value::Win, Value::Draw) => Fault::WinToDraw,
-            (Value::Win, _) => Fault::WinToLoss,
-            _ => Fault::DrawToLoss,
-        });
+    /// For a mistake, the moves that punish it, the opponent's first. Empty if the game is over.
+    pub fn refutation(&self) -> &[Move] {
+        self.refutation.as_ref().map_or(&[], |refutation| &refutation.moves)
+    }
+
+    /// The kind of a mistake, such as `mill-not-blocked`, where the board shows one.
+    pub fn kind(&self) -> Option<&'static str> {
+        self.kind.map(MistakeKind::code)
     }
 }
 
 impl Review {
+    /// The rules that the game was judged by.
+    pub fn rules(&self) -> Rules {
+        self.record.game.position().rules()
+    }
+
     /// The last mistake that left the game with the value that it has at the end.
-    pub fn deciding_mistake(&self) -> Option<&Ply> {
-        let decides = |ply: &&Ply| ply.after.map(|after| for_white(after, ply.mover)) == self.last_value;
+    pub fn deciding_mistake(&self) -> Option<&ReviewedMove> {
+        let decides =
+            |ply: &&ReviewedMove| ply.after.map(|after| for_white(after, ply.mover)) == self.last_value;
         self.plies.iter().filter(|ply| ply.is_mistake()).rfind(decides)
     }
 
+    /// The share of a side's [decisions](ReviewedMove::is_decision) with no mistake, from 0 to 1.
+    /// `None` if it had none to make.
+    pub fn accuracy(&self, colour: Colour) -> Option<f64> {
+        let decisions = self.plies.iter().filter(|ply| ply.mover == colour && ply.is_decision);
+        let sound = decisions.clone().filter(|ply| !ply.is_mistake()).count();
+        let count = decisions.count();
+        (count > 0).then(|| sound as f64 / count as f64)
+    }
+
     /// White's value at the start and after each ply.
-    fn values_for_white(&self) -> Vec<Option<Value>> {
-        let of = |ply: &Ply, value: Option<Value>| value.map(|value| for_white(value, ply.mover));
+    pub(crate) fn values_for_white(&self) -> Vec<Option<Value>> {
+        let of = |ply: &ReviewedMove, value: Option<Value>| value.map(|value| for_white(value, ply.mover));
         let start = self.plies.first().map_or(self.last_value, |ply| of(ply, ply.before));
         [start].into_iter().chain(self.plies.iter().map(|ply| of(ply, ply.after))).collect()
+    }
+
+    /// The first draw by rule that the record plays past, after so many plies.
+    pub(crate) fn first_passed_draw(&self) -> Option<(usize, Ending)> {
+        let at_the_start = self.plies.first().and(self.record.game.positions()[0].ending());
+        let later = || self.plies.iter().find_map(|ply| Some((ply.number, ply.passed_draw?)));
+        at_the_start.map(|draw| (0, draw)).or_else(later)
+    }
+
+    /// What limits the review, besides the record's own warnings.
+    pub(crate) fn limits(&self) -> Vec<Warning> {
+        let passed = self.first_passed_draw().map(|(ply, rule)| Warning::PlayedPastDraw { ply, rule });
+        let missing = self.missing.clone().map(|command| Warning::MissingTables { command });
+        let mut in_doubt = self.plies.iter().filter(|ply| ply.caveat == Some(Caveat::RepetitionIgnored));
+        let gave_up = in_doubt
+            .next()
+            .map(|first| Warning::SearchGaveUp { ply: first.number, plies: 1 + in_doubt.count() });
+        [self.site_warning.clone(), passed, missing, gave_up].into_iter().flatten().collect()
     }
 }
 
 fn for_white(value: Value, mover: Colour) -> Value {
     if mover == Colour::White { value } else { -value }
-}
-
-/// Renumbers a repetition that was counted from ply `first`.
-fn from_start(ending: Ending, first: usize) -> Ending {
-    match ending {
-        Ending::Repetition(plies) => Ending::Repetition(plies.map(|ply| ply + first)),
-        other => other,
-    }
 }

@@ -1,6 +1,6 @@
 //! The ranking of moves in the protocol's terms: half turns, and scores from White's side.
 
-use crate::analysis::{Assessment, Remark, assess, assess_removals, equally_good};
+use crate::analysis::{Assessment, Remark, assess_turn, equally_good};
 use crate::game::{Action, Turn};
 use crate::{Colour, Move, Point, Tablebase, Value, Verdict};
 
@@ -32,17 +32,11 @@ impl Advice {
         turn: &Turn,
         random: Option<&mut fastrand::Rng>,
     ) -> crate::Result<Advice> {
-        Ok(match turn {
-            Turn::Step(game) => {
-                let split = |played: Move| (Action::step(played.from, played.to), played.removes);
-                Advice::from_assessment(assess(tablebase, game)?, split, random)
-            }
-            Turn::Removal { pending, .. } => {
-                let is_placement = pending.in_hand(!pending.turn()) > 0;
-                let assessment = assess_removals(tablebase, &pending.choices(), is_placement)?;
-                Advice::from_assessment(assessment, |point: Point| (Action::Removal(point), None), random)
-            }
-        })
+        let split = |action| match action {
+            Action::Move(Move { from, to, removes }) => (Action::step(from, to), removes),
+            Action::Removal(_) => (action, None),
+        };
+        Ok(Advice::from_assessment(assess_turn(tablebase, turn)?, split, random))
     }
 
     fn from_assessment<T>(

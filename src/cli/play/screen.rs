@@ -1,48 +1,55 @@
 //! The board, with the state of the game beside it.
 
 use super::series::Series;
+use crate::game::{Colour, Game, Move, Point};
 use crate::notation::draw_board;
-use crate::{Colour, Move, Point, Position};
+use crate::reply::paint::Colours;
 
-const BOARD_WIDTH: usize = 28;
+/// Where the panel starts.
+const PANEL_COLUMN: usize = 32;
 
-pub fn draw(series: &Series, colours: bool) -> String {
-    let position = series.game.position();
-    let at = |point| match series.closing {
-        Some(step) if step.to == point => Some(position.turn()),
-        Some(step) if step.from == Some(point) => None,
-        _ => position.at(point),
-    };
-    let side = |colour| {
-        let on_board = Point::all().filter(|&point| at(point) == Some(colour)).count();
-        let is_placed = series.closing.is_some_and(|step| step.from.is_none()) && colour == position.turn();
-        let in_hand = position.in_hand(colour) - u8::from(is_placed);
-        let status = match in_hand {
-            0 if on_board == 3 && position.rules().flying() => ", flying".to_owned(),
-            0 => String::new(),
-            _ => format!(", {in_hand} in hand"),
-        };
-        format!("{colour} ({}): {on_board} on the board{status}", series.name(colour))
-    };
-    let panel =
-        [side(Colour::White), side(Colour::Black), String::new(), clock(position), repetition(series)];
+pub fn draw(series: &Series, colours: Colours) -> String {
+    let turn = series.turn();
+    let game = series.game();
+    let panel = [
+        side(series, Colour::White),
+        side(series, Colour::Black),
+        String::new(),
+        clock(game),
+        repetition(game),
+    ];
+    let latest = series.closing_step().or(game.moves().last().copied());
 
-    let latest = series.closing.or(series.game.moves().last().copied());
     let mut points = Point::all();
     let mut screen = String::new();
-    for (row, line) in draw_board(position.rules().diagonals(), at).lines().enumerate() {
+    for (row, line) in draw_board(turn.rules().diagonals(), |point| turn.at(point)).lines().enumerate() {
         for character in line.chars() {
-            match matches!(character, 'W' | 'B' | '.').then(|| points.next()).flatten() {
-                Some(point) if colours => screen += &paint(character, point, latest),
+            let point = if matches!(character, 'W' | 'B' | '.') { points.next() } else { None };
+            match point {
+                Some(point) if colours == Colours::On => screen += &paint(character, point, latest),
                 _ => screen.push(character),
             }
         }
         if let Some(text) = panel.get(row).filter(|text| !text.is_empty()) {
-            screen += &format!("{:gap$}{text}", "", gap = BOARD_WIDTH + 4 - line.len());
+            screen += &format!("{:gap$}{text}", "", gap = PANEL_COLUMN - line.len());
         }
         screen.push('\n');
     }
     screen
+}
+
+fn side(series: &Series, colour: Colour) -> String {
+    let turn = series.turn();
+    let on_board = turn.on_board(colour);
+    let in_hand = turn.in_hand(colour);
+    let mut text = format!("{colour} ({}): {on_board} on the board", series.name(colour));
+    if in_hand > 0 {
+        text += &format!(", {in_hand} in hand");
+    }
+    if turn.ending().is_none() && on_board > 0 && turn.rules().flies(on_board, in_hand) {
+        text += ", flying";
+    }
+    text
 }
 
 /// Gives each side its colour, and inverts the points that the latest move changed.
@@ -52,23 +59,20 @@ fn paint(character: char, point: Point, latest: Option<Move>) -> String {
         'B' => "1;36",
         _ => "0",
     };
-    let changed = latest.is_some_and(|it| [it.from, Some(it.to), it.removes].contains(&Some(point)));
+    let changed =
+        latest.is_some_and(|played| [played.from, Some(played.to), played.removes].contains(&Some(point)));
     format!("\x1b[{colour}{}m{character}\x1b[0m", if changed { ";7" } else { "" })
 }
 
-fn clock(position: Position) -> String {
-    match position.rules().limit() {
-        Some(limit) if position.in_hand(position.turn()) == 0 => {
-            format!("Plies without a mill: {} of {limit}", position.clock())
-        }
-        _ => String::new(),
-    }
+fn clock(game: &Game) -> String {
+    let position = game.position();
+    let Some(limit) = position.limit().filter(|_| position.is_cyclic()) else { return String::new() };
+    let reset = if position.table().in_hand() > 0 { "a mill or a placement" } else { "a mill" };
+    format!("Plies without {reset}: {} of {limit}", position.clock())
 }
 
-fn repetition(series: &Series) -> String {
-    let at_clock_zero = |position: &Position| position.with_clock(0).ok();
-    let now = at_clock_zero(&series.game.position());
-    match series.game.positions().iter().filter(|past| at_clock_zero(past) == now).count() {
+fn repetition(game: &Game) -> String {
+    match game.occurrences(game.position()).count() {
         2 => "Second time in this position; a third draws".to_owned(),
         _ => String::new(),
     }

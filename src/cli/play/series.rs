@@ -1,8 +1,9 @@
 //! A series of games between the same two players, who swap colours after each.
 
 use crate::analysis::Bot;
-use crate::notation::write_pgn;
-use crate::{Colour, Game, Move, Position, Tablebase, Value};
+use crate::game::{Action, Colour, Draws, Game, Move, Position, Problem, Turn, Value};
+use crate::notation::{self, Notation, play_moves};
+use crate::probe::Tablebase;
 
 /// How a game ended.
 #[derive(Clone)]
@@ -13,11 +14,10 @@ pub struct Outcome {
 }
 
 pub struct Series {
-    pub game: Game,
-    /// A step that has closed a mill, while its player chooses the removal.
-    pub closing: Option<Move>,
+    /// The game that is being played. It starts at a whole turn.
+    turn: Turn,
     /// An end that the players chose: a resignation or an agreed draw.
-    pub conceded: Option<Outcome>,
+    conceded: Option<Outcome>,
     /// The bot's level; `None` between friends.
     level: Option<u8>,
     /// The colour that the first player, who is never the bot, has in this game.
@@ -31,15 +31,47 @@ pub struct Series {
 impl Series {
     pub fn new(start: Position, level: Option<u8>, first: Colour, seed: u64) -> crate::Result<Series> {
         level.map(|level| Bot::new(level, seed)).transpose()?;
-        let game = Game::new(start);
-        Ok(Series { game, closing: None, conceded: None, level, first, seed, round: 1, results: Vec::new() })
+        Ok(Series { turn: start.into(), conceded: None, level, first, seed, round: 1, results: Vec::new() })
     }
 
     pub fn next_game(&mut self) {
         self.results.extend(self.result());
-        self.game = Game::new(self.game.positions()[0]);
-        (self.closing, self.conceded) = (None, None);
-        (self.first, self.round) = (!self.first, self.round + 1);
+        self.turn = self.game().positions()[0].into();
+        self.conceded = None;
+        self.first = !self.first;
+        self.round += 1;
+    }
+
+    pub fn turn(&self) -> &Turn {
+        &self.turn
+    }
+
+    /// The whole turns so far.
+    pub fn game(&self) -> &Game {
+        self.turn.game().expect("the game started at a whole turn")
+    }
+
+    /// A step that has closed a mill, while its player chooses the removal.
+    pub fn closing_step(&self) -> Option<Move> {
+        match &self.turn {
+            Turn::Removal { lead_up, .. } => lead_up.as_ref().map(|lead_up| lead_up.step),
+            Turn::Step(_) => None,
+        }
+    }
+
+    pub fn apply(&mut self, action: Action) -> Result<(), Problem> {
+        self.turn.apply(action, Draws::EndTheGame)
+    }
+
+    /// Plays the action that has this number in OpenSpiel.
+    pub fn apply_openspiel(&mut self, number: &str) -> Result<(), notation::Problem> {
+        play_moves(&mut self.turn, number, Notation::OpenSpiel, Draws::EndTheGame).map(drop)
+    }
+
+    /// Ends the game by the players' choice. A turn in progress is dropped.
+    pub fn concede(&mut self, outcome: Outcome) {
+        self.go_back_to(self.game().moves().len());
+        self.conceded = Some(outcome);
     }
 
     pub fn is_between_friends(&self) -> bool {
@@ -55,43 +87,50 @@ impl Series {
     }
 
     pub fn heading(&self) -> String {
-        let (white, black) = (self.name(Colour::White), self.name(Colour::Black));
+        let [white, black] = Colour::BOTH.map(|colour| self.name(colour));
         let seed = self.level.map(|_| format!("; seed {}", self.seed)).unwrap_or_default();
-        let rules = self.game.position().rules();
+        let rules = self.game().position().rules();
         format!("Game {}: {white} (White) against {black} (Black)\n{rules}{seed}", self.round)
     }
 
     /// The bot's move, if it is the bot's turn. It depends on the seed and the game so far, and not
     /// on hints or moves taken back.
     pub fn bot_move(&self, tablebase: &Tablebase) -> crate::Result<Option<Move>> {
-        let Some(level) = self.level.filter(|_| !self.is_person(self.game.position().turn())) else {
+        let Some(level) = self.level.filter(|_| !self.is_person(self.game().position().turn())) else {
             return Ok(None);
         };
-        let moment = u64::from(self.round) << 32 | self.game.moves().len() as u64;
-        Bot::new(level, fastrand::Rng::with_seed(self.seed).u64(..) ^ moment)?.choose(tablebase, &self.game)
+        let moment = u64::from(self.round) << 32 | self.game().moves().len() as u64;
+        Bot::new(level, fastrand::Rng::with_seed(self.seed).u64(..) ^ moment)?.choose(tablebase, self.game())
     }
 
     /// The number of plies before a person's latest move.
     pub fn latest_choice(&self) -> Option<usize> {
-        let before_moves = &self.game.positions()[..self.game.moves().len()];
+        let before_moves = &self.game().positions()[..self.game().moves().len()];
         before_moves.iter().rposition(|position| self.is_person(position.turn()))
     }
 
     /// Takes back the last thing that a person did, with the bot's reply. Says if there was any.
     pub fn undo(&mut self) -> bool {
-        if self.conceded.take().is_some() || self.closing.take().is_some() {
+        if self.conceded.take().is_some() {
             return true;
         }
-        let Some(plies) = self.latest_choice() else { return false };
-        while self.game.moves().len() > plies {
-            self.game.undo();
-        }
+        let turn_in_progress = self.closing_step().map(|_| self.game().moves().len());
+        let Some(plies) = turn_in_progress.or(self.latest_choice()) else { return false };
+        self.go_back_to(plies);
         true
     }
 
+    fn go_back_to(&mut self, plies: usize) {
+        let mut game = self.game().clone();
+        while game.moves().len() > plies {
+            game.undo();
+        }
+        self.turn = game.into();
+    }
+
     pub fn outcome(&self) -> Option<Outcome> {
-        let Some(ending) = self.game.ending() else { return self.conceded.clone() };
-        let mover = self.game.position().turn();
+        let Some(ending) = self.game().ending() else { return self.conceded.clone() };
+        let mover = self.game().position().turn();
         Some(match ending.value() {
             Value::Loss => Outcome { winner: Some(!mover), reason: format!("for {mover}, {ending}") },
             _ => Outcome { winner: None, reason: ending.to_string() },
@@ -101,7 +140,8 @@ impl Series {
     /// The score so far, this game included.
     pub fn standings(&self) -> String {
         let count = |value| self.results.iter().chain(&self.result()).filter(|&&each| each == value).count();
-        let (first, second) = (self.name(self.first), self.name(!self.first));
+        let first = self.name(self.first);
+        let second = self.name(!self.first);
         format!(
             "{first}: {}, {second}: {}, drawn: {}",
             count(Value::Win),
@@ -122,8 +162,9 @@ impl Series {
             Some(None) => "1/2-1/2",
             None => "*",
         };
-        let (round, white, black) = (self.round.to_string(), name(Colour::White), name(Colour::Black));
-        write_pgn(&self.game, &[("Round", &round), ("White", &white), ("Black", &black), ("Result", result)])
+        let round = self.round.to_string();
+        let [white, black] = Colour::BOTH.map(name);
+        self.game().to_pgn(&[("Round", &round), ("White", &white), ("Black", &black), ("Result", result)])
     }
 
     fn is_person(&self, colour: Colour) -> bool {

@@ -3,21 +3,23 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Stdout, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::prompt::Prompt;
 use super::series::{Outcome, Series};
-use super::{Tables, screen};
-use crate::analysis::{AlphaBeta, review};
-use crate::cli::analyse::print_review;
-use crate::notation::{printable, read_move};
-use crate::{Error, Move, Point, Value};
+use super::{Tables, screen, typed};
+use crate::analysis::AlphaBeta;
+use crate::error::Error;
+use crate::game::{Action, Move, Value};
+use crate::notation::{Notation, printable};
+use crate::reply::phrases::spaced;
+use crate::reply::review::write_text;
 
 const HELP: &str = "\
 d6           place a piece
-d6-d5        slide it, or fly when you have three
+d6-d5        slide it, or fly when the rules let you
 d6-d5xa1     close a mill and remove a1; leave out xa1 to be asked
 moves        list the legal moves
 hint         suggest a move
@@ -35,6 +37,7 @@ const HINT_DEPTH: u8 = 4;
 pub struct Session<'a> {
     series: Series,
     tables: Tables<'a>,
+    notation: Notation,
     output: Stdout,
     /// Where this game was saved, which is the only file that `save` may overwrite.
     saved: Option<PathBuf>,
@@ -49,8 +52,8 @@ enum Next {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(series: Series, tables: Tables<'a>) -> Session<'a> {
-        Session { series, tables, output: io::stdout(), saved: None }
+    pub fn new(series: Series, tables: Tables<'a>, notation: Notation) -> Session<'a> {
+        Session { series, tables, notation, output: io::stdout(), saved: None }
     }
 
     pub fn run(mut self, prompt: &mut Prompt) -> Result<()> {
@@ -75,8 +78,8 @@ impl<'a> Session<'a> {
     }
 
     fn question(&self) -> String {
-        let turn = self.series.game.position().turn();
-        match self.series.closing {
+        let turn = self.series.game().position().turn();
+        match self.series.closing_step() {
             _ if self.series.outcome().is_some() => "review, new, save, undo or quit> ".to_owned(),
             Some(_) => format!("{turn} removes> "),
             None => format!("{turn}> "),
@@ -90,7 +93,7 @@ impl<'a> Session<'a> {
             ("help" | "?", _) => self.say(HELP)?,
             ("quit" | "exit", "") => return Ok(Next::Quit),
             ("board", "") => return Ok(Next::Show),
-            ("moves", "") => self.say(listed(&self.legal_moves()?))?,
+            ("moves", "") => self.say(spaced(&self.legal_moves()?))?,
             ("hint", "") => self.hint()?,
             ("review", "") => self.review()?,
             ("save", name) => self.save(name)?,
@@ -100,7 +103,7 @@ impl<'a> Session<'a> {
     }
 
     fn change_game(&mut self, word: &str, rest: &str, line: &str) -> Result<()> {
-        let mover = self.series.game.position().turn();
+        let mover = self.series.game().position().turn();
         match (word, rest) {
             ("undo", "") => ensure!(self.series.undo(), "There is no move of yours to take back."),
             ("resign", "") => {
@@ -125,64 +128,64 @@ impl<'a> Session<'a> {
     /// Lets the bot reply, and shows where the game stands.
     fn show(&mut self) -> Result<()> {
         if let Some(reply) = self.tables.ask(|tablebase| self.series.bot_move(tablebase))? {
-            let bot = self.series.name(self.series.game.position().turn());
-            self.series.game.play(reply)?;
+            let bot = self.series.name(self.series.game().position().turn());
+            self.series.apply(reply.into())?;
             self.say(format_args!("{bot} plays {reply}."))?;
         }
-        self.say(format_args!("\n{}", screen::draw(&self.series, self.tables.options.colours())))?;
+        self.say(format_args!("\n{}", screen::draw(&self.series, self.tables.options.colours().into())))?;
         if let Some(Outcome { winner, reason }) = self.series.outcome() {
             let result = winner.map_or("Draw".to_owned(), |winner| format!("{winner} wins"));
             self.say(format_args!("{result}: {reason}.\n{}", self.series.standings()))?;
             self.say("Type review to see each move judged, or new to play again with colours swapped.")?;
-        } else if self.series.closing.is_some() {
-            let points: Vec<Point> = self.legal_moves()?.iter().filter_map(|played| played.removes).collect();
-            self.say(format_args!("A mill! Remove one of {}.", listed(&points)))?;
+        } else if let Some(pending) = self.series.turn().pending() {
+            self.say(format_args!("A mill! Remove one of {}.", spaced(&pending.removable())))?;
         }
         Ok(())
     }
 
     fn play(&mut self, line: &str) -> Result<()> {
-        let legal = self.legal_moves()?;
-        let played = match self.series.closing {
-            Some(step) => {
-                let typed = read_move(line.trim_start_matches(['x', 'X', '×'])).ok();
-                match typed {
-                    Some(Move { from: None, to, removes: None }) => Move { removes: Some(to), ..step },
-                    Some(whole) if legal.contains(&whole) => whole,
-                    _ => bail!("Name the piece to remove, or type undo to play something other than {step}."),
-                }
-            }
-            None => read_typed_move(line).map_err(|cause| anyhow!("{cause}. Type help for the commands."))?,
-        };
-        if legal.iter().any(|whole| whole.removes.is_some() && Move { removes: None, ..*whole } == played) {
-            self.series.closing = Some(played);
-            return Ok(());
+        self.check_goes_on()?;
+        if self.notation == Notation::OpenSpiel && line.bytes().all(|byte| byte.is_ascii_digit()) {
+            return self.series.apply_openspiel(line).map_err(|problem| anyhow!("{problem}."));
         }
-        self.series
-            .game
-            .position()
-            .play(played)
-            .map_err(|cause| anyhow!("{cause}. Type moves for a list."))?;
-        self.series.closing = None;
-        Ok(self.series.game.play(played)?)
+        let action = typed::action(line, &self.series)?;
+        // The position explains an illegal move without the number of its ply.
+        let refusal = match action {
+            Action::Move(played) => self.series.game().position().play(played).err(),
+            Action::Removal(point) => {
+                let whole = self.series.closing_step().map(|step| Move { removes: Some(point), ..step });
+                whole.and_then(|whole| self.series.game().position().play(whole).err())
+            }
+        };
+        self.series.apply(action).map_err(|problem| {
+            anyhow!("{}. Type moves for a list.", refusal.unwrap_or_else(|| problem.into()))
+        })
+    }
+
+    fn check_goes_on(&self) -> Result<()> {
+        ensure!(self.series.outcome().is_none(), "The game is over.");
+        Ok(())
     }
 
     /// The ways to finish this turn. Fails if the game is over.
     fn legal_moves(&self) -> Result<Vec<Move>> {
-        ensure!(self.series.outcome().is_none(), "The game is over.");
-        let mut moves = self.series.game.position().legal_moves();
-        moves.retain(|whole| self.series.closing.is_none_or(|step| Move { removes: None, ..*whole } == step));
+        self.check_goes_on()?;
+        let mut moves = self.series.game().position().legal_moves();
+        if let Some(step) = self.series.closing_step() {
+            moves.retain(|whole| Move { removes: None, ..*whole } == step);
+        }
         Ok(moves)
     }
 
     fn concede(&mut self, outcome: Outcome) -> Result<()> {
-        self.legal_moves()?;
-        (self.series.conceded, self.series.closing) = (Some(outcome), None);
+        self.check_goes_on()?;
+        self.series.concede(outcome);
         Ok(())
     }
 
     fn hint(&mut self) -> Result<()> {
-        let (legal, game) = (self.legal_moves()?, &self.series.game);
+        let legal = self.legal_moves()?;
+        let game = self.series.game();
         let ranking = match self.tables.ask(|tablebase| tablebase.rank(game)) {
             Ok(ranking) => ranking,
             Err(missing) if matches!(missing.downcast_ref(), Some(Error::Missing { .. })) => {
@@ -203,12 +206,12 @@ impl<'a> Session<'a> {
     }
 
     fn review(&mut self) -> Result<()> {
-        let game = &self.series.game;
+        let game = self.series.game();
         ensure!(!game.moves().is_empty(), "There is no move to review yet.");
         // A review passes over missing tables, so it would not have small ones solved by itself.
         let _ = self.tables.ask(|tablebase| tablebase.probe(&game.positions()[0]));
-        let review = review(&self.tables.tablebase, game.clone())?;
-        print_review(&mut self.output, &review, self.tables.options)?;
+        let review = self.tables.tablebase.review(game.clone())?;
+        write_text(&mut self.output, &review, self.tables.options.colours().into())?;
         review.warnings().iter().try_for_each(|warning| self.say(format_args!("Warning: {warning}")))
     }
 
@@ -216,9 +219,10 @@ impl<'a> Session<'a> {
         let unused = || (1..).map(|n| PathBuf::from(format!("game-{n}.pgn"))).find(|path| !path.exists());
         let given = Some(name.trim_matches(['"', '\''])).filter(|name| !name.is_empty()).map(expand_home);
         let path = given.or_else(|| self.saved.clone()).or_else(unused).unwrap_or_default();
-        write(&path, &self.series.pgn(), self.saved.as_ref() == Some(&path)).map_err(|cause| match cause
-            .kind()
-        {
+        let is_own = self.saved.as_ref() == Some(&path);
+        let file = if is_own { File::create(&path) } else { File::create_new(&path) };
+        let written = file.and_then(|mut file| file.write_all(self.series.pgn().as_bytes()));
+        written.map_err(|cause| match cause.kind() {
             io::ErrorKind::AlreadyExists => anyhow!("{path:?} exists already; give another name."),
             _ => anyhow!("Cannot write {path:?}: {cause}."),
         })?;
@@ -228,9 +232,9 @@ impl<'a> Session<'a> {
     }
 
     fn list_played(&mut self) -> Result<()> {
-        match self.series.game.moves() {
+        match self.series.game().moves() {
             [] => Ok(()),
-            moves => self.say(format_args!("Moves played: {}", listed(moves))),
+            moves => self.say(format_args!("Moves played: {}", spaced(moves))),
         }
     }
 
@@ -239,21 +243,7 @@ impl<'a> Session<'a> {
     }
 }
 
-/// People also type a slide without its dash, as `a7 d7` or `a7d7`.
-fn read_typed_move(line: &str) -> crate::Result<Move> {
-    let dashed = line.split_at_checked(2).map(|(from, rest)| format!("{from}-{}", rest.trim_start()));
-    read_move(line).or_else(|cause| dashed.and_then(|text| text.parse().ok()).ok_or(cause))
-}
-
 /// No shell has seen the name, so `~/` is still in it.
 fn expand_home(name: &str) -> PathBuf {
     name.strip_prefix("~/").zip(dirs::home_dir()).map_or_else(|| name.into(), |(rest, home)| home.join(rest))
-}
-
-fn write(path: &Path, text: &str, overwrite: bool) -> io::Result<()> {
-    if overwrite { File::create(path) } else { File::create_new(path) }?.write_all(text.as_bytes())
-}
-
-fn listed(items: &[impl ToString]) -> String {
-    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
 }

@@ -6,13 +6,12 @@ use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
-use rayon::prelude::*;
-
 use super::Query;
 use crate::Error;
 use crate::cli::input;
-use crate::notation::{Batch, BatchEntry, printable};
-use crate::reply::{Answer, QueryJson, Question, words};
+use crate::notation::{Batch, BatchEntry, printable, to_json, write_json};
+use crate::parallel;
+use crate::reply::{Answer, QueryJson, words};
 
 /// The most lines that are answered together. Three such rounds are in memory at most.
 const ROUND_LINES: usize = 4096;
@@ -23,7 +22,7 @@ pub fn run(query: &Query, path: &Path) -> anyhow::Result<()> {
     let mut tried_to_solve = HashSet::new();
     for round in read_ahead(input::open(path)?)? {
         let round = round?;
-        let answers: Vec<_> = round.par_iter().map(|entry| answer(query, entry)).collect();
+        let answers = parallel::map(&round, |entry| answer(query, entry));
         for (entry, first_try) in round.iter().zip(answers) {
             let outcome = match first_try {
                 Err(Error::Missing { table, .. }) if tried_to_solve.insert(table.clone()) => {
@@ -52,7 +51,8 @@ pub fn run(query: &Query, path: &Path) -> anyhow::Result<()> {
 fn read_ahead(input: impl Read + Send + 'static) -> io::Result<Receiver<crate::Result<Vec<BatchEntry>>>> {
     let (sender, receiver) = mpsc::sync_channel(1);
     thread::Builder::new().spawn(move || {
-        let (mut batch, mut round) = (Batch::new(input), Vec::new());
+        let mut batch = Batch::new(input);
+        let mut round = Vec::new();
         while let Some(entry) = batch.next() {
             let failure = entry.map(|entry| round.push(entry)).err();
             if failure.is_some() || round.len() == ROUND_LINES || !batch.is_ready() {
@@ -68,10 +68,10 @@ fn read_ahead(input: impl Read + Send + 'static) -> io::Result<Receiver<crate::R
 }
 
 fn answer(query: &Query, entry: &BatchEntry) -> crate::Result<Vec<u8>> {
-    let answer = query.answer(Question::from(entry.read(query.tablebase.rules())?))?;
+    let answer = query.answer(entry.read(query.tablebase.rules())?)?;
     let mut line = Vec::with_capacity(256);
     let written = if query.options.json {
-        serde_json::to_writer(&mut line, &QueryJson::from(answer)).map_err(io::Error::from)
+        write_json(&mut line, &QueryJson::from(answer))
     } else {
         write_fields(&mut line, &answer)
     };
@@ -83,9 +83,9 @@ fn answer(query: &Query, entry: &BatchEntry) -> crate::Result<Vec<u8>> {
 /// The position, value, DTZ, DTM, best move and kinds of note, between tabs, with `-` for none.
 fn write_fields(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
     let verdict = answer.judgement.verdict;
-    write!(out, "{}\t{}", answer.question, verdict.value)?;
+    write!(out, "{}\t{}", answer.turn, verdict.value)?;
     let [dtz, dtm] = [verdict.dtz, verdict.dtm].map(|plies| plies.map(|plies| plies.to_string()));
-    let best = answer.choices.iter().flatten().next().map(|best| best.played.to_string());
+    let best = answer.best().map(|best| best.played.to_string());
     let notes = words::notes(answer).iter().map(|note| note.kind).collect::<Vec<_>>().join(",");
     for field in [dtz, dtm, best, Some(notes).filter(|notes| !notes.is_empty())] {
         write!(out, "\t{}", field.as_deref().unwrap_or("-"))?;
@@ -96,7 +96,7 @@ fn write_fields(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
 fn write_failure(out: &mut impl Write, failure: &anyhow::Error, json: bool) -> io::Result<()> {
     let message = format!("{failure:#}");
     if json {
-        writeln!(out, "{}", serde_json::json!({ "error": message }))
+        writeln!(out, "{}", to_json(&serde_json::json!({ "error": message })))
     } else {
         writeln!(out, "error: {}", printable(&message))
     }

@@ -8,9 +8,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use super::Options;
-use super::solve::solving_on_the_spot;
-use crate::reply::{Answer, Oracle, QueryJson, Question};
-use crate::{Error, Tablebase};
+use super::input::NotationFlag;
+use super::solving::SolvingFlag;
+use crate::error::{Error, Result};
+use crate::game::Turn;
+use crate::notation::{read_turn, write_json};
+use crate::probe::{Tablebase, Tablebases};
+use crate::reply::{Answer, Oracle, QueryJson};
 
 /// Tell who wins a position, and rank its moves
 #[derive(clap::Args)]
@@ -44,32 +48,43 @@ pub struct Arguments {
     #[arg(long)]
     svg: bool,
 
-    /// Do not solve a missing table, even if that takes seconds
-    #[arg(long)]
-    no_solve: bool,
+    /// Leave the answer out of the picture, which then needs no tables
+    #[arg(long, requires = "svg")]
+    no_answer: bool,
+
+    #[command(flatten)]
+    notation: NotationFlag,
+
+    #[command(flatten)]
+    solving: SolvingFlag,
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     if arguments.svg && options.json {
         return Err(Error::Invalid("--svg and --json cannot both be printed; choose one".to_owned()).into());
     }
-    let tablebase = options.tablebase()?;
-    let query = Query { arguments, options, tablebase: &tablebase, oracle: Oracle::new(&tablebase)? };
+    let rules = options.rules()?;
+    let tablebases = Tablebases::open(options.directory()?, rules)?;
+    let query =
+        Query { arguments, options, tablebase: tablebases.main(), oracle: Oracle::new(&tablebases, rules)? };
     if let Some(path) = &arguments.batch {
         return batch::run(&query, path);
     }
-    let (position, moves) = (arguments.position.as_deref(), arguments.moves.as_deref());
-    let question = Question::read(position.unwrap_or("start"), moves.unwrap_or(""), tablebase.rules())?;
-    let answer = query.solving(|| query.answer(question.clone()))?;
+    let position = arguments.position.as_deref().unwrap_or("start");
+    let moves = arguments.moves.as_deref().unwrap_or("");
+    let turn = read_turn(position, moves, rules, arguments.notation.get()).map_err(Error::from)?;
+    let answer = || query.solving(|| query.answer(turn.clone()));
 
     let mut out = BufWriter::new(io::stdout().lock());
-    if arguments.svg {
-        svg::write(&mut out, &answer)?;
+    if arguments.no_answer {
+        write!(out, "{}", svg::question(&turn))?;
+    } else if arguments.svg {
+        write!(out, "{}", svg::answer(&answer()?))?;
     } else if options.json {
-        serde_json::to_writer(&mut out, &QueryJson::from(answer))?;
+        write_json(&mut out, &QueryJson::from(answer()?))?;
         writeln!(out)?;
     } else {
-        text::write(&mut out, &answer, options.colours())?;
+        text::write(&mut out, &answer()?, options.colours().into())?;
     }
     Ok(out.flush()?)
 }
@@ -79,24 +94,21 @@ struct Query<'a> {
     arguments: &'a Arguments,
     options: &'a Options,
     tablebase: &'a Tablebase,
-    oracle: Oracle<'a>,
+    oracle: Oracle,
 }
 
 impl Query<'_> {
-    fn answer(&self, question: Question) -> crate::Result<Answer> {
+    fn answer(&self, turn: Turn) -> Result<Answer> {
         if self.arguments.value_only {
-            self.oracle.value(question)
+            self.oracle.value(turn)
         } else if self.arguments.line {
-            self.oracle.with_line(question)
+            self.oracle.with_line(turn)
         } else {
-            self.oracle.ranked(question)
+            self.oracle.ranked(turn)
         }
     }
 
-    fn solving<T>(&self, mut answer: impl FnMut() -> crate::Result<T>) -> anyhow::Result<T> {
-        if self.arguments.no_solve {
-            return Ok(answer()?);
-        }
-        solving_on_the_spot(self.options, self.tablebase, answer)
+    fn solving<T>(&self, answer: impl FnMut() -> Result<T>) -> anyhow::Result<T> {
+        self.arguments.solving.ask(self.options, self.tablebase, answer)
     }
 }

@@ -2,10 +2,21 @@
 
 use std::collections::HashSet;
 
-use trilha::internal::analysis::{AlphaBeta, Bot, play_match};
-use trilha::{Game, Position, Rules, Tablebase, Value};
+use super::*;
+use crate::analysis::play_match;
+use crate::game::Rules;
+use crate::solve::Solver;
 
-use crate::support::solved;
+fn solve(rules: Rules) -> (tempfile::TempDir, Tablebase) {
+    let directory = tempfile::tempdir().unwrap();
+    Solver::new(&directory, rules).run().unwrap();
+    let tablebase = Tablebase::open(&directory, rules).unwrap();
+    (directory, tablebase)
+}
+
+fn four_men() -> Rules {
+    Rules::TRILHA.with_men(4).unwrap()
+}
 
 #[test]
 fn each_level_without_tables_beats_the_one_below() {
@@ -24,14 +35,13 @@ fn each_level_without_tables_beats_the_one_below() {
     }
     assert_eq!(score(2), score(2));
     let next_level = bot(Bot::BEST_WITHOUT_TABLES + 1)(1)(&Game::new(Position::start(Rules::TRILHA)));
-    assert!(matches!(next_level, Err(trilha::Error::Missing { .. })));
+    assert!(matches!(next_level, Err(Error::Missing { .. })));
 }
 
 #[test]
 fn every_level_varies_its_opening() {
-    let rules = Rules::TRILHA.with_men(4).unwrap();
-    let (tablebase, game) =
-        (Tablebase::open(solved("--men 4"), rules).unwrap(), Game::new(Position::start(rules)));
+    let (_directory, tablebase) = solve(four_men());
+    let game = Game::new(Position::start(four_men()));
     for level in 1..=Bot::LEVELS {
         let opening = |seed| Bot::new(level, seed).unwrap().choose(&tablebase, &game).unwrap();
         assert!((0..40).map(opening).collect::<HashSet<_>>().len() >= 12, "level {level}");
@@ -40,11 +50,12 @@ fn every_level_varies_its_opening() {
 
 #[test]
 fn levels_with_tables_err_only_beyond_their_horizon() {
-    let tablebase = Tablebase::open(solved("--pieces 8"), Rules::TRILHA).unwrap();
-    let start = Position::parse("W.B...B...W......W..BB.W w 0 0", Rules::TRILHA).unwrap();
+    let (_directory, tablebase) = solve(four_men());
+    let start = Position::parse("W.B...B...W......W..BB.W w 0 0", four_men()).unwrap();
     let mut chances = 0;
     for seed in 0..20 {
-        let (mut game, mut wanderer) = (Game::new(start), AlphaBeta::new(0, seed));
+        let mut game = Game::new(start);
+        let mut wanderer = AlphaBeta::new(0, seed);
         while let Some(next) = wanderer.choose(&game) {
             let ranking = tablebase.rank(&game).unwrap();
             let best = ranking.verdict;

@@ -1,24 +1,25 @@
 //! A review as annotated PGN.
 
-use super::{Fault, Ply, Review};
+use crate::analysis::{Fault, Review, ReviewedMove};
 use crate::notation::{ANNOTATOR, write_annotated};
 
 impl Review {
-    /// The game with its own comments and variations, and ours: the summary first, then a glyph, a
-    /// comment and the best move for each fault. Annotating the result again changes nothing.
+    /// The game as PGN, with its own comments and variations and ours: the summary first, then a
+    /// glyph, the best move and a comment for each fault. Annotating the result again changes nothing.
     pub fn annotated_pgn(&self) -> String {
         let tags: Vec<_> =
             self.record.tags.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
-        write_annotated(&self.record.game, &tags, |number| {
-            let own = self.record.notes.get(&number).map_or("", String::as_str);
-            match number.checked_sub(1) {
-                None => format!("{{{ANNOTATOR} {}}} {own}", self.summary()),
+        write_annotated(&self.record.game, &tags, |plies| {
+            let own = self.record.notes.get(&plies).map_or("", String::as_str);
+            match plies.checked_sub(1) {
+                None => format!("{{{ANNOTATOR} {}}} {own}", self.summary_without_names()),
                 Some(index) => self.notes(&self.plies[index], own),
             }
         })
     }
 
-    fn notes(&self, ply: &Ply, own: &str) -> String {
+    /// What follows a move, where `own` is what followed it in the record.
+    fn notes(&self, ply: &ReviewedMove, own: &str) -> String {
         let glyph = ply.fault.map(|fault| match fault {
             Fault::WinToLoss | Fault::DrawToLoss => "$4",
             Fault::WinToDraw => "$2",

@@ -1,0 +1,218 @@
+//! Goes through games in search of puzzles.
+//!
+//! Games are searched in parallel and their puzzles taken in order, so the result depends on the
+//! seed and the tables, and not on the threads. Asking for more only adds to it.
+
+use std::collections::HashSet;
+
+use super::{Goal, Puzzle, PuzzleFilter, Theme, difficulty, solution};
+use crate::analysis::alpha_beta::AlphaBeta;
+use crate::analysis::budget::Stop;
+use crate::analysis::history::History;
+use crate::analysis::judgement::unless_missing;
+use crate::analysis::symmetry::class_of;
+use crate::error::Result;
+use crate::game::{FEWEST_MEN, Game, Position, Table, Value};
+use crate::parallel;
+use crate::probe::Tablebase;
+
+/// The games that are searched at a time, at most.
+const GAMES_AT_ONCE: usize = 64;
+
+/// Few, so that a sheet is not one game over and over.
+const PUZZLES_A_SEEDED_GAME: usize = 2;
+
+/// The seeded games in a row without a new puzzle after which there are taken to be no more.
+const PATIENCE: usize = 2000;
+
+/// The plies at the start of a seeded game that are played at random, so that games differ.
+const RANDOM_PLIES: usize = 2;
+
+/// The deepest search of a seeded game's players, who have to go wrong now and then.
+const DEEPEST_PLAYER: u8 = 3;
+
+/// Where a seeded game is cut, under rules that let it wander.
+const LONGEST_GAME: usize = 150;
+
+pub struct Miner<'a> {
+    tablebase: &'a Tablebase,
+    filter: PuzzleFilter,
+    stop: Stop<'a>,
+}
+
+impl<'a> Miner<'a> {
+    pub fn new(tablebase: &'a Tablebase, filter: PuzzleFilter) -> Miner<'a> {
+        Miner { tablebase, filter, stop: Stop::NEVER }
+    }
+
+    /// Asks `should_stop` before each position, and fails with `Error::Interrupted` once it says so.
+    pub fn stopping_when(self, should_stop: &'a (dyn Fn() -> bool + Sync)) -> Miner<'a> {
+        Miner { stop: Stop(should_stop), ..self }
+    }
+
+    /// `count` puzzles from games between fallible players, or fewer if no more turn up.
+    ///
+    /// Positions outside the solved tables are passed over. That is an error only if it leaves nothing.
+    pub fn seeded(&self, seed: u64, count: usize) -> Result<Vec<Puzzle>> {
+        let start = Position::start(self.tablebase.rules());
+        self.require_some_table(start)?;
+        let mut seeds = fastrand::Rng::with_seed(seed);
+        let mut found = Found::up_to(count);
+        let mut barren_games = 0;
+        while found.wanted() > 0 && barren_games < PATIENCE {
+            let batch = (found.wanted() + barren_games).min(GAMES_AT_ONCE);
+            let batch: Vec<u64> = (0..batch).map(|_| seeds.u64(..)).collect();
+            for puzzles in parallel::try_map(batch, |seed| self.in_seeded_game(start, seed))? {
+                barren_games = if found.add(puzzles) { 0 } else { barren_games + 1 };
+                if barren_games == PATIENCE {
+                    break;
+                }
+            }
+        }
+        self.unless_tables_are_to_blame(found, start)
+    }
+
+    /// Up to `count` puzzles from these games, in the order of play. The games have the tables' rules.
+    pub fn in_games(&self, games: &[Game], count: usize) -> Result<Vec<Puzzle>> {
+        let mut found = Found::up_to(count);
+        for batch in games.chunks(GAMES_AT_ONCE) {
+            if found.wanted() == 0 {
+                break;
+            }
+            for puzzles in parallel::try_map(batch, |game| self.in_game(game, found.wanted()))? {
+                found.add(puzzles);
+            }
+        }
+        match games.first() {
+            Some(first) => self.unless_tables_are_to_blame(found, first.positions()[0]),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// Fails at once where nothing at all is solved, with the error of the whole game.
+    fn require_some_table(&self, start: Position) -> Result<()> {
+        match self.tablebase.depth(Table::sliding(FEWEST_MEN, FEWEST_MEN)) {
+            Some(_) => Ok(()),
+            None => self.tablebase.value(&start).map(drop),
+        }
+    }
+
+    fn unless_tables_are_to_blame(&self, found: Found, start: Position) -> Result<Vec<Puzzle>> {
+        if found.puzzles.is_empty() && found.wanted() > 0 {
+            self.tablebase.value(&start)?;
+        }
+        Ok(found.puzzles)
+    }
+
+    fn in_seeded_game(&self, start: Position, seed: u64) -> Result<Vec<Puzzle>> {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut moments = vec![Game::new(start)];
+        let mut players = [(); 2].map(|()| AlphaBeta::new(random.u8(1..=DEEPEST_PLAYER), random.u64(..)));
+        let mut wanderer = AlphaBeta::new(0, random.u64(..));
+        for ply in 0..LONGEST_GAME {
+            let mut game = moments[ply].clone();
+            let player = if ply < RANDOM_PLIES { &mut wanderer } else { &mut players[ply % 2] };
+            let Some(played) = player.choose(&game) else { break };
+            game.play(played)?;
+            moments.push(game);
+        }
+
+        random.shuffle(&mut moments);
+        let mut puzzles: Vec<Puzzle> = Vec::new();
+        for moment in moments.iter().filter(|moment| moment.ending().is_none()) {
+            let puzzle = self.at(moment)?.filter(|new| puzzles.iter().all(|old| !overlap(old, new)));
+            puzzles.extend(puzzle);
+            if puzzles.len() == PUZZLES_A_SEEDED_GAME {
+                break;
+            }
+        }
+        Ok(puzzles)
+    }
+
+    /// A game is left where a draw by rule ends it, since later positions could not be reached.
+    fn in_game(&self, whole: &Game, count: usize) -> Result<Vec<Puzzle>> {
+        let mut game = Game::new(whole.positions()[0]);
+        let mut history = History::of(&game);
+        let mut puzzles: Vec<Puzzle> = Vec::new();
+        let mut moves = whole.moves().iter();
+        while history.ending().is_none() && puzzles.len() < count {
+            let is_in_last_puzzle = puzzles.last().is_some_and(|last| covers(last, game.position()));
+            if history.seen_twice().len() == 0 && !is_in_last_puzzle {
+                puzzles.extend(self.at(&game)?);
+            }
+            let Some(&played) = moves.next() else { break };
+            game.play_past_draws(played)?;
+            history.play(played);
+        }
+        Ok(puzzles)
+    }
+
+    /// The puzzle in the position that a game has reached, if there is one and it is wanted.
+    fn at(&self, game: &Game) -> Result<Option<Puzzle>> {
+        self.stop.check()?;
+        let goal = match unless_missing(self.tablebase.probe(&game.position()))? {
+            Some(verdict) if verdict.clock_ignored => return Ok(None),
+            Some(verdict) if verdict.value == Value::Win => Goal::Win,
+            Some(verdict) if verdict.value == Value::Draw => Goal::Draw,
+            _ => return Ok(None),
+        };
+        if self.filter.goal.is_some_and(|wanted| wanted != goal) {
+            return Ok(None);
+        }
+        let Some(solution) = solution::find(self.tablebase, game, goal)? else { return Ok(None) };
+        let themes = Theme::all_of(&solution);
+        if !self.filter.themes.is_empty() && !self.filter.themes.iter().any(|wanted| themes.contains(wanted))
+        {
+            return Ok(None);
+        }
+        let difficulty = difficulty(&solution.turns);
+        let solution::Solution { turns, shows, wrong_try } = solution;
+        let is_wanted = self.filter.difficulties.contains(&difficulty);
+        Ok(is_wanted.then(|| Puzzle {
+            lead_up: game.clone(),
+            goal,
+            turns,
+            shows,
+            wrong_try,
+            difficulty,
+            themes,
+        }))
+    }
+}
+
+/// Whether the solver meets a position in the course of a puzzle.
+fn covers(puzzle: &Puzzle, position: Position) -> bool {
+    puzzle.turns.iter().any(|turn| turn.position == position)
+}
+
+fn overlap(one: &Puzzle, other: &Puzzle) -> bool {
+    covers(one, other.position()) || covers(other, one.position())
+}
+
+/// The puzzles so far, of which no two are symmetric.
+struct Found {
+    puzzles: Vec<Puzzle>,
+    classes: HashSet<Position>,
+    count: usize,
+}
+
+impl Found {
+    fn up_to(count: usize) -> Found {
+        Found { puzzles: Vec::new(), classes: HashSet::new(), count }
+    }
+
+    fn wanted(&self) -> usize {
+        self.count - self.puzzles.len()
+    }
+
+    /// Says whether any was new.
+    fn add(&mut self, puzzles: Vec<Puzzle>) -> bool {
+        let before = self.puzzles.len();
+        for puzzle in puzzles {
+            if self.wanted() > 0 && self.classes.insert(class_of(puzzle.position())) {
+                self.puzzles.push(puzzle);
+            }
+        }
+        self.puzzles.len() > before
+    }
+}

@@ -1,0 +1,112 @@
+//! Why a move is a mistake: the line that punishes it, up to where a player can see the point.
+
+use super::budget::Budget;
+use super::history::History;
+use super::judgement::{Judge, unless_missing};
+use super::ranking::Assessment;
+use super::sharpness::Effort;
+use super::tactics::{faces_double_threat, lead_in_men, threats};
+use crate::error::Result;
+use crate::game::{Ending, Move, Position, Value};
+use crate::probe::Tablebase;
+
+/// The plies within which a line has to show something. It is odd, so it ends with the winner's move.
+const LONGEST: usize = 15;
+
+/// The plies that are kept of a line that shows nothing.
+const OPENING_PLIES: usize = 3;
+
+/// The moves that punish a mistake, the opponent's first. Both sides keep the value of the game.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Refutation {
+    pub moves: Vec<Move>,
+    /// What the last move achieves, unless the point lies too far ahead or the line only draws.
+    pub shows: Option<Gain>,
+}
+
+/// A success that a player can see on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Gain {
+    /// A removal that the opponent cannot make up for at once.
+    PieceWon,
+    /// Mills are threatened on two points, and no move stops both.
+    DoubleThreat,
+    /// The opponent has no move, and has lost.
+    Block,
+    /// The opponent has lost in another way.
+    GameWon,
+}
+
+impl Gain {
+    /// What a line from `start` shows, if its last move leads to `next`. The mover of `start` has
+    /// made that move.
+    pub(super) fn of(start: Position, last: Move, next: Position) -> Option<Gain> {
+        match next.ending() {
+            Some(Ending::Blocked) => return Some(Gain::Block),
+            Some(ending) => return (ending.value() == Value::Loss).then_some(Gain::GameWon),
+            None => {}
+        }
+        let attacker = start.turn();
+        let men_won = lead_in_men(next, attacker) - lead_in_men(start, attacker);
+        let men_at_risk = i32::from(threats(next, !attacker) != 0);
+        if last.removes.is_some() && men_won > men_at_risk {
+            Some(Gain::PieceWon)
+        } else if men_won >= men_at_risk && faces_double_threat(next) {
+            Some(Gain::DoubleThreat)
+        } else {
+            None
+        }
+    }
+}
+
+/// The refutation of the move that has just been played. It leaves the history as it was.
+///
+/// A win is followed until it shows. Where the mistake only let a win go, the line is the one move
+/// that saves the game. A spent budget cuts the line after its first move.
+pub(super) fn refute(tablebase: &Tablebase, history: &mut History, budget: &Budget) -> Result<Refutation> {
+    let mut line = Refutation::default();
+    let followed = follow(tablebase, history, budget, &mut line);
+    for _ in &line.moves {
+        history.undo();
+    }
+    unless_missing(followed)?;
+    if line.shows.is_none() {
+        line.moves.truncate(OPENING_PLIES);
+    }
+    Ok(line)
+}
+
+fn follow(
+    tablebase: &Tablebase,
+    history: &mut History,
+    budget: &Budget,
+    line: &mut Refutation,
+) -> Result<()> {
+    let start = history.position();
+    loop {
+        let position = history.position();
+        let mut assessment = Assessment::<Move>::by_value(&mut Judge::new(tablebase, history, budget))?;
+        let Some(value) = assessment.choices.first().map(|best| best.value()) else { return Ok(()) };
+
+        if position.turn() == start.turn() {
+            let mut as_good = assessment.choices.iter().take_while(|choice| choice.value() == value);
+            let showing = as_good.find_map(|choice| {
+                Gain::of(start, choice.played, choice.next).map(|gain| (choice.played, gain))
+            });
+            if let Some((played, gain)) = showing {
+                history.play(played);
+                line.moves.push(played);
+                line.shows = Some(gain);
+                return Ok(());
+            }
+        }
+        assessment.sharpen(position, Effort::Quick);
+        let best = assessment.choices[0].played;
+        history.play(best);
+        line.moves.push(best);
+        if value == Value::Draw || line.moves.len() == LONGEST || budget.is_spent() {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! A game on its way through the tables, a ply at a time.
+//!
+//! The searches of a review share budgets that each ply adds a little to. An ordinary game never
+//! spends them. One of thousands of plies, full of repetitions or of mistakes, does, and its time
+//! then stays in proportion to its length.
+
+use super::{Caveat, ReviewedMove, for_white};
+use crate::analysis::budget::Budget;
+use crate::analysis::choice::Choice;
+use crate::analysis::history::History;
+use crate::analysis::judgement::{Judge, Remark, unless_missing};
+use crate::analysis::limit::Unlimited;
+use crate::analysis::mistake::{Evidence, Fault, MistakeKind};
+use crate::analysis::ranking::{Assessment, RankedMove};
+use crate::analysis::refutation::refute;
+use crate::analysis::sharpness::Effort;
+use crate::error::{Error, Result};
+use crate::game::{Ending, Move, Value};
+use crate::probe::Tablebase;
+
+/// What each ply adds to each budget.
+const LOOK_UPS_A_PLY: u32 = 8;
+
+pub(super) struct Walk<'a> {
+    tablebase: &'a Tablebase,
+    unlimited: Option<Unlimited>,
+    history: History,
+    standing: Standing,
+    /// For what repetition does to the values. They matter most, so advice cannot use it up.
+    value_budget: Budget,
+    /// For distances, traps and refutations.
+    advice_budget: Budget,
+    /// The command that solves the first table that was missing.
+    pub missing: Option<String>,
+}
+
+/// The position now, for the player to move.
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    value: Option<Value>,
+    caveat: Option<Caveat>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(tablebase: &'a Tablebase, unlimited: Option<Unlimited>, history: History) -> Result<Walk<'a>> {
+        let mut walk = Walk {
+            tablebase,
+            unlimited,
+            history,
+            standing: Standing::default(),
+            value_budget: Budget::full(),
+            advice_budget: Budget::full(),
+            missing: None,
+        };
+        walk.standing = walk.judge_now()?;
+        Ok(walk)
+    }
+
+    pub fn value_for_white(&self) -> Option<Value> {
+        self.standing.value.map(|value| for_white(value, self.history.position().turn()))
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        self.history.ending()
+    }
+
+    /// If the game is drawn by rule, starts the clock or the count of repetitions again.
+    pub fn pass_any_draw(&mut self) -> Result<Option<Ending>> {
+        let Some(draw) = self.history.ending() else { return Ok(None) };
+        let position = self.history.position();
+        let restarted = if draw == Ending::MoveLimit { position.without_clock() } else { position };
+        self.history = History::starting_at(restarted, self.history.ply());
+        self.standing = self.judge_now()?;
+        Ok(Some(draw))
+    }
+
+    /// Judges a legal move, and plays it.
+    pub fn play(&mut self, played: Move) -> Result<ReviewedMove> {
+        self.value_budget.earn_look_ups(LOOK_UPS_A_PLY);
+        self.advice_budget.earn_look_ups(LOOK_UPS_A_PLY);
+        let position = self.history.position();
+        let before = self.standing;
+        self.history.play(played);
+        self.standing = self.judge_now()?;
+        let mut ply = ReviewedMove {
+            number: self.history.ply(),
+            mover: position.turn(),
+            played,
+            before: before.value,
+            after: self.standing.value.map(|value| -value),
+            best: None,
+            better: Vec::new(),
+            is_decision: false,
+            position,
+            fault: None,
+            missed_win_in_one: false,
+            refutation: None,
+            kind: None,
+            caveat: self.standing.caveat,
+            passed_draw: None,
+        };
+
+        self.history.undo();
+        let compared = self.compare_with_other_moves(&mut ply);
+        self.history.play(played);
+        unless_missing(compared)?;
+
+        if let Some(fault) = ply.fault.filter(|_| ply.is_mistake()) {
+            self.explain(&mut ply, fault)?;
+            if before.caveat == Some(Caveat::RepetitionIgnored) {
+                ply.caveat = before.caveat;
+            }
+        }
+        Ok(ply)
+    }
+
+    fn judge_now(&mut self) -> Result<Standing> {
+        if let Some(ending) = self.history.ending() {
+            return Ok(Standing { value: Some(ending.value()), caveat: None });
+        }
+        let judgement =
+            match Judge::new(self.tablebase, &self.history, &self.value_budget).ignoring_dtm().current() {
+                Err(Error::Missing { command, .. }) => {
+                    self.missing.get_or_insert(command);
+                    return Ok(Standing::default());
+                }
+                judgement => judgement?,
+            };
+        let caveat = match (judgement.remark, &self.unlimited) {
+            (Some(Remark::DrawnByClock(_)), _) => Some(Caveat::Clock),
+            (Some(Remark::DrawnByRepetition(_)), _) => Some(Caveat::Repetition),
+            (Some(Remark::GaveUp), _) => Some(Caveat::RepetitionIgnored),
+            (_, Some(unlimited)) if judgement.verdict.value == Value::Draw => {
+                unlimited.decided(self.history.position())?.map(|_| Caveat::Limit)
+            }
+            _ => judgement.verdict.clock_ignored.then_some(Caveat::ClockIgnored),
+        };
+        Ok(Standing { value: Some(judgement.verdict.value), caveat })
+    }
+
+    /// Fills in what takes the other moves. The history stands before the ply.
+    fn compare_with_other_moves(&self, ply: &mut ReviewedMove) -> Result<()> {
+        let Some((before, after)) = ply.before.zip(ply.after) else { return Ok(()) };
+        let mut judge = Judge::new(self.tablebase, &self.history, &self.advice_budget);
+        if before == Value::Draw && after == Value::Draw {
+            ply.best = Some(ply.played);
+            ply.is_decision = has_a_losing_move(&mut judge)?;
+            return Ok(());
+        }
+
+        let mut assessment = Assessment::<Move>::by_value(&mut judge)?;
+        assessment.sharpen(ply.position, Effort::Quick);
+        // Telling draws apart is dear, and matters only where they are offered as better.
+        if before == Value::Draw && !self.advice_budget.is_spent() {
+            assessment.find_traps(&mut judge)?;
+        }
+        let choices = &assessment.choices;
+        ply.best = choices.first().map(|best| best.played);
+        let has_won = choices.iter().any(|choice| choice.played == ply.played && choice.wins_at_once());
+        ply.missed_win_in_one = !has_won && choices.iter().any(Choice::wins_at_once);
+
+        // Where the search has given up on a move, the tables may promise more than the position holds.
+        let is_better = |choice: &&Choice<Move>| {
+            let has_better_value = choice.value() > after && before > after;
+            has_better_value || ply.missed_win_in_one && choice.wins_at_once()
+        };
+        ply.better = choices.iter().filter(is_better).map(RankedMove::from).collect();
+        ply.fault = ply.better.first().map(|best| Fault::between(best.verdict.value.min(before), after));
+        ply.is_decision = ply.is_mistake() || choices.iter().any(|choice| choice.value() < before);
+        if ply.is_mistake() && choices.iter().any(|choice| is_better(&choice) && choice.judgement.gave_up()) {
+            ply.caveat = Some(Caveat::RepetitionIgnored);
+        }
+        Ok(())
+    }
+
+    /// Adds the refutation of a mistake, and its kind. The history stands after the ply.
+    fn explain(&mut self, ply: &mut ReviewedMove, fault: Fault) -> Result<()> {
+        let refutation = refute(self.tablebase, &mut self.history, &self.advice_budget)?;
+        let ends_by_rule = matches!(self.history.ending(), Some(Ending::MoveLimit | Ending::Repetition(_)));
+        ply.kind = MistakeKind::of(&Evidence {
+            position: ply.position,
+            played: ply.played,
+            fault,
+            better: &ply.better,
+            refutation: &refutation,
+            is_drawn_by_rule: fault == Fault::WinToDraw
+                && (ends_by_rule || matches!(ply.caveat, Some(Caveat::Clock | Caveat::Repetition))),
+        });
+        ply.refutation = Some(refutation);
+        Ok(())
+    }
+}
+
+/// For a drawn position.
+fn has_a_losing_move(judge: &mut Judge) -> Result<bool> {
+    let position = judge.position();
+    for played in position.moves() {
+        if judge.is_won(position.play_unchecked(played))? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,190 @@
+//! The sharpest win and the toughest defence while pieces are in hand, without distances.
+//!
+//! The tables say which moves win, but only DTM says how soon. What makes a win quick is plain to
+//! see, though: the loser has few men and little room. So a short search for those, which reads no
+//! table, chooses among the moves of the same value. `cargo bench --bench placing` measures how far
+//! its choice is from DTM's.
+
+use super::tactics::{men, third_points};
+use crate::game::{Colour, Position, Value, board};
+
+/// What each thing is worth to one side.
+struct Weights {
+    man: i32,
+    /// An empty point beside a piece.
+    free_point: i32,
+    /// The same, on top, if no opposing piece is beside it.
+    private_point: i32,
+    /// The same, on top, for each of the first [`SCARCE`] of them.
+    scarce_point: i32,
+    /// A piece beside an empty point.
+    free_piece: i32,
+    /// An empty point that would complete a mill.
+    open_mill: i32,
+}
+
+/// Both are rounded from a least-squares fit to the logarithm of the DTM.
+const WINNER: Weights =
+    Weights { man: 40, free_point: 4, private_point: 4, scarce_point: 8, free_piece: 7, open_mill: 14 };
+const LOSER: Weights =
+    Weights { man: 47, free_point: 6, private_point: 5, scarce_point: 16, free_piece: 14, open_mill: 8 };
+
+/// A side with no more free points than this is close to being blocked.
+const SCARCE: i32 = 3;
+
+/// More than any sum of weights.
+const WON: i32 = 10_000;
+const INFINITY: i32 = 2 * WON;
+
+/// The plies past its depth for which the search still follows mills.
+const MILL_PLIES: i32 = 2;
+
+/// The depth that orders all the moves. Deeper searches only look for the best one.
+const ORDERING_DEPTH: i32 = 2;
+
+/// The positions that the deeper searches may visit, which take some 10 ms.
+const MOST_POSITIONS: u32 = 100_000;
+
+/// How hard to look for the best move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Effort {
+    /// Four plies, for work on many positions.
+    Quick,
+    /// Six plies, which is about ten times the work.
+    Thorough,
+}
+
+/// A score for each of the mover's moves, given as the positions that they lead to. All are won by
+/// `winner`. The mover's best has the greatest score.
+pub(super) fn scores(nexts: &[Position], winner: Colour, effort: Effort) -> Vec<i32> {
+    let mut search = Search { winner, positions_left: u32::MAX };
+    let shallow = |&next| search.score_move(next, ORDERING_DEPTH, -INFINITY).unwrap_or(0);
+    let mut scores: Vec<i32> = nexts.iter().map(shallow).collect();
+
+    search.positions_left = MOST_POSITIONS;
+    let depths: &[i32] = match effort {
+        Effort::Quick => &[4],
+        Effort::Thorough => &[4, 6],
+    };
+    for &depth in depths {
+        let mut order: Vec<usize> = (0..nexts.len()).collect();
+        order.sort_by_key(|&index| -scores[index]);
+        // The favourite is searched first, so a search that is cut short can only improve on it.
+        let mut best_score = -INFINITY;
+        let mut best = order[0];
+        for &index in &order {
+            let Some(score) = search.score_move(nexts[index], depth, best_score) else { break };
+            if score > best_score {
+                best_score = score;
+                best = index;
+            }
+        }
+        scores[best] = scores[order[0]] + 1;
+    }
+    scores
+}
+
+struct Search {
+    winner: Colour,
+    positions_left: u32,
+}
+
+impl Search {
+    /// The score of the player who moved to `next`, exact only if it is above `to_beat`.
+    fn score_move(&mut self, next: Position, depth: i32, to_beat: i32) -> Option<i32> {
+        self.score(next, depth - 1, -INFINITY, -to_beat).map(|score| -score)
+    }
+
+    /// The mover's score by alpha-beta, or `None` if the search has run out of positions.
+    fn score(&mut self, position: Position, depth: i32, mut alpha: i32, beta: i32) -> Option<i32> {
+        self.positions_left = self.positions_left.checked_sub(1)?;
+        if let Some(ending) = position.ending() {
+            let is_bad = ending.value() == Value::Loss || position.turn() == self.winner;
+            return Some(if is_bad { -WON - depth } else { WON });
+        }
+        if depth <= 0 {
+            alpha = alpha.max(self.evaluate(position));
+            if depth == -MILL_PLIES || alpha >= beta || open_mills(position) == 0 {
+                return Some(alpha);
+            }
+        }
+        for next in self.successors(position, depth) {
+            alpha = alpha.max(-self.score(next, depth - 1, -beta, -alpha)?);
+            if alpha >= beta {
+                break;
+            }
+        }
+        Some(alpha)
+    }
+
+    /// Where the moves to try lead; the likeliest first, where enough search follows to pay for that.
+    fn successors(&self, position: Position, depth: i32) -> Vec<Position> {
+        let play = |played| position.play_unchecked(played);
+        if depth <= 0 {
+            return position.mill_moves().map(play).collect();
+        }
+        let mut nexts: Vec<Position> = position.moves().map(play).collect();
+        if depth >= 2 {
+            let gift = |next| if open_mills(next) == 0 { 0 } else { WINNER.man };
+            nexts.sort_by_cached_key(|&next| self.evaluate(next) + gift(next));
+        }
+        nexts
+    }
+
+    fn evaluate(&self, position: Position) -> i32 {
+        let lead = worth(position, self.winner, &WINNER) - worth(position, !self.winner, &LOSER);
+        if position.turn() == self.winner { lead } else { -lead }
+    }
+}
+
+/// The empty points that would complete a mill of the mover's.
+fn open_mills(position: Position) -> u32 {
+    third_points(position.pieces_of(position.turn()), position.rules().spokes()) & position.empty()
+}
+
+fn worth(position: Position, colour: Colour, weights: &Weights) -> i32 {
+    let count = |points: u32| points.count_ones() as i32;
+    let spokes = position.rules().spokes();
+    let pieces = position.pieces_of(colour);
+    let empty = position.empty();
+    let free_points = board::neighbours(pieces, spokes) & empty;
+    let contested = board::neighbours(position.pieces_of(!colour), spokes);
+    weights.man * men(position, colour)
+        + weights.free_point * count(free_points)
+        + weights.private_point * count(free_points & !contested)
+        + weights.scarce_point * count(free_points).min(SCARCE)
+        + weights.free_piece * count(board::neighbours(empty, spokes) & pieces)
+        + weights.open_mill * count(third_points(pieces, spokes) & empty)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rules;
+
+    fn minimax(search: &Search, position: Position, depth: i32) -> i32 {
+        let mut unbounded = Search { positions_left: u32::MAX, ..*search };
+        if position.ending().is_some() {
+            return unbounded.score(position, depth, -INFINITY, INFINITY).unwrap();
+        }
+        let tried =
+            position.moves().filter(|played| depth > 0 || depth > -MILL_PLIES && played.removes.is_some());
+        let scores = tried.map(|played| -minimax(search, position.play_unchecked(played), depth - 1));
+        scores.chain((depth <= 0).then(|| search.evaluate(position))).max().unwrap()
+    }
+
+    #[test]
+    fn pruning_and_symmetries_never_change_a_score() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for rules in [Rules::TRILHA, Rules::TWELVE, Rules::LASKER] {
+            let mut position = Position::start(rules);
+            while position.is_placing() {
+                position = position.play_unchecked(random.choice(position.legal_moves()).unwrap());
+                let mut search = Search { winner: Colour::White, positions_left: u32::MAX };
+                let image = position.transformed(random.usize(..16));
+                let pruned = search.score(image, 2, -INFINITY, INFINITY);
+                assert_eq!(pruned, Some(minimax(&search, position, 2)), "{position}");
+            }
+        }
+    }
+}

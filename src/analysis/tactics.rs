@@ -1,0 +1,124 @@
+//! What a player can see on the board without tables: mills that are threatened, and men won.
+
+use crate::game::{Colour, Move, Point, Position, board};
+
+/// The middle point of each side of each ring, as [`board`] numbers them.
+const MIDPOINTS: u32 = 0x55_5555;
+
+/// The part of the game that the player to move is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    Placing,
+    Sliding,
+    Flying,
+}
+
+impl Phase {
+    pub const ALL: [Phase; 3] = [Phase::Placing, Phase::Sliding, Phase::Flying];
+
+    /// A player with pieces in hand is placing, even where the rules allow a move instead.
+    pub fn of(position: Position) -> Phase {
+        if position.is_placing() {
+            Phase::Placing
+        } else if position.flies() {
+            Phase::Flying
+        } else {
+            Phase::Sliding
+        }
+    }
+}
+
+/// The points, empty or not, that are on a line with two of these pieces.
+#[inline]
+pub(super) fn third_points(pieces: u32, spokes: u8) -> u32 {
+    use board::{anticlockwise, clockwise};
+
+    let between_corners = clockwise(pieces) & anticlockwise(pieces) & MIDPOINTS;
+    let corners = pieces & !MIDPOINTS;
+    let ahead = clockwise(clockwise(corners) & pieces);
+    let behind = anticlockwise(anticlockwise(corners) & pieces);
+    let [outer, middle, inner, _] = pieces.to_le_bytes().map(|ring| ring & spokes);
+    let on_spokes = u32::from_le_bytes([middle & inner, outer & inner, outer & middle, 0]);
+    between_corners | ahead | behind | on_spokes
+}
+
+/// The points on which a side could close a mill, if it were that side's turn.
+pub(super) fn threats(position: Position, colour: Colour) -> u32 {
+    let rules = position.rules();
+    let spokes = rules.spokes();
+    let pieces = position.pieces_of(colour);
+    let open = third_points(pieces, spokes) & position.empty();
+    if position.in_hand(colour) > 0 {
+        return open;
+    }
+    let flies = rules.flies(pieces.count_ones() as u8, 0);
+    let closed_by = |piece: Point| {
+        let reach = if flies { board::ALL } else { board::neighbours(piece.mask(), spokes) };
+        open & reach & third_points(pieces & !piece.mask(), spokes)
+    };
+    Point::each_in(pieces).map(closed_by).fold(0, |all, points| all | points)
+}
+
+/// Whether the mover faces mills on two points or more, and no move stops them all.
+pub(super) fn faces_double_threat(position: Position) -> bool {
+    let attacker = !position.turn();
+    let parries = |played| threats(position.play_unchecked(played), attacker) == 0;
+    threats(position, attacker).count_ones() >= 2 && !position.moves().any(parries)
+}
+
+/// Whether a move ends a threat of the opponent's, by filling its point or by a removal.
+pub(super) fn stops_a_mill(position: Position, played: Move) -> bool {
+    let attacker = !position.turn();
+    threats(position, attacker) & !threats(position.play_unchecked(played), attacker) != 0
+}
+
+/// A side's pieces, on the board and in hand.
+#[inline]
+pub(super) fn men(position: Position, colour: Colour) -> i32 {
+    position.pieces_of(colour).count_ones() as i32 + i32::from(position.in_hand(colour))
+}
+
+/// How many more men a side has than the other.
+pub(super) fn lead_in_men(position: Position, colour: Colour) -> i32 {
+    men(position, colour) - men(position, !colour)
+}
+
+/// A move without its removal.
+pub(super) fn step_of(played: Move) -> Move {
+    Move { removes: None, ..played }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rules;
+
+    #[test]
+    fn threats_are_where_the_move_generator_closes_mills() {
+        let with = |name, value| Rules::TRILHA.with_option(name, value).unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut threats_seen = 0;
+        for rules in [Rules::TWELVE, Rules::LASKER, with("fly-at", "4"), with("men", "4,7")].repeat(10) {
+            let mut position = Position::start(rules);
+            while let Some(played) = random.choice(position.legal_moves()) {
+                let mills = position.mill_moves().fold(0, |points, mill| points | mill.to.mask());
+                if position.table().opponent > 0 {
+                    assert_eq!(threats(position, position.turn()), mills, "{position:?}");
+                }
+                threats_seen += mills.count_ones();
+                position = position.play_unchecked(played);
+            }
+        }
+        assert!(threats_seen > 100);
+    }
+
+    #[test]
+    fn two_threats_are_double_only_if_no_move_stops_both() {
+        let faces = |text| faces_double_threat(Position::parse(text, Rules::TRILHA).unwrap());
+        // White threatens g7 and a1.
+        assert!(faces("WW....B..W.......B...... b 6 7"));
+        // Black's mill on e5 can take a7, which both threats need.
+        assert!(!faces("WW....BB.W.............. b 6 7"));
+    }
+}

@@ -1,0 +1,105 @@
+//! The files of games that `analyse`, `openings` and `puzzles` read.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::Options;
+use super::input::{self, NotationFlag};
+use crate::error::{Error, Result};
+use crate::notation::{Problem, Record, printable, read_records};
+
+/// The games of some files, numbered from 1 through all of them.
+pub struct Games {
+    pub records: Vec<Result<Record, Problem>>,
+    pub messages: Messages,
+}
+
+/// Tells the user about single games, on stderr.
+pub struct Messages {
+    count: usize,
+    /// Of several files, each one's name and the number of its last game.
+    files: Vec<(String, usize)>,
+    /// Warnings that name no line, such as the one about missing tables, are given once for a file.
+    said: HashSet<(usize, String)>,
+    unread: usize,
+}
+
+impl Games {
+    /// Fails if there are files, but no game of theirs can be read.
+    pub fn read(files: &[PathBuf], notation: &NotationFlag, options: &Options) -> Result<Games> {
+        let choice = input::rule_choice(options);
+        let mut records = Vec::new();
+        let mut names = Vec::new();
+        for file in files {
+            match read_records(input::open(file)?, &choice, notation.get()) {
+                Ok(of_file) => records.extend(of_file),
+                Err(problem) => records.push(Err(problem)),
+            }
+            if files.len() > 1 {
+                names.push((printable(&file.display().to_string()), records.len()));
+            }
+        }
+        if let Some(Err(problem)) = records.first().filter(|_| records.iter().all(Result::is_err)) {
+            return Err(match names.first() {
+                Some((name, _)) => Error::Invalid(format!("{name}: {problem}")),
+                None => problem.clone().into(),
+            });
+        }
+        let messages = Messages { count: records.len(), files: names, said: HashSet::new(), unread: 0 };
+        Ok(Games { records, messages })
+    }
+
+    /// The games that could be read, each with its number. It reports the others, and all warnings.
+    pub fn take_readable(&mut self, options: &Options) -> Vec<(usize, Record)> {
+        let mut readable = Vec::new();
+        for (number, record) in (1..).zip(self.records.drain(..)) {
+            match record {
+                Ok(record) => {
+                    self.messages.warn(number, record.warnings(), options);
+                    readable.push((number, record));
+                }
+                Err(problem) => self.messages.report_unread(number, &problem),
+            }
+        }
+        readable
+    }
+}
+
+impl Messages {
+    pub fn warn(&mut self, game: usize, warnings: impl IntoIterator<Item = String>, options: &Options) {
+        for warning in warnings {
+            if self.said.insert((self.file_of(game), warning.clone())) {
+                options.remark(format_args!("warning: {}{warning}", self.label(game)));
+            }
+        }
+    }
+
+    pub fn report_unread(&mut self, game: usize, problem: &Problem) {
+        self.unread += 1;
+        // Nobody is left to tell if stderr is closed.
+        let _ = writeln!(io::stderr(), "error: {}{problem}", self.label(game));
+    }
+
+    /// The command's outcome, once it has done all it could with the other games.
+    pub fn finish(self) -> anyhow::Result<()> {
+        match self.unread {
+            0 => Ok(()),
+            unread => {
+                Err(Error::Invalid(format!("{unread} of {} games could not be read", self.count)).into())
+            }
+        }
+    }
+
+    fn file_of(&self, game: usize) -> usize {
+        self.files.partition_point(|&(_, last)| last < game)
+    }
+
+    fn label(&self, game: usize) -> String {
+        match self.files.get(self.file_of(game)) {
+            Some((name, _)) => format!("game {game}, in {name}: "),
+            None if self.count > 1 => format!("game {game}: "),
+            None => String::new(),
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Makes out the move that a person has typed.
+
+use anyhow::{Result, anyhow, bail};
+
+use super::series::Series;
+use crate::game::{Action, Move};
+use crate::notation::read_move;
+
+/// The action that a line means, be it legal or not.
+pub fn action(line: &str, series: &Series) -> Result<Action> {
+    let Some(step) = series.closing_step() else {
+        let played = read_step(line).map_err(|cause| anyhow!("{cause}. Type help for the commands."))?;
+        return Ok(played.into());
+    };
+    match read_move(line.trim_start_matches(['x', 'X', '×'])) {
+        Ok(Move { from: None, to, removes: None }) => Ok(Action::Removal(to)),
+        Ok(whole @ Move { removes: Some(point), .. }) if step == (Move { removes: None, ..whole }) => {
+            Ok(Action::Removal(point))
+        }
+        _ => bail!("Name the piece to remove, or type undo to play something other than {step}."),
+    }
+}
+
+/// People also type a slide without its dash, as `a7 d7` or `a7d7`.
+fn read_step(line: &str) -> crate::Result<Move> {
+    let dashed = line.split_at_checked(2).map(|(from, rest)| format!("{from}-{}", rest.trim_start()));
+    read_move(line).or_else(|cause| dashed.and_then(|text| text.parse().ok()).ok_or(cause))
+}

@@ -1,0 +1,194 @@
+//! `trilha puzzles`.
+
+use std::io::{self, BufWriter, Write};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::Options;
+use super::games::Games;
+use super::input::NotationFlag;
+use super::solving::SolvingFlag;
+use crate::analysis::{Goal, Miner, Puzzle, PuzzleFilter, Theme, under_own_rules};
+use crate::error::Error;
+use crate::game::{Game, Position, Rules};
+use crate::notation::write_json;
+use crate::probe::Tablebases;
+use crate::reply::puzzles::{PuzzleJson, sanmill_pack, sheet, text};
+
+const USUAL_COUNT: u32 = 12;
+const MOST_PUZZLES: u32 = 100_000;
+
+/// Find puzzles, in seeded games or in your own
+///
+/// A puzzle asks to win or to hold the draw, and at each turn just one step does.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  trilha puzzles --count 5 --difficulty 1-2
+  trilha puzzles --theme double-threat --html > sheet.html
+  trilha puzzles --count 1000 --seed 1 --json > puzzles.jsonl
+  trilha puzzles club.pgn --sanmill > club.sanmill_puzzles")]
+pub struct Arguments {
+    /// Games to search, in place of seeded ones
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// How many [default: 12, or all that the files hold]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_PUZZLES)))]
+    count: Option<u32>,
+
+    /// The same seed gives the same puzzles [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// From 1 to 5, or a range such as 2-4
+    #[arg(long, value_name = "N", value_parser = parse_difficulties)]
+    difficulty: Option<RangeInclusive<u8>>,
+
+    /// Only puzzles with this theme; with several, any of them
+    #[arg(long, value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(Theme::ALL.map(Theme::name)).try_map(|name| name.parse::<Theme>()))]
+    theme: Vec<Theme>,
+
+    /// Only puzzles with this goal
+    #[arg(long, value_enum)]
+    goal: Option<GoalName>,
+
+    /// Print a sheet to print, with the answers on pages of their own
+    #[arg(long, group = "format")]
+    html: bool,
+
+    /// Print a pack for Sanmill
+    #[arg(long, group = "format")]
+    sanmill: bool,
+
+    #[command(flatten)]
+    notation: NotationFlag,
+
+    #[command(flatten)]
+    solving: SolvingFlag,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum GoalName {
+    Win,
+    Draw,
+}
+
+fn parse_difficulties(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
+    let (least, most) = text.split_once('-').unwrap_or((text, text));
+    let level = |digits: &str| digits.parse().ok().filter(|level| Puzzle::DIFFICULTIES.contains(level));
+    let range = level(least).zip(level(most)).map(|(least, most)| least..=most);
+    range.filter(|range| !range.is_empty()).ok_or("expected a difficulty from 1 to 5, or a range such as 2-4")
+}
+
+pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+    if options.json && (arguments.html || arguments.sanmill) {
+        return Err(Error::Invalid("--json cannot be used with --html or --sanmill".to_owned()).into());
+    }
+    let tablebases = Tablebases::open(options.directory()?, options.rules()?)?;
+    let search = Search { arguments, options, tablebases };
+    let mut games = Games::read(&arguments.files, &arguments.notation, options)?;
+    let puzzles = if arguments.files.is_empty() { search.seeded()? } else { search.in_games(&mut games)? };
+
+    let mut out = BufWriter::new(io::stdout().lock());
+    if options.json {
+        for puzzle in &puzzles {
+            write_json(&mut out, &PuzzleJson::from(puzzle))?;
+            writeln!(out)?;
+        }
+    } else if arguments.sanmill {
+        writeln!(out, "{:#}", sanmill_pack(&puzzles, SystemTime::now())?)?;
+    } else if arguments.html {
+        write!(out, "{}", sheet(&puzzles))?;
+    } else if !puzzles.is_empty() {
+        write!(out, "{}", text(&puzzles))?;
+    }
+    out.flush()?;
+    games.messages.finish()
+}
+
+struct Search<'a> {
+    arguments: &'a Arguments,
+    options: &'a Options,
+    tablebases: Tablebases,
+}
+
+impl Search<'_> {
+    fn seeded(&self) -> anyhow::Result<Vec<Puzzle>> {
+        let tablebase = self.tablebases.main();
+        self.solve_if_quick(Position::start(tablebase.rules()))?;
+        let seed = self.arguments.seed.unwrap_or_else(|| {
+            // Short enough to type again.
+            let seed = fastrand::u64(..1_000_000);
+            self.options.remark(format_args!("The seed is {seed}."));
+            seed
+        });
+        let count = self.arguments.count.unwrap_or(USUAL_COUNT) as usize;
+        let puzzles = Miner::new(tablebase, self.filter()).seeded(seed, count)?;
+        if puzzles.len() < count {
+            self.options.remark(format_args!("warning: only {} of {count} puzzles turned up", puzzles.len()));
+        }
+        Ok(puzzles)
+    }
+
+    /// Each game is searched under its own rules.
+    fn in_games(&self, games: &mut Games) -> anyhow::Result<Vec<Puzzle>> {
+        let mut groups: Vec<(Rules, Vec<Game>)> = Vec::new();
+        for (number, mut record) in games.take_readable(self.options) {
+            let warning = under_own_rules(&self.tablebases, &mut record)?;
+            games.messages.warn(number, warning.map(|warning| warning.to_string()), self.options);
+            let rules = record.game.position().rules();
+            match groups.iter_mut().find(|(of_group, _)| *of_group == rules) {
+                Some((_, group)) => group.push(record.game),
+                None => groups.push((rules, vec![record.game])),
+            }
+        }
+
+        let count = self.arguments.count.unwrap_or(MOST_PUZZLES) as usize;
+        let mut puzzles = Vec::new();
+        let mut first_missing = None;
+        for (rules, group) in groups {
+            self.solve_if_quick(group[0].positions()[0])?;
+            match Miner::new(&*self.tablebases.get(rules)?, self.filter())
+                .in_games(&group, count - puzzles.len())
+            {
+                Err(missing @ Error::Missing { .. }) => first_missing = first_missing.or(Some(missing)),
+                found => puzzles.extend(found?),
+            }
+        }
+        match first_missing {
+            Some(missing) if puzzles.is_empty() => return Err(missing.into()),
+            _ if puzzles.is_empty() => self.options.remark("warning: these games hold no such puzzle"),
+            _ => {}
+        }
+        Ok(puzzles)
+    }
+
+    /// Solves a game from this position on, if that takes seconds. Otherwise the miner does with what there is.
+    fn solve_if_quick(&self, start: Position) -> anyhow::Result<()> {
+        let tablebase = self.tablebases.get(start.rules())?;
+        let Err(failure) = self.arguments.solving.ask(self.options, &tablebase, || tablebase.value(&start))
+        else {
+            return Ok(());
+        };
+        let Some(Error::Missing { command, .. }) = failure.downcast_ref() else { return Err(failure) };
+        self.options.remark(format_args!(
+            "warning: positions outside the solved tables are passed over; `{command}` solves them"
+        ));
+        Ok(())
+    }
+
+    fn filter(&self) -> PuzzleFilter {
+        PuzzleFilter {
+            difficulties: self.arguments.difficulty.clone().unwrap_or(Puzzle::DIFFICULTIES),
+            themes: self.arguments.theme.clone(),
+            goal: self.arguments.goal.map(|goal| match goal {
+                GoalName::Win => Goal::Win,
+                GoalName::Draw => Goal::Draw,
+            }),
+        }
+    }
+}

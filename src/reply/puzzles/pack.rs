@@ -1,0 +1,128 @@
+//! Puzzles as a pack for Sanmill, a `*.sanmill_puzzles` file.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde_json::{Map, Value as Json, json};
+use twox_hash::XxHash3_64;
+
+use super::words;
+use crate::analysis::{Gain, Goal, Puzzle};
+use crate::error::{Error, Result};
+use crate::game::{Action, FullBoard, Move, Rules};
+use crate::notation::{Settings, write_fen};
+
+/// Sanmill's names for our difficulties, from 1.
+const DIFFICULTIES: [&str; 5] = ["beginner", "easy", "medium", "hard", "expert"];
+
+/// Fails under rules that Sanmill cannot play.
+pub fn sanmill_pack(puzzles: &[Puzzle], now: SystemTime) -> Result<Json> {
+    let entries = (1..).zip(puzzles).map(|(number, puzzle)| entry(number, puzzle));
+    Ok(json!({
+        "formatVersion": "1.0",
+        "exportedBy": {"appName": "trilha", "platform": std::env::consts::OS},
+        "exportDate": format!("{}T00:00:00.000Z", date(now)),
+        "puzzleCount": puzzles.len(),
+        "puzzles": entries.collect::<Result<Vec<Json>>>()?,
+    }))
+}
+
+fn entry(number: usize, puzzle: &Puzzle) -> Result<Json> {
+    let position = puzzle.position();
+    let category = match (puzzle.goal, puzzle.shows) {
+        (Goal::Draw, _) => "defend",
+        (Goal::Win, Some(Gain::Block | Gain::GameWon)) => "winGame",
+        (Goal::Win, _) => "findBestMove",
+    };
+    // The same puzzle has the same id in any pack, by which Sanmill keeps a player's progress.
+    let id = XxHash3_64::oneshot(format!("{position} {}", position.rules()).as_bytes());
+    Ok(json!({
+        "id": format!("trilha_{id:016x}"),
+        "title": format!("{number}. {}", words::task(puzzle)),
+        "description": format!("{}. At each turn just one move works.", words::task(puzzle)),
+        "category": category,
+        "difficulty": DIFFICULTIES[usize::from(puzzle.difficulty) - 1],
+        "initialPosition": write_fen(&position),
+        "solutions": solutions(puzzle),
+        "tags": puzzle.themes,
+        "isCustom": true,
+        "version": 1,
+        "ruleVariantId": variant_id(position.rules()),
+        "ruleSettingsJson": settings(position.rules())?.to_string(),
+    }))
+}
+
+/// One for each removal that the last turn accepts.
+fn solutions(puzzle: &Puzzle) -> Vec<Json> {
+    let line = puzzle.solution();
+    let solver = puzzle.position().turn();
+    let ending_with = |last: &Move| {
+        let turns = line[..line.len() - 1].iter().chain([last]).zip([solver, !solver].into_iter().cycle());
+        let moves = turns.flat_map(|(&played, side)| {
+            Action::halves(played).map(move |action| json!({"notation": action, "side": side}))
+        });
+        json!({"moves": moves.collect::<Vec<Json>>(), "isOptimal": true})
+    };
+    puzzle.turns.last().into_iter().flat_map(|turn| &turn.accepted).map(ending_with).collect()
+}
+
+fn variant_id(rules: Rules) -> String {
+    match (rules.men(), rules.diagonals(), rules.place_or_move()) {
+        (9, false, false) => "standard_9mm".to_owned(),
+        (12, true, false) => "twelve_mens_morris".to_owned(),
+        (10, false, true) => "lasker_morris".to_owned(),
+        (men, diagonals, _) => format!("custom_{men}p_{}", if diagonals { "diag" } else { "nodiag" }),
+    }
+}
+
+/// The rules as the app writes them, which is the engine's settings with names for their choices.
+fn settings(rules: Rules) -> Result<Json> {
+    if rules.is_at_odds() {
+        return Err(Error::Invalid(
+            "Sanmill gives both sides the same men, so it has no puzzles at odds".to_owned(),
+        ));
+    }
+    let mut settings = Map::new();
+    for declared in Settings::declared(rules) {
+        let name = crate::reply::phrases::capitalised(declared.name);
+        settings.insert(name, serde_json::from_str(&declared.value).unwrap_or(declared.value.into()));
+    }
+    // Sanmill's endgame limit holds only where it is the shorter.
+    settings
+        .insert("EndgameNMoveRule".to_owned(), rules.endgame_limit().or(rules.limit()).unwrap_or(0).into());
+    let full_board = if rules.full_board() == FullBoard::Draw { "agreeToDraw" } else { "firstPlayerLose" };
+    settings.insert("BoardFullAction".to_owned(), full_board.into());
+    let blocked = if rules.blocked_draws() { "endWithStalemateDraw" } else { "endWithStalemateLoss" };
+    settings.insert("StalemateAction".to_owned(), blocked.into());
+    Ok(settings.into())
+}
+
+/// The day in UTC, such as `2026-03-07`.
+fn date(time: SystemTime) -> String {
+    const SECONDS_A_DAY: u64 = 24 * 60 * 60;
+    let mut days = time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() / SECONDS_A_DAY);
+    let mut year = 1970u64;
+    loop {
+        let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+        let february = 28 + u64::from(is_leap);
+        for (month, length) in (1..).zip([31, february, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]) {
+            if days < length {
+                return format!("{year}-{month:02}-{:02}", days + 1);
+            }
+            days -= length;
+        }
+        year += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn dates_count_leap_days() {
+        let at = |seconds| date(UNIX_EPOCH + Duration::from_secs(seconds));
+        assert_eq!([at(0), at(951_782_400), at(1_772_884_800)], ["1970-01-01", "2000-02-29", "2026-03-07"]);
+    }
+}

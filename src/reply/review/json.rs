@@ -1,0 +1,135 @@
+//! A game in the JSON of `analyse --json` and of the server's review.
+
+use serde::Serialize;
+
+use super::words::value_name;
+use crate::analysis::{self, Caveat, Fault, Gain, MistakeKind, Phase, Review, ReviewedMove};
+use crate::game::{Colour, Move};
+use crate::notation::{self, Problem, to_json};
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum GameJson {
+    Reviewed(Box<ReviewedJson>),
+    Bad { error: String, problem: Problem },
+}
+
+#[derive(Serialize)]
+pub struct ReviewedJson {
+    tags: serde_json::Map<String, serde_json::Value>,
+    rules: String,
+    start: String,
+    r#final: String,
+    /// The record's own.
+    result: Option<&'static str>,
+    summary: String,
+    /// The deciding mistake's ply.
+    deciding: Option<usize>,
+    warnings: Vec<String>,
+    /// The same warnings, in the same order.
+    warning_codes: Vec<WarningJson>,
+    plies: Vec<PlyJson>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum WarningJson {
+    OfRecord(notation::Warning),
+    OfReview(analysis::Warning),
+}
+
+#[derive(Serialize)]
+struct PlyJson {
+    ply: usize,
+    turn: Colour,
+    #[serde(flatten)]
+    verdict: VerdictJson,
+    best: Option<Move>,
+    missed_win_in_1: bool,
+    better: Vec<Move>,
+    decision: bool,
+    phase: Phase,
+    comment: Option<String>,
+    /// After the move.
+    position: String,
+}
+
+/// What a move did and why, without giving a better one away.
+#[derive(Serialize)]
+pub struct VerdictJson {
+    r#move: Move,
+    before: &'static str,
+    after: &'static str,
+    mistake: Option<&'static str>,
+    kind: Option<MistakeKind>,
+    refutation: Option<Vec<Move>>,
+    shows: Option<Gain>,
+    note: Option<Caveat>,
+}
+
+impl Review {
+    /// The review as one of the `games` that `trilha analyse --json` prints.
+    pub fn to_json(&self) -> String {
+        to_json(&ReviewedJson::from(self))
+    }
+}
+
+impl From<&Result<Review, Problem>> for GameJson {
+    fn from(outcome: &Result<Review, Problem>) -> GameJson {
+        match outcome {
+            Ok(review) => GameJson::Reviewed(Box::new(review.into())),
+            Err(problem) => GameJson::Bad { error: problem.to_string(), problem: problem.clone() },
+        }
+    }
+}
+
+impl From<&Review> for ReviewedJson {
+    fn from(review: &Review) -> ReviewedJson {
+        let record = &review.record;
+        let of_record = record.warnings.iter().cloned().map(WarningJson::OfRecord);
+        ReviewedJson {
+            tags: record.tags.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect(),
+            rules: review.rules().to_string(),
+            start: record.game.positions()[0].to_string(),
+            r#final: record.game.position().to_string(),
+            result: review.stated_result(),
+            summary: review.summary(),
+            deciding: review.deciding_mistake().map(|ply| ply.number),
+            warnings: review.warnings(),
+            warning_codes: of_record.chain(review.limits().into_iter().map(WarningJson::OfReview)).collect(),
+            plies: review.plies.iter().map(|ply| PlyJson::new(review, ply)).collect(),
+        }
+    }
+}
+
+impl PlyJson {
+    fn new(review: &Review, ply: &ReviewedMove) -> PlyJson {
+        PlyJson {
+            ply: ply.number,
+            turn: ply.mover,
+            verdict: ply.into(),
+            best: ply.best,
+            missed_win_in_1: ply.missed_win_in_one,
+            better: ply.better.iter().map(|better| better.played).collect(),
+            decision: ply.is_decision,
+            phase: Phase::of(ply.position),
+            comment: review.comment(ply),
+            position: review.record.game.positions()[ply.number].to_string(),
+        }
+    }
+}
+
+impl From<&ReviewedMove> for VerdictJson {
+    fn from(ply: &ReviewedMove) -> VerdictJson {
+        VerdictJson {
+            r#move: ply.played,
+            before: value_name(ply.before),
+            after: value_name(ply.after),
+            mistake: ply.fault.and_then(Fault::mistake_code),
+            kind: ply.kind,
+            refutation: ply.refutation.as_ref().map(|refutation| refutation.moves.clone()),
+            shows: ply.refutation.as_ref().and_then(|refutation| refutation.shows),
+            note: ply.caveat,
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! A review as a table of moves.
+
+use std::io::{self, Write};
+
+use super::words::value_name;
+use crate::analysis::Review;
+use crate::game::Position;
+use crate::reply::paint::{Colours, Paint};
+
+/// Writes the table, with the summary as its last line.
+pub fn write_text(out: &mut impl Write, review: &Review, colours: Colours) -> io::Result<()> {
+    let start = review.record.game.positions()[0];
+    if let Some(heading) = review.heading() {
+        writeln!(out, "{heading}")?;
+    }
+    writeln!(out, "Rules: {}. Values are for the player who moves.", start.rules())?;
+    if start != Position::start(start.rules()) {
+        writeln!(out, "Start: {start}")?;
+    }
+    if !review.plies.is_empty() {
+        writeln!(out, "\n Ply  {:<18}{:<9}After", "Move", "Before")?;
+    }
+    for ply in &review.plies {
+        let marked = review.marked(ply);
+        let (number, played) = marked.split_once(' ').unwrap_or_default();
+        let before = value_name(ply.before);
+        let after = value_name(ply.after);
+        let comment = review.comment(ply).unwrap_or_default();
+        let row = format!("{:>4}  {number:<5} {played:<12}{before:<9}{after:<9}{comment}", ply.number);
+        writeln!(out, "{}", colours.apply(ply.is_mistake().then_some(Paint::Alarm), row.trim_end()))?;
+    }
+    writeln!(out, "\n{}", review.summary())
+}
