@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::rule_flags::RuleFlags;
+use crate::game::RuleOption;
+use crate::storage::{Store, TableFolder};
 use crate::{Error, Rules, Tablebase};
 
 #[derive(clap::Args)]
@@ -38,7 +40,29 @@ impl Options {
         Ok(self.rule_flags.rules())
     }
 
+    /// The directory that holds the folders of tables.
     pub fn directory(&self) -> crate::Result<PathBuf> {
+        Ok(Store::new(&self.named_directory()?, self.rules()?).root().to_owned())
+    }
+
+    /// Tells a user who has named one folder of tables what is used instead.
+    pub fn explain_directory(&self) {
+        let (Ok(named), Ok(rules)) = (self.named_directory(), self.rules()) else { return };
+        let Some(folder) = TableFolder::at(&named) else { return };
+        self.remark(format_args!(
+            "{} is one folder of tables; using {}.",
+            named.display(),
+            folder.root.display()
+        ));
+        if !Store::new(&folder.root, rules).directories().contains(&folder.path()) {
+            self.remark(format_args!(
+                "Its tables are for other rules ({}) than the flags choose ({rules}).",
+                rules_but_men(folder.rules)
+            ));
+        }
+    }
+
+    fn named_directory(&self) -> crate::Result<PathBuf> {
         let default = || dirs::data_local_dir().map(|data| data.join("trilha"));
         let from_environment =
             || std::env::var_os("TRILHA_TABLES").filter(|path| !path.is_empty()).map(PathBuf::from);
@@ -69,4 +93,10 @@ impl Options {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(usize::from(threads));
         pool.build_global().with_context(|| format!("cannot start {threads} threads"))
     }
+}
+
+/// Games with any number of men share a folder.
+fn rules_but_men(rules: Rules) -> String {
+    let options = RuleOption::ALL.into_iter().filter(|&option| option != RuleOption::Men);
+    options.filter_map(|option| option.words(rules)).collect::<Vec<_>>().join(", ")
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Options;
 use super::memory::human_memory;
 use super::solve::Extent;
-use crate::game::Table;
+use crate::game::{Rules, Table};
 use crate::solve::{PlannedJob, critical_path, plan};
 
 /// List the jobs of a solve and their dependencies, for running on many machines
@@ -21,47 +21,61 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let solver = arguments.extent.solver(options)?;
-    let request = solver.request();
-    let jobs = plan(request)?;
-    let path = critical_path(&jobs);
-    let (total, longest): (f64, f64) =
-        (jobs.iter().map(|job| job.seconds).sum(), path.iter().map(|job| job.seconds).sum());
-    let names = |tables: &[Table]| tables.iter().map(Table::to_string).collect::<Vec<_>>();
+    let jobs = plan(solver.request())?;
     let mut out = BufWriter::new(io::stdout().lock());
     if options.json {
-        let describe = |job: &PlannedJob| {
-            json!({
-                "name": job.name.to_string(), "tables": names(&job.tables), "dependencies": names(&job.dependencies),
-                "memory": job.memory, "disk": job.disk, "seconds": job.seconds, "done": job.done,
-            })
-        };
-        let report = json!({
-            "rules": request.rules.to_string(), "jobs": jobs.iter().map(describe).collect::<Vec<_>>(), "total_seconds": total,
-            "critical_path": {"jobs": path.iter().map(|job| job.name.to_string()).collect::<Vec<_>>(), "seconds": longest},
-        });
-        writeln!(out, "{report}")?;
+        writeln!(out, "{}", to_json(options.rules()?, &jobs))?;
     } else {
-        writeln!(out, "{:<12} {:>9} {:>7}  {:<5} needs", "job", "memory", "CPU s", "done")?;
-        for job in &jobs {
-            let (done, needs) = (if job.done { "yes" } else { "no" }, names(&job.dependencies).join(" "));
-            writeln!(
-                out,
-                "{}",
-                format!(
-                    "{:<12} {:>9} {:>7.2}  {done:<5} {needs}",
-                    job.name,
-                    human_memory(job.memory),
-                    job.seconds
-                )
-                .trim_end()
-            )?;
-        }
-        writeln!(
-            out,
-            "{} jobs, about {total:.1} CPU s; the critical path has {} jobs and {longest:.1} CPU s.",
-            jobs.len(),
-            path.len()
-        )?;
+        write_text(&mut out, &jobs)?;
     }
     Ok(out.flush()?)
+}
+
+fn to_json(rules: Rules, jobs: &[PlannedJob]) -> serde_json::Value {
+    let path = critical_path(jobs);
+    json!({
+        "rules": rules.to_string(),
+        "jobs": jobs.iter().map(job_json).collect::<Vec<_>>(),
+        "total_seconds": seconds_of(jobs),
+        "critical_path": {
+            "jobs": path.iter().map(|job| job.name).collect::<Vec<_>>(),
+            "seconds": seconds_of(path),
+        },
+    })
+}
+
+fn job_json(job: &PlannedJob) -> serde_json::Value {
+    json!({
+        "name": job.name,
+        "tables": job.tables,
+        "dependencies": job.dependencies,
+        "memory": job.memory,
+        "disk": job.disk,
+        "seconds": job.seconds,
+        "done": job.done,
+    })
+}
+
+fn write_text(out: &mut impl Write, jobs: &[PlannedJob]) -> io::Result<()> {
+    writeln!(out, "{:<12} {:>9} {:>7}  {:<5} needs", "job", "memory", "CPU s", "done")?;
+    for job in jobs {
+        let memory = human_memory(job.memory);
+        let done = if job.done { "yes" } else { "no" };
+        let needs = job.dependencies.iter().map(Table::to_string).collect::<Vec<_>>().join(" ");
+        let line = format!("{:<12} {memory:>9} {:>7.2}  {done:<5} {needs}", job.name, job.seconds);
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    let path = critical_path(jobs);
+    writeln!(
+        out,
+        "{} jobs, about {:.1} CPU s; the critical path has {} jobs and {:.1} CPU s.",
+        jobs.len(),
+        seconds_of(jobs),
+        path.len(),
+        seconds_of(path.iter().copied()),
+    )
+}
+
+fn seconds_of<'a>(jobs: impl IntoIterator<Item = &'a PlannedJob>) -> f64 {
+    jobs.into_iter().map(|job| job.seconds).sum()
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use super::Options;
 
@@ -19,14 +19,11 @@ pub struct Bar {
 impl Bar {
     pub fn new(options: &Options, total_work: u64, label: &str) -> Bar {
         let bar = if options.quiet { ProgressBar::hidden() } else { ProgressBar::new(total_work) };
-        let style = ProgressStyle::with_template("{bar:32} {percent:>3}%  {left} left  {wide_msg}");
-        let left = |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
-            let _ = out.write_str(&time_left(state.elapsed(), f64::from(state.fraction())));
-        };
-        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).with_key("left", left));
+        bar.set_style(style());
         bar.set_length(total_work);
         bar.set_message(label.to_owned());
-        Bar { last_line: (bar.is_hidden() && !options.quiet).then(|| Mutex::new(Instant::now())), bar }
+        let writes_lines = bar.is_hidden() && !options.quiet;
+        Bar { bar, last_line: writes_lines.then(|| Mutex::new(Instant::now())) }
     }
 
     pub fn advance(&self, work: u64) {
@@ -50,8 +47,10 @@ impl Bar {
         let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
         if last_line.elapsed() >= BETWEEN_LINES {
             *last_line = Instant::now();
-            let done = (self.bar.position() as f64 / self.bar.length().unwrap_or(1).max(1) as f64).min(1.0);
-            let (left, label) = (time_left(self.bar.elapsed(), done), self.bar.message());
+            let total = self.bar.length().unwrap_or(1).max(1);
+            let done = self.bar.position().min(total) as f64 / total as f64;
+            let left = time_left(self.bar.elapsed(), done);
+            let label = self.bar.message();
             // Nobody is left to tell if stderr is closed.
             let _ = writeln!(io::stderr(), "{:3.0}%  {left} left  {label}", 100.0 * done);
         }
@@ -62,6 +61,15 @@ impl Drop for Bar {
     fn drop(&mut self) {
         self.finish();
     }
+}
+
+fn style() -> ProgressStyle {
+    let left = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        // The bar is drawn into a string, which cannot fail.
+        let _ = out.write_str(&time_left(state.elapsed(), f64::from(state.fraction())));
+    };
+    let style = ProgressStyle::with_template("{bar:32} {percent:>3}%  {left} left  {wide_msg}");
+    style.expect("the template is well formed").with_key("left", left)
 }
 
 /// From the pace so far, since work comes in steps too uneven for a moving average.

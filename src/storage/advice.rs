@@ -46,10 +46,10 @@ impl Adviser {
     }
 
     pub fn refusal(&self, path: &Path, fault: &Fault) -> Error {
-        self.damaged(path, fault.to_string(), fault.remedy())
+        self.refusal_with(path, fault, fault.remedy())
     }
 
-    pub fn damaged(&self, path: &Path, reason: String, remedy: Remedy) -> Error {
+    pub fn refusal_with(&self, path: &Path, fault: &Fault, remedy: Remedy) -> Error {
         let repair = repair_command(&self.root, self.rules);
         let remedy = match remedy {
             Remedy::MakeAgain => format!("`{repair}` makes it again"),
@@ -59,6 +59,6 @@ impl Adviser {
                 format!("upgrade trilha or, if the file is damaged, delete it and run `{repair}`")
             }
         };
-        Error::Damaged { path: path.to_owned(), reason, remedy }
+        Error::Damaged { path: path.to_owned(), reason: fault.to_string(), remedy }
     }
 }

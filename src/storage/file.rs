@@ -1,25 +1,28 @@
 //! An open table file: checking it, and finding its runs.
 
 use std::fs::File;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use super::RUN;
 use super::advice::Adviser;
-use super::fault::{Fault, Remedy};
+use super::fault::Fault;
 use super::header::{Codec, Frame, Header};
 use super::identity::Identity;
-use super::mapping::{self, CheckedBody, PAGE};
+use super::mapping::{self, CheckedBody};
 use super::packed::OFFSET_BYTES;
 pub(super) use super::packed::{PackedBlock, fingerprint};
 use super::stats::Stats;
 use crate::error::{Error, Result};
+use crate::parallel;
 use crate::tiles::{Block, Layout, Place};
 
 /// A run has [`RUN`] strips of eight tiles.
 const TILES_IN_RUN: usize = 8 * RUN;
+
+/// The pages that one thread checks at a time.
+const PAGES_IN_BATCH: usize = 256;
 
 /// A table file whose header has been checked. Its body is checked as it is read.
 pub struct TableFile {
@@ -97,21 +100,28 @@ impl TableFile {
 
     /// Checks every page against its checksum.
     pub fn check_pages(&self) -> Result<()> {
-        let fails = |&page: &usize| self.body.get(page * PAGE..page * PAGE + 1).is_none();
-        match (0..self.body.len().div_ceil(PAGE)).into_par_iter().find_first(fails) {
+        let pages = self.body.pages();
+        let batches =
+            (0..pages).step_by(PAGES_IN_BATCH).map(|first| first..pages.min(first + PAGES_IN_BATCH));
+        parallel::try_map(batches, |batch| self.check_some_pages(batch)).map(drop)
+    }
+
+    fn check_some_pages(&self, mut pages: Range<usize>) -> Result<()> {
+        match pages.find(|&page| !self.body.page_passes(page)) {
             Some(page) => Err(self.refusal(&Fault::PageChecksum { page })),
             None => Ok(()),
         }
     }
 
-    /// The error that names this file, its fault and the remedy.
-    pub fn refusal(&self, fault: &Fault) -> Error {
-        self.adviser.refusal(&self.path, fault)
+    /// Why a run could not be read. A look-up uses no thread pool, which a forked process would lack.
+    #[cold]
+    fn unreadable(&self) -> Error {
+        self.check_some_pages(0..self.body.pages()).err().unwrap_or_else(|| self.malformed())
     }
 
-    /// The error for damage that a higher layer has found, and has words of its own for.
-    pub fn damaged(&self, reason: String) -> Error {
-        self.adviser.damaged(&self.path, reason, Remedy::MakeAgain)
+    /// The error that names this file, its fault and the remedy.
+    pub(super) fn refusal(&self, fault: &Fault) -> Error {
+        self.adviser.refusal(&self.path, fault)
     }
 
     /// The error for a run that passes its checksums but cannot be decoded.
@@ -143,7 +153,7 @@ impl TableFile {
             let end = (offsets >> 32) as usize;
             self.body.get(start..end)
         };
-        read().ok_or_else(|| self.check_pages().err().unwrap_or_else(|| self.malformed()))
+        read().ok_or_else(|| self.unreadable())
     }
 
     /// The run that holds a place, and the index of its tile there.

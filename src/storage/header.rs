@@ -244,6 +244,20 @@ mod tests {
     }
 
     #[test]
+    fn the_fields_lie_where_the_specification_says() {
+        let start_of_fields = |changes: &str, expected: &[u8]| {
+            let identity = Identity::new(rules_with(changes), Table::sliding(12, 12), Stream::Dtz);
+            assert_eq!(&header_of(identity).encode()[BEFORE_FIELDS..][..expected.len()], expected);
+        };
+        let counts = [12, 12, 0, 0];
+        let dtz_packed = [1, 0, 0, 0, 1, 0];
+        let version_1 = [&counts[..], &[1, 0, 44, 1, 1], &dtz_packed].concat();
+        start_of_fields("diagonals=true flying=false limit=300 full-board=loss", &version_1);
+        let version_2 = [&counts[..], &23u64.to_le_bytes(), b"blocked=draw limit=none", &dtz_packed].concat();
+        start_of_fields("limit=none blocked=draw", &version_2);
+    }
+
+    #[test]
     fn a_rule_that_we_do_not_know_is_newer_and_not_damage() {
         let header = header_of(Identity::new(rules_with("fly-at=4"), Table::sliding(4, 4), Stream::Values));
         for option in ["fly-at=5", "huffing=true"] {

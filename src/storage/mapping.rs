@@ -43,8 +43,8 @@ impl CheckedBody {
         CheckedBody { file, body, header_checksum, passed }
     }
 
-    pub fn len(&self) -> usize {
-        self.body.len()
+    pub fn pages(&self) -> usize {
+        self.body.len().div_ceil(PAGE)
     }
 
     pub fn file_len(&self) -> usize {
@@ -55,11 +55,16 @@ impl CheckedBody {
     #[inline(always)]
     pub fn get(&self, range: Range<usize>) -> Option<&[u8]> {
         let bytes = self.file[self.body.clone()].get(range.clone())?;
+        let mut pages = range.start / PAGE..range.end.div_ceil(PAGE);
+        pages.all(|page| self.page_passes(page)).then_some(bytes)
+    }
+
+    /// Whether a page of the body has the checksum that is stored for it.
+    #[inline(always)]
+    pub fn page_passes(&self, page: usize) -> bool {
         // Relaxed: the bit only saves a second look at bytes that never change.
-        let passed = |page: usize| self.passed[page / 64].load(Ordering::Relaxed) >> (page % 64) & 1 == 1;
-        (range.start / PAGE..range.end.div_ceil(PAGE))
-            .all(|page| passed(page) || self.check(page))
-            .then_some(bytes)
+        let has_passed = self.passed[page / 64].load(Ordering::Relaxed) >> (page % 64) & 1 == 1;
+        has_passed || self.check(page)
     }
 
     /// Asks memory for a byte of the body, without reading or checking it.

@@ -3,6 +3,18 @@
 //! A table has up to three files, one for each [`Stream`]. A file is a header and a list of *runs*,
 //! each of which codes up to 32 strips of one block so that a single position can be read without
 //! decoding the rest.
+//!
+//! | Files | Their job |
+//! |---|---|
+//! | `store` | The way in: one game's files, wherever they lie |
+//! | `identity`, `root` | Which folder, name and version a file has, and what a directory holds |
+//! | `header`, `wire`, `stats` | The start of a file |
+//! | `packed`, `folder` | Writing a file, so that it appears whole or not at all |
+//! | `file`, `mapping` | Reading one, with each page checked |
+//! | `address`, `reading` | Finding one position in it |
+//! | `values`, `dtz`, `dtm`, `sets`, `bitstream` | The codecs of the runs |
+//! | `check`, `published`, `strays`, `fault`, `advice` | Finding what is wrong, and saying how to mend it |
+//! | `summary`, `statistics` | A table's figures |
 
 mod address;
 mod advice;
@@ -33,11 +45,12 @@ pub mod values;
 mod wire;
 
 pub use advice::Needed;
-pub use check::{FileCheck, FileReport, check_files};
+pub use check::{FileCheck, check_files};
 pub use dtz::is_deep;
 pub use file::TableFile;
 pub use packed::Packed;
 pub use reading::{BATCH, Batch, Reading};
+pub use root::TableFolder;
 pub use statistics::{Deepest, Statistics};
 pub use stats::{Longest, Stats};
 pub use store::{Spilled, Store};

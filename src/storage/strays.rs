@@ -73,8 +73,10 @@ impl Store {
             Stream::ALL.iter().any(|stream| path.extension().is_some_and(|end| end == stream.extension()));
 
         let mut home = None;
+        // Under no table's name, any later version that we cannot read counts as newer.
+        let expected = named.map_or(Version::One, Identity::version);
         // What cannot be read is reported when it is opened as a table.
-        let fault = match identity_in(path, named.map_or(Version::Two, Identity::version)).ok()? {
+        let fault = match identity_in(path, expected).ok()? {
             Ok(held) if Some(held) == named => return None,
             Ok(held) => {
                 let right_name = held.path_under(self.root());
@@ -93,7 +95,7 @@ impl Store {
         Some(Stray {
             path: path.to_owned(),
             leaves_a_gap: own.filter(|_| home.is_none()).map(|own| (own.table(), own.stream())),
-            error: self.adviser().damaged(path, fault.to_string(), remedy),
+            error: self.adviser().refusal_with(path, &fault, remedy),
             home,
         })
     }

@@ -11,3 +11,4 @@ mod tests;
 
 pub use crate::storage::check_files;
 pub use deep::{DeepCheck, DeepReport, Sample};
+pub use table_check::Wrong;

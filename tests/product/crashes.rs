@@ -8,11 +8,10 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use trilha::{Error, Tablebase};
+use trilha::{Error, Position, Rules, Tablebase};
 
-use crate::counts::{Table, random_position};
 use crate::support::{failure, json, solved, stdout};
-use crate::tables::{DEFAULT_RULES, ages, command, contents, copied, files, rules_of};
+use crate::tables::{DEFAULT_RULES, ages, command, contents, copied, files};
 
 const GAME: &str = "--men 4";
 
@@ -31,8 +30,13 @@ fn wait_for_files(solve: &mut Child, directory: &Path, count: usize) {
     }
 }
 
+fn send(signal: &str, solve: &Child) {
+    stdout(Command::new("sh").args(["-c", &format!("kill -{signal} {}", solve.id())]));
+}
+
+/// Not by Ctrl-C's own signal, which a test run in the background would pass on as ignored.
 fn interrupt(solve: Child) -> String {
-    stdout(Command::new("sh").args(["-c", &format!("kill -INT {}", solve.id())]));
+    send("TERM", &solve);
     let output = solve.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(1), "{output:?}");
     String::from_utf8(output.stderr).unwrap()
@@ -58,11 +62,13 @@ fn assert_resumes(directory: &Path, flags: &str) {
 
 #[test]
 fn a_killed_solve_leaves_only_whole_tables_and_the_next_one_finishes() {
-    let (mut random, mut cut_short) = (fastrand::Rng::with_seed(9), 0);
+    let mut random = fastrand::Rng::with_seed(9);
+    let mut cut_short = 0;
     for flags in
         [GAME, GAME, GAME, GAME, "--men 4 --limit none --depth dtm", "--men 4 --limit none --depth dtm"]
     {
-        let (directory, all) = (tempfile::tempdir().unwrap(), files(&solved(flags)).len());
+        let directory = tempfile::tempdir().unwrap();
+        let all = files(&solved(flags)).len();
         let mut moments = [0; 3].map(|_| random.usize(1..all));
         moments.sort_unstable();
         for count in moments {
@@ -77,7 +83,7 @@ fn a_killed_solve_leaves_only_whole_tables_and_the_next_one_finishes() {
 }
 
 #[test]
-fn ctrl_c_stops_a_solve_and_keeps_its_tables() {
+fn a_signal_stops_a_solve_and_keeps_its_tables() {
     // Nine men take long enough that the signal cannot come too late.
     let directory = tempfile::tempdir().unwrap();
     let mut solve = start(directory.path(), "--pieces 13 --threads 1");
@@ -114,16 +120,46 @@ fn death_in_the_middle_of_a_write_leaves_a_partial_file_that_the_next_solve_remo
     assert_resumes(directory.path(), GAME);
 }
 
+/// The folder of the default rules, held as another solve would hold it.
+fn locked_folder(directory: &Path) -> File {
+    fs::create_dir(directory.join(DEFAULT_RULES)).unwrap();
+    let lock = File::open(directory.join(DEFAULT_RULES)).unwrap();
+    lock.lock().unwrap();
+    lock
+}
+
+fn expect_waiting(solve: &mut Child) {
+    let mut line = String::new();
+    BufReader::new(solve.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+    assert!(line.contains("waiting"), "{line}");
+}
+
+#[test]
+fn signals_that_were_inherited_as_ignored_stay_ignored() {
+    let directory = tempfile::tempdir().unwrap();
+    let lock = locked_folder(directory.path());
+    let mut solve = Command::new("sh")
+        .args(["-c", "trap '' HUP INT; exec \"$0\" solve --pieces 7 --tables \"$1\""])
+        .args([Path::new(env!("CARGO_BIN_EXE_trilha")), directory.path()])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    expect_waiting(&mut solve);
+    send("HUP", &solve);
+    send("INT", &solve);
+    lock.unlock().unwrap();
+    assert!(solve.wait_with_output().unwrap().status.success());
+    assert_eq!(contents(directory.path()), contents(&solved("--pieces 7")));
+}
+
 #[test]
 fn solves_in_one_directory_take_turns_and_a_waiting_one_can_be_interrupted() {
     let directory = tempfile::tempdir().unwrap();
-    fs::create_dir(directory.path().join(DEFAULT_RULES)).unwrap();
-    let lock = File::open(directory.path().join(DEFAULT_RULES)).unwrap();
-    lock.lock().unwrap();
+    let lock = locked_folder(directory.path());
     let [first, second, third] = [(); 3].map(|()| {
-        let (mut solve, mut line) = (start(directory.path(), &format!("{GAME} --json")), String::new());
-        BufReader::new(solve.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
-        assert!(line.contains("waiting"), "{line}");
+        let mut solve = start(directory.path(), &format!("{GAME} --json"));
+        expect_waiting(&mut solve);
         solve
     });
     assert!(interrupt(third).contains("interrupted"));
@@ -139,17 +175,24 @@ fn solves_in_one_directory_take_turns_and_a_waiting_one_can_be_interrupted() {
     assert_eq!(contents(directory.path()), contents(&solved(GAME)));
 }
 
+/// The positions of one game of random moves.
+fn random_game(rules: Rules, random: &mut fastrand::Rng) -> Vec<Position> {
+    let next = |position: &Position| Some(position.play(random.choice(position.legal_moves())?).unwrap());
+    std::iter::successors(Some(Position::start(rules)), next).take(60).collect()
+}
+
 #[test]
 fn during_a_solve_a_table_is_either_missing_or_right() {
-    let (rules, directory, mut random) =
-        (rules_of(GAME), tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(10));
-    let [finished, growing] =
-        [&solved(GAME), directory.path()].map(|path| Tablebase::open(path, rules).unwrap());
-    let (mut solve, mut ended) = (start(directory.path(), GAME), false);
+    let rules = Rules::TRILHA.with_men(4).unwrap();
+    let directory = tempfile::tempdir().unwrap();
+    let finished = Tablebase::open(solved(GAME), rules).unwrap();
+    let growing = Tablebase::open(&directory, rules).unwrap();
+    let mut random = fastrand::Rng::with_seed(10);
+    let mut solve = start(directory.path(), GAME);
+    let mut ended = false;
     while !ended {
         ended = solve.try_wait().unwrap().is_some();
-        for position in Table::all(rules).into_iter().map(|table| random_position(rules, table, &mut random))
-        {
+        for position in random_game(rules, &mut random) {
             match growing.probe(&position) {
                 Err(Error::Missing { .. }) => assert!(!ended),
                 verdict => assert_eq!(verdict.unwrap(), finished.probe(&position).unwrap(), "{position}"),

@@ -101,7 +101,9 @@ fn a_deep_check_covers_small_tables_in_full_and_shares_out_the_sample() {
 
 #[test]
 fn a_flipped_byte_is_reported_and_never_changes_an_answer() {
-    let (copy, mut random, mut refusals) = (copied(&solved(PARTIAL)), fastrand::Rng::with_seed(11), 0);
+    let copy = copied(&solved(PARTIAL));
+    let mut random = fastrand::Rng::with_seed(11);
+    let mut refusals = 0;
     for name in ["3v3.wdl", "3v3.dtz"] {
         let path = file(copy.path(), name);
         let length = path.metadata().unwrap().len() as usize;
@@ -117,7 +119,7 @@ fn a_flipped_byte_is_reported_and_never_changes_an_answer() {
 }
 
 #[test]
-fn cut_empty_foreign_and_newer_files_are_refused_and_repaired_alone() {
+fn cut_empty_and_foreign_files_are_refused_and_repaired_alone() {
     let no_flying = solved("--pieces 6 --no-flying").join("plain-no-flying-limit-50/3v3.wdl");
     let whole = fs::read(file(&solved(PARTIAL), "3v3.wdl")).unwrap();
     let cases = [
@@ -129,7 +131,6 @@ fn cut_empty_foreign_and_newer_files_are_refused_and_repaired_alone() {
         (fs::read(no_flying).unwrap(), "other rules"),
         (fs::read(file(&solved(PARTIAL), "4v3.wdl")).unwrap(), "another table"),
         (fs::read(file(&solved(PARTIAL), "3v3.dtz")).unwrap(), "3v3.dtz"),
-        ([&whole[..8], &[2], &whole[9..]].concat(), "format version 2"),
     ];
     for (bytes, reason) in cases {
         let copy = copied(&solved(PARTIAL));
@@ -224,6 +225,8 @@ fn bad_flags_are_refused_with_their_cause() {
         ("solve --limit 0", "limit"),
         ("solve --memory lots", "lots"),
         ("solve --threads 0", "--threads"),
+        ("solve --table 10v3", "10v3"),
+        ("solve --table 4v4 --pieces 7", "--pieces"),
         ("solve --job 2v2", "2v2"),
         ("solve --job 4v4 --pieces 7", "--pieces"),
         ("solve --job 3v3 --repair", "--repair"),

@@ -1,17 +1,56 @@
-//! Files of format version 1, which every release must read. Never make these again.
+//! Files of each format version, which every release must read. Never make these again.
+
+use std::path::PathBuf;
 
 use trilha::{Position, Rules, Tablebase, Value};
 
-use crate::support::{json, repository, solved, trilha};
+use crate::support::{json, repository, solved};
+use crate::tables::{command, contents};
 
-const FLAGS: [&str; 4] = ["--men", "3", "--limit", "none"];
+/// A game that a folder of `tests/fixtures` has in full.
+struct Fixture {
+    version: &'static str,
+    rules: &'static str,
+    depth: &'static str,
+    files: u64,
+}
+
+const FIXTURES: [Fixture; 4] = [
+    Fixture { version: "v1", rules: "--men 3", depth: "dtz", files: 8 },
+    Fixture { version: "v1", rules: "--men 3 --limit none", depth: "dtm", files: 15 },
+    Fixture { version: "v1", rules: "--men 3 --no-flying --limit 7", depth: "dtz", files: 8 },
+    Fixture { version: "v1", rules: "--men 3 --diagonals --no-flying --limit none", depth: "dtm", files: 15 },
+];
+
+fn folder(version: &str) -> PathBuf {
+    repository("tests/fixtures").join(version)
+}
 
 #[test]
-fn version_1_tables_are_whole_and_right() {
-    let tables = repository("tests/fixtures/v1");
-    let report = json(trilha(&tables, &["verify", "--deep", "--all", "--json"]).args(FLAGS));
-    assert_eq!([&report["files"], &report["published"]], [15, 15]);
-    let stats = json(trilha(&tables, &["stats", "--json"]).args(FLAGS));
+fn the_tables_of_every_version_are_whole_and_right() {
+    for Fixture { version, rules, depth, files } in FIXTURES {
+        let report = json(&mut command(&folder(version), &format!("verify --deep --all --json {rules}")));
+        assert_eq!(report["complete"], true, "{rules}");
+        assert_eq!(report["depth"], depth, "{rules}");
+        assert_eq!(report["files"], files, "{rules}");
+    }
+}
+
+#[test]
+fn a_solve_still_writes_the_same_names_and_bytes() {
+    for Fixture { version, rules, depth, files } in FIXTURES {
+        let kept = contents(&folder(version));
+        let written = contents(&solved(&format!("{rules} --depth {depth}")));
+        assert_eq!(written.len() as u64, files, "{rules}");
+        for (file, hash) in written {
+            assert_eq!(kept.get(&file), Some(&hash), "{}", file.display());
+        }
+    }
+}
+
+#[test]
+fn version_1_headers_give_their_statistics() {
+    let stats = json(&mut command(&folder("v1"), "stats --json --men 3 --limit none"));
     let sliding = &stats["tables"][0];
     assert_eq!([&sliding["wins"], &sliding["draws"], &sliding["losses"]], [2232160, 4112, 455648]);
     assert_eq!([&sliding["longest_win"], &sliding["longest_dtm_loss"]], [25, 26]);
@@ -21,27 +60,28 @@ fn version_1_tables_are_whole_and_right() {
 #[test]
 fn version_1_tables_answer_as_new_ones_do() {
     let rules = Rules::CLASSIC.with_men(3).unwrap();
-    let old = Tablebase::open(repository("tests/fixtures/v1"), rules).unwrap();
+    let old = Tablebase::open(folder("v1"), rules).unwrap();
     let new = Tablebase::open(solved("--men 3 --limit none --depth dtm"), rules).unwrap();
-    let (mut random, mut deep) = (fastrand::Rng::with_seed(1), 0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut deep_wins = 0;
     for _ in 0..300 {
         let mut position = Position::start(rules);
         for _ in 0..20 {
             let verdict = old.probe(&position).unwrap();
             assert_eq!(verdict, new.probe(&position).unwrap(), "{position}");
-            deep += usize::from(verdict.value == Value::Win && verdict.dtz > Some(3));
+            deep_wins += usize::from(verdict.value == Value::Win && verdict.dtz > Some(3));
             let Some(played) = random.choice(position.legal_moves()) else { break };
             position = position.play(played).unwrap();
         }
     }
-    assert!(deep > 100, "only {deep} stored distances were read");
+    assert!(deep_wins > 100, "only {deep_wins} stored distances were read");
 }
 
 /// No table of three men is large enough to be derived, so this one is from a game of six.
 #[test]
 fn a_version_1_header_of_a_derived_table_reads() {
-    let arguments = ["stats", "--json", "--men", "6", "--limit", "none", "--table", "5+1v5+1"];
-    let table = &json(&mut trilha(&repository("tests/fixtures/v1"), &arguments))["tables"][0];
+    let stats = json(&mut command(&folder("v1"), "stats --json --men 6 --limit none --table 5+1v5+1"));
+    let table = &stats["tables"][0];
     assert_eq!(table["derived"], true);
     assert_eq!([&table["wins"], &table["draws"], &table["losses"]], [28778264, 461311156, 4147092]);
 }

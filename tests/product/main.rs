@@ -22,6 +22,7 @@ mod query;
 mod ranking;
 mod records;
 mod released;
+mod repair;
 mod reproducible;
 mod serve;
 mod support;

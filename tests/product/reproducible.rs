@@ -2,18 +2,25 @@
 
 use std::path::Path;
 
-use trilha::internal::Kernel;
-
 use crate::support::{failure, json, solved, stdout};
 use crate::tables::{ages, command, contents, copied, files, freshly_solved};
 
 const WITH_DTM: &str = "--men 4 --limit none --depth dtm";
 
+/// The kernels that this processor can run.
+fn available_kernels() -> Vec<&'static str> {
+    let runs = |kernel: &&str| {
+        stdout(command(Path::new("unused"), "--version").env("TRILHA_KERNEL", kernel)).contains(kernel)
+    };
+    ["avx512", "avx2", "neon", "portable"].into_iter().filter(runs).collect()
+}
+
 #[test]
 fn every_kernel_and_thread_count_writes_the_same_files() {
+    assert!(available_kernels().contains(&"portable"));
     for flags in [WITH_DTM, "--men 4 --diagonals --no-flying --limit 12"] {
         let expected = contents(&solved(flags));
-        let kernels = Kernel::available().into_iter().map(Kernel::name).cycle();
+        let kernels = available_kernels().into_iter().cycle();
         for (kernel, threads) in kernels.zip([1, 3, 2, 7]) {
             let directory = tempfile::tempdir().unwrap();
             let line = format!("solve {flags} --json --threads {threads}");
@@ -30,7 +37,8 @@ fn the_jobs_of_the_plan_write_the_same_files_even_if_run_twice() {
     let run = |line: &str| command(directory.path(), &format!("{line} {WITH_DTM}"));
     assert!(failure(&mut run("solve --job 4v4"), 3).contains("is missing"));
     let mut waiting = json(&mut run("plan --json"))["jobs"].as_array().unwrap().clone();
-    let (mut done, mut random) = (Vec::new(), fastrand::Rng::with_seed(8));
+    let mut done = Vec::new();
+    let mut random = fastrand::Rng::with_seed(8);
     while !waiting.is_empty() {
         random.shuffle(&mut waiting);
         let is_ready = |job: &serde_json::Value| {
