@@ -7,6 +7,7 @@ use anyhow::Context;
 
 use super::rule_flags::RuleFlags;
 use crate::game::RuleOption;
+use crate::notation::steers;
 use crate::storage::{Store, TableFolder};
 use crate::{Error, Rules, Tablebase};
 
@@ -83,8 +84,7 @@ impl Options {
     /// Tells the user something on stderr, unless asked to be quiet.
     pub fn remark(&self, message: impl std::fmt::Display) {
         if !self.quiet {
-            // Nobody is left to tell if stderr is closed.
-            let _ = writeln!(io::stderr(), "{message}");
+            tell(message);
         }
     }
 
@@ -93,6 +93,14 @@ impl Options {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(usize::from(threads));
         pool.build_global().with_context(|| format!("cannot start {threads} threads"))
     }
+}
+
+/// Writes a message on stderr. A name that it quotes cannot steer the terminal.
+pub fn tell(message: impl std::fmt::Display) {
+    let is_unsafe = |character: char| character != '\n' && steers(character);
+    let shown = message.to_string().replace(is_unsafe, "\u{fffd}");
+    // Nobody is left to tell if stderr is closed.
+    let _ = writeln!(io::stderr(), "{shown}");
 }
 
 /// Games with any number of men share a folder.

@@ -14,6 +14,7 @@ use super::Options;
 use super::memory::{free_memory, parse_size};
 use super::signals::stop_on_signals;
 use crate::game::Table;
+use crate::notation::to_json;
 use crate::solve::Scope;
 use crate::{Depth, Error, Solver};
 
@@ -139,7 +140,7 @@ fn solve(solver: Solver, arguments: &Arguments, options: &Options) -> anyhow::Re
     let summary = Summary::new(&solver, &solved)?;
     let mut out = io::stdout().lock();
     if options.json {
-        writeln!(out, "{}", summary.to_json())?;
+        writeln!(out, "{}", to_json(&summary.to_json()))?;
     } else if arguments.repair {
         summary.write(
             &mut out,

@@ -7,8 +7,10 @@ use std::io::{self, Write};
 use findings::Findings;
 
 use super::Options;
+use super::options::tell;
 use super::progress::Bar;
 use crate::game::Table;
+use crate::notation::to_json;
 use crate::storage::{Store, Stream, check_files};
 use crate::verify::{DeepCheck, DeepReport, Sample};
 
@@ -55,8 +57,11 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     }
 
     let mut out = io::stdout().lock();
-    let written =
-        if options.json { writeln!(out, "{}", findings.to_json()) } else { findings.write(&mut out) };
+    let written = if options.json {
+        writeln!(out, "{}", to_json(&findings.to_json()))
+    } else {
+        findings.write(&mut out)
+    };
 
     // A fault decides the exit code even if nobody reads the report.
     let wrong = findings.wrong().map(|wrong| wrong.error(&findings.store));
@@ -64,8 +69,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     faults.extend(wrong);
     let Some(last) = faults.pop() else { return Ok(written?) };
     for fault in faults {
-        // Nobody is left to tell if stderr is closed.
-        let _ = writeln!(io::stderr(), "error: {fault}");
+        tell(format_args!("error: {fault}"));
     }
     Err(last.into())
 }

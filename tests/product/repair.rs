@@ -97,6 +97,18 @@ fn a_directory_or_a_text_in_a_tables_place_is_reported_and_set_aside() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_files_name_cannot_steer_the_terminal() {
+    let copy = copied(&solved(PARTIAL));
+    fs::write(file(copy.path(), "\u{1b}[2J\u{202e}.wdl"), "text").unwrap();
+    for line in ["verify --json", "solve --repair"] {
+        let output = command(copy.path(), line).output().unwrap();
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(printed.contains("[2J") && !printed.contains(['\u{1b}', '\u{202e}']), "{printed:?}");
+    }
+}
+
+#[test]
 fn a_repair_tells_a_program_what_it_does_and_can_be_stopped() {
     let copy = copied(&solved(PARTIAL));
     fs::rename(file(copy.path(), "3v4.dtz"), file(copy.path(), "old.dtz")).unwrap();
