@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
 
 use anyhow::Context;
 
@@ -31,10 +32,15 @@ pub struct Arguments {
     #[arg(long, value_name = "ORIGIN")]
     #[allow(rustdoc::bare_urls, reason = "this is the text of --help")]
     allow_origin: Vec<Origin>,
+
+    /// The folder that keeps games between friends on two screens [default: `rooms` among the tables]
+    #[arg(long, value_name = "DIR")]
+    rooms: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let tablebases = Tablebases::open(options.directory()?, options.rules()?)?;
+    let rooms = arguments.rooms.clone().unwrap_or_else(|| tablebases.directory().join("rooms"));
     let wanted = SocketAddr::new(arguments.host, arguments.port);
     let listener = TcpListener::bind(wanted)
         .with_context(|| format!("cannot listen on {wanted} (--port 0 picks a free port)"))?;
@@ -47,5 +53,5 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     }
     stdout.flush()?;
     options.remark("Open that address in a browser. Ctrl-C stops the server.");
-    server::run(listener, tablebases, &arguments.allow_origin).context("the server cannot run")
+    server::run(listener, tablebases, rooms, &arguments.allow_origin).context("the server cannot run")
 }

@@ -1,22 +1,12 @@
 //! What a front end needs to draw a game without knowing its rules.
 
-use super::{Game, PRESETS, Point, Position, Rules, StepKind, Table, board};
-
-/// The presets, with their names.
-pub fn presets() -> impl Iterator<Item = (&'static str, Rules)> {
-    PRESETS.into_iter().map(|preset| (preset.name, preset.rules))
-}
+use super::{Game, Point, Rules, StepKind, Table, board};
 
 /// The rows of three that make a mill, each in reading order. They are also the board's paths.
 pub fn lines(rules: Rules) -> Vec<[Point; 3]> {
     let after = |point: Point| Point::all().skip(point.index() + 1);
     let triples = Point::all().flat_map(|a| after(a).flat_map(move |b| after(b).map(move |c| [a, b, c])));
     triples.filter(|line| board::in_mills(line.map(Point::mask).iter().sum(), rules.spokes()) != 0).collect()
-}
-
-/// Whether the player to move may go to any empty point.
-pub fn flies(position: &Position) -> bool {
-    position.flies()
 }
 
 /// The plies after which the game's current position has stood, earliest first.

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::parameters::Parameters;
 use super::work::in_background;
-use super::{Problem, Refusal, batch, game, query, review, reviews, rules};
+use super::{Problem, Refusal, batch, game, puzzles, query, review, reviews, rules};
 use crate::Rules;
 use crate::analysis::Bot;
 use crate::probe::Tablebases;
@@ -20,10 +20,12 @@ pub fn routes(tablebases: Arc<Tablebases>) -> Router {
     Router::new()
         .route("/api/query", answering(&["position", "moves", "value_only"], query::answer))
         .route("/api/query", batch::route())
-        .route("/api/game", answering(&["position", "moves"], game))
+        .route("/api/game", answering(&["position", "moves"], game::answer))
         .route("/api/bot", answering(&["position", "moves", "level", "seed"], bot))
         .route("/api/rules", answering(&[], |tablebases, asked, _| Ok(rules::catalogue(tablebases, asked)?)))
         .route("/api/analyse", reviews::route(&[], review::review))
+        .route("/api/puzzles", puzzles::route())
+        .route("/api/try", answering(&["position", "moves", "move"], puzzles::judge))
         .with_state(tablebases)
 }
 
@@ -39,10 +41,6 @@ fn answering<T: Serialize + Send + 'static>(
     })
 }
 
-fn game(_: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<game::GameJson, Refusal> {
-    Ok(game::describe(&query::question(rules, parameters)?, rules)?)
-}
-
 #[derive(Serialize)]
 struct BotJson {
     r#move: Option<String>,
@@ -51,7 +49,7 @@ struct BotJson {
 fn bot(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<BotJson, Refusal> {
     let level = parameters.parsed("level", &format!("from 1 to {}", Bot::LEVELS))?;
     let seed = parameters.parsed("seed", "a whole number below 2^64")?;
-    let Turn::Step(game) = query::question(rules, parameters)? else {
+    let Turn::Step(game) = parameters.turn(rules)? else {
         return Err(Problem::BotOwesRemoval.into());
     };
     let seed = seed_at_ply(seed.unwrap_or_else(|| fastrand::u64(..)), game.moves().len());

@@ -1,113 +1,137 @@
 //! The reply of `/api/game`: all that the rules say about a game, which takes no tables.
 
 use serde::Serialize;
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
-use super::rules::Described;
-use crate::game::outline;
-use crate::notation;
+use super::Refusal;
+use super::parameters::Parameters;
+use super::rules::{BothSides, Described};
+use crate::game::{Action, Turn, outline};
+use crate::probe::Tablebases;
 use crate::reply::words::Note;
-use crate::game::{Action, Turn};
-use crate::reply;
-use crate::{Colour, Game, Point, Result, Rules, Value};
+use crate::{Colour, Ending, Game, Move, Point, Position, Rules, Value, notation, reply};
 
-type Line = [String; 3];
+/// Three points in a row.
+type Line = [Point; 3];
+
+pub fn answer(_: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<GameJson, Refusal> {
+    Ok(GameJson::from(&parameters.turn(rules)?))
+}
 
 #[derive(Serialize)]
 pub struct GameJson {
     rules: Described,
     lines: Vec<Line>,
     start: String,
-    history: Vec<String>,
+    history: Vec<Move>,
     position: String,
-    turn: &'static str,
-    phase: &'static str,
+    turn: Colour,
+    phase: Phase,
+    /// Whether the rules let the mover slide or fly, which some do while placing.
+    may_move: bool,
+    flies: bool,
     pieces: Map<String, Json>,
-    in_hand: InHand,
+    in_hand: BothSides,
     mills: Vec<Line>,
     clock: u16,
+    /// The limit in force, which may be the endgame's.
+    limit: Option<u16>,
     occurrences: Vec<usize>,
     ending: Option<Note>,
-    winner: Option<&'static str>,
+    winner: Option<Colour>,
     legal_moves: Vec<LegalMove>,
     pgn: Option<String>,
 }
 
 #[derive(Serialize)]
-struct InHand {
-    white: u8,
-    black: u8,
+#[serde(rename_all = "lowercase")]
+enum Phase {
+    Placing,
+    Sliding,
+    Flying,
+    Removing,
 }
 
 #[derive(Serialize)]
 struct LegalMove {
-    r#move: String,
+    r#move: Action,
     /// The mills that its step closes.
     closes: Vec<Line>,
 }
 
-pub fn describe(question: &Turn, rules: Rules) -> Result<GameJson> {
-    let (turn, lines) = (question.mover(), outline::lines(rules));
-    let game = match question {
-        Turn::Step(game) => Some(game),
-        Turn::Removal { .. } => None,
-    };
-    let ending = game.and_then(Game::ending);
-    let piece = |point: Point| Some((point.to_string(), name(question.at(point)?).into()));
-    Ok(GameJson {
-        rules: rules.into(),
-        lines: spelt(lines.iter()),
-        start: game.map_or_else(|| question.to_string(), |game| game.positions()[0].to_string()),
-        history: game.map_or(&[][..], Game::moves).iter().map(ToString::to_string).collect(),
-        position: question.to_string(),
-        turn: name(turn),
-        phase: match game {
-            None => "removing",
-            Some(_) if question.in_hand(Colour::White) + question.in_hand(Colour::Black) > 0 => "placing",
-            Some(game) if outline::flies(&game.position()) => "flying",
-            Some(_) => "sliding",
-        },
-        pieces: Point::all().filter_map(piece).collect(),
-        in_hand: InHand { white: question.in_hand(Colour::White), black: question.in_hand(Colour::Black) },
-        mills: spelt(lines.iter().filter(|line| is_mill(line, |point| question.at(point)))),
-        clock: question.clock(),
-        occurrences: game.map_or(vec![0], outline::occurrences),
-        ending: ending.map(|ending| reply::explain(ending, turn)),
-        winner: ending.filter(|ending| ending.value() == Value::Loss).map(|_| name(!turn)),
-        legal_moves: if ending.is_some() { Vec::new() } else { legal_moves(question, &lines)? },
-        pgn: game.map(|game| notation::write_pgn(game, &[])),
-    })
-}
-
-fn legal_moves(question: &Turn, lines: &[[Point; 3]]) -> Result<Vec<LegalMove>> {
-    match question {
-        Turn::Step(game) => {
-            let position = game.position();
-            let described = position.legal_moves().into_iter().map(|played| {
-                let next = position.play(played)?;
-                let through = lines.iter().filter(|line| line.contains(&played.to));
-                let closes = spelt(through.filter(|line| is_mill(line, |point| next.at(point))));
-                Ok(LegalMove { r#move: played.to_string(), closes })
-            });
-            described.collect()
-        }
-        Turn::Removal { pending, .. } => {
-            let removal =
-                |(point, _)| LegalMove { r#move: Action::Removal(point).to_string(), closes: Vec::new() };
-            Ok(pending.choices().into_iter().map(removal).collect())
+impl From<&Turn> for GameJson {
+    fn from(turn: &Turn) -> GameJson {
+        let rules = turn.rules();
+        let mover = turn.mover();
+        let ending = turn.ending();
+        let lines = outline::lines(rules);
+        // A removal is owed only in a position that was set up so, and that has no game yet.
+        let game = turn.game();
+        let position = game.map(Game::position);
+        let piece = |point: Point| Some((point.to_string(), json!(turn.at(point)?)));
+        GameJson {
+            rules: rules.into(),
+            start: game.map_or_else(|| turn.to_string(), |game| game.positions()[0].to_string()),
+            history: game.map_or(Vec::new(), |game| game.moves().to_vec()),
+            position: turn.to_string(),
+            turn: mover,
+            phase: phase_of(position),
+            may_move: position.is_some_and(|position| position.may_move()),
+            flies: position.is_some_and(flies),
+            pieces: Point::all().filter_map(piece).collect(),
+            in_hand: BothSides::from_fn(|colour| turn.in_hand(colour)),
+            mills: lines.iter().copied().filter(|line| is_mill(line, |point| turn.at(point))).collect(),
+            clock: turn.clock(),
+            limit: position.map_or(rules.limit(), |position| position.limit()),
+            occurrences: game.map_or(vec![0], outline::occurrences),
+            ending: ending.map(|ending| reply::explain(ending, mover)),
+            winner: ending.filter(|ending| ending.value() == Value::Loss).map(|_| !mover),
+            legal_moves: legal_moves(turn, &lines),
+            pgn: game.map(|game| notation::write_pgn(game, &[])),
+            lines,
         }
     }
 }
 
-fn is_mill(line: &[Point; 3], at: impl Fn(Point) -> Option<Colour>) -> bool {
+fn phase_of(position: Option<Position>) -> Phase {
+    match position {
+        None => Phase::Removing,
+        Some(position) if position.is_placing() => Phase::Placing,
+        Some(position) if flies(position) => Phase::Flying,
+        Some(_) => Phase::Sliding,
+    }
+}
+
+/// Two pieces are few enough to fly, but they have lost.
+fn flies(position: Position) -> bool {
+    position.flies() && position.ending() != Some(Ending::TwoPieces)
+}
+
+fn legal_moves(turn: &Turn, lines: &[Line]) -> Vec<LegalMove> {
+    match turn {
+        Turn::Step(game) if game.ending().is_some() => Vec::new(),
+        Turn::Step(game) => {
+            let position = game.position();
+            let described = |played| LegalMove {
+                r#move: Action::Move(played),
+                closes: closed_by(played, position, lines),
+            };
+            position.legal_moves().into_iter().map(described).collect()
+        }
+        Turn::Removal { pending, .. } => {
+            let described = |point| LegalMove { r#move: Action::Removal(point), closes: Vec::new() };
+            pending.removable().into_iter().map(described).collect()
+        }
+    }
+}
+
+fn closed_by(played: Move, before: Position, lines: &[Line]) -> Vec<Line> {
+    let after = before.play_unchecked(played);
+    let through_the_piece = lines.iter().copied().filter(|line| line.contains(&played.to));
+    through_the_piece.filter(|line| is_mill(line, |point| after.at(point))).collect()
+}
+
+fn is_mill(line: &Line, at: impl Fn(Point) -> Option<Colour>) -> bool {
     let [first, second, third] = line.map(at);
     first.is_some() && first == second && second == third
-}
-
-fn spelt<'a>(lines: impl Iterator<Item = &'a [Point; 3]>) -> Vec<Line> {
-    lines.map(|line| line.map(|point| point.to_string())).collect()
-}
-
-fn name(colour: Colour) -> &'static str {
-    if colour == Colour::White { "white" } else { "black" }
 }

@@ -11,16 +11,19 @@ mod game;
 mod guard;
 mod origins;
 mod parameters;
+mod puzzles;
 mod query;
 mod refusal;
 mod review;
 mod reviews;
+mod rooms;
 mod rules;
 mod uploads;
 mod work;
 
 use std::io;
 use std::net::TcpListener;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::{Router, middleware};
@@ -33,8 +36,9 @@ use refusal::{Problem, Refusal};
 
 use crate::probe::Tablebases;
 
-/// Serves until the process ends. Pages of the `allowed` origins may call the API.
-pub fn run(listener: TcpListener, tablebases: Tablebases, allowed: &[Origin]) -> io::Result<()> {
+/// Serves until the process ends. Games between friends are kept in the folder `rooms`. Pages of the
+/// `allowed` origins may call the API.
+pub fn run(listener: TcpListener, tablebases: Tablebases, rooms: PathBuf, allowed: &[Origin]) -> io::Result<()> {
     let on_loopback = listener.local_addr()?.ip().to_canonical().is_loopback();
     let guard = Guard { on_loopback, allowed: allowed.into() };
     // Look-ups run on the blocking threads, which may wait for the disk: hence two a core.
@@ -44,15 +48,16 @@ pub fn run(listener: TcpListener, tablebases: Tablebases, allowed: &[Origin]) ->
         .enable_all()
         .build()?;
     runtime.block_on(async {
-        let guarded = routes(Arc::new(tablebases)).layer(middleware::from_fn_with_state(guard, guard::check));
+        let guarded = routes(Arc::new(tablebases), rooms).layer(middleware::from_fn_with_state(guard, guard::check));
         // Compressing runs on the threads that serve connections, so it has to be quick.
         let compressed = guarded.layer(CompressionLayer::new().quality(CompressionLevel::Fastest));
         connections::accept(listener, origins::share_with(allowed, compressed)).await
     })
 }
 
-fn routes(tablebases: Arc<Tablebases>) -> Router {
+fn routes(tablebases: Arc<Tablebases>, rooms: PathBuf) -> Router {
     files::routes()
+        .merge(rooms::routes(rooms, tablebases.main().rules()))
         .merge(api::routes(tablebases))
         .fallback(async || Refusal::from(Problem::NoSuchRoute))
         .method_not_allowed_fallback(async || Refusal::from(Problem::WrongMethod))

@@ -3,74 +3,133 @@
 use std::str::FromStr;
 
 use axum::extract::Query;
-use axum::http::Uri;
+use axum::http::{StatusCode, Uri};
+use serde::Serialize;
 
-use crate::{Error, FullBoard, Result, Rules};
+use super::Refusal;
+use crate::game::{Problem, RuleOption, Turn};
+use crate::notation::{self, Notation};
+use crate::{Move, Rules};
+
+/// The parameter that names the preset which the rule options change.
+pub const PRESET: &str = "rules";
+
+/// Why the parameters of a request are refused.
+#[derive(Debug, thiserror::Error, Serialize)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+pub enum ParameterProblem {
+    #[error("the query string cannot be read: {cause}")]
+    BadQueryString { cause: String },
+
+    #[error("there is no parameter {name:?}; this route takes {}", known.join(", "))]
+    UnknownParameter { name: String, known: Vec<String> },
+
+    #[error("the parameter {name} is given twice")]
+    RepeatedParameter { name: String },
+
+    #[error("the parameter {name} is needed, as in {name}={example}")]
+    MissingParameter { name: &'static str, example: &'static str },
+
+    #[error("the parameter {name} is {expected}, not {value:?}")]
+    BadParameter { name: String, expected: String, value: String },
+}
+
+impl From<ParameterProblem> for Refusal {
+    fn from(problem: ParameterProblem) -> Refusal {
+        Refusal::of(StatusCode::BAD_REQUEST, problem)
+    }
+}
+
+/// The name of the parameter that sets an option, and of its field in a reply.
+pub fn name_of(option: RuleOption) -> String {
+    option.name().replace('-', "_")
+}
 
 pub struct Parameters(Vec<(String, String)>);
 
-/// Those that every route takes, named after the command line's flags.
-const RULES: [&str; 6] = ["rules", "men", "diagonals", "flying", "limit", "full_board"];
-
 impl Parameters {
     /// Reads the parameters of a route that takes those named, besides the rules.
-    pub fn read(uri: &Uri, names: &[&str]) -> Result<Parameters> {
-        let Query(pairs): Query<Vec<(String, String)>> =
-            Query::try_from_uri(uri).map_err(|rejection| Error::Invalid(rejection.body_text()))?;
-        let known = [names, &RULES].concat();
-        for (index, (name, _)) in pairs.iter().enumerate() {
-            if !known.contains(&name.as_str()) {
-                let known = known.join(", ");
-                return Err(Error::Invalid(format!(
-                    "there is no parameter {name:?}; this route takes {known}"
-                )));
+    pub fn read(uri: &Uri, names: &[&str]) -> Result<Parameters, ParameterProblem> {
+        let own = names.iter().chain(&[PRESET]).map(ToString::to_string);
+        Parameters::among(uri, own.chain(RuleOption::ALL.map(name_of)).collect())
+    }
+
+    /// Reads the parameters of a route whose rules are already settled.
+    pub fn read_without_rules(uri: &Uri, names: &[&str]) -> Result<Parameters, ParameterProblem> {
+        Parameters::among(uri, names.iter().map(ToString::to_string).collect())
+    }
+
+    fn among(uri: &Uri, known: Vec<String>) -> Result<Parameters, ParameterProblem> {
+        let Query(pairs): Query<Vec<(String, String)>> = Query::try_from_uri(uri)
+            .map_err(|rejection| ParameterProblem::BadQueryString { cause: rejection.body_text() })?;
+        let mut parameters = Parameters(Vec::new());
+        for (given, value) in pairs {
+            // A flag's own spelling, such as `fly-at`, does as well as `fly_at`.
+            let name = given.replace('-', "_");
+            if !known.contains(&name) {
+                return Err(ParameterProblem::UnknownParameter { name: given, known });
             }
-            if pairs[..index].iter().any(|(earlier, _)| earlier == name) {
-                return Err(Error::Invalid(format!("the parameter {name} is given twice")));
+            if parameters.text(&name).is_some() {
+                return Err(ParameterProblem::RepeatedParameter { name });
             }
+            parameters.0.push((name, value));
         }
-        Ok(Parameters(pairs))
+        Ok(parameters)
     }
 
     pub fn text(&self, name: &str) -> Option<&str> {
         self.0.iter().find(|(given, _)| given == name).map(|(_, value)| value.as_str())
     }
 
-    pub fn position(&self) -> Result<&str> {
-        self.text("position").ok_or_else(|| {
-            Error::Invalid("the parameter position is needed, as in position=start".to_owned())
-        })
+    pub fn needed(&self, name: &'static str, example: &'static str) -> Result<&str, ParameterProblem> {
+        self.text(name).ok_or(ParameterProblem::MissingParameter { name, example })
+    }
+
+    pub fn position(&self) -> Result<&str, ParameterProblem> {
+        self.needed("position", "start")
     }
 
     pub fn moves(&self) -> &str {
         self.text("moves").unwrap_or_default()
     }
 
-    pub fn parsed<T: FromStr>(&self, name: &str, expected: &str) -> Result<Option<T>> {
-        self.text(name).map(|text| text.parse().map_err(|_| unexpected(name, expected, text))).transpose()
+    /// Where `position` and `moves` lead.
+    pub fn turn(&self, rules: Rules) -> Result<Turn, Refusal> {
+        Ok(notation::read_turn(self.position()?, self.moves(), rules, Notation::Auto)?)
+    }
+
+    /// The one whole move that the parameter `move` gives.
+    pub fn played(&self) -> Result<Move, Refusal> {
+        Ok(Move::read(self.needed("move", "d6")?)?)
+    }
+
+    pub fn parsed<T: FromStr>(&self, name: &str, expected: &str) -> Result<Option<T>, ParameterProblem> {
+        self.parsed_by(name, expected, |text| text.parse().ok())
+    }
+
+    /// The parameter as `parse` reads it, if it is given. `expected` describes what `parse` takes.
+    pub fn parsed_by<T>(
+        &self,
+        name: &str,
+        expected: &str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, ParameterProblem> {
+        let refused = |text: &str| ParameterProblem::BadParameter {
+            name: name.to_owned(),
+            expected: expected.to_owned(),
+            value: text.to_owned(),
+        };
+        self.text(name).map(|text| parse(text).ok_or_else(|| refused(text))).transpose()
     }
 
     /// The preset that is asked for, or else the server's rules, as the other parameters change it.
-    pub fn rules(&self, default: Rules) -> Result<Rules> {
-        let base = self.text("rules").map_or(Ok(default), Rules::preset)?;
-        let limit = match self.text("limit") {
-            Some("none") => None,
-            _ => self.parsed("limit", "from 1 to 65535, or none")?.or(base.limit()),
-        };
-        let full_board = match self.text("full_board") {
-            None => base.full_board(),
-            Some("draw") => FullBoard::Draw,
-            Some("loss") => FullBoard::Loss,
-            Some(text) => return Err(unexpected("full_board", "draw or loss", text)),
-        };
-        base.with_diagonals(self.parsed("diagonals", "true or false")?.unwrap_or(base.diagonals()))
-            .with_flying(self.parsed("flying", "true or false")?.unwrap_or(base.flying()))
-            .with_full_board(full_board)
-            .with_men(self.parsed("men", "from 3 to 12")?.unwrap_or(base.men()))?
-            .with_limit(limit)
+    pub fn rules(&self, default: Rules) -> Result<Rules, Problem> {
+        let mut rules = self.text(PRESET).map_or(Ok(default), Rules::preset_named)?;
+        for option in RuleOption::ALL {
+            if let Some(value) = self.text(&name_of(option)) {
+                rules = option.set(rules, value)?;
+            }
+        }
+        Ok(rules)
     }
-}
-
-fn unexpected(name: &str, expected: &str, text: &str) -> Error {
-    Error::Invalid(format!("the parameter {name} is {expected}, not {text:?}"))
 }

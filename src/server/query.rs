@@ -5,17 +5,11 @@ use super::parameters::Parameters;
 use crate::Rules;
 use crate::probe::Tablebases;
 use crate::game::Turn;
-use crate::notation::{Notation, read_turn};
 use crate::reply::{Oracle, QueryJson};
 
 /// The reply to a GET.
 pub fn answer(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<QueryJson, Refusal> {
-    Detail::asked_for(parameters)?.answer(tablebases, rules, question(rules, parameters)?)
-}
-
-/// What `position` and `moves` ask about.
-pub fn question(rules: Rules, parameters: &Parameters) -> Result<Turn, Refusal> {
-    Ok(read_turn(parameters.position()?, parameters.moves(), rules, Notation::Auto)?)
+    Detail::asked_for(parameters)?.answer(tablebases, rules, parameters.turn(rules)?)
 }
 
 /// How much an answer says.

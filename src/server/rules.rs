@@ -1,34 +1,71 @@
-//! The reply of `/api/rules`: the rule sets that a user may switch between.
+//! Rules as replies give them, and the reply of `/api/rules`: all that the page's rules menu offers.
 
 use serde::Serialize;
+use serde_json::{Map, Value as Json};
 
-use crate::analysis::Bot;
-use crate::game::outline;
+use super::parameters::{self, PRESET};
+use crate::analysis::{Bot, Theme};
+use crate::game::{OptionKind, PRESETS, RuleChanges, RuleOption};
 use crate::probe::Tablebases;
-use crate::{Error, FullBoard, Position, Result, Rules, Tablebase};
+use crate::{Colour, Error, Position, Result, Rules, Tablebase};
 
-/// Rules, with fields named like the parameters that select them.
 #[derive(Serialize)]
 pub struct Described {
     preset: Option<&'static str>,
-    men: u8,
-    diagonals: bool,
-    flying: bool,
-    limit: Option<u16>,
-    full_board: &'static str,
+    /// A field for each option, named like the parameter that sets it.
+    #[serde(flatten)]
+    options: Map<String, Json>,
+    men_of: BothSides,
+    /// Those that select these rules on any server, whatever its own are.
+    parameters: Map<String, Json>,
+}
+
+/// A count for each side.
+#[derive(Serialize)]
+pub struct BothSides {
+    white: u8,
+    black: u8,
+}
+
+impl BothSides {
+    pub fn from_fn(count: impl Fn(Colour) -> u8) -> BothSides {
+        BothSides { white: count(Colour::White), black: count(Colour::Black) }
+    }
 }
 
 impl From<Rules> for Described {
     fn from(rules: Rules) -> Described {
+        let field = |option| (parameters::name_of(option), field_of(option, rules));
         Described {
-            preset: outline::presets().find(|&(_, preset)| preset == rules).map(|(name, _)| name),
-            men: rules.men(),
-            diagonals: rules.diagonals(),
-            flying: rules.flying(),
-            limit: rules.limit(),
-            full_board: if rules.full_board() == FullBoard::Loss { "loss" } else { "draw" },
+            preset: PRESETS.iter().find(|preset| preset.rules == rules).map(|preset| preset.name),
+            options: RuleOption::ALL.into_iter().map(field).collect(),
+            men_of: BothSides::from_fn(|colour| rules.men_of(colour)),
+            parameters: parameters_of(rules),
         }
     }
+}
+
+fn field_of(option: RuleOption, rules: Rules) -> Json {
+    let text = option.value(rules);
+    match option.kind() {
+        OptionKind::Switch => (text == "true").into(),
+        OptionKind::Choice(_) => text.into(),
+        OptionKind::Plies => text.parse::<u16>().ok().into(),
+        // It stays a number at odds too, where `men_of` tells the sides apart.
+        OptionKind::Men => rules.men().into(),
+    }
+}
+
+/// The nearest preset, and each option that differs from it.
+fn parameters_of(rules: Rules) -> Map<String, Json> {
+    let differences = |base: Rules| RuleChanges::between(base, rules).given().to_vec();
+    let nearest = PRESETS.iter().min_by_key(|preset| differences(preset.rules).len()).unwrap_or(&PRESETS[0]);
+    let mut parameters = Map::new();
+    parameters.insert(PRESET.to_owned(), nearest.name.into());
+    for option in differences(nearest.rules) {
+        parameters.insert(parameters::name_of(option), option.value(rules).into());
+    }
+    parameters
 }
 
 #[derive(Serialize)]
@@ -36,6 +73,28 @@ pub struct Catalogue {
     /// Those asked for come first.
     rule_sets: Vec<RuleSet>,
     levels: u8,
+    options: Vec<OptionJson>,
+    /// Those of puzzles.
+    themes: Vec<Theme>,
+}
+
+#[derive(Serialize)]
+struct OptionJson {
+    name: String,
+    kind: &'static str,
+    choices: &'static [&'static str],
+}
+
+impl From<RuleOption> for OptionJson {
+    fn from(option: RuleOption) -> OptionJson {
+        let (kind, choices) = match option.kind() {
+            OptionKind::Switch => ("switch", &[][..]),
+            OptionKind::Choice(choices) => ("choice", choices),
+            OptionKind::Plies => ("plies", &[][..]),
+            OptionKind::Men => ("men", &[][..]),
+        };
+        OptionJson { name: parameters::name_of(option), kind, choices }
+    }
 }
 
 #[derive(Serialize)]
@@ -54,24 +113,39 @@ enum Solved {
 }
 
 /// The rules asked for, the server's own, those that have tables, and the presets.
-pub fn catalogue(shelf: &Tablebases, asked: Rules) -> Result<Catalogue> {
-    let with_tables = Tablebase::rule_sets(shelf.directory())?;
-    let presets = outline::presets().map(|(_, rules)| rules);
-    let (mut listed, mut rule_sets) = (Vec::new(), Vec::new());
-    for rules in [asked, shelf.main().rules()].into_iter().chain(with_tables.iter().copied()).chain(presets) {
-        if listed.contains(&rules) {
-            continue;
+pub fn catalogue(tablebases: &Tablebases, asked: Rules) -> Result<Catalogue> {
+    let with_tables = Tablebase::rule_sets(tablebases.directory())?;
+    let presets = PRESETS.map(|preset| preset.rules);
+    let mut listed = Vec::new();
+    for rules in
+        [asked, tablebases.main().rules()].into_iter().chain(with_tables.iter().copied()).chain(presets)
+    {
+        if !listed.contains(&rules) {
+            listed.push(rules);
         }
-        listed.push(rules);
-        let shares_tables = |other: &Rules| other.with_men(rules.men()).is_ok_and(|other| other == rules);
-        // Opened apart from the shelf, so as not to push out the tablebases that are in use.
-        let solved = match Tablebase::open(shelf.directory(), rules)?.value(&Position::start(rules)) {
-            Ok(_) => Solved::Whole,
-            Err(Error::Missing { .. }) if !with_tables.iter().any(shares_tables) => Solved::None,
-            // A damaged table is reported by the query that needs it, and leaves the others usable.
-            Err(_) => Solved::Part,
-        };
-        rule_sets.push(RuleSet { rules: rules.into(), solved });
     }
-    Ok(Catalogue { rule_sets, levels: Bot::LEVELS })
+
+    let mut rule_sets = Vec::new();
+    for rules in listed {
+        // Opened apart from the server's cache, so as not to push out the tablebases that are in use.
+        let tablebase = Tablebase::open(tablebases.directory(), rules)?;
+        rule_sets.push(RuleSet { rules: rules.into(), solved: how_far_solved(&tablebase, &with_tables) });
+    }
+    Ok(Catalogue {
+        rule_sets,
+        levels: Bot::LEVELS,
+        options: RuleOption::ALL.map(OptionJson::from).into(),
+        themes: Theme::ALL.into(),
+    })
+}
+
+fn how_far_solved(tablebase: &Tablebase, with_tables: &[Rules]) -> Solved {
+    let rules = tablebase.rules();
+    let differs_only_in_men = |other: &Rules| RuleOption::Men.copied(rules, *other) == rules;
+    match tablebase.value(&Position::start(rules)) {
+        Ok(_) => Solved::Whole,
+        Err(Error::Missing { .. }) if !with_tables.iter().any(differs_only_in_men) => Solved::None,
+        // A damaged table is reported by the query that needs it, and leaves the others usable.
+        Err(_) => Solved::Part,
+    }
 }

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, open, serve } from "./support.js";
+import { PHONE, open, serve, serveSolved } from "./support.js";
 
-const { url, trilha } = await serve("--men 4");
-trilha("solve --men 4");
+const { url } = await serveSolved("--men 4");
 
 const at = (/** @type {string} */ position) => `${url}#explore?${new URLSearchParams({ position })}`;
 
@@ -87,6 +86,17 @@ test("a piece can be dragged, and falls back from where it cannot go", async (t)
   assert.deepEqual(await user.history(), ["g4-g1"]);
 });
 
+test("a trap names the replies that lose", async (t) => {
+  const user = await open(t, `${url}#explore?moves=d6+a1`);
+  const trap = user.page.locator("#verdict li button").filter({ hasText: /repl(y|ies) loses?: / });
+  const [, named] =
+    /loses?: ([^…]+)/.exec(await trap.first().innerText()) ?? assert.fail("no reply is named");
+  await trap.first().click();
+  await user.settled();
+  const values = await user.values();
+  for (const reply of named.split(", ")) assert.match(values[reply.slice(0, 2)], /^L/);
+});
+
 test("the keyboard alone plays and steps through a game", async (t) => {
   const user = await open(t, url);
   await user.point("a7").focus();
@@ -118,7 +128,6 @@ test("the address shares the rules, the moves and the place in them", async (t) 
 test("a position is set up by touch, and refused until its counts fit", async (t) => {
   const user = await open(t, url, PHONE);
   await user.press("Set up a position");
-  await user.press("Clear");
   await user.play("a4 d2 d1 g7 g7");
   await user.press("Explore");
   assert.match(await user.reads("#notice"), /Black has 0 pieces/);
@@ -140,7 +149,7 @@ test("a pasted FEN brings its clock, which may make a win a draw", async (t) => 
 
 test("a bad address is explained as text, and no board passes for it", async (t) => {
   const user = await open(t, `${url}#explore?moves=d6+d6`);
-  assert.match(await user.reads("#notice"), /ply 2: d6 is illegal/);
+  assert.match(await user.reads("#notice"), /Move 1 of Black, d6, is illegal: d6 is taken/);
   assert.equal(await user.page.locator("#board").isVisible(), false);
   await user.press("Start again");
   assert.equal(await user.reads("#prompt"), "White: place a piece");

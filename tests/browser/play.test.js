@@ -2,10 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { PHONE, open, serve } from "./support.js";
+import { PHONE, open, serve, serveSolved } from "./support.js";
 
-const solved = await serve("--men 4");
-solved.trilha("solve --men 4");
+const solved = await serveSolved("--men 4");
 const bare = await serve("--men 3");
 
 /** @param {Record<string, string>} state */
@@ -13,7 +12,7 @@ const withFriend = (state) => `${bare.url}#play?${new URLSearchParams({ level: "
 
 test("friends play to the end by touch with no tables, and then swap colours", async (t) => {
   const user = await open(t, `${bare.url}#play`, PHONE);
-  await user.select("Opponent", "A friend");
+  await user.select("Opponent", "A friend here");
   await user.play("a7 a1 d7 d1");
   assert.equal(await user.reads("#seat-white"), "Player 1 White · 1 in hand");
   await user.play("g7xd1");
@@ -29,12 +28,12 @@ test("friends play to the end by touch with no tables, and then swap colours", a
   assert.equal(await user.reads("#seat-white"), "Player 2 White · 3 in hand");
 });
 
-test("repetitions are counted, and the third names its plies", async (t) => {
+test("repetitions are counted, and the third names its moves", async (t) => {
   const user = await open(t, withFriend({ rules: "trilha", position: "W.B...B...W......W..BB.W w 0 0" }));
   await user.play("a7-d7 g7-g4 d7-a7 g4-g7");
   assert.deepEqual([await user.reads("#clock"), await user.reads("#occurrences")], ["4/50", "2×"]);
   await user.play("a7-d7 g7-g4 d7-a7 g4-g7");
-  assert.match(await user.reads("#prompt"), /^Draw\. .* after plies 0, 4 and 8\.$/);
+  assert.match(await user.reads("#prompt"), /^Draw\. .* at the start, after 2… g4-g7 and after 4… g4-g7\.$/);
   await user.press("Take back");
   assert.equal(await user.reads("#prompt"), "Black: slide a piece");
 });
@@ -93,6 +92,7 @@ test("a reply that the bot was about to make is dropped by a take-back", async (
   await answered;
   await user.page.getByRole("button", { name: "Take back" }).dispatchEvent("click");
   await user.page.clock.runFor(5000);
+  await user.page.clock.resume();
   await user.settled();
   assert.deepEqual(await user.history(), []);
 });

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, open, serve } from "./support.js";
+import { PHONE, open, serveSolved } from "./support.js";
 
-const { url, trilha } = await serve("--men 3");
-trilha("solve --men 3");
+const { url } = await serveSolved("--men 3");
 
 const NAME = "<img src=x onerror=alert(1)>";
 
@@ -13,24 +12,15 @@ const MOVES = "1. a7 a1 2. d7 d1 {<script>alert(2)</script>} 3. b6 f6 4. b6-g7xa
 
 const RECORD = `[White "Bia"]\n[Black "${NAME}"]\n\n${MOVES}\n`;
 
-/**
- * @param {Awaited<ReturnType<typeof open>>} user
- * @param {string} record
- */
-async function paste(user, record) {
-  await user.page.getByRole("textbox", { name: "Game record" }).fill(record);
-  await user.press("Review");
-}
-
 for (const [device, options] of Object.entries({ desktop: {}, phone: PHONE })) {
   test(`a pasted game is plotted, and each mistake is a jump away, on a ${device}`, async (t) => {
     const user = await open(t, `${url}#review`, options);
     await user.audit();
-    await paste(user, RECORD);
+    await user.paste(RECORD);
     assert.equal(await user.reads("#mistake-count"), "2 mistakes");
     assert.equal(await user.page.locator(".plot .mistake").count(), 2);
     assert.deepEqual(await user.history(), ["a7", "a1", "d7", "d1", "b6?", "f6?", "b6-g7xa1"]);
-    assert.match(await user.reads("#prompt"), /^White played b6 here, a mistake. The best move is g7x/);
+    assert.match(await user.reads("#prompt"), /^3\. b6 turns a win into a loss.*The best move is g7x/);
 
     await user.press(/3… f6 win → loss .* decided the game/);
     assert.deepEqual([await user.pieces("white"), await user.pieces("black")], ["a7 b6 d7", "a1 d1"]);
@@ -44,9 +34,56 @@ for (const [device, options] of Object.entries({ desktop: {}, phone: PHONE })) {
   });
 }
 
+test("a marked move says what was wrong, and its refutation is played on the board", async (t) => {
+  const user = await open(t, `${url}#review`);
+  await user.paste(RECORD);
+  await user.press("b6?");
+  assert.match(
+    await user.reads("#prompt"),
+    /^3\. b6 turns a win into a loss \(a mill .*\)\. The best move is g7x/,
+  );
+  assert.match(await user.reads("#refutation"), /^Refutation: g1x\w\d wins the game$/);
+  await user.press(/^g1x/);
+  assert.equal(await user.pieces("black"), "a1 d1 g1");
+  await user.press("Forward (→)");
+  assert.equal(await user.pieces("black"), "a1 d1 f6");
+});
+
+test("the record's result is shown, also where the board does not tell it", async (t) => {
+  const user = await open(t, `${url}#review`);
+  await user.paste("1. a7 a1 2. d7 0-1");
+  assert.equal(await user.reads("#result"), "Result: 0-1 (Black won)");
+});
+
+test("the report totals each player's games, and leads to the worst moments", async (t) => {
+  const user = await open(t, `${url}#review`);
+  await user.paste(`[White "Caio"]\n[Black "Bia"]\n\n1. d6 1/2-1/2\n\n${RECORD}`);
+  const bia = user.page.locator("#players details").filter({ hasText: /^Bia/ });
+  assert.match(await bia.innerText(), /^Bia won 1, drew 1, lost 0 · accuracy \d+%/);
+  await bia.locator("summary").click();
+  await user.audit();
+  await user.press(/^3\.\sb6 Game 2/);
+  assert.equal(await user.pieces("white"), "a7 d7");
+  assert.match(await user.reads("#prompt"), /^3\. b6 turns a win/);
+});
+
+test("a club's file of 1,000 games is reviewed", async (t) => {
+  const user = await open(t, `${url}#review`);
+  const game = (/** @type {number} */ round) =>
+    `[Event "${"The club's winter championship ".repeat(8)}"]\n[White "Player ${round % 40}"]\n[Black "Bia"]\n\n${MOVES}\n`;
+  await user.openFile(Buffer.from(Array.from({ length: 1000 }, (_, round) => game(round)).join("\n")));
+  await user.page.locator("#which-game").selectOption("999");
+  await user.settled();
+  assert.match(await user.reads("#seat-white"), /^Player 39/);
+  assert.match(await user.reads("#players"), /Bia won 0, drew 0, lost 1000/);
+
+  await user.openFile(Buffer.alloc(5 << 20, "d6 *\n"));
+  assert.match(await user.reads("#notice"), /The file is too large.* Split it/);
+});
+
 test("names stay text", async (t) => {
   const user = await open(t, `${url}#review`);
-  await paste(user, RECORD);
+  await user.paste(RECORD);
   assert.equal(await user.page.locator("#seat-black b").textContent(), NAME);
   assert.equal(await user.page.locator("main img, main script").count(), 0);
 });
@@ -66,14 +103,8 @@ test("a game that was played here is reviewed, and the review survives a reload"
 test("a UTF-16 file offers each of its games under its own rules, and names a bad one", async (t) => {
   const user = await open(t, `${url}#review`);
   const games = `${RECORD}\n[White "Caio"]\n\n1. d6 d6 *\n\n[Variant "Twelve Men's Morris"]\n\n1. d6 f4 *\n`;
-  const file = {
-    name: "games.pgn",
-    mimeType: "text/plain",
-    buffer: Buffer.from(`\ufeff${games}`, "utf16le"),
-  };
-  await user.page.locator("#record-file").setInputFiles(file);
-  await user.settled();
-  assert.match(await user.reads("#warnings"), /^Game 2 cannot be read: .*d6 is taken/);
+  await user.openFile(Buffer.from(`\ufeff${games}`, "utf16le"));
+  assert.match(await user.reads("#unread"), /^Game 2 cannot be read. .*d6 is taken/);
   await user.select("Game to review", "Game 3");
   assert.equal(await user.page.locator("#board .line").count(), 20);
   assert.equal(await user.reads("#mistake-count"), "No move could be judged");
@@ -86,7 +117,7 @@ test("a UTF-16 file offers each of its games under its own rules, and names a ba
 
 test("a record that plays on past a draw can be followed to its end", async (t) => {
   const user = await open(t, `${url}#review`);
-  await paste(user, `a7 a1 d7 g7 b4 e3 ${"b4-c4 e3-e4 c4-b4 e4-e3 ".repeat(2)} b4-f6`);
+  await user.paste(`a7 a1 d7 g7 b4 e3 ${"b4-c4 e3-e4 c4-b4 e4-e3 ".repeat(2)} b4-f6`);
   assert.match(await user.reads("#warnings"), /past a draw/);
   await user.press("To the end (End)");
   assert.equal(await user.pieces("white"), "a7 d7 f6");
@@ -94,7 +125,7 @@ test("a record that plays on past a draw can be followed to its end", async (t) 
 
 test("a record that cannot be read says why, and stays to be corrected", async (t) => {
   const user = await open(t, `${url}#review`);
-  await paste(user, "1. d6 d6");
-  assert.match(await user.reads("#notice"), /ply 2: d6 is illegal/);
+  await user.paste("1. d6 d6");
+  assert.match(await user.reads("#notice"), /Move 1 of Black, d6, is illegal/);
   assert.equal(await user.page.getByRole("textbox").inputValue(), "1. d6 d6");
 });

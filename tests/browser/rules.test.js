@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { english } from "../../src/server/page/words/english.js";
+import { portuguese } from "../../src/server/page/words/portuguese.js";
 import { PHONE, open, serve } from "./support.js";
+
+/** @import { Catalogue } from "../../src/server/page/server/replies.js" */
 
 test("missing tables give the command, and the values come once it has run", async (t) => {
   const { url, trilha } = await serve("--men 4");
@@ -23,7 +27,7 @@ test("the solved rule sets are offered, and diagonals are drawn where they have 
   trilha("solve --men 3 --diagonals");
   const user = await open(t, url);
   assert.equal(await user.page.locator("#board .line").count(), 16);
-  await user.press("Switch to solved rules (3 men, diagonals, limit 50)");
+  await user.press("Switch to solved rules");
   assert.equal(await user.page.locator("#board .line").count(), 20);
   assert.equal(Object.keys(await user.values()).length, 24);
   await user.select("Rules", "Classic: 9 men, no limit");
@@ -39,28 +43,47 @@ test("a bot that lacks tables does not guess, and a friend can take over", async
   assert.deepEqual(await user.history(), ["d6", "f4"]);
 });
 
-test("the page says so when the server has stopped", async (t) => {
-  const { url, stop } = await serve("");
-  const user = await open(t, `${url}#play?level=0`);
-  await stop();
-  await user.play("d6");
-  assert.match(await user.reads("#notice"), /The server does not answer/);
+test("any rules are put together and played, with no tables", async (t) => {
+  const { url } = await serve("");
+  const user = await open(t, `${url}#play?level=0`, PHONE);
+  await user.select("Rules", "Other rules…");
+  await user.audit();
+  await user.page.getByLabel("Black's men").fill("13");
+  await user.page.getByRole("button", { name: "Use these rules" }).tap();
+  await user.sees("#rules-problem", "from 3 to 12 men, not 13");
+  await user.page.getByLabel("Black's men").fill("7");
+  await user.page.getByLabel("A piece in a mill may be taken").check();
+  await user.page.getByLabel("Draw after plies").fill("");
+  await user.page.getByRole("button", { name: "Use these rules" }).tap();
+  await user.sees("#rules-in-force", "9 men against 7, unprotected mills, no limit");
+  await user.reload();
+  assert.match(await user.reads("#seat-black"), /7 in hand/);
+  await user.play("a7 a1 b6 d1 d7 g1xb6 f6 b2 g7xd1");
+  assert.equal(await user.pieces("black"), "a1 b2 g1");
 });
 
-test("the language is the browser's, and can be changed", async (t) => {
-  const { url, trilha } = await serve("--men 3");
-  trilha("solve --men 3");
-  const user = await open(t, `${url}#explore?moves=a7+a1+d7+d1`, { ...PHONE, locale: "pt-BR" });
-  assert.equal(await user.page.locator("html").getAttribute("lang"), "pt-BR");
-  assert.equal(await user.reads("#verdict h2"), "As brancas vencem");
-  assert.equal((await user.values()).g7, "V");
-  const untranslated = await user.page
-    .locator("[data-text]:empty, [aria-label=undefined], [title=undefined]")
-    .count();
-  assert.equal(untranslated, 0);
-  await user.audit();
-  await user.select("Idioma", "EN");
-  assert.equal(await user.reads("#verdict h2"), "White wins");
-  const stranger = await open(t, url, { locale: "de-DE" });
-  assert.equal(await stranger.reads("#tab-play"), "Play");
+test("in Lasker Morris a player places or moves", async (t) => {
+  const { url } = await serve("");
+  const user = await open(t, `${url}#play?level=0`);
+  await user.select("Rules", "Lasker: 10 men, place or move, no limit");
+  await user.play("d6 f4");
+  assert.equal(await user.reads("#prompt"), "White: place a piece, or move one");
+  await user.play("d6-d5 a1");
+  assert.deepEqual(await user.history(), ["d6", "f4", "d6-d5", "a1"]);
+  assert.match(await user.reads("#seat-white"), /9 in hand/);
+});
+
+test("every option, preset and theme of the server has words in both languages", async () => {
+  const { url } = await serve("");
+  /** @type {Catalogue} */
+  const { options, rule_sets, themes } = await (await fetch(`${url}api/rules`)).json();
+  const presets = rule_sets.map((set) => set.preset);
+  for (const words of [english, portuguese]) {
+    assert.deepEqual(
+      Object.keys(words.options),
+      options.map((option) => option.name),
+    );
+    assert.deepEqual(Object.keys(words.presets), presets);
+    assert.deepEqual(Object.keys(words.themes).sort(), themes.toSorted());
+  }
 });

@@ -17,7 +17,26 @@ import { chromium } from "playwright-core";
 
 const binary = process.env.TRILHA_BINARY ?? assert.fail("TRILHA_BINARY must name the program to test");
 
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+/**
+ * @param {number} width
+ * @param {number} height
+ */
+export function phone(width, height) {
+  return { viewport: { width, height }, hasTouch: true, isMobile: true };
+}
+
+export const PHONE = phone(360, 740);
+
+/** Three moves each, after which White's c4 closes a mill. */
+export const BEFORE_A_MILL = ["a7", "d6", "c3", "d2", "c5", "e4"];
+
+/**
+ * @param {string} mode
+ * @param {Record<string, string>} fields
+ */
+export function at(mode, fields) {
+  return `#${mode}?${new URLSearchParams(fields)}`;
+}
 
 function findChromium() {
   const folders = (process.env.PATH ?? "").split(delimiter);
@@ -26,38 +45,68 @@ function findChromium() {
   return process.env.CHROMIUM ?? onPath ?? assert.fail("Chromium is neither on PATH nor in $CHROMIUM");
 }
 
-const browser = await chromium.launch({
+export const browser = await chromium.launch({
   executablePath: findChromium(),
   args: ["--disable-gpu", "--disable-quic"],
 });
 after(() => browser.close());
 
+/** Time enough on a slow machine. */
+const PATIENCE = 90_000;
+
+/** @param {string} text */
+const words = (text) => text.split(" ").filter(Boolean);
+
+function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "trilha-"));
+  process.on("exit", () => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+process.setMaxListeners(100);
+
 /**
- * A server with a table directory of its own, which starts empty.
+ * A server whose own rules are solved. `run` gives all the test files one folder for such tables.
  * @param {string} flags
  */
-export async function serve(flags) {
-  const tables = mkdtempSync(join(tmpdir(), "trilha-"));
+export function serveSolved(flags) {
+  const tables = process.env.TRILHA_SOLVED ?? temporaryFolder();
+  execFileSync(binary, [...words(`solve --quiet ${flags}`), "--tables", tables]);
+  return serve(flags, tables);
+}
+
+/**
+ * A server, by default with a table directory of its own, which starts empty.
+ * @param {string} flags
+ */
+export async function serve(flags, tables = temporaryFolder()) {
   const env = { ...process.env, TRILHA_TABLES: tables };
-  const words = (/** @type {string} */ text) => text.split(" ").filter(Boolean);
-  const server = spawn(binary, words(`serve --port 0 --quiet ${flags}`), {
-    env,
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const exited = once(server, "exit");
+
+  /** @param {string} port */
+  async function startOn(port) {
+    const command = words(`serve --port ${port} --quiet ${flags}`);
+    const child = spawn(binary, command, { env, stdio: ["ignore", "pipe", "inherit"] });
+    const exited = once(child, "exit");
+    const [url] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
+    assert.match(`${url}`, /^http:\/\/127\.0\.0\.1:\d+$/);
+    return { child, exited, url };
+  }
+
+  let running = await startOn("0");
+  const { port } = new URL(running.url);
   const stop = async () => {
-    server.kill();
-    await exited;
+    running.child.kill("SIGKILL");
+    await running.exited;
   };
-  after(async () => {
-    await stop();
-    rmSync(tables, { recursive: true });
-  });
-  const [url] = await Promise.race([once(createInterface(server.stdout), "line"), exited]);
-  assert.match(`${url}`, /^http:\/\/127\.0\.0\.1:\d+$/);
-  const trilha = (/** @type {string} */ command) =>
-    execFileSync(binary, words(`${command} --quiet`), { env });
-  return { url: `${url}/`, trilha, stop };
+  after(stop);
+  return {
+    url: `${running.url}/`,
+    trilha: (/** @type {string} */ command) => execFileSync(binary, words(`${command} --quiet`), { env }),
+    stop,
+    startAgain: async () => {
+      running = await startOn(port);
+    },
+  };
 }
 
 /**
@@ -69,6 +118,7 @@ export async function serve(flags) {
 export async function open(test, url, options = {}) {
   const defaults = { locale: "en-GB", viewport: { width: 1280, height: 800 } };
   const context = await browser.newContext({ ...defaults, reducedMotion: "reduce", ...options });
+  context.setDefaultTimeout(PATIENCE);
   const page = await context.newPage();
   /** @type {string[]} */
   const faults = [];
@@ -91,7 +141,7 @@ export async function open(test, url, options = {}) {
   return user;
 }
 
-class User {
+export class User {
   /**
    * @param {Page} page
    * @param {boolean} touches
@@ -102,9 +152,58 @@ class User {
     this.gesture = touches ? "tap" : "click";
   }
 
-  /** Waits until the page has shown all that the last action asked for, the bot's reply included. */
+  /** Waits until the page has shown all that the last action called for, the bot's reply included, or asks. */
   settled() {
-    return this.page.locator("main[aria-busy=false]").waitFor({ state: "attached" });
+    return this.page.waitForFunction(() => document.querySelector("main[aria-busy=false], dialog[open]"));
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  /** Presses the browser's Back button. */
+  async goBack() {
+    // The page's own listener is older, so it has run by the time this one does.
+    await this.page.evaluate(
+      () =>
+        new Promise((resolve) => {
+          addEventListener("hashchange", () => resolve(null), { once: true });
+          history.back();
+        }),
+    );
+    await this.settled();
+  }
+
+  /**
+   * Waits for something that no action of this user brings about.
+   * @param {string} selector
+   * @param {string | RegExp} text
+   */
+  async sees(selector, text) {
+    await this.page.locator(selector).filter({ hasText: text }).waitFor();
+    await this.settled();
+  }
+
+  /** @param {string} record is pasted and reviewed */
+  async paste(record) {
+    await this.unfoldRecordForm();
+    await this.page.locator("#record-text").fill(record);
+    await this.page.locator("#record [type=submit]")[this.gesture]();
+    await this.settled();
+  }
+
+  /** @param {Buffer} buffer is opened as a file, and reviewed */
+  async openFile(buffer) {
+    await this.page
+      .locator("#record-file")
+      .setInputFiles({ name: "games.pgn", mimeType: "text/plain", buffer });
+    await this.settled();
+  }
+
+  async unfoldRecordForm() {
+    if (!(await this.page.locator("#record-text").isVisible()))
+      await this.page.locator("#record summary").click();
   }
 
   /** @param {string} name */

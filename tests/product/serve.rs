@@ -3,13 +3,15 @@
 mod access;
 mod batch;
 mod limits;
+mod page;
+mod rooms;
 
 use std::path::Path;
 
 use serde_json::{Value, json};
 
 use crate::http::{Reply, Server};
-use crate::support::{self, failure, repository, solved, trilha};
+use crate::support::{self, failure, solved, trilha};
 
 const WIN_IN_THREE: &str = "......B..W...B..B..W..W. w 0 0";
 
@@ -69,20 +71,6 @@ fn a_query_returns_what_the_command_prints() {
 }
 
 #[test]
-fn parameters_change_the_rules_as_flags_do() {
-    let server = Server::start(nowhere(), "--men 5 --no-flying");
-    let rules = |parameters: &str| {
-        server.get(&format!("/api/game?position=start&{parameters}")).json(200)["rules"].take()
-    };
-    let own = json!({"preset": null, "men": 5, "diagonals": false, "flying": false, "limit": 50, "full_board": "draw"});
-    assert_eq!(rules(""), own);
-    assert_eq!(rules("rules=trilha&limit=none")["preset"], "classic");
-    assert_eq!(rules("men=12&diagonals=true&flying=true")["preset"], "twelve");
-    let changed = rules("rules=twelve&limit=7&full_board=loss");
-    assert_eq!((&changed["limit"], &changed["full_board"]), (&json!(7), &json!("loss")));
-}
-
-#[test]
 fn bad_input_gets_400_and_its_reason() {
     let server = Server::start(nowhere(), "");
     for (parameters, reason) in [
@@ -139,46 +127,6 @@ fn a_damaged_table_is_a_failure_and_no_answer() {
 }
 
 #[test]
-fn the_rule_sets_say_what_is_solved() {
-    let server = Server::start(&solved("--men 4"), "--rules classic");
-    let catalogue = server.get("/api/rules?men=6").json(200);
-    let sets = catalogue["rule_sets"].as_array().unwrap().iter();
-    let listed: Vec<_> = sets.map(|set| json!([set["men"], set["limit"], set["solved"]])).collect();
-    let expected = json!([
-        [6, null, "none"],
-        [9, null, "none"],
-        [4, 50, "whole"],
-        [9, 50, "part"],
-        [12, 50, "none"],
-        [12, null, "none"]
-    ]);
-    assert_eq!(json!(listed), expected);
-}
-
-#[test]
-fn a_game_is_described_without_tables() {
-    let server = Server::start(nowhere(), "");
-    let game = server.get("/api/game?position=WW................BBB... w 6 6").json(200);
-    let closing: Vec<_> =
-        game["legal_moves"].as_array().unwrap().iter().filter(|m| m["closes"] != json!([])).collect();
-    let expected =
-        ["g7xb2", "g7xd2", "g7xf2"].map(|name| json!({"move": name, "closes": [["a7", "d7", "g7"]]}));
-    assert_eq!(json!(closing), json!(expected));
-    assert_eq!(game["mills"], json!([["b2", "d2", "f2"]]));
-    assert_eq!((&game["phase"], &game["pieces"]["d7"]), (&json!("placing"), &json!("white")));
-    assert_eq!(server.get(&format!("/api/game?position={WIN_IN_THREE}")).json(200)["phase"], "flying");
-
-    let cycle = "a7-d7 g7-g4 d7-a7 g4-g7";
-    let drawn = server
-        .get(&format!("/api/game?position=W.B...B...W......W..BB.W w 0 0&moves={cycle} {cycle}"))
-        .json(200);
-    let facts = json!([drawn["ending"]["kind"], drawn["occurrences"], drawn["winner"], drawn["legal_moves"]]);
-    assert_eq!(facts, json!(["repetition", [0, 4, 8], null, []]));
-    let won = server.get("/api/game?position=...WW.BBB...BW.W.W..W... w 0 0&moves=c3-c4").json(200);
-    assert_eq!(json!([won["ending"]["kind"], won["winner"]]), json!(["blocked", "white"]));
-}
-
-#[test]
 fn the_bot_repeats_itself_only_with_the_same_seed() {
     let server = Server::start(&solved("--men 4"), "--men 4");
     let play = |parameters: &str| server.get(&format!("/api/bot?{parameters}")).json(200)["move"].take();
@@ -189,43 +137,6 @@ fn the_bot_repeats_itself_only_with_the_same_seed() {
     assert!(first.iter().any(|opening| *opening != first[0]));
     assert_eq!(play(&format!("position={WIN_IN_THREE}")), "d2-a1");
     assert_eq!(play(&format!("position={WIN_IN_THREE} 50")), Value::Null);
-}
-
-#[test]
-fn a_review_returns_what_the_command_prints_and_the_rules_of_each_game() {
-    let tables = solved("--men 4");
-    let record = "[White \"<b>Ana</b>\"]\n\n1. a7 a1 2. d7 d1 3. b6 *\n\n[Variant \"Twelve Men's Morris\"]\n\n1. d6 *\n";
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, record).unwrap();
-    let printed = support::json(trilha(&tables, &["analyse", "--json"]).arg(file.path()));
-
-    let mut served = Server::start(&tables, "").analyse(record.as_bytes()).json(200);
-    for (game, preset) in served["games"].as_array_mut().unwrap().iter_mut().zip(["trilha", "twelve"]) {
-        let game = game.as_object_mut().unwrap();
-        assert_eq!(game.remove("rule_set").unwrap()["preset"], preset);
-        assert!(game.remove("missing_command").unwrap().as_str().unwrap().starts_with("trilha solve"));
-    }
-    assert_eq!(served, printed);
-    assert_eq!(served["games"][0]["tags"]["White"], "<b>Ana</b>");
-}
-
-#[test]
-fn the_page_is_embedded_whole_and_no_other_file_is_served() {
-    let server = Server::start(nowhere(), "");
-    for entry in repository("src/server/page").read_dir().unwrap() {
-        let path = entry.unwrap().path();
-        let name = path.file_name().unwrap().to_str().unwrap();
-        let reply = server.get(&format!("/{}", name.replace("index.html", "")));
-        assert_eq!(reply.body, std::fs::read_to_string(&path).unwrap(), "{name}");
-        let policy = reply.header("content-security-policy").unwrap();
-        assert!(policy.starts_with("default-src 'none'") && !policy.contains("unsafe"));
-        assert_eq!(reply.header("x-content-type-options"), Some("nosniff"));
-    }
-    for target in ["/Cargo.toml", "/../Cargo.toml", "/%2e%2e/Cargo.toml", "/src/server/page/main.js", "/api"]
-    {
-        server.get(target).refuses(404, "no such");
-    }
-    server.get("/api/analyse").refuses(405, "method");
 }
 
 #[test]

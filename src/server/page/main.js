@@ -1,76 +1,100 @@
-// Shows whatever the address says.
+// Shows whichever place the page is at. state/place.js says how that changes.
 
-import { address, go, goBackTo, watchAddress } from "./address.js";
-import { Refusal, abandonRequests } from "./api.js";
-import { listen } from "./board-input.js";
-import { button, find } from "./dom.js";
-import { showExplore } from "./explore.js";
-import { clearNotice, showNotice } from "./notice.js";
-import { showPlay } from "./play.js";
-import { showReview } from "./review.js";
-import { showRules } from "./rules.js";
-import { showSetup } from "./setup.js";
-import { chooseLanguage, t } from "./text.js";
+import { listen } from "./board/input.js";
+import { whileBusy } from "./parts/activity.js";
+import { button, find } from "./parts/dom.js";
+import { clearNotice, showRefusal } from "./parts/notice.js";
+import { showRulesMenu, watchRulesMenu } from "./parts/rules-menu.js";
+import { Refusal, beginView } from "./server/requests.js";
+import { TAB_OF, go, openTab, place, refresh, watchPlace } from "./state/place.js";
+import { explore } from "./views/explore.js";
+import { play } from "./views/play.js";
+import { review } from "./views/review.js";
+import { room } from "./views/room.js";
+import { setup } from "./views/setup.js";
+import { train } from "./views/train.js";
+import { chooseLanguage, showLanguage, t } from "./words/text.js";
 
-/** @import { Mode, State } from "./address.js" */
+/** @import { Fields, Mode } from "./state/address.js" */
+/** @import { View } from "./views/lines.js" */
 
-/** @type {Record<Mode, (state: State, signal: AbortSignal) => Promise<void>>} */
-const VIEWS = { explore: showExplore, setup: showSetup, play: showPlay, review: showReview };
+/** @type {Record<Mode, View>} */
+const VIEWS = { explore, setup, play, room, train, review };
 
-/** @type {("explore" | "play" | "review")[]} */
-const TABS = ["explore", "play", "review"];
+const TABS = new Set(Object.values(TAB_OF));
 
-const main = find("main");
+/** @type {Mode | null} the mode whose answer is on the screen, if any is */
+let shownMode = null;
 
 async function show() {
-  const signal = abandonRequests();
-  main.setAttribute("aria-busy", "true");
+  const { mode } = place;
+  beginView();
   listen(null);
-  showParts(address.mode);
+  showTabs();
+  if (mode !== shownMode) enter(mode);
   try {
-    await showRules();
+    await showRulesMenu();
     clearNotice();
-    await VIEWS[address.mode](address.state, signal);
+    await VIEWS[mode].show(place.state);
   } catch (error) {
-    if (error instanceof Refusal) showFailure(error);
-    else if (!signal.aborted) throw error;
+    if (!(error instanceof Refusal)) throw error;
+    showFailure(error);
   }
-  if (!signal.aborted) main.setAttribute("aria-busy", "false");
 }
 
-/** @param {Mode | null} mode */
-function showParts(mode) {
-  for (const part of document.querySelectorAll("[data-modes]")) {
-    part.toggleAttribute("hidden", !mode || !part.getAttribute("data-modes")?.split(" ").includes(mode));
-  }
-  const current = address.mode === "setup" ? "explore" : address.mode;
+function showTabs() {
+  const current = TAB_OF[place.mode];
   for (const tab of TABS) find(`tab-${tab}`).setAttribute("aria-current", `${tab === current}`);
-  document.title = `${t.labels[current]} · Trilha`;
+  document.title = `${find(`tab-${current}`).textContent} · Trilha`;
+}
+
+/** @param {Mode} mode */
+function enter(mode) {
+  shownMode = mode;
+  showParts((modes) => modes.includes(mode));
+  find("main").classList.remove("stale");
+  find("panel").classList.toggle("vacant", mode === "review");
+  find("panel").scrollTop = 0;
+}
+
+/** @param {(modes: string[], part: Element) => boolean} isWanted */
+function showParts(isWanted) {
+  for (const part of document.querySelectorAll("[data-modes]")) {
+    part.toggleAttribute("hidden", !isWanted(part.getAttribute("data-modes")?.split(" ") ?? [], part));
+  }
 }
 
 /**
- * Nothing of the last view stays, as it would pass for an answer to this address.
+ * The last view would pass for an answer to this place. Only its board stays, faded, and only if
+ * the place is sound and the server at fault.
  * @param {Refusal} refusal
  */
 function showFailure(refusal) {
-  showParts(null);
-  showNotice(
-    refusal,
-    button(() => go({ rules: {}, state: {} }), {}, t.startAgain),
-  );
+  const keepsBoard = !refusal.isFinal && document.querySelector("#board .line") !== null;
+  shownMode = null;
+  listen(null);
+  showParts((_, part) => keepsBoard && part.id === "stage");
+  find("main").classList.add("stale");
+  find("panel").classList.remove("vacant");
+  const startAgain = () => go({ mode: TAB_OF[place.mode], rules: {}, state: {} });
+  showRefusal(refusal, { remedy: refusal.isFinal && button(startAgain, {}, t.startAgain) });
 }
 
-for (const mode of TABS) {
-  find(`tab-${mode}`).addEventListener("click", () => goBackTo(mode));
+/** @param {Fields} rules */
+async function changeRules(rules) {
+  const changes = await VIEWS[place.mode].underRules(rules);
+  if (changes) go({ rules, ...changes });
 }
+
+for (const tab of TABS) find(`tab-${tab}`).addEventListener("click", () => openTab(tab));
 
 const languageMenu = find("language", HTMLSelectElement);
 languageMenu.addEventListener("change", () => {
   chooseLanguage(languageMenu.value);
-  show();
+  refresh();
 });
 
-chooseLanguage();
+showLanguage();
 languageMenu.value = t.tag;
-watchAddress(show);
-show();
+watchRulesMenu((rules) => whileBusy(() => changeRules(rules)));
+watchPlace(() => whileBusy(show));

@@ -1,0 +1,34 @@
+// Taking a game out of the page: as a file, or as a link.
+
+import { t } from "../words/text.js";
+import { find, html, offer } from "./dom.js";
+
+/** @param {string | null | false} pgn nothing if there is no game to save */
+export function offerToSave(pgn) {
+  offer("save", pgn ? () => download(pgn) : null);
+}
+
+/** @param {string} pgn */
+function download(pgn) {
+  const href = URL.createObjectURL(new Blob([pgn], { type: "text/plain" }));
+  html("a", { href, download: `${t.fileName}.pgn` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * @param {string} id of the button
+ * @param {string} link
+ */
+export function offerToCopy(id, link) {
+  const element = find(id);
+  offer(id, async () => {
+    try {
+      await navigator.clipboard.writeText(link);
+      element.textContent = t.copied;
+      setTimeout(() => (element.textContent = t.labels.copyLink), 1500);
+    } catch {
+      // Browsers keep the clipboard from pages that are served over plain HTTP by another machine.
+      prompt(t.labels.copyLink, link);
+    }
+  });
+}

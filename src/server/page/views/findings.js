@@ -1,0 +1,167 @@
+// One game under review: its value, plotted, and its mistakes with their refutations.
+//
+// Of the state, `ply` is how many moves are played on the board; by default, those before the first mistake.
+// A position may lie between two mistakes. Then the remark is about the next, unless `about` is "last".
+// `line` is how much of the last move's refutation is on the board.
+
+import { button, fill, find, html, offer } from "../parts/dom.js";
+import { showHistory } from "../parts/history.js";
+import { showMissing } from "../parts/notice.js";
+import { numbered } from "../parts/numbering.js";
+import { plot } from "../parts/plot.js";
+import { mistakeInWords, refutationPlayed, showRefutation } from "../parts/refutation.js";
+import { say, showGame } from "../parts/stage.js";
+import { winnerOf } from "../parts/verdict.js";
+import { getGame } from "../server/api.js";
+import { Refusal, orRefusal } from "../server/requests.js";
+import { count } from "../state/address.js";
+import { amend, go, place } from "../state/place.js";
+import { problemInWords, t } from "../words/text.js";
+
+/** @import { Outlook } from "../parts/plot.js" */
+/** @import { Colour, Ply, Review, Value } from "../server/replies.js" */
+
+/** @param {Review} review */
+export async function showFindings(review) {
+  const { plies, tags } = review;
+  const moves = plies.map(({ move }) => move);
+  const first = plies[0]?.turn ?? "white";
+  const mistakes = [...plies.keys()].filter((index) => plies[index].mistake);
+  const ply = count(place.state.ply, moves.length, mistakes[0] ?? 0);
+  const subject = subjectAt(plies, ply);
+  const isAhead = subject === plies[ply];
+  const refuting = subject && !isAhead ? refutationPlayed(subject) : [];
+  const game = await gameAt(review, ply, refuting);
+
+  const advice = isAhead ? subject?.better[0] : undefined;
+  showGame(game, { names: playersOf(tags), advice, whyNoMoves: t.exploreToMove });
+  if (subject) say(remarkOn(subject, first));
+  else if (ply === moves.length && !game.ending) say(t.recordEnds(resultInWords(review)));
+  showRefutation(subject, subject && { ply: `${subject.ply}`, about: "last" });
+  showHistory({ moves, first, ply, jump, mistakes: { indices: mistakes, explain } });
+
+  const isOnRecord = refuting.length === 0 && game.history.length === ply;
+  const line = {
+    position: game.start,
+    moves: (isOnRecord && !isPlayedOn(review) ? moves : game.history).join(" "),
+  };
+  const here = { ...line, ply: `${game.history.length}` };
+  offer("explore-from-here", () => go({ mode: "explore", rules: game.rules.parameters, state: here }));
+
+  const unjudged = plies.filter(({ before, after }) => before === "unknown" || after === "unknown").length;
+  const isUnjudged = unjudged > 0 && unjudged === plies.length;
+  find("panel").classList.remove("vacant");
+  find("mistake-count").textContent = isUnjudged ? t.notJudged : t.mistakes(mistakes.length);
+  find("result").textContent = t.result(resultInWords(review));
+  fill(find("plot"), plies.length > 0 && plot(outlooksOf(plies), mistakes, ply, jump));
+  const remarkable = plies.filter(({ better }) => better.length > 0);
+  fill(find("mistakes"), ...remarkable.map((judged) => row(review, judged, judged === subject)));
+  showWarnings(review, first, unjudged);
+}
+
+/** @param {number} ply */
+function jump(ply) {
+  amend({ ply: `${ply}`, about: undefined, line: undefined });
+}
+
+/** @param {number} index of a mistake */
+function explain(index) {
+  amend({ ply: `${index + 1}`, about: "last", line: undefined });
+}
+
+/**
+ * The move that the remark is about, if either neighbour of the position deserves one.
+ * @param {Ply[]} plies
+ * @param {number} ply
+ * @returns {Ply | undefined}
+ */
+function subjectAt(plies, ply) {
+  const last = plies[ply - 1]?.mistake ? plies[ply - 1] : undefined;
+  const next = plies[ply]?.better.length ? plies[ply] : undefined;
+  return place.state.about === "last" ? (last ?? next) : (next ?? last);
+}
+
+/**
+ * A record may play on past a draw by rule, which a game cannot: then the position has to do.
+ * @param {Review} review
+ * @param {number} ply
+ * @param {string[]} further moves that leave the record there
+ */
+async function gameAt({ rule_set, start, plies }, ply, further) {
+  const played = plies.slice(0, ply).map(({ move }) => move);
+  const game = await orRefusal(getGame(rule_set.parameters, start, [...played, ...further]));
+  if (!(game instanceof Refusal)) return game;
+  return getGame(rule_set.parameters, plies[ply - 1]?.position ?? start, further);
+}
+
+/** @param {Review} review */
+function isPlayedOn({ warning_codes }) {
+  return warning_codes.some(({ code }) => code === "played-past-draw");
+}
+
+/**
+ * @param {Ply} judged
+ * @param {Colour} first
+ */
+function remarkOn(judged, first) {
+  const move = numbered(judged.move, judged.ply - 1, first);
+  const [best] = judged.better;
+  return judged.mistake ? t.mistake(move, mistakeInWords(judged), best) : t.missedWin(move, best);
+}
+
+/**
+ * @param {Review} review
+ * @param {Ply} judged
+ * @param {boolean} isCurrent
+ */
+function row({ plies, deciding }, judged, isCurrent) {
+  const index = judged.ply - 1;
+  const facts = [
+    judged.mistake ? `${t.value[judged.before]} → ${t.value[judged.after]}` : t.missedWinShort,
+    judged.kind && t.kinds[judged.kind],
+    t.better(judged.better[0]),
+    judged.ply === deciding && t.deciding,
+  ];
+  const stone = html("i", { class: `stone ${judged.turn}` });
+  const move = html("b", {}, numbered(judged.move, index, plies[0].turn));
+  const detail = html("span", { class: "aside" }, facts.filter(Boolean).join(" · "));
+  const choice = button(() => jump(index), { "aria-current": isCurrent }, stone, move, detail);
+  return html("li", {}, choice);
+}
+
+/** @param {Review["tags"]} tags */
+export function playersOf({ White, Black }) {
+  const known = (/** @type {string | undefined} */ name) => (name && name !== "?" ? name : undefined);
+  return { white: known(White), black: known(Black) };
+}
+
+/** @param {Review} review */
+function resultInWords({ result }) {
+  const meaning = t.results[result ?? ""];
+  return meaning ? `${result} (${meaning})` : t.noResult;
+}
+
+/**
+ * @param {Ply[]} plies
+ * @returns {Outlook[]}
+ */
+function outlooksOf(plies) {
+  const outlook = (/** @type {Value | "unknown"} */ value, /** @type {Colour} */ turn) =>
+    value === "unknown" ? value : (winnerOf(value, turn) ?? "draw");
+  return [outlook(plies[0].before, plies[0].turn), ...plies.map(({ after, turn }) => outlook(after, turn))];
+}
+
+/**
+ * @param {Review} review
+ * @param {Colour} first
+ * @param {number} unjudged
+ */
+function showWarnings({ warnings, warning_codes, missing_command }, first, unjudged) {
+  // Missing tables get a notice instead, with its buttons.
+  const items = warning_codes.map(
+    (warning, index) =>
+      warning.code !== "missing-tables" && html("li", {}, problemInWords(warning, warnings[index], first)),
+  );
+  fill(find("warnings"), ...items);
+  if (missing_command) showMissing(t.unjudged(unjudged), missing_command);
+}

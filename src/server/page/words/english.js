@@ -1,0 +1,370 @@
+// Every sentence of the page in English. Other languages have the same shape, which the type check enforces.
+
+import { englishProblems } from "./english-problems.js";
+
+/** @import { Colour, Rules } from "../server/replies.js" */
+
+/** @typedef {{ mover: Colour, limit: number, moments: string[] }} EndingFacts */
+/** @typedef {Record<string, string | undefined>} ByCode */
+/** @typedef {{ label: string, words: (value: any, rules: Rules) => string | false }} OptionWords */
+
+const colour = { white: "White", black: "Black" };
+
+const plies = (/** @type {number} */ count) => (count === 1 ? "1 ply" : `${count} plies`);
+
+export const english = {
+  tag: "en",
+  problems: englishProblems,
+
+  /** For the `data-text`, `data-aria-label`, `data-title` and `data-placeholder` of index.html. */
+  labels: {
+    modes: "Mode",
+    explore: "Explore",
+    play: "Play",
+    train: "Train",
+    review: "Review",
+    rules: "Rules",
+    language: "Language",
+    game: "Game",
+    board: "Board: the arrow keys move between points, and Enter chooses one",
+    status: "Status",
+    first: "To the start (Home)",
+    back: "Back (←)",
+    forward: "Forward (→)",
+    last: "To the end (End)",
+    hint: "Hint",
+    takeBack: "Take back",
+    newGame: "New game",
+    clock: "Plies without a mill",
+    occurrences: "Position seen",
+    verdict: "Value",
+    setUp: "Set up a position",
+    brush: "Piece to put",
+    white: "White",
+    black: "Black",
+    turn: "To move",
+    whiteInHand: "White in hand",
+    blackInHand: "Black in hand",
+    positionText: "As text (or paste a FEN)",
+    clear: "Clear",
+    reset: "Start position",
+    opponent: "Opponent",
+    whichGame: "Game to review",
+    findings: "Findings",
+    record: "Game record",
+    recordExample: "Paste a PGN, a PlayOK record or a list of moves:\n1. d6 f4 2. d2 b4 …",
+    openFile: "Open a file",
+    analyse: "Review",
+    moves: "Moves",
+    noMoves: "None yet.",
+    copyLink: "Copy link",
+    playFromHere: "Play from here",
+    exploreFromHere: "Explore from here",
+    reviewGame: "Review game",
+    save: "Save as PGN",
+    cancel: "Cancel",
+    rulesInForce: "Rules in force",
+    ownRules: "Put rules together",
+    useRules: "Use these rules",
+    invite: "Invite a friend on another screen",
+    invitation: "Invitation link",
+    invitationWorksOnce: "The first person to open it gets the other seat. Anyone else can only watch.",
+    onlyThisMachine:
+      "This address works only on this computer. For another device, start “trilha serve --host 0.0.0.0” " +
+      "and open the page at this computer's address on the network.",
+    resign: "Resign",
+    rematch: "Rematch",
+    reviewPrevious: "Review the previous game",
+    leaveRoom: "Leave the room",
+    puzzle: "Puzzle",
+    retryPuzzle: "Try another move",
+    showAnswer: "Show the answer",
+    nextPuzzle: "Next puzzle",
+    difficulty: "Difficulty",
+    theme: "Theme",
+    anyGames: "Puzzles from other games",
+    progress: "Your progress",
+    tried: "Tried",
+    solved: "Solved",
+    firstTime: "At first try",
+    warnings: "Warnings",
+    unread: "Games that cannot be read",
+    report: "Players",
+    accuracyMeans: "Accuracy is how often a player kept a win or a draw when some move would have lost it.",
+    trainOnGames: "Train on these games",
+  },
+
+  colour,
+  piece: { white: "white piece", black: "black piece" },
+  empty: "empty",
+  action: {
+    place: "place here",
+    lift: "can move",
+    selected: "selected",
+    land: "move here",
+    remove: "remove",
+  },
+  toMove: { white: "White to move", black: "Black to move" },
+  task: {
+    placing: "place a piece",
+    placingOrMoving: "place a piece, or move one",
+    sliding: "slide a piece",
+    flying: "choose a piece to fly",
+    landing: "choose where it goes",
+    removing: "mill! Remove a piece",
+  },
+  illegal: {
+    protected: (/** @type {string} */ point) => `${point} is protected by its mill. Remove a marked piece`,
+    mustRemove: "You have closed a mill. Remove one of the marked pieces",
+    taken: (/** @type {string} */ point) => `${point} is taken. Choose an empty point`,
+    mustPlace: "Pieces move only once all are placed. Choose an empty point",
+    nothingInHand: "No piece is left to place. Choose one of yours to move",
+    blocked: (/** @type {string} */ point) => `The piece on ${point} is blocked. Choose another`,
+    notYours: (/** @type {string} */ point, /** @type {Colour} */ mover) =>
+      `It is ${colour[mover]}'s turn, and ${point} is the opponent's`,
+    tooFar: (/** @type {string} */ from, /** @type {string} */ to) =>
+      `${to} is not next to ${from}. Choose a marked point`,
+  },
+  gameIsOver: "The game is over, so no more moves can be made.",
+  played: (/** @type {Colour} */ who, /** @type {string} */ move) => `${colour[who]} played ${move}.`,
+  inHand: (/** @type {number} */ count) => `${count} in hand`,
+
+  value: { win: "win", draw: "draw", loss: "loss", unknown: "unknown" },
+  letter: { win: "W", draw: "D", loss: "L" },
+  wins: { white: "White wins", black: "Black wins" },
+  won: { white: "White has won", black: "Black has won" },
+  drawn: "Draw",
+  withBestPlay: "with best play",
+  toEnd: (/** @type {number} */ count) => `${plies(count)} to the end`,
+  toRemoval: (/** @type {number} */ count) => `${plies(count)} to a removal or the end`,
+  traps: (/** @type {number} */ losing, /** @type {number} */ replies) =>
+    `${losing} of ${replies} ${replies === 1 ? "reply" : "replies"} ${losing === 1 ? "loses" : "lose"}`,
+  rankedMoves: "Legal moves, best first",
+  legend: (/** @type {Colour} */ mover) =>
+    `W win, D draw, L loss, for ${colour[mover]}. A ply is one player's turn.`,
+
+  /** @type {ByCode} by the `kind` of a query's note */
+  notes: {
+    clock: "Only the clock makes this a draw: the move limit comes before the win.",
+    repetition: "Only the repetition rule makes this a draw.",
+    detour: "The win takes longer than usual, to avoid a third occurrence of a position.",
+    repetition_ignored: "Positions have occurred twice, so a win or loss shown here may yet be a draw.",
+    limit: "Only the move limit makes this a draw.",
+    values_only: "These tables hold no distances, so winning moves may go round in circles.",
+    clock_ignored: "This is the value at clock 0. The move limit may yet make it a draw.",
+  },
+
+  ending: {
+    two_pieces: (/** @type {EndingFacts} */ { mover }) => `${colour[mover]} has only two pieces left.`,
+    blocked: (/** @type {EndingFacts} */ { mover }) => `${colour[mover]} cannot move.`,
+    full_board: () => "The board is full, so the full-board rule decides.",
+    move_limit: (/** @type {EndingFacts} */ { limit }) =>
+      `The limit of ${plies(limit)} without a mill is reached.`,
+    repetition: (/** @type {EndingFacts} */ { moments: [first, second, third] }) =>
+      `The same position occurred three times: ${first}, ${second} and ${third}.`,
+  },
+  atTheStart: "at the start",
+  after: (/** @type {string} */ move) => `after ${move}`,
+
+  copied: "Copied",
+  fileName: "game",
+  setUpPrompt: "Choose a point to put a piece on it, and again to take it off",
+
+  you: "You",
+  bot: (/** @type {number} */ level) => `Bot, level ${level}`,
+  player: (/** @type {number} */ number) => `Player ${number}`,
+  friend: "A friend here",
+  easiest: "easiest",
+  perfect: "perfect",
+  youPlay: "You play",
+  firstPlayerPlays: "Player 1 plays",
+  thinking: "The bot is thinking…",
+  botCannotMove: "The bot cannot move",
+  playFriend: "Play a friend",
+  hint: (/** @type {string} */ move, /** @type {string} */ verdict) => `Hint: ${move} (${verdict})`,
+  removeAt: (/** @type {string} */ point) => `remove ${point}`,
+  botsTurn: "It is the bot's turn.",
+  thisGame: "This game",
+  nextGame: "Next game",
+
+  questions: {
+    newGame: {
+      question: "This game is not over. Start a new one? The browser's Back button brings this one back.",
+      yes: "Start a new game",
+    },
+    otherRules: {
+      question:
+        "This game is not over, and other rules mean another game. It will wait here under its own rules.",
+      yes: "Change the rules",
+    },
+    lineDoesNotFit: {
+      question:
+        "Those rules do not allow this position or these moves. They will wait here under their own rules.",
+      yes: "Change the rules",
+    },
+    resign: { question: "Resign this game?", yes: "Yes, resign" },
+  },
+
+  yourFriend: "Your friend",
+  sendInvitation: "Send this link to your friend, who joins by opening it",
+  friendsTurn: "It is your friend's turn",
+  watching: (/** @type {Colour} */ mover) => `You are watching. ${colour[mover]} to move`,
+  resigned: (/** @type {Colour} */ who) => `${colour[who]} resigned.`,
+  rematchAsked: "Waiting for your friend to accept the rematch.",
+  rematchOffered: "Your friend wants a rematch, with colours swapped.",
+  reconnecting: "The game is saved, and goes on as soon as the server is back.",
+
+  goal: {
+    win: (/** @type {Colour} */ solver) => `${colour[solver]} to play and win`,
+    draw: (/** @type {Colour} */ solver) => `${colour[solver]} to play and hold the draw`,
+  },
+  rightMove: "Right!",
+  keepGoing: "Right so far. Find the next move",
+  opponentsTurn: "The opponent is about to reply.",
+  wrongTry: (/** @type {string} */ move, /** @type {string} */ cost) => `Not ${move}: it ${cost}.`,
+  notTheAnswer: (/** @type {string} */ move) => `${move} spoils nothing, but it is not the answer.`,
+  pressRetry: "Press “Try another move” first.",
+  puzzleSolved: "Solved!",
+  theAnswer: "The answer:",
+  puzzleIsOver: "This puzzle is finished. Go on to the next.",
+  noPuzzle: "There is no puzzle to show",
+  noneFound: "No such puzzle was found.",
+  noneInRecord: "These games have none of that difficulty and theme. Choose others, or other games.",
+  widenTheSearch: "Choose another difficulty or theme, or press “Next puzzle” to search again.",
+  any: "Any",
+  difficultyOf: (/** @type {number} */ level) => `Difficulty ${level} of 5`,
+  fromYourGames: (/** @type {number} */ number, /** @type {number} */ count) =>
+    `Puzzle ${number} of ${count} from your games`,
+  /** @type {ByCode} the first three are also the phases of a game */
+  themes: {
+    placing: "Placing",
+    sliding: "Sliding",
+    flying: "Flying",
+    mill: "Mill",
+    "double-threat": "Double threat",
+    block: "Blocking in",
+    defence: "Defence",
+    "quiet-move": "Quiet move",
+    sacrifice: "Sacrifice",
+    "right-piece": "The right piece to take",
+    finish: "Finishing",
+  },
+
+  pastePrompt: "Paste a game to see where it was won and lost",
+  exploreToMove: "To try moves of your own, press “Explore from here”.",
+  gameNumber: (/** @type {number} */ number) => `Game ${number}`,
+  unreadGame: (/** @type {number} */ number) => `Game ${number} cannot be read. `,
+  result: (/** @type {string} */ result) => `Result: ${result}`,
+  recordEnds: (/** @type {string} */ result) => `The record ends here. Result: ${result}`,
+  /** @type {ByCode} */
+  results: { "1-0": "White won", "0-1": "Black won", "1/2-1/2": "drawn" },
+  noResult: "not recorded",
+  plot: "The game's value after each move",
+  notJudged: "No move could be judged",
+  deciding: "decided the game",
+  missedWinShort: "missed a win in 1",
+  missedWin: (/** @type {string} */ move, /** @type {string} */ best) =>
+    `${move} was played, but ${best} wins at once.`,
+  mistakes: (/** @type {number} */ count) =>
+    count === 0 ? "No mistakes found" : `${count} ${count === 1 ? "mistake" : "mistakes"}`,
+  better: (/** @type {string} */ move) => `best: ${move}`,
+  mistake: (/** @type {string} */ move, /** @type {string} */ cost, /** @type {string} */ best) =>
+    `${move} ${cost}. The best move is ${best}.`,
+  /** @type {ByCode} by a move's `mistake` */
+  costs: {
+    win_to_loss: "turns a win into a loss",
+    win_to_draw: "gives away the win",
+    draw_to_loss: "loses a drawn game",
+  },
+  /** @type {ByCode} by a mistake's `kind` */
+  kinds: {
+    "mill-not-blocked": "a mill not blocked",
+    "mill-allowed": "a mill allowed",
+    "double-threat-allowed": "a double threat allowed",
+    "wrong-piece-taken": "the wrong piece taken",
+    "piece-lost": "a piece lost",
+    "mill-missed": "a mill missed",
+    "double-threat-missed": "a double threat missed",
+    "blocked-in": "pieces blocked in",
+    "draw-by-rule": "a draw by rule allowed",
+  },
+  punishedBy: "Refutation:",
+  /** @type {ByCode} by what a line `shows` */
+  shows: {
+    "piece-won": "wins a piece",
+    "double-threat": "makes a double threat",
+    block: "leaves no move",
+    "game-won": "wins the game",
+  },
+  unjudged: (/** @type {number} */ count) =>
+    `${count} ${count === 1 ? "move" : "moves"} could not be judged. To solve more, run:`,
+  /** @type {ByCode} what the report calls the players of a record that names none */
+  unnamed: { White: "White", Black: "Black" },
+  tally: (/** @type {number} */ wins, /** @type {number} */ draws, /** @type {number} */ losses) =>
+    `won ${wins}, drew ${draws}, lost ${losses}`,
+  accuracy: (/** @type {number} */ percent) => `accuracy ${percent}%`,
+  noDecisions: "nothing to decide",
+  outOf: (/** @type {number} */ mistakes, /** @type {number} */ decisions) =>
+    `${mistakes} of ${decisions} wrong`,
+  commonest: (/** @type {string} */ kinds) => `Commonest mistakes: ${kinds}`,
+  worstMoments: "Worst moments",
+
+  /** @type {ByCode} */
+  presets: {
+    trilha: "Trilha",
+    classic: "Classic",
+    twelve: "Twelve",
+    morabaraba: "Morabaraba",
+    lasker: "Lasker",
+  },
+  solved: { whole: "Solved", part: "Partly solved", none: "Not solved" },
+  otherRules: "Other rules…",
+  menOf: { white: "White's men", black: "Black's men" },
+  none: "none",
+  /** @type {ByCode} */
+  choices: { loss: "Loses", draw: "Draws" },
+  /** @type {Record<string, OptionWords | undefined>} each option's field, and its mention in a set of rules */
+  options: {
+    men: {
+      label: "Men",
+      words: (_, { men_of: { white, black } }) => `${white} men${white === black ? "" : ` against ${black}`}`,
+    },
+    diagonals: { label: "The board has diagonals", words: (on) => on && "diagonals" },
+    place_or_move: { label: "Pieces may move before all are placed", words: (on) => on && "place or move" },
+    flying: { label: "The last few pieces fly", words: (on) => !on && "no flying" },
+    fly_at: { label: "Pieces left when flying starts", words: (men) => men !== "3" && `flying at ${men}` },
+    empty_hand_flying: {
+      label: "Flying needs an empty hand",
+      words: (on) => on && "no flying with pieces in hand",
+    },
+    unprotected_mills: { label: "A piece in a mill may be taken", words: (on) => on && "unprotected mills" },
+    blocked: {
+      label: "A player with no move",
+      words: (result) => result === "draw" && "a blocked player draws",
+    },
+    limit: {
+      label: "Draw after plies without a mill",
+      words: (count) => (count ? `limit ${count}` : "no limit"),
+    },
+    endgame_limit: {
+      label: "The same, with three men left",
+      words: (count) => count !== null && `endgame limit ${count}`,
+    },
+    full_board: {
+      label: "The mover on a full board",
+      words: (result) => result === "loss" && "a full board loses",
+    },
+  },
+
+  missingTitle: "Tables are missing.",
+  notSolvedYet: "To get values here, run:",
+  switchToSolved: "Switch to solved rules",
+  tryAgain: "Try again",
+  startAgain: "Start again",
+  badInput: "That cannot be used.",
+  unreachable: "The server does not answer.",
+  nothingLost: "Nothing is lost. Start “trilha serve” if it has stopped, and try again.",
+  failed: "The server could not answer.",
+  waiting: "Waiting for the server…",
+  stillWaiting: "The server is taking long. You can keep waiting, or check that it is running and try again.",
+};

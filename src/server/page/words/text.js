@@ -1,0 +1,64 @@
+// The page's language, which is the reader's own choice or else the browser's, and what is worded from parts.
+
+import { html } from "../parts/dom.js";
+import { recall, remember } from "../state/memory.js";
+import { english } from "./english.js";
+import { portuguese } from "./portuguese.js";
+import { wordProblem } from "./problems.js";
+
+/** @import { Colour, Problem, Rules } from "../server/replies.js" */
+
+/** @type {Record<string, typeof english | undefined>} */
+const LANGUAGES = { en: english, pt: portuguese };
+
+/** The sentences of the current language. */
+export let t = english;
+
+/** @param {string} tag such as "pt-BR" */
+export function chooseLanguage(tag) {
+  remember("language", tag);
+  showLanguage();
+}
+
+/** Words the parts of index.html. */
+export function showLanguage() {
+  const wanted = [recall("language", ""), ...navigator.languages];
+  t = wanted.map((tag) => LANGUAGES[tag.slice(0, 2).toLowerCase()]).find(Boolean) ?? english;
+  document.documentElement.lang = t.tag;
+  /** @type {Record<string, string>} */
+  const labels = t.labels;
+  for (const element of document.querySelectorAll("[data-text]")) {
+    element.textContent = labels[element.getAttribute("data-text") ?? ""];
+  }
+  for (const attribute of ["aria-label", "title", "placeholder"]) {
+    for (const element of document.querySelectorAll(`[data-${attribute}]`)) {
+      element.setAttribute(attribute, labels[element.getAttribute(`data-${attribute}`) ?? ""]);
+    }
+  }
+}
+
+/** @param {Rules} rules */
+export function rulesInWords(rules) {
+  const traits = Object.entries(t.options).map(([name, option]) => option?.words(rules[name], rules));
+  const preset = rules.preset && (t.presets[rules.preset] ?? rules.preset);
+  return (preset ? `${preset}: ` : "") + traits.filter(Boolean).join(", ");
+}
+
+/**
+ * A problem in the current language. One that the language leaves out is given in the server's English.
+ * @param {Problem | undefined} problem
+ * @param {string} inEnglish
+ * @param {Colour} first who made the first move of the game that it is about
+ */
+export function problemInWords(problem, inEnglish, first = "white") {
+  const sentence = problem && wordProblem(problem, t.problems, first);
+  return sentence ? asSentence(sentence) : html("span", { lang: "en" }, asSentence(inEnglish));
+}
+
+/**
+ * Adds the capital and the full stop. A point, such as d6, keeps its small letter.
+ * @param {string} words
+ */
+function asSentence(words) {
+  return words.replace(/^[a-z](?![a-z]?\d)/, (letter) => letter.toUpperCase()).replace(/[^.?]$/, "$&.");
+}

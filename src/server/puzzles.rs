@@ -1,0 +1,182 @@
+//! The routes of training: `/api/puzzles`, and `/api/try` for a move that is not the solution.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::{StatusCode, Uri};
+use axum::routing::{MethodRouter, get};
+use serde::Serialize;
+use tokio::sync::Semaphore;
+
+use super::parameters::Parameters;
+use super::reviews::{self, FileRequest, check_length};
+use super::rules::Described;
+use super::work::Pool;
+use super::{Problem, Refusal};
+use crate::analysis::{Miner, Puzzle, PuzzleFilter, Theme, under_own_rules};
+use crate::game::Turn;
+use crate::notation::{Notation, RuleChoice};
+use crate::probe::Tablebases;
+use crate::reply::puzzles::{PuzzleJson, TryJson, judge_try};
+use crate::reply::review::read_games;
+use crate::{Error, Game, Rules};
+
+const MOST_PUZZLES: usize = 100;
+
+/// Each search of seeded games may use every core, so further ones wait.
+const SEARCHES_AT_ONCE: usize = 2;
+
+const LONGEST_SEARCH: Duration = Duration::from_secs(30);
+
+#[derive(Debug, thiserror::Error, Serialize)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+enum PuzzleProblem {
+    #[error("the search took more than {seconds} seconds; choose another difficulty or theme")]
+    SearchTooLong { seconds: u64 },
+}
+
+#[derive(Serialize)]
+struct Puzzles {
+    puzzles: Vec<Found>,
+}
+
+#[derive(Serialize)]
+struct Found {
+    #[serde(flatten)]
+    puzzle: PuzzleJson,
+    rule_set: Described,
+}
+
+impl From<Vec<Puzzle>> for Puzzles {
+    fn from(puzzles: Vec<Puzzle>) -> Puzzles {
+        let found =
+            |puzzle: &Puzzle| Found { puzzle: puzzle.into(), rule_set: puzzle.position().rules().into() };
+        Puzzles { puzzles: puzzles.iter().map(found).collect() }
+    }
+}
+
+/// Which puzzles a request wants.
+struct Wishes {
+    filter: PuzzleFilter,
+    count: usize,
+}
+
+impl Wishes {
+    fn read(parameters: &Parameters) -> Result<Wishes, Refusal> {
+        let mut filter = PuzzleFilter::default();
+        let levels = format!("from {} to {}", Puzzle::DIFFICULTIES.start(), Puzzle::DIFFICULTIES.end());
+        let read_level = |text: &str| text.parse().ok().filter(|level| Puzzle::DIFFICULTIES.contains(level));
+        if let Some(level) = parameters.parsed_by("difficulty", &levels, read_level)? {
+            filter.difficulties = level..=level;
+        }
+        let themes = format!("one of {}", Theme::ALL.map(Theme::name).join(", "));
+        filter.themes.extend(parameters.parsed::<Theme>("theme", &themes)?);
+
+        let read_count = |text: &str| text.parse().ok().filter(|count| (1..=MOST_PUZZLES).contains(count));
+        let count = parameters.parsed_by("count", &format!("from 1 to {MOST_PUZZLES}"), read_count)?;
+        Ok(Wishes { filter, count: count.unwrap_or(1) })
+    }
+}
+
+/// A GET searches seeded games, and a POST the games in its body.
+pub fn route() -> MethodRouter<Arc<Tablebases>> {
+    let turns = Arc::new(Semaphore::new(SEARCHES_AT_ONCE));
+    let seeded = get(async move |State(tablebases): State<Arc<Tablebases>>, uri: Uri| {
+        in_seeded_games(tablebases, turns, uri).await.map(Json)
+    });
+    seeded.merge(reviews::route(&["count", "difficulty", "theme"], in_file))
+}
+
+async fn in_seeded_games(
+    tablebases: Arc<Tablebases>,
+    turns: Arc<Semaphore>,
+    uri: Uri,
+) -> Result<Puzzles, Refusal> {
+    let parameters = Parameters::read(&uri, &["count", "difficulty", "theme", "seed"])?;
+    let rules = parameters.rules(tablebases.main().rules())?;
+    let Wishes { filter, count } = Wishes::read(&parameters)?;
+    let seed = parameters.parsed("seed", "a whole number below 2^64")?.unwrap_or_else(|| fastrand::u64(..));
+
+    let turn = turns.acquire_owned().await.map_err(|_| Problem::Busy)?;
+    let pool = Pool::start()?;
+    let search = pool.run(move |gone| {
+        let _turn = turn;
+        let deadline = Instant::now() + LONGEST_SEARCH;
+        // Relaxed: no other data goes with the flag.
+        let should_stop = || gone.load(Ordering::Relaxed) || Instant::now() > deadline;
+        let tablebase = tablebases.get(rules)?;
+        match Miner::new(&tablebase, filter).stopping_when(&should_stop).seeded(seed, count) {
+            Err(Error::Interrupted) => {
+                let problem = PuzzleProblem::SearchTooLong { seconds: LONGEST_SEARCH.as_secs() };
+                Err(Refusal::of(StatusCode::SERVICE_UNAVAILABLE, problem))
+            }
+            found => Ok(found?.into()),
+        }
+    });
+    search.await
+}
+
+/// Each game is searched under the rules that a review judges it by. Those that cannot be read have no
+/// puzzles, and a review names them.
+fn in_file(request: FileRequest<'_>) -> Result<Puzzles, Refusal> {
+    let Wishes { filter, count } = Wishes::read(request.parameters)?;
+    let records = read_games(request.file, &RuleChoice::by_tag(request.rules), Notation::Auto)?;
+    check_length(records.iter().flatten().map(|record| record.game.moves().len()).sum())?;
+    let mut games = Vec::new();
+    for mut record in records.into_iter().flatten() {
+        under_own_rules(request.tablebases, &mut record)?;
+        games.push(record.game);
+    }
+
+    // Relaxed: no other data goes with the flag.
+    let is_gone = || request.gone.load(Ordering::Relaxed);
+    let mut puzzles: Vec<Puzzle> = Vec::new();
+    let mut missing = None;
+    for (rules, games) in by_rules(games) {
+        let tablebase = request.tablebases.get(rules)?;
+        let miner = Miner::new(&tablebase, filter.clone()).stopping_when(&is_gone);
+        match miner.in_games(&games, count - puzzles.len()) {
+            // One game under rules that are not solved must not hide the puzzles of the others.
+            Err(error @ Error::Missing { .. }) => missing = missing.or(Some(error)),
+            found => puzzles.extend(found?),
+        }
+    }
+    match missing {
+        Some(error) if puzzles.is_empty() => Err(error.into()),
+        _ => Ok(puzzles.into()),
+    }
+}
+
+/// The games of each set of rules, in the order in which they first appear.
+fn by_rules(games: Vec<Game>) -> Vec<(Rules, Vec<Game>)> {
+    let mut groups: Vec<(Rules, Vec<Game>)> = Vec::new();
+    for game in games {
+        let rules = game.position().rules();
+        match groups.iter_mut().find(|(shared, _)| *shared == rules) {
+            Some((_, group)) => group.push(game),
+            None => groups.push((rules, vec![game])),
+        }
+    }
+    groups
+}
+
+/// The reply of `/api/try`.
+pub fn judge(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<TryJson, Refusal> {
+    let game = match parameters.turn(rules)? {
+        Turn::Step(game) => game,
+        Turn::Removal { pending, .. } => {
+            return Err(crate::game::Problem::MidTurn {
+                remover: pending.turn(),
+                removable: pending.removable(),
+            }
+            .into());
+        }
+    };
+    let played = parameters.played()?;
+    // So that an illegal move is refused with its code.
+    game.clone().try_play(played)?;
+    Ok(judge_try(&*tablebases.get(rules)?, &game, played)?)
+}

@@ -1,0 +1,111 @@
+// Touch, and small screens.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { BEFORE_A_MILL, PHONE, at, open, phone, serveSolved } from "./support.js";
+
+/** @import { User } from "./support.js" */
+
+const { url } = await serveSolved("--men 4");
+
+const MISTAKES = "a7 a1 d7 d1 b6 f6 c5 e5 b6-d6 f6-f4 d6-b6 f4-f6";
+
+/**
+ * @param {User} user
+ * @param {string[]} selectors
+ */
+async function assertInView({ page }, selectors) {
+  for (const selector of selectors) {
+    const share = await page.locator(selector).evaluate(
+      (element) =>
+        new Promise((resolve) => {
+          new IntersectionObserver(([seen]) => resolve(seen.intersectionRatio)).observe(element);
+        }),
+    );
+    assert.ok(share > 0.99, `only ${share} of ${selector} is in view at ${page.url()}`);
+  }
+}
+
+/**
+ * Fails if a control is too small for a finger, or has a word that is broken or cut off.
+ * @param {User} user
+ */
+async function assertTargetsFit({ page }) {
+  const faults = await page
+    .locator("button, select, input, summary, #board-handles rect")
+    .evaluateAll((targets) => {
+      const hasBrokenWord = (/** @type {Element} */ target) =>
+        [...target.childNodes].some((node) =>
+          [...(node instanceof Text ? node.data : "").matchAll(/\p{L}+/gu)].some((word) => {
+            const range = new Range();
+            range.setStart(node, word.index);
+            range.setEnd(node, word.index + word[0].length);
+            return range.getClientRects().length > 1;
+          }),
+        );
+      const isFaulty = (/** @type {Element} */ target) => {
+        const { width, height } = target.getBoundingClientRect();
+        const isCut = target.matches("button") && target.scrollWidth > target.clientWidth;
+        return Math.min(width, height) < 43.9 || isCut || hasBrokenWord(target);
+      };
+      const faulty = targets.filter((target) => target.checkVisibility() && isFaulty(target));
+      return faulty.map((target) => target.id || target.textContent || target.tagName);
+    });
+  assert.deepEqual(faults, [], page.url());
+}
+
+/**
+ * @param {User} user
+ * @param {string} hash
+ */
+async function visit(user, hash) {
+  await user.page.goto(url + hash);
+  await user.reload();
+}
+
+test("a finger drags a piece, and the page stays still", async (t) => {
+  const user = await open(t, url + at("explore", { position: "WW.B.......W..W...BBB... w 0 0" }), PHONE);
+  const session = await user.page.context().newCDPSession(user.page);
+  const centreOf = async (/** @type {string} */ name) => {
+    const { x, y, width, height } = (await user.point(name).boundingBox()) ?? assert.fail(name);
+    return { x: x + width / 2, y: y + height / 2 };
+  };
+  const from = await centreOf("g4");
+  const to = await centreOf("g1");
+  await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
+  for (const share of [0.2, 0.4, 0.6, 0.8, 1]) {
+    const finger = { x: from.x, y: from.y + share * (to.y - from.y) };
+    await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [finger] });
+  }
+  await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await user.sees("#history", "g4-g1");
+  assert.deepEqual(await centreOf("g1"), to);
+});
+
+for (const [width, height, locale] of /** @type {const} */ ([
+  [375, 553, "en"],
+  [320, 568, "pt-BR"],
+  [667, 331, "pt-BR"],
+])) {
+  test(`at ${width}x${height} the board, the prompt and any notice are in view, and targets fit`, async (t) => {
+    const user = await open(t, url, { ...phone(width, height), locale });
+    const finished = at("play", { men: "3", moves: "a7 a1 b6 d1 f6 g1xa7" });
+    const playing = at("play", { moves: BEFORE_A_MILL.join(" ") });
+    for (const hash of [playing, finished, "#setup", "#train?seed=1"]) {
+      await visit(user, hash);
+      await assertInView(user, ["#board", "#prompt"]);
+      await assertTargetsFit(user);
+    }
+
+    await visit(user, "#explore?rules=twelve&moves=d6");
+    await assertInView(user, ["#board", "#prompt", "#notice"]);
+    await assertTargetsFit(user);
+
+    await visit(user, at("review", { moves: MISTAKES }));
+    await user.page.locator("#mistakes button").last().tap();
+    await user.settled();
+    await assertInView(user, ["#board", "#prompt"]);
+    await assertTargetsFit(user);
+  });
+}

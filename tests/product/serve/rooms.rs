@@ -1,0 +1,162 @@
+//! Games between friends on two screens.
+
+use std::fs::{self, File};
+use std::time::{Duration, SystemTime};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::nowhere;
+use crate::http::{Reply, Server};
+
+/// A room of three men a side, on a server with no tables.
+struct Meeting {
+    tables: TempDir,
+    server: Server,
+    room: String,
+    invitation: String,
+    host: String,
+}
+
+fn text(reply: &Value, field: &str) -> String {
+    reply[field].as_str().unwrap().to_owned()
+}
+
+#[track_caller]
+fn assert_refused(reply: Reply, status: u16, code: &str) {
+    assert_eq!(reply.json(status)["problem"]["code"], code);
+}
+
+impl Meeting {
+    fn open() -> Meeting {
+        let tables = tempfile::tempdir().unwrap();
+        let server = Server::start(tables.path(), "");
+        let opened = server.post("/api/rooms?men=3", b"").json(200);
+        Meeting {
+            tables,
+            server,
+            room: text(&opened, "room"),
+            invitation: text(&opened, "invitation"),
+            host: text(&opened, "token"),
+        }
+    }
+
+    /// Gives the guest's token.
+    fn join(&self) -> String {
+        text(&self.act("", &format!("join?invitation={}", self.invitation)).json(200), "token")
+    }
+
+    fn request(&self, method: &str, token: &str, rest: &str) -> Reply {
+        let line = format!("{method} /api/rooms/{}{rest} HTTP/1.1", self.room);
+        self.server.send(&format!("{line}\r\nHost: localhost\r\nAuthorization: Bearer {token}"), b"")
+    }
+
+    fn act(&self, token: &str, action: &str) -> Reply {
+        self.request("POST", token, &format!("/{action}"))
+    }
+
+    fn look(&self, token: &str) -> Reply {
+        self.request("GET", token, "")
+    }
+
+    fn file_named(&self, name: &str) -> std::path::PathBuf {
+        self.tables.path().join("rooms").join(name)
+    }
+}
+
+#[test]
+fn only_the_invited_get_a_seat_and_nobody_sees_another_secret() {
+    let meeting = Meeting::open();
+    let stranger = "0".repeat(32);
+    assert_refused(meeting.act(&meeting.host, "move?move=d6"), 409, "no-opponent");
+    assert_refused(meeting.act("", &format!("join?invitation={stranger}")), 403, "wrong-invitation");
+    let watched = meeting.look(&stranger).body;
+    assert!(!watched.contains(&meeting.invitation) && !watched.contains(&meeting.host));
+
+    let guest = meeting.join();
+    assert!(guest.len() == 32 && guest != meeting.host && guest != meeting.invitation);
+    assert_refused(meeting.act("", &format!("join?invitation={}", meeting.invitation)), 409, "seat-taken");
+    assert!(!meeting.look(&meeting.host).body.contains(&guest));
+    for token in ["", &stranger, &meeting.invitation, &meeting.room] {
+        assert_eq!(meeting.look(token).json(200)["you"], Value::Null);
+        for action in ["move?move=d6", "resign", "rematch"] {
+            assert_refused(meeting.act(token, action), 403, "no-seat");
+        }
+    }
+    for name in [&stranger, "..%2Frooms.lock"] {
+        assert_refused(meeting.server.get(&format!("/api/rooms/{name}")), 404, "no-such-room");
+    }
+}
+
+#[test]
+fn the_server_checks_every_move_and_swaps_colours_for_the_rematch() {
+    let meeting = Meeting::open();
+    let host = &meeting.host;
+    let guest = &meeting.join();
+    assert_refused(meeting.act(guest, "move?move=d6"), 409, "not-your-turn");
+    assert_refused(meeting.act(host, "move?move=d4"), 400, "not-a-move");
+    assert_refused(meeting.act(host, "move?move=d6&version=0"), 409, "room-moved-on");
+    assert_refused(meeting.act(host, "rematch"), 409, "room-game-goes-on");
+    for (token, played) in [(host, "a7"), (guest, "a1"), (host, "d7"), (guest, "d1")] {
+        meeting.act(token, &format!("move?move={played}")).json(200);
+    }
+    for illegal in ["a1", "g7", "a7-a4"] {
+        assert_refused(meeting.act(host, &format!("move?move={illegal}")), 400, "illegal-ply");
+    }
+    assert_eq!(meeting.act(host, "move?move=g7xa1").json(200)["game"]["winner"], "white");
+    assert_refused(meeting.act(guest, "resign"), 409, "room-game-over");
+
+    meeting.act(guest, "rematch").json(200);
+    assert_eq!(meeting.act(guest, "rematch").json(200)["rematch_asked_by"], "black");
+    let next = meeting.act(host, "rematch").json(200);
+    assert_eq!(
+        json!([next["you"], next["game"]["history"], next["previous"][4]]),
+        json!(["black", [], "g7xa1"])
+    );
+    assert_eq!(meeting.act(host, "resign").json(200)["resigned"], "black");
+}
+
+#[test]
+fn a_waiting_request_gets_the_next_move_and_a_restart_keeps_it() {
+    let mut meeting = Meeting::open();
+    let guest = meeting.join();
+    let version = meeting.look(&guest).json(200)["version"].take();
+    let heard = std::thread::scope(|scope| {
+        let waiting = scope.spawn(|| meeting.request("GET", &guest, &format!("?after={version}")));
+        std::thread::sleep(Duration::from_millis(100));
+        meeting.act(&meeting.host, "move?move=d6").json(200);
+        waiting.join().unwrap().json(200)
+    });
+    assert_eq!(heard["game"]["history"], json!(["d6"]));
+
+    // The room's rules are its own, whatever the next server's are.
+    meeting.server = Server::start(meeting.tables.path(), "--rules twelve");
+    assert_eq!(meeting.look(&guest).json(200), heard);
+}
+
+#[test]
+fn rooms_are_limited_in_number_and_expire() {
+    let meeting = Meeting::open();
+    for number in 1..1000 {
+        fs::write(meeting.file_named(&format!("{number:032x}.room")), "").unwrap();
+    }
+    assert_refused(meeting.server.post("/api/rooms", b""), 429, "too-many-rooms");
+    assert_refused(meeting.server.get(&format!("/api/rooms/{:032x}", 1)), 500, "room-damaged");
+
+    let own = meeting.file_named(&format!("{}.room", meeting.room));
+    let users = meeting.file_named("my notes.room");
+    for path in [&own, &users] {
+        let long_ago = SystemTime::now() - Duration::from_secs(8 * 24 * 60 * 60);
+        File::options().create(true).append(true).open(path).unwrap().set_modified(long_ago).unwrap();
+    }
+    assert_refused(meeting.look(&meeting.host), 404, "no-such-room");
+    meeting.server.post("/api/rooms", b"").json(200);
+    assert!(!own.exists() && users.exists());
+}
+
+#[test]
+fn a_folder_that_cannot_hold_rooms_is_named_with_the_remedy() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let server = Server::start(nowhere(), &format!("--rooms {}", file.path().display()));
+    server.post("/api/rooms", b"").refuses(500, "--rooms DIR");
+}
