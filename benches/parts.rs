@@ -3,30 +3,32 @@
 use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use trilha::internal::{Change, Kernel, Layout, Mills, Owner, Parts, Step, Strip, View};
+use trilha::internal::{Change, Kernel, Layout, Mills, MoveKind, OnRings, Owner, Sides, Strip, View};
 use trilha::{Colour, Position, Rules, Solver, Tablebase};
 
 /// On the largest block of 8v8, with everything in the cache. Elements are bits.
 fn kernels(criterion: &mut Criterion) {
-    let layout = Layout::get([8, 8]);
+    let layout = Layout::get(Sides { mover: 8, opponent: 8 });
     let block = layout.blocks.iter().max_by_key(|block| block.shape.strips()).expect("8v8 has blocks");
-    let (view, from) = (View::Full(layout, 1), vec![Strip::FULL; block.shape.strips()]);
-    let step = Step {
+    let view = View::Full { layout, width: 1 };
+    let from = vec![Strip::FULL; block.shape.strips()];
+    let kind = MoveKind {
         owner: Owner::Mover,
         change: Change::Slide,
         mills: Mills::Without,
-        parts: Parts::BOTH,
+        rings: OnRings::Both,
         spokes: 0x55,
     };
-    let (mut group, mut out) = (criterion.benchmark_group("kernel"), from.clone());
+    let mut group = criterion.benchmark_group("kernel");
+    let mut out = from.clone();
     group.throughput(Throughput::Elements(512 * from.len() as u64));
     for kernel in Kernel::available() {
         group.bench_function(format!("pull/{}", kernel.name()), |bench| {
             bench.iter(|| {
                 kernel.pull(
-                    &mut std::iter::once((step, &view)),
+                    &mut std::iter::once((kind, &view)),
                     block,
-                    block.shape.all_rows(),
+                    block.shape.all_lines().rows,
                     black_box(&mut out),
                 )
             });

@@ -79,9 +79,9 @@ struct LibraryPage;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::game::{Edge, Table, board, outline};
-    pub use crate::kernels::{Kernel, Mills, Parts, Step};
+    pub use crate::kernels::{Kernel, MoveKind, OnRings};
     pub use crate::storage::{Longest, Store, Stream, Summary};
-    pub use crate::tiles::{Layout, Strip, View, edits::Change, edits::Owner};
+    pub use crate::tiles::{Layout, Owner, Sides, Strip, View, edits::Change, edits::Mills};
 
     /// A position's points as [`board`] numbers them: the mover's, then the opponent's.
     pub fn masks(position: &crate::Position) -> [u32; 2] {

@@ -93,22 +93,23 @@ pub const fn removable(pieces: u32, spokes: u8) -> u32 {
     }
 }
 
-/// Where symmetry `turn` of the square takes point `k` of a ring: 4 to 7 first reflect left for
-/// right, and all then make `turn % 4` clockwise quarter turns.
-pub const fn turn_point(turn: usize, k: usize) -> usize {
-    ((if turn >= 4 { 8 - k } else { k }) + 2 * (turn % 4)) % 8
+/// Where an orientation, one of the square's eight symmetries, takes point `k` of a ring: 4 to 7
+/// first reflect left for right, and all then rotate clockwise by `orientation % 4` right angles.
+pub const fn orient_point(orientation: usize, k: usize) -> usize {
+    let reflected = if orientation >= 4 { 8 - k } else { k };
+    (reflected + 2 * (orientation % 4)) % 8
 }
 
-/// The image of a ring's points under symmetry `turn` of the square.
-pub const fn turn_ring(turn: usize, ring: u8) -> u8 {
-    let reflected = if turn >= 4 { ring.reverse_bits().rotate_left(1) } else { ring };
-    reflected.rotate_left(2 * (turn as u32 % 4))
+/// The image of a ring's points under an orientation.
+pub const fn orient_ring(orientation: usize, ring: u8) -> u8 {
+    let reflected = if orientation >= 4 { ring.reverse_bits().rotate_left(1) } else { ring };
+    reflected.rotate_left(2 * (orientation as u32 % 4))
 }
 
 /// The image of `points` under one of the board's 16 symmetries: the square's eight, and from 8
 /// on the same with the outer and inner rings exchanged.
 pub fn transform(symmetry: usize, points: u32) -> u32 {
-    let [outer, middle, inner, _] = points.to_le_bytes().map(|ring| turn_ring(symmetry % 8, ring));
+    let [outer, middle, inner, _] = points.to_le_bytes().map(|ring| orient_ring(symmetry % 8, ring));
     u32::from_le_bytes(if symmetry < 8 { [outer, middle, inner, 0] } else { [inner, middle, outer, 0] })
 }
 

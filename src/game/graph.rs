@@ -88,10 +88,17 @@ impl Table {
         if has_pair { vec![self, self.swapped()] } else { vec![self] }
     }
 
+    /// The edges that no move leads back from, those that remove first. A table that is not cyclic
+    /// has no others.
+    pub fn exits(self, rules: Rules) -> impl Iterator<Item = Edge> {
+        let is_exit = move |edge: &Edge| edge.resets_clock() || !self.is_cyclic(rules);
+        let exits = self.edges(rules).filter(is_exit);
+        exits.clone().filter(|edge| edge.removes).chain(exits.filter(|edge| !edge.removes))
+    }
+
     /// The tables that must be solved before this one.
     pub fn inputs(self, rules: Rules) -> impl Iterator<Item = Table> {
-        let leaves_the_cycle = move |edge: &Edge| edge.resets_clock() || !self.is_cyclic(rules);
-        self.edges(rules).filter(leaves_the_cycle).filter_map(|edge| edge.leads_to)
+        self.exits(rules).filter_map(|edge| edge.leads_to)
     }
 
     /// The plies until play reaches a cyclic table. Every edge leads to a table with one fewer.

@@ -1,12 +1,12 @@
-//! AVX2: a strip is two registers, and turning the bits of its bytes is two nibble look-ups.
+//! AVX2: a strip is two registers, and orienting the bits of its bytes is two nibble look-ups.
 
 #![expect(unsafe_code)]
 
 use std::arch::x86_64::*;
 
-use super::simd::{NIBBLE_TURNS, SECOND_TILE, Simd};
+use super::simd::{NIBBLE_ORIENTATIONS, SECOND_TILE, Simd};
 use crate::tiles::Strip;
-use crate::tiles::turns::TRANSPOSE_STEPS;
+use crate::tiles::orientations::{BitSwap, TRANSPOSE_SWAPS};
 
 /// Exists only where [`detect`](Self::detect) has found the instructions.
 #[derive(Clone, Copy, Debug)]
@@ -39,18 +39,19 @@ impl Avx2 {
     fn transpose_quarter(self, rows: [__m256i; 4]) -> [__m256i; 4] {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let (even, odd) =
-                (_mm256_unpacklo_epi64(rows[0], rows[1]), _mm256_unpackhi_epi64(rows[0], rows[1]));
-            let (even2, odd2) =
-                (_mm256_unpacklo_epi64(rows[2], rows[3]), _mm256_unpackhi_epi64(rows[2], rows[3]));
+            // The even and the odd columns of the upper and of the lower two rows.
+            let upper_even = _mm256_unpacklo_epi64(rows[0], rows[1]);
+            let upper_odd = _mm256_unpackhi_epi64(rows[0], rows[1]);
+            let lower_even = _mm256_unpacklo_epi64(rows[2], rows[3]);
+            let lower_odd = _mm256_unpackhi_epi64(rows[2], rows[3]);
             let mut columns = [
-                _mm256_permute2x128_si256::<0x20>(even, even2),
-                _mm256_permute2x128_si256::<0x20>(odd, odd2),
-                _mm256_permute2x128_si256::<0x31>(even, even2),
-                _mm256_permute2x128_si256::<0x31>(odd, odd2),
+                _mm256_permute2x128_si256::<0x20>(upper_even, lower_even),
+                _mm256_permute2x128_si256::<0x20>(upper_odd, lower_odd),
+                _mm256_permute2x128_si256::<0x31>(upper_even, lower_even),
+                _mm256_permute2x128_si256::<0x31>(upper_odd, lower_odd),
             ];
             for tiles in &mut columns {
-                for (shift, mask) in TRANSPOSE_STEPS {
+                for BitSwap { shift, mask } in TRANSPOSE_SWAPS {
                     let shift = _mm_cvtsi32_si128(shift as i32);
                     let differ = _mm256_xor_si256(*tiles, _mm256_srl_epi64(*tiles, shift));
                     let swapped = _mm256_and_si256(differ, _mm256_set1_epi64x(mask as i64));
@@ -67,7 +68,7 @@ impl Simd for Avx2 {
     type Vector = Halves;
     type Shuffle = __m256i;
     /// The tables for the low and the high nibble.
-    type Turn = [__m256i; 2];
+    type Orientation = [__m256i; 2];
     const STRIPS_HELD: usize = 5;
 
     #[inline(always)]
@@ -116,14 +117,15 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn turn(self, turn: u8) -> [__m256i; 2] {
-        let [low, high]: [__m128i; 2] = bytemuck::must_cast(NIBBLE_TURNS[usize::from(turn % 8)]);
+    fn orientation(self, orientation: u8) -> [__m256i; 2] {
+        let [low, high]: [__m128i; 2] =
+            bytemuck::must_cast(NIBBLE_ORIENTATIONS[usize::from(orientation % 8)]);
         // SAFETY: `self` proves AVX2.
         unsafe { [_mm256_broadcastsi128_si256(low), _mm256_broadcastsi128_si256(high)] }
     }
 
     #[inline(always)]
-    fn turn_bits(self, mut vector: Halves, [low, high]: [__m256i; 2]) -> Halves {
+    fn orient_bits(self, mut vector: Halves, [low, high]: [__m256i; 2]) -> Halves {
         for half in &mut vector {
             // SAFETY: `self` proves AVX2.
             unsafe {
@@ -170,14 +172,12 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn nonzero_bytes(self, vector: Halves) -> u64 {
         // SAFETY: `self` proves AVX2.
-        let (low, high) = unsafe {
+        unsafe {
             let zero = _mm256_setzero_si256();
-            (
-                _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector[0], zero)),
-                _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector[1], zero)),
-            )
-        };
-        !(u64::from(low as u32) | u64::from(high as u32) << 32)
+            let low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector[0], zero));
+            let high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector[1], zero));
+            !(u64::from(low as u32) | u64::from(high as u32) << 32)
+        }
     }
 
     #[inline(always)]

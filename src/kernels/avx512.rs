@@ -1,4 +1,4 @@
-//! AVX-512 with GFNI: a strip is one register, and turning the bits of its bytes one instruction.
+//! AVX-512 with GFNI: a strip is one register, and orienting the bits of its bytes one instruction.
 
 #![expect(unsafe_code)]
 
@@ -7,19 +7,20 @@ use std::arch::x86_64::*;
 use super::avx2::Avx2;
 use super::simd::{SECOND_TILE, Simd};
 use crate::tiles::Strip;
-use crate::tiles::turns::QUOTIENT;
+use crate::tiles::orientations::QUOTIENT;
 
 /// Exists only where [`detect`](Self::detect) has found the instructions.
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512(Avx2);
 
-/// For each turn, the GFNI matrix whose byte `7 - h` picks the source of bit `h`.
+/// For each orientation, the GFNI matrix whose byte `7 - h` picks the source of bit `h`.
 const MATRICES: [u64; 8] = {
     let mut matrices = [0; 8];
     let mut entry = 0;
     while entry < 64 {
-        let (turn, h) = (entry / 8, entry % 8);
-        matrices[turn] |= 1 << QUOTIENT[turn][h] << (8 * (7 - h));
+        let orientation = entry / 8;
+        let h = entry % 8;
+        matrices[orientation] |= 1 << QUOTIENT[orientation][h] << (8 * (7 - h));
         entry += 1;
     }
     matrices
@@ -52,7 +53,7 @@ impl Avx512 {
 impl Simd for Avx512 {
     type Vector = __m512i;
     type Shuffle = __m512i;
-    type Turn = __m512i;
+    type Orientation = __m512i;
     const STRIPS_HELD: usize = 10;
 
     #[inline(always)]
@@ -102,12 +103,12 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn turn(self, turn: u8) -> __m512i {
-        self.splat(MATRICES[usize::from(turn % 8)])
+    fn orientation(self, orientation: u8) -> __m512i {
+        self.splat(MATRICES[usize::from(orientation % 8)])
     }
 
     #[inline(always)]
-    fn turn_bits(self, vector: __m512i, matrix: __m512i) -> __m512i {
+    fn orient_bits(self, vector: __m512i, matrix: __m512i) -> __m512i {
         // SAFETY: `self` proves GFNI and AVX-512F.
         unsafe { _mm512_gf2p8affine_epi64_epi8::<0>(vector, matrix) }
     }
@@ -115,8 +116,8 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn transpose(self, mut rows: [__m512i; 8]) -> [__m512i; 8] {
         // Each round interleaves the first four rows with the last four, and three sort the tiles.
-        let (low, high) =
-            (self.load(&Strip([0, 8, 1, 9, 2, 10, 3, 11])), self.load(&Strip([4, 12, 5, 13, 6, 14, 7, 15])));
+        let low = self.load(&Strip([0, 8, 1, 9, 2, 10, 3, 11]));
+        let high = self.load(&Strip([4, 12, 5, 13, 6, 14, 7, 15]));
         for _ in 0..3 {
             let before = rows;
             for pair in 0..4 {
@@ -128,9 +129,10 @@ impl Simd for Avx512 {
             }
         }
         // A tile with its bytes reversed, used as the matrix on the eight unit vectors, transposes.
-        let (reverse, units) = (self.shuffle(0x0001_0203_0405_0607), self.splat(0x8040_2010_0804_0201));
+        let reverse = self.shuffle(0x0001_0203_0405_0607);
+        let units = self.splat(0x8040_2010_0804_0201);
         for row in &mut rows {
-            *row = self.turn_bits(units, self.shuffle_bytes(*row, reverse));
+            *row = self.orient_bits(units, self.shuffle_bytes(*row, reverse));
         }
         rows
     }

@@ -5,6 +5,10 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 use super::Simd;
 use crate::tiles::{Strip, score};
 
+/// 512 bits, one for each position of a strip.
+///
+/// An array of them is 512 numbers, *sliced*: element `n` holds bit `n` of every number. Comparing
+/// and replacing those takes a few operations for each bit, and none for each position.
 #[derive(Clone, Copy)]
 pub struct Lanes<S: Simd> {
     pub(super) simd: S,
@@ -23,6 +27,7 @@ impl<S: Simd> Lanes<S> {
         Lanes::splat(simd, u64::from(set).wrapping_neg())
     }
 
+    /// The same tile eight times.
     #[inline(always)]
     pub fn splat(simd: S, tile: u64) -> Self {
         Lanes { simd, vector: simd.splat(tile) }
@@ -31,19 +36,36 @@ impl<S: Simd> Lanes<S> {
     /// Strip `at` of each bit of a block of scores, lowest first.
     #[inline(always)]
     pub fn load_scores(simd: S, scores: &[Strip], at: usize) -> [Self; score::BITS] {
-        let (digit, mut bits) = (scores.len() / score::BITS, [Lanes::filled(simd, false); score::BITS]);
+        let strips = scores.len() / score::BITS;
+        let mut bits = [Lanes::filled(simd, false); score::BITS];
         for (bit, lanes) in bits.iter_mut().enumerate() {
-            *lanes = Lanes::load(simd, &scores[bit * digit + at]);
+            *lanes = Lanes::load(simd, &scores[bit * strips + at]);
         }
         bits
     }
 
     #[inline(always)]
     pub fn store_scores(bits: &[Self; score::BITS], scores: &mut [Strip], at: usize) {
-        let digit = scores.len() / score::BITS;
+        let strips = scores.len() / score::BITS;
         for (bit, lanes) in bits.iter().enumerate() {
-            scores[bit * digit + at] = lanes.strip();
+            scores[bit * strips + at] = lanes.strip();
         }
+    }
+
+    /// Where scores are those of a loss or a draw.
+    #[inline(always)]
+    pub fn unwon(scores: &[Self; score::BITS]) -> Self {
+        scores[score::BITS - 1]
+    }
+
+    /// Where scores are those of a loss: above a draw's, which has only its top bit set.
+    #[inline(always)]
+    pub fn lost(scores: &[Self; score::BITS]) -> Self {
+        let mut any_low_bit = scores[0];
+        for &bit in &scores[1..score::BITS - 1] {
+            any_low_bit = any_low_bit | bit;
+        }
+        Lanes::unwon(scores) & any_low_bit
     }
 
     /// The bits of a number that is the same everywhere.
@@ -74,6 +96,7 @@ impl<S: Simd> Lanes<S> {
         }
     }
 
+    /// Each bit from one of two others, by whether it is set here.
     #[inline(always)]
     pub fn select(self, if_set: Self, if_clear: Self) -> Self {
         if_clear ^ (self & (if_set ^ if_clear))
@@ -112,8 +135,8 @@ impl<S: Simd> Lanes<S> {
     }
 
     #[inline(always)]
-    pub(super) fn turn_bits(self, turn: S::Turn) -> Self {
-        Lanes { vector: self.simd.turn_bits(self.vector, turn), ..self }
+    pub(super) fn orient_bits(self, orientation: S::Orientation) -> Self {
+        Lanes { vector: self.simd.orient_bits(self.vector, orientation), ..self }
     }
 }
 

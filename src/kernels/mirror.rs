@@ -2,8 +2,11 @@
 
 use super::{Kernel, Lanes, Simd, dispatch, prefetch};
 use crate::game::board::bits;
-use crate::tiles::turns::BYTE_SOURCES;
+use crate::tiles::orientations::BYTE_SOURCES;
 use crate::tiles::{Block, Rings, Scratch, Shape, Strip, score};
+
+/// The bit of the orientation that changes nothing, in a set of orientations.
+const IDENTITY: u8 = 1;
 
 impl Kernel {
     /// Writes the mirror of `from`, a block of `shape` at any width, to `to`.
@@ -22,79 +25,118 @@ impl Kernel {
         }
     }
 
-    /// Exchanges the colours on the outer ring of a block of `shape`, at any width. Row `o` of
-    /// `to`, whose outer class is `class`, comes from the row of the twin of `o`. `turn` is the one
-    /// that exchanging the middle ring's colours brings.
-    pub fn recolour_rows(self, shape: Shape, class: u8, turn: u8, from: &[Strip], to: &mut [Strip]) {
-        let (stride, orbits) = (shape.strips_in_row(), Rings::get().orbits_of(class));
+    /// Exchanges the colours of the outer and the middle ring in a block of `shape`, at any width.
+    ///
+    /// That is the same rearrangement as a move's: each outer representative of `class` becomes some
+    /// `k·o1`, and the middle one `j·m1`, where `j` is `middle_orientation`.
+    pub fn recolour_rows(
+        self,
+        shape: Shape,
+        class: u8,
+        middle_orientation: u8,
+        from: &[Strip],
+        to: &mut [Strip],
+    ) {
         for (from, to) in from.chunks_exact(shape.strips()).zip(to.chunks_exact_mut(shape.strips())) {
-            dispatch!(self, simd => for (to, orbit) in to.chunks_exact_mut(stride).zip(orbits) {
-                let shuffle = simd.shuffle(BYTE_SOURCES[usize::from(turn)][orbit.twin.turn()]);
-                for (to, from) in to.iter_mut().zip(&from[orbit.twin.index() * stride..]) {
-                    *to = Lanes::load(simd, from).shuffle_bytes(shuffle).turn_bits(simd.turn(turn)).strip();
-                }
-            });
+            dispatch!(self, simd => recolour_rows(simd, shape, class, middle_orientation, from, to));
         }
     }
 
-    /// Sets every copy of each position of which a block, at any width, has one copy set.
-    pub fn spread_copies(self, block: &Block, strips: &mut [Strip]) {
-        let (rings, shape) = (Rings::get(), block.shape);
-        let middle = rings.symmetries(&rings.orbits[usize::from(block.middle)]);
+    /// Sets every copy of each position whose first copy is set in a block, at any width. `first` is
+    /// all the block's first copies, and no other bit may be set.
+    pub fn spread_first_copies(self, block: &Block, first: &[Strip], strips: &mut [Strip]) {
+        let shape = block.shape;
+        let middle_stabiliser = Rings::get().orbit(block.middle).stabiliser;
         let mut mirrored = Scratch::unwritten(shape.strips());
-        for digit in strips.chunks_exact_mut(shape.strips()) {
-            self.spread_in_rows(shape, block.outer, middle, digit);
-            self.mirror(shape, digit, &mut mirrored);
-            self.spread_in_rows(shape.transposed(), block.inner, 1, &mut mirrored);
+        for strips in strips.chunks_exact_mut(shape.strips()) {
+            if strips.iter().all(|strip| *strip == Strip::EMPTY) {
+                continue;
+            }
+            if strips == first {
+                strips.fill(Strip::FULL);
+                continue;
+            }
+            self.spread_in_rows(shape, block.outer, middle_stabiliser, strips);
+            // The inner ring's copies are the outer ring's in the mirror.
+            self.mirror(shape, strips, &mut mirrored);
+            self.spread_in_rows(shape.transposed(), block.inner, IDENTITY, &mut mirrored);
             if block.is_own_mirror() {
-                digit.copy_from_slice(&mirrored);
-                self.merge_mirror(shape, &mirrored, digit);
+                strips.copy_from_slice(&mirrored);
+                self.merge_mirror(shape, &mirrored, strips);
             } else {
-                self.mirror(shape.transposed(), &mirrored, digit);
+                self.mirror(shape.transposed(), &mirrored, strips);
             }
         }
     }
 
-    /// ORs each row with its images under the symmetries of its outer ring, and those in `middle`.
-    fn spread_in_rows(self, shape: Shape, class: u8, middle: u8, strips: &mut [Strip]) {
-        let rings = Rings::get();
-        dispatch!(self, simd => for (row, orbit) in strips.chunks_exact_mut(shape.strips_in_row()).zip(rings.orbits_of(class)) {
-            // The low byte has the turns `k` of the outer ring, and the high byte those `j` of the middle.
-            for turn in bits(u16::from_le_bytes([rings.symmetries(orbit), middle]) & 0xfefe) {
-                let (j, k) = if turn < 8 { (0, turn) } else { (turn % 8, 0) };
-                let (shuffle, turn) = (simd.shuffle(BYTE_SOURCES[j][k]), simd.turn(j as u8));
-                for strip in row.iter_mut() {
-                    let lanes = Lanes::load(simd, strip);
-                    *strip = (lanes | lanes.shuffle_bytes(shuffle).turn_bits(turn)).strip();
-                }
-            }
-        });
+    /// ORs each row with its images under its outer ring's stabiliser and the middle ring's.
+    fn spread_in_rows(self, shape: Shape, class: u8, middle_stabiliser: u8, strips: &mut [Strip]) {
+        dispatch!(self, simd => spread_in_rows(simd, shape, class, middle_stabiliser, strips));
     }
 }
 
-/// The mirror of the eight strips, one above the other, that start at `first`.
+#[inline(always)]
+fn recolour_rows<S: Simd>(simd: S, shape: Shape, class: u8, j: u8, from: &[Strip], to: &mut [Strip]) {
+    let stride = shape.strips_in_row();
+    let orientation = simd.orientation(j);
+    for (to, orbit) in to.chunks_exact_mut(stride).zip(Rings::get().orbits_of(class)) {
+        let shuffle = simd.shuffle(BYTE_SOURCES[usize::from(j)][orbit.recoloured.orientation()]);
+        for (to, from) in to.iter_mut().zip(&from[orbit.recoloured.index() * stride..]) {
+            let shuffled = Lanes::load(simd, from).shuffle_bytes(shuffle);
+            *to = if j == 0 { shuffled } else { shuffled.orient_bits(orientation) }.strip();
+        }
+    }
+}
+
+#[inline(always)]
+fn spread_in_rows<S: Simd>(simd: S, shape: Shape, class: u8, middle_stabiliser: u8, strips: &mut [Strip]) {
+    let rows = &mut strips[..usize::from(shape.rows) * shape.strips_in_row()];
+    for (row, orbit) in rows.chunks_exact_mut(shape.strips_in_row()).zip(Rings::get().orbits_of(class)) {
+        for k in bits(orbit.stabiliser & !IDENTITY) {
+            let shuffle = simd.shuffle(BYTE_SOURCES[0][k % 8]);
+            for strip in row.iter_mut() {
+                let lanes = Lanes::load(simd, strip);
+                *strip = (lanes | lanes.shuffle_bytes(shuffle)).strip();
+            }
+        }
+    }
+    for j in bits(middle_stabiliser & !IDENTITY) {
+        let shuffle = simd.shuffle(BYTE_SOURCES[j % 8][0]);
+        let orientation = simd.orientation(j as u8);
+        for strip in rows.iter_mut() {
+            let lanes = Lanes::load(simd, strip);
+            *strip = (lanes | lanes.shuffle_bytes(shuffle).orient_bits(orientation)).strip();
+        }
+    }
+}
+
+/// A block is transposed in squares of 8 by 8 tiles: eight strips, one above the other. This is the
+/// mirror of the square whose top strip is `first`.
 #[inline(always)]
 fn mirror_square<S: Simd>(simd: S, strips: &[Strip], first: usize, stride: usize) -> [S::Vector; 8] {
-    let (strips, mut square) = (&strips[first..][..7 * stride + 1], [simd.splat(0); 8]);
+    let strips = &strips[first..][..7 * stride + 1];
+    let mut square = [simd.splat(0); 8];
     for (row, vector) in square.iter_mut().enumerate() {
         *vector = simd.load(&strips[row * stride]);
     }
     simd.transpose(square)
 }
 
+/// With `MERGE`, the mirror is ORed into `to`.
 #[inline(always)]
 fn mirror<S: Simd, const MERGE: bool>(simd: S, shape: Shape, from: &[Strip], to: &mut [Strip]) {
-    let (wide, high) = (shape.strips_in_row(), shape.transposed().strips_in_row());
-    for down in 0..high {
-        for across in 0..wide {
+    let squares_across = shape.strips_in_row();
+    let squares_down = shape.transposed().strips_in_row();
+    for down in 0..squares_down {
+        for across in 0..squares_across {
             // The processor does not foresee reading down columns. So each square asks for a share of the
             // next eight rows, which after the last ones are the start of the next block.
-            let ahead = from.as_ptr().wrapping_add(8 * ((down + 1) * wide + across));
+            let ahead = from.as_ptr().wrapping_add(8 * ((down + 1) * squares_across + across));
             (0..8).for_each(|strip| prefetch(ahead.wrapping_add(strip)));
-            let square = mirror_square(simd, from, 8 * down * wide + across, wide);
-            let to = &mut to[8 * across * high + down..][..7 * high + 1];
+            let square = mirror_square(simd, from, 8 * down * squares_across + across, squares_across);
+            let to = &mut to[8 * across * squares_down + down..][..7 * squares_down + 1];
             for (row, &vector) in square.iter().enumerate() {
-                let to = &mut to[row * high];
+                let to = &mut to[row * squares_down];
                 *to = simd.store(if MERGE { simd.or(vector, simd.load(to)) } else { vector });
             }
         }
@@ -103,19 +145,20 @@ fn mirror<S: Simd, const MERGE: bool>(simd: S, shape: Shape, from: &[Strip], to:
 
 #[inline(always)]
 fn merge_scores<S: Simd>(simd: S, shape: Shape, from: &[Strip], to: &mut [Strip]) {
-    let (wide, high) = (shape.strips_in_row(), shape.transposed().strips_in_row());
+    let squares_across = shape.strips_in_row();
+    let squares_down = shape.transposed().strips_in_row();
+    // The scores of the eight strips of a mirrored square.
     let mut found = [[Lanes::filled(simd, false); score::BITS]; 8];
-    for down in 0..high {
-        for across in 0..wide {
+    for down in 0..squares_down {
+        for across in 0..squares_across {
             for (bit, from) in from.chunks_exact(shape.strips()).enumerate() {
-                for (found, vector) in
-                    found.iter_mut().zip(mirror_square(simd, from, 8 * down * wide + across, wide))
-                {
+                let square = mirror_square(simd, from, 8 * down * squares_across + across, squares_across);
+                for (found, vector) in found.iter_mut().zip(square) {
                     found[bit].vector = vector;
                 }
             }
             for (row, found) in found.iter().enumerate() {
-                let at = (8 * across + row) * high + down;
+                let at = (8 * across + row) * squares_down + down;
                 let mut held = Lanes::load_scores(simd, to, at);
                 Lanes::greater(found, &held).replace(&mut held, found);
                 Lanes::store_scores(&held, to, at);

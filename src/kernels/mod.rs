@@ -1,4 +1,12 @@
 //! The inner loops, written once over a small vector interface and chosen at run time.
+//!
+//! ```text
+//! simd                        the operations on a strip that an instruction set supplies
+//! avx512 avx2 neon portable   the instruction sets
+//! lanes                       those operations as operators, and numbers made of them
+//! sources, pull               moves: where they lead, and reading what is there
+//! mirror, scan                rearranging, counting and listing a block
+//! ```
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -9,15 +17,17 @@ mod mirror;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
 mod portable;
+mod prefetch;
 mod pull;
 mod scan;
 mod simd;
 mod sources;
 
 pub use lanes::Lanes;
-pub use scan::prefetch;
+pub use prefetch::prefetch;
+pub use pull::{Moves, Pulled};
 pub use simd::Simd;
-pub use sources::{Mills, Parts, Step};
+pub use sources::{MoveKind, OnRings};
 
 use crate::error::{Error, Result};
 
@@ -64,6 +74,20 @@ impl Kernel {
                 names.join(", ")
             ))
         })
+    }
+
+    /// How long a solve takes, against AVX2. NEON has not been timed: it is taken to be like AVX2
+    /// at half the width.
+    pub fn slowness(self) -> f64 {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512(_) => 0.9,
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2(_) => 1.0,
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Kind::Neon(_) => 1.4,
+            Kind::Portable(_) => 3.0,
+        }
     }
 
     pub fn name(self) -> &'static str {

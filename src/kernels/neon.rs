@@ -1,12 +1,12 @@
-//! NEON: a strip is four registers, and turning the bits of its bytes is two nibble look-ups.
+//! NEON: a strip is four registers, and orienting the bits of its bytes is two nibble look-ups.
 
 #![expect(unsafe_code)]
 
 use std::arch::aarch64::*;
 
-use super::simd::{NIBBLE_TURNS, SECOND_TILE, Simd};
+use super::simd::{NIBBLE_ORIENTATIONS, SECOND_TILE, Simd};
 use crate::tiles::Strip;
-use crate::tiles::turns::TRANSPOSE_STEPS;
+use crate::tiles::orientations::{BitSwap, TRANSPOSE_SWAPS};
 
 /// Exists only where [`detect`](Self::detect) has found the instructions.
 #[derive(Clone, Copy, Debug)]
@@ -29,10 +29,12 @@ impl Neon {
     fn transpose_pair(self, upper: uint8x16_t, lower: uint8x16_t) -> [uint8x16_t; 2] {
         // SAFETY: `self` proves NEON.
         unsafe {
-            let (upper, lower) = (vreinterpretq_u64_u8(upper), vreinterpretq_u64_u8(lower));
+            let upper = vreinterpretq_u64_u8(upper);
+            let lower = vreinterpretq_u64_u8(lower);
             [vzip1q_u64(upper, lower), vzip2q_u64(upper, lower)].map(|mut tiles| {
-                for (shift, mask) in TRANSPOSE_STEPS {
-                    let (left, right) = (vdupq_n_s64(i64::from(shift)), vdupq_n_s64(-i64::from(shift)));
+                for BitSwap { shift, mask } in TRANSPOSE_SWAPS {
+                    let left = vdupq_n_s64(i64::from(shift));
+                    let right = vdupq_n_s64(-i64::from(shift));
                     let swapped = vandq_u64(veorq_u64(tiles, vshlq_u64(tiles, right)), vdupq_n_u64(mask));
                     tiles = veorq_u64(tiles, veorq_u64(swapped, vshlq_u64(swapped, left)));
                 }
@@ -46,7 +48,7 @@ impl Simd for Neon {
     type Vector = Quarters;
     type Shuffle = uint8x16_t;
     /// The tables for the low and the high nibble.
-    type Turn = [uint8x16_t; 2];
+    type Orientation = [uint8x16_t; 2];
     const STRIPS_HELD: usize = 5;
 
     #[inline(always)]
@@ -94,12 +96,12 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn turn(self, turn: u8) -> [uint8x16_t; 2] {
-        bytemuck::must_cast(NIBBLE_TURNS[usize::from(turn % 8)])
+    fn orientation(self, orientation: u8) -> [uint8x16_t; 2] {
+        bytemuck::must_cast(NIBBLE_ORIENTATIONS[usize::from(orientation % 8)])
     }
 
     #[inline(always)]
-    fn turn_bits(self, vector: Quarters, [low, high]: [uint8x16_t; 2]) -> Quarters {
+    fn orient_bits(self, vector: Quarters, [low, high]: [uint8x16_t; 2]) -> Quarters {
         // SAFETY: `self` proves NEON.
         vector.map(|bytes| unsafe {
             vorrq_u8(

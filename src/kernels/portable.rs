@@ -2,7 +2,7 @@
 
 use super::Simd;
 use crate::tiles::Strip;
-use crate::tiles::turns::{EACH_BYTE, QUOTIENT, transpose};
+use crate::tiles::orientations::{EACH_BYTE, QUOTIENT, transpose};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
@@ -10,7 +10,7 @@ pub struct Portable;
 impl Simd for Portable {
     type Vector = Strip;
     type Shuffle = [u8; 8];
-    type Turn = [u8; 8];
+    type Orientation = [u8; 8];
     const STRIPS_HELD: usize = 1;
 
     #[inline(always)]
@@ -53,11 +53,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn turn(self, turn: u8) -> [u8; 8] {
-        QUOTIENT[usize::from(turn)]
+    fn orientation(self, orientation: u8) -> [u8; 8] {
+        QUOTIENT[usize::from(orientation)]
     }
 
-    fn turn_bits(self, vector: Strip, sources: [u8; 8]) -> Strip {
+    fn orient_bits(self, vector: Strip, sources: [u8; 8]) -> Strip {
         gather(&vector, sources, 1, EACH_BYTE)
     }
 

@@ -1,83 +1,156 @@
 //! The pull: each position takes the greatest number among those that its moves lead to.
 //! For planes of one bit, that is an OR.
+//!
+//! `sources.rs` says which row each move of a row leads to, and how its bits are rearranged. This
+//! file is the loops that read those rows.
 
-use super::sources::{Source, Sources, Step};
+use super::sources::{MoveKind, Source, Sources};
 use super::{Kernel, Lanes, Simd, dispatch};
-use crate::tiles::{Block, Rows, Scratch, Strip, View, score};
+use crate::tiles::spoke_masks::RowMask;
+use crate::tiles::{Block, Rows, Scratch, Shape, Strip, View, score};
 
-const ALL_ROWS: [u8; 128] = {
-    let (mut rows, mut row) = ([0; 128], 0);
-    while row < 128 {
-        rows[row] = row as u8;
-        row += 1;
-    }
-    rows
-};
+/// A kind of move, and what it leads to.
+pub struct Moves<'a> {
+    pub kind: MoveKind,
+    pub view: View<'a>,
+}
+
+/// What a pull has left in the rows that were asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pulled {
+    /// They are known to be all 0.
+    Nothing,
+    Something,
+    /// They are all 1, so that no other move can add to them.
+    Everything,
+}
 
 impl Kernel {
-    /// Sets `rows` of a block to the greatest that the steps find in their views, inner-ring moves
-    /// apart. The other rows may hold anything.
+    /// Sets `rows` of `out`, which has the shape of `block`, to the greatest number that the moves
+    /// lead to, or 0. Moves that touch the inner ring are left out. The other rows may hold anything.
     pub fn pull<'a>(
         self,
-        steps: &mut dyn Iterator<Item = (Step, &'a View<'a>)>,
+        moves: &mut dyn Iterator<Item = (MoveKind, &'a View<'a>)>,
         block: &Block,
         rows: Rows,
         out: &mut [Strip],
-    ) {
-        let (stride, mut mirrored) = (block.shape.strips_in_row(), None);
-        let (mut list, mut has, mut count) = (ALL_ROWS, [true; 128], usize::from(block.shape.rows));
-        // Skipping a few rows would lose more to wrong guesses at branches than it saves.
-        if 4 * rows.count_ones() as usize <= 3 * count {
-            count = 0;
-            for row in 0..block.shape.rows {
-                has[usize::from(row)] = rows >> row & 1 == 1;
-                list[count] = row;
-                count += usize::from(has[usize::from(row)]);
-            }
-        }
-        for (index, (step, view)) in steps.enumerate() {
-            let room = &mut mirrored;
-            let sources = &Sources::new(step, block, view, |shape, stored| {
-                let mirrored = room.insert(Scratch::unwritten(stored.len()));
-                self.mirror(shape, stored, mirrored);
-                mirrored
+    ) -> Pulled {
+        let shape = block.shape;
+        let is_one_bit = out.len() == shape.strips();
+        let rows = RowList::new(shape, rows);
+        let mut pulled = Pulled::Nothing;
+        for (kind, view) in moves {
+            let mut transposed = None;
+            let room = &mut transposed;
+            let sources = &Sources::new(kind, block, view, |shape, stored| {
+                let strips = room.insert(Scratch::unwritten(stored.len()));
+                self.mirror(shape, stored, strips);
+                strips
             });
-            let rows = Work { rows: &list[..count], has: &has, afresh: index == 0 };
-            if out.len() == block.shape.strips() {
-                dispatch!(self, simd => pull_bits(simd, sources, stride, rows, out));
-            } else {
-                dispatch!(self, simd => pull_scores(simd, sources, stride, rows, out));
+            if sources.is_empty() {
+                continue;
+            }
+            let work = Work {
+                sources,
+                rows: &rows,
+                stride: shape.strips_in_row(),
+                afresh: pulled == Pulled::Nothing,
+            };
+            pulled = Pulled::Something;
+            if !is_one_bit {
+                dispatch!(self, simd => pull_scores(simd, work, out));
+                continue;
+            }
+            dispatch!(self, simd => pull_bits(simd, work, out));
+            if rows.iter().all(|row| shape.row_is_all(out, row, !0)) {
+                return Pulled::Everything;
             }
         }
+        if pulled == Pulled::Nothing {
+            out.fill(Strip::EMPTY);
+        }
+        pulled
     }
 }
 
-/// The rows to pull.
+const MOST_ROWS: usize = Rows::BITS as usize;
+
+/// The rows to pull, both as a list and as a flag for each.
+struct RowList {
+    list: [u8; MOST_ROWS],
+    length: usize,
+    wanted: [bool; MOST_ROWS],
+}
+
+impl RowList {
+    const EVERY_ROW: [u8; MOST_ROWS] = {
+        let mut rows = [0; MOST_ROWS];
+        let mut row = 0;
+        while row < MOST_ROWS {
+            rows[row] = row as u8;
+            row += 1;
+        }
+        rows
+    };
+
+    fn new(shape: Shape, rows: Rows) -> RowList {
+        let mut all =
+            RowList { list: RowList::EVERY_ROW, length: shape.rows.into(), wanted: [true; MOST_ROWS] };
+        // Skipping a few rows would lose more to wrong guesses at branches than it saves.
+        if 4 * rows.count_ones() as usize <= 3 * all.length {
+            all.length = 0;
+            for row in 0..shape.rows {
+                let is_wanted = rows >> row & 1 == 1;
+                all.wanted[usize::from(row)] = is_wanted;
+                all.list[all.length] = row;
+                all.length += usize::from(is_wanted);
+            }
+        }
+        all
+    }
+
+    #[inline(always)]
+    fn iter(&self) -> impl Iterator<Item = usize> {
+        self.list[..self.length].iter().map(|&row| usize::from(row))
+    }
+
+    #[inline(always)]
+    fn has(&self, row: usize) -> bool {
+        self.wanted[row % MOST_ROWS]
+    }
+}
+
+/// One kind of move, to be pulled into some rows of a block.
 #[derive(Clone, Copy)]
 struct Work<'a> {
-    rows: &'a [u8],
-    has: &'a [bool; 128],
-    /// Whether they start from 0, and not from what they hold.
+    sources: &'a Sources<'a>,
+    rows: &'a RowList,
+    /// The strips in a row.
+    stride: usize,
+    /// Whether the rows start from 0, and not from what they hold.
     afresh: bool,
 }
 
+/// A row is pulled in panels, each as wide as the registers can hold until its last move is in. That
+/// needs a width that is known when compiling, so there is one copy of the loop for each width that
+/// the classes of rings give. The guards drop the copies that an instruction set never uses.
 #[inline(always)]
-fn pull_bits<S: Simd>(simd: S, sources: &Sources<'_>, stride: usize, rows: Work<'_>, out: &mut [Strip]) {
-    let piece = match stride {
+fn pull_bits<S: Simd>(simd: S, work: Work<'_>, out: &mut [Strip]) {
+    let stride = work.stride;
+    let panel = match stride {
         _ if stride <= S::STRIPS_HELD => stride,
         _ if stride / 2 <= S::STRIPS_HELD && stride.is_multiple_of(2) => stride / 2,
         _ => 1,
     };
-    for first in (0..stride).step_by(piece) {
-        // A length known when compiling keeps the row in registers until its last move.
-        match piece {
-            1 => pull_strips::<S, 1>(simd, sources, stride, first, rows, out),
-            2 if S::STRIPS_HELD >= 2 => pull_strips::<S, 2>(simd, sources, stride, first, rows, out),
-            3 if S::STRIPS_HELD >= 3 => pull_strips::<S, 3>(simd, sources, stride, first, rows, out),
-            4 if S::STRIPS_HELD / 4 == 1 => pull_strips::<S, 4>(simd, sources, stride, first, rows, out),
-            5 if S::STRIPS_HELD >= 5 => pull_strips::<S, 5>(simd, sources, stride, first, rows, out),
-            8 if S::STRIPS_HELD >= 8 => pull_strips::<S, 8>(simd, sources, stride, first, rows, out),
-            10 if S::STRIPS_HELD >= 10 => pull_strips::<S, 10>(simd, sources, stride, first, rows, out),
+    for first in (0..stride).step_by(panel) {
+        match panel {
+            1 => pull_panel::<S, 1>(simd, work, first, out),
+            2 if S::STRIPS_HELD >= 2 => pull_panel::<S, 2>(simd, work, first, out),
+            3 if S::STRIPS_HELD >= 3 => pull_panel::<S, 3>(simd, work, first, out),
+            4 if S::STRIPS_HELD >= 4 && S::STRIPS_HELD < 8 => pull_panel::<S, 4>(simd, work, first, out),
+            5 if S::STRIPS_HELD >= 5 => pull_panel::<S, 5>(simd, work, first, out),
+            8 if S::STRIPS_HELD >= 8 => pull_panel::<S, 8>(simd, work, first, out),
+            10 if S::STRIPS_HELD >= 10 => pull_panel::<S, 10>(simd, work, first, out),
             _ => unreachable!("no class of rings fills {stride} strips"),
         }
     }
@@ -85,32 +158,29 @@ fn pull_bits<S: Simd>(simd: S, sources: &Sources<'_>, stride: usize, rows: Work<
 
 /// Pulls `N` strips of each row, from its strip `first` on.
 #[inline(always)]
-fn pull_strips<S: Simd, const N: usize>(
-    simd: S,
-    sources: &Sources<'_>,
-    stride: usize,
-    first: usize,
-    Work { rows, has, afresh }: Work<'_>,
-    out: &mut [Strip],
-) {
-    let (stride, first) = if S::STRIPS_HELD >= 10 { (N, 0) } else { (stride, first) };
-    for row in rows.iter().map(|&row| usize::from(row)) {
-        let (out, mut any) = (&mut out[row * stride + first..][..N], [Lanes::filled(simd, false); N]);
-        if !afresh {
+fn pull_panel<S: Simd, const N: usize>(simd: S, work: Work<'_>, first: usize, out: &mut [Strip]) {
+    // Where the registers hold any row, a panel is a whole row, and saying so makes these constants.
+    let holds_any_row = S::STRIPS_HELD >= Shape::MOST_STRIPS_IN_ROW;
+    let stride = if holds_any_row { N } else { work.stride };
+    let first = if holds_any_row { 0 } else { first };
+
+    for row in work.rows.iter() {
+        let out = &mut out[row * stride + first..][..N];
+        let mut any = [Lanes::filled(simd, false); N];
+        if !work.afresh {
             for strip in 0..N {
                 any[strip] = Lanes::load(simd, &out[strip]);
             }
         }
-        sources.for_each(
+        work.sources.for_each_in_rings(
             row,
             #[inline(always)]
             |source| {
-                let (reader, strips) =
-                    (Reader::new(simd, &source), &source.block[source.row * stride + first..][..N]);
+                let reader = Reader::new(simd, &source);
+                let strips = &source.block[source.row * stride + first..][..N];
                 for strip in 0..N {
-                    any[strip] = any[strip]
-                        | reader
-                            .where_allowed(first + strip, reader.align(Lanes::load(simd, &strips[strip])));
+                    let found = reader.align(Lanes::load(simd, &strips[strip]));
+                    any[strip] = any[strip] | reader.where_allowed(first + strip, found);
                 }
             },
         );
@@ -118,12 +188,13 @@ fn pull_strips<S: Simd, const N: usize>(
             out[strip] = any[strip].strip();
         }
     }
-    sources.for_each_spoke(
+    work.sources.for_each_along_spokes(
         #[inline(always)]
         |row, source| {
-            if has[row % 128] {
-                let (reader, out) = (Reader::new(simd, &source), &mut out[row * stride + first..][..N]);
-                for (out, strip) in out.iter_mut().zip(&source.block[source.row * stride + first..][..N]) {
+            if work.rows.has(row) {
+                let reader = Reader::new(simd, &source);
+                let strips = &source.block[source.row * stride + first..][..N];
+                for (out, strip) in out[row * stride + first..][..N].iter_mut().zip(strips) {
                     *out = (Lanes::load(simd, out) | reader.align(Lanes::load(simd, strip))).strip();
                 }
             }
@@ -131,36 +202,31 @@ fn pull_strips<S: Simd, const N: usize>(
     );
 }
 
+/// The nine bits of a score fill the registers, so scores are pulled a strip at a time.
 #[inline(always)]
-fn pull_scores<S: Simd>(
-    simd: S,
-    sources: &Sources<'_>,
-    stride: usize,
-    Work { rows, has, afresh }: Work<'_>,
-    out: &mut [Strip],
-) {
-    for row in rows.iter().map(|&row| usize::from(row)) {
+fn pull_scores<S: Simd>(simd: S, work: Work<'_>, out: &mut [Strip]) {
+    let Work { sources, rows, stride, afresh } = work;
+    for row in rows.iter() {
         for strip in 0..stride {
-            let mut best = if afresh {
-                Lanes::number(simd, 0)
-            } else {
-                Lanes::load_scores(simd, out, row * stride + strip)
-            };
-            sources.for_each(
+            let at = row * stride + strip;
+            let mut best = if afresh { Lanes::number(simd, 0) } else { Lanes::load_scores(simd, out, at) };
+            sources.for_each_in_rings(
                 row,
                 #[inline(always)]
                 |source| raise(simd, &mut best, &source, stride, strip),
             );
-            Lanes::store_scores(&best, out, row * stride + strip);
+            Lanes::store_scores(&best, out, at);
         }
     }
-    sources.for_each_spoke(
+    sources.for_each_along_spokes(
         #[inline(always)]
         |row, source| {
-            for strip in 0..if has[row % 128] { stride } else { 0 } {
-                let mut best = Lanes::load_scores(simd, out, row * stride + strip);
-                raise(simd, &mut best, &source, stride, strip);
-                Lanes::store_scores(&best, out, row * stride + strip);
+            if rows.has(row) {
+                for strip in 0..stride {
+                    let mut best = Lanes::load_scores(simd, out, row * stride + strip);
+                    raise(simd, &mut best, &source, stride, strip);
+                    Lanes::store_scores(&best, out, row * stride + strip);
+                }
             }
         },
     );
@@ -176,45 +242,62 @@ fn raise<S: Simd>(
     strip: usize,
 ) {
     let reader = Reader::new(simd, source);
+    let allowed = reader.where_allowed(strip, Lanes::filled(simd, true));
+    if source.mask.is_some() && allowed.occupied() == 0 {
+        return;
+    }
     let mut found = Lanes::load_scores(simd, source.block, source.row * stride + strip);
     for bit in &mut found {
         *bit = reader.align(*bit);
     }
-    reader.where_allowed(strip, Lanes::greater(&found, best)).replace(best, &found);
+    (Lanes::greater(&found, best) & allowed).replace(best, &found);
 }
 
 /// A [`Source`] with its shuffles and masks in registers.
 struct Reader<'a, S: Simd> {
     shuffle: S::Shuffle,
-    turn: Option<S::Turn>,
-    mask: Option<(&'a [Strip; 10], Lanes<S>, Lanes<S>)>,
+    orientation: Option<S::Orientation>,
+    mask: Option<LoadedMask<'a, S>>,
+}
+
+/// A [`SpokeMask`](super::sources::SpokeMask) in registers.
+struct LoadedMask<'a, S: Simd> {
+    inner: &'a RowMask,
+    bytes: Lanes<S>,
+    invert: Lanes<S>,
 }
 
 impl<'a, S: Simd> Reader<'a, S> {
     #[inline(always)]
     #[expect(clippy::manual_map, reason = "a closure might be compiled without the instruction set")]
     fn new(simd: S, source: &Source<'a>) -> Self {
-        let turn = match source.turn {
-            Some(turn) => Some(simd.turn(turn)),
+        let orientation = match source.orientation {
+            Some(orientation) => Some(simd.orientation(orientation)),
             None => None,
         };
         let mask = match &source.mask {
-            Some(mask) => Some((mask.inner, Lanes::splat(simd, mask.bytes), Lanes::splat(simd, mask.flip))),
+            Some(mask) => Some(LoadedMask {
+                inner: mask.inner,
+                bytes: Lanes::splat(simd, mask.bytes),
+                invert: Lanes::splat(simd, mask.invert),
+            }),
             None => None,
         };
-        Reader { shuffle: simd.shuffle(source.bytes), turn, mask }
+        Reader { shuffle: simd.shuffle(source.bytes), orientation, mask }
     }
 
     /// Moves each bit of a source strip to the position that leads to it.
     #[inline(always)]
     fn align(&self, lanes: Lanes<S>) -> Lanes<S> {
         let shuffled = lanes.shuffle_bytes(self.shuffle);
-        if let Some(turn) = self.turn { shuffled.turn_bits(turn) } else { shuffled }
+        if let Some(orientation) = self.orientation { shuffled.orient_bits(orientation) } else { shuffled }
     }
 
+    /// Clears the positions of a row's strip in which the move does not count.
     #[inline(always)]
     fn where_allowed(&self, strip: usize, lanes: Lanes<S>) -> Lanes<S> {
-        let Some((inner, bytes, flip)) = self.mask else { return lanes };
-        lanes & ((Lanes::load(lanes.simd, &inner[strip]) & bytes) ^ flip)
+        let Some(mask) = &self.mask else { return lanes };
+        let completes_spoke = Lanes::load(lanes.simd, &mask.inner[strip]) & mask.bytes;
+        lanes & (completes_spoke ^ mask.invert)
     }
 }

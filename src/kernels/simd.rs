@@ -2,7 +2,7 @@
 
 use crate::game::board::bits;
 use crate::tiles::Strip;
-use crate::tiles::turns::{EACH_BYTE, QUOTIENT};
+use crate::tiles::orientations::{EACH_BYTE, QUOTIENT};
 
 /// Operations on a strip held in registers. A value of an implementing type proves that the
 /// processor has the instructions, which is what makes these methods safe.
@@ -10,8 +10,8 @@ pub trait Simd: Copy {
     type Vector: Copy;
     /// A prepared [`shuffle_bytes`](Self::shuffle_bytes).
     type Shuffle: Copy;
-    /// A prepared [`turn_bits`](Self::turn_bits).
-    type Turn: Copy;
+    /// A prepared [`orient_bits`](Self::orient_bits).
+    type Orientation: Copy;
     /// How many strips of a row the registers hold, beside what a move needs.
     const STRIPS_HELD: usize;
 
@@ -26,9 +26,9 @@ pub trait Simd: Copy {
     fn shuffle(self, sources: u64) -> Self::Shuffle;
     fn shuffle_bytes(self, vector: Self::Vector, shuffle: Self::Shuffle) -> Self::Vector;
 
-    /// Bit `h` of every byte comes from bit `turn⁻¹·h`.
-    fn turn(self, turn: u8) -> Self::Turn;
-    fn turn_bits(self, vector: Self::Vector, turn: Self::Turn) -> Self::Vector;
+    /// Bit `h` of every byte comes from bit `orientation⁻¹·h`.
+    fn orientation(self, orientation: u8) -> Self::Orientation;
+    fn orient_bits(self, vector: Self::Vector, orientation: Self::Orientation) -> Self::Vector;
 
     /// Transposes eight rows of eight tiles, and each tile as a matrix of bits.
     fn transpose(self, rows: [Self::Vector; 8]) -> [Self::Vector; 8];
@@ -59,7 +59,8 @@ pub trait Simd: Copy {
     /// Spreads the first bytes of `packed` over the places of `mask`, with 0 in the others.
     #[inline(always)]
     fn expand_bytes(self, packed: &[u8; 64], mask: u64) -> Self::Vector {
-        let (mut strip, mut length) = (Strip::EMPTY, 0);
+        let mut strip = Strip::EMPTY;
+        let mut length = 0;
         for (tile, flags) in strip.0.iter_mut().zip(mask.to_le_bytes()) {
             let next = u64::from_le_bytes(bytemuck::pod_read_unaligned(&packed[length..length + 8]));
             *tile = self.expand_tile(next, flags);
@@ -104,7 +105,8 @@ const fn byte_moves(compress: bool) -> [u64; 256] {
     let mut shuffles = [0; 256];
     let mut flags = 0;
     while flags < 256 {
-        let (mut sources, mut byte) = ([0x80u8; 8], 0);
+        let mut sources = [0x80u8; 8];
+        let mut byte = 0;
         while byte < 8 {
             let packed = (flags as u32 & ((1 << byte) - 1)).count_ones() as usize;
             let (to, from) = if compress { (packed, byte) } else { (byte, packed) };
@@ -122,19 +124,25 @@ const fn byte_moves(compress: bool) -> [u64; 256] {
 /// The flags of the bytes of a tile that are not 0.
 #[inline(always)]
 fn nonzero_in_tile(tile: u64) -> u8 {
+    // Adding 0x7f to the low seven bits of a byte carries into its high bit unless they are 0.
     let low_bits = 0x7f * EACH_BYTE;
     let high_bits = (tile | ((tile & low_bits) + low_bits)) & !low_bits;
+    // The product has the flag of byte `n` in bit `56 + n`.
     ((high_bits >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
-/// `turn_bits` as two look-ups by byte shuffle: `[turn][low or high nibble][its value]`.
+/// `orient_bits` as two look-ups by byte shuffle: `[orientation][low or high nibble][its value]`.
 #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), expect(dead_code))]
-pub const NIBBLE_TURNS: [[[u8; 16]; 2]; 8] = {
+pub const NIBBLE_ORIENTATIONS: [[[u8; 16]; 2]; 8] = {
     let mut tables = [[[0; 16]; 2]; 8];
     let mut entry = 0;
     while entry < 8 * 2 * 16 * 8 {
-        let (turn, half, nibble, h) = (entry / 256, entry / 128 % 2, entry / 8 % 16, entry % 8);
-        tables[turn][half][nibble] |= ((nibble << (4 * half)) as u8 >> QUOTIENT[turn][h] & 1) << h;
+        let orientation = entry / 256;
+        let half = entry / 128 % 2;
+        let nibble = entry / 8 % 16;
+        let h = entry % 8;
+        tables[orientation][half][nibble] |=
+            ((nibble << (4 * half)) as u8 >> QUOTIENT[orientation][h] & 1) << h;
         entry += 1;
     }
     tables

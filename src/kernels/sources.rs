@@ -1,221 +1,209 @@
 //! The rows that a row's moves lead to.
 //!
-//! A move that leaves the inner ring alone turns the middle ring `m` into `j·m1` and the outer
-//! ring `o` into `k·o1`. Then, for a whole row at once,
+//! Take a move that leaves the inner ring alone. It changes the middle ring's representative `m`
+//! into `j·m1`, and the outer ring's representative `o` into `k·o1`; for a ring that it does not
+//! touch, that orientation is the identity. Position `(m, g·o, h·i)` becomes `(j·m1, g·k·o1, h·i)`,
+//! and undoing `j` on the whole board gives
 //!
 //! ```text
 //! bit (g, h) of row [m, o]   leads to   bit (j⁻¹·g·k, j⁻¹·h) of row [m1, o1]
 //! ```
 //!
-//! which is one shuffle of bytes and one turn of bits. The mirror block supplies the other moves.
+//! in every column `i`. So one shuffle of bytes and one of the bits in each byte make the move for a
+//! whole row. The moves that touch the inner ring are these same moves in the block's mirror.
 
-use crate::tiles::edits::{Change, Edit, Edits, Owner};
-use crate::tiles::turns::BYTE_SOURCES;
-use crate::tiles::{Block, Rings, Shape, Strip, View};
+use arrayvec::ArrayVec;
+
+use crate::tiles::edits::{Change, Edit, EditLists, Edits, Mills, Points};
+use crate::tiles::orientations::BYTE_SOURCES;
+use crate::tiles::spoke_masks::{RowMask, SpokeMasks};
+use crate::tiles::{Block, Found, Orbit, Owner, Rings, Shape, Strip, View};
 
 const CORNERS: u8 = 0xaa;
 
+/// Four pieces on a ring can each fly to the four other points.
+const MOST_EDITS: usize = 16;
+
 /// A kind of move, or of half a move.
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
+pub struct MoveKind {
+    /// Whose pieces change, in the colours of the view that is read.
     pub owner: Owner,
     /// [`Change::Slide`] includes the slides along a spoke between the outer and the middle ring.
     pub change: Change,
     pub mills: Mills,
-    pub parts: Parts,
+    pub rings: OnRings,
     /// The points of a ring that have spokes.
     pub spokes: u8,
 }
 
-/// Which moves count, by whether the piece ends in a mill (or, for a lift, stood in one).
+/// The rings on which a change is made. It does not limit the slides along spokes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mills {
-    Without,
-    Only,
-    Either,
-}
-
-/// The rings that a step changes.
-#[derive(Clone, Copy, Debug)]
-pub struct Parts {
-    pub outer: bool,
-    pub middle: bool,
-}
-
-impl Parts {
-    pub const BOTH: Parts = Parts { outer: true, middle: true };
-    pub const OUTER: Parts = Parts { outer: true, middle: false };
-    pub const MIDDLE: Parts = Parts { outer: false, middle: true };
+pub enum OnRings {
+    Outer,
+    Middle,
+    Both,
 }
 
 /// Where one move of every position in a row leads.
 pub struct Source<'a> {
     pub block: &'a [Strip],
     pub row: usize,
-    /// For [`Simd::shuffle`](super::Simd::shuffle).
+    /// `j⁻¹·g·k` in each byte `g`, for [`Simd::shuffle`](super::Simd::shuffle).
     pub bytes: u64,
-    /// `j`, unless it is known to be the identity.
-    pub turn: Option<u8>,
+    /// `j`, unless the move leaves the middle ring alone.
+    pub orientation: Option<u8>,
+    /// Absent if the move counts in every position of the row.
     pub mask: Option<SpokeMask<'a>>,
 }
 
-/// The positions where the move counts: `(inner & bytes) ^ flip`. The first part is where it
-/// completes a spoke, by the inner ring's bits and the other two rings' bytes.
+/// The positions in which a move counts, where that depends on whether it completes a spoke.
+///
+/// It completes one in `inner & bytes`, and counts in `(inner & bytes) ^ invert`.
 pub struct SpokeMask<'a> {
-    pub inner: &'a [Strip; 10],
+    /// Where the inner ring has its piece of the spoke.
+    pub inner: &'a RowMask,
+    /// Where the third ring has its piece.
     pub bytes: u64,
-    pub flip: u64,
+    /// All ones to take the moves that complete no spoke, and 0 to take the others.
+    pub invert: u64,
 }
 
-/// An edit of the middle ring, which leads to the same block for every row.
-#[derive(Clone, Copy, Default)]
-struct Across<'a> {
+/// An edit of the middle ring alone, which leads to the same row of another block.
+struct MiddleMove<'a> {
     block: &'a [Strip],
-    turn: u8,
-    point: u8,
-    /// For a move within the ring, that it may complete a spoke. For one along a spoke, that the
-    /// piece arrives on the outer ring.
-    flag: bool,
+    edit: &'static Edit,
+    may_complete_spoke: bool,
 }
 
-/// A ring with three pieces has the most edits: 15 flights.
-#[derive(Default)]
-struct AcrossList<'a> {
-    edits: [Across<'a>; 15],
-    length: usize,
+/// The slides along one spoke: an edit of the middle ring, with each edit of the outer ring that
+/// some orientation lines up with it.
+struct SpokeMoves<'a> {
+    block: &'a [Strip],
+    middle_edit: &'static Edit,
+    /// Of all the block's rows.
+    outer_edits: &'static [Edit],
 }
 
-impl<'a> AcrossList<'a> {
-    #[inline(always)]
-    fn push(&mut self, block: &'a [Strip], edit: &Edit, flag: bool) {
-        self.edits[self.length] = Across { block, turn: edit.turn, point: edit.point, flag };
-        self.length += 1;
-    }
+/// The edits of the outer ring alone, which lead to other rows of one block.
+struct OuterMoves<'a> {
+    block: &'a [Strip],
+    /// Those that count in every position.
+    unmasked: Option<EditChoice>,
+    /// Those that count or not by whether they complete a spoke.
+    masked: Option<EditChoice>,
 }
 
-/// All that the rows of one block have in common under a step.
+#[derive(Clone, Copy)]
+struct EditChoice {
+    lists: &'static EditLists,
+    mills: Mills,
+}
+
+/// All that the rows of one block have in common under a kind of move.
 pub struct Sources<'a> {
-    rings: &'static Rings,
-    edits: &'static Edits,
-    step: Step,
-    outer: u8,
-    inner: usize,
-    first_row: usize,
-    /// Where the edits of the outer ring lead, if it has any.
-    within_outer: Option<&'a [Strip]>,
-    /// The owner's pieces on the middle ring that could be part of a spoke mill.
+    kind: MoveKind,
+    masks: &'static SpokeMasks,
+    /// The orbits of the rows, and the number of the first.
+    rows: &'static [Orbit],
+    first_orbit: usize,
+    inner_class: usize,
+    /// The owner's pieces on the middle ring that could be part of a mill along a spoke.
     middle_on_spokes: u8,
-    within_middle: AcrossList<'a>,
-    along_spokes: AcrossList<'a>,
+    on_outer: Option<OuterMoves<'a>>,
+    on_middle: ArrayVec<MiddleMove<'a>, MOST_EDITS>,
+    along_spokes: ArrayVec<SpokeMoves<'a>, 8>,
 }
 
 impl<'a> Sources<'a> {
-    /// `mirror` is called for a block that the view has only the other way round.
+    /// `transpose` is called, at most once, for a block that the view has only the other way round.
     pub fn new(
-        step: Step,
+        kind: MoveKind,
         block: &Block,
         view: &'a View<'_>,
-        mirror: impl FnOnce(Shape, &[Strip]) -> &'a [Strip],
+        transpose: impl FnOnce(Shape, &[Strip]) -> &'a [Strip],
     ) -> Sources<'a> {
-        let (rings, edits, middle) = (Rings::get(), Edits::of(step.owner), usize::from(block.middle));
-        let (owner, counts) = (step.owner as usize, rings.class(block.outer).counts.map(i32::from));
-        let outer_with = |more: i32| {
-            let mut counts = counts;
-            counts[owner] += more;
-            rings.class_of(counts)
-        };
-        let outer_after = |change: Change| match change {
-            Change::Drop => outer_with(1),
-            Change::Lift => outer_with(-1),
-            Change::Slide | Change::Fly => Some(block.outer),
-        };
-        let across = |edit: &Edit, outer: u8| {
-            view.block(edit.orbit, outer)
-                .unwrap_or_else(|_| unreachable!("the step needs a view with mirrors"))
-        };
-        let mill_spokes = if rings.class(block.inner).counts[owner] > 0 { step.spokes } else { 0 };
+        let rings = Rings::get();
+        let has_inner_piece = rings.class(block.inner).counts.of(kind.owner) > 0;
+        let usable_spokes = if has_inner_piece { kind.spokes } else { 0 };
         let mut sources = Sources {
-            rings,
-            edits,
-            step,
-            outer: block.outer,
-            inner: usize::from(block.inner),
-            first_row: usize::from(rings.class(block.outer).first),
-            within_outer: None,
-            middle_on_spokes: rings.orbits[middle].state[owner] & mill_spokes,
-            within_middle: AcrossList::default(),
-            along_spokes: AcrossList::default(),
+            kind,
+            masks: SpokeMasks::of(kind.owner),
+            rows: rings.orbits_of(block.outer),
+            first_orbit: usize::from(rings.class(block.outer).first),
+            inner_class: usize::from(block.inner),
+            middle_on_spokes: rings.orbit(block.middle).state.of(kind.owner) & usable_spokes,
+            on_outer: None,
+            on_middle: ArrayVec::new(),
+            along_spokes: ArrayVec::new(),
         };
-        if let Some(class) = outer_after(step.change).filter(|_| step.parts.outer) {
-            sources.within_outer =
-                Some(view.block(block.middle, class).unwrap_or_else(|(shape, stored)| mirror(shape, stored)));
+        if kind.rings != OnRings::Middle {
+            sources.add_outer_moves(block, view, transpose);
         }
-        let middle_edits = |change: Change| edits.all(&edits.lists(change)[middle]);
-        for edit in if step.parts.middle { middle_edits(step.change) } else { &[] } {
-            let may_complete_spoke = !edit.in_mill && counts[owner] > 0 && mill_spokes >> edit.point & 1 == 1;
-            let masked = may_complete_spoke && step.mills != Mills::Either;
-            if masked || step.mills.allows(edit.in_mill) {
-                sources.within_middle.push(across(edit, block.outer), edit, masked);
-            }
+        if kind.rings != OnRings::Outer {
+            let has_outer_piece = rings.class(block.outer).counts.of(kind.owner) > 0;
+            sources.add_middle_moves(block, view, if has_outer_piece { usable_spokes } else { 0 });
         }
-        if step.change == Change::Slide {
-            for (in_middle, in_outer) in [(Change::Drop, Change::Lift), (Change::Lift, Change::Drop)] {
-                let (Some(class), outwards) = (outer_after(in_outer), in_outer == Change::Drop) else {
-                    continue;
-                };
-                for edit in middle_edits(in_middle) {
-                    if step.spokes >> edit.point & 1 == 1 && (outwards || step.mills.allows(edit.in_mill)) {
-                        sources.along_spokes.push(across(edit, class), edit, outwards);
-                    }
-                }
-            }
+        if kind.change == Change::Slide {
+            sources.add_spoke_moves(block, view, Change::Drop);
+            sources.add_spoke_moves(block, view, Change::Lift);
         }
         sources
+    }
+
+    /// Whether every move leads to a block that is all 0, or there is none.
+    pub fn is_empty(&self) -> bool {
+        self.on_outer.is_none() && self.on_middle.is_empty() && self.along_spokes.is_empty()
     }
 
     /// Calls `take` for each move of a row within a ring. Every call passes options that are known when
     /// compiling, so an inlined `take` pays only for what that kind of move needs.
     #[inline(always)]
-    pub fn for_each(&self, row: usize, mut take: impl FnMut(Source<'_>)) {
-        let (edits, mills, orbit) = (self.edits, self.step.mills, self.first_row + row);
-        let flip = if mills == Mills::Without { !0 } else { 0 };
-
-        if let Some(block) = self.within_outer {
-            let list = &edits.lists(self.step.change)[orbit];
-            let (plain, masked) = match (mills, self.middle_on_spokes) {
-                (Mills::Either, _) => (edits.all(list), &[][..]),
-                (Mills::Without, 0) => (edits.by_mill(list, false), &[][..]),
-                (Mills::Without, _) => (&[][..], edits.by_mill(list, false)),
-                (Mills::Only, 0) => (edits.by_mill(list, true), &[][..]),
-                (Mills::Only, points) if points & CORNERS == 0 => {
-                    (edits.by_mill(list, true), edits.lined_up(list, 0, Some(false)))
+    pub fn for_each_in_rings(&self, row: usize, mut take: impl FnMut(Source<'_>)) {
+        let invert = if self.kind.mills == Mills::Without { !0 } else { 0 };
+        if let Some(OuterMoves { block, unmasked, masked }) = self.on_outer {
+            let bytes = |edit: &Edit| BYTE_SOURCES[0][usize::from(edit.orientation % 8)];
+            if let Some(EditChoice { lists, mills }) = unmasked {
+                for edit in lists.get(self.first_orbit + row, mills) {
+                    take(Source {
+                        block,
+                        row: edit.new_row.into(),
+                        bytes: bytes(edit),
+                        orientation: None,
+                        mask: None,
+                    });
                 }
-                (Mills::Only, _) => (edits.by_mill(list, true), edits.by_mill(list, false)),
-            };
-            for edit in plain {
-                let bytes = BYTE_SOURCES[0][usize::from(edit.turn % 8)];
-                take(Source { block, row: edit.row.into(), bytes, turn: None, mask: None });
             }
-            let (inner, among) =
-                (&edits.inner_at_image[self.inner], &edits.image_among[usize::from(self.middle_on_spokes)]);
-            for edit in masked {
-                let (bytes, point) =
-                    (BYTE_SOURCES[0][usize::from(edit.turn % 8)], usize::from(edit.point % 8));
-                let mask = Some(SpokeMask { inner: &inner[point], bytes: among[point], flip });
-                take(Source { block, row: edit.row.into(), bytes, turn: None, mask });
+            if let Some(EditChoice { lists, mills }) = masked {
+                let inner = &self.masks.inner_holds_image[self.inner_class];
+                let middle = &self.masks.middle_holds_image[usize::from(self.middle_on_spokes)];
+                for edit in lists.get(self.first_orbit + row, mills) {
+                    let point = usize::from(edit.point % 8);
+                    let mask = Some(SpokeMask { inner: &inner[point], bytes: middle[point], invert });
+                    take(Source {
+                        block,
+                        row: edit.new_row.into(),
+                        bytes: bytes(edit),
+                        orientation: None,
+                        mask,
+                    });
+                }
             }
         }
-
-        for across in &self.within_middle.edits[..self.within_middle.length] {
-            let (block, turn, point) = (across.block, Some(across.turn), usize::from(across.point % 8));
-            let bytes = BYTE_SOURCES[usize::from(across.turn % 8)][0];
-            if across.flag {
-                let covers = edits.covers
-                    [usize::from(self.rings.orbits[orbit].state[self.step.owner as usize])][point];
-                let mask = Some(SpokeMask { inner: &edits.inner_at[self.inner][point], bytes: covers, flip });
-                take(Source { block, row, bytes, turn, mask });
+        for &MiddleMove { block, edit, may_complete_spoke } in &self.on_middle {
+            let bytes = BYTE_SOURCES[usize::from(edit.orientation % 8)][0];
+            let orientation = Some(edit.orientation);
+            if may_complete_spoke {
+                let point = usize::from(edit.point % 8);
+                let outer_points = self.rows[row].state.of(self.kind.owner);
+                let mask = SpokeMask {
+                    inner: &self.masks.inner_holds[self.inner_class][point],
+                    bytes: self.masks.outer_holds[usize::from(outer_points)][point],
+                    invert,
+                };
+                take(Source { block, row, bytes, orientation, mask: Some(mask) });
             } else {
-                take(Source { block, row, bytes, turn, mask: None });
+                take(Source { block, row, bytes, orientation, mask: None });
             }
         }
     }
@@ -224,30 +212,113 @@ impl<'a> Sources<'a> {
     /// and a few for each edit of the middle ring, which no branch predictor could follow. One
     /// list for all rows has no such branches, and reads its source block from start to end.
     #[inline(always)]
-    pub fn for_each_spoke(&self, mut take: impl FnMut(usize, Source<'_>)) {
-        for across in &self.along_spokes.edits[..self.along_spokes.length] {
-            let list =
-                self.edits.class_list(if across.flag { Change::Drop } else { Change::Lift }, self.outer);
-            // The piece leaves a gap in the spoke, so only mills along a ring count.
-            let in_mill = match self.step.mills {
-                Mills::Without if across.flag => Some(false),
-                Mills::Only if across.flag => Some(true),
-                _ => None,
-            };
-            let (block, turn) = (across.block, Some(across.turn));
-            let turned = &BYTE_SOURCES[usize::from(across.turn % 8)];
-            let elsewhere = &self.edits.not_aligned[usize::from(across.point % 8)];
-            for edit in self.edits.lined_up(list, across.point, in_mill) {
-                let bytes = turned[usize::from(edit.turn % 8)] | elsewhere[usize::from(edit.point % 8)];
-                take(edit.old_row.into(), Source { block, row: edit.row.into(), bytes, turn, mask: None });
+    pub fn for_each_along_spokes(&self, mut take: impl FnMut(usize, Source<'_>)) {
+        for &SpokeMoves { block, middle_edit, outer_edits } in &self.along_spokes {
+            let orientation = Some(middle_edit.orientation);
+            let byte_sources = &BYTE_SOURCES[usize::from(middle_edit.orientation % 8)];
+            // The slide exists only in the bytes where its two ends lie on the same spoke.
+            let not_aligned = &self.masks.not_aligned[usize::from(middle_edit.point % 8)];
+            for edit in outer_edits {
+                let bytes = byte_sources[usize::from(edit.orientation % 8)]
+                    | not_aligned[usize::from(edit.point % 8)];
+                take(
+                    edit.old_row.into(),
+                    Source { block, row: edit.new_row.into(), bytes, orientation, mask: None },
+                );
             }
         }
     }
+
+    fn add_outer_moves(
+        &mut self,
+        block: &Block,
+        view: &'a View<'_>,
+        transpose: impl FnOnce(Shape, &[Strip]) -> &'a [Strip],
+    ) {
+        let Some(class) = self.outer_class_after(block, self.kind.change) else { return };
+        let edits = Edits::of(self.kind.owner);
+        let choice =
+            |points, mills| Some(EditChoice { lists: edits.by_orbit(self.kind.change, points), mills });
+        // An edit that closes a mill along the ring closes one whatever its spoke holds.
+        let (unmasked, masked) = match self.kind.mills {
+            mills if mills == Mills::Either || self.middle_on_spokes == 0 => {
+                (choice(Points::All, mills), None)
+            }
+            Mills::Only => {
+                let on_spokes =
+                    if self.middle_on_spokes & CORNERS == 0 { Points::Midpoints } else { Points::All };
+                (choice(Points::All, Mills::Only), choice(on_spokes, Mills::Without))
+            }
+            _ => (None, choice(Points::All, Mills::Without)),
+        };
+        let pieces_for_mill = if self.kind.change == Change::Lift { 2 } else { 3 };
+        let fits_ring_mill = Rings::get().class(class).counts.of(self.kind.owner) >= pieces_for_mill;
+        if self.kind.mills == Mills::Only && masked.is_none() && !fits_ring_mill {
+            return;
+        }
+        let block = match view.block(block.middle, class) {
+            Found::Ready(strips) => strips,
+            Found::Mirror { shape, strips } => transpose(shape, strips),
+            Found::Empty => return,
+        };
+        self.on_outer = Some(OuterMoves { block, unmasked, masked });
+    }
+
+    /// `usable_spokes` are those on which the other two rings may both have a piece of the owner.
+    fn add_middle_moves(&mut self, block: &Block, view: &'a View<'_>, usable_spokes: u8) {
+        let MoveKind { change, mills, .. } = self.kind;
+        for edit in self.middle_edits(block, change) {
+            let may_complete_spoke =
+                mills != Mills::Either && !edit.in_mill && usable_spokes >> edit.point & 1 == 1;
+            if (may_complete_spoke || mills.allow(edit.in_mill))
+                && let Some(block) = ready(view.block(edit.orbit, block.outer))
+            {
+                self.on_middle.push(MiddleMove { block, edit, may_complete_spoke });
+            }
+        }
+    }
+
+    /// Adds the slides that arrive on the middle ring, for a drop there, or else those that leave it.
+    fn add_spoke_moves(&mut self, block: &Block, view: &'a View<'_>, on_middle: Change) {
+        // The piece leaves a gap in its spoke, so it can close a mill only along the ring that it reaches.
+        let (on_outer, middle_mills, outer_mills) = match on_middle {
+            Change::Drop => (Change::Lift, self.kind.mills, Mills::Either),
+            _ => (Change::Drop, Mills::Either, self.kind.mills),
+        };
+        let Some(class) = self.outer_class_after(block, on_outer) else { return };
+        for middle_edit in self.middle_edits(block, on_middle) {
+            let lists = Edits::of(self.kind.owner).by_class(on_outer, Points::like(middle_edit.point));
+            let outer_edits = lists.get(usize::from(block.outer), outer_mills);
+            let is_on_spoke = self.kind.spokes >> middle_edit.point & 1 == 1;
+            if is_on_spoke
+                && middle_mills.allow(middle_edit.in_mill)
+                && !outer_edits.is_empty()
+                && let Some(block) = ready(view.block(middle_edit.orbit, class))
+            {
+                self.along_spokes.push(SpokeMoves { block, middle_edit, outer_edits });
+            }
+        }
+    }
+
+    fn middle_edits(&self, block: &Block, change: Change) -> &'static [Edit] {
+        Edits::of(self.kind.owner).by_orbit(change, Points::All).get(usize::from(block.middle), Mills::Either)
+    }
+
+    /// The outer class after a change, unless the ring has no room or no piece for it.
+    fn outer_class_after(&self, block: &Block, change: Change) -> Option<u8> {
+        let rings = Rings::get();
+        let counts = rings.class(block.outer).counts.map(i32::from);
+        rings.class_of(counts.with(self.kind.owner, counts.of(self.kind.owner) + change.gain()))
+    }
 }
 
-impl Mills {
-    #[inline(always)]
-    fn allows(self, in_mill: bool) -> bool {
-        self == Mills::Either || (self == Mills::Only) == in_mill
+/// The block that an edit of the middle ring leads to, unless it is all 0.
+fn ready(found: Found<'_>) -> Option<&[Strip]> {
+    match found {
+        Found::Ready(strips) => Some(strips),
+        Found::Empty => None,
+        Found::Mirror { .. } => {
+            unreachable!("only a stored block edits its middle ring, unless the view has mirrors")
+        }
     }
 }

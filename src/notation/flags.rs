@@ -77,6 +77,18 @@ fn shell_word(text: &str) -> String {
     }
 }
 
+/// The flags that take away the limits that some rules have.
+pub fn flags_for_no_limit(rules: Rules) -> String {
+    let unlimited = rules.without_limits();
+    let changes = RuleChanges::between(rules, unlimited);
+    changes.given().iter().map(|&option| option_flag(option, unlimited)).collect::<Vec<_>>().join(" ")
+}
+
+/// The flag that sets a memory budget.
+pub fn memory_flag(mebibytes: u64) -> String {
+    format!("--memory {mebibytes}M")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -53,7 +53,7 @@ fn make_derived(store: &Store, table: Table) {
     let stored = store.require(table, Stream::Values).unwrap();
     if let Some(mates) = store.open(table, Stream::Dtm).unwrap() {
         let scores = dtm::load(kernel, &pool, &mates, &stored).unwrap();
-        store.write(table, Stream::Dtm, &dtm::pack(kernel, &scores, &stored, false)).unwrap();
+        store.write(table, Stream::Dtm, &dtm::pack(kernel, &scores, stored.summary(), false)).unwrap();
     }
     let all_values = values::load(kernel, &pool, &stored).unwrap();
     store.write(table, Stream::Values, &values::pack(kernel, &all_values, false)).unwrap();

@@ -13,8 +13,8 @@ use super::work::in_background;
 use super::{Problem, Refusal, batch, game, puzzles, query, review, reviews, rules};
 use crate::Rules;
 use crate::analysis::Bot;
-use crate::probe::Tablebases;
 use crate::game::Turn;
+use crate::probe::Tablebases;
 
 pub fn routes(tablebases: Arc<Tablebases>) -> Router {
     Router::new()

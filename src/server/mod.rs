@@ -38,7 +38,12 @@ use crate::probe::Tablebases;
 
 /// Serves until the process ends. Games between friends are kept in the folder `rooms`. Pages of the
 /// `allowed` origins may call the API.
-pub fn run(listener: TcpListener, tablebases: Tablebases, rooms: PathBuf, allowed: &[Origin]) -> io::Result<()> {
+pub fn run(
+    listener: TcpListener,
+    tablebases: Tablebases,
+    rooms: PathBuf,
+    allowed: &[Origin],
+) -> io::Result<()> {
     let on_loopback = listener.local_addr()?.ip().to_canonical().is_loopback();
     let guard = Guard { on_loopback, allowed: allowed.into() };
     // Look-ups run on the blocking threads, which may wait for the disk: hence two a core.
@@ -48,7 +53,8 @@ pub fn run(listener: TcpListener, tablebases: Tablebases, rooms: PathBuf, allowe
         .enable_all()
         .build()?;
     runtime.block_on(async {
-        let guarded = routes(Arc::new(tablebases), rooms).layer(middleware::from_fn_with_state(guard, guard::check));
+        let guarded =
+            routes(Arc::new(tablebases), rooms).layer(middleware::from_fn_with_state(guard, guard::check));
         // Compressing runs on the threads that serve connections, so it has to be quick.
         let compressed = guarded.layer(CompressionLayer::new().quality(CompressionLevel::Fastest));
         connections::accept(listener, origins::share_with(allowed, compressed)).await

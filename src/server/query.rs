@@ -3,8 +3,8 @@
 use super::Refusal;
 use super::parameters::Parameters;
 use crate::Rules;
-use crate::probe::Tablebases;
 use crate::game::Turn;
+use crate::probe::Tablebases;
 use crate::reply::{Oracle, QueryJson};
 
 /// The reply to a GET.
@@ -27,12 +27,7 @@ impl Detail {
         Ok(if value_only == Some(true) { Detail::Value } else { Detail::Moves })
     }
 
-    pub fn answer(
-        self,
-        tablebases: &Tablebases,
-        rules: Rules,
-        question: Turn,
-    ) -> Result<QueryJson, Refusal> {
+    pub fn answer(self, tablebases: &Tablebases, rules: Rules, question: Turn) -> Result<QueryJson, Refusal> {
         let oracle = Oracle::new(tablebases, rules)?;
         let answer = match self {
             Detail::Value => oracle.value(question)?,

@@ -1,61 +1,117 @@
-//! Jobs, and the one dependency graph that serves solving, resuming and the split over machines.
+//! Jobs, and the one order of them that serves solving, resuming and the split over machines.
 
 use std::collections::HashSet;
 
-use crate::game::Table;
-use crate::storage::Store;
+use crate::game::{Depth, Rules, Table};
+use crate::storage::{Store, Stream};
 
-/// A placing table, or a sliding pair named by the side with more pieces.
+/// Solving one table, or both tables of a cyclic pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Job(pub Table);
+pub struct Job {
+    pub rules: Rules,
+    /// Of a pair, the table whose mover has more pieces on the board.
+    pub name: Table,
+}
+
+/// What some jobs work out. Distances to mate take a round of their own, after the values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Round {
+    Values { with_dtz: bool },
+    Scores,
+}
+
+impl Round {
+    /// The file that shows that a table has been through this round.
+    pub fn stream(self) -> Stream {
+        if self == Round::Scores { Stream::Dtm } else { Stream::Values }
+    }
+
+    pub fn depth(self) -> Depth {
+        match self {
+            Round::Values { with_dtz: false } => Depth::None,
+            Round::Values { with_dtz: true } => Depth::Dtz,
+            Round::Scores => Depth::Dtm,
+        }
+    }
+}
 
 impl Job {
-    pub fn making(table: Table) -> Job {
-        Job(if table.is_sliding() && table.mover < table.opponent { table.after_quiet() } else { table })
+    pub fn making(rules: Rules, table: Table) -> Job {
+        Job { rules, name: if table.is_cyclic(rules) { table.max(table.swapped()) } else { table } }
     }
 
     pub fn tables(self) -> Vec<Table> {
-        self.0.solved_with()
+        self.name.with_its_pair(self.rules)
+    }
+
+    pub fn is_cyclic(self) -> bool {
+        self.name.is_cyclic(self.rules)
     }
 
     /// The tables that the job reads, in the order in which it does.
     pub fn inputs(self) -> Vec<Table> {
-        let after_removals = self.tables().into_iter().filter_map(Table::after_removal);
-        after_removals.chain((!self.0.is_sliding()).then(|| self.0.after_quiet())).collect()
+        self.tables().into_iter().flat_map(|table| table.inputs(self.rules)).collect()
     }
 
     /// The jobs that make the `wanted` tables, each after those that it needs. An input is made too
     /// if it is not `on_disk`, or if only its header is.
-    pub fn order(mut wanted: Vec<Table>, on_disk: &dyn Fn(Table) -> bool) -> Vec<Job> {
-        // Between two stored plies lie two derived ones, which exist only in memory. Going depth
-        // first along the stored ply uses each of those soon after it is made, and keeps few alive.
-        wanted.sort_by_key(|table| {
-            let (stage, derived_ply) = (table.in_hand().div_ceil(3), !table.in_hand().is_multiple_of(3));
-            (
-                stage,
-                derived_ply,
-                if table.is_sliding() { table.on_board() } else { 0 },
-                table.opponent,
-                table.mover,
-            )
-        });
-        let (mut jobs, mut seen) = (Vec::new(), HashSet::new());
+    pub fn order(rules: Rules, wanted: &[Table], on_disk: &dyn Fn(Table) -> bool) -> Vec<Job> {
+        let mut wanted = wanted.to_vec();
+        wanted.sort_by_cached_key(|&table| Precedence::of(rules, table));
+        let mut order = Order { jobs: Vec::new(), seen: HashSet::new(), on_disk };
         for table in wanted {
-            Job::making(table).append_to(&mut jobs, &mut seen, on_disk);
+            order.add(Job::making(rules, table));
         }
-        jobs
+        order.jobs
     }
+}
 
-    fn append_to(self, jobs: &mut Vec<Job>, seen: &mut HashSet<Job>, on_disk: &dyn Fn(Table) -> bool) {
-        if seen.insert(self) {
-            for input in self
-                .inputs()
-                .into_iter()
-                .filter(|&input| !(Store::keeps(crate::Rules::TRILHA, input) && on_disk(input)))
-            {
-                Job::making(input).append_to(jobs, seen, on_disk);
-            }
-            jobs.push(self);
+/// The order in which tables are asked for. Each comes after its inputs whatever this says; it is
+/// chosen so that a table is used soon after it is made, while it is still in memory.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Precedence {
+    /// Between two stored plies of placing lie two derived ones, which exist only in memory. The
+    /// three make a stage, and asking for the stored ply first goes through them depth first.
+    stage: u8,
+    is_derived_ply: bool,
+    /// Of a cyclic table: the two hands, the larger first, and the pieces on the board.
+    cyclic_counts: [u8; 3],
+    opponent: u8,
+    mover: u8,
+}
+
+impl Precedence {
+    fn of(rules: Rules, table: Table) -> Precedence {
+        let plies = table.plies_until_cyclic(rules);
+        let larger_hand = table.mover_hand.max(table.opponent_hand);
+        let smaller_hand = table.mover_hand.min(table.opponent_hand);
+        Precedence {
+            stage: plies.div_ceil(3),
+            is_derived_ply: !plies.is_multiple_of(3),
+            cyclic_counts: if plies == 0 { [larger_hand, smaller_hand, table.on_board()] } else { [0; 3] },
+            opponent: table.opponent,
+            mover: table.mover,
         }
+    }
+}
+
+struct Order<'a> {
+    jobs: Vec<Job>,
+    seen: HashSet<Job>,
+    on_disk: &'a dyn Fn(Table) -> bool,
+}
+
+impl Order<'_> {
+    fn add(&mut self, job: Job) {
+        if !self.seen.insert(job) {
+            return;
+        }
+        for input in job.inputs() {
+            let can_be_loaded = Store::keeps(job.rules, input) && (self.on_disk)(input);
+            if !can_be_loaded {
+                self.add(Job::making(job.rules, input));
+            }
+        }
+        self.jobs.push(job);
     }
 }

@@ -1,18 +1,22 @@
 //! Solving tables: which jobs a request needs, in what order and memory, and running them.
 
 mod costs;
+mod held;
 mod jobs;
+mod memory;
 mod passes;
 mod plan;
+mod profile;
 mod progress;
 mod repair;
 mod request;
 mod run;
 mod schedule;
-mod shelf;
+
 mod sizes;
 mod solver;
 mod whole;
+mod work;
 mod writer;
 
 pub use costs::{Forecast, human_bytes};

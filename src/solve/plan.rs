@@ -3,20 +3,20 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::costs;
-use super::jobs::Job;
+use super::jobs::{Job, Round};
 use super::request::Request;
-use super::schedule::{Phase, Schedule};
+use super::schedule::{RoundOfJobs, Schedule};
 use crate::error::Result;
 use crate::game::{Depth, Table};
 use crate::kernels::Kernel;
-use crate::storage::{Store, Stream};
+use crate::storage::Store;
 
 pub struct PlannedJob {
     pub name: Table,
     /// The tables that it writes, with the headers of the derived ones that it makes on the way.
     pub tables: Vec<Table>,
     pub dependencies: Vec<Table>,
-    /// With this budget in bytes, it evicts nothing.
+    /// With this budget in bytes, it spills nothing.
     pub memory: u64,
     pub disk: u64,
     /// On one core.
@@ -26,62 +26,74 @@ pub struct PlannedJob {
 
 /// The jobs, each after its dependencies. A derived table is no job if another job has to make it.
 pub fn plan(request: &Request) -> Result<Vec<PlannedJob>> {
-    let (store, kernel) = (request.store(), Kernel::chosen()?);
-    let all = Job::order(request.tables()?, &|_| false);
-    let read: HashSet<Table> = all.iter().flat_map(|job| job.inputs()).collect();
-    let describe = |job: Job| {
-        let parts = Job::order(vec![job.0], &|_| true);
-        let tables: Vec<Table> = parts.iter().rev().flat_map(|part| part.tables()).collect();
-        let stored_inputs =
-            parts.iter().flat_map(|part| part.inputs()).filter(|&input| Store::keeps(request.rules, input));
-        let streams = match request.depth {
-            Depth::None => &[Stream::Values][..],
-            Depth::Dtz => &[Stream::Dtz],
-            Depth::Dtm => &[Stream::Dtz, Stream::Dtm],
-        };
-        let phases: Vec<Phase> =
-            streams.iter().map(|&stream| Phase { stream, jobs: parts.clone() }).collect();
-        let files = || {
-            tables.iter().flat_map(|&table| {
-                Stream::of(request.rules, table, request.depth).map(move |stream| (table, stream))
-            })
-        };
-        Ok(PlannedJob {
-            name: job.0,
-            dependencies: stored_inputs
-                .map(|input| Job::making(input).0)
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .collect(),
-            memory: Schedule::new(request.rules, &phases, u64::MAX)?.memory,
-            disk: files().map(|(table, stream)| costs::on_disk(request.rules, table, stream)).sum(),
-            seconds: streams
-                .iter()
-                .flat_map(|&stream| parts.iter().map(move |part| part.seconds(request.rules, stream, kernel)))
-                .sum(),
-            done: files().all(|(table, stream)| store.has(table, stream)),
-            tables,
-        })
+    let all = Job::order(request.rules, &request.tables()?, &|_| false);
+    let inputs: HashSet<Table> = all.iter().flat_map(|job| job.inputs()).collect();
+    let stands_alone = |job: &Job| Store::keeps(request.rules, job.name) || !inputs.contains(&job.name);
+    all.into_iter().filter(stands_alone).map(|job| describe(request, job)).collect()
+}
+
+fn describe(request: &Request, job: Job) -> Result<PlannedJob> {
+    let rules = request.rules;
+    let kernel = Kernel::chosen()?;
+    // The job itself, after the derived tables that it needs.
+    let parts = Job::order(rules, &[job.name], &|_| true);
+    let stored_inputs =
+        parts.iter().flat_map(|part| part.inputs()).filter(|&input| Store::keeps(rules, input));
+    let dependencies: BTreeSet<Table> = stored_inputs.map(|input| Job::making(rules, input).name).collect();
+
+    let mut rounds = Vec::new();
+    if request.depth < Depth::Dtm || job.is_cyclic() {
+        let round = Round::Values { with_dtz: request.depth >= Depth::Dtz };
+        rounds.push(RoundOfJobs { round, jobs: parts.clone() });
+    }
+    if request.depth == Depth::Dtm {
+        rounds.push(RoundOfJobs { round: Round::Scores, jobs: parts.clone() });
+    }
+    let seconds =
+        |round: &RoundOfJobs| -> f64 { round.jobs.iter().map(|job| job.seconds(round.round, kernel)).sum() };
+
+    let mut planned = PlannedJob {
+        name: job.name,
+        tables: parts.iter().rev().flat_map(|part| part.tables()).collect(),
+        dependencies: dependencies.into_iter().collect(),
+        memory: Schedule::new(&rounds, u64::MAX)?.memory,
+        disk: 0,
+        seconds: rounds.iter().map(seconds).sum(),
+        done: true,
     };
-    all.into_iter()
-        .filter(|job| Store::keeps(request.rules, job.0) || !read.contains(&job.0))
-        .map(describe)
-        .collect()
+    let store = request.store();
+    for &table in &planned.tables {
+        for stream in store.streams(table, request.depth) {
+            planned.disk += costs::on_disk(rules, table, stream);
+            planned.done &= store.has(table, stream);
+        }
+    }
+    Ok(planned)
+}
+
+/// The longest chain of dependent jobs that ends with some job.
+struct Chain<'a> {
+    last: &'a PlannedJob,
+    before_last: Option<Table>,
+    seconds: f64,
 }
 
 /// The chain of dependent jobs that takes the longest, first job first.
 pub fn critical_path(jobs: &[PlannedJob]) -> Vec<&PlannedJob> {
-    let mut chains: HashMap<Table, (f64, Vec<&PlannedJob>)> = HashMap::new();
-    let longest = |a: &&(f64, _), b: &&(f64, _)| a.0.total_cmp(&b.0);
+    let mut chains: HashMap<Table, Chain<'_>> = HashMap::new();
+    let by_time = |a: &&Chain<'_>, b: &&Chain<'_>| a.seconds.total_cmp(&b.seconds);
     for job in jobs {
-        let (seconds, mut chain) =
-            job.dependencies.iter().map(|name| &chains[name]).max_by(longest).cloned().unwrap_or_default();
-        chain.push(job);
-        chains.insert(job.name, (seconds + job.seconds, chain));
+        let longest = job.dependencies.iter().map(|name| &chains[name]).max_by(by_time);
+        let chain = Chain {
+            last: job,
+            before_last: longest.map(|chain| chain.last.name),
+            seconds: longest.map_or(0.0, |chain| chain.seconds) + job.seconds,
+        };
+        chains.insert(job.name, chain);
     }
-    jobs.iter()
-        .map(|job| &chains[&job.name])
-        .max_by(longest)
-        .map(|(_, chain)| chain.clone())
-        .unwrap_or_default()
+    let longest = jobs.iter().map(|job| &chains[&job.name]).max_by(by_time);
+    let backwards = std::iter::successors(longest, |chain| chains.get(&chain.before_last?));
+    let mut path: Vec<&PlannedJob> = backwards.map(|chain| chain.last).collect();
+    path.reverse();
+    path
 }

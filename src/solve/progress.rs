@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Forecast;
+use super::profile::Profile;
 use crate::game::Depth;
 
 /// A report from a running solve or repair. Each comes on the thread that started the work.
@@ -61,4 +62,13 @@ pub struct Solved {
     pub positions: u64,
     /// How long it took, with any checking and waiting.
     pub elapsed: Duration,
+    pub(super) profiles: Vec<Profile>,
+}
+
+impl Solved {
+    /// The wall time of each step of the solve, as lines for a person to read. With distances to mate
+    /// there is a second paragraph, for their round. Any release may change the steps.
+    pub fn profile(&self) -> String {
+        self.profiles.iter().map(Profile::to_string).collect::<Vec<_>>().join("\n")
+    }
 }

@@ -6,16 +6,22 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::costs::Forecast;
-use super::passes::Engine;
-use super::request::{Request, Scope, Work};
-use super::schedule::Step;
-use super::shelf::{Shelf, Solved};
-use super::writer::Writer;
+use super::held::{Held, Loadable};
+use super::jobs::Round;
+use super::passes::{SolvedScores, SolvedValues, Workspace};
+use super::profile::{Profile, Stage};
+use super::request::{Request, Scope};
+use super::schedule::{ScheduledJob, ScheduledRound};
+use super::work::{FileName, Work};
+use super::writer::{PackedFile, Writer};
 use crate::error::{Error, Result};
 use crate::game::Table;
 use crate::kernels::Kernel;
-use crate::storage::{Packed, Store, Stream, dtm, dtz, values};
+use crate::storage::{Store, Stream, dtm, dtz, values};
 use crate::tiles::{Layout, Plane, Values};
+
+/// How often a solve that waits for another asks whether it has ended.
+const LOCK_POLL: Duration = Duration::from_millis(50);
 
 /// What a solve tells its caller.
 #[derive(Clone, Copy, Debug)]
@@ -26,37 +32,35 @@ pub enum Event {
     /// A job begins, with this share of the work behind it.
     Solving {
         table: Table,
-        dtm: bool,
+        round: Round,
         done: f64,
     },
-    /// The job, a sliding pair, has settled the values of this ply.
-    Ply(u16),
+    /// The job, a cyclic one, has settled the values of another ply.
+    Ply,
 }
 
-/// The files of one job.
-type Files = Vec<(Table, Stream, Packed)>;
-
-struct Run<'a> {
-    engine: &'a Engine,
-    store: &'a Store,
-    writer: Writer,
-    report: &'a mut dyn FnMut(Event),
-    /// The forecast seconds of all jobs, and of those that have begun.
-    total: f64,
-    done: f64,
-    /// The files to write. A job may make others on the way, which are there already.
-    wanted: &'a BTreeSet<(Table, Stream)>,
+/// What a solve has done.
+pub struct Finished {
+    /// The forecast that it started with.
+    pub forecast: Forecast,
+    /// The time of each round.
+    pub profiles: Vec<Profile>,
 }
 
 impl Request {
-    /// Solves and writes what is not there yet, and gives the forecast that it started with.
-    pub fn run(&self, report: &mut dyn FnMut(Event)) -> Result<Forecast> {
+    /// What solving would take now, or the error with which it would be refused.
+    pub fn forecast(&self) -> Result<Forecast> {
+        Ok(Work::new(self)?.forecast)
+    }
+
+    /// Solves and writes what is not there yet.
+    pub fn run(&self, report: &mut dyn FnMut(Event)) -> Result<Finished> {
         let store = self.store();
         // Refuse before making a directory or waiting for one.
-        let mut work = self.work()?;
+        let mut work = Work::new(self)?;
         if work.files.is_empty() && store.prepare().is_err() {
             // All is there, in a directory that we cannot change.
-            return Ok(work.forecast);
+            return Ok(Finished { forecast: work.forecast, profiles: Vec::new() });
         }
         store.prepare()?;
         let mut lock = store.try_lock();
@@ -68,109 +72,137 @@ impl Request {
                 if self.stop.load(Ordering::Relaxed) {
                     return Err(Error::Interrupted);
                 }
-                std::thread::sleep(Duration::from_millis(50));
+                std::thread::sleep(LOCK_POLL);
                 lock = store.try_lock();
             }
             store.prepare()?;
             // The other solve may have done some of it.
-            work = self.work()?;
+            work = Work::new(self)?;
         }
+        report(Event::Planned(work.forecast));
+        self.run_rounds(&store, &work, report)
+    }
 
-        let Work { schedule, files, forecast } = work;
-        report(Event::Planned(forecast));
-        let engine = Engine::new(self.rules, Kernel::chosen()?, Arc::clone(&self.stop));
-        let steps =
-            schedule.phases.iter().flat_map(|(stream, steps)| steps.iter().map(move |step| (*stream, step)));
-        let total = steps.map(|(stream, step)| step.job.seconds(self.rules, stream, engine.kernel)).sum();
-        let writer = Writer::new(store.clone());
-        let mut run =
-            Run { engine: &engine, store: &store, writer, report, total, done: 0.0, wanted: &files };
-        for &(stream, ref steps) in &schedule.phases {
-            match stream {
-                Stream::Dtm => run.phase(stream, steps, Run::scores)?,
-                _ => run.phase(stream, steps, Run::values)?,
+    fn run_rounds(&self, store: &Store, work: &Work, report: &mut dyn FnMut(Event)) -> Result<Finished> {
+        let kernel = Kernel::chosen()?;
+        let seconds = |ScheduledRound { round, jobs }: &ScheduledRound| -> f64 {
+            jobs.iter().map(|scheduled| scheduled.job.seconds(*round, kernel)).sum()
+        };
+        let mut progress = Share { total: work.schedule.rounds.iter().map(seconds).sum(), begun: 0.0 };
+        let mut profiles = Vec::new();
+        for scheduled in work.schedule.rounds.iter().filter(|round| !round.jobs.is_empty()) {
+            let workspace = &Workspace::new(self.rules, kernel, Arc::clone(&self.stop));
+            let mut run =
+                Run { workspace, store, writer: Writer::new(store.clone()), wanted: &work.files, report };
+            match scheduled.round {
+                Round::Values { .. } => run.round(scheduled, &mut progress, Run::values)?,
+                Round::Scores => run.round(scheduled, &mut progress, Run::scores)?,
             }
+            profiles.push(workspace.stopwatch.profile());
         }
-        Ok(forecast)
+        Ok(Finished { forecast: work.forecast, profiles })
     }
 }
 
+/// The forecast seconds of all jobs, and of those that have begun.
+struct Share {
+    total: f64,
+    begun: f64,
+}
+
+/// One round under way.
+struct Run<'a> {
+    workspace: &'a Workspace,
+    store: &'a Store,
+    writer: Writer,
+    wanted: &'a BTreeSet<FileName>,
+    report: &'a mut dyn FnMut(Event),
+}
+
 impl<'a> Run<'a> {
-    fn phase<T: Solved>(
+    fn round<T: Loadable>(
         &mut self,
-        stream: Stream,
-        steps: &[Step],
-        solve: fn(&mut Self, &Step, &mut Shelf<'a, T>) -> Result<Files>,
+        ScheduledRound { round, jobs }: &ScheduledRound,
+        progress: &mut Share,
+        solve: fn(&mut Self, &ScheduledJob, &mut Held<'a, T>) -> Result<Vec<PackedFile>>,
     ) -> Result<()> {
-        let mut shelf = Shelf::new(self.engine, self.store);
-        for step in steps {
-            (self.report)(Event::Solving {
-                table: step.job.0,
-                dtm: stream == Stream::Dtm,
-                done: self.done / self.total,
-            });
-            self.done += step.job.seconds(self.engine.rules, stream, self.engine.kernel);
-            shelf.make_room(step)?;
-            let mut files = solve(self, step, &mut shelf)?;
-            files.retain(|&(table, stream, _)| self.wanted.contains(&(table, stream)));
+        let mut held = Held::new(self.workspace, self.store);
+        for scheduled in jobs {
+            let done = progress.begun / progress.total;
+            (self.report)(Event::Solving { table: scheduled.job.name, round: *round, done });
+            progress.begun += scheduled.job.seconds(*round, self.workspace.kernel);
+            held.make_room(scheduled)?;
+            let mut files = solve(self, scheduled, &mut held)?;
+            files.retain(|file| self.wanted.contains(&file.name));
             // Whoever finds a table's values during a solve then finds its distances too.
-            files.sort_by_key(|&(_, stream, _)| stream == Stream::Values);
-            self.writer.start(files)?;
+            let (values, distances): (Vec<_>, Vec<_>) =
+                files.into_iter().partition(|file| file.name.stream == Stream::Values);
+            self.writer.start(distances.into_iter().chain(values).collect())?;
         }
-        self.writer.finish()
+        self.workspace.stopwatch.time(Stage::WaitingForDisk, || self.writer.finish())
     }
 
-    fn values(&mut self, step: &Step, shelf: &mut Shelf<'a, Values>) -> Result<Files> {
-        let (engine, table) = (self.engine, step.job.0);
-        let with_dtz = step.job.tables().into_iter().any(|table| self.wanted.contains(&(table, Stream::Dtz)));
-        let mut fetch = |input: Table| shelf.take(step, input, || self.writer.wait_for(input));
-        let solved = if table.is_sliding() {
-            engine.sliding_values(table, with_dtz, &mut fetch, &mut |ply, _| {
-                (self.report)(Event::Ply(ply));
-                Ok(())
-            })?
-        } else {
-            vec![(table, engine.placing_values(table, &mut fetch)?, Default::default())]
-        };
-        self.writer.make_room()?;
-        let mut files = Files::new();
-        for (table, values, distances) in solved {
-            let mut packed = values::pack(engine.kernel, &values, Store::keeps(engine.rules, table));
-            (packed.stats.longest_win, packed.stats.longest_loss) =
-                (distances.longest_win, distances.longest_loss);
+    fn values(&mut self, scheduled: &ScheduledJob, held: &mut Held<'a, Values>) -> Result<Vec<PackedFile>> {
+        let workspace = self.workspace;
+        let stopwatch = &workspace.stopwatch;
+        let wants_dtz = |table| self.wanted.contains(&FileName { table, stream: Stream::Dtz });
+        let with_dtz = scheduled.job.tables().into_iter().any(wants_dtz);
+        let mut fetch = |input: Table| held.take(scheduled, input, || self.writer.wait_for(input));
+        let solved = workspace.solve_values(scheduled.job.name, with_dtz, &mut fetch, &mut |_, _| {
+            (self.report)(Event::Ply);
+            Ok(())
+        })?;
+
+        stopwatch.time(Stage::WaitingForDisk, || self.writer.make_room())?;
+        let mut files = Vec::new();
+        for SolvedValues { table, values, distances } in solved {
+            let keep = Store::keeps(workspace.rules, table);
+            let mut packed =
+                stopwatch.time(Stage::PackingValues, || values::pack(workspace.kernel, &values, keep));
+            packed.stats.longest_win = distances.longest_win;
+            packed.stats.longest_loss = distances.longest_loss;
             if with_dtz {
-                files.push((
+                let pack =
+                    || dtz::pack(workspace.kernel, Layout::of(table), distances.deep_wins, packed.summary());
+                files.push(PackedFile::new(
                     table,
                     Stream::Dtz,
-                    dtz::pack(engine.kernel, Layout::of(table), &distances.deep_wins, &packed),
+                    stopwatch.time(Stage::PackingDistances, pack),
                 ));
             }
-            files.push((table, Stream::Values, packed));
-            shelf.put(step, table, Arc::new(values));
+            files.push(PackedFile::new(table, Stream::Values, packed));
+            held.put(scheduled, table, Arc::new(values));
         }
         Ok(files)
     }
 
-    fn scores(&mut self, step: &Step, shelf: &mut Shelf<'a, Plane>) -> Result<Files> {
-        let (engine, store, table) = (self.engine, self.store, step.job.0);
-        let mut fetch = |input: Table| shelf.take(step, input, || self.writer.wait_for(input));
-        let solved = if table.is_sliding() {
-            let mut own_values =
-                |table: Table| Values::load(engine, &|stream| store.require(table, stream)).map(Arc::new);
-            engine.sliding_scores(table, &mut own_values, &mut fetch)?
-        } else {
-            vec![(table, engine.placing_scores(table, &mut fetch)?)]
-        };
-        self.writer.make_room()?;
-        let mut files = Files::new();
-        for (table, scores) in solved {
-            let values = store.require(table, Stream::Values)?;
-            files.push((
-                table,
-                Stream::Dtm,
-                dtm::pack(engine.kernel, &scores, &values, Store::keeps(engine.rules, table)),
-            ));
-            shelf.put(step, table, Arc::new(scores));
+    fn scores(&mut self, scheduled: &ScheduledJob, held: &mut Held<'a, Plane>) -> Result<Vec<PackedFile>> {
+        let workspace = self.workspace;
+        let stopwatch = &workspace.stopwatch;
+        let store = self.store;
+        let mut fetch = |input: Table| held.take(scheduled, input, || self.writer.wait_for(input));
+        let mut own_values =
+            |table| Values::load(workspace, &|stream| store.require(table, stream)).map(Arc::new);
+        let solved = workspace.solve_scores(scheduled.job.name, &mut own_values, &mut fetch)?;
+
+        stopwatch.time(Stage::WaitingForDisk, || self.writer.make_room())?;
+        let mut files = Vec::new();
+        for SolvedScores { table, scores } in solved {
+            let keep = Store::keeps(workspace.rules, table);
+            let name = FileName { table, stream: Stream::Values };
+            let of_values = if !scheduled.job.is_cyclic() && self.wanted.contains(&name) {
+                let packed = stopwatch
+                    .time(Stage::PackingValues, || values::pack_scores(workspace.kernel, &scores, keep));
+                let summary = packed.summary();
+                files.push(PackedFile { name, packed });
+                summary
+            } else {
+                store.require(table, Stream::Values)?.summary()
+            };
+            let packed = stopwatch
+                .time(Stage::PackingDistances, || dtm::pack(workspace.kernel, &scores, of_values, keep));
+            files.push(PackedFile::new(table, Stream::Dtm, packed));
+            held.put(scheduled, table, Arc::new(scores));
         }
         Ok(files)
     }

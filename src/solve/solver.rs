@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use super::progress::{Progress, Solved};
 use super::repair::Repair;
+use super::run::Finished;
 use super::{Event, Forecast, Request, Scope};
 use crate::error::Result;
 use crate::game::{Depth, Rules, Table};
@@ -204,17 +205,22 @@ impl Solver {
     ) -> Result<Solved> {
         let request = self.with_budget(request);
         let mut current_table = None;
-        let forecast = request.run(&mut |event| match event {
+        let Finished { forecast, profiles } = request.run(&mut |event| match event {
             Event::Waiting => report(Progress::Waiting),
             Event::Planned(forecast) => report(Progress::Planned(forecast)),
-            Event::Solving { table, dtm, done } => {
-                let depth = if dtm { Depth::Dtm } else { request.depth.min(Depth::Dtz) };
+            Event::Solving { table, round, done } => {
+                let depth = round.depth();
                 let progress = Progress::Solving { table: table.to_string(), depth, done };
                 current_table = Some(progress.clone());
                 report(progress);
             }
-            Event::Ply(_) => current_table.iter().cloned().for_each(&mut *report),
+            Event::Ply => current_table.iter().cloned().for_each(&mut *report),
         })?;
-        Ok(Solved { tables: forecast.tables, positions: forecast.positions, elapsed: started.elapsed() })
+        Ok(Solved {
+            tables: forecast.tables,
+            positions: forecast.positions,
+            elapsed: started.elapsed(),
+            profiles,
+        })
     }
 }

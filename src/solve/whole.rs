@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
-use super::passes::Engine;
-use super::shelf::Solved;
+use super::held::Loadable;
+use super::passes::Workspace;
 use crate::error::Result;
 use crate::game::board::bits;
 use crate::game::{Depth, Table, Value, Verdict};
@@ -24,24 +24,16 @@ pub struct WholeTable {
 impl WholeTable {
     /// Loads a table with the distances up to `depth`, all of which must be solved.
     pub fn load(store: &Store, table: Table, depth: Depth) -> Result<WholeTable> {
-        for stream in Stream::of(store.rules(), table, depth) {
+        for stream in store.streams(table, depth) {
             store.require(table, stream)?;
         }
-        // Each part has an engine of its own, so that its working memory goes before the next begins.
         let kernel = Kernel::chosen()?;
-        let engine = || Engine::new(store.rules(), kernel, Arc::default());
-        let dtz = (depth >= Depth::Dtz && table.is_sliding())
-            .then(|| all_dtz(&engine(), store, table))
-            .transpose()?;
-        let scores = (depth == Depth::Dtm)
-            .then(|| obtain(&engine(), store, table, Engine::placing_scores))
-            .transpose()?;
-        Ok(WholeTable {
-            kernel,
-            values: obtain(&engine(), store, table, Engine::placing_values)?,
-            dtz,
-            scores,
-        })
+        // Each part has a workspace of its own, so that its working memory goes before the next begins.
+        let loader = || Loader { workspace: Workspace::new(store.rules(), kernel, Arc::default()), store };
+        let has_dtz = depth >= Depth::Dtz && table.is_cyclic(store.rules());
+        let dtz = has_dtz.then(|| loader().dtz(table)).transpose()?;
+        let scores = (depth == Depth::Dtm).then(|| loader().scores(table)).transpose()?;
+        Ok(WholeTable { kernel, values: loader().values(table)?, dtz, scores })
     }
 
     /// The number of parts, each of at most 370,000 classes.
@@ -51,7 +43,8 @@ impl WholeTable {
 
     /// Visits one arrangement of each class of symmetric positions in a part, in a fixed order.
     pub fn for_each_class(&self, part: usize, mut visit: impl FnMut([u32; 2], Verdict)) {
-        let (rings, block) = (self.layout().rings, &self.layout().blocks[part]);
+        let rings = self.layout().rings;
+        let block = &self.layout().blocks[part];
         for spot in self.kernel.list(block, &block.all_first_copies(rings)) {
             visit(block.pieces(rings, spot), self.at(Place { block, spot }));
         }
@@ -71,63 +64,94 @@ impl WholeTable {
             Value::Draw => Verdict::DRAW,
             value => Verdict {
                 dtz: self.dtz.as_ref().map(|dtz| dtz.get(place)),
-                dtm: self.scores.as_ref().and_then(|scores| score::meaning(scores.get(place)).1),
+                dtm: self.scores.as_ref().and_then(|scores| score::plies_to_mate(scores.get(place))),
                 ..Verdict::plain(value)
             },
         }
     }
 }
 
-type PlacingPass<T> = fn(&Engine, Table, super::passes::Fetch<'_, T>) -> Result<T>;
+/// Loads a stored table, or solves a derived one from the tables that it leads to.
+struct Loader<'a> {
+    workspace: Workspace,
+    store: &'a Store,
+}
 
-/// Loads a stored table, or places a derived one from its successors.
-fn obtain<T: Solved>(engine: &Engine, store: &Store, table: Table, place: PlacingPass<T>) -> Result<T> {
-    if store.require(table, Stream::Values)?.is_derived() {
-        place(engine, table, &mut |next| obtain(engine, store, next, place).map(Arc::new))
-    } else {
-        T::load(engine, &|stream| store.require(table, stream))
+impl Loader<'_> {
+    fn values(&self, table: Table) -> Result<Values> {
+        if !self.store.require(table, Stream::Values)?.is_derived() {
+            return Values::load(&self.workspace, &|stream| self.store.require(table, stream));
+        }
+        let mut solved = self.workspace.solve_values(
+            table,
+            false,
+            &mut |next| self.values(next).map(Arc::new),
+            &mut |_, _| Ok(()),
+        )?;
+        Ok(solved.swap_remove(0).values)
+    }
+
+    fn scores(&self, table: Table) -> Result<Plane> {
+        if !self.store.require(table, Stream::Values)?.is_derived() {
+            return Plane::load(&self.workspace, &|stream| self.store.require(table, stream));
+        }
+        let mut values = |next| self.values(next).map(Arc::new);
+        let mut solved =
+            self.workspace.solve_scores(table, &mut values, &mut |next| self.scores(next).map(Arc::new))?;
+        Ok(solved.swap_remove(0).scores)
+    }
+
+    /// Solves a cyclic table again, noting the ply at which each position is settled.
+    fn dtz(&self, table: Table) -> Result<Plane> {
+        let layout = Layout::of(table);
+        let stats = *self.store.require(table, Stream::Values)?.stats();
+        let longest = stats
+            .longest_win
+            .into_iter()
+            .chain(stats.longest_loss)
+            .map(|longest| longest.plies)
+            .max()
+            .unwrap_or(0);
+        let mut dtz = self.workspace.plane(layout, longest.max(1).ilog2() as usize + 1)?;
+        let mut settled = self.workspace.plane(layout, 1)?;
+        let mut note_ply = |ply: u16, values: &Values| {
+            if ply <= longest {
+                sweep(layout, [dtz.part(), settled.part()], |block, [mut dtz, mut settled]| {
+                    note_settled(
+                        ply,
+                        values.lost.block(block),
+                        values.unwon.block(block),
+                        &mut settled,
+                        &mut dtz,
+                    );
+                });
+            }
+            Ok(())
+        };
+        self.workspace.solve_values(
+            table,
+            false,
+            &mut |next| self.values(next).map(Arc::new),
+            &mut note_ply,
+        )?;
+        Ok(dtz)
     }
 }
 
-/// Solves a sliding table again, noting the ply at which each position is settled.
-fn all_dtz(engine: &Engine, store: &Store, table: Table) -> Result<Plane> {
-    let (layout, stats) = (Layout::of(table), *store.require(table, Stream::Values)?.stats());
-    let longest = stats
-        .longest_win
-        .into_iter()
-        .chain(stats.longest_loss)
-        .map(|longest| longest.plies)
-        .max()
-        .unwrap_or(0);
-    let mut dtz = engine.plane(layout, longest.max(1).ilog2() as usize + 1)?;
-    let mut settled = engine.plane(layout, 1)?;
-    let mut note = |ply: u16, values: &Values| {
-        let note_block = |(): &(), block: &_, [dtz, settled]: [&mut [Strip]; 2]| {
-            let (lost, unwon) = (values.lost.block(block), values.unwon.block(block));
-            if ply == 0 {
-                dtz.fill(Strip::EMPTY);
-                return settled.copy_from_slice(lost);
-            }
-            let (dtz, settled) = (Strip::tiles_mut(dtz), Strip::tiles_mut(settled));
-            for (at, (lost, unwon)) in Strip::tiles(lost).iter().zip(Strip::tiles(unwon)).enumerate() {
-                let fresh = (lost | !unwon) & !settled[at];
-                if fresh != 0 {
-                    settled[at] |= fresh;
-                    bits(ply).for_each(|bit| dtz[bit * settled.len() + at] |= fresh);
-                }
-            }
-        };
-        if ply > longest {
-            Ok(())
-        } else {
-            sweep(layout, [&mut dtz, &mut settled], |_| Ok(()), note_block).map(drop)
+/// Gives the DTZ `ply` to the positions of a block that are won or lost now, but not yet `settled`.
+fn note_settled(ply: u16, lost: &[Strip], unwon: &[Strip], settled: &mut [Strip], dtz: &mut [Strip]) {
+    if ply == 0 {
+        // The wins that show already belong to ply 1.
+        dtz.fill(Strip::EMPTY);
+        return settled.copy_from_slice(lost);
+    }
+    let dtz = Strip::tiles_mut(dtz);
+    let settled = Strip::tiles_mut(settled);
+    for (at, (lost, unwon)) in Strip::tiles(lost).iter().zip(Strip::tiles(unwon)).enumerate() {
+        let fresh = (lost | !unwon) & !settled[at];
+        if fresh != 0 {
+            settled[at] |= fresh;
+            bits(ply).for_each(|bit| dtz[bit * settled.len() + at] |= fresh);
         }
-    };
-    engine.sliding_values(
-        table,
-        false,
-        &mut |input| obtain(engine, store, input, Engine::placing_values).map(Arc::new),
-        &mut note,
-    )?;
-    Ok(dtz)
+    }
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::thread::{self, JoinHandle};
 
+use super::work::FileName;
 use crate::error::{Error, Result};
 use crate::game::Table;
 use crate::storage::{Packed, Store, Stream};
@@ -11,6 +12,18 @@ use crate::storage::{Packed, Store, Stream};
 const MOST_PENDING: usize = 8;
 const MOST_PENDING_BYTES: usize = 16 << 20;
 
+pub struct PackedFile {
+    pub name: FileName,
+    pub packed: Packed,
+}
+
+impl PackedFile {
+    pub fn new(table: Table, stream: Stream, packed: Packed) -> PackedFile {
+        PackedFile { name: FileName { table, stream }, packed }
+    }
+}
+
+/// One job's files, on their way to the disk.
 struct Pending {
     tables: Vec<Table>,
     bytes: usize,
@@ -28,12 +41,14 @@ impl Writer {
     }
 
     /// Starts writing one job's files, in this order.
-    pub fn start(&mut self, files: Vec<(Table, Stream, Packed)>) -> Result<()> {
-        let (tables, bytes) =
-            (files.iter().map(|file| file.0).collect(), files.iter().map(|file| file.2.bytes()).sum());
+    pub fn start(&mut self, files: Vec<PackedFile>) -> Result<()> {
+        let tables = files.iter().map(|file| file.name.table).collect();
+        let bytes = files.iter().map(|file| file.packed.bytes()).sum();
         let store = self.store.clone();
         let write = move || {
-            files.into_iter().try_for_each(|(table, stream, packed)| store.write(table, stream, &packed))
+            files
+                .into_iter()
+                .try_for_each(|file| store.write(file.name.table, file.name.stream, &file.packed))
         };
         let thread = thread::Builder::new().spawn(write).map_err(Error::at(self.store.root()))?;
         self.pending.push_back(Pending { tables, bytes, thread });

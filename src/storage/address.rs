@@ -9,8 +9,8 @@ use std::sync::OnceLock;
 use super::RUN;
 use crate::game::{MOST_MEN, Table};
 use crate::kernels::prefetch;
-use crate::tiles::turns::QUOTIENT;
-use crate::tiles::{Block, Layout, Place, Rings, Shape, Spot};
+
+use crate::tiles::{Block, Classified, Layout, Place, Rings, Shape, Spot};
 
 /// A run has [`RUN`] strips of eight tiles.
 const TILES_IN_RUN: usize = 8 * RUN;
@@ -36,13 +36,10 @@ pub struct Address {
 impl Address {
     /// From the mover's and the opponent's points, which must have the table's counts.
     #[inline(always)]
-    pub fn of(table: Table, [mover, opponent]: [u32; 2]) -> Address {
+    pub fn of(table: Table, pieces: [u32; 2]) -> Address {
         let rings = Rings::get();
-        let ring = |shift: u32| rings.classify([(mover >> shift) as u8, (opponent >> shift) as u8]);
-        let middle = ring(8);
-        // A position and its mirror have one place, in which the lesser ring is the outer one.
-        let outer = ring(0).min(ring(16));
-        let inner = ring(0).max(ring(16));
+        let board = Classified::new(rings, pieces);
+        let Classified { outer, middle, inner } = board;
         let first_run = &first_runs(table)[usize::from(middle.orbit())][usize::from(outer.class())];
         prefetch(first_run);
 
@@ -53,13 +50,10 @@ impl Address {
             shape: Shape { rows: rings.class(outer.class()).size, columns: rings.class(inner.class()).size },
             // Where the block lies in a plane does not matter to a file.
             number: 0,
-            unit: 0,
-            in_unit: 0,
+
             start: 0,
         };
-        let relative = &QUOTIENT[middle.turn()];
-        let bit = relative[outer.turn()] * 8 + relative[inner.turn()];
-        let spot = Spot::new(block, outer.index(), inner.index(), usize::from(bit % 64));
+        let spot = Spot::new(outer.index(), inner.index(), board.bit());
         let place = Place { block, spot }.first_copy(rings);
         Address { first_run, tile_in_block: place.tile() as u16, bit: place.spot.bit() as u8 }
     }

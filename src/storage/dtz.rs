@@ -3,23 +3,26 @@
 //! They are a few percent of a table. Every other distance follows by a short search, which
 //! `probe` does. A run is the set of its deep wins, then their distances in a ladder code.
 
-use rayon::prelude::*;
 use twox_hash::XxHash3_64;
 
-use super::bitstream::{BitWriter, bits_at, ones};
-use super::file::{PackedBlock, fingerprint};
+use super::bitstream::ones;
+use super::packed::{PackedBlock, ValuesSummary, fingerprint};
 use super::sets::{SetWriter, Sets};
-use super::{Packed, RUN, TableFile};
+use super::{Packed, RUN, TableFile, ladder};
 use crate::error::Result;
-use crate::game::board::bits;
 use crate::kernels::{Kernel, Lanes, Simd, dispatch};
+use crate::parallel;
 use crate::tiles::{Block, Layout, Place, Scratch, Spot, Strip};
 
-/// Each rung holds the next `2^width` numbers. The widths fit how fast the wins thin out.
-const RUNG_WIDTHS: [u32; 7] = [0, 0, 1, 2, 3, 5, 13];
-
-/// The number of DTZ 0. Even distances are rare, so they come after all the odd ones.
+/// The ladder's number for DTZ 0. Even distances are rare, so they come after all the odd ones.
 const FIRST_EVEN: u16 = 4096;
+
+/// The wins of a table that have one DTZ.
+pub struct DeepWins {
+    pub dtz: u16,
+    /// Their first copies.
+    pub by_block: Vec<Vec<Spot>>,
+}
 
 /// Whether wins with this DTZ are stored.
 pub fn is_deep(dtz: u16) -> bool {
@@ -34,26 +37,11 @@ fn dtz_of(number: u16) -> u16 {
     if number < FIRST_EVEN { 2 * number + 5 } else { 2 * (number - FIRST_EVEN) }
 }
 
-/// Codes the deep wins of a table, given as first copies by DTZ and unit, to go with `values`.
-pub fn pack(kernel: Kernel, layout: &Layout, deep_wins: &[(u16, Vec<Vec<Spot>>)], values: &Packed) -> Packed {
-    let pack_unit = |number: usize| {
-        let blocks = layout.blocks_of(&layout.units[number]);
-        let mut counts = vec![0; blocks.len()];
-        deep_wins.iter().flat_map(|(_, lists)| &lists[number]).for_each(|spot| counts[spot.block()] += 1);
-        let mut by_block: Vec<Vec<(Spot, u16)>> = counts.into_iter().map(Vec::with_capacity).collect();
-        for (dtz, lists) in deep_wins {
-            lists[number].iter().for_each(|&spot| by_block[spot.block()].push((spot, *dtz)));
-        }
-        blocks
-            .par_iter()
-            .zip(by_block)
-            .map(|(block, wins)| dispatch!(kernel, simd => pack_block(simd, block, &wins)))
-    };
-    Packed::new(
-        (0..layout.units.len()).into_par_iter().flat_map(pack_unit).collect(),
-        Some(values.fingerprint),
-        values.stats,
-    )
+/// Codes the deep wins of a table, to go with its values.
+pub fn pack(kernel: Kernel, layout: &Layout, deep_wins: Vec<DeepWins>, values: ValuesSummary) -> Packed {
+    let blocks =
+        parallel::map(&layout.blocks, |block| dispatch!(kernel, simd => pack_block(simd, block, &deep_wins)));
+    Packed::new(blocks, Some(values.fingerprint), values.stats)
 }
 
 /// The DTZ at the first copy of a position, if that is a deep win.
@@ -63,15 +51,15 @@ pub fn get(file: &TableFile, place: Place<'_>) -> Result<Option<u16>> {
     let sets = Sets::new(run);
     let Some(bit) = sets.find(tile / 8, tile % 8, place.spot.bit()) else { return Ok(None) };
     let (literals, ladder) = sets.literals();
-    let number = climb(ladder, ones(literals, 0, 8 * literals.len()), ones(literals, 0, bit));
-    number.map(|number| Some(dtz_of(number))).ok_or_else(|| file.malformed())
+    let wins = ones(literals, 0, 8 * literals.len());
+    let wins_before = ones(literals, 0, bit);
+    ladder::get(ladder, wins, wins_before).map(|number| Some(dtz_of(number))).ok_or_else(|| file.malformed())
 }
 
 /// The fingerprint of what a file decodes to.
 pub fn decoded_fingerprint(kernel: Kernel, file: &TableFile) -> Result<u64> {
-    let hashes =
-        file.layout().blocks.par_iter().map(|block| dispatch!(kernel, simd => hash_block(simd, file, block)));
-    Ok(fingerprint(hashes.collect::<Result<Vec<u64>>>()?.into_iter()))
+    let hash_block = |block| dispatch!(kernel, simd => hash_block(simd, file, block));
+    Ok(fingerprint(parallel::try_map(&file.layout().blocks, hash_block)?.into_iter()))
 }
 
 /// The hash of a block's deep wins, as a plane, and of their distances in the plane's order.
@@ -81,89 +69,47 @@ fn hash(wins: &mut [Strip], distances: &mut [u16]) -> u64 {
     XxHash3_64::oneshot(bytemuck::cast_slice(wins)) ^ XxHash3_64::oneshot(bytemuck::cast_slice(distances))
 }
 
-/// For each rung, a bit for each number still climbing that says whether it goes higher, and
-/// then the offsets of those that stay. Reading one number takes only counting.
 #[inline(always)]
-fn write_ladder<S: Simd>(simd: S, climbing: &mut Vec<u16>, out: &mut Vec<u8>) {
-    let (mut writer, mut lowest, mut flags) = (BitWriter::new(out), 0, [0u64; 8 * RUN]);
-    for width in RUNG_WIDTHS {
-        let next_rung = lowest + (1 << width);
-        for (higher, numbers) in flags.iter_mut().zip(climbing.chunks(64)) {
-            let mut above = Strip::EMPTY;
-            for (above, &number) in bytemuck::bytes_of_mut(&mut above).iter_mut().zip(numbers) {
-                *above = u8::from(number >= next_rung);
-            }
-            *higher = Lanes::load(simd, &above).nonzero_bytes();
-            writer.write(*higher, numbers.len() as u32);
-        }
-        let (mut kept, count) = (0, climbing.len());
-        for (start, &higher) in (0..count).step_by(64).zip(&flags) {
-            if width > 0 {
-                for bit in bits(!higher & u64::MAX >> (start + 64).saturating_sub(count)) {
-                    writer.write(u64::from(climbing[start + bit] - lowest), width);
-                }
-            }
-            for bit in bits(higher) {
-                climbing[kept] = climbing[start + bit];
-                kept += 1;
-            }
-        }
-        climbing.truncate(kept);
-        lowest = next_rung;
-    }
-    writer.finish();
-}
-
-/// Number `index` of a ladder of `count`.
-#[inline(always)]
-fn climb(ladder: &[u8], mut count: usize, mut index: usize) -> Option<u16> {
-    let (mut start, mut lowest) = (0, 0);
-    for width in RUNG_WIDTHS {
-        if index >= count {
-            break;
-        }
-        let higher_before = ones(ladder, start, index);
-        if bits_at(ladder, start + index, 1) == 0 {
-            return Some(
-                lowest
-                    + bits_at(ladder, start + count + (index - higher_before) * width as usize, width) as u16,
-            );
-        }
-        let higher = higher_before + ones(ladder, start + index, count - index);
-        start += count + (count - higher) * width as usize;
-        (count, index, lowest) = (higher, higher_before, lowest + (1 << width));
-    }
-    None
-}
-
-#[inline(always)]
-fn pack_block<S: Simd>(simd: S, block: &Block, wins: &[(Spot, u16)]) -> PackedBlock {
+fn pack_block<S: Simd>(simd: S, block: &Block, deep_wins: &[DeepWins]) -> PackedBlock {
+    let number = usize::from(block.number);
     let mut plane = Scratch::empty(block.shape.strips());
     let tiles = Strip::tiles_mut(&mut plane);
-    for &(spot, _) in wins {
-        tiles[Place { block, spot }.tile()] |= 1 << spot.bit();
-    }
-    // A win's place in the plane's order is the number of bits before it, so none needs sorting.
-    let mut before = vec![0; tiles.len() + 1];
-    for (tile, bits) in tiles.iter().enumerate() {
-        before[tile + 1] = before[tile] + bits.count_ones();
-    }
-    let mut distances = vec![0; wins.len()];
-    for &(spot, dtz) in wins {
-        let tile = Place { block, spot }.tile();
-        distances[(before[tile] + (tiles[tile] & ((1 << spot.bit()) - 1)).count_ones()) as usize] = dtz;
+    for wins in deep_wins {
+        for &spot in &wins.by_block[number] {
+            tiles[block.tile(spot)] |= 1 << spot.bit();
+        }
     }
 
-    let (mut packed, mut sets, mut numbers) = (PackedBlock::default(), SetWriter::new(), Vec::new());
+    // A win's place in the plane's order is the number of bits before it, so none needs sorting.
+    let mut wins_before = Vec::with_capacity(tiles.len() + 1);
+    let mut total = 0;
+    for tile in &*tiles {
+        wins_before.push(total);
+        total += tile.count_ones();
+    }
+    wins_before.push(total);
+    let mut distances = vec![0; total as usize];
+    for wins in deep_wins {
+        for &spot in &wins.by_block[number] {
+            let tile = block.tile(spot);
+            let before_in_tile = (tiles[tile] & ((1 << spot.bit()) - 1)).count_ones();
+            distances[(wins_before[tile] + before_in_tile) as usize] = wins.dtz;
+        }
+    }
+
+    let mut packed = PackedBlock::default();
+    let mut sets = SetWriter::new();
+    let mut numbers = Vec::new();
     for (index, run) in plane.chunks(RUN).enumerate() {
-        let (start, end) = (before[8 * RUN * index] as usize, before[8 * (RUN * index + run.len())] as usize);
+        let start = wins_before[8 * RUN * index] as usize;
+        let end = wins_before[8 * (RUN * index + run.len())] as usize;
         if start < end {
             for strip in run {
                 sets.push(simd, Lanes::load(simd, strip));
             }
             sets.finish(&mut packed.bytes);
             numbers.extend(distances[start..end].iter().map(|&dtz| number_of(dtz)));
-            write_ladder(simd, &mut numbers, &mut packed.bytes);
+            ladder::write(simd, &mut numbers, &mut packed.bytes);
         }
         packed.end_run();
     }
@@ -174,39 +120,19 @@ fn pack_block<S: Simd>(simd: S, block: &Block, wins: &[(Spot, u16)]) -> PackedBl
 
 #[inline(always)]
 fn hash_block<S: Simd>(simd: S, file: &TableFile, block: &Block) -> Result<u64> {
-    let (mut plane, mut distances) = (Scratch::unwritten(block.shape.strips()), Vec::new());
+    let mut plane = Scratch::unwritten(block.shape.strips());
+    let mut numbers = Vec::new();
     for (index, strips) in plane.chunks_mut(RUN).enumerate() {
         let mut sets = Sets::new(file.run(block, index)?);
         let (_, ladder) = sets.literals();
         for strip in strips.iter_mut() {
             *strip = sets.next(simd).strip();
         }
-        let first = distances.len();
-        distances.resize(
-            first + Strip::tiles(strips).iter().map(|tile| tile.count_ones() as usize).sum::<usize>(),
-            0,
-        );
-        read_ladder(ladder, &mut distances[first..]);
+        let wins: usize = Strip::tiles(strips).iter().map(|tile| tile.count_ones() as usize).sum();
+        let first = numbers.len();
+        numbers.resize(first + wins, 0);
+        ladder::read_all(ladder, &mut numbers[first..]);
     }
+    let mut distances: Vec<u16> = numbers.into_iter().map(dtz_of).collect();
     Ok(hash(&mut plane, &mut distances))
-}
-
-/// Decodes a whole ladder, rung by rung.
-#[inline(always)]
-fn read_ladder(ladder: &[u8], distances: &mut [u16]) {
-    let mut climbing: Vec<usize> = (0..distances.len()).collect();
-    let (mut start, mut lowest) = (0, 0);
-    for width in RUNG_WIDTHS {
-        let (mut offset, mut higher) = (start + climbing.len(), Vec::new());
-        for indices in climbing.chunks(64) {
-            let flags = bits_at(ladder, start, indices.len() as u32);
-            higher.extend(bits(flags).map(|bit| indices[bit]));
-            for bit in bits(!flags).take_while(|&bit| bit < indices.len()) {
-                distances[indices[bit]] = dtz_of(lowest + bits_at(ladder, offset, width) as u16);
-                offset += width as usize;
-            }
-            start += indices.len();
-        }
-        (climbing, start, lowest) = (higher, offset, lowest + (1 << width));
-    }
 }

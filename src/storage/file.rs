@@ -11,8 +11,7 @@ use super::fault::Fault;
 use super::header::{Codec, Frame, Header};
 use super::identity::Identity;
 use super::mapping::{self, CheckedBody};
-use super::packed::OFFSET_BYTES;
-pub(super) use super::packed::{PackedBlock, fingerprint};
+use super::packed::{OFFSET_BYTES, ValuesSummary};
 use super::stats::Stats;
 use crate::error::{Error, Result};
 use crate::parallel;
@@ -70,6 +69,11 @@ impl TableFile {
     #[inline(always)]
     pub fn layout(&self) -> &'static Layout {
         self.layout.get_or_init(|| Layout::of(self.header.identity.table()))
+    }
+
+    /// Of a file of values.
+    pub fn summary(&self) -> ValuesSummary {
+        ValuesSummary { fingerprint: self.fingerprint(), stats: *self.stats() }
     }
 
     pub fn stats(&self) -> &Stats {

@@ -27,6 +27,7 @@ mod file;
 mod folder;
 mod header;
 mod identity;
+mod ladder;
 mod mapping;
 mod packed;
 mod published;
@@ -46,7 +47,7 @@ mod wire;
 
 pub use advice::Needed;
 pub use check::{FileCheck, check_files};
-pub use dtz::is_deep;
+pub use dtz::{DeepWins, is_deep};
 pub use file::TableFile;
 pub use packed::Packed;
 pub use reading::{BATCH, Batch, Reading};

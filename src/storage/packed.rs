@@ -41,6 +41,13 @@ pub struct Packed {
     pub stats: Stats,
 }
 
+/// What a file of distances repeats from the values that it goes with.
+#[derive(Clone, Copy)]
+pub struct ValuesSummary {
+    pub fingerprint: u64,
+    pub stats: Stats,
+}
+
 /// The fingerprint of a stream, from the hashes of its blocks.
 pub fn fingerprint(hashes: impl Iterator<Item = u64>) -> u64 {
     XxHash3_64::oneshot(&hashes.flat_map(u64::to_le_bytes).collect::<Vec<u8>>())
@@ -52,6 +59,10 @@ impl Packed {
         let fingerprint = fingerprint(blocks.iter().map(|block| block.hash));
         blocks.retain(|block| !block.ends.is_empty());
         Packed { blocks, fingerprint, values_fingerprint: values_fingerprint.unwrap_or(fingerprint), stats }
+    }
+
+    pub fn summary(&self) -> ValuesSummary {
+        ValuesSummary { fingerprint: self.values_fingerprint, stats: self.stats }
     }
 
     /// The size of the body: the run index and the runs.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bitstream::{BitWriter, bits_at, ones};
-use super::{Stats, Store, Stream, dtm, dtz, is_deep, values};
+use super::{DeepWins, Stats, Store, Stream, dtm, dtz, is_deep, values};
 use crate::game::{Depth, Rules, Table, Value, Verdict};
 use crate::kernels::Kernel;
 use crate::tiles::{Layout, Place, Plane, Pool, Spot, Strip, score};
@@ -18,35 +18,48 @@ pub fn write_table(
 ) {
     let layout = Layout::of(table);
     let mut scores = Plane::unwritten(&Pool::default(), layout, score::BITS).unwrap();
-    scores.strips.fill(Strip::EMPTY);
+    let mut strips = scores.part();
+    strips.fill(Strip::EMPTY);
     let mut deep_wins: BTreeMap<u16, Vec<Vec<Spot>>> = BTreeMap::new();
     for &(pieces, verdict) in verdicts {
         let place @ Place { block, spot } = layout.locate(pieces).first_copy(layout.rings);
-        let tiles = Strip::tiles_mut(&mut scores.strips[block.start as usize * score::BITS..]);
+        let tiles = Strip::tiles_mut(&mut strips[block.start as usize * score::BITS..]);
         for bit in 0..score::BITS {
             tiles[8 * bit * block.shape.strips() + place.tile()] |=
                 u64::from(score_of(verdict) >> bit & 1) << spot.bit();
         }
         if let Some(dtz) = stored_dtz(verdict) {
-            let lists = deep_wins.entry(dtz).or_insert_with(|| vec![Vec::new(); layout.units.len()]);
-            lists[usize::from(block.unit)].push(spot);
+            let lists = deep_wins.entry(dtz).or_insert_with(|| vec![Vec::new(); layout.blocks.len()]);
+            lists[usize::from(block.number)].push(spot);
         }
     }
     for block in &layout.blocks {
-        let strips = &mut scores.strips[block.start as usize * score::BITS..];
-        kernel.spread_copies(block, &mut strips[..block.shape.strips() * score::BITS]);
+        let strips = &mut strips[block.start as usize * score::BITS..];
+        kernel.spread_first_copies(
+            block,
+            &block.all_first_copies(layout.rings),
+            &mut strips[..block.shape.strips() * score::BITS],
+        );
     }
-    let mut packed = values::pack_scores(kernel, &scores);
+    let mut packed = values::pack_scores(kernel, &scores, true);
     edit(&mut packed.stats);
     store.write(table, Stream::Values, &packed).unwrap();
     if depth >= Depth::Dtz && table.is_sliding() {
         store
-            .write(table, Stream::Dtz, &dtz::pack(kernel, layout, &Vec::from_iter(deep_wins), &packed))
+            .write(
+                table,
+                Stream::Dtz,
+                &dtz::pack(
+                    kernel,
+                    layout,
+                    deep_wins.into_iter().map(|(dtz, by_block)| DeepWins { dtz, by_block }).collect(),
+                    packed.summary(),
+                ),
+            )
             .unwrap();
     }
     if depth == Depth::Dtm {
-        let values = store.require(table, Stream::Values).unwrap();
-        store.write(table, Stream::Dtm, &dtm::pack(kernel, &scores, &values, true)).unwrap();
+        store.write(table, Stream::Dtm, &dtm::pack(kernel, &scores, packed.summary(), true)).unwrap();
     }
 }
 

@@ -1,88 +1,57 @@
 //! The values stream. Each strip names its most common value, and lists the positions with the
 //! other two as sparse sets. Only the first copy of a position is coded.
+//!
+//! ```text
+//! a run:   the usual values (2 bits a strip, in 8 bytes)   two sets for each strip, as in sets.rs
+//! ```
 
-use rayon::prelude::*;
 use twox_hash::XxHash3_64;
 
 use super::bitstream::bytes_at;
-use super::file::{PackedBlock, fingerprint};
+use super::packed::{PackedBlock, fingerprint};
 use super::sets::{SetWriter, Sets};
 use super::{Packed, RUN, Stats, TableFile};
 use crate::error::Result;
 use crate::game::{Table, Value};
 use crate::kernels::{Kernel, Lanes, Simd, dispatch};
+use crate::parallel;
 use crate::tiles::{Block, Layout, Place, Plane, Pool, Rings, Scratch, Strip, Values, sweep};
 
 /// By their codes. A strip's two sets are of the two values after its usual one, going round.
 const VALUES: [Value; 3] = [Value::Loss, Value::Draw, Value::Win];
 
+const USUAL_VALUES_BYTES: usize = 8;
+
+/// A coded block, with the arrangements that it has lost and not won.
+struct CountedBlock {
+    packed: PackedBlock,
+    lost: u64,
+    unwon: u64,
+}
+
 /// Counts and fingerprints a table's values and, with `keep`, codes them.
 pub fn pack(kernel: Kernel, values: &Values, keep: bool) -> Packed {
-    pack_blocks(values.lost.layout, |block| {
+    pack_blocks(values.lost.layout, &|block| {
         pack_block(kernel, block, values.lost.block(block), values.unwon.block(block), keep)
     })
 }
 
-/// Codes the values that a table's scores stand for.
-pub fn pack_scores(kernel: Kernel, scores: &Plane) -> Packed {
-    pack_blocks(scores.layout, |block| {
-        let (mut lost, mut unwon) =
-            (Scratch::unwritten(block.shape.strips()), Scratch::unwritten(block.shape.strips()));
-        dispatch!(kernel, simd => for at in 0..lost.len() {
-            let planes = super::dtm::lost_and_unwon(&Lanes::load_scores(simd, scores.block(block), at));
-            (lost[at], unwon[at]) = (planes.0.strip(), planes.1.strip());
-        });
-        pack_block(kernel, block, &lost, &unwon, true)
+/// The same for the values that a table's scores stand for.
+pub fn pack_scores(kernel: Kernel, scores: &Plane, keep: bool) -> Packed {
+    pack_blocks(scores.layout, &|block| {
+        let mut lost = Scratch::unwritten(block.shape.strips());
+        let mut unwon = Scratch::unwritten(block.shape.strips());
+        dispatch!(kernel, simd => values_of_scores(simd, scores.block(block), &mut lost, &mut unwon));
+        pack_block(kernel, block, &lost, &unwon, keep)
     })
-}
-
-fn pack_blocks(
-    layout: &Layout,
-    pack_block: impl Fn(&Block) -> (PackedBlock, [u64; 2]) + Send + Sync,
-) -> Packed {
-    let (blocks, counts): (Vec<_>, Vec<_>) = layout.blocks.par_iter().map(pack_block).unzip();
-    let [losses, unwon] = [0, 1].map(|plane| counts.iter().map(|counts| counts[plane]).sum::<u64>());
-    let all = Table::sliding(layout.counts[0], layout.counts[1]).arrangements();
-    Packed::new(blocks, None, Stats { wins: all - unwon, draws: unwon - losses, losses, ..Stats::default() })
-}
-
-/// With the arrangements that are lost, and that are not won.
-fn pack_block(
-    kernel: Kernel,
-    block: &Block,
-    lost: &[Strip],
-    unwon: &[Strip],
-    keep: bool,
-) -> (PackedBlock, [u64; 2]) {
-    let rings = Rings::get();
-    let first = dispatch!(kernel, _simd => block.all_first_copies(rings));
-    let counts =
-        dispatch!(kernel, _simd => [block.arrangements(rings, lost), block.arrangements(rings, unwon)]);
-    let mut packed = PackedBlock::default();
-    if keep {
-        dispatch!(kernel, simd => write_runs(simd, lost, unwon, &first, &mut packed));
-    }
-    packed.hash = hash(kernel, &[lost, unwon], &first);
-    (packed, counts)
-}
-
-/// The hash of the first copies in some planes of a block, as little-endian tiles.
-pub(super) fn hash(kernel: Kernel, planes: &[&[Strip]], first: &[Strip]) -> u64 {
-    let mut masked = Scratch::unwritten(planes.len() * first.len());
-    for (masked, plane) in masked.chunks_exact_mut(first.len()).zip(planes) {
-        let tiles = Strip::tiles(plane).iter().zip(Strip::tiles(first));
-        dispatch!(kernel, _simd => for (masked, (tile, first)) in Strip::tiles_mut(masked).iter_mut().zip(tiles) {
-            *masked = (tile & first).to_le();
-        });
-    }
-    XxHash3_64::oneshot(bytemuck::cast_slice(&masked))
 }
 
 /// The value at the first copy of a position.
 #[inline(always)]
 pub fn get(file: &TableFile, place: Place<'_>) -> Result<Value> {
     let (run, tile) = file.run_at(place)?;
-    let (strip, sets) = (tile / 8, Sets::new(run.get(8..).unwrap_or_default()));
+    let strip = tile / 8;
+    let sets = Sets::new(run.get(USUAL_VALUES_BYTES..).unwrap_or_default());
     let usual = (u64::from_le_bytes(bytes_at(run, 0)) >> (2 * strip)) as usize % 4;
     let in_set = |set: usize| sets.find(2 * strip + set, tile % 8, place.spot.bit()).is_some();
     let after_usual = if in_set(0) { 1 } else { 2 * usize::from(in_set(1)) };
@@ -92,34 +61,42 @@ pub fn get(file: &TableFile, place: Place<'_>) -> Result<Value> {
 /// Decodes a whole table.
 pub fn load(kernel: Kernel, pool: &Pool, file: &TableFile) -> Result<Values> {
     let layout = file.layout();
-    let (mut lost, mut unwon) = (Plane::unwritten(pool, layout, 1)?, Plane::unwritten(pool, layout, 1)?);
-    let blocks = sweep(
-        layout,
-        [&mut lost, &mut unwon],
-        |_| Ok(()),
-        |(), block, [lost, unwon]| {
+    let mut values = Values::unwritten(pool, layout)?;
+    let failures =
+        sweep(layout, [values.lost.part(), values.unwon.part()], |block, [mut lost, mut unwon]| {
             let first = block.all_first_copies(layout.rings);
-            unpack(kernel, file, block, &first, lost, unwon)?;
-            kernel.spread_copies(block, lost);
-            kernel.spread_copies(block, unwon);
-            Ok(())
-        },
-    )?;
-    blocks.into_iter().flatten().collect::<Result<()>>()?;
-    Ok(Values { lost, unwon })
+            let unpacked = unpack(kernel, file, block, &first, &mut lost, &mut unwon);
+            for plane in [&mut lost, &mut unwon] {
+                kernel.spread_first_copies(block, &first, plane);
+            }
+            unpacked.err()
+        });
+    if let Some(failure) = failures.into_iter().flatten().next() {
+        return Err(failure);
+    }
+    values.note_empty_blocks();
+    Ok(values)
 }
 
 /// The fingerprint of what a file decodes to.
 pub fn decoded_fingerprint(kernel: Kernel, file: &TableFile) -> Result<u64> {
-    let hash_block = |block: &Block| {
+    let hashes = parallel::try_map(&file.layout().blocks, |block| {
         let first = block.all_first_copies(Rings::get());
-        let (mut lost, mut unwon) = (Scratch::unwritten(first.len()), Scratch::unwritten(first.len()));
-        unpack(kernel, file, block, &first, &mut lost, &mut unwon)?;
-        Ok(hash(kernel, &[&lost, &unwon], &first))
-    };
-    Ok(fingerprint(
-        file.layout().blocks.par_iter().map(hash_block).collect::<Result<Vec<u64>>>()?.into_iter(),
-    ))
+        let mut lost = Scratch::unwritten(first.len());
+        let mut unwon = Scratch::unwritten(first.len());
+        unpack(kernel, file, block, &first, &mut lost, &mut unwon)
+            .map(|()| hash(kernel, &[&lost, &unwon], &first))
+    })?;
+    Ok(fingerprint(hashes.into_iter()))
+}
+
+/// The hash of the first copies in some planes of a block, as little-endian tiles.
+pub(super) fn hash(kernel: Kernel, planes: &[&[Strip]], first: &[Strip]) -> u64 {
+    let mut masked = Scratch::unwritten(planes.len() * first.len());
+    for (masked, plane) in masked.chunks_exact_mut(first.len()).zip(planes) {
+        dispatch!(kernel, _simd => mask_tiles(plane, first, masked));
+    }
+    XxHash3_64::oneshot(bytemuck::cast_slice(&masked))
 }
 
 /// Decodes the positions of a block that are set in `first`, and clears the others in both planes.
@@ -131,39 +108,12 @@ pub(super) fn unpack(
     lost: &mut [Strip],
     unwon: &mut [Strip],
 ) -> Result<()> {
-    for (index, ((first, lost), unwon)) in
-        first.chunks(RUN).zip(lost.chunks_mut(RUN)).zip(unwon.chunks_mut(RUN)).enumerate()
-    {
+    for (index, start) in (0..first.len()).step_by(RUN).enumerate() {
         let run = file.run(block, index)?;
-        dispatch!(kernel, simd => read_run(simd, run, first, lost, unwon));
+        let first = &first[start..first.len().min(start + RUN)];
+        dispatch!(kernel, simd => read_run(simd, run, first, &mut lost[start..], &mut unwon[start..]));
     }
     Ok(())
-}
-
-#[inline(always)]
-fn write_runs<S: Simd>(simd: S, lost: &[Strip], unwon: &[Strip], first: &[Strip], packed: &mut PackedBlock) {
-    let mut sets = SetWriter::new();
-    packed.bytes.reserve(first.len() * 64);
-    for start in (0..first.len()).step_by(RUN) {
-        let mut usual_values = 0;
-        for at in start..first.len().min(start + RUN) {
-            let first = Lanes::load(simd, &first[at]);
-            let (lost, unwon) = (Lanes::load(simd, &lost[at]) & first, Lanes::load(simd, &unwon[at]) & first);
-            let (drawn, won) = (unwon ^ lost, first ^ unwon);
-            // Leave out the value that would take the most bytes; the lowest, in a tie.
-            let (of_lost, of_drawn) = (lost.nonzero_bytes().count_ones(), drawn.nonzero_bytes().count_ones());
-            let mostly_won = won.nonzero_bytes().count_ones() > of_lost.max(of_drawn);
-            let usual = usize::from(of_drawn > of_lost).max(2 * usize::from(mostly_won));
-            let round = [drawn, won, lost, drawn];
-            sets.push(simd, round[usual]);
-            sets.push(simd, round[usual + 1]);
-            usual_values |= (usual as u64) << (2 * (at - start));
-        }
-        packed.bytes.extend_from_slice(&usual_values.to_le_bytes());
-        sets.finish(&mut packed.bytes);
-        packed.end_run();
-    }
-    packed.bytes.shrink_to_fit();
 }
 
 /// Decodes as many strips of a run as `first` has.
@@ -176,9 +126,10 @@ pub(super) fn read_run<S: Simd>(
     unwon: &mut [Strip],
 ) {
     let mut usual_values = u64::from_le_bytes(bytes_at(run, 0));
-    let mut sets = Sets::new(run.get(8..).unwrap_or_default());
+    let mut sets = Sets::new(run.get(USUAL_VALUES_BYTES..).unwrap_or_default());
     for ((first, lost), unwon) in first.iter().zip(lost).zip(unwon) {
-        let (first, usual) = (Lanes::load(simd, first), (usual_values % 4 % 3) as usize);
+        let first = Lanes::load(simd, first);
+        let usual = (usual_values % 4 % 3) as usize;
         let next = sets.next(simd) & first;
         let after_next = sets.next(simd) & first & !next;
         let rest = first ^ next ^ after_next;
@@ -187,4 +138,70 @@ pub(super) fn read_run<S: Simd>(
         *unwon = (first ^ [after_next, next, rest][usual]).strip();
         usual_values >>= 2;
     }
+}
+
+fn pack_blocks(layout: &Layout, pack_block: &(dyn Fn(&Block) -> CountedBlock + Sync)) -> Packed {
+    let blocks = parallel::map(&layout.blocks, pack_block);
+    let all = Table::sliding(layout.counts.mover, layout.counts.opponent).arrangements();
+    let losses: u64 = blocks.iter().map(|block| block.lost).sum();
+    let unwon: u64 = blocks.iter().map(|block| block.unwon).sum();
+    let stats = Stats { wins: all - unwon, draws: unwon - losses, losses, ..Stats::default() };
+    Packed::new(blocks.into_iter().map(|block| block.packed).collect(), None, stats)
+}
+
+fn pack_block(kernel: Kernel, block: &Block, lost: &[Strip], unwon: &[Strip], keep: bool) -> CountedBlock {
+    let rings = Rings::get();
+    let first = dispatch!(kernel, _simd => block.all_first_copies(rings));
+    let mut packed = PackedBlock { hash: hash(kernel, &[lost, unwon], &first), ..PackedBlock::default() };
+    if keep {
+        dispatch!(kernel, simd => write_runs(simd, lost, unwon, &first, &mut packed));
+    }
+    let arrangements = |strips| dispatch!(kernel, _simd => block.arrangements(rings, strips));
+    CountedBlock { packed, lost: arrangements(lost), unwon: arrangements(unwon) }
+}
+
+#[inline(always)]
+fn values_of_scores<S: Simd>(simd: S, scores: &[Strip], lost: &mut [Strip], unwon: &mut [Strip]) {
+    for (at, (lost, unwon)) in lost.iter_mut().zip(unwon).enumerate() {
+        let scores = Lanes::load_scores(simd, scores, at);
+        *lost = Lanes::lost(&scores).strip();
+        *unwon = Lanes::unwon(&scores).strip();
+    }
+}
+
+#[inline(always)]
+fn mask_tiles(plane: &[Strip], first: &[Strip], masked: &mut [Strip]) {
+    let tiles = Strip::tiles(plane).iter().zip(Strip::tiles(first));
+    for (masked, (tile, first)) in Strip::tiles_mut(masked).iter_mut().zip(tiles) {
+        *masked = (tile & first).to_le();
+    }
+}
+
+#[inline(always)]
+fn write_runs<S: Simd>(simd: S, lost: &[Strip], unwon: &[Strip], first: &[Strip], packed: &mut PackedBlock) {
+    let mut sets = SetWriter::new();
+    packed.bytes.reserve(size_of_val(first));
+    for start in (0..first.len()).step_by(RUN) {
+        let mut usual_values = 0;
+        for at in start..first.len().min(start + RUN) {
+            let first = Lanes::load(simd, &first[at]);
+            let lost = Lanes::load(simd, &lost[at]) & first;
+            let unwon = Lanes::load(simd, &unwon[at]) & first;
+            let drawn = unwon ^ lost;
+            let won = first ^ unwon;
+            // Leave out the value that would take the most bytes; the lowest, in a tie.
+            let lost_bytes = lost.nonzero_bytes().count_ones();
+            let drawn_bytes = drawn.nonzero_bytes().count_ones();
+            let mostly_won = won.nonzero_bytes().count_ones() > lost_bytes.max(drawn_bytes);
+            let usual = usize::from(drawn_bytes > lost_bytes).max(2 * usize::from(mostly_won));
+            let after_each_value = [drawn, won, lost, drawn];
+            sets.push(simd, after_each_value[usual]);
+            sets.push(simd, after_each_value[usual + 1]);
+            usual_values |= (usual as u64) << (2 * (at - start));
+        }
+        packed.bytes.extend_from_slice(&usual_values.to_le_bytes());
+        sets.finish(&mut packed.bytes);
+        packed.end_run();
+    }
+    packed.bytes.shrink_to_fit();
 }

@@ -2,80 +2,75 @@
 
 use std::cmp::Ordering;
 
-use super::rings::{Orbit, Rings};
-use super::turns::transpose;
-use super::{Scratch, Spot, Strip};
+use super::copies::{TileOrbits, row_of_first_copies};
+use super::orientations::transpose;
+use super::{Rings, Scratch, Shape, Strip};
 
-/// A set of a block's rows or columns, a bit each. No class has more than 76 orbits.
-pub type Rows = u128;
+/// A bit within a block. Spots are ordered by row, column and bit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Spot(u32);
 
-/// A row for each outer orbit and a column for each inner orbit, both padded to a multiple of 8.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
-    pub rows: u8,
-    pub columns: u8,
-}
-
-impl Shape {
-    /// The strips of the largest block.
-    pub const MOST_STRIPS: usize = Shape { rows: 76, columns: 76 }.strips();
-
+impl Spot {
     #[inline(always)]
-    pub const fn strips_in_row(self) -> usize {
-        (self.columns as usize).div_ceil(8)
+    pub fn new(row: usize, column: usize, bit: usize) -> Spot {
+        Spot((row << 13 | column << 6 | bit) as u32)
     }
 
     #[inline(always)]
-    pub const fn strips(self) -> usize {
-        (self.rows as usize).next_multiple_of(8) * self.strips_in_row()
+    pub fn row(self) -> usize {
+        (self.0 >> 13) as usize % 128
     }
 
-    /// The number of tiles, without padding.
-    pub const fn tiles(self) -> usize {
-        self.rows as usize * self.columns as usize
-    }
-
-    pub const fn transposed(self) -> Shape {
-        Shape { rows: self.columns, columns: self.rows }
-    }
-
-    pub const fn all_rows(self) -> Rows {
-        (1 << self.rows) - 1
-    }
-
-    /// The index of a tile among the block's, padding included.
     #[inline(always)]
-    pub const fn tile(self, row: usize, column: usize) -> usize {
-        row * self.strips_in_row() * 8 + column
+    pub fn column(self) -> usize {
+        (self.0 >> 6) as usize % 128
     }
 
-    /// Passes leave anything in the padding. This clears it, for planes that are counted or searched.
-    pub fn clear_padding(self, strips: &mut [Strip]) {
-        let (rows, padding) = strips.split_at_mut(usize::from(self.rows) * self.strips_in_row());
-        let kept: [u64; 8] =
-            std::array::from_fn(|lane| if lane <= usize::from(self.columns - 1) % 8 { !0 } else { 0 });
-        for row in rows.chunks_exact_mut(self.strips_in_row()) {
-            row[row.len() - 1].0.iter_mut().zip(kept).for_each(|(tile, kept)| *tile &= kept);
-        }
-        padding.fill(Strip::EMPTY);
+    /// `8·g + h`, for orientation `g` of the outer ring and `h` of the inner one.
+    #[inline(always)]
+    pub fn bit(self) -> usize {
+        self.0 as usize % 64
     }
 }
 
-/// Planes keep only the blocks whose outer class is not after their inner class. Exchanging the
-/// two rings, which keeps a position's value, turns each of them into its *mirror*.
+/// Exchanging the outer and inner rings keeps a position's value, and transposes its block into the
+/// block's *mirror*. So planes keep only the blocks whose outer class is not after their inner class.
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
+    /// The orbit of the middle ring.
     pub middle: u16,
+    /// The class of the outer rings, which are the rows.
     pub outer: u8,
+    /// The class of the inner rings, which are the columns.
     pub inner: u8,
     pub shape: Shape,
     /// The block's number in the layout.
     pub number: u16,
-    pub unit: u16,
-    /// The block's place among its unit's.
-    pub in_unit: u16,
     /// The strips of a plane before this block.
     pub start: u32,
+}
+
+/// A block's positions with the colours exchanged.
+pub struct Recoloured {
+    /// Its orbit, classes and shape. Its number and start are still those of the first block.
+    pub block: Block,
+    /// The middle ring is this orientation of the new block's representative.
+    pub middle_orientation: u8,
+}
+
+/// Some bits of one tile of a block.
+#[derive(Clone, Copy)]
+pub struct TileBits {
+    pub tile: usize,
+    pub bits: u64,
+}
+
+/// Every bit of a block that holds one position.
+pub struct Copies {
+    pub first: Spot,
+    /// Those in the tile that was asked about, and those in the tile across the diagonal. Only a
+    /// block that is its own mirror has any there; in the others that is the same tile, with no bits.
+    pub tiles: [TileBits; 2],
 }
 
 impl Block {
@@ -83,57 +78,74 @@ impl Block {
         Block { outer: self.inner, inner: self.outer, shape: self.shape.transposed(), ..*self }
     }
 
-    /// The orbit and classes with the colours exchanged, and the turn that this gives the middle ring.
-    pub fn twin(&self, rings: &Rings) -> (Block, u8) {
-        let middle = rings.orbits[usize::from(self.middle)].twin;
-        let [outer, inner] = [self.outer, self.inner].map(|class| rings.class(class).twin);
-        (Block { middle: middle.orbit(), outer, inner, ..*self }, middle.turn() as u8)
-    }
-
     #[inline(always)]
     pub fn is_own_mirror(&self) -> bool {
         self.outer == self.inner
     }
 
-    /// The middle, outer and inner orbit of a tile.
-    #[inline(always)]
-    pub fn orbits<'a>(&self, rings: &'a Rings, row: usize, column: usize) -> [&'a Orbit; 3] {
-        let nth = |class: u8, index: usize| &rings.orbits[usize::from(rings.class(class).first) + index];
-        [&rings.orbits[usize::from(self.middle)], nth(self.outer, row), nth(self.inner, column)]
+    /// Whether planes hold the block this way round.
+    pub fn is_stored(&self) -> bool {
+        self.outer <= self.inner
     }
 
-    /// The mover's and the opponent's points at a spot of this block.
+    pub fn recoloured(&self, rings: &Rings) -> Recoloured {
+        let middle = rings.orbit(self.middle).recoloured;
+        let outer = rings.class(self.outer).recoloured;
+        let inner = rings.class(self.inner).recoloured;
+        Recoloured {
+            block: Block { middle: middle.orbit(), outer, inner, ..*self },
+            middle_orientation: middle.orientation() as u8,
+        }
+    }
+
+    /// The index of a spot's tile.
+    #[inline(always)]
+    pub fn tile(&self, spot: Spot) -> usize {
+        self.shape.tile(spot.row(), spot.column())
+    }
+
+    /// The mover's and the opponent's points at a spot.
     #[inline(always)]
     pub fn pieces(&self, rings: &Rings, spot: Spot) -> [u32; 2] {
-        let [middle, outer, inner] = self.orbits(rings, spot.row(), spot.column());
-        let side = |side: usize| {
-            let outer = rings.turn(spot.bit() / 8, outer.state[side]);
-            u32::from_le_bytes([outer, middle.state[side], rings.turn(spot.bit(), inner.state[side]), 0])
+        let TileOrbits { middle, outer, inner } = self.orbits(rings, spot.row(), spot.column());
+        let join = |outer: u8, middle: u8, inner: u8| {
+            u32::from_le_bytes([
+                rings.orient(spot.bit() / 8, outer),
+                middle,
+                rings.orient(spot.bit(), inner),
+                0,
+            ])
         };
-        [side(0), side(1)]
+        [
+            join(outer.state.mover, middle.state.mover, inner.state.mover),
+            join(outer.state.opponent, middle.state.opponent, inner.state.opponent),
+        ]
     }
 
     /// The bits of a tile that are the first copy of their position in the block. Together they
     /// stand for each class of symmetric positions exactly once.
     #[inline(always)]
     pub fn first_copies(&self, rings: &Rings, row: usize, column: usize) -> u64 {
-        if self.is_own_mirror() && row > column {
-            return 0;
+        let orbits = self.orbits(rings, row, column);
+        match row.cmp(&column) {
+            // A block that is its own mirror has each position on both sides of its diagonal.
+            Ordering::Greater if self.is_own_mirror() => 0,
+            Ordering::Equal if self.is_own_mirror() => orbits.first_copies_on_diagonal(),
+            _ => orbits.first_copies(),
         }
-        rings.first_copies(self.orbits(rings, row, column), self.is_own_mirror() && row == column)
     }
 
     /// [`first_copies`](Self::first_copies) of the whole block, with its padding clear.
     #[inline(always)]
     pub fn all_first_copies(&self, rings: &Rings) -> Scratch {
-        let (mut strips, stride) = (Scratch::unwritten(self.shape.strips()), self.shape.strips_in_row());
-        let (rows, padding) = strips.split_at_mut(usize::from(self.shape.rows) * stride);
-        let middle = &rings.orbits[usize::from(self.middle)];
-        for (row, (strips, outer)) in
-            rows.chunks_exact_mut(stride).zip(rings.orbits_of(self.outer)).enumerate()
+        let stride = self.shape.strips_in_row();
+        let middle = rings.orbit(self.middle);
+        let mut first = Scratch::unwritten(self.shape.strips());
+        let (rows, padding) = first.split_at_mut(usize::from(self.shape.rows) * stride);
+        for ((row, outer), strips) in
+            rings.orbits_of(self.outer).iter().enumerate().zip(rows.chunks_exact_mut(stride))
         {
-            for (strip, first) in strips.iter_mut().zip(rings.row_of_first_copies(middle, outer, self.inner))
-            {
+            for (strip, first) in strips.iter_mut().zip(row_of_first_copies(middle, outer, self.inner)) {
                 *strip = *first;
             }
             if self.is_own_mirror() {
@@ -143,45 +155,55 @@ impl Block {
             }
         }
         padding.fill(Strip::EMPTY);
-        strips
+        first
     }
 
-    /// The first copy of the position at `spot`, and all its copies: the bits of its own tile and,
-    /// if the block is its own mirror, those of the tile across the diagonal, with their indices.
+    /// The copies of the position at `spot`.
     #[inline(always)]
-    pub fn copies(&self, rings: &Rings, spot: Spot) -> (Spot, [(usize, u64); 2]) {
-        let (row, column) = (spot.row(), spot.column());
-        let own = rings.copies(self.orbits(rings, row, column), spot.bit());
-        let across = if self.is_own_mirror() { transpose(own) } else { 0 };
-        let first = match row.cmp(&column) {
-            Ordering::Greater if self.is_own_mirror() => {
-                Spot::new(self, column, row, across.trailing_zeros() as usize)
-            }
-            order => Spot::new(
-                self,
-                row,
-                column,
-                (own | if order.is_eq() { across } else { 0 }).trailing_zeros() as usize,
-            ),
-        };
-        (first, [(self.shape.tile(row, column), own), (self.shape.tile(column, row), across)])
+    pub fn copies(&self, rings: &Rings, spot: Spot) -> Copies {
+        let row = spot.row();
+        let column = spot.column();
+        let own =
+            TileBits { tile: self.tile(spot), bits: self.orbits(rings, row, column).copies(spot.bit()) };
+        let lowest = |row, column, bits: u64| Spot::new(row, column, bits.trailing_zeros() as usize);
+        if !self.is_own_mirror() {
+            return Copies {
+                first: lowest(row, column, own.bits),
+                tiles: [own, TileBits { bits: 0, ..own }],
+            };
+        }
+        let across = TileBits { tile: self.shape.tile(column, row), bits: transpose(own.bits) };
+        let first = lowest(row, column, own.bits).min(lowest(column, row, across.bits));
+        Copies { first, tiles: [own, across] }
     }
 
     /// The number of arrangements that the bits set in `strips` stand for, the mirror's included.
+    ///
+    /// A tile's 64 bits stand equally for all the states of its three orbits.
     #[inline(always)]
     pub fn arrangements(&self, rings: &Rings, strips: &[Strip]) -> u64 {
-        let mut weights = [0u32; 80];
-        for (weight, orbit) in weights.iter_mut().zip(rings.orbits_of(self.inner)) {
+        // The padding's weight stays 0.
+        let mut column_weights = [0u32; 8 * Shape::MOST_STRIPS_IN_ROW];
+        for (weight, orbit) in column_weights.iter_mut().zip(rings.orbits_of(self.inner)) {
             *weight = u32::from(orbit.states);
         }
         let mut sum = 0;
         for (row, outer) in strips.chunks_exact(self.shape.strips_in_row()).zip(rings.orbits_of(self.outer)) {
-            let tiles = Strip::tiles(row).iter().zip(&weights);
-            sum += u64::from(
-                tiles.map(|(tile, weight)| tile.count_ones() * weight).sum::<u32>() * u32::from(outer.states),
-            );
+            let tiles = Strip::tiles(row).iter().zip(&column_weights);
+            let in_row: u32 = tiles.map(|(tile, weight)| tile.count_ones() * weight).sum();
+            sum += u64::from(in_row * u32::from(outer.states));
         }
-        let both_ways = if self.is_own_mirror() { 1 } else { 2 };
-        sum * u64::from(rings.orbits[usize::from(self.middle)].states) * both_ways / 64
+        let ways_round = if self.is_own_mirror() { 1 } else { 2 };
+        sum * u64::from(rings.orbit(self.middle).states) * ways_round / 64
+    }
+
+    #[inline(always)]
+    fn orbits<'a>(&self, rings: &'a Rings, row: usize, column: usize) -> TileOrbits<'a> {
+        let nth = |class: u8, index: usize| &rings.orbits[usize::from(rings.class(class).first) + index];
+        TileOrbits {
+            middle: rings.orbit(self.middle),
+            outer: nth(self.outer, row),
+            inner: nth(self.inner, column),
+        }
     }
 }

@@ -3,128 +3,84 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::rings::Rings;
-use super::turns::QUOTIENT;
-use super::{Block, Shape};
-use crate::game::Table;
+use super::orientations::QUOTIENT;
+use super::rings::Oriented;
+use super::{Block, Place, Rings, Shape, Sides, Spot};
+use crate::game::{MOST_MEN, Table};
 
-/// A run of blocks that the mover's moves never leave, because it holds all positions with the
-/// same opponent's pattern on the middle ring and the same opponent's counts on the other two.
-/// A unit fits in the last-level cache, so a pass reads its source from memory only once.
+/// What the positions of a unit have in common: all that the mover's moves cannot change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct UnitKey {
+    /// The opponent's points on the middle ring, in their least orientation.
+    pattern: u8,
+    /// The lesser of the opponent's counts on the outer and inner rings.
+    lesser_count: u8,
+}
+
+/// A run of blocks that the mover's moves never leave. A unit fits in the last-level cache, so a
+/// pass reads its source from memory only once.
 #[derive(Clone, Debug)]
 pub struct Unit {
-    /// The least image of that pattern, and the lesser of those counts.
-    pub key: [u8; 2],
+    pub key: UnitKey,
     pub blocks: Range<usize>,
     pub strips: Range<usize>,
 }
 
-/// A bit within a unit. Spots are ordered by block, row, column and bit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Spot(u32);
+/// Something for each outer class and middle orbit. The sizes are powers of two, as are the fields
+/// of [`Oriented`], so that indexing needs no bounds check.
+type ByClassAndOrbit<T> = Box<[[T; 1024]; 64]>;
 
-impl Spot {
-    #[inline(always)]
-    pub fn new(block: &Block, row: usize, column: usize, bit: usize) -> Spot {
-        Spot(u32::from(block.in_unit) << 20 | (row << 13 | column << 6 | bit) as u32)
-    }
-
-    /// The place of the spot's block among its unit's.
-    #[inline(always)]
-    pub fn block(self) -> usize {
-        (self.0 >> 20) as usize
-    }
-
-    #[inline(always)]
-    pub fn row(self) -> usize {
-        (self.0 >> 13) as usize % 128
-    }
-
-    #[inline(always)]
-    pub fn column(self) -> usize {
-        (self.0 >> 6) as usize % 128
-    }
-
-    #[inline(always)]
-    pub fn bit(self) -> usize {
-        self.0 as usize % 64
-    }
-}
-
-/// A bit within a table.
-#[derive(Clone, Copy)]
-pub struct Place<'a> {
-    pub block: &'a Block,
-    pub spot: Spot,
-}
-
-impl Place<'_> {
-    /// The copy of the position that files hold.
-    #[inline(always)]
-    pub fn first_copy(self, rings: &Rings) -> Self {
-        Place { block: self.block, spot: self.block.copies(rings, self.spot).0 }
-    }
-
-    /// The index of the tile in its block.
-    #[inline(always)]
-    pub fn tile(self) -> usize {
-        self.block.shape.tile(self.spot.row(), self.spot.column())
-    }
-
-    /// The index of the bit in a plane of width 1.
-    #[inline(always)]
-    pub fn in_plane(self) -> usize {
-        (self.block.start as usize * 8 + self.tile()) * 64 + self.spot.bit()
-    }
-}
-
-/// The layout of every table with the same counts on the board.
+/// The layout of every table with the same counts on the board. Its order is part of the file format.
 pub struct Layout {
-    /// The mover's and the opponent's pieces.
-    pub counts: [u8; 2],
+    pub counts: Sides<u8>,
     pub rings: &'static Rings,
     /// By unit, then the opponent's and the mover's counts on the inner ring, then middle orbit.
     pub blocks: Vec<Block>,
     /// By key.
     pub units: Vec<Unit>,
-    /// The number of the block, or of its mirror, for each outer class and middle orbit.
-    numbers: Box<[[u16; 1024]; 64]>,
-    twin_starts: OnceLock<Vec<u32>>,
+    /// The number of the block, or of its mirror.
+    numbers: ByClassAndOrbit<u16>,
+    recoloured_starts: OnceLock<Vec<u32>>,
+    bit_finder: OnceLock<BitFinder>,
 }
 
-static LAYOUTS: [[OnceLock<Layout>; 13]; 13] = [const { [const { OnceLock::new() }; 13] }; 13];
+const COUNTS: usize = MOST_MEN as usize + 1;
+
+static LAYOUTS: [[OnceLock<Layout>; COUNTS]; COUNTS] =
+    [const { [const { OnceLock::new() }; COUNTS] }; COUNTS];
 
 impl Layout {
-    /// The layout for at most 12 pieces a side.
-    pub fn get(counts: [u8; 2]) -> &'static Layout {
-        LAYOUTS[usize::from(counts[0])][usize::from(counts[1])].get_or_init(|| Layout::new(counts))
+    pub fn get(counts: Sides<u8>) -> &'static Layout {
+        LAYOUTS[usize::from(counts.mover)][usize::from(counts.opponent)].get_or_init(|| Layout::new(counts))
     }
 
     pub fn of(table: Table) -> &'static Layout {
-        Layout::get([table.mover, table.opponent])
+        Layout::get(Sides { mover: table.mover, opponent: table.opponent })
     }
 
     /// The layout with the colours exchanged.
-    pub fn twin(&self) -> &'static Layout {
-        Layout::get([self.counts[1], self.counts[0]])
+    pub fn recoloured(&self) -> &'static Layout {
+        Layout::get(self.counts.recoloured())
     }
 
-    /// Our block that holds the positions of `block`, which is of the [`twin`](Self::twin).
-    pub fn twin_of(&self, block: &Block) -> &Block {
-        let (twin, _) = block.twin(self.rings);
-        self.block(twin.middle, twin.outer)
+    /// Our block that holds the positions of `block`, which is of the recoloured layout.
+    pub fn counterpart(&self, block: &Block) -> &Block {
+        let recoloured = block.recoloured(self.rings).block;
+        self.block(recoloured.middle, recoloured.outer)
     }
 
-    /// For each block, where its twin starts in a plane of the [`twin`](Self::twin).
-    pub fn twin_starts(&self) -> &[u32] {
-        let twin = self.twin();
-        self.twin_starts.get_or_init(|| self.blocks.iter().map(|block| twin.twin_of(block).start).collect())
+    /// For each block, where its counterpart starts in a plane of the recoloured layout.
+    pub fn recoloured_starts(&self) -> &[u32] {
+        let start = |block| self.recoloured().counterpart(block).start;
+        self.recoloured_starts.get_or_init(|| self.blocks.iter().map(start).collect())
     }
 
+    /// The strips of a plane of one bit.
     pub fn strips(&self) -> usize {
         self.units.last().map_or(0, |unit| unit.strips.end)
     }
 
+    /// The strips of the largest unit.
     pub fn largest_unit(&self) -> usize {
         self.units.iter().map(|unit| unit.strips.len()).max().unwrap_or(0)
     }
@@ -134,7 +90,7 @@ impl Layout {
         &self.blocks[unit.blocks.clone()]
     }
 
-    pub fn unit(&self, key: [u8; 2]) -> Option<&Unit> {
+    pub fn unit(&self, key: UnitKey) -> Option<&Unit> {
         self.units.binary_search_by_key(&key, |unit| unit.key).ok().map(|index| &self.units[index])
     }
 
@@ -146,89 +102,170 @@ impl Layout {
 
     /// One of the bits that hold the position with these points of the mover and the opponent.
     #[inline(always)]
-    pub fn locate(&self, [mover, opponent]: [u32; 2]) -> Place<'_> {
-        let ring = |shift: u32| self.rings.classify([(mover >> shift) as u8, (opponent >> shift) as u8]);
-        let (first, middle, second) = (ring(0), ring(8), ring(16));
-        let (outer, inner) = (first.min(second), first.max(second));
-        let (block, relative) = (self.block(middle.orbit(), outer.class()), &QUOTIENT[middle.turn()]);
-        let bit = relative[outer.turn()] * 8 + relative[inner.turn()];
-        Place { block, spot: Spot::new(block, outer.index(), inner.index(), usize::from(bit % 64)) }
+    pub fn locate(&self, pieces: [u32; 2]) -> Place<'_> {
+        let board = Classified::new(self.rings, pieces);
+        Place {
+            block: self.block(board.middle.orbit(), board.outer.class()),
+            spot: Spot::new(board.outer.index(), board.inner.index(), board.bit()),
+        }
     }
 
-    fn new(counts: [u8; 2]) -> Layout {
-        let rings = Rings::get();
-        let numbers = bytemuck::zeroed_box();
+    pub fn bit_finder(&self) -> &BitFinder {
+        self.bit_finder.get_or_init(|| BitFinder::new(self))
+    }
+
+    fn new(counts: Sides<u8>) -> Layout {
         let mut layout = Layout {
             counts,
-            rings,
+            rings: Rings::get(),
             blocks: Vec::new(),
             units: Vec::new(),
-            numbers,
-            twin_starts: OnceLock::new(),
+            numbers: bytemuck::zeroed_box(),
+            recoloured_starts: OnceLock::new(),
+            bit_finder: OnceLock::new(),
         };
-        let class_pairs: Vec<_> =
-            rings.classes.iter().map(|middle| layout.class_pairs(middle.counts)).collect();
-        let pattern = |points: u8| (0..8).map(|turn| rings.turn(turn, points)).min().unwrap_or(0);
-        let mut middles: Vec<(u8, u16)> =
-            rings.orbits.iter().map(|orbit| pattern(orbit.state[1])).zip(0..).collect();
-        middles.sort_unstable();
-        for alike in middles.chunk_by(|a, b| a.0 == b.0) {
-            for lesser in 0..=6u8 {
-                let mut unit = Vec::new();
-                for &(_, middle) in alike {
-                    let pairs = &class_pairs[usize::from(rings.orbits[usize::from(middle)].class)]
-                        [usize::from(lesser)];
-                    unit.extend(pairs.iter().map(|&[outer, inner]| {
-                        let [mover, opponent] = rings.class(inner).counts;
-                        ([opponent, mover], middle, [outer, inner])
-                    }));
-                }
-                // Most moves leave the inner ring alone, so this order finds their blocks in the cache.
-                unit.sort_unstable();
-                for (_, middle, classes) in unit {
-                    layout.push([alike[0].0, lesser], middle, classes);
-                }
-            }
-        }
+        let mut entries = layout.entries();
+        entries.sort_unstable_by_key(Entry::order);
+        entries.iter().for_each(|entry| layout.push(entry));
         layout
     }
 
-    /// The outer and inner classes that go with a middle ring, by the opponent's lesser count.
-    fn class_pairs(&self, middle: [u8; 2]) -> [Vec<[u8; 2]>; 7] {
-        let mut pairs: [Vec<[u8; 2]>; 7] = Default::default();
-        for (outer, class) in (0..).zip(&self.rings.classes) {
-            let left = [0, 1]
-                .map(|side| i32::from(self.counts[side]) - i32::from(middle[side] + class.counts[side]));
-            if let Some(inner) = self.rings.class_of(left).filter(|&inner| outer <= inner) {
-                pairs[usize::from(class.counts[1]).min(left[1] as usize)].push([outer, inner]);
+    /// Every stored block, in no order.
+    fn entries(&self) -> Vec<Entry> {
+        let rings = self.rings;
+        let least_orientation = |points: u8| (0..8).map(|g| rings.orient(g, points)).min().unwrap_or(0);
+        let patterns: Vec<u8> =
+            rings.orbits.iter().map(|orbit| least_orientation(orbit.state.opponent)).collect();
+        let mut entries = Vec::new();
+        for middle_class in &rings.classes {
+            for (outer, outer_class) in (0..).zip(&rings.classes) {
+                let left = |all: u8, middle: u8, outer: u8| i32::from(all) - i32::from(middle + outer);
+                let inner = rings.class_of(Sides {
+                    mover: left(self.counts.mover, middle_class.counts.mover, outer_class.counts.mover),
+                    opponent: left(
+                        self.counts.opponent,
+                        middle_class.counts.opponent,
+                        outer_class.counts.opponent,
+                    ),
+                });
+                let Some(inner) = inner.filter(|&inner| outer <= inner) else { continue };
+                let inner_counts = rings.class(inner).counts;
+                let lesser_count = outer_class.counts.opponent.min(inner_counts.opponent);
+                entries.extend(middle_class.orbits().map(|middle| Entry {
+                    unit: UnitKey { pattern: patterns[middle], lesser_count },
+                    inner_counts,
+                    middle: middle as u16,
+                    outer,
+                    inner,
+                }));
             }
         }
-        pairs
+        entries
     }
 
-    fn push(&mut self, key: [u8; 2], middle: u16, [outer, inner]: [u8; 2]) {
-        let (number, start) = (self.blocks.len(), self.strips());
-        if self.units.last().is_none_or(|unit| unit.key != key) {
-            self.units.push(Unit { key, blocks: number..number, strips: start..start });
-        }
+    fn push(&mut self, entry: &Entry) {
+        let Entry { middle, outer, inner, .. } = *entry;
+        let number = self.blocks.len();
+        let start = self.strips();
         let shape = Shape { rows: self.rings.class(outer).size, columns: self.rings.class(inner).size };
-        let last = self.units.len() - 1;
-        let unit = &mut self.units[last];
-        let (in_unit, number) = (unit.blocks.len() as u16, number as u16);
-        self.blocks.push(Block {
-            middle,
-            outer,
-            inner,
-            shape,
-            number,
-            unit: last as u16,
-            in_unit,
-            start: start as u32,
-        });
-        unit.blocks.end += 1;
-        unit.strips.end += shape.strips();
+        self.blocks.push(Block { middle, outer, inner, shape, number: number as u16, start: start as u32 });
         for class in [outer, inner] {
-            self.numbers[usize::from(class)][usize::from(middle)] = number;
+            self.numbers[usize::from(class)][usize::from(middle)] = number as u16;
         }
+        let blocks = number..number + 1;
+        let strips = start..start + shape.strips();
+        match self.units.last_mut().filter(|unit| unit.key == entry.unit) {
+            Some(unit) => {
+                unit.blocks.end = blocks.end;
+                unit.strips.end = strips.end;
+            }
+            None => self.units.push(Unit { key: entry.unit, blocks, strips }),
+        }
+    }
+}
+
+/// A block that has no place yet.
+struct Entry {
+    unit: UnitKey,
+    inner_counts: Sides<u8>,
+    middle: u16,
+    outer: u8,
+    inner: u8,
+}
+
+impl Entry {
+    /// Most moves leave the inner ring alone, so within a unit this order finds their blocks in the
+    /// cache. The fields are packed into one number because every process sorts them at its start.
+    fn order(&self) -> u64 {
+        let Entry { unit, inner_counts, middle, .. } = self;
+        let [high, low] = middle.to_be_bytes();
+        u64::from_be_bytes([
+            0,
+            0,
+            unit.pattern,
+            unit.lesser_count,
+            inner_counts.opponent,
+            inner_counts.mover,
+            high,
+            low,
+        ])
+    }
+}
+
+/// A position's three rings, the way round in which planes hold it.
+#[derive(Clone, Copy)]
+pub struct Classified {
+    pub outer: Oriented,
+    pub middle: Oriented,
+    pub inner: Oriented,
+}
+
+impl Classified {
+    #[inline(always)]
+    pub fn new(rings: &Rings, [mover, opponent]: [u32; 2]) -> Classified {
+        let ring =
+            |shift: u32| rings.classify(Sides { mover, opponent }.map(|points| (points >> shift) as u8));
+        let first = ring(0);
+        let last = ring(16);
+        Classified { outer: first.min(last), middle: ring(8), inner: first.max(last) }
+    }
+
+    /// Orienting the board so that the middle ring is its representative changes the other two alike.
+    #[inline(always)]
+    pub fn bit(&self) -> usize {
+        let relative = &QUOTIENT[self.middle.orientation()];
+        usize::from(relative[self.outer.orientation()] * 8 + relative[self.inner.orientation()]) % 64
+    }
+}
+
+/// [`Layout::locate`] for those who want only the index of the bit in a plane, and want it billions
+/// of times: it has no branch, and does not read the block.
+pub struct BitFinder {
+    rings: &'static Rings,
+    first_tiles: ByClassAndOrbit<u32>,
+    /// By inner class, padding included.
+    tiles_in_row: [u8; 64],
+}
+
+impl BitFinder {
+    fn new(layout: &Layout) -> BitFinder {
+        let mut finder =
+            BitFinder { rings: layout.rings, first_tiles: bytemuck::zeroed_box(), tiles_in_row: [0; 64] };
+        for block in &layout.blocks {
+            finder.first_tiles[usize::from(block.outer)][usize::from(block.middle)] = 8 * block.start;
+            finder.tiles_in_row[usize::from(block.inner)] = 8 * block.shape.strips_in_row() as u8;
+        }
+        finder
+    }
+
+    /// The largest plane has 1.3 billion bits.
+    #[inline(always)]
+    pub fn bit(&self, pieces: [u32; 2]) -> u32 {
+        let board = Classified::new(self.rings, pieces);
+        let first_tile =
+            self.first_tiles[usize::from(board.outer.class())][usize::from(board.middle.orbit())];
+        let tiles_in_row = u32::from(self.tiles_in_row[usize::from(board.inner.class())]);
+        let tile = first_tile + board.outer.index() as u32 * tiles_in_row + board.inner.index() as u32;
+        64 * tile + board.bit() as u32
     }
 }

@@ -52,6 +52,11 @@ impl Pool {
         Ok(Buffer { mapping: Some(mapping), strips, pool: self.clone() })
     }
 
+    #[cfg(test)]
+    pub fn most_in_use(&self) -> usize {
+        self.stock().most_in_use
+    }
+
     fn stock(&self) -> MutexGuard<'_, Stock> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -1,27 +1,50 @@
 //! Where a position lives: the ring-tile layout of a table, and the bit planes laid out in it.
 //!
-//! Turn the board so that the middle ring is the representative `m` of its orbit under the square's
-//! eight symmetries. The position is then `(m, g·o, h·i)`, with `o` and `i` the representatives of
-//! the outer and inner rings. One `u64`, a *tile*, holds the 64 pairs `(g, h)` of an orbit triple:
-//! byte `g`, bit `h`. `docs/algorithm.md` has the picture.
+//! The board is three rings of eight points. The square's eight symmetries, here *orientations*,
+//! act on each ring alike, and sort its states into *orbits*, each with a representative. Orient the
+//! board so that the middle ring is its representative `m`. The position is then `(m, g·o, h·i)`:
+//! the outer and inner rings are orientations `g` and `h` of their representatives `o` and `i`.
+//!
+//! ```text
+//! tile    one u64: the 64 pairs (g, h) of one m, o and i, as byte g, bit h
+//! strip   eight tiles side by side: one cache line
+//! row     the tiles of one m and o, for every i with the same piece counts
+//! block   the rows of one m, for every o with the same piece counts
+//! unit    the blocks that the mover's moves never leave
+//! plane   every block of a table: one bit, or one number, for each position
+//! ```
+//!
+//! `docs/algorithm.md` follows a position to its bit.
 
 mod block;
+mod copies;
 pub mod edits;
 mod layout;
 mod memory;
+pub mod orientations;
+mod place;
 mod plane;
 mod rings;
 pub mod score;
+mod scratch;
+mod shape;
+mod sides;
+pub mod spoke_masks;
+mod strip;
 mod sweep;
 #[cfg(test)]
 mod tests;
-pub mod turns;
 mod view;
 
-pub use block::{Block, Rows, Shape};
-pub use layout::{Layout, Place, Spot, Unit};
+pub use block::{Block, Spot};
+pub use layout::{Classified, Layout, Unit};
 pub use memory::Pool;
-pub use plane::{Plane, Strip, Values};
-pub use rings::Rings;
-pub use sweep::{Scratch, crews, sweep, units_of};
-pub use view::{Sheet, View};
+pub use place::Place;
+pub use plane::{Part, Plane, Values};
+pub use rings::{Orbit, Rings};
+pub use scratch::Scratch;
+pub use shape::{Lines, Rows, Shape};
+pub use sides::{Owner, Sides};
+pub use strip::Strip;
+pub use sweep::{Split, UnitPart, by_unit, sweep, sweep_units, units_at_once};
+pub use view::{Found, Sheet, View};

@@ -1,42 +1,27 @@
 //! Planes, which hold a bit or a few for every position of a table.
 
+use std::ops::{Deref, DerefMut};
+
 use super::memory::Buffer;
-use super::{Block, Layout, Place, Pool};
+use super::{Block, Layout, Place, Pool, Strip};
 use crate::error::Result;
 use crate::game::Value;
-
-/// Eight tiles of a row: one cache line, and one step of a kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-pub struct Strip(pub [u64; 8]);
-
-impl Strip {
-    pub const EMPTY: Strip = Strip([0; 8]);
-    pub const FULL: Strip = Strip([!0; 8]);
-
-    #[inline(always)]
-    pub fn tiles(strips: &[Strip]) -> &[u64] {
-        bytemuck::cast_slice(strips)
-    }
-
-    #[inline(always)]
-    pub fn tiles_mut(strips: &mut [Strip]) -> &mut [u64] {
-        bytemuck::cast_slice_mut(strips)
-    }
-}
+use crate::parallel;
 
 /// A number of `width` bits for each position. A block's strips come `width` times over, lowest
 /// bit first, so that the kernels handle each bit of the number as they would a plane of its own.
 pub struct Plane {
     pub layout: &'static Layout,
     pub width: usize,
-    pub strips: Buffer,
+    strips: Buffer,
+    /// By block, whether it is known to be all 0. Moves into such a block need not be followed.
+    empty_blocks: Vec<bool>,
 }
 
 impl Plane {
     /// A plane that holds anything, until a sweep has written every block.
     pub fn unwritten(pool: &Pool, layout: &'static Layout, width: usize) -> Result<Plane> {
-        Ok(Plane { layout, width, strips: pool.take(layout.strips() * width)? })
+        Ok(Plane { layout, width, strips: pool.take(layout.strips() * width)?, empty_blocks: Vec::new() })
     }
 
     #[inline(always)]
@@ -44,18 +29,60 @@ impl Plane {
         &self.strips[block.start as usize * self.width..][..block.shape.strips() * self.width]
     }
 
-    /// The number at a place.
-    pub fn get(&self, place: Place<'_>) -> u16 {
-        let digits = self.block(place.block).chunks_exact(place.block.shape.strips()).rev();
-        digits.fold(0, |number, digit| {
-            number << 1 | (Strip::tiles(digit)[place.tile()] >> place.spot.bit() & 1) as u16
-        })
+    #[inline(always)]
+    pub fn tiles(&self) -> &[u64] {
+        Strip::tiles(&self.strips)
     }
 
-    /// The strips of each unit.
-    pub fn units_mut(&mut self) -> impl Iterator<Item = &mut [Strip]> {
-        let (mut rest, width) = (&mut self.strips[..], self.width);
-        self.layout.units.iter().map_while(move |unit| rest.split_off_mut(..unit.strips.len() * width))
+    /// The number at a place.
+    pub fn get(&self, place: Place<'_>) -> u16 {
+        let highest_first = self.block(place.block).chunks_exact(place.block.shape.strips()).rev();
+        let bit = |strips: &[Strip]| (Strip::tiles(strips)[place.tile()] >> place.spot.bit() & 1) as u16;
+        highest_first.fold(0, |number, strips| number << 1 | bit(strips))
+    }
+
+    /// The whole plane, to be changed.
+    pub fn part(&mut self) -> Part<'_> {
+        self.empty_blocks.clear();
+        Part { strips: &mut self.strips, width: self.width }
+    }
+
+    /// Finds the blocks that are all 0, once the plane is finished. That costs little, since most of
+    /// the others have a bit in their first row.
+    pub fn note_empty_blocks(&mut self) {
+        let is_empty = |block: &Block| {
+            let rows_are_empty =
+                |strips| (0..block.shape.rows).all(|row| block.shape.row_is_all(strips, row.into(), 0));
+            self.block(block).chunks_exact(block.shape.strips()).all(rows_are_empty)
+        };
+        self.empty_blocks = parallel::map(&self.layout.blocks, is_empty);
+    }
+
+    #[inline(always)]
+    pub fn is_known_empty(&self, block: &Block) -> bool {
+        self.empty_blocks.get(usize::from(block.number)) == Some(&true)
+    }
+}
+
+/// Some whole blocks of a plane, which one thread may change.
+pub struct Part<'a> {
+    pub(super) strips: &'a mut [Strip],
+    pub(super) width: usize,
+}
+
+impl Deref for Part<'_> {
+    type Target = [Strip];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Strip] {
+        self.strips
+    }
+}
+
+impl DerefMut for Part<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Strip] {
+        self.strips
     }
 }
 
@@ -68,11 +95,22 @@ pub struct Values {
 }
 
 impl Values {
+    pub fn unwritten(pool: &Pool, layout: &'static Layout) -> Result<Values> {
+        Ok(Values { lost: Plane::unwritten(pool, layout, 1)?, unwon: Plane::unwritten(pool, layout, 1)? })
+    }
+
     pub fn get(&self, place: Place<'_>) -> Value {
-        match (self.unwon.get(place), self.lost.get(place)) {
-            (0, _) => Value::Win,
-            (_, 0) => Value::Draw,
-            _ => Value::Loss,
+        if self.unwon.get(place) == 0 {
+            Value::Win
+        } else if self.lost.get(place) == 0 {
+            Value::Draw
+        } else {
+            Value::Loss
         }
+    }
+
+    pub fn note_empty_blocks(&mut self) {
+        self.lost.note_empty_blocks();
+        self.unwon.note_empty_blocks();
     }
 }

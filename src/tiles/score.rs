@@ -6,7 +6,7 @@
 //!    0          1, 2, 3 ...      256    ...   509, 510, 511
 //! ```
 
-use crate::game::Value;
+use std::cmp::Ordering;
 
 pub const BITS: usize = 9;
 pub const DRAW: u16 = 1 << (BITS - 1);
@@ -20,11 +20,11 @@ pub const fn of_mate_in(plies: u16) -> u16 {
     if plies % 2 == 1 { plies.div_ceil(2) } else { GREATEST - plies / 2 }
 }
 
-/// The value, and the plies to mate unless it is a draw.
-pub fn meaning(score: u16) -> (Value, Option<u16>) {
+/// The plies to mate, unless it is a draw.
+pub fn plies_to_mate(score: u16) -> Option<u16> {
     match score.cmp(&DRAW) {
-        std::cmp::Ordering::Less => (Value::Win, Some((2 * score).saturating_sub(1))),
-        std::cmp::Ordering::Equal => (Value::Draw, None),
-        std::cmp::Ordering::Greater => (Value::Loss, Some(2 * (GREATEST - score))),
+        Ordering::Less => Some((2 * score).saturating_sub(1)),
+        Ordering::Equal => None,
+        Ordering::Greater => Some(2 * (GREATEST - score)),
     }
 }

@@ -1,116 +1,103 @@
 //! Parallel walks over planes, a unit or a block at a time.
 
-use std::cell::RefCell;
 use std::cmp::Reverse;
-use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
-
-use super::{Block, Layout, Plane, Strip, Unit};
+use super::{Block, Layout, Part, Unit};
 use crate::error::Result;
+use crate::parallel;
+
+/// Parts of one or more planes of the same layout, which can be cut between blocks.
+pub trait Split: Send + Sized {
+    /// Takes off the front, as far as so many strips reach in a plane of one bit.
+    fn split_off(&mut self, strips: usize) -> Self;
+}
+
+impl Split for Part<'_> {
+    fn split_off(&mut self, strips: usize) -> Self {
+        let (front, rest) = std::mem::take(&mut self.strips).split_at_mut(strips * self.width);
+        self.strips = rest;
+        Part { strips: front, width: self.width }
+    }
+}
+
+impl<T: Split, const N: usize> Split for [T; N] {
+    fn split_off(&mut self, strips: usize) -> Self {
+        self.each_mut().map(|part| part.split_off(strips))
+    }
+}
+
+impl<T: Split> Split for Option<T> {
+    fn split_off(&mut self, strips: usize) -> Self {
+        self.as_mut().map(|part| part.split_off(strips))
+    }
+}
+
+/// One unit's share of some planes.
+pub struct UnitPart<P> {
+    pub number: usize,
+    pub unit: &'static Unit,
+    pub planes: P,
+}
+
+/// Cuts whole planes into their units, the largest first, so that no thread is left alone with a
+/// large one at the end.
+pub fn by_unit<P: Split>(layout: &'static Layout, mut planes: P) -> Vec<UnitPart<P>> {
+    let cut = |(number, unit): (usize, &'static Unit)| {
+        Some(UnitPart { number, unit, planes: planes.split_off(unit.strips.len()) })
+    };
+    let mut units: Vec<_> = layout.units.iter().enumerate().map(cut).collect();
+    largest_first(layout).into_iter().filter_map(|number| units[number].take()).collect()
+}
+
+fn largest_first(layout: &Layout) -> Vec<usize> {
+    let mut numbers: Vec<usize> = (0..layout.units.len()).collect();
+    numbers.sort_unstable_by_key(|&number| Reverse(layout.units[number].strips.len()));
+    numbers
+}
 
 /// The most units that a sweep has under way. Further threads share those units' blocks, so the
-/// memory for sheets does not grow with the number of cores, and the sheets stay in the cache.
-pub fn crews() -> usize {
+/// memory that units need does not grow with the number of cores, and stays in the cache.
+pub fn units_at_once() -> usize {
     rayon::current_num_threads().min(4)
 }
 
-/// Each unit's number, with its strips in each plane.
-pub fn units_of<'a, const N: usize>(
-    layout: &Layout,
-    planes: [&'a mut Plane; N],
-) -> Vec<(usize, [&'a mut [Strip]; N])> {
-    let mut planes = planes.map(Plane::units_mut);
-    (0..layout.units.len())
-        .map(|unit| (unit, planes.each_mut().map(|plane| plane.next().unwrap_or_default())))
-        .collect()
-}
-
-/// Calls `prepare` for each unit, and then `each` for its blocks, with their strips in each of
-/// the planes. Gives the results by unit and block.
-pub fn sweep<const N: usize, P: Sync, R: Send>(
+/// Calls `each` for every block, with its share of the planes. Gives the results by block.
+pub fn sweep<P: Split, R: Send + Default>(
     layout: &'static Layout,
-    planes: [&mut Plane; N],
-    prepare: impl Fn(&'static Unit) -> Result<P> + Sync,
-    each: impl Fn(&P, &'static Block, [&mut [Strip]; N]) -> R + Sync,
-) -> Result<Vec<Vec<R>>> {
-    let mut units = units_of(layout, planes);
-    // The largest first, so that no thread is left alone with one at the end.
-    units.sort_by_key(|&(unit, _)| Reverse(layout.units[unit].strips.len()));
-    let queue = Mutex::new(units.into_iter());
-    let next_unit = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let sweep_unit = |(number, mut rest): (usize, [&mut [Strip]; N])| {
-        let unit = &layout.units[number];
-        let (prepared, widths) =
-            (prepare(unit)?, rest.each_ref().map(|strips| strips.len() / unit.strips.len()));
-        let split = |block: &'static Block| {
-            let strips = |plane: usize| {
-                rest[plane].split_off_mut(..block.shape.strips() * widths[plane]).unwrap_or_default()
-            };
-            (block, std::array::from_fn(strips))
-        };
-        let blocks: Vec<_> = layout.blocks_of(unit).iter().map(split).collect();
-        Ok((number, blocks.into_par_iter().map(|(block, strips)| each(&prepared, block, strips)).collect()))
-    };
-    let crew = |_| std::iter::from_fn(next_unit).map(sweep_unit).collect::<Result<Vec<_>>>();
-    let by_crew = (0..crews()).into_par_iter().with_max_len(1).map(crew).collect::<Result<Vec<_>>>()?;
-    let mut results: Vec<(usize, Vec<R>)> = by_crew.into_iter().flatten().collect();
-    results.sort_unstable_by_key(|&(unit, _)| unit);
-    Ok(results.into_iter().map(|(_, blocks)| blocks).collect())
+    planes: P,
+    each: impl Fn(&'static Block, P) -> R + Sync,
+) -> Vec<R> {
+    let swept =
+        sweep_units(layout, by_unit(layout, planes), |_| Ok(()), |(), block, planes| each(block, planes));
+    swept.expect("only preparing a unit can fail")
 }
 
-thread_local! {
-    static SPARE: RefCell<Vec<Vec<Strip>>> = const { RefCell::new(Vec::new()) };
-}
+/// As [`sweep`] for some units, with what `prepare` makes for each of them first. The blocks of the
+/// other units get the default result.
+pub fn sweep_units<P: Split, Prepared: Sync, R: Send + Default>(
+    layout: &'static Layout,
+    units: Vec<UnitPart<P>>,
+    prepare: impl Fn(&'static Unit) -> Result<Prepared> + Sync,
+    each: impl Fn(&Prepared, &'static Block, P) -> R + Sync,
+) -> Result<Vec<R>> {
+    let mut results: Vec<R> = layout.blocks.iter().map(|_| R::default()).collect();
+    let mut unclaimed = &mut results[..];
+    let mut results_by_unit: Vec<&mut [R]> =
+        layout.units.iter().map_while(|unit| unclaimed.split_off_mut(..unit.blocks.len())).collect();
+    let tasks = units.into_iter().map(|part| (std::mem::take(&mut results_by_unit[part.number]), part));
+    let queue = Mutex::new(tasks);
 
-/// Room for a block, which the thread keeps for its next block and so finds in its cache.
-pub struct Scratch {
-    strips: Vec<Strip>,
-    length: usize,
-}
-
-impl Scratch {
-    /// Strips that hold anything.
-    pub fn unwritten(length: usize) -> Scratch {
-        let mut strips = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
-        if strips.len() < length {
-            strips.resize(length, Strip::EMPTY);
+    let work_through_queue = || -> Result<()> {
+        loop {
+            let next = queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+            let Some((results, UnitPart { unit, mut planes, .. })) = next else { return Ok(()) };
+            let prepared = prepare(unit)?;
+            let blocks = layout.blocks_of(unit).iter().zip(results);
+            let tasks = blocks.map(|(block, result)| (block, result, planes.split_off(block.shape.strips())));
+            parallel::for_each(tasks, |(block, result, planes)| *result = each(&prepared, block, planes));
         }
-        Scratch { strips, length }
-    }
-
-    pub fn empty(length: usize) -> Scratch {
-        let mut scratch = Scratch::unwritten(length);
-        scratch.fill(Strip::EMPTY);
-        scratch
-    }
-
-    pub fn copy_of(strips: &[Strip]) -> Scratch {
-        let mut scratch = Scratch::unwritten(strips.len());
-        scratch.copy_from_slice(strips);
-        scratch
-    }
-}
-
-impl Deref for Scratch {
-    type Target = [Strip];
-
-    #[inline(always)]
-    fn deref(&self) -> &[Strip] {
-        &self.strips[..self.length]
-    }
-}
-
-impl DerefMut for Scratch {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [Strip] {
-        &mut self.strips[..self.length]
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        SPARE.with_borrow_mut(|spare| spare.push(std::mem::take(&mut self.strips)));
-    }
+    };
+    parallel::try_map(0..units_at_once(), |_| work_through_queue())?;
+    Ok(results)
 }

@@ -1,6 +1,6 @@
 //! The layout against the board's own symmetries.
 
-use super::{Layout, Place, Spot};
+use super::{Layout, Place, Sides, Spot};
 use crate::game::board::{bits, transform};
 use crate::game::{Position, Rules, Table};
 
@@ -12,10 +12,16 @@ impl Layout {
             (0..rows * columns).map(move |tile| (tile / columns, tile % columns)).flat_map(
                 move |(row, column)| {
                     let first = bits(block.first_copies(self.rings, row, column));
-                    first.map(move |bit| Place { block, spot: Spot::new(block, row, column, bit) })
+                    first.map(move |bit| Place { block, spot: Spot::new(row, column, bit) })
                 },
             )
         })
+    }
+}
+
+impl Place<'_> {
+    fn in_plane(self) -> usize {
+        (self.block.start as usize * 8 + self.tile()) * 64 + self.spot.bit()
     }
 }
 
@@ -26,7 +32,7 @@ fn images(pieces: [u32; 2]) -> [[u32; 2]; 16] {
 #[test]
 fn first_copies_cover_each_class_once() {
     for counts @ [mover, opponent] in [[0, 0], [1, 0], [0, 2], [2, 2], [3, 3], [1, 4], [7, 0], [0, 12]] {
-        let (layout, mut arrangements) = (Layout::get(counts), 0);
+        let (layout, mut arrangements) = (Layout::get(Sides { mover, opponent }), 0);
         for place in layout.first_places() {
             let pieces = place.block.pieces(layout.rings, place.spot);
             assert_eq!((pieces.map(u32::count_ones), pieces[0] & pieces[1]), (counts.map(u32::from), 0));
@@ -53,6 +59,7 @@ fn locate_inverts_pieces_in_every_layout() {
             }
             let Place { block, spot } = first;
             assert!(block.first_copies(layout.rings, spot.row(), spot.column()) >> spot.bit() & 1 == 1);
+            assert_eq!(layout.bit_finder().bit(pieces) as usize, place.in_plane());
             assert!(place.in_plane() < 512 * layout.strips());
             for image in images(pieces) {
                 assert_eq!(layout.locate(image).first_copy(layout.rings).in_plane(), first.in_plane());

@@ -46,7 +46,7 @@ pub fn drawn(rules: Rules, table: Table, count: usize, random: &mut fastrand::Rn
     parallel::for_each(drawn.chunks_mut(FROM_ONE_SEED).zip(generators), |(chunk, mut random)| {
         chunk.fill_with(|| {
             let pieces = Position::random(rules, table, &mut random).pieces();
-            (layout.locate(pieces).in_plane(), pieces)
+            (layout.bit_finder().bit(pieces), pieces)
         });
     });
     drawn.sort_unstable();

@@ -1,14 +1,7 @@
 //! The positions that one ply settles.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-use rayon::prelude::*;
-
 use crate::kernels::Kernel;
-use crate::tiles::{Block, Layout, Spot, Strip};
-
-/// Spots by unit.
-pub type Lists = Vec<Vec<Spot>>;
+use crate::tiles::{Block, Layout, Plane, Spot, Strip};
 
 /// What a pass looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,95 +10,140 @@ pub enum Goal {
     Loss,
 }
 
-/// The positions that one pass has settled.
-#[derive(Default)]
-pub struct Front {
-    /// A first copy of each position; if not `complete`, only some, but the least among them.
-    pub spots: Lists,
-    pub complete: bool,
-    /// The bits that a dense pass has set.
+impl Goal {
+    /// Wins come at odd plies and losses at even ones, but for the few that go back to a player who
+    /// is forced to take a losing exit.
+    pub fn usual_at(ply: u16) -> Goal {
+        if ply % 2 == 1 { Goal::Win } else { Goal::Loss }
+    }
+
+    pub fn opposite(self) -> Goal {
+        match self {
+            Goal::Win => Goal::Loss,
+            Goal::Loss => Goal::Win,
+        }
+    }
+
+    /// The most positions for each strip of a unit from which a sparse pass for this goal beats a
+    /// dense one, as measured. A loss costs more, because all its other moves must be checked.
+    pub fn sparse_density(self) -> f32 {
+        match self {
+            Goal::Win => tune("WIN", 0.6),
+            Goal::Loss => tune("LOSS", 0.25),
+        }
+    }
+}
+
+pub fn tune(name: &str, default: f32) -> f32 {
+    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
+        std::env::vars()
+            .filter_map(|(k, v)| Some((k.strip_prefix("TUNE_")?.to_owned(), v.parse().ok()?)))
+            .collect()
+    });
+    ALL.iter().find(|e| e.0 == name).map_or(default, |e| e.1)
+}
+
+/// A block is listed if it is at most this many times as dense as a sparse pass can use, since the
+/// other blocks of a unit may make up for it.
+const WORTH_LISTING: f32 = 5.0;
+
+/// Which of a dense pass's findings are listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Listing {
+    /// Those that the next pass may go back from, one by one.
+    IfFew,
+    /// All, because they are stored with their DTZ.
+    All,
+}
+
+/// What one pass has settled in one block.
+#[derive(Clone, Default)]
+pub struct Settled {
+    /// The first copy of each position; if there are `more`, only of the least.
+    pub spots: Vec<Spot>,
+    pub more: bool,
+    /// The bits that changed, copies included. Only a dense pass counts them.
     pub bits: usize,
 }
 
+impl Settled {
+    pub fn listed(spots: Vec<Spot>) -> Settled {
+        Settled { spots, ..Settled::default() }
+    }
+
+    /// From a block with a bit set for each position that has reached `goal`, and clear padding.
+    pub fn from_bits(
+        kernel: Kernel,
+        block: &Block,
+        strips: &[Strip],
+        goal: Goal,
+        listing: Listing,
+    ) -> Settled {
+        let bits = kernel.count(strips);
+        let worth_listing = WORTH_LISTING * goal.opposite().sparse_density() * strips.len() as f32;
+        let tiles = Strip::tiles(strips);
+        let Some(first) = tiles.iter().position(|&tile| tile != 0) else { return Settled::default() };
+        if listing == Listing::All || bits as f32 <= worth_listing {
+            return Settled { spots: kernel.list(block, strips), more: false, bits };
+        }
+        let columns = 8 * block.shape.strips_in_row();
+        let least = Spot::new(first / columns, first % columns, tiles[first].trailing_zeros() as usize);
+        Settled { spots: vec![least], more: true, bits }
+    }
+}
+
+/// What one pass has settled in a table.
+#[derive(Default)]
+pub struct Front {
+    /// By block; or none at all, if nothing was settled.
+    blocks: Vec<Settled>,
+}
+
 impl Front {
-    pub fn none() -> Front {
-        Front { complete: true, ..Front::default() }
+    pub fn new(blocks: Vec<Settled>) -> Front {
+        if blocks.iter().all(|block| block.spots.is_empty()) { Front::default() } else { Front { blocks } }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.spots.iter().all(Vec::is_empty)
+        self.blocks.is_empty()
     }
 
-    /// Whether un-moving from each position, in search of `goal`, beats a pass over the whole table.
-    pub fn is_thin(&self, layout: &Layout, goal: Goal, flying: bool) -> bool {
-        // A flying side has several times the moves.
-        self.complete
-            && self.spots.iter().map(Vec::len).sum::<usize>()
-                <= thin(layout, goal) / if flying { 3 } else { 1 }
+    pub fn in_block(&self, block: &Block) -> &Settled {
+        static NOTHING: Settled = Settled { spots: Vec::new(), more: false, bits: 0 };
+        self.blocks.get(usize::from(block.number)).unwrap_or(&NOTHING)
     }
 
     /// The points of the front's least position.
     pub fn example(&self, layout: &Layout) -> Option<[u32; 2]> {
-        let (unit, spot) = layout
-            .units
-            .iter()
-            .zip(&self.spots)
-            .find_map(|(unit, spots)| Some((unit, *spots.iter().min()?)))?;
-        Some(layout.blocks_of(unit)[spot.block()].pieces(layout.rings, spot))
+        let least_in =
+            |block: &Block| Some(block.pieces(layout.rings, *self.in_block(block).spots.iter().min()?));
+        layout.blocks.iter().find_map(least_in)
     }
 
     pub fn absorb(&mut self, other: Front) {
-        self.spots.resize(self.spots.len().max(other.spots.len()), Vec::new());
-        self.spots.iter_mut().zip(other.spots).for_each(|(own, other)| own.extend(other));
-        self.complete &= other.complete;
-        self.bits += other.bits;
-    }
-}
-
-/// The most positions of a front that is thin for the pass that seeks `goal`: where the two kinds
-/// of pass were measured to break even. A loss costs more, as every other move must be checked.
-fn thin(layout: &Layout, goal: Goal) -> usize {
-    layout.strips() / if goal == Goal::Win { 3 } else { 10 }
-}
-
-/// Lists what a dense pass settles, for as long as the front may still turn out thin.
-pub struct Lister {
-    kernel: Kernel,
-    most_bits: usize,
-    bits: AtomicUsize,
-}
-
-impl Lister {
-    /// With `always`, it lists a front of any size.
-    pub fn new(kernel: Kernel, layout: &Layout, goal: Goal, always: bool) -> Lister {
-        let next_goal = if goal == Goal::Win { Goal::Loss } else { Goal::Win };
-        // Symmetric rings give a position one and a half bits, on average.
-        let most_bits = if always { usize::MAX } else { thin(layout, next_goal) * 3 / 2 };
-        Lister { kernel, most_bits, bits: AtomicUsize::new(0) }
-    }
-
-    /// `settled` must have its padding clear.
-    pub fn list(&self, block: &Block, settled: &[Strip]) -> Vec<Spot> {
-        let (tiles, bits) = (Strip::tiles(settled), self.kernel.count(settled));
-        // Relaxed: only the sum matters, and it is read after the threads have joined.
-        if self.bits.fetch_add(bits, Ordering::Relaxed) + bits <= self.most_bits {
-            return self.kernel.list(block, settled);
+        self.blocks.resize(self.blocks.len().max(other.blocks.len()), Settled::default());
+        for (own, other) in self.blocks.iter_mut().zip(other.blocks) {
+            own.spots.extend(other.spots);
+            own.more |= other.more;
+            own.bits += other.bits;
         }
-        let columns = 8 * block.shape.strips_in_row();
-        let first = tiles.iter().position(|&tile| tile != 0);
-        first
-            .map(|at| Spot::new(block, at / columns, at % columns, tiles[at].trailing_zeros() as usize))
-            .into_iter()
-            .collect()
     }
 
-    /// Takes the lists by unit and block.
-    pub fn finish(self, lists: Vec<Vec<Vec<Spot>>>) -> Front {
-        let bits = self.bits.into_inner();
-        Front {
-            spots: lists.into_par_iter().map(|blocks| blocks.concat()).collect(),
-            complete: bits <= self.most_bits,
-            bits,
+    /// Sets every copy of its positions in a plane of one bit. The front must be listed in full.
+    pub fn set_in(&self, plane: &mut Plane) {
+        let layout = plane.layout;
+        let mut strips = plane.part();
+        for (block, settled) in layout.blocks.iter().zip(&self.blocks) {
+            let tiles = Strip::tiles_mut(&mut strips[block.start as usize..]);
+            for copies in settled.spots.iter().flat_map(|&spot| block.copies(layout.rings, spot).tiles) {
+                tiles[copies.tile] |= copies.bits;
+            }
         }
+    }
+
+    /// The spots by block, of a front that is listed in full.
+    pub fn into_spots(self) -> Vec<Vec<Spot>> {
+        debug_assert!(self.blocks.iter().all(|block| !block.more));
+        self.blocks.into_iter().map(|block| block.spots).collect()
     }
 }

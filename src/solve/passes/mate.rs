@@ -1,170 +1,251 @@
-//! Distances to mate of a sliding pair whose values are known.
+//! Distances to mate, as the scores of `tiles/score.rs`.
 //!
-//! Mills now end the search at every ply, not only the first. So each position starts with the
-//! score of its best mill, and a ply settles it by that mill or by a quiet move, whichever is due.
+//! For values, an exit settles a position at ply 1 or never. Here it may do so at any ply, since the
+//! mate behind it has a distance of its own. So each position starts with the score of its best exit,
+//! and a ply settles it by that exit or by a quiet move: a win by whichever comes first, and a loss by
+//! whichever comes last.
 
-use std::collections::BTreeMap;
-
-use rayon::prelude::*;
-
-use super::front::{Front, Goal, Lists};
+use super::Workspace;
+use super::cycle::{Cycle, Mates, Side};
+use super::exits::{Fetch, Outcome};
+use super::front::{Front, Goal, Listing, tune};
 use super::moves::Target;
-use super::side::{self, Side};
-use super::sparse::Search;
-use super::{Engine, Fetch};
+use super::pass::{Causes, DueExits};
+use super::stuck::Stuck;
 use crate::error::{Error, Result};
 use crate::game::Table;
-use crate::kernels::{Kernel, Lanes, Mills, dispatch};
-use crate::tiles::{Layout, Place, Plane, Spot, Strip, Values, score, sweep};
+use crate::kernels::{Lanes, Simd, dispatch};
+use crate::parallel;
+use crate::solve::profile::Stage;
+use crate::tiles::{Layout, Place, Plane, Strip, Unit, Values, by_unit, score, sweep_units};
 
-/// The mills still to come are listed once the open bits are down to one in this many.
-const LISTED_SHARE: usize = 48;
-
-/// What one side has left to do.
-struct Pending {
-    /// The open bits, until `mills` are listed.
-    open_bits: usize,
-    /// The open positions by the ply at which their best mill is due.
-    mills: Option<BTreeMap<u16, Lists>>,
+pub struct SolvedScores {
+    pub table: Table,
+    pub scores: Plane,
 }
 
-impl Engine {
-    /// The scores of `table` and its pair.
-    pub fn sliding_scores(
+/// The exits that are still to come due in one unit.
+enum Agenda {
+    /// They are too many to list while the unit has so many open bits. Dense passes find them.
+    Unlisted { open_bits: usize },
+    /// The open positions by the ply at which their best exit is due.
+    Listed { by_ply: Vec<Vec<Place<'static>>> },
+}
+
+/// A side as seeding leaves it.
+struct SeededSide {
+    side: Side,
+    /// By unit.
+    agendas: Vec<Agenda>,
+    /// The losses of ply 0.
+    blocked: Front,
+}
+
+impl Workspace {
+    /// The scores of `table`, and of its pair if it has one. Only a cyclic table needs its `values`.
+    pub fn solve_scores(
         &self,
         table: Table,
         values: Fetch<'_, Values>,
-        scores: Fetch<'_, Plane>,
-    ) -> Result<Vec<(Table, Plane)>> {
-        let tables = table.solved_with();
-        let seeded = tables.iter().map(|&table| self.seed_scores(table, values, scores));
-        let (mut sides, mut pending): (Vec<Side>, Vec<Pending>) = seeded.collect::<Result<_>>()?;
-        let mut fronts: Vec<Front> = tables.iter().map(|_| Front::default()).collect();
-        for ply in 0..=score::MOST_PLIES {
+        fetch: Fetch<'_, Plane>,
+    ) -> Result<Vec<SolvedScores>> {
+        if !table.is_cyclic(self.rules) {
+            return Ok(vec![SolvedScores { table, scores: self.scores_of_best_exits(table, fetch)? }]);
+        }
+        let mut cycle = Cycle { sides: Vec::new() };
+        let mut agendas = Vec::new();
+        let mut fronts = Vec::new();
+        for table in table.with_its_pair(self.rules) {
+            let scores = self.scores_of_best_exits(table, fetch)?;
+            let seeded = self.open_side(table, scores, &*values(table)?)?;
+            cycle.sides.push(seeded.side);
+            agendas.push(seeded.agendas);
+            let side = cycle.sides.last_mut().expect("a side has just been added");
+            fronts.push(self.settle_listed(table, side.planes(Goal::Loss, 0).marks, &seeded.blocked));
+        }
+
+        for ply in 1..=score::MOST_PLIES {
             self.check_stop()?;
-            let goal = if ply % 2 == 1 { Goal::Win } else { Goal::Loss };
             let before = std::mem::take(&mut fronts);
-            for (side, pending) in pending.iter_mut().enumerate() {
-                let (layout, next) = (Layout::of(tables[side]), side::next(&sides, side));
-                if ply > 0
-                    && pending.mills.is_none()
-                    && pending.open_bits <= layout.strips() * 512 / LISTED_SHARE
-                {
-                    pending.mills = Some(self.list_mills(&sides[side], ply));
-                }
-                let due = pending.mills.as_mut().map(|mills| mills.remove(&ply).unwrap_or_default());
-                let thin = before[next].is_thin(layout, goal, self.rules.flies(tables[side].mover, 0));
-                fronts.push(if let Some(due) = due.filter(|_| thin) {
-                    let search =
-                        Search { goal, open: sides[side].open(goal), next_unwon: &sides[next].values.unwon };
-                    let found = self.sparse_search(&search, &before[next].spots, &due);
-                    self.settle(sides[side].ledger(goal, ply), &found)
-                } else {
-                    let (ledger, target) = side::ledger_and_target(&mut sides, side, goal, ply);
-                    let front = self.dense_pass(
-                        ledger,
-                        if ply == 0 { Target::Full(1) } else { Target::Plane(target) },
-                        false,
-                    )?;
-                    pending.open_bits -= front.bits;
-                    front
-                });
+            for side in cycle.indices() {
+                let front = &before[cycle.next(side)];
+                fronts.push(self.mate_pass(&mut cycle, side, ply, front, &mut agendas[side])?);
             }
-            if fronts.iter().all(Front::is_empty)
-                && pending.iter().all(|side| side.mills.as_ref().is_some_and(BTreeMap::is_empty))
-            {
-                return Ok(tables
-                    .into_iter()
-                    .zip(sides.into_iter().filter_map(|side| side.scores))
-                    .collect());
+            if fronts.iter().all(Front::is_empty) && agendas.iter().flatten().all(Agenda::is_done) {
+                let finish =
+                    |side: Side| Some(SolvedScores { table: side.table, scores: side.mates?.scores });
+                return Ok(cycle.sides.into_iter().filter_map(finish).collect());
             }
         }
-        Err(Error::NoRoom(format!(
-            "table {table} has a mate longer than the {} plies that DTM can hold",
-            score::MOST_PLIES
-        )))
+        let most = score::MOST_PLIES;
+        Err(Error::NoRoom(format!("table {table} has a mate longer than the {most} plies that DTM can hold")))
     }
 
-    fn seed_scores(
-        &self,
-        table: Table,
-        values: Fetch<'_, Values>,
-        scores: Fetch<'_, Plane>,
-    ) -> Result<(Side, Pending)> {
+    /// The score that each position would have if it had to take an exit.
+    fn scores_of_best_exits(&self, table: Table, fetch: Fetch<'_, Plane>) -> Result<Plane> {
         let layout = Layout::of(table);
-        let removal = self.removal(table.after_removal().map(scores).transpose()?.as_deref(), score::BITS)?;
+        let is_cyclic = table.is_cyclic(self.rules);
+        let no_move_draws = !is_cyclic && self.rules.blocked_draws();
+        let exits = self.exits(table, fetch)?;
         let mut scores = self.plane(layout, score::BITS)?;
-        let mills = |unit| self.moves(layout, unit, Mills::Only, removal.target());
-        sweep(layout, [&mut scores], mills, |mills, block, [scores]| {
-            self.reach(mills, block, None, scores);
-            one_ply_earlier(self.kernel, scores);
+        let prepare = |unit| self.exit_moves(&exits, unit, score_target);
+        self.stopwatch.time(if is_cyclic { Stage::Seeding } else { Stage::Placing }, || {
+            sweep_units(layout, by_unit(layout, scores.part()), prepare, |moves, block, mut scores| {
+                self.reach(moves, block, block.shape.all_lines(), &mut scores);
+                dispatch!(self.kernel, simd => one_ply_earlier(simd, &mut scores, no_move_draws));
+            })
         })?;
-        drop(removal);
+        Ok(scores)
+    }
 
-        let outcome = values(table)?;
-        let [mut lost, mut unwon] = [self.plane(layout, 1)?, self.plane(layout, 1)?];
-        let [mut may_win, mut may_lose] = [self.plane(layout, 1)?, self.plane(layout, 1)?];
-        let planes = [&mut lost, &mut unwon, &mut may_win, &mut may_lose, &mut scores];
-        let open_bits = sweep(
-            layout,
-            planes,
-            |_| Ok(()),
-            |(), block, [lost, unwon, may_win, may_lose, scores]| {
+    /// Makes a side's won and lost positions open, and gives the others the score of a draw.
+    fn open_side(&self, table: Table, mut scores: Plane, known: &Values) -> Result<SeededSide> {
+        let layout = scores.layout;
+        let step = table.moving_step(self.rules).expect("the mover of a cyclic table may move");
+        let mut settled = Values::unwritten(&self.planes, layout)?;
+        let mut may_win = self.plane(layout, 1)?;
+        let mut may_lose = self.plane(layout, 1)?;
+        let planes =
+            [settled.lost.part(), settled.unwon.part(), may_win.part(), may_lose.part(), scores.part()];
+        let prepare = |unit| self.any_quiet_move(table, step, unit);
+        let by_block = self.stopwatch.time(Stage::Seeding, || {
+            sweep_units(layout, by_unit(layout, planes), prepare, |quiet_moves, block, planes| {
+                let [mut lost, mut unwon, mut may_win, mut may_lose, mut scores] = planes;
                 lost.fill(Strip::EMPTY);
                 unwon.fill(Strip::FULL);
-                dispatch!(self.kernel, simd => for at in 0..lost.len() {
-                    let lost = Lanes::load(simd, &outcome.lost.block(block)[at]);
-                    let unwon = Lanes::load(simd, &outcome.unwon.block(block)[at]);
-                    (may_win[at], may_lose[at]) = ((!unwon).strip(), lost.strip());
-                    let mut held = Lanes::load_scores(simd, scores, at);
-                    (unwon & !lost).replace(&mut held, &Lanes::number(simd, score::DRAW));
-                    Lanes::store_scores(&held, scores, at);
-                });
-                block.shape.clear_padding(may_win);
-                block.shape.clear_padding(may_lose);
-                self.kernel.count(may_win) + self.kernel.count(may_lose)
-            },
-        )?;
-        let side = Side { values: Values { lost, unwon }, may_win, may_lose, scores: Some(scores) };
-        Ok((side, Pending { open_bits: open_bits.iter().flatten().sum(), mills: None }))
+                self.kernel.complement(known.unwon.block(block), &mut may_win);
+                may_lose.copy_from_slice(known.lost.block(block));
+                dispatch!(self.kernel, simd => score_draws(simd, &may_win, &may_lose, &mut scores));
+                block.shape.clear_padding(&mut may_win);
+                block.shape.clear_padding(&mut may_lose);
+                let open_bits = self.kernel.count(&may_win) + self.kernel.count(&may_lose);
+                (open_bits, self.stuck(table, quiet_moves, block, &may_lose))
+            })
+        })?;
+        let (open_bits, mut stuck): (Vec<usize>, Vec<Stuck>) = by_block.into_iter().unzip();
+        let agenda =
+            |unit: &Unit| Agenda::Unlisted { open_bits: open_bits[unit.blocks.clone()].iter().sum() };
+        Ok(SeededSide {
+            side: Side { table, values: settled, may_lose, mates: Some(Mates { may_win, scores }) },
+            agendas: layout.units.iter().map(agenda).collect(),
+            blocked: Stuck::gather(&mut stuck, |stuck| &mut stuck.lost),
+        })
     }
 
-    fn list_mills(&self, side: &Side, from_ply: u16) -> BTreeMap<u16, Lists> {
-        let Some(scores) = &side.scores else { return BTreeMap::new() };
-        let layout = scores.layout;
-        let by_unit = layout.units.par_iter().map(|unit| {
-            let mut by_ply: Vec<Vec<Spot>> = vec![Vec::new(); usize::from(score::MOST_PLIES) + 1];
-            for block in layout.blocks_of(unit) {
-                for (open, parity) in [(&side.may_win, 1), (&side.may_lose, 0)] {
-                    for spot in self.kernel.list(block, open.block(block)) {
-                        let (_, due) = score::meaning(scores.get(Place { block, spot }));
-                        if let Some(ply) = due.filter(|&ply| ply >= from_ply && ply % 2 == parity) {
-                            by_ply[usize::from(ply)].push(spot);
-                        }
+    fn mate_pass(
+        &self,
+        cycle: &mut Cycle,
+        side: usize,
+        ply: u16,
+        front: &Front,
+        agendas: &mut [Agenda],
+    ) -> Result<Front> {
+        let layout = Layout::of(cycle.sides[side].table);
+        self.list_short_agendas(&cycle.sides[side], ply, agendas);
+        let due: Vec<_> = agendas.iter_mut().map(|agenda| agenda.take_due(ply)).collect();
+        let causes = Causes { front, exits: DueExits::Listed(&due) };
+        let settled = self.pass(cycle.planes(side, Goal::usual_at(ply), ply), causes, Listing::IfFew)?;
+        for (unit, agenda) in layout.units.iter().zip(agendas) {
+            if let Agenda::Unlisted { open_bits } = agenda {
+                *open_bits -=
+                    layout.blocks_of(unit).iter().map(|block| settled.in_block(block).bits).sum::<usize>();
+            }
+        }
+        Ok(settled)
+    }
+
+    /// Lists the exits of the units that have few positions left open.
+    fn list_short_agendas(&self, side: &Side, from_ply: u16, agendas: &mut [Agenda]) {
+        let layout = Layout::of(side.table);
+        let is_short = |agenda: &Agenda, unit: &Unit| match *agenda {
+            Agenda::Unlisted { open_bits } => {
+                open_bits as f32 <= unit.strips.len() as f32 * tune("OPEN", 12.0)
+            }
+            Agenda::Listed { .. } => false,
+        };
+        let short: Vec<_> =
+            agendas.iter_mut().zip(&layout.units).filter(|(agenda, unit)| is_short(agenda, unit)).collect();
+        if !short.is_empty() {
+            self.stopwatch.time(Stage::ListingMills, || {
+                parallel::for_each(short, |(agenda, unit)| {
+                    *agenda = self.listed_agenda(side, unit, from_ply)
+                });
+            });
+        }
+    }
+
+    fn listed_agenda(&self, side: &Side, unit: &Unit, from_ply: u16) -> Agenda {
+        let Mates { may_win, scores } = side.mates.as_ref().expect("the side is being solved for mates");
+        let mut by_ply: Vec<Vec<Place<'static>>> = Vec::new();
+        for block in scores.layout.blocks_of(unit) {
+            for (goal, open) in [(Goal::Win, may_win), (Goal::Loss, &side.may_lose)] {
+                for spot in self.kernel.list(block, open.block(block)) {
+                    let place = Place { block, spot };
+                    // A win's exit may well lose, and a loss's exit may lose too soon to matter.
+                    let matters = |&ply: &u16| ply >= from_ply && Goal::usual_at(ply) == goal;
+                    if let Some(ply) =
+                        score::plies_to_mate(scores.get(place)).filter(matters).map(usize::from)
+                    {
+                        by_ply.resize(by_ply.len().max(ply + 1), Vec::new());
+                        by_ply[ply].push(place);
                     }
                 }
             }
-            by_ply
-        });
-        let mut mills = BTreeMap::new();
-        for (unit, by_ply) in by_unit.collect::<Vec<_>>().into_iter().enumerate() {
-            for (ply, spots) in (0..).zip(by_ply).filter(|(_, spots)| !spots.is_empty()) {
-                mills.entry(ply).or_insert_with(|| vec![Vec::new(); layout.units.len()])[unit] = spots;
-            }
         }
-        mills
+        Agenda::Listed { by_ply }
+    }
+}
+
+impl Agenda {
+    fn take_due(&mut self, ply: u16) -> Option<Vec<Place<'static>>> {
+        let Agenda::Listed { by_ply } = self else { return None };
+        Some(by_ply.get_mut(usize::from(ply)).map(std::mem::take).unwrap_or_default())
+    }
+
+    fn is_done(&self) -> bool {
+        matches!(self, Agenda::Listed { by_ply } if by_ply.iter().all(Vec::is_empty))
+    }
+}
+
+fn score_target(outcome: &Outcome<Plane>) -> Option<Target<'_>> {
+    match outcome {
+        Outcome::Planes(scores) => Some(Target::Plane(scores)),
+        Outcome::Lost => Some(Target::Full { width: score::BITS }),
+        Outcome::Drawn => unreachable!("distances to mate are solved only without a limit"),
     }
 }
 
 /// Turns the best scores that a block's moves lead to into the scores of its own positions.
-/// Inverting exchanges wins and losses, and a win then counts one more move.
-pub fn one_ply_earlier(kernel: Kernel, scores: &mut [Strip]) {
-    dispatch!(kernel, simd => for at in 0..scores.len() / score::BITS {
+///
+/// Inverting the bits exchanges wins and losses. What was a loss or a draw, with its top bit set,
+/// then has 1 added: a win takes one move more than the loss that it leads to. A position with no
+/// move has 0, and so becomes a loss in 0 plies, unless `no_move_draws`.
+#[inline(always)]
+fn one_ply_earlier<S: Simd>(simd: S, scores: &mut [Strip], no_move_draws: bool) {
+    const TOP: usize = score::BITS - 1;
+    for at in 0..scores.len() / score::BITS {
         let mut bits = Lanes::load_scores(simd, scores, at);
-        let mut carry = bits[score::BITS - 1];
+        if no_move_draws {
+            let has_move = Lanes::greater(&bits, &Lanes::number(simd, 0));
+            bits[TOP] = bits[TOP] | !has_move;
+        }
+        let mut carry = bits[TOP];
         for bit in &mut bits {
-            (*bit, carry) = (!*bit ^ carry, !*bit & carry);
+            let inverted = !*bit;
+            *bit = inverted ^ carry;
+            carry = inverted & carry;
         }
         Lanes::store_scores(&bits, scores, at);
-    });
+    }
+}
+
+/// Gives the score of a draw to the positions that are neither won nor lost.
+#[inline(always)]
+fn score_draws<S: Simd>(simd: S, won: &[Strip], lost: &[Strip], scores: &mut [Strip]) {
+    for (at, (won, lost)) in won.iter().zip(lost).enumerate() {
+        let drawn = !(Lanes::load(simd, won) | Lanes::load(simd, lost));
+        let mut held = Lanes::load_scores(simd, scores, at);
+        drawn.replace(&mut held, &Lanes::number(simd, score::DRAW));
+        Lanes::store_scores(&held, scores, at);
+    }
 }

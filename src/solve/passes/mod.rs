@@ -1,50 +1,39 @@
-//! Solving one table, or one sliding pair, in memory from the tables that its moves lead to.
+//! Solving one table, or one cyclic pair, in memory from the tables that its moves lead to.
+//!
+//! There is one method for every table, and it has two stages:
+//!
+//! 1. **Seed** it from its *exits*: the edges of the table graph that lead to tables already solved.
+//!    A table with no cycle, such as a placing table under the usual rules, is then finished.
+//! 2. **Iterate** over the quiet moves of a cycle. Ply `n` settles as wins the positions with a move
+//!    to a loss of ply `n - 1`, and as losses those whose last escape became a win at ply `n - 1`.
+//!
+//! Both stages ask the same thing of all the positions of a block at once: what is the greatest
+//! number that some of their moves lead to? That is [`Workspace::reach`]. With planes of one bit it
+//! finds values and DTZ, and with planes of scores it finds distances to mate.
+//!
+//! ```text
+//! values, mate          the two stages, for values and for scores
+//! exits, removal, stuck what seeding needs
+//! cycle, marks, front   the state of a cycle, how a position is settled, and what one ply settled
+//! pass, dense, sparse   one ply for one side: over all positions, or back from the few that changed
+//! moves, reach          moves as the kernels know them, and what they lead to
+//! ```
 
+mod cycle;
 mod dense;
+mod exits;
 mod front;
+mod marks;
 mod mate;
 mod moves;
-mod placing;
+mod pass;
 mod reach;
 mod removal;
-mod seed;
-mod side;
-mod sliding;
 mod sparse;
+mod stuck;
+mod values;
+mod workspace;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use crate::error::{Error, Result};
-use crate::game::{Rules, Table};
-use crate::kernels::Kernel;
-use crate::tiles::{Layout, Plane, Pool};
-
-/// Fetches a table when a pass needs it. The pass lets go of it as soon as it can.
-pub type Fetch<'a, T> = &'a mut dyn FnMut(Table) -> Result<Arc<T>>;
-
-/// What every pass needs.
-pub struct Engine {
-    pub rules: Rules,
-    pub kernel: Kernel,
-    pub planes: Pool,
-    /// Apart from the planes, so that they come back at the size they had.
-    sheets: Pool,
-    stop: Arc<AtomicBool>,
-}
-
-impl Engine {
-    pub fn new(rules: Rules, kernel: Kernel, stop: Arc<AtomicBool>) -> Engine {
-        Engine { rules, kernel, planes: Pool::default(), sheets: Pool::default(), stop }
-    }
-
-    pub fn plane(&self, layout: &'static Layout, width: usize) -> Result<Plane> {
-        self.check_stop()?;
-        Plane::unwritten(&self.planes, layout, width)
-    }
-
-    fn check_stop(&self) -> Result<()> {
-        // Relaxed: the flag guards no other data.
-        if self.stop.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
-    }
-}
+pub use mate::SolvedScores;
+pub use values::SolvedValues;
+pub use workspace::Workspace;

@@ -1,93 +1,115 @@
-//! Whole moves, put together from the kernel's steps.
+//! The steps of the game, put together from the changes to rings that the kernels know.
 //!
-//! Whoever moves is the *opponent* in the table that the move leads to. So these steps change the
-//! opponent's pieces, read that table as it is, and leave exchanging the colours to the result.
+//! Whoever moves is the *opponent* in the table that the move leads to. So these moves change the
+//! opponent's pieces, read that table as it is, and leave exchanging the colours to `reach.rs`.
 
-use rayon::prelude::*;
-
-use super::Engine;
+use super::Workspace;
 use crate::error::Result;
-use crate::kernels::{Mills, Parts, Step};
-use crate::tiles::edits::{Change, Owner};
-use crate::tiles::{Block, Layout, Plane, Scratch, Sheet, Strip, Unit, View};
+use crate::game::{StepKind, Table};
+use crate::kernels::{MoveKind, Moves, OnRings};
+use crate::parallel;
+use crate::tiles::edits::{Change, Mills};
+use crate::tiles::{Block, Layout, Owner, Plane, Scratch, Sheet, Sides, Strip, Unit, View};
 
-/// Steps, each with the view that it reads, which together make up some moves of one unit.
-pub type Moves<'a> = Vec<(Step, View<'a>)>;
-
-/// Where some moves lead.
+/// Some of the steps of a table.
 #[derive(Clone, Copy)]
-pub enum Target<'a> {
-    /// To a plane of the next mover's table.
-    Plane(&'a Plane),
-    /// To the greatest number of this width, as when a mill ends the game.
-    Full(usize),
+pub struct Steps {
+    pub table: Table,
+    pub kind: StepKind,
+    pub mills: Mills,
 }
 
-impl Engine {
-    /// The placements of the positions of `layout`.
-    pub(super) fn placements<'a>(
-        &self,
-        layout: &Layout,
-        mills: Mills,
-        target: Target<'a>,
-    ) -> (Step, View<'a>) {
+impl Steps {
+    /// Those that remove nothing. A mill against an empty board is one of them.
+    pub fn quiet(table: Table, kind: StepKind) -> Steps {
+        Steps { table, kind, mills: if table.opponent == 0 { Mills::Either } else { Mills::Without } }
+    }
+}
+
+/// What some steps lead to.
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    /// A plane in the layout that the steps lead to, before any removal.
+    Plane(&'a Plane),
+    /// The greatest number of this width, everywhere.
+    Full { width: usize },
+}
+
+impl Workspace {
+    /// The moves that make some steps in one unit of their table.
+    pub(super) fn moves<'a>(&self, steps: Steps, unit: &Unit, target: Target<'a>) -> Result<Vec<Moves<'a>>> {
+        let Steps { table, kind, mills } = steps;
+        if kind != StepKind::Place && table.mover == 0 {
+            return Ok(Vec::new());
+        }
         let view = match target {
-            Target::Plane(plane) => View::Stored(plane),
-            Target::Full(width) => View::Full(Layout::get([layout.counts[1], layout.counts[0] + 1]), width),
+            Target::Full { width } => View::Full { layout: Layout::of(table.after_step(kind)), width },
+            Target::Plane(plane) if kind == StepKind::Place => View::Stored(plane),
+            Target::Plane(plane) => self.unfold(plane, unit)?,
         };
-        (self.step(Change::Drop, mills, Parts::BOTH), view)
+        match kind {
+            StepKind::Place => {
+                Ok(vec![Moves { kind: self.move_kind(Change::Drop, mills, OnRings::Both), view }])
+            }
+            StepKind::Slide => {
+                Ok(vec![Moves { kind: self.move_kind(Change::Slide, mills, OnRings::Both), view }])
+            }
+            StepKind::Fly => self.flights(unit, mills, view),
+        }
     }
 
-    /// The slides or flights of a unit of `layout`.
-    pub(super) fn moves<'a>(
+    /// A flight within a ring is one change. A flight to another ring is a lift, and then a drop on
+    /// a ring that the piece did not leave; so what those drops lead to is written out first.
+    fn flights<'a>(&self, unit: &Unit, mills: Mills, after: View<'a>) -> Result<Vec<Moves<'a>>> {
+        let lift_then_drop = |lifted_from: OnRings, dropped_on: OnRings| {
+            let kind = self.move_kind(Change::Lift, Mills::Either, lifted_from);
+            self.drops_on_inner_or(dropped_on, unit, mills, &after).map(|view| Moves { kind, view })
+        };
+        let from_outer = lift_then_drop(OnRings::Outer, OnRings::Middle)?;
+        let from_middle = lift_then_drop(OnRings::Middle, OnRings::Outer)?;
+        let within_rings = Moves { kind: self.move_kind(Change::Fly, mills, OnRings::Both), view: after };
+        Ok(vec![from_outer, from_middle, within_rings])
+    }
+
+    /// For each position with a piece lifted, the best drop on the inner ring or on one other. That
+    /// treats the outer and inner rings differently, so blocks and mirrors are written separately.
+    fn drops_on_inner_or(
         &self,
-        layout: &Layout,
+        other: OnRings,
         unit: &Unit,
         mills: Mills,
-        target: Target<'a>,
-    ) -> Result<Moves<'a>> {
-        let after = match target {
-            Target::Plane(plane) => self.unfold(plane, unit)?,
-            Target::Full(width) => View::Full(layout.twin(), width),
+        after: &View<'_>,
+    ) -> Result<View<'static>> {
+        let counts = after.layout().counts;
+        let lifted = Layout::get(Sides { opponent: counts.opponent - 1, ..counts });
+        let pull_drops = |rings: OnRings, block: &Block, out: &mut [Strip]| {
+            let drops = (self.move_kind(Change::Drop, mills, rings), after);
+            self.kernel.pull(&mut std::iter::once(drops), block, block.shape.all_lines().rows, out);
         };
-        if !self.rules.flies(layout.counts[0], 0) {
-            return Ok(vec![(self.step(Change::Slide, mills, Parts::BOTH), after)]);
-        }
-        // A flight to another ring is a lift, then a drop on a ring that the piece did not leave.
-        let (lifted, width) =
-            (Layout::get([layout.counts[1], layout.counts[0] - 1]), after.layout_and_width().1);
-        let drops_on = |parts: Parts, block: &Block, out: &mut [Strip]| {
-            let step = self.step(Change::Drop, mills, parts);
-            self.kernel.pull(&mut std::iter::once((step, &after)), block, block.shape.all_rows(), out);
+        let write = |block: &Block, out: &mut [Strip]| {
+            let mut on_inner = Scratch::unwritten(out.len());
+            pull_drops(other, block, out);
+            pull_drops(OnRings::Outer, &block.mirror(), &mut on_inner);
+            self.kernel.merge_mirror(block.shape.transposed(), &on_inner, out);
         };
-        let drops_on_inner_or = |parts: Parts| {
-            let write = |block: &Block, out: &mut [Strip]| {
-                let mut mirrored = Scratch::unwritten(out.len());
-                drops_on(parts, block, out);
-                drops_on(Parts::OUTER, &block.mirror(), &mut mirrored);
-                self.kernel.merge_mirror(block.shape.transposed(), &mirrored, out);
-            };
-            let mirrors = self.sheet(lifted, unit, width, |block, out| write(&block.mirror(), out))?;
-            self.sheet(lifted, unit, width, write).map(|straight| View::Written(straight, mirrors))
-        };
-        Ok(vec![
-            (self.step(Change::Lift, Mills::Either, Parts::OUTER), drops_on_inner_or(Parts::MIDDLE)?),
-            (self.step(Change::Lift, Mills::Either, Parts::MIDDLE), drops_on_inner_or(Parts::OUTER)?),
-            (self.step(Change::Fly, mills, Parts::BOTH), after),
-        ])
+        Ok(View::Written {
+            mirrors: self.sheet(lifted, unit, after.width(), &|block, out| write(&block.mirror(), out))?,
+            straight: self.sheet(lifted, unit, after.width(), &write)?,
+        })
     }
 
-    fn step(&self, change: Change, mills: Mills, parts: Parts) -> Step {
-        Step { owner: Owner::Opponent, change, mills, parts, spokes: self.rules.spokes() }
+    fn move_kind(&self, change: Change, mills: Mills, rings: OnRings) -> MoveKind {
+        MoveKind { owner: Owner::Opponent, change, mills, rings, spokes: self.rules.spokes() }
     }
 
+    /// A plane, with the mirrors that one unit's moves read.
     fn unfold<'a>(&self, plane: &'a Plane, unit: &Unit) -> Result<View<'a>> {
-        let mirrors = self.sheet(plane.layout, unit, plane.width, |block, mirror| {
-            if !block.is_own_mirror() {
+        let mirrors = self.sheet(plane.layout, unit, plane.width, &|block, mirror| {
+            if !block.is_own_mirror() && !plane.is_known_empty(block) {
                 self.kernel.mirror(block.shape, plane.block(block), mirror);
             }
         })?;
-        Ok(View::Unfolded(plane, mirrors))
+        Ok(View::Unfolded { plane, mirrors })
     }
 
     fn sheet(
@@ -95,10 +117,10 @@ impl Engine {
         layout: &'static Layout,
         unit: &Unit,
         width: usize,
-        write: impl Fn(&Block, &mut [Strip]) + Sync,
+        write: &(dyn Fn(&Block, &mut [Strip]) + Sync),
     ) -> Result<Sheet> {
         let mut sheet = Sheet::unwritten(&self.sheets, layout, unit, width)?;
-        sheet.blocks_mut().into_par_iter().for_each(|(block, strips)| write(block, strips));
+        parallel::for_each(sheet.blocks_mut(), |(block, strips)| write(block, strips));
         Ok(sheet)
     }
 }

@@ -1,40 +1,71 @@
-//! What a block's moves lead to: a pull on the block, one on its mirror, and the two joined.
+//! What the moves of a block lead to.
+//!
+//! A pull makes only the moves that leave the inner ring alone. The others are pulled in the block's
+//! mirror, where the inner ring is outside, and the two results are joined. A move also passes the
+//! turn, so its pulls are made in the colours of the table that it leads to, and the result is
+//! recoloured at the end:
+//!
+//! ```text
+//!                          .---- pull ----> straight -----.
+//! block --> recoloured --<                                 >-- greater --> recolour --> out
+//!                          `-> mirror, pull -> transpose -'
+//! ```
+//!
+//! Recolouring is free for a ring with unequal counts, whose orbits are numbered so that it moves no
+//! bit. With equal counts it reorders the rows (outer ring), reorders the columns (inner ring), or
+//! orients every tile (middle ring).
 
-use super::Engine;
-use crate::kernels::{Parts, Step};
-use crate::tiles::edits::Owner;
-use crate::tiles::{Block, Rings, Rows, Scratch, Strip, View};
+use super::Workspace;
+use crate::kernels::{MoveKind, Moves, OnRings, Pulled};
+use crate::tiles::{Block, Lines, Owner, Rings, Rows, Scratch, Strip};
 
-impl Engine {
-    /// Writes, for each position of a block, the greatest number that the steps lead to, or 0.
-    /// With `needed`, a plane of one bit, the result is right only at the positions set there.
-    /// Tells whether any is.
-    pub(super) fn reach(
-        &self,
-        steps: &[(Step, View<'_>)],
-        block: &Block,
-        needed: Option<&[Strip]>,
-        out: &mut [Strip],
-    ) -> bool {
-        let (kernel, rings, shape) = (self.kernel, Rings::get(), block.shape);
-        let all = [shape.all_rows(), shape.transposed().all_rows()];
-        let [rows, columns] = needed.map_or(all, |needed| kernel.occupied_lines(shape, needed));
-        if rows == 0 {
-            return false;
+/// How the pulls of a block and of its mirror came out.
+enum BothWays {
+    /// The result is this strip throughout.
+    Uniform(Strip),
+    /// The pull of the mirror, which is still to be joined to the straight one.
+    Mirrored(Scratch),
+}
+
+impl Workspace {
+    /// Writes, for each position of a block, the greatest number that the moves lead to, or 0. The
+    /// result is right only in the `needed` lines.
+    pub(super) fn reach(&self, moves: &[Moves<'_>], block: &Block, needed: Lines, out: &mut [Strip]) {
+        match moves.first().filter(|_| !needed.is_empty()).map(|moves| moves.kind.owner) {
+            None => out.fill(Strip::EMPTY),
+            Some(Owner::Mover) => self.reach_in_own_colours(moves, block, needed, out),
+            Some(Owner::Opponent) => self.reach_and_recolour(moves, block, needed, out),
         }
-        if steps[0].0.owner == Owner::Mover {
-            let mirrored = self.pull_both_ways(steps, block, [rows, columns], out);
-            kernel.merge_mirror(shape.transposed(), &mirrored, out);
-            return true;
-        }
+    }
 
-        // The steps see the block with its colours exchanged, which may turn it and reorder its lines.
-        let (twin, turn) = block.twin(rings);
-        let lines = [rings.twin_rows(block.outer, rows), rings.twin_rows(block.inner, columns)];
-        let mut unturned = (turn != 0 || twin.outer == block.outer).then(|| Scratch::unwritten(out.len()));
-        let straight = unturned.as_deref_mut().unwrap_or(out);
-        let mut mirrored = self.pull_both_ways(steps, &twin, lines, straight);
-        if twin.inner == block.inner {
+    fn reach_in_own_colours(&self, moves: &[Moves<'_>], block: &Block, needed: Lines, out: &mut [Strip]) {
+        match self.pull_both_ways(moves, block, needed, out) {
+            BothWays::Uniform(strip) => out.fill(strip),
+            BothWays::Mirrored(mirrored) => {
+                self.kernel.merge_mirror(block.shape.transposed(), &mirrored, out)
+            }
+        }
+    }
+
+    fn reach_and_recolour(&self, moves: &[Moves<'_>], block: &Block, needed: Lines, out: &mut [Strip]) {
+        let kernel = self.kernel;
+        let rings = Rings::get();
+        let shape = block.shape;
+        let recoloured = block.recoloured(rings);
+        let needed = Lines {
+            rows: rings.recoloured_rows(block.outer, needed.rows),
+            columns: rings.recoloured_rows(block.inner, needed.columns),
+        };
+        let rows_change = recoloured.middle_orientation != 0 || recoloured.block.outer == block.outer;
+        let columns_change = recoloured.block.inner == block.inner;
+
+        let mut before_recolouring = rows_change.then(|| Scratch::unwritten(out.len()));
+        let straight = before_recolouring.as_deref_mut().unwrap_or(out);
+        let mut mirrored = match self.pull_both_ways(moves, &recoloured.block, needed, straight) {
+            BothWays::Uniform(strip) => return out.fill(strip),
+            BothWays::Mirrored(mirrored) => mirrored,
+        };
+        if columns_change {
             // Rows are easy to reorder and columns are not, so those are put right in the mirror.
             let mut reordered = Scratch::unwritten(straight.len());
             kernel.merge_mirror(shape, straight, &mut mirrored);
@@ -43,35 +74,46 @@ impl Engine {
         } else {
             kernel.merge_mirror(shape.transposed(), &mirrored, straight);
         }
-        if let Some(unturned) = unturned {
-            kernel.recolour_rows(shape, block.outer, turn, &unturned, out);
+        if let Some(joined) = before_recolouring {
+            kernel.recolour_rows(shape, block.outer, recoloured.middle_orientation, &joined, out);
         }
-        true
     }
 
-    /// Pulls some rows of a block into `straight`, and gives the pull of some rows of its mirror.
+    /// Pulls a block into `straight`, and its mirror too unless the result is plain without it.
     fn pull_both_ways(
         &self,
-        steps: &[(Step, View<'_>)],
+        moves: &[Moves<'_>],
         block: &Block,
-        [rows, columns]: [Rows; 2],
+        needed: Lines,
         straight: &mut [Strip],
-    ) -> Scratch {
-        let pull = |block: &Block, rows: Rows, out: &mut [Strip]| {
-            // A move within the middle ring is its own mirror image, so the stored way round makes it.
-            let stored = block.outer <= block.inner;
-            let mut steps =
-                steps.iter().filter(|(step, _)| stored || step.parts.outer).map(|(step, view)| {
-                    (Step { parts: if stored { step.parts } else { Parts::OUTER }, ..*step }, view)
-                });
-            self.kernel.pull(&mut steps, block, rows, out);
-        };
-        pull(block, rows, straight);
-        if block.is_own_mirror() {
-            return Scratch::copy_of(straight);
+    ) -> BothWays {
+        let found = self.pull(moves, block, needed.rows, straight);
+        if found == Pulled::Everything {
+            return BothWays::Uniform(Strip::FULL);
         }
         let mut mirrored = Scratch::unwritten(straight.len());
-        pull(&block.mirror(), columns, &mut mirrored);
-        mirrored
+        let found_in_mirror = if block.is_own_mirror() && needed.columns & !needed.rows == 0 {
+            mirrored.copy_from_slice(straight);
+            found
+        } else {
+            self.pull(moves, &block.mirror(), needed.columns, &mut mirrored)
+        };
+        match (found, found_in_mirror) {
+            (_, Pulled::Everything) => BothWays::Uniform(Strip::FULL),
+            (Pulled::Nothing, Pulled::Nothing) => BothWays::Uniform(Strip::EMPTY),
+            _ => BothWays::Mirrored(mirrored),
+        }
+    }
+
+    fn pull(&self, moves: &[Moves<'_>], block: &Block, rows: Rows, out: &mut [Strip]) -> Pulled {
+        // A change of the middle ring alone is the same move either way round. It is made once, the
+        // way round in which planes hold the block, and so hold the blocks that it leads to.
+        let kind_here = |kind: MoveKind| match kind.rings {
+            _ if block.is_stored() => Some(kind),
+            OnRings::Middle => None,
+            OnRings::Outer | OnRings::Both => Some(MoveKind { rings: OnRings::Outer, ..kind }),
+        };
+        let mut moves = moves.iter().filter_map(|moves| Some((kind_here(moves.kind)?, &moves.view)));
+        self.kernel.pull(&mut moves, block, rows, out)
     }
 }

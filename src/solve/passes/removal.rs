@@ -1,100 +1,137 @@
 //! The removal that a mill earns.
+//!
+//! Which piece is best to remove depends only on the board after the step, not on the step. So it is
+//! worked out once for each such board, and a mill then leads to that plane as a quiet step leads to
+//! the next table. In those colours the side that loses a piece is the mover.
 
-use super::Engine;
-use super::moves::Target;
+use super::Workspace;
 use crate::error::Result;
 use crate::game::board::{self, bits};
-use crate::kernels::{Mills, Parts, Step};
-use crate::tiles::edits::{Change, Owner};
-use crate::tiles::{Block, Layout, Plane, Rings, Scratch, Strip, View, sweep};
+use crate::kernels::{MoveKind, Moves, OnRings};
+use crate::solve::profile::Stage;
+use crate::tiles::edits::{Change, Mills};
+use crate::tiles::{Block, Layout, Lines, Owner, Plane, Rings, Rows, Scratch, Sides, Strip, View, sweep};
 
-/// What closing a mill leads to, with the best removal chosen.
-pub enum Removal {
-    /// Laid out like the table that a quiet move leads to, whose mover is the one to lose a piece.
-    Chosen(Plane),
-    /// The game ends, which is the greatest number of this width.
-    Wins(usize),
-}
+const NO_SPOKES: u8 = 0;
 
-impl Removal {
-    pub fn target(&self) -> Target<'_> {
-        match self {
-            Removal::Chosen(plane) => Target::Plane(plane),
-            Removal::Wins(width) => Target::Full(*width),
+impl Workspace {
+    /// For each board with one piece of the mover more than in `after`, the greatest number that
+    /// removing one leads to. Boards on which the opponent has no mill may hold anything.
+    pub(super) fn best_removals(&self, after: &Plane) -> Result<Plane> {
+        let counts = after.layout.counts;
+        let layout = Layout::get(Sides { mover: counts.mover + 1, ..counts });
+        let mut best = self.plane(layout, after.width)?;
+        self.stopwatch.time(Stage::Removals, || {
+            sweep(layout, best.part(), |block, mut best| self.remove_in_block(after, block, &mut best));
+            best.note_empty_blocks();
+        });
+        Ok(best)
+    }
+
+    fn remove_in_block(&self, after: &Plane, block: &Block, best: &mut [Strip]) {
+        let spokes = self.rules.spokes();
+        let lifts = |mills: Mills| {
+            let kind =
+                MoveKind { owner: Owner::Mover, change: Change::Lift, mills, rings: OnRings::Both, spokes };
+            [Moves { kind, view: View::Stored(after) }]
+        };
+        let needed = lines_with_opponents_mill(block, spokes);
+        if self.rules.unprotected_mills() || needed.is_empty() {
+            return self.reach(&lifts(Mills::Either), block, needed, best);
+        }
+        self.reach(&lifts(Mills::Without), block, needed, best);
+
+        // Where every piece is in a mill, that found nothing, and any piece may go.
+        let Some(all_in_mills) = all_in_mills(block, spokes) else { return };
+        let mut any = Scratch::unwritten(best.len());
+        self.reach(
+            &lifts(Mills::Either),
+            block,
+            self.kernel.occupied_lines(block.shape, &all_in_mills),
+            &mut any,
+        );
+        let strips = block.shape.strips();
+        for (best, any) in best.chunks_exact_mut(strips).zip(any.chunks_exact_mut(strips)) {
+            self.kernel.intersect(any, &all_in_mills);
+            self.kernel.unite(best, any);
         }
     }
 }
 
-impl Engine {
-    /// `after` is the plane that a removal leads to, or `None` if it ends the game.
-    pub(super) fn removal(&self, after: Option<&Plane>, width: usize) -> Result<Removal> {
-        let Some(after) = after else { return Ok(Removal::Wins(width)) };
-        let layout = Layout::get([after.layout.counts[0] + 1, after.layout.counts[1]]);
-        let mut best = self.plane(layout, width)?;
-        let (change, spokes) = (Change::Lift, self.rules.spokes());
-        let lifts = |mills: Mills| {
-            [(Step { owner: Owner::Mover, change, mills, parts: Parts::BOTH, spokes }, View::Stored(after))]
+/// Lines that cover every position of a block in which the opponent has a mill.
+fn lines_with_opponents_mill(block: &Block, spokes: u8) -> Lines {
+    let rings = Rings::get();
+    let middle = rings.orbit(block.middle).state.opponent;
+    let has_ring_mill = |points: u8| board::in_mills(points.into(), NO_SPOKES) != 0;
+    // The rings of one class that can be in such a position, with some ring of the other class.
+    let rows = |class: u8, other_class: u8| -> Rows {
+        let other_count = rings.class(other_class).counts.opponent;
+        let mill_may_be_elsewhere = has_ring_mill(middle) || other_count >= 3;
+        let spoke_may_be_full = other_count > 0 && middle & spokes != 0;
+        let may_have_mill = |points: u8| {
+            mill_may_be_elsewhere || has_ring_mill(points) || spoke_may_be_full && points & spokes != 0
         };
-        sweep(
-            layout,
-            [&mut best],
-            |_| Ok(()),
-            |(), block, [best]| {
-                self.reach(&lifts(Mills::Without), block, None, best);
-                if let Some(all_in_mills) = all_in_mills(block, spokes) {
-                    let mut any = Scratch::unwritten(best.len());
-                    self.reach(&lifts(Mills::Either), block, Some(&all_in_mills), &mut any);
-                    for (best, any) in
-                        best.chunks_exact_mut(all_in_mills.len()).zip(any.chunks_exact(all_in_mills.len()))
-                    {
-                        let allowed = Strip::tiles(any).iter().zip(Strip::tiles(&all_in_mills));
-                        Strip::tiles_mut(best)
-                            .iter_mut()
-                            .zip(allowed)
-                            .for_each(|(best, (any, allowed))| *best |= any & allowed);
-                    }
-                }
-            },
-        )?;
-        Ok(Removal::Chosen(best))
-    }
+        let orbits = rings.orbits_of(class).iter().enumerate();
+        orbits.map(|(row, orbit)| Rows::from(may_have_mill(orbit.state.opponent)) << row).sum()
+    };
+    Lines { rows: rows(block.outer, block.inner), columns: rows(block.inner, block.outer) }
+}
+
+/// An outer or inner ring that might leave no piece of the mover outside a mill.
+struct Candidate {
+    /// Its row or column.
+    index: usize,
+    orientation: usize,
+    points: u8,
+    /// Those that are in no mill along the ring, and so need the other two rings on their spokes.
+    loose: u8,
 }
 
 /// The positions of a block in which every piece of the mover is in a mill, if there are any.
 /// They are rare, so each ring is sifted alone before the three are tried together.
 fn all_in_mills(block: &Block, spokes: u8) -> Option<Scratch> {
-    let rings = Rings::get();
-    let loose = |ring: u8| ring & !(board::in_mills(ring.into(), 0) as u8);
-    let middle = rings.orbits[usize::from(block.middle)].state[0];
-    if loose(middle) & !spokes != 0 {
+    let middle = Rings::get().orbit(block.middle).state.mover;
+    if loose_points(middle) & !spokes != 0 {
         return None;
     }
-    // A piece that is in no mill along its ring needs the middle ring's and this one's on its spoke.
-    let candidates = |class: u8| {
-        let mut found = Vec::new();
-        for (index, orbit) in rings.orbits_of(class).iter().enumerate() {
-            let loose_here = loose(orbit.state[0]);
-            if loose_here & !spokes == 0 && loose_here.count_ones() <= (middle & spokes).count_ones() {
-                for turn in bits(u8::MAX) {
-                    let (ring, loose_here) = (rings.turn(turn, orbit.state[0]), rings.turn(turn, loose_here));
-                    if (loose_here | loose(middle)) & !(middle & ring) == 0 {
-                        found.push((index, turn, ring, loose_here));
-                    }
-                }
-            }
-        }
-        found
-    };
-    let outers = candidates(block.outer);
-    let inners = if outers.is_empty() { return None } else { candidates(block.inner) };
+    let outers = candidates(block.outer, middle, spokes);
+    if outers.is_empty() {
+        return None;
+    }
     let mut found: Option<Scratch> = None;
-    for &(row, g, outer, loose_outer) in &outers {
-        for &(column, h, inner, loose_inner) in &inners {
-            if loose_outer & !inner | loose_inner & !outer == 0 {
-                let strips = found.get_or_insert_with(|| Scratch::empty(block.shape.strips()));
-                Strip::tiles_mut(strips)[block.shape.tile(row, column)] |= 1 << (8 * g + h);
+    for inner in candidates(block.inner, middle, spokes) {
+        for outer in
+            outers.iter().filter(|outer| outer.loose & !inner.points | inner.loose & !outer.points == 0)
+        {
+            let strips = found.get_or_insert_with(|| Scratch::empty(block.shape.strips()));
+            let tile = block.shape.tile(outer.index, inner.index);
+            Strip::tiles_mut(strips)[tile] |= 1 << (8 * outer.orientation + inner.orientation);
+        }
+    }
+    found
+}
+
+/// The rings of a class that share a spoke with the middle ring for each loose piece of either.
+fn candidates(class: u8, middle: u8, spokes: u8) -> Vec<Candidate> {
+    let rings = Rings::get();
+    let mut found = Vec::new();
+    for (index, orbit) in rings.orbits_of(class).iter().enumerate() {
+        let loose = loose_points(orbit.state.mover);
+        if loose & !spokes != 0 || loose.count_ones() > (middle & spokes).count_ones() {
+            continue;
+        }
+        for orientation in bits(u8::MAX) {
+            let points = rings.orient(orientation, orbit.state.mover);
+            let loose = rings.orient(orientation, loose);
+            if (loose | loose_points(middle)) & !(middle & points) == 0 {
+                found.push(Candidate { index, orientation, points, loose });
             }
         }
     }
     found
+}
+
+/// Those of a ring's points that are in no mill along the ring.
+fn loose_points(ring: u8) -> u8 {
+    ring & !(board::in_mills(ring.into(), NO_SPOKES) as u8)
 }

@@ -1,0 +1,89 @@
+//! The planes of a cyclic pair while it is being solved.
+
+use super::front::Goal;
+use super::marks::{Marks, Scoring};
+use crate::game::Table;
+use crate::tiles::{Plane, Values, score};
+
+/// One table of the pair.
+pub struct Side {
+    pub table: Table,
+    /// What is settled so far. Every other position reads as a draw.
+    pub values: Values,
+    /// The positions that no exit saves, less those already settled as losses.
+    pub may_lose: Plane,
+    pub mates: Option<Mates>,
+}
+
+/// What a side has besides, for distances to mate. Its values are known by then, so only the
+/// positions that are won are looked at for wins, and only those that are lost for losses.
+pub struct Mates {
+    /// The wins that are not settled yet.
+    pub may_win: Plane,
+    pub scores: Plane,
+}
+
+/// What a pass over one side works on.
+pub struct PassPlanes<'a> {
+    pub table: Table,
+    pub marks: Marks<'a>,
+    /// Of the side that its quiet moves lead to: `lost` when looking for wins, `unwon` for losses.
+    pub next: &'a Plane,
+}
+
+impl Side {
+    /// The planes that a pass changes, and the one that the same pass over the other side reads.
+    /// They never overlap, which is why a table can be its own pair.
+    pub fn planes(&mut self, goal: Goal, ply: u16) -> PassPlanes<'_> {
+        let Values { lost, unwon } = &mut self.values;
+        let (may_win, scoring) = match &mut self.mates {
+            Some(Mates { may_win, scores }) => {
+                (Some(may_win), Some(Scoring { scores: scores.part(), now: score::of_mate_in(ply) }))
+            }
+            None => (None, None),
+        };
+        let table = self.table;
+        match (goal, may_win) {
+            // A lost position has no move to a loss, so any that is not won yet may count as open.
+            (Goal::Win, None) => PassPlanes {
+                table,
+                marks: Marks { goal, open: unwon.part(), shown: None, scoring },
+                next: lost,
+            },
+            (Goal::Win, Some(may_win)) => {
+                let marks = Marks { goal, open: may_win.part(), shown: Some(unwon.part()), scoring };
+                PassPlanes { table, marks, next: lost }
+            }
+            (Goal::Loss, _) => {
+                let marks = Marks { goal, open: self.may_lose.part(), shown: Some(lost.part()), scoring };
+                PassPlanes { table, marks, next: unwon }
+            }
+        }
+    }
+}
+
+/// Two sides whose quiet moves lead to each other, or one whose quiet moves lead to itself.
+pub struct Cycle {
+    pub sides: Vec<Side>,
+}
+
+impl Cycle {
+    pub fn indices(&self) -> std::ops::Range<usize> {
+        0..self.sides.len()
+    }
+
+    /// The side that the quiet moves of `side` lead to.
+    pub fn next(&self, side: usize) -> usize {
+        self.sides.len() - 1 - side
+    }
+
+    pub fn planes(&mut self, side: usize, goal: Goal, ply: u16) -> PassPlanes<'_> {
+        let next = self.next(side);
+        if next == side {
+            return self.sides[side].planes(goal, ply);
+        }
+        let [own, next] = self.sides.get_disjoint_mut([side, next]).expect("the two sides differ");
+        let next = if goal == Goal::Win { &next.values.lost } else { &next.values.unwon };
+        PassPlanes { next, ..own.planes(goal, ply) }
+    }
+}

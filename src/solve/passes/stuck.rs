@@ -1,0 +1,102 @@
+//! The positions that have no quiet move along the board.
+//!
+//! No ply would find them, since a ply follows quiet moves back. They are blocked, or have to take
+//! an exit.
+
+use super::Workspace;
+use super::front::{Front, Settled};
+use super::moves::{Steps, Target};
+use crate::error::Result;
+use crate::game::board::{self, bits};
+use crate::game::{Position, StepKind, Table, Value};
+use crate::kernels::Moves;
+use crate::tiles::{Block, Layout, Lines, Rings, Rows, Scratch, Spot, Strip, Unit};
+
+/// The stuck positions of a block, by what the rules make of them.
+#[derive(Default)]
+pub struct Stuck {
+    /// The game is over, and lost.
+    pub lost: Vec<Spot>,
+    /// The game is over, and drawn.
+    pub drawn: Vec<Spot>,
+    /// The game goes on, by a mill or a placement.
+    pub forced_out: Vec<Spot>,
+}
+
+impl Stuck {
+    /// One of the lists of every block, as a front.
+    pub fn gather(blocks: &mut [Stuck], list: fn(&mut Stuck) -> &mut Vec<Spot>) -> Front {
+        Front::new(blocks.iter_mut().map(|stuck| Settled::listed(std::mem::take(list(stuck)))).collect())
+    }
+}
+
+impl Workspace {
+    /// A unit's quiet moves, as moves to a plane that is full.
+    pub(super) fn any_quiet_move(
+        &self,
+        table: Table,
+        step: StepKind,
+        unit: &Unit,
+    ) -> Result<Vec<Moves<'static>>> {
+        self.moves(Steps::quiet(table, step), unit, Target::Full { width: 1 })
+    }
+
+    /// The positions of a block that are set in `among` and have none of the `quiet_moves`.
+    pub(super) fn stuck(
+        &self,
+        table: Table,
+        quiet_moves: &[Moves<'_>],
+        block: &Block,
+        among: &[Strip],
+    ) -> Stuck {
+        let mut stuck = Stuck::default();
+        let possible = lines_without_a_free_slide(block, self.rules.spokes());
+        if possible.is_empty() {
+            return stuck;
+        }
+        let mut candidates = Scratch::copy_of(among);
+        block.shape.keep_only(possible, &mut candidates);
+        let mut has_move = Scratch::unwritten(among.len());
+        self.reach(quiet_moves, block, self.kernel.occupied_lines(block.shape, &candidates), &mut has_move);
+        self.kernel.subtract(&mut candidates, &has_move);
+
+        let rings = Layout::of(table).rings;
+        for spot in self.kernel.list(block, &candidates) {
+            let ending = Position::in_table(self.rules, table, block.pieces(rings, spot)).ending();
+            match ending.map(|ending| ending.value()) {
+                None => stuck.forced_out.push(spot),
+                Some(Value::Draw) => stuck.drawn.push(spot),
+                Some(_) => stuck.lost.push(spot),
+            }
+        }
+        stuck
+    }
+}
+
+/// Lines that cover every stuck position of a block. They leave out most of it: one ring alone often
+/// shows a slide that cannot close a mill, whatever the other two hold.
+fn lines_without_a_free_slide(block: &Block, spokes: u8) -> Lines {
+    let rings = Rings::get();
+    let holds_none = |class: u8| rings.class(class).counts.mover == 0;
+    let middle = rings.orbit(block.middle).state;
+    // A mill along a spoke takes a piece on every ring.
+    let mill_spokes =
+        if middle.mover == 0 || holds_none(block.outer) || holds_none(block.inner) { 0 } else { spokes };
+    let has_free_slide = |own: u8, other: u8| {
+        let targets = |from: usize| board::neighbours(1 << from, 0) as u8 & !(own | other | mill_spokes);
+        let closes_mill =
+            |from: usize, to: usize| board::in_mills(u32::from(own ^ 1 << from | 1 << to), 0) >> to & 1 == 1;
+        bits(own).any(|from| bits(targets(from)).any(|to| !closes_mill(from, to)))
+    };
+    if has_free_slide(middle.mover, middle.opponent) {
+        return Lines { rows: 0, columns: 0 };
+    }
+    let rows = |class: u8| -> Rows {
+        let states = rings.orbits_of(class).iter().map(|orbit| orbit.state);
+        states
+            .enumerate()
+            .map(|(row, state)| Rows::from(!has_free_slide(state.mover, state.opponent)) << row)
+            .sum()
+    };
+    Lines { rows: rows(block.outer), columns: rows(block.inner) }
+}

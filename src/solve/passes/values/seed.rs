@@ -1,0 +1,120 @@
+//! What a table's exits say of its values.
+
+use crate::error::Result;
+use crate::game::Table;
+use crate::kernels::Moves;
+use crate::solve::passes::Workspace;
+use crate::solve::passes::exits::{Fetch, Outcome};
+use crate::solve::passes::front::{Front, Goal, Listing, Settled};
+use crate::solve::passes::marks::Marks;
+use crate::solve::passes::moves::Target;
+use crate::solve::passes::stuck::Stuck;
+use crate::solve::profile::Stage;
+use crate::tiles::{Block, Layout, Plane, Scratch, Strip, Values, by_unit, sweep_units};
+
+/// A table with only its exits followed. Both planes have their padding clear.
+pub struct Seeded {
+    /// The positions with no exit to a loss.
+    pub unwon: Plane,
+    /// Those with no exit to a loss or a draw, and which are not drawn as they stand.
+    pub unsaved: Plane,
+    /// In a cyclic table, the wins by an exit: the wins of ply 1.
+    pub winning_exits: Front,
+    /// The unsaved positions that have no quiet move.
+    pub stuck: Vec<Stuck>,
+}
+
+/// The moves that seed one unit.
+struct UnitMoves<'a> {
+    to_lost: Vec<Moves<'a>>,
+    to_unwon: Vec<Moves<'a>>,
+    /// Absent if it does not matter which positions are stuck.
+    quiet: Option<Vec<Moves<'a>>>,
+}
+
+impl Workspace {
+    pub(super) fn seed_values(&self, table: Table, fetch: Fetch<'_, Values>) -> Result<Seeded> {
+        let layout = Layout::of(table);
+        let is_cyclic = table.is_cyclic(self.rules);
+        let exits = self.exits(table, fetch)?;
+        // Without a cycle a blocked position is lost like any other that no exit saves, unless it draws.
+        let stuck_without = table.moving_step(self.rules).filter(|_| is_cyclic || self.rules.blocked_draws());
+        let prepare = |unit| {
+            Ok(UnitMoves {
+                to_lost: self.exit_moves(&exits, unit, lost_target)?,
+                to_unwon: self.exit_moves(&exits, unit, unwon_target)?,
+                quiet: stuck_without.map(|step| self.any_quiet_move(table, step, unit)).transpose()?,
+            })
+        };
+
+        let mut unwon = self.plane(layout, 1)?;
+        let mut unsaved = self.plane(layout, 1)?;
+        let units = by_unit(layout, [unwon.part(), unsaved.part()]);
+        let stage = if is_cyclic { Stage::Seeding } else { Stage::Placing };
+        let by_block = self.stopwatch.time(stage, || {
+            sweep_units(layout, units, prepare, |moves, block, [mut unwon, mut unsaved]| {
+                self.seed_block(table, moves, block, &mut unwon, &mut unsaved)
+            })
+        })?;
+        let (wins, mut stuck): (Vec<Settled>, Vec<Stuck>) =
+            by_block.into_iter().map(|seeds| (seeds.wins, seeds.stuck)).unzip();
+
+        let drawn = Stuck::gather(&mut stuck, |stuck| &mut stuck.drawn);
+        self.settle_listed(
+            table,
+            Marks { goal: Goal::Loss, open: unsaved.part(), shown: None, scoring: None },
+            &drawn,
+        );
+        Ok(Seeded { unwon, unsaved, winning_exits: Front::new(wins), stuck })
+    }
+
+    fn seed_block(
+        &self,
+        table: Table,
+        moves: &UnitMoves<'_>,
+        block: &Block,
+        unwon: &mut [Strip],
+        unsaved: &mut [Strip],
+    ) -> BlockSeeds {
+        let kernel = self.kernel;
+        let shape = block.shape;
+        let mut seeds = BlockSeeds::default();
+        let mut reached = Scratch::unwritten(shape.strips());
+
+        self.reach(&moves.to_lost, block, shape.all_lines(), &mut reached);
+        if table.is_cyclic(self.rules) {
+            shape.clear_padding(&mut reached);
+            seeds.wins = Settled::from_bits(kernel, block, &reached, Goal::Win, Listing::IfFew);
+        }
+        kernel.complement(&reached, unwon);
+        shape.clear_padding(unwon);
+
+        self.reach(&moves.to_unwon, block, kernel.occupied_lines(shape, unwon), &mut reached);
+        kernel.difference(unwon, &reached, unsaved);
+        if let Some(quiet) = &moves.quiet {
+            seeds.stuck = self.stuck(table, quiet, block, unsaved);
+        }
+        seeds
+    }
+}
+
+#[derive(Default)]
+struct BlockSeeds {
+    wins: Settled,
+    stuck: Stuck,
+}
+
+fn lost_target(outcome: &Outcome<Values>) -> Option<Target<'_>> {
+    match outcome {
+        Outcome::Planes(values) => Some(Target::Plane(&values.lost)),
+        Outcome::Lost => Some(Target::Full { width: 1 }),
+        Outcome::Drawn => None,
+    }
+}
+
+fn unwon_target(outcome: &Outcome<Values>) -> Option<Target<'_>> {
+    match outcome {
+        Outcome::Planes(values) => Some(Target::Plane(&values.unwon)),
+        Outcome::Lost | Outcome::Drawn => Some(Target::Full { width: 1 }),
+    }
+}

@@ -1,0 +1,22 @@
+//! The strip, which is the piece of memory that everything is made of.
+
+/// Eight tiles of a row: one cache line, and one step of a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Strip(pub [u64; 8]);
+
+impl Strip {
+    pub const EMPTY: Strip = Strip([0; 8]);
+    pub const FULL: Strip = Strip([!0; 8]);
+    pub const BITS: usize = 512;
+
+    #[inline(always)]
+    pub fn tiles(strips: &[Strip]) -> &[u64] {
+        bytemuck::cast_slice(strips)
+    }
+
+    #[inline(always)]
+    pub fn tiles_mut(strips: &mut [Strip]) -> &mut [u64] {
+        bytemuck::cast_slice_mut(strips)
+    }
+}
