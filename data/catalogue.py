@@ -34,7 +34,11 @@ class Game:
 
 
 def standard(men: int, flying: bool, limit: int | None) -> Game:
-    words = [MEN_IN_WORDS[men], "flying" if flying else "no-flying", f"limit-{limit}" if limit else "no-limit"]
+    words = [
+        MEN_IN_WORDS[men],
+        "flying" if flying else "no-flying",
+        f"limit-{limit}" if limit else "no-limit",
+    ]
     name = "-".join(words)
     flags = f"--rules {PRESETS[men, 50]} --limit {limit or 'none'}" + ("" if flying else " --no-flying")
     return Game(name, "standard", flags, family=name, preset=PRESETS.get((men, limit)) if flying else None)

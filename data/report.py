@@ -186,10 +186,7 @@ def plot(title: str, unit: str, lines: dict[RuleSet, dict[int, float]], step: in
 
 def by_pieces(rules: RuleSet) -> dict[int, list[Row]]:
     rows = sliding(rules)
-    return {
-        count: [row for row in rows if pieces(row) == count]
-        for count in range(6, 2 * rules.men + 1)
-    }
+    return {count: [row for row in rows if pieces(row) == count] for count in range(6, 2 * rules.men + 1)}
 
 
 def share_taken(rules: RuleSet) -> dict[int, float]:

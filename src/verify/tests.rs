@@ -4,8 +4,9 @@ use super::source::Source;
 use super::successors::Finding;
 use super::table_check::Wrong;
 use super::{DeepCheck, DeepReport, Sample, check_files, positions, successors};
-use crate::game::{Depth, Position, Rules, Table, Value, Verdict};
+use crate::game::{Depth, FullBoard, Position, Rules, Table, Value, Verdict};
 use crate::kernels::Kernel;
+use crate::probe::Tablebase;
 use crate::solve::{Solver, WholeTable};
 use crate::storage::tests::write_table;
 use crate::storage::{Longest, Stats, Store, Stream};
@@ -186,4 +187,36 @@ fn the_first_wrong_position_does_not_depend_on_the_threads() {
         pool.install(|| forger.check(SLIDING).wrong.unwrap().position)
     });
     assert_eq!(one, many);
+}
+
+/// The last placement leads to a full board or, by a mill, to most of the game. So that only the
+/// first needs solving, the table after the mill is made up: every position in it is won.
+#[test]
+fn the_solver_and_the_check_agree_with_the_full_board_rule() {
+    let last_placement: Table = "11+1v12+0".parse().unwrap();
+    let full = Table::sliding(12, 12);
+    for (full_board, filler_gets) in [(FullBoard::Draw, Value::Draw), (FullBoard::Loss, Value::Win)] {
+        let rules = Rules::TWELVE.with_full_board(full_board);
+        let directory = tempfile::tempdir().unwrap();
+        let store = Store::new(directory.path(), rules);
+        store.prepare().unwrap();
+        write_table(Kernel::chosen().unwrap(), &store, (Table::sliding(11, 12), Depth::None), &[], |_| ());
+        let solver = Solver::new(&directory, rules).depth(Depth::None);
+        solver.table(&last_placement.to_string()).unwrap().run().unwrap();
+
+        let tablebase = Tablebase::open(&directory, rules).unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut filled = 0;
+        for _ in 0..2000 {
+            let position = Position::random(rules, last_placement, &mut random);
+            let fills_board = position.quiet_moves().next().is_some();
+            let expected = if fills_board { filler_gets } else { Value::Loss };
+            assert_eq!(tablebase.value(&position).unwrap(), expected, "{position:?}");
+            filled += usize::from(fills_board);
+        }
+        assert!(filled > 500);
+        let sample = Sample::Drawn { positions: 10_000, seed: 0 };
+        let report = DeepCheck::new(&store, &[full, last_placement], sample).unwrap().run(&|_| ()).unwrap();
+        assert!(report.wrong.is_none() && report.in_full == 1 && report.sampled == 1, "{:?}", report.wrong);
+    }
 }
