@@ -4,7 +4,7 @@ use fastrand::Rng;
 use trilha::{Colour, Position, Rules, Tablebase, Value};
 
 use crate::counts::{Table, random_position};
-use crate::plain::{self, End, Metric, Outcome, Side, State};
+use crate::plain::{self, Board, End, Metric, Outcome, Side, State};
 use crate::support::json;
 use crate::tables::{command, freshly_solved, rules_of};
 
@@ -33,6 +33,20 @@ fn state_of(position: &Position) -> State {
     State { mover: side(position.turn()), opponent: side(!position.turn()) }
 }
 
+/// The mover's pieces in one clump, with the opponent's around them as far as they go. Positions
+/// drawn evenly are hardly ever blocked.
+fn hemmed_in(board: &Board, table: Table, random: &mut Rng) -> [u32; 2] {
+    let mut order = vec![random.usize(..24)];
+    for next in 0..24 {
+        let near = board.neighbours[order[next]];
+        let new: Vec<usize> =
+            (0..24).filter(|point| near >> point & 1 == 1 && !order.contains(point)).collect();
+        order.extend(new);
+    }
+    let (own, other) = order[..usize::from(table.on_board())].split_at(usize::from(table.mover));
+    [own, other].map(|points| points.iter().map(|point| 1 << point).sum())
+}
+
 #[test]
 fn moves_endings_and_limits_are_the_plain_ones_under_any_rules() {
     let mut random = Rng::with_seed(1);
@@ -49,7 +63,12 @@ fn moves_endings_and_limits_are_the_plain_ones_under_any_rules() {
         ));
         let game = plain_game(rules);
         for table in Table::all(rules) {
-            let position = random_position(rules, table, &mut random);
+            let pieces = if random.u8(..4) == 0 {
+                hemmed_in(&game.board, table, &mut random)
+            } else {
+                table.random_pieces(&mut random)
+            };
+            let position = table.position(rules, pieces, Colour::White).unwrap();
             let state = state_of(&position);
             let end =
                 position.ending().map(|end| if end.value() == Value::Loss { End::Lost } else { End::Drawn });
@@ -68,7 +87,7 @@ fn moves_endings_and_limits_are_the_plain_ones_under_any_rules() {
             assert_eq!(turns, plain_turns, "{position:?}");
         }
     }
-    assert!(blocked > 10, "only {blocked} positions were blocked");
+    assert!(blocked > 100, "only {blocked} positions were blocked");
 }
 
 /// Compares every class of every table of a game, each in a random image and colour, and gives their
