@@ -31,14 +31,14 @@
 //! it off with `default-features = false`, which leaves out the server's and the exports' crates.
 
 #![warn(missing_docs)]
-// Some helpers of the lower layers serve only the exports.
-#![cfg_attr(not(feature = "export"), allow(dead_code, unused_imports))]
+// Some helpers of the lower layers serve only the command line.
+#![cfg_attr(not(feature = "bare-cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
-#[cfg(feature = "cli")]
+#[cfg(feature = "bare-cli")]
 mod cli;
 mod error;
-#[cfg(feature = "export")]
+#[cfg(feature = "bare-cli")]
 mod export;
 mod game;
 #[expect(missing_docs, reason = "internal")]
@@ -47,7 +47,7 @@ mod notation;
 mod parallel;
 mod probe;
 mod reply;
-#[cfg(feature = "cli")]
+#[cfg(feature = "bare-cli")]
 mod server;
 #[expect(missing_docs, reason = "internal")]
 mod solve;
@@ -59,7 +59,7 @@ mod tiles;
 mod verify;
 
 pub use analysis::{RankedMove, Ranking, Review, ReviewedMove};
-#[cfg(feature = "cli")]
+#[cfg(feature = "bare-cli")]
 pub use cli::run_command;
 pub use error::{Error, Result};
 pub use game::{
@@ -90,10 +90,6 @@ pub mod internal {
 
     pub mod analysis {
         pub use crate::analysis::{AlphaBeta, Bot, Score, play_match, rank_by_value};
-    }
-    #[cfg(feature = "export")]
-    pub mod export {
-        pub use crate::export::*;
     }
     pub mod notation {
         pub use crate::notation::{limits, rule_flags, write_fen, write_pgn};

@@ -48,6 +48,11 @@ pub fn join<First: Send, Second: Send>(
     first_result.zip(second_result).expect("both have run")
 }
 
+/// How many blocks of work to keep in memory at once: enough to even out the threads' loads.
+pub fn blocks_in_flight() -> usize {
+    (2 * rayon::current_num_threads()).min(128)
+}
+
 fn map_some<Item: Send, Made: Send>(
     items: impl IntoIterator<Item = Item>,
     work: impl Fn(usize, Item) -> Option<Made> + Sync,

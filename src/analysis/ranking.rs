@@ -99,23 +99,6 @@ pub fn rank_by_value(tablebase: &Tablebase, game: &Game) -> Result<Ranking> {
     Assessment::by_value(&mut Judge::new(tablebase, &History::of(game), &Budget::full())).map(Ranking::from)
 }
 
-/// The first move of [`rank_by_value`] in a position with no history, in fewer look-ups.
-pub fn best_move(tablebase: &Tablebase, position: &Position) -> Result<Option<Move>> {
-    let history = History::starting_at(*position, 0);
-    let budget = Budget::full();
-    let mut judge = Judge::new(tablebase, &history, &budget);
-    let verdict = judge.current()?.verdict;
-    let mut candidates = Vec::new();
-    for played in position.legal_moves_iter() {
-        let next = position.play_unchecked(played);
-        let falls_short = verdict.value != Value::Loss && -tablebase.value(&next)? < verdict.value;
-        if !falls_short || verdict.clock_ignored {
-            candidates.push(Candidate { played, next, after: judge.next(next)? });
-        }
-    }
-    Ok(choice::in_order(candidates, verdict, position.is_cyclic()).first().map(|choice| choice.played))
-}
-
 /// The removals that are owed, in the order of their values and distances.
 fn removals_by_value(tablebase: &Tablebase, pending: &PendingRemoval) -> Result<Assessment<Action>> {
     let mut candidates = Vec::new();

@@ -5,85 +5,146 @@ use std::io::{self, BufWriter, Write};
 use serde_json::json;
 
 use super::Options;
+use super::progress::Bar;
 use super::solve::count_tables;
-use crate::game::Table;
+use crate::export::{Distribution, Distributions};
+use crate::game::{Rules, Table};
 use crate::solve::human_bytes;
-use crate::storage::Longest;
-use crate::storage::Store;
-use crate::storage::Summary;
+use crate::storage::{Longest, Stats, Store, Summary};
 
 /// Show each solved table's counts, its longest win and loss, and its size
 #[derive(clap::Args)]
-#[command(
-    after_help = "Counts are of all arrangements, for the player to move, who is White in the examples.
+#[command(after_help = "Counts are of all arrangements, for the player to move.
 
 Examples:
   trilha stats
-  trilha stats --table 8v7 --json"
-)]
+  trilha stats --table 8v7 --json
+  trilha stats --table 6v4 --distances")]
 pub struct Arguments {
     /// Only this table, such as 6v4 or 4+5v3+5; may be repeated
     #[arg(long, value_name = "NAME")]
     table: Vec<Table>,
+
+    /// Also count the wins and losses at each distance, which reads the tables through
+    #[arg(long)]
+    distances: bool,
+}
+
+/// What is shown of one table.
+struct Entry {
+    summary: Summary,
+    /// Only if they were asked for.
+    distributions: Option<Distributions>,
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let store = Store::new(&options.directory()?, options.rules()?);
-    let summaries = store.select(&arguments.table)?.into_iter().map(|table| Summary::read(&store, table));
-    let summaries = summaries.collect::<crate::Result<Vec<_>>>()?;
+    let mut entries = Vec::new();
+    for table in store.select(&arguments.table)? {
+        entries.push(Entry { summary: Summary::read(&store, table)?, distributions: None });
+    }
+    if arguments.distances {
+        count_distances(&store, &mut entries, options)?;
+    }
     let mut out = BufWriter::new(io::stdout().lock());
     if options.json {
-        let tables: Vec<_> = summaries.iter().map(to_json).collect();
+        let tables: Vec<_> = entries.iter().map(to_json).collect();
         writeln!(out, "{}", json!({"rules": store.rules().to_string(), "tables": tables}))?;
     } else {
-        write_text(&mut out, &store, &summaries)?;
+        write_text(&mut out, store.rules(), &entries)?;
     }
     Ok(out.flush()?)
 }
 
-fn to_json(summary: &Summary) -> serde_json::Value {
+fn count_distances(store: &Store, entries: &mut [Entry], options: &Options) -> crate::Result<()> {
+    let work = |entry: &Entry| entry.summary.table.arrangements();
+    let bar = Bar::new(options, entries.iter().map(work).sum(), "Counting");
+    for entry in entries {
+        entry.distributions = Some(Distributions::count(store, entry.summary.table)?);
+        bar.advance(work(entry));
+    }
+    Ok(())
+}
+
+fn to_json(Entry { summary, distributions }: &Entry) -> serde_json::Value {
     let Summary { table, stats, mates, .. } = summary;
     let plies = |longest: Option<Longest>| longest.map(|longest| longest.plies);
     let example = |longest: Option<Longest>| longest.map(|longest| summary.position(longest).to_string());
-    let (mate_win, mate_loss) = mates.map_or((None, None), |mates| (mates.longest_win, mates.longest_loss));
-    let fingerprints = summary
-        .fingerprints
-        .iter()
-        .map(|(stream, hash)| (stream.extension().to_owned(), json!(format!("{hash:016x}"))));
-    json!({
-        "name": table.to_string(),
-        "mover": table.mover, "opponent": table.opponent, "mover_hand": table.mover_hand, "opponent_hand": table.opponent_hand,
-        "wins": stats.wins, "draws": stats.draws, "losses": stats.losses,
-        "longest_win": plies(stats.longest_win), "longest_loss": plies(stats.longest_loss),
-        "longest_win_position": example(stats.longest_win), "longest_loss_position": example(stats.longest_loss),
-        "longest_dtm_win": plies(mate_win), "longest_dtm_loss": plies(mate_loss),
-        "longest_dtm_win_position": example(mate_win), "longest_dtm_loss_position": example(mate_loss),
-        "derived": summary.derived, "bytes": summary.bytes, "fingerprints": fingerprints.collect::<serde_json::Map<_, _>>(),
-    })
+    let dtm_win = mates.and_then(|mates| mates.longest_win);
+    let dtm_loss = mates.and_then(|mates| mates.longest_loss);
+    let mut fingerprints = serde_json::Map::new();
+    for (stream, hash) in &summary.fingerprints {
+        fingerprints.insert(stream.extension().to_owned(), format!("{hash:016x}").into());
+    }
+    let mut reply = json!({
+        "name": table,
+        "mover": table.mover,
+        "opponent": table.opponent,
+        "mover_hand": table.mover_hand,
+        "opponent_hand": table.opponent_hand,
+        "wins": stats.wins,
+        "draws": stats.draws,
+        "losses": stats.losses,
+        "longest_win": plies(stats.longest_win),
+        "longest_loss": plies(stats.longest_loss),
+        "longest_win_position": example(stats.longest_win),
+        "longest_loss_position": example(stats.longest_loss),
+        "longest_dtm_win": plies(dtm_win),
+        "longest_dtm_loss": plies(dtm_loss),
+        "longest_dtm_win_position": example(dtm_win),
+        "longest_dtm_loss_position": example(dtm_loss),
+        "derived": summary.derived,
+        "bytes": summary.bytes,
+        "fingerprints": fingerprints,
+    });
+    if let Some(Distributions { dtz, dtm }) = distributions {
+        reply["dtz_distribution"] = json!(dtz);
+        reply["dtm_distribution"] = json!(dtm);
+    }
+    reply
 }
 
-fn write_text(out: &mut impl Write, store: &Store, summaries: &[Summary]) -> io::Result<()> {
-    writeln!(out, "Rules: {}. Values are for the player to move.", store.rules())?;
+fn write_text(out: &mut dyn Write, rules: Rules, entries: &[Entry]) -> io::Result<()> {
+    writeln!(out, "Rules: {rules}. Values are for the player to move.")?;
     writeln!(out, "{:<11} {:>11} {:>11} {:>11} {:>9}", "table", "wins", "draws", "losses", "size")?;
-    for summary in summaries {
+    for Entry { summary, distributions } in entries {
         let Summary { table, stats, .. } = summary;
         let size = if summary.derived { "derived".to_owned() } else { human_bytes(summary.bytes) };
         writeln!(out, "{table:<11} {:>11} {:>11} {:>11} {size:>9}", stats.wins, stats.draws, stats.losses)?;
-        for (unit, stats) in [("DTZ", Some(*stats)), ("DTM", summary.mates)] {
-            let longest = stats
-                .into_iter()
-                .flat_map(|stats| [("win, ", stats.longest_win), ("loss,", stats.longest_loss)]);
-            for (kind, longest) in longest.filter_map(|(kind, longest)| Some((kind, longest?))) {
-                writeln!(out, "  longest {kind} {unit} {:>3}: {}", longest.plies, summary.position(longest))?;
-            }
+        write_longest(out, summary, "DTZ", stats)?;
+        if let Some(mates) = &summary.mates {
+            write_longest(out, summary, "DTM", mates)?;
+        }
+        if let Some(Distributions { dtz, dtm }) = distributions {
+            write_distribution(out, "DTZ", dtz.as_ref())?;
+            write_distribution(out, "DTM", dtm.as_ref())?;
         }
     }
-    let bytes = summaries.iter().map(|summary| summary.bytes).sum();
-    writeln!(
-        out,
-        "{} of {}, {}.",
-        count_tables(summaries.len()),
-        Table::all(store.rules()).len(),
-        human_bytes(bytes)
-    )
+    let bytes = entries.iter().map(|entry| entry.summary.bytes).sum();
+    writeln!(out, "{} of {}, {}.", count_tables(entries.len()), Table::all(rules).len(), human_bytes(bytes))
+}
+
+fn write_longest(out: &mut dyn Write, summary: &Summary, distance: &str, stats: &Stats) -> io::Result<()> {
+    for (kind, longest) in [("win, ", stats.longest_win), ("loss,", stats.longest_loss)] {
+        if let Some(longest) = longest {
+            writeln!(out, "  longest {kind} {distance} {:>3}: {}", longest.plies, summary.position(longest))?;
+        }
+    }
+    Ok(())
+}
+
+/// In the columns of the table's wins and losses.
+fn write_distribution(
+    out: &mut dyn Write,
+    distance: &str,
+    distribution: Option<&Distribution>,
+) -> io::Result<()> {
+    for count in distribution.into_iter().flat_map(Distribution::counts) {
+        writeln!(
+            out,
+            "  {distance} {:>3}   {:>11} {:>11} {:>11}",
+            count.plies, count.wins, "", count.losses
+        )?;
+    }
+    Ok(())
 }

@@ -6,41 +6,54 @@ use std::sync::LazyLock;
 use crate::game::{Point, board};
 
 /// Two bits a point, the first point of the text highest: 0 for `.`, 1 for `B`, 2 for `W`.
-/// White is the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BoardKey(u64);
 
-/// For each ring and each set of its points, the keys of the 16 images with `B` on those points.
-static RING_IMAGES: LazyLock<Vec<[u64; 16]>> = LazyLock::new(|| {
-    let images = |points| array::from_fn(|symmetry| spread(board::transform(symmetry, points)));
-    (0..3).flat_map(|ring| (0..256).map(move |points| images(points << (8 * ring)))).collect()
+/// For one set of points, the 16 images' keys with `B` on those points.
+type Images = [u64; 16];
+
+/// By ring, and then by the set of its points. A side's images are the union of its three rings'.
+static RING_IMAGES: LazyLock<Vec<[Images; 256]>> = LazyLock::new(|| {
+    let images = |points: u32| array::from_fn(|symmetry| black_on(board::transform(symmetry, points)));
+    (0..3).map(|ring| array::from_fn(|points| images((points as u32) << (8 * ring)))).collect()
 });
 
-/// The text of each byte of a key.
+/// The text of each byte of a key, which holds four points.
 const LETTERS: [[u8; 4]; 256] = {
     let mut letters = [[0; 4]; 256];
-    let mut place = 0;
-    while place < 4 * 256 {
-        let (byte, point) = (place / 4, place % 4);
-        letters[byte][point] = b".BW?"[byte >> (6 - 2 * point) & 3];
-        place += 1;
+    let mut byte = 0;
+    while byte < 256 {
+        let code = b".BW?";
+        letters[byte] = [code[byte >> 6], code[byte >> 4 & 3], code[byte >> 2 & 3], code[byte & 3]];
+        byte += 1;
     }
     letters
 };
 
-fn spread(points: u32) -> u64 {
-    Point::each_in(points).map(|point| 1 << (46 - 2 * point.index())).sum()
+/// The lower of a point's two bits.
+fn shift_of(point: Point) -> usize {
+    46 - 2 * point.index()
+}
+
+fn black_on(points: u32) -> u64 {
+    Point::each_in(points).map(|point| 1 << shift_of(point)).sum()
+}
+
+#[inline]
+fn images_of_side(points: u32) -> Images {
+    let by_ring = &RING_IMAGES[..3];
+    let [outer, middle, inner, _] = points.to_le_bytes().map(usize::from);
+    array::from_fn(|symmetry| {
+        by_ring[0][outer][symmetry] | by_ring[1][middle][symmetry] | by_ring[2][inner][symmetry]
+    })
 }
 
 impl BoardKey {
-    /// The 16 images of an arrangement, starting with itself.
-    pub fn images([mover, opponent]: [u32; 2]) -> [BoardKey; 16] {
-        let table = &RING_IMAGES[..3 * 256];
-        let rings =
-            |points: u32| [0, 1, 2].map(|ring| &table[256 * ring + (points >> (8 * ring) & 255) as usize]);
-        let join = |[outer, middle, inner]: [&[u64; 16]; 3], i: usize| outer[i] | middle[i] | inner[i];
-        let (white, black) = (rings(mover), rings(opponent));
-        array::from_fn(|symmetry| BoardKey(join(white, symmetry) << 1 | join(black, symmetry)))
+    /// The 16 images of White's and Black's points, starting with the board itself.
+    pub fn images([white, black]: [u32; 2]) -> [BoardKey; 16] {
+        let white = images_of_side(white);
+        let black = images_of_side(black);
+        array::from_fn(|symmetry| BoardKey(white[symmetry] << 1 | black[symmetry]))
     }
 
     /// The image whose text sorts first, which stands for its class.
@@ -48,22 +61,27 @@ impl BoardKey {
         BoardKey::images(pieces).into_iter().fold(BoardKey(u64::MAX), Ord::min)
     }
 
-    /// The mover's points, then the opponent's.
+    /// White's points, then Black's.
     pub fn pieces(self) -> [u32; 2] {
-        let mut pieces = [0; 2];
+        let mut white = 0;
+        let mut black = 0;
         for point in Point::all() {
-            let code = (self.0 >> (46 - 2 * point.index())) as u32;
-            pieces[0] |= (code >> 1 & 1) * point.mask();
-            pieces[1] |= (code & 1) * point.mask();
+            let code = (self.0 >> shift_of(point)) as u32;
+            white |= (code >> 1 & 1) * point.mask();
+            black |= (code & 1) * point.mask();
         }
-        pieces
+        [white, black]
+    }
+
+    /// The key as a number of 48 bits.
+    pub fn bits(self) -> u64 {
+        self.0
     }
 
     /// The 24 letters.
     pub fn text(self) -> [u8; 24] {
-        bytemuck::cast::<[[u8; 4]; 6], _>(array::from_fn(|i| {
-            LETTERS[(self.0 >> (40 - 8 * i) & 255) as usize]
-        }))
+        let [_, _, bytes @ ..] = self.0.to_be_bytes();
+        bytemuck::must_cast(bytes.map(|byte| LETTERS[usize::from(byte)]))
     }
 }
 

@@ -2,22 +2,34 @@
 //! when whole, and the only thing that it ever deletes is an earlier export.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{self, Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::malom::Variant;
-use super::{parquet, sqlite, text};
+use super::earlier;
+use super::formats::malom::Variant;
+use super::problem::{Failure, Obstacle, Problem};
+use super::watcher::Watcher;
 use crate::error::{Error, Result};
 
 const SCRATCH_PREFIX: &str = "trilha-unfinished-export-";
 
-/// A file, or Malom's directory.
+/// SQLite keeps changes in files that are named after the database. Beside another database they
+/// would be lost, and might damage it.
+const COMPANION_SUFFIXES: [&str; 3] = ["-journal", "-wal", "-shm"];
+
+/// What an export is on the disk.
+#[derive(Clone, Copy)]
+pub enum Shape {
+    File,
+    MalomDirectory(Variant),
+}
+
 pub struct Destination {
     /// Absolute, with links followed, so that a link is written through and not replaced.
     path: PathBuf,
-    malom: Option<Variant>,
+    shape: Shape,
     force: bool,
 }
 
@@ -27,6 +39,13 @@ pub struct Draft {
     pub path: PathBuf,
 }
 
+/// An export in its place.
+pub struct Published {
+    pub bytes: u64,
+    /// The new names of the files that were in the way and are no exports.
+    pub set_aside: Vec<PathBuf>,
+}
+
 /// Whether the path is a pipe or a device, which is written to but must never be replaced.
 pub fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
@@ -34,14 +53,14 @@ pub fn is_stream(path: &Path) -> bool {
 
 impl Destination {
     /// Fails at once if the export could not be put there.
-    pub fn new(given: &Path, malom: Option<Variant>, force: bool) -> Result<Destination> {
+    pub fn new(given: &Path, shape: Shape, force: bool) -> Result<Destination, Failure> {
         let path = if exists(given) { given.canonicalize() } else { path::absolute(given) };
-        let destination = Destination { path: path.map_err(Error::at(given))?, malom, force };
-        if malom.is_none() && given.to_string_lossy().ends_with(path::is_separator) {
-            return Err(destination.refusal("names a directory, but this format is one file"));
+        let destination = Destination { path: path.map_err(Error::at(given))?, shape, force };
+        if matches!(shape, Shape::File) && given.to_string_lossy().ends_with(path::is_separator) {
+            return Err(destination.refusal(Obstacle::NamesDirectory));
         }
         if !destination.scratch_parent().is_dir() {
-            return Err(destination.refusal("is in a directory that does not exist"));
+            return Err(destination.refusal(Obstacle::NoParent));
         }
         destination.check()?;
         Ok(destination)
@@ -56,31 +75,29 @@ impl Destination {
         let parent = self.scratch_parent();
         let scratch = TempDir::with_prefix_in(SCRATCH_PREFIX, parent).map_err(Error::at(parent))?;
         let path = scratch.path().join("draft");
-        if self.malom.is_some() {
+        if let Shape::MalomDirectory(_) = self.shape {
             fs::create_dir(&path).map_err(Error::at(&path))?;
         }
         Ok(Draft { scratch, path })
     }
 
-    /// Moves a finished draft into place. Returns its bytes, and the new name of a file that was in
-    /// the way and is no export.
-    pub fn publish(&self, draft: Draft) -> Result<(u64, Option<PathBuf>)> {
-        let files = if self.malom.is_some() { entries(&draft.path)? } else { vec![draft.path.clone()] };
+    /// Moves a finished draft into place.
+    pub fn publish(&self, draft: Draft, watcher: &dyn Watcher) -> Result<Published, Failure> {
+        let files = match self.shape {
+            Shape::File => vec![draft.path.clone()],
+            Shape::MalomDirectory(_) => entries(&draft.path)?,
+        };
         let bytes = files.iter().map(|file| sync(file).map_err(Error::at(file))).sum::<Result<u64>>()?;
         // Hours may have passed since the first look.
         self.check()?;
-        let mut set_aside = None;
-        match self.malom {
-            Some(variant) if exists(&self.path) => self.replace_sectors(variant, &draft.path, &files)?,
-            _ => {
-                if exists(&self.path) && !is_export(&self.path).map_err(Error::at(&self.path))? {
-                    set_aside = Some(self.set_aside()?);
-                }
-                rename(&draft.path, &self.path)?;
+        let set_aside = match self.shape {
+            Shape::MalomDirectory(variant) if exists(&self.path) => {
+                self.replace_database(variant, &draft.path, &files, watcher)?
             }
-        }
+            _ => self.replace_file(&draft.path, watcher)?,
+        };
         draft.scratch.close().map_err(Error::at(self.scratch_parent()))?;
-        Ok((bytes, set_aside))
+        Ok(Published { bytes, set_aside })
     }
 
     /// An existing directory may be a mount point, so the scratch directory goes inside it.
@@ -88,59 +105,95 @@ impl Destination {
         if self.path.is_dir() { &self.path } else { self.path.parent().unwrap_or(&self.path) }
     }
 
-    fn check(&self) -> Result<()> {
-        let objection = match self.malom {
+    fn check(&self) -> Result<(), Failure> {
+        let obstacle = match self.shape {
             _ if !exists(&self.path) => None,
-            None if !self.path.is_file() => Some("is not a regular file, which this format needs"),
-            None => (!self.force).then_some("exists; --force replaces it"),
-            Some(_) if !self.path.is_dir() => Some("is not a directory, which Malom's format needs"),
-            Some(variant) => self.directory_objection(variant)?,
+            Shape::File if !self.path.is_file() => Some(Obstacle::NotFile),
+            Shape::File => (!self.force).then_some(Obstacle::Exists),
+            Shape::MalomDirectory(_) if !self.path.is_dir() => Some(Obstacle::NotDirectory),
+            Shape::MalomDirectory(variant) => self.obstacle_in_directory(variant)?,
         };
-        objection.map_or(Ok(()), |objection| Err(self.refusal(objection)))
+        obstacle.map_or(Ok(()), |obstacle| Err(self.refusal(obstacle)))
     }
 
-    fn directory_objection(&self, variant: Variant) -> Result<Option<&'static str>> {
-        let list = fs::read(self.path.join(variant.list_name()));
-        let is_ours = list.is_ok_and(|list| list == variant.list().as_bytes());
-        Ok(if !is_ours && !self.database_files(variant).is_empty() {
-            Some("holds Malom files that trilha did not write; the two cannot be mixed, so move them away")
-        } else if !self.force && !entries(&self.path)?.iter().all(|entry| is_scratch(entry)) {
-            Some("is not empty; --force replaces an earlier export in it, and keeps the other files")
-        } else {
-            None
-        })
-    }
-
-    /// The files of this variant's database that are there, the list first.
-    fn database_files(&self, variant: Variant) -> Vec<PathBuf> {
-        let sectors = variant.sectors().into_iter().map(|table| variant.sector_name(table));
-        let names = std::iter::once(variant.list_name()).chain(sectors);
-        names.map(|name| self.path.join(name)).filter(|file| exists(file)).collect()
-    }
-
-    /// The list goes first and comes last, so that no reader opens half a database.
-    fn replace_sectors(&self, variant: Variant, draft: &Path, files: &[PathBuf]) -> Result<()> {
-        for old in self.database_files(variant) {
-            fs::remove_file(&old).map_err(Error::at(&old))?;
+    fn obstacle_in_directory(&self, variant: Variant) -> Result<Option<Obstacle>> {
+        let list = self.path.join(variant.list_name());
+        let has_our_list = fs::read(&list).is_ok_and(|text| text == variant.list().as_bytes());
+        let is_there = |table| exists(&self.path.join(variant.sector_name(table)));
+        if !has_our_list && (exists(&list) || variant.sectors().into_iter().any(is_there)) {
+            return Ok(Some(Obstacle::ForeignDatabase));
         }
-        let list = draft.join(variant.list_name());
-        for file in files.iter().filter(|&file| *file != list).chain([&list]) {
+        let is_empty = entries(&self.path)?.iter().all(|entry| is_scratch(entry));
+        Ok((!is_empty && !self.force).then_some(Obstacle::NotEmpty))
+    }
+
+    /// Gives the new names of what it sets aside.
+    fn replace_file(&self, draft: &Path, watcher: &dyn Watcher) -> Result<Vec<PathBuf>> {
+        let has_companion = COMPANION_SUFFIXES.iter().any(|suffix| exists(&suffixed(&self.path, suffix)));
+        let must_be_kept = exists(&self.path) && (has_companion || !earlier::is_export(&self.path, watcher));
+        watcher.check()?;
+        let new_name = must_be_kept.then(|| set_aside(&self.path)).transpose()?;
+        rename(draft, &self.path)?;
+        Ok(new_name.into_iter().collect())
+    }
+
+    /// Gives the new names of what it sets aside. The list goes first and comes last, so that no
+    /// reader opens half a database.
+    fn replace_database(
+        &self,
+        variant: Variant,
+        draft: &Path,
+        new_files: &[PathBuf],
+        watcher: &dyn Watcher,
+    ) -> Result<Vec<PathBuf>> {
+        let list = self.path.join(variant.list_name());
+        let mut ours = Vec::from_iter(exists(&list).then_some(list));
+        let mut foreign = Vec::new();
+        for table in variant.sectors() {
+            let sector = self.path.join(variant.sector_name(table));
+            if earlier::is_exported_sector(&sector, variant, table, watcher) {
+                ours.push(sector);
+            } else if exists(&sector) {
+                foreign.push(sector);
+            }
+        }
+        watcher.check()?;
+
+        for old in &ours {
+            fs::remove_file(old).map_err(Error::at(old))?;
+        }
+        let new_names = foreign.iter().map(|sector| set_aside(sector)).collect::<Result<_>>()?;
+        let new_list = draft.join(variant.list_name());
+        for file in new_files.iter().filter(|&file| *file != new_list).chain([&new_list]) {
             rename(file, &self.path.join(file.file_name().unwrap_or_default()))?;
         }
-        Ok(())
+        Ok(new_names)
     }
 
-    fn set_aside(&self) -> Result<PathBuf> {
-        let mut name = self.path.clone();
-        while exists(&name) {
-            name.as_mut_os_string().push(".old");
-        }
-        rename(&self.path, &name).map(|()| name)
+    fn refusal(&self, obstacle: Obstacle) -> Failure {
+        Problem::BadDestination { path: self.path.clone(), obstacle }.into()
     }
+}
 
-    fn refusal(&self, objection: &str) -> Error {
-        Error::invalid(format!("{:?} {objection}", self.path))
+/// Renames a file and its companions by adding `.old` until the names are free, and gives its new name.
+fn set_aside(path: &Path) -> Result<PathBuf> {
+    let is_taken =
+        |name: &Path| exists(name) || COMPANION_SUFFIXES.iter().any(|end| exists(&suffixed(name, end)));
+    let mut name = path.to_owned();
+    while is_taken(&name) {
+        name = suffixed(&name, ".old");
     }
+    rename(path, &name)?;
+    for suffix in COMPANION_SUFFIXES.into_iter().filter(|suffix| exists(&suffixed(path, suffix))) {
+        rename(&suffixed(path, suffix), &suffixed(&name, suffix))?;
+    }
+    Ok(name)
+}
+
+fn suffixed(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.to_owned();
+    name.as_mut_os_string().push(suffix);
+    name
 }
 
 /// Counts a link to nothing, too.
@@ -150,12 +203,6 @@ fn exists(path: &Path) -> bool {
 
 fn is_scratch(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(SCRATCH_PREFIX))
-}
-
-fn is_export(path: &Path) -> io::Result<bool> {
-    let (file, mut start) = (File::open(path)?, Vec::new());
-    (&file).take(100).read_to_end(&mut start)?;
-    Ok(text::is_export(&start) || sqlite::is_export(&start) || parquet::is_export(&file))
 }
 
 fn entries(directory: &Path) -> Result<Vec<PathBuf>> {

@@ -4,32 +4,26 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::destination::{self, Destination};
-use super::malom::Variant;
-use super::parquet::ParquetWriter;
+use super::destination::{self, Destination, Published, Shape};
+use super::forecast::Forecast;
+use super::formats::malom::{self, Variant};
+#[cfg(any(feature = "parquet", feature = "sqlite"))]
+use super::formats::metadata;
+#[cfg(feature = "parquet")]
+use super::formats::parquet::ParquetWriter;
+#[cfg(feature = "sqlite")]
+use super::formats::sqlite::SqliteWriter;
+use super::formats::text::{Syntax, TextWriter};
 use super::pipeline::write_rows;
-use super::scan::Source;
-use super::sqlite::SqliteWriter;
-use super::text::TextWriter;
-use super::{Forecast, Format, Selection, Watcher, metadata};
+use super::problem::{Failure, Problem};
+use super::request::{Format, Request};
+use super::rows::Source;
+use super::selection::Origin;
+use super::tables::{self, Chosen};
+use super::watcher::Watcher;
 use crate::error::{Error, Result};
-use crate::game::{Depth, Table};
+use crate::game::{Depth, Position, Table};
 use crate::probe::Tablebase;
-
-/// What to export, and where.
-#[derive(Clone, Debug)]
-pub struct Request {
-    /// The format to write.
-    pub format: Format,
-    /// The positions to write.
-    pub selection: Selection,
-    /// Whether rows have a best move.
-    pub best: bool,
-    /// The file or directory; `None` for the caller's stream.
-    pub out: Option<PathBuf>,
-    /// Whether something that is already there may be replaced.
-    pub force: bool,
-}
 
 /// What an export came to.
 #[derive(Clone, Debug)]
@@ -38,54 +32,62 @@ pub struct Summary {
     pub rows: u64,
     /// Its size, unless it went to a stream.
     pub bytes: Option<u64>,
-    /// The new name of a file that was in the way and is no export.
-    pub set_aside: Option<PathBuf>,
+    /// The new names of the files that were in the way and are no exports.
+    pub set_aside: Vec<PathBuf>,
 }
 
 /// A request that has been checked against the tables and the destination.
 pub struct Export<'a> {
-    /// Its expected size.
     pub forecast: Forecast,
-    /// How many solved tables are left out for lacking a distance that the request needs.
-    pub too_shallow: usize,
     tablebase: &'a Tablebase,
     request: &'a Request,
-    malom: Option<Variant>,
+    shape: Shape,
     /// `None` for a stream.
     destination: Option<Destination>,
-    chosen: Vec<Table>,
+    chosen: Chosen,
+    /// Those of the chosen tables that may have a selected row.
     worth_reading: Vec<Table>,
 }
 
 impl<'a> Export<'a> {
     /// Checks a request and forecasts its size, writing nothing.
-    pub fn plan(tablebase: &'a Tablebase, request: &'a Request) -> Result<Export<'a>> {
-        let (rules, selection) = (tablebase.rules(), &request.selection);
-        let malom = (request.format == Format::Malom).then(|| Variant::of(rules)).transpose()?;
-        selection.check(rules)?;
-        let (candidates, depth) = match malom {
-            Some(variant) => (malom_sectors(variant, request)?, Depth::Dtm),
-            None => (Table::all(rules), selection.depth_needed()),
+    pub fn plan(tablebase: &'a Tablebase, request: &'a Request) -> Result<Export<'a>, Failure> {
+        let rules = tablebase.rules();
+        let selection = &request.selection;
+        if !request.format.is_built() {
+            return Err(Problem::FormatNotBuilt { format: request.format.name() }.into());
+        }
+        let shape = match request.format {
+            Format::Malom => Shape::MalomDirectory(Variant::of(rules)?),
+            _ => Shape::File,
         };
-        let destination = match (&request.out, request.format.is_text()) {
-            (None, true) => None,
-            (Some(path), true) if destination::is_stream(path) => None,
-            (Some(path), _) => Some(Destination::new(path, malom, request.force)?),
-            (None, false) => {
-                return Err(Error::invalid(format!("--format {} needs --out PATH", request.format.name())));
+        let destination = destination_of(request, shape)?;
+        if selection.sample.is_some_and(|sample| sample.origin == Origin::Played) {
+            // The start is solved last, so if it is missing, its error says how to solve the whole game.
+            tablebase.value(&Position::start(rules))?;
+        }
+        let chosen = match shape {
+            Shape::File => {
+                tables::choose(tablebase.store(), selection, Table::all(rules), selection.depth_needed())?
+            }
+            Shape::MalomDirectory(variant) => {
+                tables::choose(tablebase.store(), selection, malom_sectors(variant, request)?, Depth::Dtm)?
             }
         };
-        let (chosen, too_shallow) = selection.choose_tables(tablebase, candidates, depth)?;
-        let worth_reading = selection.worth_reading(tablebase, &chosen)?;
-        let forecast = match malom {
-            Some(variant) => variant.forecast(&chosen),
-            None => Forecast::of_rows(
-                Source { tablebase, tables: &worth_reading, selection },
-                request,
-                chosen.len(),
-            )?,
+        let worth_reading = tables::worth_reading(tablebase, selection, &chosen.tables)?;
+        let forecast = match shape {
+            Shape::File => {
+                let source = Source { tablebase, tables: &worth_reading, selection };
+                Forecast::of_rows(source, request, chosen.tables.len())?
+            }
+            Shape::MalomDirectory(variant) => Forecast::of_malom(variant, &chosen.tables),
         };
-        Ok(Export { forecast, too_shallow, tablebase, request, malom, destination, chosen, worth_reading })
+        Ok(Export { forecast, tablebase, request, shape, destination, chosen, worth_reading })
+    }
+
+    /// How many solved tables are left out for lacking a distance that the request needs.
+    pub fn too_shallow(&self) -> usize {
+        self.chosen.too_shallow
     }
 
     /// The free bytes at the destination, unless it is a stream.
@@ -94,41 +96,51 @@ impl<'a> Export<'a> {
     }
 
     /// Writes the export; to `stream` if the request names no path.
-    pub fn run(&self, stream: impl Write + Send, watcher: &dyn Watcher) -> Result<Summary> {
+    pub fn run(&self, stream: &mut (dyn Write + Send), watcher: &dyn Watcher) -> Result<Summary, Failure> {
         let Some(destination) = &self.destination else {
             let rows = match &self.request.out {
-                Some(pipe) => self.write_text(File::create(pipe).map_err(Error::at(pipe))?, pipe, watcher)?,
+                Some(pipe) => self.write_to_path(pipe, watcher)?,
                 None => self.write_text(stream, Path::new("stdout"), watcher)?,
             };
-            return Ok(Summary { rows, bytes: None, set_aside: None });
+            return Ok(Summary { rows, bytes: None, set_aside: Vec::new() });
         };
         let draft = destination.draft()?;
-        let rows = self.write_draft(&draft.path, watcher)?;
-        watcher.check()?;
-        let (bytes, set_aside) = destination.publish(draft)?;
+        let rows = self.write_to_path(&draft.path, watcher)?;
+        let Published { bytes, set_aside } = destination.publish(draft, watcher)?;
         Ok(Summary { rows, bytes: Some(bytes), set_aside })
     }
 
-    fn write_draft(&self, path: &Path, watcher: &dyn Watcher) -> Result<u64> {
-        if let Some(variant) = self.malom {
-            return variant.write(self.tablebase, &self.chosen, path, watcher);
+    fn write_to_path(&self, path: &Path, watcher: &dyn Watcher) -> Result<u64> {
+        if let Shape::MalomDirectory(variant) = self.shape {
+            return malom::write(variant, self.tablebase.store(), &self.chosen.tables, path, watcher);
         }
-        let &Request { format, best, ref selection, .. } = self.request;
-        let metadata = metadata::describe(self.tablebase.rules(), &self.chosen, selection);
-        match format {
+        match self.request.format {
+            #[cfg(feature = "sqlite")]
             Format::Sqlite => {
-                write_rows(SqliteWriter::create(path, best, &metadata)?, self.source(), best, watcher)
+                let columns = self.request.columns;
+                let writer = SqliteWriter::create(path, self.tablebase.rules(), columns, &self.metadata())?;
+                write_rows(writer, self.source(), columns, watcher)
             }
+            #[cfg(feature = "parquet")]
             Format::Parquet => {
-                write_rows(ParquetWriter::create(path, best, &metadata)?, self.source(), best, watcher)
+                let columns = self.request.columns;
+                let metadata = self.metadata();
+                write_rows(ParquetWriter::create(path, columns, &metadata)?, self.source(), columns, watcher)
             }
-            _ => self.write_text(File::create(path).map_err(Error::at(path))?, path, watcher),
+            // The plan has refused a format that is not built, so this is one of the two of text.
+            _ => self.write_text(&mut File::create(path).map_err(Error::at(path))?, path, watcher),
         }
     }
 
-    fn write_text(&self, out: impl Write + Send, path: &Path, watcher: &dyn Watcher) -> Result<u64> {
-        let &Request { format, best, .. } = self.request;
-        write_rows(TextWriter::new(out, path, format, best)?, self.source(), best, watcher)
+    fn write_text(&self, out: &mut (dyn Write + Send), path: &Path, watcher: &dyn Watcher) -> Result<u64> {
+        let syntax = if self.request.format == Format::Csv { Syntax::Csv } else { Syntax::JsonLines };
+        let columns = self.request.columns;
+        write_rows(TextWriter::new(out, path, syntax, columns)?, self.source(), columns, watcher)
+    }
+
+    #[cfg(any(feature = "parquet", feature = "sqlite"))]
+    fn metadata(&self) -> Vec<metadata::Entry> {
+        metadata::describe(self.tablebase.rules(), &self.chosen.tables, &self.request.selection)
     }
 
     fn source(&self) -> Source<'_> {
@@ -136,18 +148,30 @@ impl<'a> Export<'a> {
     }
 }
 
+/// `None` for a stream.
+fn destination_of(request: &Request, shape: Shape) -> Result<Option<Destination>, Failure> {
+    let is_text = request.format.is_text();
+    match &request.out {
+        None if is_text => Ok(None),
+        None => Err(Problem::FormatNeedsPath { format: request.format.name() }.into()),
+        Some(path) if is_text && destination::is_stream(path) => Ok(None),
+        Some(path) => Destination::new(path, shape, request.force).map(Some),
+    }
+}
+
 /// The tables that Malom's format has, if it can hold what is asked.
-fn malom_sectors(variant: Variant, Request { selection, best, .. }: &Request) -> Result<Vec<Table>> {
-    if *best || selection.filters() || selection.all_symmetries || selection.sample.is_some() {
-        return Err(Error::invalid(
-            "Malom's files hold whole tables in a fixed layout, so only --table, --pieces and --phase apply",
-        ));
+fn malom_sectors(variant: Variant, request: &Request) -> Result<Vec<Table>, Problem> {
+    let selection = &request.selection;
+    if request.columns.has_moves()
+        || selection.filters()
+        || selection.all_symmetries
+        || selection.sample.is_some()
+    {
+        return Err(Problem::MalomHoldsWholeTables);
     }
     let sectors = variant.sectors();
     match selection.tables.iter().find(|table| !sectors.contains(table)) {
-        Some(table) => {
-            Err(Error::invalid(format!("Malom's format has no file for {table}, which no game reaches")))
-        }
+        Some(&table) => Err(Problem::NotMalomSector { table }),
         None => Ok(sectors),
     }
 }

@@ -126,8 +126,8 @@ class Crate:
                 title = f"impl {trait} for {self.type(impl['for'])}"
                 yield title
                 for member in members:
-                    if "assoc_type" in member["inner"]:
-                        yield f"{title} has {member['name']} = {self.type(member['inner']['assoc_type']['type'])}"
+                    if associated := member["inner"].get("assoc_type"):
+                        yield f"{title} has {member['name']} = {self.type(associated['type'])}"
 
     def signature(self, function: Json) -> str:
         inputs = [

@@ -143,7 +143,13 @@ def requests(binary: str, tables: Path) -> Iterator[Record]:
                 connection.request(method, target, body or None)
                 reply = connection.getresponse()
                 answer = json.loads(reply.read().decode().replace(str(tables), "TABLES"))
-                yield {"method": method, "target": target, "body": body, "status": reply.status, "json": answer}
+                yield {
+                    "method": method,
+                    "target": target,
+                    "body": body,
+                    "status": reply.status,
+                    "json": answer,
+                }
         finally:
             server.terminate()
 

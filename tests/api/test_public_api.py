@@ -54,7 +54,9 @@ def promises(source: str) -> list[str]:
     with tempfile.TemporaryDirectory() as directory:
         command = ["rustdoc", "-", "--crate-name=sample", "--edition=2024", "--out-dir", directory]
         command += ["-Zunstable-options", "--output-format=json"]
-        subprocess.run(command, input=source, text=True, check=True, env=os.environ | {"RUSTC_BOOTSTRAP": "1"})
+        subprocess.run(
+            command, input=source, text=True, check=True, env=os.environ | {"RUSTC_BOOTSTRAP": "1"}
+        )
         return promises_of(Path(directory, "sample.json"))
 
 
@@ -63,6 +65,6 @@ class Changes(unittest.TestCase):
         released = promises(RELEASED)
         for change, (old, new) in (BREAKING | HARMLESS).items():
             with self.subTest(change):
-                self.assertIn(old, RELEASED)
+                assert old in RELEASED
                 lost = broken(released, promises(RELEASED.replace(old, new)))
-                self.assertEqual(bool(lost), change in BREAKING, lost)
+                assert bool(lost) == (change in BREAKING), lost

@@ -10,10 +10,11 @@ import re
 import sqlite3
 import subprocess
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import chdir, closing
 from pathlib import Path
 
 import duckdb
+import polars
 import pyarrow.parquet
 import pytest
 
@@ -25,6 +26,7 @@ SELECTIONS = {
     "whole game": "",
     "several row groups": "--phase placing --all-symmetries",
     "best moves": "--sample 1001 --seed 4 --best",
+    "a data set": "--played 3000 --balance --best --optimal",
     "no rows": "--dtz 999 --best",
 }
 
@@ -41,6 +43,12 @@ def export(tmp_path_factory: pytest.TempPathFactory) -> Export:
     return lambda *arguments: run("export", *arguments)
 
 
+def example(start: str) -> str:
+    """The manual's Python example that starts so."""
+    manual = (Path(__file__).parents[2] / "docs" / "export.md").read_text(encoding="utf-8")
+    return str(re.findall(f"```python\n({start}.*?)```", manual, re.DOTALL)[0])
+
+
 def read_csv(text: str) -> tuple[list[str], list[Row]]:
     header, *rows = csv.reader(io.StringIO(text))
     return header, [tuple(int(field) if field.isdigit() else field or None for field in row) for row in rows]
@@ -49,7 +57,7 @@ def read_csv(text: str) -> tuple[list[str], list[Row]]:
 @pytest.mark.parametrize("flags", SELECTIONS.values(), ids=SELECTIONS.keys())
 def test_formats_hold_the_same_rows(export: Export, tmp_path: Path, flags: str) -> None:
     header, expected = read_csv(export(*flags.split()))
-    assert header == COLUMNS + ["best"] * ("--best" in flags)
+    assert header == COLUMNS + [name for name in ("best", "optimal") if f"--{name}" in flags]
     assert bool(expected) == (flags != SELECTIONS["no rows"])
     parquet, sqlite = tmp_path / "out.parquet", tmp_path / "it's a.db"
     for path in parquet, sqlite:
@@ -59,6 +67,7 @@ def test_formats_hold_the_same_rows(export: Export, tmp_path: Path, flags: str) 
     assert table.column_names == header
     assert list(zip(*table.to_pydict().values(), strict=True)) == expected
     assert duckdb.read_parquet(str(parquet)).fetchall() == expected
+    assert polars.read_parquet(parquet).rows() == expected
     with closing(sqlite3.connect(sqlite)) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         cursor = database.execute("SELECT * FROM positions")
@@ -79,10 +88,68 @@ def test_metadata_gives_the_rules_and_the_point_of_view(export: Export, tmp_path
     assert [metadata[key] for key in keys] == ["3", "none", "win", "3..", "5", "9"]
 
 
+def test_parquets_statistics_bound_each_row_group(export: Export, tmp_path: Path) -> None:
+    export(
+        "--table", "3v3,2+1v3+0", "--value", "loss,draw", "--all-symmetries", "--out", tmp_path / "a.parquet"
+    )
+    file = pyarrow.parquet.ParquetFile(tmp_path / "a.parquet")
+    assert file.num_row_groups > 1
+    for group in range(file.num_row_groups):
+        for index, column in enumerate(file.read_row_group(group).columns):
+            statistics = file.metadata.row_group(group).column(index).statistics
+            fields = column.drop_null().to_pylist()
+            assert statistics.null_count == column.null_count
+            assert (statistics.min, statistics.max) == (min(fields, default=None), max(fields, default=None))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "CREATE TABLE notes (text)",
+        "ALTER TABLE positions ADD COLUMN note",
+        "INSERT INTO metadata VALUES ('note', 'mine')",
+        "UPDATE positions SET value = 'hard' WHERE rowid = 3",
+        "PRAGMA journal_mode = WAL; DELETE FROM positions WHERE rowid = 3",
+    ],
+)
+def test_force_keeps_a_database_that_was_changed(export: Export, tmp_path: Path, change: str) -> None:
+    path = tmp_path / "a.db"
+    export("--sample", "5", "--out", path)
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(change)
+    changed = path.read_bytes()
+    export("--sample", "5", "--force", "--out", path)
+    assert (tmp_path / "a.db.old").read_bytes() == changed
+
+
+@pytest.mark.parametrize("store_schema", [True, False])
+def test_force_keeps_parquet_that_was_saved_again(export: Export, tmp_path: Path, store_schema: bool) -> None:
+    path = tmp_path / "a.parquet"
+    export("--sample", "5", "--out", path)
+    table = pyarrow.parquet.read_table(path)
+    pyarrow.parquet.write_table(table.append_column("note", [["mine"] * 5]), path, store_schema=store_schema)
+    changed = path.read_bytes()
+    export("--sample", "5", "--force", "--out", path)
+    assert (tmp_path / "a.parquet.old").read_bytes() == changed
+
+
+def test_the_manuals_schema_lets_polars_read_text(export: Export, tmp_path: Path) -> None:
+    # The first rows have no distances, from which Polars would guess a wrong type.
+    flags = "--table", "1+2v2+1,2+1v2+1", "--all-symmetries"
+    for name in "endgames.csv", "endgames.jsonl":
+        export(*flags, "--out", tmp_path / name)
+    recipe: dict[str, polars.DataFrame] = {}
+    with chdir(tmp_path):
+        exec(example("import polars"), recipe)
+    _, expected = read_csv(export(*flags))
+    for frame in recipe["from_csv"], recipe["from_json"]:
+        assert frame.schema["dtz"] == frame.schema["dtm"] == polars.Int32
+        assert frame.rows() == expected
+
+
 def test_the_manuals_recipe_finds_a_position_through_the_index(export: Export, tmp_path: Path) -> None:
-    manual = (Path(__file__).parents[2] / "docs" / "export.md").read_text(encoding="utf-8")
     recipe: dict[str, Callable[[str], str]] = {}
-    exec(re.findall(r"```python\n(POINTS.*?)```", manual, re.DOTALL)[0], recipe)
+    exec(example("POINTS"), recipe)
     export("--out", tmp_path / "out.db")
     query = (
         "SELECT value, dtz, dtm FROM positions WHERE board = ? AND white_in_hand = ? AND black_in_hand = ?"

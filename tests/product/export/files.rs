@@ -5,10 +5,10 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::Stdio;
 
-use super::{export, export_from};
+use super::{export, export_from, small_tables};
 use crate::support::{failure, json, solved, stdout, trilha};
 
-const EXTENSIONS: [&str; 4] = ["csv", "jsonl", "sqlite", "parquet"];
+pub const EXTENSIONS: [&str; 4] = ["csv", "jsonl", "sqlite", "parquet"];
 
 pub fn names(directory: &Path) -> Vec<String> {
     let mut names: Vec<_> = directory
@@ -53,34 +53,6 @@ fn the_rows_of_a_filter_are_estimated() {
 }
 
 #[test]
-fn only_force_replaces_an_earlier_export() {
-    let directory = tempfile::tempdir().unwrap();
-    for extension in EXTENSIONS {
-        let file = directory.path().join(format!("out.{extension}"));
-        stdout(export("--sample 10 --out").arg(&file));
-        let earlier = fs::read(&file).unwrap();
-        assert!(failure(export("--sample 20 --out").arg(&file), 2).contains("--force"));
-        assert_eq!(fs::read(&file).unwrap(), earlier);
-        stdout(export("--sample 20 --force --out").arg(&file));
-        assert_ne!(fs::read(&file).unwrap(), earlier);
-    }
-    assert_eq!(names(directory.path()).len(), EXTENSIONS.len());
-}
-
-#[test]
-fn force_sets_any_other_file_aside() {
-    let directory = tempfile::tempdir().unwrap();
-    let path = |name: &str| directory.path().join(name);
-    for notes in ["first", "second"] {
-        fs::write(path("notes.csv"), notes).unwrap();
-        stdout(export("--sample 1 --force --out").arg(path("notes.csv")));
-    }
-    let [export, first, second] = ["notes.csv", "notes.csv.old", "notes.csv.old.old"]
-        .map(|name| fs::read_to_string(path(name)).unwrap());
-    assert!(export.starts_with("board,") && first == "first" && second == "second");
-}
-
-#[test]
 fn a_path_that_cannot_be_the_file_is_refused() {
     let directory = tempfile::tempdir().unwrap();
     for (name, reason) in [("", "directory"), ("new/", "directory"), ("no/such.csv", "does not exist")] {
@@ -115,6 +87,26 @@ fn a_failure_half_way_keeps_the_earlier_export_and_leaves_nothing_else() {
 
     assert!(failure(export_from(tables.path(), "--force --out").arg(&file), 4).contains("Exporting"));
     assert_eq!((names(directory.path()), fs::read(&file).unwrap()), (vec!["out.csv".to_owned()], earlier));
+}
+
+#[test]
+fn damage_to_any_file_of_an_exported_table_is_noticed() {
+    let tables = tempfile::tempdir().unwrap();
+    stdout(&mut trilha(tables.path(), &["solve", "--rules", "classic", "--pieces", "6", "--depth", "dtm"]));
+    for name in ["3v3.wdl", "3v3.dtz", "3v3.dtm"] {
+        let file = tables.path().join("plain-flying-no-limit").join(name);
+        let sound = fs::read(&file).unwrap();
+        let mut flipped = sound.clone();
+        flipped[sound.len() * 3 / 4] ^= 1;
+        // A draw needs no distance, and a range beyond the longest DTZ needs no reading at all.
+        let cases = [(flipped, ""), (Vec::new(), "--value draw --sample 1"), (Vec::new(), "--dtz 999")];
+        for (damaged, flags) in cases {
+            fs::write(&file, damaged).unwrap();
+            let error = failure(&mut export_from(tables.path(), &format!("--rules classic {flags}")), 4);
+            assert!(error.contains(name), "{name} {flags}: {error}");
+        }
+        fs::write(&file, sound).unwrap();
+    }
 }
 
 #[test]
@@ -159,4 +151,25 @@ fn an_interrupt_leaves_nothing() {
     stdout(std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]));
     assert!(!child.wait().unwrap().success());
     assert!(names(directory.path()).is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_export_under_nohup_outlives_its_terminal() {
+    use std::process::Command;
+
+    let directory = tempfile::tempdir().unwrap();
+    let file = directory.path().join("out.csv");
+    let plain = export("--quiet --sample 10000 --best --out");
+    let mut command = Command::new("nohup");
+    command.arg(plain.get_program()).args(plain.get_args()).arg(&file).env("TRILHA_TABLES", small_tables());
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while names(directory.path()).is_empty() {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    stdout(Command::new("sh").args(["-c", &format!("kill -HUP {}", child.id())]));
+    assert!(!file.exists(), "the export was over before the signal");
+    assert!(child.wait().unwrap().success());
+    assert_eq!(names(directory.path()), ["out.csv"]);
 }

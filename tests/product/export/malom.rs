@@ -1,6 +1,6 @@
 //! Malom's format, read by a plain reader that shares nothing with the writer.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -48,6 +48,12 @@ fn read_sector(directory: &Path, name: &str) -> Vec<Slot> {
     slots.chunks(3).map(read).collect()
 }
 
+/// The mover's and the opponent's pieces on the board, and then in hand.
+fn counts_of(name: &str) -> [usize; 4] {
+    let counts: Vec<usize> = name.split('_').skip(1).map(|count| count.parse().unwrap()).collect();
+    counts.try_into().unwrap()
+}
+
 fn operate(operation: usize, mask: u32) -> u32 {
     let moved = |bit: u32| {
         let (ring, k) = (bit / 8, bit % 8);
@@ -62,14 +68,9 @@ fn choose(n: usize, k: usize) -> usize {
 }
 
 /// Looks random positions up as a player would, choosing freely among the operations.
-fn assert_sector_matches_probes(
-    directory: &Path,
-    prefix: &str,
-    tablebase: &Tablebase,
-    own: usize,
-    other: usize,
-) {
-    let slots = read_sector(directory, &format!("{prefix}_{own}_{other}_0_0"));
+fn assert_sector_matches_probes(directory: &Path, name: &str, tablebase: &Tablebase) {
+    let slots = read_sector(directory, name);
+    let [own, other, own_hand, other_hand] = counts_of(name);
     let is_representative =
         |&mask: &u32| mask.count_ones() as usize == own && (0..16).all(|op| operate(op, mask) >= mask);
     let classes: HashMap<u32, usize> = (0..1 << 24).filter(is_representative).zip(0..).collect();
@@ -94,7 +95,7 @@ fn assert_sector_matches_probes(
         if let Slot::Redirect(op) = slot {
             (slot, redirects) = (slot_of(masks.map(|mask| operate(op, mask))), redirects + 1);
         }
-        let text = format!("{} w 0 0", String::from_iter(&board));
+        let text = format!("{} w {own_hand} {other_hand}", String::from_iter(&board));
         let verdict = tablebase.probe(&Position::parse(&text, tablebase.rules()).unwrap()).unwrap();
         assert_eq!(
             slot,
@@ -119,9 +120,26 @@ fn both_variants_read_back() {
         assert_eq!(json(export_from(&tables, &flags).arg("--out").arg(&out)), forecast);
         assert_eq!((names(scratch.path()).len(), names(&out).len()), (1, 4));
         let tablebase = Tablebase::open(&tables, Rules::preset(name).unwrap()).unwrap();
-        for (own, other) in [(3, 3), (3, 4), (4, 3)] {
-            assert_sector_matches_probes(&out, prefix, &tablebase, own, other);
+        for counts in ["3_3_0_0", "3_4_0_0", "4_3_0_0"] {
+            assert_sector_matches_probes(&out, &format!("{prefix}_{counts}"), &tablebase);
         }
+    }
+}
+
+/// Lasker Morris shares these tables, in which each side has three men.
+fn small_lasker_tables() -> PathBuf {
+    solved("--rules lasker --men 3 --depth dtm")
+}
+
+#[test]
+fn lasker_morris_reads_back() {
+    let tables = small_lasker_tables();
+    let out = tempfile::tempdir().unwrap();
+    stdout(export_from(&tables, "--rules lasker --format malom --out").arg(out.path()));
+    assert_eq!(fs::read_to_string(out.path().join("lask.secval")).unwrap().lines().count(), 3 + 3070);
+    let tablebase = Tablebase::open(&tables, Rules::LASKER).unwrap();
+    for name in ["lask_3_3_0_0", "lask_1_3_2_0", "lask_3_2_0_1"] {
+        assert_sector_matches_probes(out.path(), name, &tablebase);
     }
 }
 
@@ -133,6 +151,10 @@ fn what_the_format_cannot_express_is_refused() {
         ("--rules classic --no-flying", 2, "always flies"),
         ("--rules classic --men 6", 2, "nine men without diagonals"),
         ("--rules classic --diagonals", 2, "nine men without diagonals"),
+        ("--rules lasker --men 9", 2, "Lasker's ten"),
+        ("--rules lasker --fly-at 4", 2, "no such rule as fly-at"),
+        ("--rules classic --endgame-limit 10", 2, "there is no move limit"),
+        ("--rules classic --optimal", 2, "whole tables"),
         ("--rules classic --table 0+9v0+8", 2, "no file for 0+9v0+8"),
         ("--rules classic --value win", 2, "whole tables"),
         ("--rules classic --best", 2, "whole tables"),
@@ -159,48 +181,100 @@ fn force_replaces_our_database_and_nothing_else() {
     let expected = ["notes.txt", "std.secval", "std_3_3_0_0.sec2"];
     assert_eq!(names(out.path()), expected);
 
+    // A draw with a counter, as Malom's own files have them.
+    let sector = out.path().join("std_3_3_0_0.sec2");
+    let mut graded = fs::read(&sector).unwrap();
+    let last_slot = graded.len() - 7;
+    graded[last_slot..][..3].copy_from_slice(&[0, 0x40, 0]);
+    fs::write(&sector, &graded).unwrap();
+    stdout(&mut export("--table 3v3 --force"));
+    let kept = out.path().join("std_3_3_0_0.sec2.old");
+    assert!(fs::read(&kept).unwrap() == graded && fs::read(&sector).unwrap() != graded);
+    fs::remove_file(kept).unwrap();
+
     fs::write(out.path().join("std.secval"), "virt_loss_val: -299\nvirt_win_val: 299\n1\n3 3 0 0  0\n")
         .unwrap();
     assert!(failure(&mut export("--table 4v3 --force"), 2).contains("did not write"));
     assert_eq!(names(out.path()), expected);
 }
 
-/// Exports the nine-men sectors of the reference folder that `wanted` picks, and compares every slot.
-fn compare_with_originals(tables: &Path, wanted: fn(&str) -> bool) -> usize {
-    let (originals, out) = (reference_folder().join("malom"), tempfile::tempdir().unwrap());
+/// Exports those sectors of the reference folder that `wanted` picks, and compares every slot.
+fn compare_with_originals(tables: &Path, rules: &str, wanted: fn(&str) -> bool) -> usize {
+    let originals = reference_folder().join("malom");
+    let out = tempfile::tempdir().unwrap();
     let files = names(&originals);
     let sectors = files.iter().filter_map(|file| file.strip_suffix(".sec2"));
-    let sectors: Vec<_> = sectors.filter(|name| name.starts_with("std_") && wanted(name)).collect();
-    let mut export = export_from(tables, "--rules classic --format malom --out");
+    let sectors: Vec<_> = sectors.filter(|name| wanted(name)).collect();
+    let mut export = export_from(tables, &format!("--rules {rules} --format malom --out"));
     export.arg(out.path());
     for name in &sectors {
-        let counts: Vec<_> = name.split('_').collect();
-        export.arg(format!("--table={}+{}v{}+{}", counts[1], counts[3], counts[2], counts[4]));
+        let [own, other, own_hand, other_hand] = counts_of(name);
+        export.arg(format!("--table={own}+{own_hand}v{other}+{other_hand}"));
     }
     stdout(&mut export);
     for name in &sectors {
         assert!(read_sector(out.path(), name) == read_sector(&originals, name), "{name}");
     }
-    let listed = |directory: &Path| {
-        let list = fs::read_to_string(directory.join("std.secval")).unwrap();
-        let mut sectors: Vec<_> =
-            list.lines().filter_map(|line| Some(line.split_once("  ")?.0.to_owned())).collect();
-        sectors.sort();
-        sectors
-    };
-    assert_eq!(listed(out.path()), listed(&originals));
+    let list = names(out.path()).into_iter().find(|name| name.ends_with(".secval")).unwrap();
+    assert_eq!(listed_sectors(&out.path().join(&list)), listed_sectors(&originals.join(&list)));
     sectors.len()
+}
+
+fn listed_sectors(list: &Path) -> BTreeSet<String> {
+    let text = fs::read_to_string(list).unwrap();
+    text.lines().filter_map(|line| Some(line.split_once("  ")?.0.to_owned())).collect()
+}
+
+fn whole_game_tables() -> PathBuf {
+    std::env::var_os("TRILHA_TABLES").expect("TRILHA_TABLES").into()
 }
 
 #[test]
 #[ignore = "needs the reference folder"]
 fn sliding_sectors_equal_the_reference() {
-    assert_eq!(compare_with_originals(&classic_tables(), |name| name.ends_with("_0_0")), 3);
+    let is_sliding = |name: &str| name.starts_with("std_") && name.ends_with("_0_0");
+    assert_eq!(compare_with_originals(&classic_tables(), "classic", is_sliding), 3);
+}
+
+/// The reference has Lasker's sector files only for the opening, but Malom's totals for small sectors.
+#[test]
+#[ignore = "needs the reference folder"]
+fn small_lasker_sectors_agree_with_the_reference() {
+    let out = tempfile::tempdir().unwrap();
+    stdout(export_from(&small_lasker_tables(), "--rules lasker --format malom --out").arg(out.path()));
+    let original_list = reference_folder().join("malom/lask.secval");
+    assert_eq!(listed_sectors(&out.path().join("lask.secval")), listed_sectors(&original_list));
+
+    let mut compared = 0;
+    let totals = fs::read_to_string(reference_folder().join("malom_lasker_tables.csv")).unwrap();
+    for line in totals.lines() {
+        let fields: Vec<&str> = line.split(',').collect();
+        let name = format!("lask_{}", fields[..4].join("_"));
+        if out.path().join(format!("{name}.sec2")).exists() {
+            let slots = read_sector(out.path(), &name);
+            let longest = |wanted: Value| {
+                let plies = |slot: &Slot| match *slot {
+                    Slot::Decided(value, plies) if value == wanted => Some(plies),
+                    _ => None,
+                };
+                slots.iter().filter_map(plies).max()
+            };
+            let expected = [fields[7].parse().ok(), fields[8].parse().ok()];
+            assert_eq!([Value::Win, Value::Loss].map(longest), expected, "{name}");
+            compared += 1;
+        }
+    }
+    assert!(compared >= 10, "{compared}");
 }
 
 #[test]
 #[ignore = "needs the reference folder, and the classic game with DTM in $TRILHA_TABLES"]
 fn whole_game_sectors_equal_the_reference() {
-    let tables = PathBuf::from(std::env::var_os("TRILHA_TABLES").expect("TRILHA_TABLES"));
-    assert_eq!(compare_with_originals(&tables, |_| true), 18);
+    assert_eq!(compare_with_originals(&whole_game_tables(), "classic", |name| name.starts_with("std_")), 18);
+}
+
+#[test]
+#[ignore = "needs the reference folder, and Lasker Morris with DTM in $TRILHA_TABLES"]
+fn whole_game_lasker_sectors_equal_the_reference() {
+    assert_eq!(compare_with_originals(&whole_game_tables(), "lasker", |name| name.starts_with("lask_")), 4);
 }

@@ -1,8 +1,12 @@
 //! `trilha export`. SQLite and Parquet are read back by `tests/readers`.
 
+mod data_sets;
+mod distances;
 mod files;
+mod force;
 mod malom;
 mod rows;
+mod rules;
 mod samples;
 
 use std::path::{Path, PathBuf};

@@ -8,21 +8,21 @@ use trilha::{Point, Position, Rules, Tablebase};
 use super::{SMALL_GAME, export, export_from, small_tables};
 use crate::support::{failure, json, solved, stdout, trilha};
 
-type Row = Vec<String>;
+pub type Row = Vec<String>;
 
-fn read_csv(text: &str) -> Vec<Row> {
+pub fn read_csv(text: &str) -> Vec<Row> {
     let mut reader = csv::Reader::from_reader(text.as_bytes());
     let header: Vec<_> = reader.headers().unwrap().iter().take(7).collect();
     assert_eq!(header, ["board", "turn", "white_in_hand", "black_in_hand", "value", "dtz", "dtm"]);
     reader.records().map(|record| record.unwrap().iter().map(str::to_owned).collect()).collect()
 }
 
-fn rows(flags: &str) -> Vec<Row> {
+pub fn rows(flags: &str) -> Vec<Row> {
     read_csv(&stdout(&mut export(flags)))
 }
 
 /// The 16 symmetries as orders of the points, worked out from the points' names.
-fn symmetries() -> Vec<Vec<usize>> {
+pub fn symmetries() -> Vec<Vec<usize>> {
     let place = |point: Point| {
         let name = point.to_string().into_bytes();
         (i32::from(name[0]) - i32::from(b'd'), i32::from(name[1]) - i32::from(b'4'))
@@ -38,14 +38,14 @@ fn symmetries() -> Vec<Vec<usize>> {
     (0..16).map(|symmetry| places.iter().map(|&place| image(symmetry, place)).collect()).collect()
 }
 
-fn images(symmetries: &[Vec<usize>], board: &str) -> BTreeSet<String> {
+pub fn images(symmetries: &[Vec<usize>], board: &str) -> BTreeSet<String> {
     symmetries
         .iter()
         .map(|order| order.iter().map(|&point| board.as_bytes()[point] as char).collect())
         .collect()
 }
 
-fn assert_rows_match_probes(tablebase: &Tablebase, rows: &[Row]) {
+pub fn assert_rows_match_probes(tablebase: &Tablebase, rows: &[Row]) {
     assert!(!rows.is_empty());
     for row in rows {
         let verdict =
@@ -179,6 +179,10 @@ fn requests_that_make_no_sense_are_refused() {
         ("--table 1+2v1+2 --dtz 3", "only sliding positions"),
         ("--dtz 9..5", "smaller number"),
         ("--seed 3", "--sample"),
+        ("--balance", "--played"),
+        ("--sample 3 --played 3", "cannot be used with"),
+        ("--played 100000001", "--played"),
+        ("--phase placing --zugzwang", "only sliding positions"),
         ("--sample 0", "--sample"),
         ("--json", "--format jsonl"),
         ("--format parquet", "needs --out"),

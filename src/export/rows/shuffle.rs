@@ -21,11 +21,8 @@ impl Shuffle {
     pub fn new(size: u64, seed: u64) -> Shuffle {
         let bits = size.next_power_of_two().ilog2().max(LEAST_BITS);
         let low = (1 << (bits / 2)) - 1;
-        Shuffle {
-            size,
-            key: XxHash3_64::oneshot(&seed.to_le_bytes()),
-            halves: [low, ((1 << bits) - 1) ^ low],
-        }
+        let high = ((1 << bits) - 1) ^ low;
+        Shuffle { size, key: XxHash3_64::oneshot(&seed.to_le_bytes()), halves: [low, high] }
     }
 
     /// The number that comes at `place`.
@@ -41,6 +38,7 @@ impl Shuffle {
     fn walk(&self, mut number: u64, rounds: impl Iterator<Item = u64> + Clone) -> u64 {
         loop {
             for round in rounds.clone() {
+                // One half changes by a hash of the other, so the same round also undoes it.
                 let changed = self.halves[round as usize % 2];
                 let kept = number & !changed | round << 56;
                 number ^= XxHash3_64::oneshot_with_seed(self.key, &kept.to_le_bytes()) & changed;

@@ -6,13 +6,14 @@ use crate::game::{Table, board};
 const CHOOSE: [[u32; 25]; 25] = {
     let mut choose = [[0; 25]; 25];
     choose[0] = [1; 25];
-    let mut place = 25;
-    while place < 25 * 25 {
-        let (k, n) = (place / 25, place % 25);
-        if n > 0 {
+    let mut k = 1;
+    while k < 25 {
+        let mut n = 1;
+        while n < 25 {
             choose[k][n] = choose[k][n - 1] + choose[k - 1][n - 1];
+            n += 1;
         }
-        place += 1;
+        k += 1;
     }
     choose
 };
@@ -24,21 +25,24 @@ pub fn opponent_placings(table: Table) -> u64 {
 
 /// Arrangements in order of their table, the mover's mask and the opponent's mask.
 pub struct Numbering {
-    /// Each table, with the number of its first arrangement.
-    starts: Vec<(Table, u64)>,
+    /// In rising order.
+    tables: Vec<Table>,
+    /// The number of each table's first arrangement.
+    starts: Vec<u64>,
     total: u64,
 }
 
 impl Numbering {
     pub fn new(tables: &[Table]) -> Numbering {
-        let mut starts: Vec<_> = tables.iter().map(|&table| (table, 0)).collect();
-        starts.sort_unstable();
+        let mut tables = tables.to_vec();
+        tables.sort_unstable();
+        let mut starts = Vec::new();
         let mut total = 0;
-        for (table, start) in &mut starts {
-            *start = total;
+        for table in &tables {
+            starts.push(total);
             total += table.arrangements();
         }
-        Numbering { starts, total }
+        Numbering { tables, starts, total }
     }
 
     pub fn total(&self) -> u64 {
@@ -46,36 +50,45 @@ impl Numbering {
     }
 
     pub fn number(&self, table: Table, [mover, opponent]: [u32; 2]) -> u64 {
-        let (_, start) = self.starts[self.starts.partition_point(|&(other, _)| other < table)];
+        let start = self.starts[self.tables.partition_point(|&other| other < table)];
         start + rank(mover, board::ALL) * opponent_placings(table) + rank(opponent, board::ALL & !mover)
     }
 
+    /// The table and the mover's and the opponent's points that have this number.
     pub fn arrangement(&self, number: u64) -> (Table, [u32; 2]) {
-        let (table, start) = self.starts[self.starts.partition_point(|&(_, start)| start <= number) - 1];
-        let (offset, placings) = (number - start, opponent_placings(table));
-        let mover = unrank(offset / placings, table.mover, board::ALL);
-        (table, [mover, unrank(offset % placings, table.opponent, board::ALL & !mover)])
+        let index = self.starts.partition_point(|&start| start <= number) - 1;
+        let table = self.tables[index];
+        let in_table = number - self.starts[index];
+        let placings = opponent_placings(table);
+        let mover = unrank(in_table / placings, table.mover, board::ALL);
+        let opponent = unrank(in_table % placings, table.opponent, board::ALL & !mover);
+        (table, [mover, opponent])
     }
 }
 
 /// How many sets of as many `free` points are smaller numbers: the sum of `C(q, i)`, where the
 /// `i`th point of the set has `q` free points below it.
 fn rank(points: u32, free: u32) -> u64 {
-    let below = |bit: usize| (free & ((1 << bit) - 1)).count_ones() as usize;
-    board::bits(points).zip(1..).map(|(bit, i)| u64::from(CHOOSE[i][below(bit)])).sum()
+    let free_below = |bit: usize| (free & ((1 << bit) - 1)).count_ones() as usize;
+    board::bits(points).zip(1..).map(|(bit, i)| u64::from(CHOOSE[i][free_below(bit)])).sum()
 }
 
+/// The set of `count` free points that has this [`rank`]. From the top down, a point is in the set
+/// if the rank is too high for the rest of the set to fit below it.
 fn unrank(rank: u64, count: u8, free: u32) -> u32 {
-    let (mut rank, mut left, mut below, mut points) = (rank as u32, usize::from(count), free.count_ones(), 0);
+    let mut rank = rank as u32;
+    let mut to_place = usize::from(count);
+    let mut free_below = free.count_ones();
+    let mut points = 0;
     // Without branches, since every one would be a coin toss.
     for bit in (0..24).rev() {
         let is_free = free >> bit & 1;
-        below -= is_free;
-        let smaller = CHOOSE[left][below as usize];
-        let taken = is_free & u32::from(rank >= smaller);
-        rank -= taken * smaller;
-        left -= taken as usize;
-        points |= taken << bit;
+        free_below -= is_free;
+        let sets_below = CHOOSE[to_place][free_below as usize];
+        let is_taken = is_free & u32::from(rank >= sets_below);
+        rank -= is_taken * sets_below;
+        to_place -= is_taken as usize;
+        points |= is_taken << bit;
     }
     points
 }

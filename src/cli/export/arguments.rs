@@ -1,0 +1,160 @@
+//! The flags of `trilha export`, and the request that they make.
+
+use std::path::{Path, PathBuf};
+
+use clap::value_parser;
+
+use crate::export::{Columns, Format, MOST_PLAYED_ROWS, Origin, Phase, Plies, Request, Sample, Selection};
+use crate::game::Table;
+use crate::{Error, Value};
+
+/// Write solved tables as CSV, JSON Lines, SQLite, Parquet or a Malom database
+///
+/// Values are for the player to move, who is White unless a game at odds rules that out. Of positions
+/// that are turns or reflections of each other, or differ by exchanging the outer and inner rings, only
+/// the one whose board sorts first is written, unless you give --all-symmetries.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  trilha export --table 3v3 --value win --dtz 3
+  trilha export --played 1000000 --seed 1 --balance --optimal --out train.parquet
+  trilha export --sample 500 --only-move --best
+  trilha export --rules classic --format malom --out strong")]
+pub struct Arguments {
+    /// csv, jsonl, sqlite, parquet or malom [default: by the extension of --out; csv on stdout]
+    #[arg(long)]
+    format: Option<Format>,
+
+    /// The file to write, or the directory for malom [default: stdout, also written -]
+    #[arg(long, short, value_name = "PATH")]
+    out: Option<PathBuf>,
+
+    /// Add a best move to each row
+    #[arg(long)]
+    best: bool,
+
+    /// Add every move that keeps the value to each row
+    #[arg(long)]
+    optimal: bool,
+
+    /// Replace an earlier export. Any other file in the way is renamed, not deleted
+    #[arg(long)]
+    force: bool,
+
+    /// Tell the size and write nothing
+    #[arg(long)]
+    pub(super) dry_run: bool,
+
+    #[command(flatten)]
+    selection: SelectionArguments,
+
+    #[command(flatten)]
+    sample: SampleArguments,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Selection (everything solved by default)")]
+struct SelectionArguments {
+    /// A table, such as 6v4 or 4+5v3+5; repeatable
+    #[arg(long, value_delimiter = ',', conflicts_with_all = ["pieces", "phase"])]
+    table: Vec<Table>,
+
+    /// The tables with at most N pieces on the board: the sliding ones, unless --phase placing
+    #[arg(long, value_name = "N")]
+    pieces: Option<u8>,
+
+    /// The tables of one phase: placing or sliding
+    #[arg(long, value_parser = parse_phase)]
+    phase: Option<Phase>,
+
+    /// win, draw or loss, for the player to move; repeatable
+    #[arg(long, value_delimiter = ',', value_parser = parse_value)]
+    value: Vec<Value>,
+
+    /// Plies to the next removal or the end: 5, 5..9, 5.. or ..9
+    #[arg(long, value_name = "RANGE")]
+    dtz: Option<Plies>,
+
+    /// Plies to the end of the game, written as for --dtz
+    #[arg(long, value_name = "RANGE")]
+    dtm: Option<Plies>,
+
+    /// Positions in which just one of several moves keeps the win or the draw
+    #[arg(long)]
+    only_move: bool,
+
+    /// Positions in which the player to move would do better by passing
+    #[arg(long)]
+    zugzwang: bool,
+
+    /// A row for every arrangement: about 16 times as many
+    #[arg(long)]
+    all_symmetries: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Samples")]
+struct SampleArguments {
+    /// N different rows, drawn uniformly from the selection, in random order
+    #[arg(long, value_name = "N", group = "drawn", value_parser = value_parser!(u64).range(1..))]
+    sample: Option<u64>,
+
+    /// N different rows from games between fallible players; needs the whole game
+    #[arg(long, value_name = "N", group = "drawn", value_parser = value_parser!(u64).range(1..=MOST_PLAYED_ROWS))]
+    played: Option<u64>,
+
+    /// As many wins, draws and losses, while placing and while sliding, as far as there are any
+    #[arg(long, requires = "drawn")]
+    balance: bool,
+
+    /// The same seed gives the same rows [default: 0]
+    #[arg(long, value_name = "N", requires = "drawn")]
+    seed: Option<u64>,
+}
+
+fn parse_phase(text: &str) -> Result<Phase, &'static str> {
+    match text {
+        "placing" => Ok(Phase::Placing),
+        "sliding" => Ok(Phase::Sliding),
+        _ => Err("expected placing or sliding"),
+    }
+}
+
+fn parse_value(text: &str) -> Result<Value, &'static str> {
+    let mut values = [Value::Win, Value::Draw, Value::Loss].into_iter();
+    values.find(|value| value.name() == text).ok_or("expected win, draw or loss")
+}
+
+impl Arguments {
+    pub(super) fn request(&self) -> crate::Result<Request> {
+        let out = self.out.clone().filter(|path| path != Path::new("-"));
+        let implied = out.as_deref().map_or(Some(Format::Csv), Format::of_path);
+        let unknown = || Error::invalid("the name after --out does not tell the format; give --format");
+        let format = self.format.or(implied).ok_or_else(unknown)?;
+        let chosen = &self.selection;
+        let selection = Selection {
+            tables: chosen.table.clone(),
+            pieces: chosen.pieces,
+            phase: chosen.phase,
+            values: chosen.value.clone(),
+            dtz: chosen.dtz,
+            dtm: chosen.dtm,
+            only_move: chosen.only_move,
+            zugzwang: chosen.zugzwang,
+            all_symmetries: chosen.all_symmetries,
+            sample: self.sample.sample(),
+        };
+        let columns = Columns { best: self.best, optimal: self.optimal };
+        Ok(Request { format, selection, columns, out, force: self.force })
+    }
+}
+
+impl SampleArguments {
+    fn sample(&self) -> Option<Sample> {
+        Some(Sample {
+            rows: self.sample.or(self.played)?,
+            seed: self.seed.unwrap_or(0),
+            origin: if self.played.is_some() { Origin::Played } else { Origin::Uniform },
+            balanced: self.balance,
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! A `.sec2` file: a header, a slot for each position, and a count of overflow records.
+//!
+//! The slots go by the mover's mask, of which only the least image of each class is there, and then
+//! by the opponent's mask. Malom's masks start each ring at its left side, and ours at its top. That
+//! is a quarter turn, which changes no value, so its masks are looked up as they are.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use super::slot::{Keys, SLOT_BYTES, Slot};
+use crate::error::{Error, Result};
+use crate::export::classes::classes;
+use crate::export::formats::writer::WriteBehind;
+use crate::export::problem::Problem;
+use crate::export::rows::opponent_placings;
+use crate::export::watcher::Watcher;
+use crate::game::{Table, board};
+use crate::parallel;
+use crate::solve::WholeTable;
+
+const FORMAT_VERSION: u32 = 2;
+
+const HEADER_BYTES: usize = 64;
+
+/// Overflow records would hold distances that are too long for a slot.
+const NO_OVERFLOW: [u8; 4] = [0; 4];
+
+/// Our number for each of the symmetries that Malom calls operations. Files store its numbers.
+const OPERATIONS: [usize; 16] = [1, 2, 3, 6, 4, 5, 7, 8, 9, 10, 11, 14, 12, 13, 15, 0];
+
+const BLOCK_SLOTS: u64 = 1 << 18;
+
+pub fn slots(table: Table) -> u64 {
+    classes(Table::sliding(table.mover, 0)) * opponent_placings(table)
+}
+
+pub fn sector_bytes(table: Table) -> u64 {
+    slots(table) * SLOT_BYTES as u64 + (HEADER_BYTES + NO_OVERFLOW.len()) as u64
+}
+
+fn header(keys: Keys) -> Vec<u8> {
+    let mut header = [FORMAT_VERSION, SLOT_BYTES as u32, keys.first_bits].map(u32::to_le_bytes).concat();
+    header.resize(HEADER_BYTES, 0);
+    header
+}
+
+pub struct Sector<'a> {
+    pub keys: Keys,
+    pub table: Table,
+    pub whole: &'a WholeTable,
+}
+
+impl Sector<'_> {
+    pub fn write(&self, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+        let mut file = File::create(path).map_err(Error::at(path))?;
+        let mut write = |bytes: Vec<u8>| file.write_all(&bytes).map_err(Error::at(path));
+        write(header(self.keys))?;
+        let mut behind = WriteBehind::new(&mut write);
+        let slots_per_mover = opponent_placings(self.table);
+        let movers_per_block = BLOCK_SLOTS.div_ceil(slots_per_mover) as usize;
+        for movers in least_masks(self.table.mover).chunks(movers_per_block * parallel::blocks_in_flight()) {
+            watcher.check()?;
+            behind.while_making(|| {
+                parallel::try_map(movers.chunks(movers_per_block), |block| self.encode(block))
+            })?;
+            watcher.advance(movers.len() as u64 * slots_per_mover);
+        }
+        behind.finish()?;
+        write(NO_OVERFLOW.to_vec())
+    }
+
+    /// The slots of some masks of the mover: for each, the opponent's masks in rising order.
+    fn encode(&self, movers: &[u32]) -> Result<Vec<u8>> {
+        let mut slots = Vec::with_capacity(movers.len() * opponent_placings(self.table) as usize);
+        for &mover in movers {
+            let keeps_mover = |&operation: &usize| {
+                let symmetry = OPERATIONS[operation];
+                symmetry != 0 && board::transform(symmetry, mover) == mover
+            };
+            let operations: Vec<usize> = (0..16).filter(keeps_mover).collect();
+            let free: Vec<u32> = board::bits(board::ALL & !mover).map(|bit| 1 << bit).collect();
+            for subset in subsets(free.len(), self.table.opponent) {
+                let opponent = board::bits(subset).map(|index| free[index]).sum();
+                slots.push(self.slot(mover, opponent, &operations)?);
+            }
+        }
+        Ok(slots.into_flattened())
+    }
+
+    /// Where `operations` keep the mover's mask, a position has several slots. The first holds its
+    /// value, and the others redirect there by the lowest operation that does so.
+    fn slot(&self, mover: u32, opponent: u32, operations: &[usize]) -> Result<Slot, Problem> {
+        let image = |operation: usize| board::transform(OPERATIONS[operation], opponent);
+        match operations.iter().copied().min_by_key(|&operation| image(operation)) {
+            Some(operation) if image(operation) < opponent => Ok(self.keys.redirect(operation)),
+            _ => {
+                let slot = self.keys.verdict(self.whole.get([mover, opponent]));
+                slot.ok_or(Problem::DtmTooLongForMalom { table: self.table })
+            }
+        }
+    }
+}
+
+/// Whether a sector's file has only what an export writes, and none of Malom's grades.
+pub fn is_export(keys: Keys, table: Table, mut file: impl Read) -> io::Result<bool> {
+    let mut next = |length: u64| {
+        let mut bytes = Vec::new();
+        file.by_ref().take(length).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    if next(HEADER_BYTES as u64)? != header(keys) {
+        return Ok(false);
+    }
+    let mut slots_left = slots(table);
+    while slots_left > 0 {
+        let count = slots_left.min(BLOCK_SLOTS);
+        let bytes = next(count * SLOT_BYTES as u64)?;
+        let (block, _) = bytes.as_chunks();
+        if block.len() as u64 != count || !block.iter().all(|&slot| keys.is_ungraded(slot)) {
+            return Ok(false);
+        }
+        slots_left -= count;
+    }
+    // One byte more is asked for, to see that the file ends here.
+    Ok(next(NO_OVERFLOW.len() as u64 + 1)? == NO_OVERFLOW)
+}
+
+/// The masks of `count` points that have no smaller image, in rising order.
+fn least_masks(count: u8) -> Vec<u32> {
+    let is_least = |&mask: &u32| (1..16).all(|symmetry| board::transform(symmetry, mask) >= mask);
+    subsets(24, count).filter(is_least).collect()
+}
+
+/// The numbers below `2^width` that have `count` bits set, in rising order.
+fn subsets(width: usize, count: u8) -> impl Iterator<Item = u32> {
+    // The lowest run of ones carries one bit upwards, and its other bits fall to the bottom.
+    let next = |&mask: &u32| {
+        let lowest_bit = mask & mask.wrapping_neg();
+        let carried = mask + lowest_bit;
+        let fallen = ((mask ^ carried) >> 2).checked_shr(mask.trailing_zeros())?;
+        Some(carried | fallen)
+    };
+    std::iter::successors(Some((1 << count) - 1), next).take_while(move |mask| mask >> width == 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sectors_have_maloms_sizes() {
+        assert_eq!(slots(Table::sliding(8, 8)), 603_332_730);
+        assert_eq!([0, 1, 2, 3, 6].map(|count| least_masks(count).len()), [1, 4, 30, 158, 8774]);
+    }
+}

@@ -1,0 +1,186 @@
+//! One exported position, and its columns.
+
+use super::board_key::BoardKey;
+use crate::game::{Colour, Move, Position, Rules, Table, Verdict};
+
+/// A position at clock 0, with its verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Row {
+    pub board: BoardKey,
+    pub table: Table,
+    /// As [`turn_in`] gives it.
+    pub turn: Colour,
+    pub verdict: Verdict,
+}
+
+/// The side that moves in a table's rows: White, but for those tables of a game at odds in which
+/// only Black can be to move.
+pub fn turn_in(rules: Rules, table: Table) -> Colour {
+    table.mover_under(rules).unwrap_or(Colour::White)
+}
+
+/// Turns the mover's and the opponent's into White's and Black's, or back.
+pub fn by_colour<T>(turn: Colour, [first, second]: [T; 2]) -> [T; 2] {
+    match turn {
+        Colour::White => [first, second],
+        Colour::Black => [second, first],
+    }
+}
+
+impl Row {
+    /// The mover's points, then the opponent's.
+    pub fn pieces(&self) -> [u32; 2] {
+        by_colour(self.turn, self.board.pieces())
+    }
+
+    pub fn position(&self, rules: Rules) -> Position {
+        Position::in_table(rules, self.table, self.pieces())
+    }
+
+    fn in_hand(&self, colour: Colour) -> u8 {
+        if colour == self.turn { self.table.mover_hand } else { self.table.opponent_hand }
+    }
+}
+
+/// A row with the moves that were asked for. A finished game has none.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub row: Row,
+    pub best: Option<Move>,
+    pub optimal: Vec<Move>,
+}
+
+/// Which of the optional columns an export has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Columns {
+    /// One move with the best value and distance.
+    pub best: bool,
+    /// Every move that keeps the value.
+    pub optimal: bool,
+}
+
+impl Columns {
+    /// Every set of columns that an export can have.
+    pub(super) const EVERY_CHOICE: [Columns; 4] = [
+        Columns { best: false, optimal: false },
+        Columns { best: true, optimal: false },
+        Columns { best: false, optimal: true },
+        Columns { best: true, optimal: true },
+    ];
+
+    pub(super) fn has_moves(self) -> bool {
+        self.best || self.optimal
+    }
+
+    /// The columns in order.
+    pub(super) fn list(self) -> Vec<Column> {
+        use Column::*;
+        let mut columns = vec![Board, Turn, WhiteInHand, BlackInHand, Value, Dtz, Dtm];
+        columns.extend(self.best.then_some(Best));
+        columns.extend(self.optimal.then_some(Optimal));
+        columns
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Column {
+    Board,
+    Turn,
+    WhiteInHand,
+    BlackInHand,
+    Value,
+    Dtz,
+    Dtm,
+    Best,
+    Optimal,
+}
+
+impl Column {
+    pub fn name(self) -> &'static str {
+        match self {
+            Column::Board => "board",
+            Column::Turn => "turn",
+            Column::WhiteInHand => "white_in_hand",
+            Column::BlackInHand => "black_in_hand",
+            Column::Value => "value",
+            Column::Dtz => "dtz",
+            Column::Dtm => "dtm",
+            Column::Best => "best",
+            Column::Optimal => "optimal",
+        }
+    }
+
+    /// The others hold text.
+    pub fn holds_numbers(self) -> bool {
+        matches!(self, Column::WhiteInHand | Column::BlackInHand | Column::Dtz | Column::Dtm)
+    }
+
+    pub fn may_be_null(self) -> bool {
+        matches!(self, Column::Dtz | Column::Dtm | Column::Best | Column::Optimal)
+    }
+}
+
+/// What a record has in a column. No text needs quoting or escaping in any format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field<'a> {
+    Null,
+    Number(u16),
+    Text(&'a [u8]),
+}
+
+impl Record {
+    pub fn without_moves(row: Row) -> Record {
+        Record { row, best: None, optimal: Vec::new() }
+    }
+
+    /// Text that has to be put together is left in `scratch`, so that no field allocates.
+    #[inline]
+    pub fn field<'a>(&self, column: Column, scratch: &'a mut Vec<u8>) -> Field<'a> {
+        let row = &self.row;
+        scratch.clear();
+        match column {
+            Column::Board => {
+                scratch.extend_from_slice(&row.board.text());
+                Field::Text(scratch)
+            }
+            Column::Turn => Field::Text(if row.turn == Colour::White { b"w" } else { b"b" }),
+            Column::WhiteInHand => Field::Number(row.in_hand(Colour::White).into()),
+            Column::BlackInHand => Field::Number(row.in_hand(Colour::Black).into()),
+            Column::Value => Field::Text(row.verdict.value.name().as_bytes()),
+            Column::Dtz => row.verdict.dtz.map_or(Field::Null, Field::Number),
+            Column::Dtm => row.verdict.dtm.map_or(Field::Null, Field::Number),
+            Column::Best => move_list(self.best.as_slice(), scratch),
+            Column::Optimal => move_list(&self.optimal, scratch),
+        }
+    }
+}
+
+/// The moves as they are displayed, between spaces, without the allocations of `Display`.
+fn move_list<'a>(moves: &[Move], text: &'a mut Vec<u8>) -> Field<'a> {
+    for played in moves {
+        if let Some(from) = played.from {
+            text.extend_from_slice(from.name().as_bytes());
+            text.push(b'-');
+        }
+        text.extend_from_slice(played.to.name().as_bytes());
+        if let Some(removed) = played.removes {
+            text.push(b'x');
+            text.extend_from_slice(removed.name().as_bytes());
+        }
+        text.push(b' ');
+    }
+    text.strip_suffix(b" ").map_or(Field::Null, Field::Text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn moves_are_written_as_they_are_displayed() {
+        let text = "d6 d6xa1 d6-d5 d6-d5xa1";
+        let moves: Vec<Move> = text.split(' ').map(|played| played.parse().unwrap()).collect();
+        assert_eq!(move_list(&moves, &mut Vec::new()), Field::Text(text.as_bytes()));
+        assert_eq!(move_list(&[], &mut Vec::new()), Field::Null);
+    }
+}

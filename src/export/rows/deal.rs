@@ -1,0 +1,115 @@
+//! Deals a sample from its strata, one row from each in turn.
+//!
+//! A balanced sample has a stratum for each value in each phase, and any other has just one. A
+//! stratum that runs out drops from the round, so the others share what it lacks. Since the order
+//! does not depend on the number of rows, a smaller sample is the start of a larger one.
+
+use std::collections::VecDeque;
+
+use super::source::Receiver;
+use crate::error::Result;
+use crate::export::record::Row;
+use crate::export::selection::{Phase, Selection};
+use crate::export::watcher::{Stage, Watcher};
+use crate::game::{Table, Value};
+
+const ROWS_PER_BATCH: usize = 1 << 12;
+
+/// A kind of row that gets its own share of a sample. `None` stands for any.
+#[derive(Clone, Copy, Debug)]
+pub struct Stratum {
+    pub phase: Option<Phase>,
+    pub value: Option<Value>,
+}
+
+impl Stratum {
+    pub const WHOLE: Stratum = Stratum { phase: None, value: None };
+
+    /// One for each selected value in each phase.
+    pub fn each_of(selection: &Selection) -> Vec<Stratum> {
+        let mut strata = Vec::new();
+        for phase in [Phase::Placing, Phase::Sliding] {
+            for value in [Value::Win, Value::Draw, Value::Loss] {
+                if selection.accepts_value(value) {
+                    strata.push(Stratum { phase: Some(phase), value: Some(value) });
+                }
+            }
+        }
+        strata
+    }
+
+    pub fn covers(self, table: Table) -> bool {
+        self.phase.is_none_or(|phase| phase == Phase::of(table))
+    }
+
+    pub fn holds(self, row: &Row) -> bool {
+        self.covers(row.table) && self.value.is_none_or(|value| value == row.verdict.value)
+    }
+}
+
+/// What is still wanted. It may steer how much a supply fetches at once, but never which rows.
+#[derive(Clone, Copy)]
+pub struct Demand {
+    /// From all the strata together.
+    pub in_all: u64,
+    /// From this one, unless another runs out.
+    pub share: u64,
+}
+
+/// The rows of each stratum, in an order that follows from a seed.
+pub trait Supply {
+    /// The next rows of the stratum with this index, which may be none yet; `None` once it has run out.
+    fn more(&mut self, stratum: usize, demand: Demand) -> Result<Option<Vec<Row>>>;
+}
+
+/// The rows of one stratum that have been fetched and not yet dealt.
+struct Pile {
+    stratum: usize,
+    rows: VecDeque<Row>,
+}
+
+impl Pile {
+    fn take(
+        &mut self,
+        supply: &mut dyn Supply,
+        demand: Demand,
+        watcher: &dyn Watcher,
+    ) -> Result<Option<Row>> {
+        while self.rows.is_empty() {
+            watcher.check()?;
+            let Some(rows) = supply.more(self.stratum, demand)? else { break };
+            self.rows = rows.into();
+        }
+        Ok(self.rows.pop_front())
+    }
+}
+
+/// Hands over `wanted` rows, or all that there are.
+pub fn deal(
+    supply: &mut dyn Supply,
+    strata: usize,
+    wanted: u64,
+    watcher: &dyn Watcher,
+    receive: Receiver,
+) -> Result<()> {
+    watcher.begin(Stage::Sampling, wanted);
+    let mut round: VecDeque<Pile> =
+        (0..strata).map(|stratum| Pile { stratum, rows: VecDeque::new() }).collect();
+    let mut batch = Vec::new();
+    let mut missing = wanted;
+    while missing > 0
+        && let Some(mut pile) = round.pop_front()
+    {
+        let demand = Demand { in_all: missing, share: missing.div_ceil(round.len() as u64 + 1) };
+        let Some(row) = pile.take(supply, demand, watcher)? else { continue };
+        round.push_back(pile);
+        batch.push(row);
+        missing -= 1;
+        if batch.len() == ROWS_PER_BATCH {
+            receive(&batch)?;
+            watcher.advance(batch.len() as u64);
+            batch.clear();
+        }
+    }
+    receive(&batch)
+}

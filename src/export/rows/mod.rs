@@ -1,0 +1,41 @@
+//! Where rows come from: every selected one, or a sample.
+
+mod deal;
+mod numbering;
+mod played;
+mod player;
+mod sample;
+mod shuffle;
+mod source;
+
+pub use numbering::opponent_placings;
+pub use sample::Shuffled;
+pub use source::{Receiver, Source};
+
+use super::selection::Origin;
+use super::watcher::{Stage, Watcher};
+use crate::error::Result;
+use deal::{Stratum, deal};
+use played::PlayedSupply;
+use sample::{Narrowed, UniformSupply};
+
+/// Hands over the rows that a source's selection asks for.
+pub fn produce(source: Source, watcher: &dyn Watcher, receive: Receiver) -> Result<()> {
+    let Some(sample) = source.selection.sample else {
+        return source.scan(Stage::Exporting, watcher, receive);
+    };
+    let wanted = sample.rows.min(source.population());
+    let strata = if sample.balanced { Stratum::each_of(source.selection) } else { vec![Stratum::WHOLE] };
+    match sample.origin {
+        Origin::Uniform => {
+            let narrowed = strata.iter().map(|&stratum| Narrowed::new(source, stratum));
+            let narrowed = narrowed.collect::<Result<Vec<_>>>()?;
+            let mut supply = UniformSupply::new(source.tablebase, &narrowed, sample.seed, watcher);
+            deal(&mut supply, strata.len(), wanted, watcher, receive)
+        }
+        Origin::Played => {
+            let mut supply = PlayedSupply::new(source, &strata, sample.seed, watcher);
+            deal(&mut supply, strata.len(), wanted, watcher, receive)
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The selected rows of some tables: all of them in turn, or one by a look-up.
+
+use crate::error::Result;
+use crate::export::board_key::BoardKey;
+use crate::export::classes::classes;
+use crate::export::record::{Row, by_colour, turn_in};
+use crate::export::selection::Selection;
+use crate::export::tables::load_whole;
+use crate::export::watcher::{Stage, Watcher};
+use crate::game::{Position, Table};
+use crate::parallel;
+use crate::probe::Tablebase;
+use crate::solve::WholeTable;
+
+/// Small parts of a table are read together, up to about this many classes.
+const CLASSES_AT_ONCE: u64 = 1 << 18;
+
+/// The rows that one thread takes at a time, to list their images or to look at their moves.
+const ROWS_PER_TASK: usize = 1 << 11;
+
+/// Takes some rows, a batch at a time.
+pub type Receiver<'a> = &'a mut dyn FnMut(&[Row]) -> Result<()>;
+
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub tablebase: &'a Tablebase,
+    pub tables: &'a [Table],
+    pub selection: &'a Selection,
+}
+
+/// What one part of a table holds.
+struct Part {
+    /// Those whose verdict is selected.
+    rows: Vec<Row>,
+    classes: u64,
+}
+
+impl Source<'_> {
+    pub fn classes(self) -> u64 {
+        self.tables.iter().copied().map(classes).sum()
+    }
+
+    /// The rows before any is filtered out.
+    pub fn population(self) -> u64 {
+        self.selection.population(self.tables)
+    }
+
+    /// The row of a position of these tables, which has this `board`, if it is selected.
+    pub fn look_up(self, position: &Position, board: BoardKey) -> Result<Option<Row>> {
+        let verdict = self.tablebase.probe(position)?;
+        let is_selected = self.selection.accepts_verdict(verdict)
+            && self.selection.accepts_moves(self.tablebase, position, verdict.value)?;
+        Ok(is_selected.then_some(Row { board, table: position.table(), turn: position.turn(), verdict }))
+    }
+
+    /// Hands over the rows in a fixed order, with one table in memory at a time.
+    pub fn scan(self, stage: Stage, watcher: &dyn Watcher, receive: Receiver) -> Result<()> {
+        watcher.begin(stage, self.classes());
+        for &table in self.tables {
+            let whole = load_whole(self.tablebase.store(), table)?;
+            let numbers: Vec<usize> = (0..whole.parts()).collect();
+            let small_parts = numbers.len() as u64 * CLASSES_AT_ONCE / classes(table);
+            for window in numbers.chunks(parallel::blocks_in_flight().max(small_parts as usize)) {
+                for part in parallel::map(window, |&number| self.read_part(&whole, table, number)) {
+                    watcher.check()?;
+                    let rows = self.filter_by_moves(part.rows, watcher)?;
+                    if self.selection.all_symmetries {
+                        unfold(&rows, receive)?;
+                    } else {
+                        receive(&rows)?;
+                    }
+                    watcher.advance(part.classes);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read_part(self, whole: &WholeTable, table: Table, number: usize) -> Part {
+        let turn = turn_in(self.tablebase.rules(), table);
+        let mut part = Part { rows: Vec::new(), classes: 0 };
+        whole.for_each_class(number, |pieces, verdict| {
+            part.classes += 1;
+            if self.selection.accepts_verdict(verdict) {
+                part.rows.push(Row { board: BoardKey::least(by_colour(turn, pieces)), table, turn, verdict });
+            }
+        });
+        part
+    }
+
+    fn filter_by_moves(self, rows: Vec<Row>, watcher: &dyn Watcher) -> Result<Vec<Row>> {
+        if !self.selection.filters_by_moves() {
+            return Ok(rows);
+        }
+        let filter = |chunk: &[Row]| {
+            let mut kept = Vec::new();
+            for row in chunk {
+                let position = row.position(self.tablebase.rules());
+                if self.selection.accepts_moves(self.tablebase, &position, row.verdict.value)? {
+                    kept.push(*row);
+                }
+            }
+            watcher.check().map(|()| kept)
+        };
+        Ok(parallel::try_map(rows.chunks(ROWS_PER_TASK), filter)?.concat())
+    }
+}
+
+/// Hands over each row's different images, least first.
+fn unfold(rows: &[Row], receive: Receiver) -> Result<()> {
+    let unfold_chunk = |chunk: &[Row]| {
+        let mut unfolded = Vec::with_capacity(16 * chunk.len());
+        for row in chunk {
+            let mut images = BoardKey::images(row.board.pieces());
+            images.sort_unstable();
+            unfolded.extend(images.chunk_by(BoardKey::eq).map(|same| Row { board: same[0], ..*row }));
+        }
+        unfolded
+    };
+    for window in rows.chunks(ROWS_PER_TASK * parallel::blocks_in_flight()) {
+        for unfolded in parallel::map(window.chunks(ROWS_PER_TASK), unfold_chunk) {
+            receive(&unfolded)?;
+        }
+    }
+    Ok(())
+}
