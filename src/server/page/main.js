@@ -96,5 +96,5 @@ languageMenu.addEventListener("change", () => {
 
 showLanguage();
 languageMenu.value = t.tag;
-watchRulesMenu((rules) => whileBusy(() => changeRules(rules)));
+watchRulesMenu(changeRules);
 watchPlace(() => whileBusy(show));

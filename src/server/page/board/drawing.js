@@ -29,7 +29,7 @@ import { UNIT, partsOf, pointsOf, spot, towards, translation } from "./geometry.
 const PIECE_RADIUS = 33;
 
 /** How far outside the outer ring the letters and numbers stand. */
-const MARGIN = 47;
+const MARGIN = 45;
 
 export const root = find("board", SVGSVGElement);
 

@@ -18,13 +18,15 @@ let timers = [];
 
 /**
  * Marks the page as busy until some work is done.
- * @param {() => Promise<unknown>} work
+ * @template T
+ * @param {() => Promise<T>} work
+ * @returns {Promise<T | void>} nothing if the view that it was for has been replaced
  */
 export async function whileBusy(work) {
   unfinished += 1;
   showActivity();
   try {
-    await work().catch(ignoreReplaced);
+    return await work().catch(ignoreReplaced);
   } finally {
     unfinished -= 1;
     showActivity();

@@ -7,10 +7,10 @@ import { ask, forThisView, send } from "./requests.js";
 /** @import { GameRecord } from "../state/records.js" */
 /** @import { Catalogue, Game, JudgedMove, Puzzle, Ranking, Reviews, Room } from "./replies.js" */
 
-/** @typedef {{ route: string, query: string, body?: GameRecord, reply: any }} Answer */
+/** @typedef {{ route: keyof typeof KEPT, query: string, body?: GameRecord, reply: any }} Answer */
 
 /** How many answers are kept for each route. The review of a club's file takes megabytes. */
-const KEPT = { game: 200, query: 50, rules: 1, try: 5, puzzles: 3, analyse: 2 };
+const KEPT = { game: 200, query: 50, rules: 2, try: 5, puzzles: 3, analyse: 2 };
 
 /** @type {Answer[]} the latest first */
 let answers = [];
@@ -31,9 +31,14 @@ async function askOnce(route, parameters, body) {
   if (known) return forThisView(Promise.resolve(known.reply));
 
   const reply = await ask(route, parameters, body === undefined ? {} : { method: "POST", body });
-  const stale = answers.filter((each) => each.route === route).slice(KEPT[route] - 1);
-  answers = [{ route, query, body, reply }, ...answers.filter((each) => !stale.includes(each))];
+  keep({ route, query, body, reply });
   return reply;
+}
+
+/** @param {Answer} answer */
+function keep(answer) {
+  const stale = answers.filter(({ route }) => route === answer.route).slice(KEPT[answer.route] - 1);
+  answers = [answer, ...answers.filter((each) => !stale.includes(each))];
 }
 
 /** @param {Game} game */
@@ -45,18 +50,21 @@ function parametersOf({ rules, start, history }) {
  * @param {Fields} rules
  * @returns {Promise<Catalogue>}
  */
-export function getCatalogue(rules) {
-  return askOnce("rules", rules);
+export async function getCatalogue(rules) {
+  const reply = await askOnce("rules", rules);
+  // From now on the address spells these rules as the server does.
+  keep({ route: "rules", query: queryString(reply.rule_sets[0].parameters), reply });
+  return reply;
 }
 
 /**
  * @param {Fields} rules
- * @param {string} position
+ * @param {string} [position]
  * @param {string[]} moves
  * @returns {Promise<Game>}
  */
-export function getGame(rules, position = "start", moves = []) {
-  return askOnce("game", { ...rules, position, moves: moves.join(" ") });
+export function getGame(rules, position, moves = []) {
+  return askOnce("game", { ...rules, position: position || "start", moves: moves.join(" ") });
 }
 
 /**

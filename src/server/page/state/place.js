@@ -24,7 +24,7 @@ export const TAB_OF = {
 };
 
 /** The fields that say which piece of work is on the screen, besides its moves. */
-const WORK = ["position", "record", "room", "seed", "puzzle"];
+const WORK = ["position", "text", "record", "room", "seed", "puzzle"];
 
 /** How many places are remembered, each with another mode or other rules. */
 const MOST_REMEMBERED = 40;

@@ -1,5 +1,6 @@
 // What the views have in common about a line of moves in the state.
 
+import { whileBusy } from "../parts/activity.js";
 import { agreesTo } from "../parts/question.js";
 import { getGame } from "../server/api.js";
 import { Refusal, orRefusal } from "../server/requests.js";
@@ -24,7 +25,8 @@ import { t } from "../words/text.js";
 export async function lineUnderRules(rules) {
   const { mode, state } = place;
   if (hasWork(state)) {
-    const carried = await orRefusal(getGame(rules, state.position, movesOf(state)));
+    const carried = await whileBusy(() => orRefusal(getGame(rules, state.position, movesOf(state))));
+    if (!carried) return null;
     const isAllowed = !(carried instanceof Refusal && carried.isFinal);
     if (isAllowed) return { state };
     if (!(await agreesTo(t.questions.lineDoesNotFit))) return null;
