@@ -25,6 +25,7 @@ mod released;
 mod repair;
 mod reproducible;
 mod serve;
+mod shared_folders;
 mod support;
 mod table_fuzz;
 mod tables;
