@@ -1,6 +1,6 @@
 //! Whole blocks under a symmetry: of a ring, of the outer and inner rings, or of the colours.
 
-use super::{Kernel, Lanes, Simd, dispatch, prefetch};
+use super::{Kernel, Lanes, Simd, dispatch, lookahead};
 use crate::game::board::bits;
 use crate::tiles::orientations::BYTE_SOURCES;
 use crate::tiles::{Block, Rings, Scratch, Shape, Strip, score};
@@ -129,10 +129,7 @@ fn mirror<S: Simd, const MERGE: bool>(simd: S, shape: Shape, from: &[Strip], to:
     let squares_down = shape.transposed().strips_in_row();
     for down in 0..squares_down {
         for across in 0..squares_across {
-            // The processor does not foresee reading down columns. So each square asks for a share of the
-            // next eight rows, which after the last ones are the start of the next block.
-            let ahead = from.as_ptr().wrapping_add(8 * ((down + 1) * squares_across + across));
-            (0..8).for_each(|strip| prefetch(ahead.wrapping_add(strip)));
+            lookahead::advance(8);
             let square = mirror_square(simd, from, 8 * down * squares_across + across, squares_across);
             let to = &mut to[8 * across * squares_down + down..][..7 * squares_down + 1];
             for (row, &vector) in square.iter().enumerate() {

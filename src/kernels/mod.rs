@@ -5,6 +5,7 @@
 //! avx512 avx2 neon portable   the instruction sets
 //! lanes                       those operations as operators, and numbers made of them
 //! sources, pull               moves: where they lead, and reading what is there
+//! lookahead, prefetch         asking for memory before it is needed
 //! mirror, scan                rearranging, counting and listing a block
 //! ```
 
@@ -13,6 +14,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod lanes;
+pub mod lookahead;
 mod mirror;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;

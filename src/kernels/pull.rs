@@ -5,7 +5,7 @@
 //! file is the loops that read those rows.
 
 use super::sources::{MoveKind, Source, Sources};
-use super::{Kernel, Lanes, Simd, dispatch};
+use super::{Kernel, Lanes, Simd, dispatch, lookahead, prefetch};
 use crate::tiles::spoke_masks::RowMask;
 use crate::tiles::{Block, Rows, Scratch, Shape, Strip, View, score};
 
@@ -13,6 +13,25 @@ use crate::tiles::{Block, Rows, Scratch, Shape, Strip, View, score};
 pub struct Moves<'a> {
     pub kind: MoveKind,
     pub view: View<'a>,
+}
+
+impl Moves<'_> {
+    /// Has the blocks fetched that these moves will read for `block`, which is in the view's colours.
+    ///
+    /// The edits of the outer and inner rings read their blocks in no order that the processor could
+    /// foresee. Those of the middle ring go row by row, and asking for them too gained nothing.
+    pub fn request_sources(&self, block: &Block) {
+        let View::Stored(plane) = self.view else { return };
+        let inner = (!block.is_own_mirror()).then_some(block.inner);
+        for class in std::iter::once(block.outer).chain(inner) {
+            if let Some(class) = self.kind.class_after(class, self.kind.change)
+                && let source = plane.layout.block(block.middle, class)
+                && !plane.is_known_empty(source)
+            {
+                lookahead::request(plane.block(source));
+            }
+        }
+    }
 }
 
 /// What a pull has left in the rows that were asked for.
@@ -54,6 +73,7 @@ impl Kernel {
                 sources,
                 rows: &rows,
                 stride: shape.strips_in_row(),
+
                 afresh: pulled == Pulled::Nothing,
             };
             pulled = Pulled::Something;
@@ -72,6 +92,9 @@ impl Kernel {
         pulled
     }
 }
+
+/// Requested strips that are asked for with each strip that is pulled: enough to keep ahead.
+const FETCHED_PER_STRIP: usize = 2;
 
 const MOST_ROWS: usize = Rows::BITS as usize;
 
@@ -125,6 +148,7 @@ impl RowList {
 struct Work<'a> {
     sources: &'a Sources<'a>,
     rows: &'a RowList,
+
     /// The strips in a row.
     stride: usize,
     /// Whether the rows start from 0, and not from what they hold.
@@ -165,6 +189,7 @@ fn pull_panel<S: Simd, const N: usize>(simd: S, work: Work<'_>, first: usize, ou
     let first = if holds_any_row { 0 } else { first };
 
     for row in work.rows.iter() {
+        lookahead::advance(FETCHED_PER_STRIP * N);
         let out = &mut out[row * stride + first..][..N];
         let mut any = [Lanes::filled(simd, false); N];
         if !work.afresh {
@@ -208,6 +233,7 @@ fn pull_scores<S: Simd>(simd: S, work: Work<'_>, out: &mut [Strip]) {
     let Work { sources, rows, stride, afresh } = work;
     for row in rows.iter() {
         for strip in 0..stride {
+            lookahead::advance(FETCHED_PER_STRIP * score::BITS);
             let at = row * stride + strip;
             let mut best = if afresh { Lanes::number(simd, 0) } else { Lanes::load_scores(simd, out, at) };
             sources.for_each_in_rings(
@@ -246,7 +272,12 @@ fn raise<S: Simd>(
     if source.mask.is_some() && allowed.occupied() == 0 {
         return;
     }
-    let mut found = Lanes::load_scores(simd, source.block, source.row * stride + strip);
+    let at = source.row * stride + strip;
+    // The processor does not follow nine streams for each move, so ask for the next strip of each.
+    for bit in 0..score::BITS {
+        prefetch(source.block.as_ptr().wrapping_add(bit * (source.block.len() / score::BITS) + at + 1));
+    }
+    let mut found = Lanes::load_scores(simd, source.block, at);
     for bit in &mut found {
         *bit = reader.align(*bit);
     }

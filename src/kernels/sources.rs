@@ -37,6 +37,19 @@ pub struct MoveKind {
     pub spokes: u8,
 }
 
+impl MoveKind {
+    fn middle_edits(self, block: &Block, change: Change) -> &'static [Edit] {
+        Edits::of(self.owner).by_orbit(change, Points::All).get(usize::from(block.middle), Mills::Either)
+    }
+
+    /// A ring's class after a change, unless the ring has no room or no piece for it.
+    pub(super) fn class_after(self, class: u8, change: Change) -> Option<u8> {
+        let rings = Rings::get();
+        let counts = rings.class(class).counts.map(i32::from);
+        rings.class_of(counts.with(self.owner, counts.of(self.owner) + change.gain()))
+    }
+}
+
 /// The rings on which a change is made. It does not limit the slides along spokes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnRings {
@@ -235,7 +248,7 @@ impl<'a> Sources<'a> {
         view: &'a View<'_>,
         transpose: impl FnOnce(Shape, &[Strip]) -> &'a [Strip],
     ) {
-        let Some(class) = self.outer_class_after(block, self.kind.change) else { return };
+        let Some(class) = self.kind.class_after(block.outer, self.kind.change) else { return };
         let edits = Edits::of(self.kind.owner);
         let choice =
             |points, mills| Some(EditChoice { lists: edits.by_orbit(self.kind.change, points), mills });
@@ -267,7 +280,7 @@ impl<'a> Sources<'a> {
     /// `usable_spokes` are those on which the other two rings may both have a piece of the owner.
     fn add_middle_moves(&mut self, block: &Block, view: &'a View<'_>, usable_spokes: u8) {
         let MoveKind { change, mills, .. } = self.kind;
-        for edit in self.middle_edits(block, change) {
+        for edit in self.kind.middle_edits(block, change) {
             let may_complete_spoke =
                 mills != Mills::Either && !edit.in_mill && usable_spokes >> edit.point & 1 == 1;
             if (may_complete_spoke || mills.allow(edit.in_mill))
@@ -285,8 +298,8 @@ impl<'a> Sources<'a> {
             Change::Drop => (Change::Lift, self.kind.mills, Mills::Either),
             _ => (Change::Drop, Mills::Either, self.kind.mills),
         };
-        let Some(class) = self.outer_class_after(block, on_outer) else { return };
-        for middle_edit in self.middle_edits(block, on_middle) {
+        let Some(class) = self.kind.class_after(block.outer, on_outer) else { return };
+        for middle_edit in self.kind.middle_edits(block, on_middle) {
             let lists = Edits::of(self.kind.owner).by_class(on_outer, Points::like(middle_edit.point));
             let outer_edits = lists.get(usize::from(block.outer), outer_mills);
             let is_on_spoke = self.kind.spokes >> middle_edit.point & 1 == 1;
@@ -298,17 +311,6 @@ impl<'a> Sources<'a> {
                 self.along_spokes.push(SpokeMoves { block, middle_edit, outer_edits });
             }
         }
-    }
-
-    fn middle_edits(&self, block: &Block, change: Change) -> &'static [Edit] {
-        Edits::of(self.kind.owner).by_orbit(change, Points::All).get(usize::from(block.middle), Mills::Either)
-    }
-
-    /// The outer class after a change, unless the ring has no room or no piece for it.
-    fn outer_class_after(&self, block: &Block, change: Change) -> Option<u8> {
-        let rings = Rings::get();
-        let counts = rings.class(block.outer).counts.map(i32::from);
-        rings.class_of(counts.with(self.kind.owner, counts.of(self.kind.owner) + change.gain()))
     }
 }
 

@@ -20,6 +20,7 @@ mod work;
 mod writer;
 
 pub use costs::{Forecast, human_bytes};
+
 pub use plan::{PlannedJob, critical_path, plan};
 pub use progress::{Progress, Solved};
 pub use request::{Request, Scope};

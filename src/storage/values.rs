@@ -11,7 +11,7 @@ use super::bitstream::bytes_at;
 use super::packed::{PackedBlock, fingerprint};
 use super::sets::{SetWriter, Sets};
 use super::{Packed, RUN, Stats, TableFile};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Table, Value};
 use crate::kernels::{Kernel, Lanes, Simd, dispatch};
 use crate::parallel;
@@ -62,20 +62,24 @@ pub fn get(file: &TableFile, place: Place<'_>) -> Result<Value> {
 pub fn load(kernel: Kernel, pool: &Pool, file: &TableFile) -> Result<Values> {
     let layout = file.layout();
     let mut values = Values::unwritten(pool, layout)?;
-    let failures =
-        sweep(layout, [values.lost.part(), values.unwon.part()], |block, [mut lost, mut unwon]| {
-            let first = block.all_first_copies(layout.rings);
-            let unpacked = unpack(kernel, file, block, &first, &mut lost, &mut unwon);
-            for plane in [&mut lost, &mut unwon] {
-                kernel.spread_first_copies(block, &first, plane);
-            }
-            unpacked.err()
-        });
-    if let Some(failure) = failures.into_iter().flatten().next() {
-        return Err(failure);
-    }
-    values.note_empty_blocks();
-    Ok(values)
+    let planes = [values.lost.part(), values.unwon.part()];
+    let blocks = sweep(layout, planes, |block, [mut lost, mut unwon]| {
+        let first = block.all_first_copies(layout.rings);
+        let failure = unpack(kernel, file, block, &first, &mut lost, &mut unwon).err();
+        kernel.spread_first_copies(block, &first, &mut lost);
+        kernel.spread_first_copies(block, &first, &mut unwon);
+        LoadedBlock { failure, none_lost: block.shape.is_empty(&lost), all_won: block.shape.is_empty(&unwon) }
+    });
+    values.lost.note_empty_blocks(blocks.iter().map(|block| block.none_lost).collect());
+    values.unwon.note_empty_blocks(blocks.iter().map(|block| block.all_won).collect());
+    blocks.into_iter().find_map(|block| block.failure).map_or(Ok(values), Err)
+}
+
+#[derive(Default)]
+struct LoadedBlock {
+    failure: Option<Error>,
+    none_lost: bool,
+    all_won: bool,
 }
 
 /// The fingerprint of what a file decodes to.

@@ -90,6 +90,11 @@ impl Layout {
         &self.blocks[unit.blocks.clone()]
     }
 
+    /// The block that follows another.
+    pub fn after(&self, block: &Block) -> Option<&Block> {
+        self.blocks.get(usize::from(block.number) + 1)
+    }
+
     pub fn unit(&self, key: UnitKey) -> Option<&Unit> {
         self.units.binary_search_by_key(&key, |unit| unit.key).ok().map(|index| &self.units[index])
     }

@@ -46,5 +46,5 @@ pub use scratch::Scratch;
 pub use shape::{Lines, Rows, Shape};
 pub use sides::{Owner, Sides};
 pub use strip::Strip;
-pub use sweep::{Split, UnitPart, by_unit, sweep, sweep_units, units_at_once};
+pub use sweep::{BLOCKS_IN_TASK, Split, UnitPart, by_unit, sweep, sweep_units, units_at_once};
 pub use view::{Found, Sheet, View};

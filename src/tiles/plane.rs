@@ -47,15 +47,15 @@ impl Plane {
         Part { strips: &mut self.strips, width: self.width }
     }
 
-    /// Finds the blocks that are all 0, once the plane is finished. That costs little, since most of
-    /// the others have a bit in their first row.
-    pub fn note_empty_blocks(&mut self) {
-        let is_empty = |block: &Block| {
-            let rows_are_empty =
-                |strips| (0..block.shape.rows).all(|row| block.shape.row_is_all(strips, row.into(), 0));
-            self.block(block).chunks_exact(block.shape.strips()).all(rows_are_empty)
-        };
-        self.empty_blocks = parallel::map(&self.layout.blocks, is_empty);
+    /// Takes, for each block of the finished plane, whether it is [all 0](super::Shape::is_empty).
+    pub fn note_empty_blocks(&mut self, empty_blocks: Vec<bool>) {
+        self.empty_blocks = empty_blocks;
+    }
+
+    /// Finds that out, for a plane whose last pass did not see every block.
+    pub fn find_empty_blocks(&mut self) {
+        self.empty_blocks =
+            parallel::map(&self.layout.blocks, |block| block.shape.is_empty(self.block(block)));
     }
 
     #[inline(always)]
@@ -107,10 +107,5 @@ impl Values {
         } else {
             Value::Loss
         }
-    }
-
-    pub fn note_empty_blocks(&mut self) {
-        self.lost.note_empty_blocks();
-        self.unwon.note_empty_blocks();
     }
 }

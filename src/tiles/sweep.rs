@@ -7,6 +7,9 @@ use super::{Block, Layout, Part, Unit};
 use crate::error::Result;
 use crate::parallel;
 
+/// A thread takes this many blocks in a row, so that it can fetch one while it works on another.
+pub const BLOCKS_IN_TASK: usize = 16;
+
 /// Parts of one or more planes of the same layout, which can be cut between blocks.
 pub trait Split: Send + Sized {
     /// Takes off the front, as far as so many strips reach in a plane of one bit.
@@ -93,9 +96,14 @@ pub fn sweep_units<P: Split, Prepared: Sync, R: Send + Default>(
             let next = queue.lock().unwrap_or_else(PoisonError::into_inner).next();
             let Some((results, UnitPart { unit, mut planes, .. })) = next else { return Ok(()) };
             let prepared = prepare(unit)?;
-            let blocks = layout.blocks_of(unit).iter().zip(results);
-            let tasks = blocks.map(|(block, result)| (block, result, planes.split_off(block.shape.strips())));
-            parallel::for_each(tasks, |(block, result, planes)| *result = each(&prepared, block, planes));
+            let tasks = layout.blocks_of(unit).chunks(BLOCKS_IN_TASK).zip(results.chunks_mut(BLOCKS_IN_TASK));
+            let strips = |blocks: &[Block]| blocks.iter().map(|block| block.shape.strips()).sum();
+            let tasks = tasks.map(|(blocks, results)| (blocks, results, planes.split_off(strips(blocks))));
+            parallel::for_each(tasks, |(blocks, results, mut planes)| {
+                for (block, result) in blocks.iter().zip(results) {
+                    *result = each(&prepared, block, planes.split_off(block.shape.strips()));
+                }
+            });
         }
     };
     parallel::try_map(0..units_at_once(), |_| work_through_queue())?;

@@ -30,6 +30,7 @@ impl Workspace {
 
     fn settle_densely(
         &self,
+
         moves: &[Moves<'_>],
         block: &Block,
         mut marks: Marks<'_>,

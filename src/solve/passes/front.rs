@@ -28,19 +28,10 @@ impl Goal {
     /// dense one, as measured. A loss costs more, because all its other moves must be checked.
     pub fn sparse_density(self) -> f32 {
         match self {
-            Goal::Win => tune("WIN", 0.6),
-            Goal::Loss => tune("LOSS", 0.25),
+            Goal::Win => 0.6,
+            Goal::Loss => 0.25,
         }
     }
-}
-
-pub fn tune(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("TUNE_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    ALL.iter().find(|e| e.0 == name).map_or(default, |e| e.1)
 }
 
 /// A block is listed if it is at most this many times as dense as a sparse pass can use, since the

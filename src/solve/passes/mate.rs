@@ -8,9 +8,10 @@
 use super::Workspace;
 use super::cycle::{Cycle, Mates, Side};
 use super::exits::{Fetch, Outcome};
-use super::front::{Front, Goal, Listing, tune};
+use super::front::{Front, Goal, Listing};
 use super::moves::Target;
 use super::pass::{Causes, DueExits};
+use super::reach::request_next_sources;
 use super::stuck::Stuck;
 use crate::error::{Error, Result};
 use crate::game::Table;
@@ -18,6 +19,10 @@ use crate::kernels::{Lanes, Simd, dispatch};
 use crate::parallel;
 use crate::solve::profile::Stage;
 use crate::tiles::{Layout, Place, Plane, Strip, Unit, Values, by_unit, score, sweep_units};
+
+/// A unit's exits are listed once it has this many open bits in a strip, or fewer. That is about when
+/// its fronts become thin enough for sparse passes.
+const FEW_OPEN_BITS: usize = 12;
 
 pub struct SolvedScores {
     pub table: Table,
@@ -91,6 +96,7 @@ impl Workspace {
         let prepare = |unit| self.exit_moves(&exits, unit, score_target);
         self.stopwatch.time(if is_cyclic { Stage::Seeding } else { Stage::Placing }, || {
             sweep_units(layout, by_unit(layout, scores.part()), prepare, |moves, block, mut scores| {
+                request_next_sources(moves, layout, block);
                 self.reach(moves, block, block.shape.all_lines(), &mut scores);
                 dispatch!(self.kernel, simd => one_ply_earlier(simd, &mut scores, no_move_draws));
             })
@@ -158,9 +164,7 @@ impl Workspace {
     fn list_short_agendas(&self, side: &Side, from_ply: u16, agendas: &mut [Agenda]) {
         let layout = Layout::of(side.table);
         let is_short = |agenda: &Agenda, unit: &Unit| match *agenda {
-            Agenda::Unlisted { open_bits } => {
-                open_bits as f32 <= unit.strips.len() as f32 * tune("OPEN", 12.0)
-            }
+            Agenda::Unlisted { open_bits } => open_bits <= unit.strips.len() * FEW_OPEN_BITS,
             Agenda::Listed { .. } => false,
         };
         let short: Vec<_> =

@@ -6,10 +6,10 @@
 use super::Workspace;
 use crate::error::Result;
 use crate::game::{StepKind, Table};
-use crate::kernels::{MoveKind, Moves, OnRings};
+use crate::kernels::{MoveKind, Moves, OnRings, lookahead};
 use crate::parallel;
 use crate::tiles::edits::{Change, Mills};
-use crate::tiles::{Block, Layout, Owner, Plane, Scratch, Sheet, Sides, Strip, Unit, View};
+use crate::tiles::{BLOCKS_IN_TASK, Block, Layout, Owner, Plane, Scratch, Sheet, Sides, Strip, Unit, View};
 
 /// Some of the steps of a table.
 #[derive(Clone, Copy)]
@@ -104,11 +104,18 @@ impl Workspace {
 
     /// A plane, with the mirrors that one unit's moves read.
     fn unfold<'a>(&self, plane: &'a Plane, unit: &Unit) -> Result<View<'a>> {
-        let mirrors = self.sheet(plane.layout, unit, plane.width, &|block, mirror| {
-            if !block.is_own_mirror() && !plane.is_known_empty(block) {
+        let mut mirrors = Sheet::unwritten(&self.sheets, plane.layout, unit, plane.width)?;
+        let mut blocks = mirrors.blocks_mut();
+        blocks.retain(|(block, _)| !block.is_own_mirror() && !plane.is_known_empty(block));
+        parallel::for_each(blocks.chunks_mut(BLOCKS_IN_TASK), |blocks| {
+            for index in 0..blocks.len() {
+                if let Some((next, _)) = blocks.get(index + 1) {
+                    lookahead::request(plane.block(next));
+                }
+                let (block, mirror) = &mut blocks[index];
                 self.kernel.mirror(block.shape, plane.block(block), mirror);
             }
-        })?;
+        });
         Ok(View::Unfolded { plane, mirrors })
     }
 

@@ -17,7 +17,7 @@
 
 use super::Workspace;
 use crate::kernels::{MoveKind, Moves, OnRings, Pulled};
-use crate::tiles::{Block, Lines, Owner, Rings, Rows, Scratch, Strip};
+use crate::tiles::{Block, Layout, Lines, Owner, Rings, Rows, Scratch, Strip};
 
 /// How the pulls of a block and of its mirror came out.
 enum BothWays {
@@ -25,6 +25,17 @@ enum BothWays {
     Uniform(Strip),
     /// The pull of the mirror, which is still to be joined to the straight one.
     Mirrored(Scratch),
+}
+
+/// Has what [`Workspace::reach`] will read for the block after `block` fetched in the meantime.
+pub fn request_next_sources(moves: &[Moves<'_>], layout: &Layout, block: &Block) {
+    let Some(next) = layout.after(block) else { return };
+    for moves in moves {
+        match moves.kind.owner {
+            Owner::Mover => moves.request_sources(next),
+            Owner::Opponent => moves.request_sources(&next.recoloured(layout.rings).block),
+        }
+    }
 }
 
 impl Workspace {

@@ -5,6 +5,8 @@
 //! the next table. In those colours the side that loses a piece is the mover.
 
 use super::Workspace;
+
+use super::reach::request_next_sources;
 use crate::error::Result;
 use crate::game::board::{self, bits};
 use crate::kernels::{MoveKind, Moves, OnRings};
@@ -21,20 +23,27 @@ impl Workspace {
         let counts = after.layout.counts;
         let layout = Layout::get(Sides { mover: counts.mover + 1, ..counts });
         let mut best = self.plane(layout, after.width)?;
-        self.stopwatch.time(Stage::Removals, || {
-            sweep(layout, best.part(), |block, mut best| self.remove_in_block(after, block, &mut best));
-            best.note_empty_blocks();
+        let empty_blocks = self.stopwatch.time(Stage::Removals, || {
+            sweep(layout, best.part(), |block, mut best| {
+                request_next_sources(&self.lifts(after, Mills::Either), layout, block);
+                self.remove_in_block(after, block, &mut best);
+                block.shape.is_empty(&best)
+            })
         });
+        best.note_empty_blocks(empty_blocks);
         Ok(best)
+    }
+
+    fn lifts<'a>(&self, after: &'a Plane, mills: Mills) -> [Moves<'a>; 1] {
+        let spokes = self.rules.spokes();
+        let kind =
+            MoveKind { owner: Owner::Mover, change: Change::Lift, mills, rings: OnRings::Both, spokes };
+        [Moves { kind, view: View::Stored(after) }]
     }
 
     fn remove_in_block(&self, after: &Plane, block: &Block, best: &mut [Strip]) {
         let spokes = self.rules.spokes();
-        let lifts = |mills: Mills| {
-            let kind =
-                MoveKind { owner: Owner::Mover, change: Change::Lift, mills, rings: OnRings::Both, spokes };
-            [Moves { kind, view: View::Stored(after) }]
-        };
+        let lifts = |mills| self.lifts(after, mills);
         let needed = lines_with_opponents_mill(block, spokes);
         if self.rules.unprotected_mills() || needed.is_empty() {
             return self.reach(&lifts(Mills::Either), block, needed, best);

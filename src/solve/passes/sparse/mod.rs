@@ -94,23 +94,24 @@ struct Suspect<T> {
 struct Batch<'a, T> {
     search: &'a Search<'a>,
     layout: &'static Layout,
-    first_block: usize,
+    unit: &'a Unit,
     candidates: Vec<Candidate>,
     suspects: Vec<Suspect<T>>,
     places: Vec<Place<'static>>,
-    settled: Vec<Settled>,
+    /// The first copies of what it has settled.
+    settled: Vec<Place<'static>>,
 }
 
 impl<'a, T: StepsLeft> Batch<'a, T> {
-    fn new(search: &'a Search<'a>, unit: &Unit) -> Self {
+    fn new(search: &'a Search<'a>, unit: &'a Unit) -> Self {
         Batch {
             search,
             layout: Layout::of(search.steps.table),
-            first_block: unit.blocks.start,
+            unit,
             candidates: Vec::with_capacity(2 * BATCH),
             suspects: Vec::with_capacity(2 * BATCH),
             places: Vec::with_capacity(2 * BATCH),
-            settled: vec![Settled::default(); unit.blocks.len()],
+            settled: Vec::new(),
         }
     }
 
@@ -132,8 +133,7 @@ impl<'a, T: StepsLeft> Batch<'a, T> {
                 }
             }
             if self.candidates.is_empty() {
-                self.settled.iter_mut().for_each(|settled| settled.spots.shrink_to_fit());
-                return self.settled;
+                return self.settled_by_block();
             }
             self.keep_open(marks);
             if marks.marks.goal == Goal::Loss {
@@ -223,9 +223,19 @@ impl<'a, T: StepsLeft> Batch<'a, T> {
         self.candidates.clear();
         for &place in &self.places {
             if let Some(first_copy) = marks.settle(place) {
-                self.settled[usize::from(place.block.number) - self.first_block].spots.push(first_copy);
+                self.settled.push(Place { spot: first_copy, ..place });
             }
         }
+    }
+
+    fn settled_by_block(&self) -> Vec<Settled> {
+        let index = |place: &Place<'_>| usize::from(place.block.number) - self.unit.blocks.start;
+        let mut counts = vec![0; self.unit.blocks.len()];
+        self.settled.iter().for_each(|place| counts[index(place)] += 1);
+        let mut blocks: Vec<Settled> =
+            counts.into_iter().map(Vec::with_capacity).map(Settled::listed).collect();
+        self.settled.iter().for_each(|place| blocks[index(place)].spots.push(place.spot));
+        blocks
     }
 }
 

@@ -58,15 +58,12 @@ impl Workspace {
         fetch: Fetch<'_, Values>,
         watch: Watch<'_>,
     ) -> Result<Vec<SolvedValues>> {
-        let mut solved = if table.is_cyclic(self.rules) {
-            self.solve_cycle(table, keep_deep_wins, fetch, watch)?
-        } else {
-            let seeded = self.seed_values(table, fetch)?;
-            let values = Values { lost: seeded.unsaved, unwon: seeded.unwon };
-            vec![SolvedValues { table, values, distances: Distances::default() }]
-        };
-        solved.iter_mut().for_each(|solved| solved.values.note_empty_blocks());
-        Ok(solved)
+        if table.is_cyclic(self.rules) {
+            return self.solve_cycle(table, keep_deep_wins, fetch, watch);
+        }
+        let seeded = self.seed_values(table, fetch)?;
+        let values = Values { lost: seeded.unsaved, unwon: seeded.unwon };
+        Ok(vec![SolvedValues { table, values, distances: Distances::default() }])
     }
 
     fn solve_cycle(
@@ -119,6 +116,10 @@ impl Workspace {
             if is_last {
                 break;
             }
+        }
+        for Side { values, .. } in &mut cycle.sides {
+            values.lost.find_empty_blocks();
+            values.unwon.find_empty_blocks();
         }
         let finish =
             |(side, distances): (Side, _)| SolvedValues { table: side.table, values: side.values, distances };

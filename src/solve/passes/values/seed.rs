@@ -8,6 +8,7 @@ use crate::solve::passes::exits::{Fetch, Outcome};
 use crate::solve::passes::front::{Front, Goal, Listing, Settled};
 use crate::solve::passes::marks::Marks;
 use crate::solve::passes::moves::Target;
+use crate::solve::passes::reach::request_next_sources;
 use crate::solve::passes::stuck::Stuck;
 use crate::solve::profile::Stage;
 use crate::tiles::{Block, Layout, Plane, Scratch, Strip, Values, by_unit, sweep_units};
@@ -56,6 +57,8 @@ impl Workspace {
                 self.seed_block(table, moves, block, &mut unwon, &mut unsaved)
             })
         })?;
+        unwon.note_empty_blocks(by_block.iter().map(|seeds| seeds.is_all_won).collect());
+        let all_saved = by_block.iter().map(|seeds| seeds.is_all_saved).collect();
         let (wins, mut stuck): (Vec<Settled>, Vec<Stuck>) =
             by_block.into_iter().map(|seeds| (seeds.wins, seeds.stuck)).unzip();
 
@@ -65,6 +68,7 @@ impl Workspace {
             Marks { goal: Goal::Loss, open: unsaved.part(), shown: None, scoring: None },
             &drawn,
         );
+        unsaved.note_empty_blocks(all_saved);
         Ok(Seeded { unwon, unsaved, winning_exits: Front::new(wins), stuck })
     }
 
@@ -81,6 +85,8 @@ impl Workspace {
         let mut seeds = BlockSeeds::default();
         let mut reached = Scratch::unwritten(shape.strips());
 
+        let layout = Layout::of(table);
+        request_next_sources(&moves.to_lost, layout, block);
         self.reach(&moves.to_lost, block, shape.all_lines(), &mut reached);
         if table.is_cyclic(self.rules) {
             shape.clear_padding(&mut reached);
@@ -89,8 +95,11 @@ impl Workspace {
         kernel.complement(&reached, unwon);
         shape.clear_padding(unwon);
 
+        request_next_sources(&moves.to_unwon, layout, block);
         self.reach(&moves.to_unwon, block, kernel.occupied_lines(shape, unwon), &mut reached);
         kernel.difference(unwon, &reached, unsaved);
+        seeds.is_all_won = shape.is_empty(unwon);
+        seeds.is_all_saved = shape.is_empty(unsaved);
         if let Some(quiet) = &moves.quiet {
             seeds.stuck = self.stuck(table, quiet, block, unsaved);
         }
@@ -102,6 +111,8 @@ impl Workspace {
 struct BlockSeeds {
     wins: Settled,
     stuck: Stuck,
+    is_all_won: bool,
+    is_all_saved: bool,
 }
 
 fn lost_target(outcome: &Outcome<Values>) -> Option<Target<'_>> {
