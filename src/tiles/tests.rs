@@ -67,3 +67,18 @@ fn locate_inverts_pieces_in_every_layout() {
         }
     }
 }
+
+#[test]
+fn the_manuals_position_is_where_the_manual_says() {
+    let whereabouts = |pieces @ [mover, opponent]: [u32; 2]| {
+        let layout = Layout::get(Sides { mover, opponent }.map(|points| points.count_ones() as u8));
+        let Place { block, spot } = layout.locate(pieces);
+        (block.middle, [block.shape.rows, block.shape.columns], [spot.row(), spot.column(), spot.bit()])
+    };
+    let position = Position::parse(".W.WW.BW..B.BW.....B..W. w 0 0", Rules::TRILHA).unwrap();
+    let [white, black] = position.pieces();
+    assert_eq!(whereabouts([white, black]), (822, [6, 24], [4, 11, 40]));
+    assert_eq!(whereabouts([black, white]), (746, [6, 24], [4, 11, 40]));
+    let after = position.play("d7-a7".parse().unwrap()).unwrap();
+    assert_eq!(whereabouts(after.pieces()), (746, [6, 24], [2, 11, 56]));
+}
