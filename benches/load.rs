@@ -2,6 +2,7 @@
 //!
 //!     cargo bench --bench load -- --tables DIR
 
+#[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/product/http.rs"]
 mod http;
 

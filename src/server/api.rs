@@ -1,4 +1,4 @@
-//! The routes under `/api`. `docs/openapi.json` describes them.
+//! The routes under `/api`. `docs/openapi.yaml` describes them.
 
 use std::sync::Arc;
 

@@ -12,7 +12,6 @@ use axum::extract::State;
 use axum::http::{Uri, header};
 use axum::routing::{MethodRouter, post};
 use futures_util::{StreamExt, stream};
-use rayon::prelude::*;
 use tokio::sync::OnceCell;
 
 use super::Refusal;
@@ -20,10 +19,10 @@ use super::parameters::Parameters;
 use super::query::Detail;
 use super::uploads::{Upload, Uploads};
 use super::work::Pool;
-use crate::notation::{Batch, BatchEntry};
+use crate::notation::{Batch, BatchEntry, to_json};
 use crate::probe::Tablebases;
 use crate::reply::QueryJson;
-use crate::{Error, Rules};
+use crate::{Error, Rules, parallel};
 
 /// Half a million positions in our own notation.
 const MOST_BYTES: usize = 16 << 20;
@@ -62,12 +61,12 @@ struct Rest {
 
 impl Rest {
     /// The next lines of the reply and what is then left, or `None` at the end.
-    async fn next_round(mut self) -> Result<Option<(Vec<u8>, Rest)>, Refusal> {
+    async fn next_round(mut self) -> Result<Option<(String, Rest)>, Refusal> {
         let pool = self.pool.clone();
         pool.run(move |gone| Ok(self.answer_round(gone)?.map(|lines| (lines, self)))).await
     }
 
-    fn answer_round(&mut self, gone: &AtomicBool) -> Result<Option<Vec<u8>>, Refusal> {
+    fn answer_round(&mut self, gone: &AtomicBool) -> Result<Option<String>, Refusal> {
         // Either way, a round usually makes about 100 kB.
         let length = match self.asked.detail {
             Detail::Value => 512,
@@ -80,14 +79,14 @@ impl Rest {
             Some(Err(unreadable)) if !self.has_begun => return Err(unreadable.clone()),
             Some(_) => self.has_begun = true,
         }
-        let lines = round.into_par_iter().map(|entry| {
+        let lines = parallel::try_map(round, |entry| {
             // Relaxed: no other data goes with the flag.
             if gone.load(Ordering::Relaxed) {
                 return Err(Error::Interrupted);
             }
             Ok(json_line(entry.and_then(|entry| self.asked.answer(&entry))))
         });
-        Ok(Some(lines.collect::<Result<Vec<_>, _>>()?.concat()))
+        Ok(Some(lines?.concat()))
     }
 }
 
@@ -100,17 +99,14 @@ struct Asked {
 
 impl Asked {
     fn answer(&self, entry: &BatchEntry) -> Result<QueryJson, Refusal> {
-        let question = entry.read(self.rules)?;
-        self.detail.answer(&self.tablebases, self.rules, question)
+        self.detail.answer(&self.tablebases, entry.read(self.rules)?)
     }
 }
 
-fn json_line(outcome: Result<QueryJson, Refusal>) -> Vec<u8> {
-    let written = match outcome {
-        Ok(answer) => serde_json::to_vec(&answer),
-        Err(refusal) => serde_json::to_vec(&refusal),
+fn json_line(outcome: Result<QueryJson, Refusal>) -> String {
+    let json = match outcome {
+        Ok(answer) => to_json(&answer),
+        Err(refusal) => to_json(&refusal),
     };
-    let mut line = written.expect("a reply has a form in JSON");
-    line.push(b'\n');
-    line
+    json + "\n"
 }

@@ -54,7 +54,7 @@ pub fn share_with(allowed: &[Origin], routes: Router) -> Router {
     let sharing = CorsLayer::new()
         .allow_origin(AllowOrigin::list(allowed.iter().map(|origin| origin.0.clone())))
         .allow_methods([Method::GET, Method::POST])
-        .allow_headers([header::CONTENT_TYPE])
+        .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE])
         .allow_private_network(true)
         .max_age(PERMISSION_LASTS);
     routes.layer(sharing)

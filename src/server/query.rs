@@ -9,7 +9,7 @@ use crate::reply::{Oracle, QueryJson};
 
 /// The reply to a GET.
 pub fn answer(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<QueryJson, Refusal> {
-    Detail::asked_for(parameters)?.answer(tablebases, rules, parameters.turn(rules)?)
+    Detail::asked_for(parameters)?.answer(tablebases, parameters.turn(rules)?)
 }
 
 /// How much an answer says.
@@ -27,11 +27,11 @@ impl Detail {
         Ok(if value_only == Some(true) { Detail::Value } else { Detail::Moves })
     }
 
-    pub fn answer(self, tablebases: &Tablebases, rules: Rules, question: Turn) -> Result<QueryJson, Refusal> {
-        let oracle = Oracle::new(tablebases, rules)?;
+    pub fn answer(self, tablebases: &Tablebases, turn: Turn) -> Result<QueryJson, Refusal> {
+        let oracle = Oracle::new(tablebases, turn.rules())?;
         let answer = match self {
-            Detail::Value => oracle.value(question)?,
-            Detail::Moves => oracle.ranked(question)?,
+            Detail::Value => oracle.value(turn)?,
+            Detail::Moves => oracle.ranked(turn)?,
         };
         Ok(answer.into())
     }

@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Display};
 
-use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
+use crate::notation::{self, to_json};
 use crate::{Error, game};
 
 /// What the server itself refuses.
@@ -121,8 +121,8 @@ impl From<game::Problem> for Refusal {
     }
 }
 
-impl From<crate::notation::Problem> for Refusal {
-    fn from(problem: crate::notation::Problem) -> Refusal {
+impl From<notation::Problem> for Refusal {
+    fn from(problem: notation::Problem) -> Refusal {
         Refusal::of(StatusCode::BAD_REQUEST, problem)
     }
 }
@@ -156,7 +156,8 @@ impl std::error::Error for Refusal {}
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let mut response = (self.status, Json(self)).into_response();
+        let media_type = [(header::CONTENT_TYPE, "application/json")];
+        let mut response = (self.status, media_type, to_json(&self)).into_response();
         if response.status() == StatusCode::SERVICE_UNAVAILABLE {
             let headers = response.headers_mut();
             headers.insert(header::RETRY_AFTER, HeaderValue::from_static("5"));

@@ -21,6 +21,7 @@ use super::uploads::Uploads;
 use super::work::Pool;
 use super::{Problem, Refusal};
 use crate::Rules;
+use crate::notation::to_json;
 use crate::probe::Tablebases;
 
 /// The most bytes in a file of each lane.
@@ -69,7 +70,7 @@ pub fn route<T: Serialize + 'static>(
             let file = upload.as_ref();
             let reply =
                 answer(FileRequest { tablebases: &tablebases, rules, parameters: &parameters, file, gone })?;
-            Ok(serde_json::to_vec(&reply).expect("a reply has a form in JSON"))
+            Ok(to_json(&reply).into_bytes())
         });
         Ok::<_, Refusal>(([(header::CONTENT_TYPE, "application/json")], json.await?))
     })

@@ -67,6 +67,15 @@ impl Connection {
         self.0.get_mut().write_all(request)
     }
 
+    /// Whether a reply has begun to arrive.
+    pub fn has_reply(&mut self) -> bool {
+        let stream = self.0.get_ref();
+        stream.set_nonblocking(true).unwrap();
+        let has_bytes = stream.peek(&mut [0]).is_ok();
+        stream.set_nonblocking(false).unwrap();
+        has_bytes
+    }
+
     /// The next reply, with its chunks joined and its compression undone.
     pub fn reply(&mut self) -> io::Result<Reply> {
         let mut head = String::new();

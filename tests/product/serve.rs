@@ -8,7 +8,7 @@ mod rooms;
 
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::http::{Reply, Server};
 use crate::support::{self, failure, solved, trilha};
@@ -113,7 +113,7 @@ fn a_missing_table_gives_its_command_and_is_not_solved() {
 }
 
 #[test]
-fn a_damaged_table_is_a_failure_and_no_answer() {
+fn a_damaged_table_is_a_failure_until_it_is_repaired() {
     let directory = tempfile::tempdir().unwrap();
     support::stdout(&mut trilha(directory.path(), &["solve", "--men", "3", "--pieces", "6"]));
     let folders = directory.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -122,8 +122,32 @@ fn a_damaged_table_is_a_failure_and_no_answer() {
         file.set_len(file.metadata().unwrap().len() / 2).unwrap();
     }
     let server = Server::start(directory.path(), "--men 3");
-    server.get(&format!("/api/query?position={WIN_IN_THREE}")).refuses(500, "3v3");
+    let target = format!("/api/query?position={WIN_IN_THREE}");
+    server.get(&target).refuses(500, "3v3");
+    assert_eq!(server.get(&target).json(500)["problem"]["code"], "damaged-table");
     assert_eq!(server.get("/api/rules").json(200)["rule_sets"][0]["men"], 3);
+
+    support::stdout(&mut trilha(directory.path(), &["solve", "--men", "3", "--repair"]));
+    assert_eq!(server.get(&target).json(200)["dtz"], 3);
+}
+
+#[test]
+fn a_file_that_was_found_damaged_after_it_was_opened_is_opened_again() {
+    let directory = tempfile::tempdir().unwrap();
+    support::stdout(&mut trilha(directory.path(), &["solve", "--pieces", "6"]));
+    let file = directory.path().join("plain-flying-limit-50/3v3.wdl");
+    let mut bytes = std::fs::read(&file).unwrap();
+    let half = bytes.len() / 2;
+    bytes[half..].iter_mut().for_each(|byte| *byte ^= 1);
+    let batch =
+        support::stdout(&mut trilha(directory.path(), &["export", "--table", "3v3", "--sample", "200"]));
+    std::fs::write(&file, bytes).unwrap();
+
+    let server = Server::start(directory.path(), "");
+    let failures = || server.post("/api/query", batch.as_bytes()).body.matches("damaged-table").count();
+    assert!(failures() > 0);
+    support::stdout(&mut trilha(directory.path(), &["solve", "--repair"]));
+    assert_eq!(failures(), 0);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn allowed_origins_may_read_replies_and_refusals() {
         let permission =
             ask(&server, "OPTIONS /api/query", &format!("{headers}\r\nAccess-Control-Request-Method: POST"));
         assert_eq!(permission.header("access-control-allow-origin"), Some(origin));
-        assert_eq!(permission.header("access-control-allow-headers"), Some("content-type"));
+        assert_eq!(permission.header("access-control-allow-headers"), Some("authorization,content-type"));
     }
 }
 
