@@ -1,0 +1,132 @@
+//! Positions, moves and values as C has them. What comes in is plain numbers, checked here.
+
+use trilha::{Colour, Move, Point, Position, Rules, Value, Verdict};
+
+use crate::failure::Failure;
+
+/// White is to move.
+pub const TRILHA_WHITE: u8 = 0;
+
+/// Black is to move.
+pub const TRILHA_BLACK: u8 = 1;
+
+/// In place of a point or a distance that there is not.
+pub const TRILHA_NONE: i8 = -1;
+
+// An empty point is reached from the hand and by at most four pieces, and each such step may remove
+// any of the opponent's. That is most with 4 pieces against 10, and 10 points empty: 10 * 5 * 10.
+/// No position has more moves than this, under any rules.
+pub const TRILHA_MAX_MOVES: usize = 512;
+
+/// A position at the start of a turn. Bit `i` of a mask is point `i`, in reading order:
+///
+/// ```text
+///  0-----------1-----------2     a7 d7 g7
+///  |   3-------4-------5   |     b6 d6 f6
+///  |   |   6---7---8   |   |     c5 d5 e5
+///  9--10--11      12--13--14     a4 b4 c4 e4 f4 g4
+///  |   |  15--16--17   |   |     c3 d3 e3
+///  |  18------19------20   |     b2 d2 f2
+/// 21----------22----------23     a1 d1 g1
+/// ```
+#[repr(C)]
+pub struct TrilhaPosition {
+    /// White's points.
+    pub white: u32,
+    /// Black's points.
+    pub black: u32,
+    /// The pieces that White has yet to place.
+    pub white_in_hand: u8,
+    /// The pieces that Black has yet to place.
+    pub black_in_hand: u8,
+    /// TRILHA_WHITE or TRILHA_BLACK.
+    pub turn: u8,
+    /// The plies since the last removal or placement.
+    pub clock: u16,
+}
+
+/// The result under best play, for the player to move.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub enum TrilhaValue {
+    TrilhaLoss = -1,
+    TrilhaDraw = 0,
+    TrilhaWin = 1,
+}
+
+/// A value with its distances, in plies, with the winner hurrying and the loser stalling.
+#[repr(C)]
+pub struct TrilhaVerdict {
+    pub value: TrilhaValue,
+    /// Plies up to and including the next removal, placement or the end. TRILHA_NONE for a draw, while
+    /// a side has to place, and when the tables hold values alone.
+    pub dtz: i32,
+    /// Plies to the end of the game. TRILHA_NONE for a draw, and without DTM tables.
+    pub dtm: i32,
+    /// 1 if the clock is running but the tables hold values alone, so that this is the value at clock 0.
+    pub clock_ignored: u8,
+}
+
+/// A whole turn, with its value for the player who makes it.
+#[repr(C)]
+pub struct TrilhaMove {
+    /// The point that the piece leaves, or TRILHA_NONE for a placement.
+    pub from: i8,
+    /// The point that the piece reaches.
+    pub to: i8,
+    /// The opponent's piece that a mill removes, or TRILHA_NONE.
+    pub removes: i8,
+    pub value: TrilhaValue,
+}
+
+impl TrilhaPosition {
+    #[inline]
+    pub(crate) fn checked(&self, rules: Rules) -> Result<Position, Failure> {
+        let turn = match self.turn {
+            TRILHA_WHITE => Colour::White,
+            TRILHA_BLACK => Colour::Black,
+            other => return Err(Failure::in_position(format_args!("turn is 0 or 1, not {other}"))),
+        };
+        let masks = [self.white, self.black];
+        let in_hand = [self.white_in_hand, self.black_in_hand];
+        let position = Position::from_masks(rules, masks, turn, in_hand).map_err(Failure::in_position)?;
+        if self.clock == 0 {
+            return Ok(position);
+        }
+        position.with_clock(self.clock).map_err(Failure::in_position)
+    }
+}
+
+impl From<Value> for TrilhaValue {
+    fn from(value: Value) -> TrilhaValue {
+        match value {
+            Value::Loss => TrilhaValue::TrilhaLoss,
+            Value::Draw => TrilhaValue::TrilhaDraw,
+            Value::Win => TrilhaValue::TrilhaWin,
+        }
+    }
+}
+
+impl From<Verdict> for TrilhaVerdict {
+    fn from(verdict: Verdict) -> TrilhaVerdict {
+        let distance = |plies: Option<u16>| plies.map_or(i32::from(TRILHA_NONE), i32::from);
+        TrilhaVerdict {
+            value: verdict.value.into(),
+            dtz: distance(verdict.dtz),
+            dtm: distance(verdict.dtm),
+            clock_ignored: verdict.clock_ignored.into(),
+        }
+    }
+}
+
+impl TrilhaMove {
+    pub(crate) fn new(played: Move, value: Value) -> TrilhaMove {
+        let number = |point: Point| point.index() as i8;
+        TrilhaMove {
+            from: played.from.map_or(TRILHA_NONE, number),
+            to: number(played.to),
+            removes: played.removes.map_or(TRILHA_NONE, number),
+            value: value.into(),
+        }
+    }
+}

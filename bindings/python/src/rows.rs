@@ -1,0 +1,91 @@
+//! The rows of NumPy arrays, as positions.
+//!
+//! The arrays arrive as `bytes`. That costs a copy, but no other thread can change them while
+//! Python's lock is released, and there is no stride or alignment to get wrong.
+
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use trilha::{Colour, Error, PendingRemoval, Position, Result, Rules};
+
+/// The arrays of a batch. Python has checked their shapes.
+#[derive(FromPyObject)]
+pub struct Rows {
+    /// 24 signed bytes a row: 1 for the mover, -1 for the opponent and 0 for an empty point.
+    boards: PyBackedBytes,
+    /// 2 bytes a row, the mover's first.
+    hands: PyBackedBytes,
+    /// A `u16` a row, in the machine's byte order.
+    clocks: PyBackedBytes,
+    /// A byte a row, which is not 0 if a removal is owed.
+    removing: PyBackedBytes,
+}
+
+/// What a row stands for.
+pub enum Row {
+    Turn(Position),
+    Removal(PendingRemoval),
+}
+
+/// A row's pieces. Each pair has the mover's first.
+#[derive(Clone, Copy)]
+struct Pieces {
+    masks: [u32; 2],
+    hands: [u8; 2],
+}
+
+impl Rows {
+    pub fn len(&self) -> usize {
+        self.removing.len()
+    }
+
+    #[inline]
+    pub fn read(&self, index: usize, rules: Rules) -> Result<Row> {
+        let masks = masks_of(&self.boards.as_chunks().0[index])?;
+        let pieces = Pieces { masks, hands: self.hands.as_chunks().0[index] };
+        if self.removing[index] != 0 {
+            // The removal resets the clock, whatever it was.
+            return pieces.coloured(rules, PendingRemoval::from_masks).map(Row::Removal);
+        }
+        let position = pieces.coloured(rules, Position::from_masks)?;
+        match u16::from_ne_bytes(self.clocks.as_chunks().0[index]) {
+            0 => Ok(Row::Turn(position)),
+            clock => position.with_clock(clock).map(Row::Turn),
+        }
+    }
+}
+
+impl Pieces {
+    /// A row does not say who the mover is, and no value depends on that. It is White, unless the
+    /// game is at odds and the counts fit only Black.
+    #[inline]
+    fn coloured<T>(
+        self,
+        rules: Rules,
+        make: impl Fn(Rules, [u32; 2], Colour, [u8; 2]) -> Result<T>,
+    ) -> Result<T> {
+        make(rules, self.masks, Colour::White, self.hands).or_else(|as_white| {
+            let Pieces { masks: [mover, opponent], hands: [mover_hand, opponent_hand] } = self;
+            let as_black = make(rules, [opponent, mover], Colour::Black, [opponent_hand, mover_hand]);
+            as_black.map_err(|_| Error::Invalid(format!("with the mover as White, {as_white}")))
+        })
+    }
+}
+
+/// The mover's points and the opponent's.
+#[inline]
+fn masks_of(board: &[u8; 24]) -> Result<[u32; 2]> {
+    // Without branches, which would go wrong at every other point.
+    let mask_of = |cell: i8| -> u32 {
+        board.iter().enumerate().map(|(point, &found)| u32::from(found as i8 == cell) << point).sum()
+    };
+    let mover = mask_of(1);
+    let opponent = mask_of(-1);
+    let first_unknown = (mover | opponent | mask_of(0)).trailing_ones() as usize;
+    match board.get(first_unknown) {
+        None => Ok([mover, opponent]),
+        Some(&cell) => Err(Error::Invalid(format!(
+            "boards has {} at point {first_unknown}, but a point is 1, -1 or 0",
+            cell as i8
+        ))),
+    }
+}

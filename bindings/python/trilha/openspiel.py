@@ -1,0 +1,134 @@
+"""A perfect bot and an oracle for OpenSpiel's `nine_mens_morris`. Needs the package `open-spiel`.
+
+OpenSpiel has our moves under nine men with flying, but other draws: after 200 turns, and never by
+repetition or for want of a mill. The tables of "classic", which has no move limit, are the nearest.
+They do not count the 200 turns, so a win that takes longer than the turns that are left is a draw
+in OpenSpiel. Tables with a move limit are read at clock 0: their wins are wins, but a few of their
+draws are not draws.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import pyspiel
+
+from trilha._board import POINTS
+from trilha._game import Position
+from trilha._rules import Rules
+from trilha._tablebase import Tablebase
+from trilha._values import Colour, Value
+
+__all__ = ["GAME", "Oracle", "PerfectBot", "Turn", "actions_of", "turn_of"]
+
+GAME = "nine_mens_morris"
+"""The name for `pyspiel.load_game`."""
+
+
+class Turn(NamedTuple):
+    """Where a state stands. OpenSpiel makes a removal an action of its own, after the mill's step."""
+
+    position: Position
+    """The position at the start of the turn, at clock 0."""
+    step: int | None
+    """The action that has closed a mill, if its removal is owed."""
+
+    @property
+    def choices(self) -> dict[str, int]:
+        """Each legal move that the turn can still become, with the next action towards it."""
+        moves = {move: actions_of(move) for move in self.position.legal_moves}
+        if self.step is None:
+            return {move: actions[0] for move, actions in moves.items()}
+        return {move: actions[1] for move, actions in moves.items() if actions[0] == self.step}
+
+
+def actions_of(move: str) -> list[int]:
+    """A move as OpenSpiel's actions: its step, and then its removal if it has one.
+
+    >>> actions_of("a4-a1xd7")
+    [261, 1]
+    """
+    step, _, removed = move.partition("x")
+    origin, _, target = step.rpartition("-")
+    first = len(POINTS) * (POINTS.index(origin) + 1) if origin else 0
+    return [first + POINTS.index(target)] + ([POINTS.index(removed)] if removed else [])
+
+
+def turn_of(state: pyspiel.State, rules: Rules | str = "classic") -> Turn:
+    """Read a state. Player 0 is White."""
+    if state.get_game().get_type().short_name != GAME:
+        raise ValueError(f"the state is of {state.get_game()}, not of {GAME}")
+    # The history is the one complete account of a state: its tensor lacks the hands.
+    history = state.full_history()
+    step = None
+    if history and history[-1].player == state.current_player():
+        step = history.pop().action
+
+    board = ["."] * len(POINTS)
+    in_hand = [9, 9]
+    last_player = 1
+    for event in history:
+        origin, target = divmod(event.action, len(POINTS))
+        if event.player == last_player:
+            board[target] = "."
+        elif origin == 0:
+            board[target] = "WB"[event.player]
+            in_hand[event.player] -= 1
+        else:
+            board[target], board[origin - 1] = board[origin - 1], "."
+        last_player = event.player
+    mover = "wb"[1 - last_player]
+    return Turn(Position(f"{''.join(board)} {mover} {in_hand[0]} {in_hand[1]}", rules), step)
+
+
+class Oracle:
+    """The exact values of states and of their actions."""
+
+    def __init__(self, tables: Tablebase) -> None:
+        if tables.rules.replace(limit=None, endgame_limit=None) != Rules("classic"):
+            raise ValueError(f'OpenSpiel plays nine men with flying, as "classic" does, not {tables.rules}')
+        self.tables = tables
+
+    def value(self, state: pyspiel.State) -> Value:
+        """The value for the player to act. In a finished game, for the one who would be next."""
+        turn = turn_of(state, self.tables.rules)
+        if state.is_terminal():
+            return Value(int(state.returns()[0 if turn.position.turn is Colour.WHITE else 1]))
+        if turn.step is None:
+            return self.tables.value(turn.position)
+        return max(self.action_values(state).values())
+
+    def action_values(self, state: pyspiel.State) -> dict[int, Value]:
+        """The value of each legal action for the player to act. A mill has that of its best removal."""
+        if state.is_terminal():
+            return {}
+        turn = turn_of(state, self.tables.rules)
+        move_values = self.tables.move_values(turn.position)
+        values: dict[int, Value] = {}
+        for move, action in turn.choices.items():
+            values[action] = max(move_values[move], values.get(action, Value.LOSS))
+        return dict(sorted(values.items()))
+
+    def best_action(self, state: pyspiel.State) -> int:
+        """The next action of the first move that `Tablebase.rank` gives, which makes progress in a win."""
+        if state.is_terminal():
+            raise ValueError("the game is over")
+        turn = turn_of(state, self.tables.rules)
+        choices = turn.choices
+        ranked = self.tables.rank(turn.position).moves
+        return next(choices[candidate.move] for candidate in ranked if candidate.move in choices)
+
+
+class PerfectBot(pyspiel.Bot):  # type: ignore[misc]
+    """Plays `Oracle.best_action`, for either player."""
+
+    def __init__(self, tables: Tablebase) -> None:
+        super().__init__()
+        self.oracle = Oracle(tables)
+
+    def step(self, state: pyspiel.State) -> int:
+        """The action to play."""
+        return self.oracle.best_action(state)
+
+    def restart_at(self, state: pyspiel.State) -> None:
+        """The bot keeps nothing between steps, so it can start anywhere."""
