@@ -28,7 +28,7 @@ fn kernels(criterion: &mut Criterion) {
                 kernel.pull(
                     &mut std::iter::once((kind, &view)),
                     block,
-                    block.shape.all_lines().rows,
+                    block.shape.whole_grid().rows,
                     black_box(&mut out),
                 )
             });

@@ -101,7 +101,7 @@ impl Table {
         self.exits(rules).filter_map(|edge| edge.leads_to)
     }
 
-    /// The plies until play reaches a cyclic table. Every edge leads to a table with one fewer.
+    /// The plies until play reaches a cyclic table. Every edge of any other table brings that a ply nearer.
     pub fn plies_until_cyclic(self, rules: Rules) -> u8 {
         if self.is_cyclic(rules) {
             0

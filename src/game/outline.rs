@@ -1,6 +1,6 @@
 //! What a front end needs to draw a game without knowing its rules.
 
-use super::{Game, Point, Rules, StepKind, Table, board};
+use super::{Game, Point, Rules, board};
 
 /// The rows of three that make a mill, each in reading order. They are also the board's paths.
 pub fn lines(rules: Rules) -> Vec<[Point; 3]> {
@@ -16,32 +16,14 @@ pub fn occurrences(game: &Game) -> Vec<usize> {
     plies
 }
 
-/// Right only for equal sides that place in turn. Callers move to `graph.rs`, and then these go.
-impl Table {
-    pub fn after_quiet(self) -> Table {
-        self.after_step(self.only_step())
-    }
-
-    pub fn after_removal(self) -> Option<Table> {
-        self.removing_edge(self.only_step())?.leads_to
-    }
-
-    pub fn solved_with(self) -> Vec<Table> {
-        self.with_its_pair(Rules::TRILHA)
-    }
-
-    fn only_step(self) -> StepKind {
-        if self.mover_hand > 0 { StepKind::Place } else { StepKind::Slide }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn diagonals_add_four_lines_to_the_sixteen() {
-        let (plain, twelve) = (lines(Rules::TRILHA), lines(Rules::TWELVE));
+        let plain = lines(Rules::TRILHA);
+        let twelve = lines(Rules::TWELVE);
         let added: Vec<_> = twelve.iter().filter(|line| !plain.contains(line)).collect();
         assert_eq!(plain.len(), 16);
         assert_eq!(format!("{added:?}"), "[[a7, b6, c5], [g7, f6, e5], [c3, b2, a1], [e3, f2, g1]]");

@@ -2,7 +2,7 @@
 
 use super::{Kernel, Lanes, Simd, dispatch};
 use crate::game::board::bits;
-use crate::tiles::{Block, Lines, Rings, Rows, Shape, Spot, Strip};
+use crate::tiles::{Block, Grid, Rings, Rows, Shape, Spot, Strip};
 
 impl Kernel {
     /// Writes the bits that are clear in `strips`.
@@ -46,8 +46,8 @@ impl Kernel {
     }
 
     /// The rows and the columns that have a bit set, in a block with clear padding.
-    pub fn occupied_lines(self, shape: Shape, strips: &[Strip]) -> Lines {
-        dispatch!(self, simd => occupied_lines(simd, shape, strips))
+    pub fn occupied_grid(self, shape: Shape, strips: &[Strip]) -> Grid {
+        dispatch!(self, simd => occupied_grid(simd, shape, strips))
     }
 
     /// The first copy of every position that is set in a block, in order.
@@ -66,7 +66,7 @@ fn count(strips: &[Strip]) -> usize {
 }
 
 #[inline(always)]
-fn occupied_lines<S: Simd>(simd: S, shape: Shape, strips: &[Strip]) -> Lines {
+fn occupied_grid<S: Simd>(simd: S, shape: Shape, strips: &[Strip]) -> Grid {
     let mut rows = 0;
     // A byte for each strip of a row, with a bit for each of its tiles.
     let mut columns = [0; size_of::<Rows>()];
@@ -79,7 +79,7 @@ fn occupied_lines<S: Simd>(simd: S, shape: Shape, strips: &[Strip]) -> Lines {
         }
         rows |= Rows::from(in_row != 0) << row;
     }
-    Lines { rows, columns: Rows::from_le_bytes(columns) }
+    Grid { rows, columns: Rows::from_le_bytes(columns) }
 }
 
 #[inline(always)]

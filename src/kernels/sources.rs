@@ -64,7 +64,7 @@ pub struct Source<'a> {
     pub row: usize,
     /// `j⁻¹·g·k` in each byte `g`, for [`Simd::shuffle`](super::Simd::shuffle).
     pub bytes: u64,
-    /// `j`, unless the move leaves the middle ring alone.
+    /// `j`, unless it is the identity.
     pub orientation: Option<u8>,
     /// Absent if the move counts in every position of the row.
     pub mask: Option<SpokeMask<'a>>,
@@ -205,7 +205,7 @@ impl<'a> Sources<'a> {
         }
         for &MiddleMove { block, edit, may_complete_spoke } in &self.on_middle {
             let bytes = BYTE_SOURCES[usize::from(edit.orientation % 8)][0];
-            let orientation = Some(edit.orientation);
+            let orientation = unless_identity(edit.orientation);
             if may_complete_spoke {
                 let point = usize::from(edit.point % 8);
                 let outer_points = self.rows[row].state.of(self.kind.owner);
@@ -227,7 +227,7 @@ impl<'a> Sources<'a> {
     #[inline(always)]
     pub fn for_each_along_spokes(&self, mut take: impl FnMut(usize, Source<'_>)) {
         for &SpokeMoves { block, middle_edit, outer_edits } in &self.along_spokes {
-            let orientation = Some(middle_edit.orientation);
+            let orientation = unless_identity(middle_edit.orientation);
             let byte_sources = &BYTE_SOURCES[usize::from(middle_edit.orientation % 8)];
             // The slide exists only in the bytes where its two ends lie on the same spoke.
             let not_aligned = &self.masks.not_aligned[usize::from(middle_edit.point % 8)];
@@ -312,6 +312,12 @@ impl<'a> Sources<'a> {
             }
         }
     }
+}
+
+/// Orienting the bits is most of the work of a move, and many edits need none.
+#[inline(always)]
+fn unless_identity(orientation: u8) -> Option<u8> {
+    (orientation != 0).then_some(orientation)
 }
 
 /// The block that an edit of the middle ring leads to, unless it is all 0.

@@ -154,12 +154,12 @@ impl Job {
             }
             Round::Values { with_dtz: false } => file(Stream::Values),
         };
-        let lists_share = match round {
-            _ if !self.is_cyclic() => 0.0,
-            Round::Scores => FRONTS_AND_EXITS_SHARE,
-            Round::Values { .. } => FRONTS_SHARE,
-        };
-        coded + (lists_share * plane_bytes(table)) as u64
+        let lists = |share: f64| if self.is_cyclic() { (share * plane_bytes(table)) as u64 } else { 0 };
+        match round {
+            // The lists of fronts and exits are gone before the scores are coded.
+            Round::Scores => coded.max(lists(FRONTS_AND_EXITS_SHARE)),
+            Round::Values { .. } => coded + lists(FRONTS_SHARE),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 pub enum Stage {
     DensePlies,
     SparsePlies,
-    ListingMills,
+    ListingExits,
     Placing,
     Removals,
     Seeding,
@@ -24,7 +24,7 @@ impl Stage {
         match self {
             Stage::DensePlies => "dense plies",
             Stage::SparsePlies => "sparse plies",
-            Stage::ListingMills => "listing the mills",
+            Stage::ListingExits => "listing the exits",
             Stage::Placing => "placing passes",
             Stage::Removals => "removals",
             Stage::Seeding => "seeding the cyclic tables",

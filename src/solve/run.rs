@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::costs::Forecast;
 use super::held::{Held, Loadable};
 use super::jobs::Round;
-use super::passes::{SolvedScores, SolvedValues, Workspace};
+use super::passes::{SolvedScores, SolvedValues, Workspace, mate_too_long};
 use super::profile::{Profile, Stage};
 use super::request::{Request, Scope};
 use super::schedule::{ScheduledJob, ScheduledRound};
@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::game::Table;
 use crate::kernels::Kernel;
 use crate::storage::{Store, Stream, dtm, dtz, values};
-use crate::tiles::{Layout, Plane, Values};
+use crate::tiles::{Layout, Plane, Values, score};
 
 /// How often a solve that waits for another asks whether it has ended.
 const LOCK_POLL: Duration = Duration::from_millis(50);
@@ -201,6 +201,9 @@ impl<'a> Run<'a> {
             };
             let packed = stopwatch
                 .time(Stage::PackingDistances, || dtm::pack(workspace.kernel, &scores, of_values, keep));
+            if packed.stats.longest_win.is_some_and(|longest| longest.plies >= score::MOST_PLIES) {
+                return Err(mate_too_long(table));
+            }
             files.push(PackedFile::new(table, Stream::Dtm, packed));
             held.put(scheduled, table, Arc::new(scores));
         }

@@ -15,10 +15,10 @@ use crate::storage::Stream;
 const DTM_BYTES_EACH: f64 = 0.036;
 
 /// Bytes of values for each arrangement, by how many more men one side has than the other.
-const VALUE_BYTES_EACH: [f64; 5] = [0.0085, 0.0070, 0.0040, 0.0018, 0.0006];
+const VALUE_BYTES_EACH: [f64; 5] = [0.0068, 0.0056, 0.0032, 0.0014, 0.0005];
 
 /// A cyclic table's DTZ, against its values.
-const DTZ_SHARE: f64 = 0.15;
+const DTZ_SHARE: f64 = 0.13;
 
 /// The share of the arrangements that are won or lost.
 const DECIDED_SHARE: f64 = 0.85;

@@ -17,8 +17,9 @@ pub struct UnitKey {
     lesser_count: u8,
 }
 
-/// A run of blocks that the mover's moves never leave. A unit fits in the last-level cache, so a
-/// pass reads its source from memory only once.
+/// A run of blocks with one [`UnitKey`]. The mover's moves lead from it only to positions with the
+/// same key, seen from the other side. Those fit in the last-level cache, so a pass reads them from
+/// memory only once.
 #[derive(Clone, Debug)]
 pub struct Unit {
     pub key: UnitKey,

@@ -10,7 +10,7 @@
 //! strip   eight tiles side by side: one cache line
 //! row     the tiles of one m and o, for every i with the same piece counts
 //! block   the rows of one m, for every o with the same piece counts
-//! unit    the blocks that the mover's moves never leave
+//! unit    the blocks with the same opponent's pieces, as far as blocks tell them apart
 //! plane   every block of a table: one bit, or one number, for each position
 //! ```
 //!
@@ -43,7 +43,7 @@ pub use place::Place;
 pub use plane::{Part, Plane, Values};
 pub use rings::{Orbit, Rings};
 pub use scratch::Scratch;
-pub use shape::{Lines, Rows, Shape};
+pub use shape::{Grid, Rows, Shape};
 pub use sides::{Owner, Sides};
 pub use strip::Strip;
 pub use sweep::{BLOCKS_IN_TASK, Split, UnitPart, by_unit, sweep, sweep_units, units_at_once};

@@ -7,12 +7,12 @@ pub type Rows = u128;
 
 /// Some rows and some columns of a block. They stand for the tiles where the two cross.
 #[derive(Clone, Copy, Debug)]
-pub struct Lines {
+pub struct Grid {
     pub rows: Rows,
     pub columns: Rows,
 }
 
-impl Lines {
+impl Grid {
     pub fn is_empty(self) -> bool {
         self.rows == 0 || self.columns == 0
     }
@@ -49,8 +49,8 @@ impl Shape {
         Shape { rows: self.columns, columns: self.rows }
     }
 
-    pub const fn all_lines(self) -> Lines {
-        Lines { rows: (1 << self.rows) - 1, columns: (1 << self.columns) - 1 }
+    pub const fn whole_grid(self) -> Grid {
+        Grid { rows: (1 << self.rows) - 1, columns: (1 << self.columns) - 1 }
     }
 
     /// The index of a tile among the block's, padding included.
@@ -78,11 +78,11 @@ impl Shape {
     }
 
     /// Clears every tile that is not in both one of the rows and one of the columns.
-    pub fn keep_only(self, lines: Lines, strips: &mut [Strip]) {
+    pub fn keep_only(self, grid: Grid, strips: &mut [Strip]) {
         let kept: [u64; 8 * Shape::MOST_STRIPS_IN_ROW] =
-            std::array::from_fn(|column| if lines.columns >> column & 1 == 1 { !0 } else { 0 });
+            std::array::from_fn(|column| if grid.columns >> column & 1 == 1 { !0 } else { 0 });
         for (row, strips) in strips.chunks_exact_mut(self.strips_in_row()).enumerate() {
-            let in_row = if lines.rows >> row & 1 == 1 { !0 } else { 0 };
+            let in_row = if grid.rows >> row & 1 == 1 { !0 } else { 0 };
             Strip::tiles_mut(strips).iter_mut().zip(kept).for_each(|(tile, kept)| *tile &= kept & in_row);
         }
     }

@@ -5,7 +5,7 @@ use super::marks::{Marks, Scoring};
 use crate::game::Table;
 use crate::tiles::{Plane, Values, score};
 
-/// One table of the pair.
+/// One table of the pair: the positions with one of the two players to move.
 pub struct Side {
     pub table: Table,
     /// What is settled so far. Every other position reads as a draw.
@@ -32,6 +32,10 @@ pub struct PassPlanes<'a> {
 }
 
 impl Side {
+    pub fn mates(&self) -> &Mates {
+        self.mates.as_ref().expect("the side is being solved for mates")
+    }
+
     /// The planes that a pass changes, and the one that the same pass over the other side reads.
     /// They never overlap, which is why a table can be its own pair.
     pub fn planes(&mut self, goal: Goal, ply: u16) -> PassPlanes<'_> {

@@ -36,7 +36,7 @@ impl Workspace {
         mut marks: Marks<'_>,
         listing: Listing,
     ) -> Settled {
-        let needed = self.kernel.occupied_lines(block.shape, &marks.open);
+        let needed = self.kernel.occupied_grid(block.shape, &marks.open);
         if needed.is_empty() {
             return Settled::default();
         }

@@ -48,18 +48,18 @@ pub struct Exit<T> {
 }
 
 impl Workspace {
-    /// The exits of a table. `memory.rs` counts on the order in which they take and free planes.
+    /// The exits of a table. The memory model in `solve/memory.rs` counts on the order in which they take and free planes.
     pub(super) fn exits<T: Planes>(&self, table: Table, fetch: Fetch<'_, T>) -> Result<Vec<Exit<T>>> {
         let mut exits = Vec::new();
         for edge in table.exits(self.rules) {
             let steps = if edge.removes {
                 Steps { table, kind: edge.step, mills: Mills::Only }
             } else {
-                Steps::quiet(table, edge.step)
+                Steps::without_removal(table, edge.step)
             };
             exits.push(Exit { steps, outcome: self.outcome(table, edge, fetch)? });
         }
-        // The quiet steps are the most, and may leave nothing for the others to add.
+        // The steps without a removal are the most, and may leave nothing for the others to add.
         exits.reverse();
         Ok(exits)
     }

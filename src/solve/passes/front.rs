@@ -50,7 +50,7 @@ pub enum Listing {
 /// What one pass has settled in one block.
 #[derive(Clone, Default)]
 pub struct Settled {
-    /// The first copy of each position; if there are `more`, only of the least.
+    /// The first copy of each position. If there are `more`, only the lowest spot, as an example.
     pub spots: Vec<Spot>,
     pub more: bool,
     /// The bits that changed, copies included. Only a dense pass counts them.

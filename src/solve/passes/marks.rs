@@ -43,7 +43,7 @@ impl Split for Scoring<'_> {
 /// Settling a whole block. The marks are that block's.
 impl Marks<'_> {
     /// Settles the open positions that are set in `reached`, for wins, or clear there, for losses.
-    /// Leaves just those set in `reached`.
+    /// Overwrites `reached` with the positions that it has settled.
     #[inline(always)]
     pub fn settle_block<S: Simd>(&mut self, simd: S, reached: &mut [Strip]) {
         self.add_due_exits(simd, reached);
@@ -73,11 +73,18 @@ impl Marks<'_> {
     #[inline(always)]
     fn add_due_exits<S: Simd>(&self, simd: S, reached: &mut [Strip]) {
         let Some(Scoring { scores, now }) = &self.scoring else { return };
+        let top_bits = &scores[(score::BITS - 1) * reached.len()..];
         let mut undecided = ChosenStrips::NONE;
         for (at, (open, reached)) in self.open.iter().zip(&*reached).enumerate() {
-            undecided.add_if_occupied(at, Lanes::load(simd, open) & !Lanes::load(simd, reached));
+            let mut positions = Lanes::load(simd, open) & !Lanes::load(simd, reached);
+            if self.goal == Goal::Win {
+                // Most have no winning exit at all, which their top bit shows without the other eight.
+                positions = positions & !Lanes::load(simd, &top_bits[at]);
+            }
+            undecided.add_if_occupied(at, positions);
         }
-        // Sooner wins and later losses both have the lower scores.
+        // Sooner wins and later losses both have the lower scores. So a win is due if its exit scores
+        // at most `now`, and a loss is put off if its exit scores less.
         let bound = Lanes::number(simd, if self.goal == Goal::Win { now + 1 } else { *now });
         for at in undecided.iter() {
             let is_lower = Lanes::greater(&bound, &Lanes::load_scores(simd, scores, at));

@@ -20,8 +20,8 @@ use crate::parallel;
 use crate::solve::profile::Stage;
 use crate::tiles::{Layout, Place, Plane, Strip, Unit, Values, by_unit, score, sweep_units};
 
-/// A unit's exits are listed once it has this many open bits in a strip, or fewer. That is about when
-/// its fronts become thin enough for sparse passes.
+/// A unit's exits are listed once it has at most this many open bits for each of its strips. That is
+/// about when its fronts become thin enough for sparse passes.
 const FEW_OPEN_BITS: usize = 12;
 
 pub struct SolvedScores {
@@ -40,8 +40,6 @@ enum Agenda {
 /// A side as seeding leaves it.
 struct SeededSide {
     side: Side,
-    /// By unit.
-    agendas: Vec<Agenda>,
     /// The losses of ply 0.
     blocked: Front,
 }
@@ -62,11 +60,10 @@ impl Workspace {
         let mut fronts = Vec::new();
         for table in table.with_its_pair(self.rules) {
             let scores = self.scores_of_best_exits(table, fetch)?;
-            let seeded = self.open_side(table, scores, &*values(table)?)?;
-            cycle.sides.push(seeded.side);
-            agendas.push(seeded.agendas);
-            let side = cycle.sides.last_mut().expect("a side has just been added");
-            fronts.push(self.settle_listed(table, side.planes(Goal::Loss, 0).marks, &seeded.blocked));
+            let SeededSide { mut side, blocked } = self.open_side(table, scores, &*values(table)?)?;
+            fronts.push(self.settle_listed(table, side.planes(Goal::Loss, 0).marks, &blocked));
+            agendas.push(self.unlisted_agendas(&side));
+            cycle.sides.push(side);
         }
 
         for ply in 1..=score::MOST_PLIES {
@@ -82,8 +79,7 @@ impl Workspace {
                 return Ok(cycle.sides.into_iter().filter_map(finish).collect());
             }
         }
-        let most = score::MOST_PLIES;
-        Err(Error::NoRoom(format!("table {table} has a mate longer than the {most} plies that DTM can hold")))
+        Err(mate_too_long(table))
     }
 
     /// The score that each position would have if it had to take an exit.
@@ -97,7 +93,7 @@ impl Workspace {
         self.stopwatch.time(if is_cyclic { Stage::Seeding } else { Stage::Placing }, || {
             sweep_units(layout, by_unit(layout, scores.part()), prepare, |moves, block, mut scores| {
                 request_next_sources(moves, layout, block);
-                self.reach(moves, block, block.shape.all_lines(), &mut scores);
+                self.reach(moves, block, block.shape.whole_grid(), &mut scores);
                 dispatch!(self.kernel, simd => one_ply_earlier(simd, &mut scores, no_move_draws));
             })
         })?;
@@ -114,7 +110,7 @@ impl Workspace {
         let planes =
             [settled.lost.part(), settled.unwon.part(), may_win.part(), may_lose.part(), scores.part()];
         let prepare = |unit| self.any_quiet_move(table, step, unit);
-        let by_block = self.stopwatch.time(Stage::Seeding, || {
+        let mut stuck = self.stopwatch.time(Stage::Seeding, || {
             sweep_units(layout, by_unit(layout, planes), prepare, |quiet_moves, block, planes| {
                 let [mut lost, mut unwon, mut may_win, mut may_lose, mut scores] = planes;
                 lost.fill(Strip::EMPTY);
@@ -124,17 +120,23 @@ impl Workspace {
                 dispatch!(self.kernel, simd => score_draws(simd, &may_win, &may_lose, &mut scores));
                 block.shape.clear_padding(&mut may_win);
                 block.shape.clear_padding(&mut may_lose);
-                let open_bits = self.kernel.count(&may_win) + self.kernel.count(&may_lose);
-                (open_bits, self.stuck(table, quiet_moves, block, &may_lose))
+                self.stuck(table, quiet_moves, block, &may_lose)
             })
         })?;
-        let (open_bits, mut stuck): (Vec<usize>, Vec<Stuck>) = by_block.into_iter().unzip();
-        let agenda =
-            |unit: &Unit| Agenda::Unlisted { open_bits: open_bits[unit.blocks.clone()].iter().sum() };
         Ok(SeededSide {
             side: Side { table, values: settled, may_lose, mates: Some(Mates { may_win, scores }) },
-            agendas: layout.units.iter().map(agenda).collect(),
             blocked: Stuck::gather(&mut stuck, |stuck| &mut stuck.lost),
+        })
+    }
+
+    /// By unit. From here on only dense passes settle positions in an unlisted unit, and they count them.
+    fn unlisted_agendas(&self, side: &Side) -> Vec<Agenda> {
+        let layout = Layout::of(side.table);
+        let open_planes = [&side.mates().may_win, &side.may_lose];
+        let open_in =
+            |block| open_planes.iter().map(|plane| self.kernel.count(plane.block(block))).sum::<usize>();
+        parallel::map(&layout.units, |unit| Agenda::Unlisted {
+            open_bits: layout.blocks_of(unit).iter().map(open_in).sum(),
         })
     }
 
@@ -170,7 +172,7 @@ impl Workspace {
         let short: Vec<_> =
             agendas.iter_mut().zip(&layout.units).filter(|(agenda, unit)| is_short(agenda, unit)).collect();
         if !short.is_empty() {
-            self.stopwatch.time(Stage::ListingMills, || {
+            self.stopwatch.time(Stage::ListingExits, || {
                 parallel::for_each(short, |(agenda, unit)| {
                     *agenda = self.listed_agenda(side, unit, from_ply)
                 });
@@ -179,7 +181,7 @@ impl Workspace {
     }
 
     fn listed_agenda(&self, side: &Side, unit: &Unit, from_ply: u16) -> Agenda {
-        let Mates { may_win, scores } = side.mates.as_ref().expect("the side is being solved for mates");
+        let Mates { may_win, scores } = side.mates();
         let mut by_ply: Vec<Vec<Place<'static>>> = Vec::new();
         for block in scores.layout.blocks_of(unit) {
             for (goal, open) in [(Goal::Win, may_win), (Goal::Loss, &side.may_lose)] {
@@ -209,6 +211,12 @@ impl Agenda {
     fn is_done(&self) -> bool {
         matches!(self, Agenda::Listed { by_ply } if by_ply.iter().all(Vec::is_empty))
     }
+}
+
+/// The longest win that has a score cannot be used: the loss before it would have the score of a draw.
+pub fn mate_too_long(table: Table) -> Error {
+    let most = score::MOST_PLIES;
+    Error::NoRoom(format!("table {table} has a mate of {most} plies or more, which DTM cannot hold"))
 }
 
 fn score_target(outcome: &Outcome<Plane>) -> Option<Target<'_>> {
@@ -251,5 +259,31 @@ fn score_draws<S: Simd>(simd: S, won: &[Strip], lost: &[Strip], scores: &mut [St
         let mut held = Lanes::load_scores(simd, scores, at);
         drawn.replace(&mut held, &Lanes::number(simd, score::DRAW));
         Lanes::store_scores(&held, scores, at);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::game::{FullBoard, Rules};
+    use crate::kernels::Kernel;
+
+    /// Here every position is settled at ply 0, and no pass ever finds anything.
+    #[test]
+    fn a_table_that_is_blocked_throughout_is_finished() {
+        let rules = Rules::MORABARABA.with_full_board(FullBoard::Loss);
+        let workspace = Workspace::new(rules, Kernel::chosen().unwrap(), Arc::default());
+        let full = |table, width| {
+            let mut plane = workspace.plane(Layout::of(table), width).unwrap();
+            plane.part().fill(Strip::FULL);
+            plane
+        };
+        let mut all_lost = |table| Ok(Arc::new(Values { lost: full(table, 1), unwon: full(table, 1) }));
+        let mut inputs = |table| Ok(Arc::new(full(table, score::BITS)));
+        let solved = workspace.solve_scores(Table::sliding(12, 12), &mut all_lost, &mut inputs).unwrap();
+        let scores = &solved[0].scores;
+        assert!(scores.layout.first_places().all(|place| scores.get(place) == score::of_mate_in(0)));
     }
 }

@@ -21,7 +21,7 @@ pub struct Steps {
 
 impl Steps {
     /// Those that remove nothing. A mill against an empty board is one of them.
-    pub fn quiet(table: Table, kind: StepKind) -> Steps {
+    pub fn without_removal(table: Table, kind: StepKind) -> Steps {
         Steps { table, kind, mills: if table.opponent == 0 { Mills::Either } else { Mills::Without } }
     }
 }
@@ -84,7 +84,7 @@ impl Workspace {
         let lifted = Layout::get(Sides { opponent: counts.opponent - 1, ..counts });
         let pull_drops = |rings: OnRings, block: &Block, out: &mut [Strip]| {
             let drops = (self.move_kind(Change::Drop, mills, rings), after);
-            self.kernel.pull(&mut std::iter::once(drops), block, block.shape.all_lines().rows, out);
+            self.kernel.pull(&mut std::iter::once(drops), block, block.shape.whole_grid().rows, out);
         };
         let write = |block: &Block, out: &mut [Strip]| {
             let mut on_inner = Scratch::unwritten(out.len());

@@ -1,7 +1,9 @@
 //! One pass: the wins, or the losses, of one side at one ply.
 //!
-//! Quiet moves never leave a unit, so each unit is passed over by itself, in whichever way is
-//! cheaper there. A *dense* pass costs the same however little it finds. A *sparse* pass costs in
+//! The quiet moves of a unit all lead to its counterpart in the next table, and no other unit's do. So
+//! each unit is passed over by itself, in whichever way is cheaper there.
+//!
+//! A *dense* pass costs the same however little it finds. A *sparse* pass costs in
 //! proportion to what the ply before has settled.
 
 use super::Workspace;
@@ -97,7 +99,10 @@ impl Workspace {
 
     /// The quiet steps of a cyclic table.
     fn quiet_steps(&self, table: Table) -> Steps {
-        Steps::quiet(table, table.moving_step(self.rules).expect("the mover of a cyclic table may move"))
+        Steps::without_removal(
+            table,
+            table.moving_step(self.rules).expect("the mover of a cyclic table may move"),
+        )
     }
 
     fn sparse_pass(&self, search: &Search<'_>, units: Vec<(UnitPart<Marks<'_>>, Start<'_>)>) -> Front {

@@ -17,7 +17,7 @@
 
 use super::Workspace;
 use crate::kernels::{MoveKind, Moves, OnRings, Pulled};
-use crate::tiles::{Block, Layout, Lines, Owner, Rings, Rows, Scratch, Strip};
+use crate::tiles::{Block, Grid, Layout, Owner, Rings, Rows, Scratch, Strip};
 
 /// How the pulls of a block and of its mirror came out.
 enum BothWays {
@@ -40,8 +40,8 @@ pub fn request_next_sources(moves: &[Moves<'_>], layout: &Layout, block: &Block)
 
 impl Workspace {
     /// Writes, for each position of a block, the greatest number that the moves lead to, or 0. The
-    /// result is right only in the `needed` lines.
-    pub(super) fn reach(&self, moves: &[Moves<'_>], block: &Block, needed: Lines, out: &mut [Strip]) {
+    /// result is right only in the `needed` grid.
+    pub(super) fn reach(&self, moves: &[Moves<'_>], block: &Block, needed: Grid, out: &mut [Strip]) {
         match moves.first().filter(|_| !needed.is_empty()).map(|moves| moves.kind.owner) {
             None => out.fill(Strip::EMPTY),
             Some(Owner::Mover) => self.reach_in_own_colours(moves, block, needed, out),
@@ -49,7 +49,7 @@ impl Workspace {
         }
     }
 
-    fn reach_in_own_colours(&self, moves: &[Moves<'_>], block: &Block, needed: Lines, out: &mut [Strip]) {
+    fn reach_in_own_colours(&self, moves: &[Moves<'_>], block: &Block, needed: Grid, out: &mut [Strip]) {
         match self.pull_both_ways(moves, block, needed, out) {
             BothWays::Uniform(strip) => out.fill(strip),
             BothWays::Mirrored(mirrored) => {
@@ -58,15 +58,16 @@ impl Workspace {
         }
     }
 
-    fn reach_and_recolour(&self, moves: &[Moves<'_>], block: &Block, needed: Lines, out: &mut [Strip]) {
+    fn reach_and_recolour(&self, moves: &[Moves<'_>], block: &Block, needed: Grid, out: &mut [Strip]) {
         let kernel = self.kernel;
         let rings = Rings::get();
         let shape = block.shape;
         let recoloured = block.recoloured(rings);
-        let needed = Lines {
+        let needed = Grid {
             rows: rings.recoloured_rows(block.outer, needed.rows),
             columns: rings.recoloured_rows(block.inner, needed.columns),
         };
+        // A class that recolours to itself has equal counts, and its orbits change places.
         let rows_change = recoloured.middle_orientation != 0 || recoloured.block.outer == block.outer;
         let columns_change = recoloured.block.inner == block.inner;
 
@@ -95,7 +96,7 @@ impl Workspace {
         &self,
         moves: &[Moves<'_>],
         block: &Block,
-        needed: Lines,
+        needed: Grid,
         straight: &mut [Strip],
     ) -> BothWays {
         let found = self.pull(moves, block, needed.rows, straight);

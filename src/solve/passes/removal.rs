@@ -1,7 +1,7 @@
 //! The removal that a mill earns.
 //!
 //! Which piece is best to remove depends only on the board after the step, not on the step. So it is
-//! worked out once for each such board, and a mill then leads to that plane as a quiet step leads to
+//! worked out once for each such board, and a mill then leads to that plane as any other step leads to
 //! the next table. In those colours the side that loses a piece is the mover.
 
 use super::Workspace;
@@ -12,7 +12,7 @@ use crate::game::board::{self, bits};
 use crate::kernels::{MoveKind, Moves, OnRings};
 use crate::solve::profile::Stage;
 use crate::tiles::edits::{Change, Mills};
-use crate::tiles::{Block, Layout, Lines, Owner, Plane, Rings, Rows, Scratch, Sides, Strip, View, sweep};
+use crate::tiles::{Block, Grid, Layout, Owner, Plane, Rings, Rows, Scratch, Sides, Strip, View, sweep};
 
 const NO_SPOKES: u8 = 0;
 
@@ -44,7 +44,7 @@ impl Workspace {
     fn remove_in_block(&self, after: &Plane, block: &Block, best: &mut [Strip]) {
         let spokes = self.rules.spokes();
         let lifts = |mills| self.lifts(after, mills);
-        let needed = lines_with_opponents_mill(block, spokes);
+        let needed = grid_with_opponents_mill(block, spokes);
         if self.rules.unprotected_mills() || needed.is_empty() {
             return self.reach(&lifts(Mills::Either), block, needed, best);
         }
@@ -56,7 +56,7 @@ impl Workspace {
         self.reach(
             &lifts(Mills::Either),
             block,
-            self.kernel.occupied_lines(block.shape, &all_in_mills),
+            self.kernel.occupied_grid(block.shape, &all_in_mills),
             &mut any,
         );
         let strips = block.shape.strips();
@@ -67,8 +67,8 @@ impl Workspace {
     }
 }
 
-/// Lines that cover every position of a block in which the opponent has a mill.
-fn lines_with_opponents_mill(block: &Block, spokes: u8) -> Lines {
+/// A grid that covers every position of a block in which the opponent has a mill.
+fn grid_with_opponents_mill(block: &Block, spokes: u8) -> Grid {
     let rings = Rings::get();
     let middle = rings.orbit(block.middle).state.opponent;
     let has_ring_mill = |points: u8| board::in_mills(points.into(), NO_SPOKES) != 0;
@@ -83,7 +83,7 @@ fn lines_with_opponents_mill(block: &Block, spokes: u8) -> Lines {
         let orbits = rings.orbits_of(class).iter().enumerate();
         orbits.map(|(row, orbit)| Rows::from(may_have_mill(orbit.state.opponent)) << row).sum()
     };
-    Lines { rows: rows(block.outer, block.inner), columns: rows(block.inner, block.outer) }
+    Grid { rows: rows(block.outer, block.inner), columns: rows(block.inner, block.outer) }
 }
 
 /// An outer or inner ring that might leave no piece of the mover outside a mill.

@@ -1,7 +1,7 @@
 //! The positions that have no quiet move along the board.
 //!
-//! No ply would find them, since a ply follows quiet moves back. They are blocked, or have to take
-//! an exit.
+//! They are blocked, or have to take an exit, and so are lost at ply 0 or 1 unless an exit saves them.
+//! No front leads back to them, so they are looked for before the plies begin.
 
 use super::Workspace;
 use super::front::{Front, Settled};
@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::game::board::{self, bits};
 use crate::game::{Position, StepKind, Table, Value};
 use crate::kernels::Moves;
-use crate::tiles::{Block, Layout, Lines, Rings, Rows, Scratch, Spot, Strip, Unit};
+use crate::tiles::{Block, Grid, Layout, Rings, Rows, Scratch, Spot, Strip, Unit};
 
 /// The stuck positions of a block, by what the rules make of them.
 #[derive(Default)]
@@ -38,7 +38,7 @@ impl Workspace {
         step: StepKind,
         unit: &Unit,
     ) -> Result<Vec<Moves<'static>>> {
-        self.moves(Steps::quiet(table, step), unit, Target::Full { width: 1 })
+        self.moves(Steps::without_removal(table, step), unit, Target::Full { width: 1 })
     }
 
     /// The positions of a block that are set in `among` and have none of the `quiet_moves`.
@@ -50,14 +50,14 @@ impl Workspace {
         among: &[Strip],
     ) -> Stuck {
         let mut stuck = Stuck::default();
-        let possible = lines_without_a_free_slide(block, self.rules.spokes());
+        let possible = grid_without_a_free_slide(block, self.rules.spokes());
         if possible.is_empty() {
             return stuck;
         }
         let mut candidates = Scratch::copy_of(among);
         block.shape.keep_only(possible, &mut candidates);
         let mut has_move = Scratch::unwritten(among.len());
-        self.reach(quiet_moves, block, self.kernel.occupied_lines(block.shape, &candidates), &mut has_move);
+        self.reach(quiet_moves, block, self.kernel.occupied_grid(block.shape, &candidates), &mut has_move);
         self.kernel.subtract(&mut candidates, &has_move);
 
         let rings = Layout::of(table).rings;
@@ -73,9 +73,9 @@ impl Workspace {
     }
 }
 
-/// Lines that cover every stuck position of a block. They leave out most of it: one ring alone often
+/// A grid that covers every stuck position of a block. It leaves out most of the block: one ring alone often
 /// shows a slide that cannot close a mill, whatever the other two hold.
-fn lines_without_a_free_slide(block: &Block, spokes: u8) -> Lines {
+fn grid_without_a_free_slide(block: &Block, spokes: u8) -> Grid {
     let rings = Rings::get();
     let holds_none = |class: u8| rings.class(class).counts.mover == 0;
     let middle = rings.orbit(block.middle).state;
@@ -89,7 +89,7 @@ fn lines_without_a_free_slide(block: &Block, spokes: u8) -> Lines {
         bits(own).any(|from| bits(targets(from)).any(|to| !closes_mill(from, to)))
     };
     if has_free_slide(middle.mover, middle.opponent) {
-        return Lines { rows: 0, columns: 0 };
+        return Grid { rows: 0, columns: 0 };
     }
     let rows = |class: u8| -> Rows {
         let states = rings.orbits_of(class).iter().map(|orbit| orbit.state);
@@ -98,5 +98,5 @@ fn lines_without_a_free_slide(block: &Block, spokes: u8) -> Lines {
             .map(|(row, state)| Rows::from(!has_free_slide(state.mover, state.opponent)) << row)
             .sum()
     };
-    Lines { rows: rows(block.outer), columns: rows(block.inner) }
+    Grid { rows: rows(block.outer), columns: rows(block.inner) }
 }

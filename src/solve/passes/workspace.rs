@@ -33,7 +33,7 @@ impl Workspace {
         }
     }
 
-    /// A plane that holds anything.
+    /// A plane whose bits are left over from its last use, until a sweep has written them.
     pub fn plane(&self, layout: &'static Layout, width: usize) -> Result<Plane> {
         self.check_stop()?;
         Plane::unwritten(&self.planes, layout, width)

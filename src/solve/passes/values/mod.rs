@@ -130,7 +130,8 @@ impl Workspace {
     ///
     /// No pass may see what its own ply has settled, or a position would get too short a distance.
     /// Losses are found by reading `unwon`, so they go before the wins, which change it. A dense pass
-    /// for wins reads `lost`, so at the plies that have one, the few losses show there only afterwards.
+    /// for wins reads `lost`, so at the odd plies, which have one, the [unusual](Goal::usual_at) losses
+    /// are entered there only afterwards.
     fn ply(&self, cycle: &mut Cycle, ply: u16, before: &[Fronts], listing: Listing) -> Result<Vec<Fronts>> {
         let mut fronts: Vec<Fronts> = cycle.indices().map(|_| Fronts::default()).collect();
         let usual = Goal::usual_at(ply);
@@ -140,6 +141,7 @@ impl Workspace {
             fronts[side].losses = if usual == Goal::Loss {
                 self.pass(planes, Causes { front, exits: DueExits::None }, Listing::IfFew)?
             } else {
+                // Not shown in `lost` until the end of this function.
                 planes.marks.shown = None;
                 self.pass_from_front(planes, front)
             };

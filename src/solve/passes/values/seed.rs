@@ -87,7 +87,7 @@ impl Workspace {
 
         let layout = Layout::of(table);
         request_next_sources(&moves.to_lost, layout, block);
-        self.reach(&moves.to_lost, block, shape.all_lines(), &mut reached);
+        self.reach(&moves.to_lost, block, shape.whole_grid(), &mut reached);
         if table.is_cyclic(self.rules) {
             shape.clear_padding(&mut reached);
             seeds.wins = Settled::from_bits(kernel, block, &reached, Goal::Win, Listing::IfFew);
@@ -96,7 +96,7 @@ impl Workspace {
         shape.clear_padding(unwon);
 
         request_next_sources(&moves.to_unwon, layout, block);
-        self.reach(&moves.to_unwon, block, kernel.occupied_lines(shape, unwon), &mut reached);
+        self.reach(&moves.to_unwon, block, kernel.occupied_grid(shape, unwon), &mut reached);
         kernel.difference(unwon, &reached, unsaved);
         seeds.is_all_won = shape.is_empty(unwon);
         seeds.is_all_saved = shape.is_empty(unsaved);
