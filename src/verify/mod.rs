@@ -9,6 +9,5 @@ mod table_check;
 #[cfg(test)]
 mod tests;
 
-pub use crate::storage::check_files;
 pub use deep::{DeepCheck, DeepReport, Sample};
 pub use table_check::Wrong;

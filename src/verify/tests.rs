@@ -3,13 +3,13 @@
 use super::source::Source;
 use super::successors::Finding;
 use super::table_check::Wrong;
-use super::{DeepCheck, DeepReport, Sample, check_files, positions, successors};
+use super::{DeepCheck, DeepReport, Sample, positions, successors};
 use crate::game::{Depth, FullBoard, Position, Rules, Table, Value, Verdict};
 use crate::kernels::Kernel;
 use crate::probe::Tablebase;
 use crate::solve::{Solver, WholeTable};
 use crate::storage::tests::write_table;
-use crate::storage::{Longest, Stats, Store, Stream};
+use crate::storage::{Longest, Stats, Store, Stream, check_files};
 
 const SLIDING: Table = Table::sliding(3, 3);
 const PLACING: Table = Table { mover: 2, opponent: 3, mover_hand: 1, opponent_hand: 0 };
