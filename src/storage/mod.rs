@@ -12,7 +12,7 @@
 //! | `packed`, `folder` | Writing a file, so that it appears whole or not at all |
 //! | `file`, `mapping` | Reading one, with each page checked |
 //! | `address`, `reading` | Finding one position in it |
-//! | `values`, `dtz`, `dtm`, `sets`, `bitstream` | The codecs of the runs |
+//! | `values`, `dtz`, `dtm`, `sets`, `ladder`, `bitstream` | The codecs of the runs |
 //! | `check`, `published`, `strays`, `fault`, `advice` | Finding what is wrong, and saying how to mend it |
 //! | `summary`, `statistics` | A table's figures |
 

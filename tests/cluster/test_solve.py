@@ -163,6 +163,17 @@ def test_a_local_cluster_resumes_and_stays_on_loopback(
     assert digests(processes.tables) == one_machine
 
 
+def test_a_game_in_several_folders_has_the_files_of_one_machine(processes: Processes) -> None:
+    lasker = ["--rules", "lasker", "--men", "3"]
+    alone = processes.directory / "alone"
+    subprocess.run([TRILHA, "solve", "--quiet", "--tables", str(alone), *lasker], check=True)
+    driver = processes.driver("--workers", "2", *lasker)
+    _, messages = driver.communicate(timeout=PATIENCE)
+    assert driver.returncode == 0, messages
+    assert len({path.parent for path in digests(alone)}) == 2
+    assert digests(processes.tables) == digests(alone)
+
+
 def test_a_job_too_large_for_every_worker_is_refused(processes: Processes) -> None:
     address, _ = processes.cluster("--resources", "memory=1000")
     driver = processes.driver("--scheduler", address, *GAME)

@@ -15,11 +15,18 @@ struct Fixture {
     files: u64,
 }
 
-const FIXTURES: [Fixture; 4] = [
+const FIXTURES: [Fixture; 6] = [
     Fixture { version: "v1", rules: "--men 3", depth: "dtz", files: 8 },
     Fixture { version: "v1", rules: "--men 3 --limit none", depth: "dtm", files: 15 },
     Fixture { version: "v1", rules: "--men 3 --no-flying --limit 7", depth: "dtz", files: 8 },
     Fixture { version: "v1", rules: "--men 3 --diagonals --no-flying --limit none", depth: "dtm", files: 15 },
+    Fixture { version: "v2", rules: "--men 3 --limit none --place-or-move", depth: "dtz", files: 32 },
+    Fixture {
+        version: "v2",
+        rules: "--men 3 --no-flying --limit none --blocked draw",
+        depth: "dtm",
+        files: 15,
+    },
 ];
 
 fn folder(version: &str) -> PathBuf {
@@ -46,6 +53,16 @@ fn a_solve_still_writes_the_same_names_and_bytes() {
             assert_eq!(kept.get(&file), Some(&hash), "{}", file.display());
         }
     }
+}
+
+/// Of this game, only the folder that it shares with no other is kept.
+#[test]
+fn version_2_tables_at_odds_are_whole_and_as_a_solve_writes_them() {
+    let report = json(&mut command(&folder("v2"), "verify --json --men 3,4"));
+    assert_eq!(report["files"], 12);
+    let kept = contents(&folder("v2"));
+    let written = contents(&solved("--men 3,4"));
+    assert_eq!(written.iter().filter(|&(file, hash)| kept.get(file) == Some(hash)).count(), 12);
 }
 
 #[test]
