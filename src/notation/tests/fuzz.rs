@@ -1,21 +1,23 @@
 //! Feeds the text readers seeded mutations of good input. They must not panic, their messages must
 //! be short and clean, and whatever they accept must read back. `TRILHA_FUZZ_ROUNDS` runs longer.
 
-use trilha::internal::analysis::review;
-use trilha::internal::notation::{
-    Batch, Lines, Replay, RuleChoice, Setup, read_actions, read_move, read_records, read_setup, write_fen,
+use super::batches::{BATCHES, Trickle};
+use super::positions::{MID_TURN_FORMS, MIDDLE_FORMS};
+use super::records::OPENINGS;
+use super::{SAMPLES, encodings, sample};
+use crate::error::Error;
+use crate::game::{Rules, Turn};
+use crate::notation::{
+    Batch, Lines, Notation, Record, RuleChoice, read_move, read_position, read_records, read_turn, write_annotated,
+    write_fen_of_turn,
 };
-use trilha::{Error, Position, Rules, Tablebase};
-
-use crate::positions::{BATCHES, MID_TURN_FORMS, MIDDLE_FORMS, Trickle, encodings};
-use crate::records::{OPENINGS, SAMPLES, sample};
 
 const PIECES: &str = "{ } ( ) [ ] \" \\ ; : , . ... - -> x * / % # $ $4 ! ? \n \r \t \0 \u{1b} \u{a0} \u{feff} é × … 𝕏 “ \
     0 1 2 9 24 25 -1 255 256 65535 65536 99999999999999999999 1. 1... 1-0 a1 d4 g7 (3,8) (0,9) W: B: w b r o O @ \
-    moves start trilha: board position [FEN [Variant";
+    moves start trilha: board position [FEN [Variant （ ） ｛ ｝ 「 」 ［ ］ ； | = & Point";
 
 /// Calls `check` on the mutations, and makes sure that it both accepts and refuses some.
-fn fuzz(seeds: &[impl AsRef<str>], check: impl Fn(&[u8]) -> trilha::Result<()> + std::panic::RefUnwindSafe) {
+fn fuzz(seeds: &[impl AsRef<str>], check: impl Fn(&[u8]) -> crate::Result<()> + std::panic::RefUnwindSafe) {
     let rounds = std::env::var("TRILHA_FUZZ_ROUNDS").map_or(4000, |rounds| rounds.parse().unwrap());
     let pieces: Vec<&str> = PIECES.split(' ').chain([" "; 4]).collect();
     let (mut random, mut accepted) = (fastrand::Rng::with_seed(9), 0);
@@ -53,36 +55,33 @@ fn fuzz(seeds: &[impl AsRef<str>], check: impl Fn(&[u8]) -> trilha::Result<()> +
     assert!((rounds / 100..rounds * 99 / 100).contains(&accepted), "{accepted} of {rounds} were accepted");
 }
 
-fn check_setup(setup: Setup) {
-    assert_eq!(read_setup(&setup.to_string(), Rules::TRILHA).unwrap(), setup);
-    match setup {
-        Setup::Turn(position) => {
-            assert_eq!(Position::parse(&write_fen(&position), Rules::TRILHA).unwrap(), position)
-        }
-        Setup::Removal(pending) => assert!(!pending.choices().is_empty()),
+fn check_turn(turn: Turn) {
+    for text in [turn.to_string(), write_fen_of_turn(&turn)] {
+        assert_eq!(read_position(&text, Rules::TRILHA).unwrap().to_string(), turn.to_string());
     }
+    assert!(turn.pending().is_none_or(|pending| pending.removals().count() > 0));
 }
 
 #[test]
 fn positions() {
-    fuzz(&[&MIDDLE_FORMS[..], &MID_TURN_FORMS].concat(), |bytes| {
-        read_setup(&String::from_utf8_lossy(bytes), Rules::TRILHA).map(check_setup)
+    let of_data_sets = ["W.B......W...B..........|W|2|2", "OOOOOOEOOMOOOEOOEOOMOOMO0033-d2a1"];
+    fuzz(&[&MIDDLE_FORMS[..], &MID_TURN_FORMS, &of_data_sets].concat(), |bytes| {
+        Ok(read_position(&String::from_utf8_lossy(bytes), Rules::TRILHA).map(check_turn)?)
     });
 }
 
 #[test]
 fn batches() {
     fuzz(&BATCHES, |bytes| {
-        let setups: Vec<_> =
-            Batch::new(bytes).map(|entry| entry?.read(Rules::TRILHA).map(check_setup)).collect();
-        setups.into_iter().collect()
+        let outcomes: Vec<_> = Batch::new(bytes).map(|entry| Ok(entry?.read(Rules::TRILHA).map(check_turn)?)).collect();
+        outcomes.into_iter().collect()
     });
 }
 
 #[test]
 fn lines() {
     fuzz(&BATCHES, |bytes| {
-        let whole = Lines::new(bytes).collect::<trilha::Result<Vec<_>>>()?;
+        let whole = Lines::new(bytes).collect::<crate::Result<Vec<_>>>()?;
         assert!(
             whole.iter().zip(1..).all(|((number, line), due)| *number == due && !line.contains(['\r', '\n']))
         );
@@ -105,30 +104,40 @@ fn single_moves() {
 
 #[test]
 fn move_lists() {
-    fuzz(&OPENINGS, |bytes| {
-        let actions = read_actions(&String::from_utf8_lossy(bytes))?;
-        let written: String = actions.iter().map(|action| format!("{action} ")).collect();
-        assert_eq!(read_actions(&written).unwrap(), actions);
-        let mut replay = Replay::new(Setup::Turn(Position::start(Rules::TRILHA)));
-        actions.into_iter().try_for_each(|action| replay.apply(action).map(|()| check_setup(replay.setup())))
-    });
+    let histories = ["15, 8, 16, 17, 22, 12, 22", "[15, 8, 16, 17]"];
+    for (seeds, notation) in [(&OPENINGS[..], Notation::Auto), (&histories, Notation::OpenSpiel)] {
+        fuzz(seeds, |bytes| {
+            Ok(read_turn("start", &String::from_utf8_lossy(bytes), Rules::TRILHA, notation).map(check_turn)?)
+        });
+    }
+}
+
+/// A record with its own tags and notes.
+fn written(record: &Record) -> String {
+    let tags: Vec<_> = record.tags.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+    write_annotated(&record.game, &tags, |ply| record.notes.get(&ply).cloned().unwrap_or_default())
 }
 
 #[test]
 fn records() {
-    let seeds: Vec<String> = OPENINGS.map(str::to_owned).into_iter().chain(SAMPLES.map(sample)).collect();
-    let no_tables = tempfile::tempdir().unwrap();
-    let (directory, choice) = (no_tables.path(), RuleChoice::by_tag(Rules::TRILHA));
+    let of_other_rules = [
+        "MayFly = false\nsetoption name PiecesCount value 10\nposition startpos moves d6 f4\n1. d6 f4",
+        "[TrilhaRules \"9 men against 7, flying at four, limit 9 plies\"] d6 f4",
+        "1. 2 5 2. 3 14 3. 10 20 4. 22 11 5. 1x5x14 17 1-0",
+    ];
+    let seeds: Vec<String> =
+        OPENINGS.into_iter().chain(of_other_rules).map(str::to_owned).chain(SAMPLES.map(sample)).collect();
+    let read = |bytes: &[u8]| read_records(bytes, &RuleChoice::by_tag(Rules::TRILHA), Notation::Auto);
     fuzz(&seeds, |bytes| {
-        let tablebase = Tablebase::open(directory, Rules::TRILHA).unwrap();
-        for record in read_records(bytes, choice)? {
-            let first = review(&tablebase, record?).unwrap();
-            let pgn = first.annotated_pgn();
+        for record in read(bytes)? {
+            let record = record?;
+            let pgn = written(&record);
             assert!(!pgn.contains(|character: char| character.is_control() && character != '\n'), "{pgn:?}");
-            let [again] = read_records(pgn.as_bytes(), choice).expect(&pgn).try_into().expect(&pgn);
-            let again = review(&tablebase, again.expect(&pgn)).unwrap();
-            assert_eq!(again.record.game, first.record.game, "{pgn}");
-            assert_eq!(again.annotated_pgn(), pgn);
+            assert!(!record.warnings().concat().contains(char::is_control), "{record:?}");
+            let [again] = read(pgn.as_bytes()).expect(&pgn).try_into().expect(&pgn);
+            let again = again.expect(&pgn);
+            assert_eq!(again.game.moves(), record.game.moves(), "{pgn}");
+            assert_eq!(written(&again), pgn);
         }
         Ok(())
     });

@@ -1,9 +1,8 @@
-//! Positions and batches of them, in every format.
+//! Positions in every format.
 
-use std::io::Read;
-
-use trilha::internal::notation::{Batch, Lines, Setup, draw_board, limits, read_setup, write_fen};
-use trilha::{Error, Game, Position, Rules};
+use super::{full_width, many_rules, random_game, rules_with};
+use crate::game::{Action, Draws, Position, Rules, Turn};
+use crate::notation::{draw_board, limits, read_position, write_fen, write_fen_of_turn};
 
 pub const MIDDLE: &str = "....B..WBW..BBB.WB.WB.WW w 0 0 2";
 pub const MIDDLE_FORMS: [&str; 9] = [
@@ -25,39 +24,7 @@ pub const MID_TURN_FORMS: [&str; 4] = [
 ];
 
 fn read(text: &str) -> String {
-    read_setup(text, Rules::TRILHA).unwrap_or_else(|cause| panic!("{text}: {cause}")).to_string()
-}
-
-/// A seeded game of random moves, played to its end.
-pub fn random_game(start: Position, seed: u64) -> Game {
-    let (mut game, mut random) = (Game::new(start), fastrand::Rng::with_seed(seed));
-    while game.ending().is_none() {
-        game.play(random.choice(game.position().legal_moves()).unwrap()).unwrap();
-    }
-    game
-}
-
-/// The text in each encoding that editors save.
-pub fn encodings(text: &str) -> Vec<Vec<u8>> {
-    let marked = format!("\u{feff}{text}");
-    let mut all = vec![text.as_bytes().to_vec(), marked.as_bytes().to_vec()];
-    for text in [text, &marked] {
-        all.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        all.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        all.push(text.chars().flat_map(|character| u32::from(character).to_le_bytes()).collect());
-    }
-    let windows = |character| if character == '–' { Some(0x96) } else { u8::try_from(character).ok() };
-    all.extend(text.chars().map(windows).collect::<Option<Vec<u8>>>());
-    all
-}
-
-/// Gives one byte at a time, as a slow pipe may.
-pub struct Trickle<'a>(pub &'a [u8]);
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        self.0.read(&mut buffer[..1])
-    }
+    read_position(text, Rules::TRILHA).unwrap_or_else(|cause| panic!("{text}: {cause}")).to_string()
 }
 
 #[test]
@@ -65,6 +32,7 @@ fn every_format_gives_the_same_position_however_it_is_typed() {
     for form in MIDDLE_FORMS {
         let typed = [
             form.to_owned(),
+            full_width(form),
             form.to_lowercase(),
             form.to_uppercase(),
             form.replace(' ', ", "),
@@ -92,6 +60,16 @@ fn hands_turns_and_finished_games_are_read() {
         ("W: a7 d7 g4 B: b6 c5 a1 w", "WW.B..B.......W......B.. w 0 0"),
         ("MFEN/1.0 mill24-state-v1 WWWB..../......../.....B.. - o o 0,0 - 0 45 w:fewer-than-minimum", over),
         ("****@***/********/OO@****O w o ? 3 0 2 0 0 0 0 0 0 0 0 0 23", over),
+        ("OO@****O/********/****@*** w o ? 3 0 2 0 0 0 0 0 0 0 0 0 23", "......WWW...B.........B. b 0 0"),
+        ("****@**@/**@*O***/****O*O* w o ? 3 0 3 0 0 0 0 0 0 0 0 100 70", "......B..W...B..B..W..W. w 0 0 100"),
+        ("W.B......W...B..........|W|2|2", "W.B.W..............B.... w 7 7"),
+        ("W.B......W.............. | B | 2 | 1", "W.B.W................... b 7 8"),
+        ("OOOOOOEOOMOOOEOOEOOMOOMO0033-d2a1", "......B..W...B..B..W..W. w 0 0"),
+        ("EOMOEOOOOOOOOOOOOOOOOOOO8712", "W.B.W................... b 7 8"),
+        (
+            "-1,-1,-1,-1,0,-1,0,-1,-1,-1,-1,-1,1,-1,0,-1,-1,1,-1,-1,-1,-1,1,-1,0,0,0,2,9,9,3,3,False,70,-990,0,3,malom2",
+            "......B......BW.B.W...W. w 0 0",
+        ),
     ] {
         assert_eq!(read(text), expected, "{text}");
     }
@@ -100,7 +78,7 @@ fn hands_turns_and_finished_games_are_read() {
 #[test]
 fn a_position_may_stop_before_its_removal() {
     for form in MID_TURN_FORMS {
-        let Setup::Removal(pending) = read_setup(form, Rules::TRILHA).unwrap() else { panic!("{form}") };
+        let pending = read_position(form, Rules::TRILHA).unwrap().pending().unwrap();
         assert_eq!(pending.to_string(), MID_TURN_FORMS[0]);
         let choices: Vec<_> =
             pending.choices().iter().map(|(point, next)| format!("{point} {next}")).collect();
@@ -139,19 +117,30 @@ fn bad_positions_are_refused_with_their_cause() {
         ("MFEN/2.0 mill24-state-v1 ...BWW.W/.B.BBW../.WBBBW.. w m m 0,0 - 2 20 -", "not supported"),
         ("MFEN/1.0 mill24-state-v1 ...BWW.w/.B.BBW../.WBBBW.. w m m 0,0 - 2 20 -", "out of play"),
         ("MFEN/1.0 mill24-state-v1 ...BWWW./.B.BBW../.WBBBW.. w m r 0,0 - 3 21 -", "contradict"),
+        ("****@**@/**@*O***/****O*O* w o ? 3 0 3 0 0 0 0 0 0 0 0 8 30", "its game is over"),
+        ("MFEN/1.0 mill24-state-v1 ...BWW.W/.B.BBW../.WBBBW.. - o o 0,0 - 8 26 d:repetition", "its game is over"),
+        ("O@@@O***/@*@@O***/**@OO*O* w m s 6 0 7 0 0 0 0 0 0 0 0 2 11 ids:nodes a4-a7", "\"a4-a7\" follows"),
+        ("MFEN/1.0 mill24-state-v1 ...BWW.W/.B.BBW../.WBBBW.. w m m 0,0 - 2 20 - x-a=1 a4-a7", "\"a4-a7\" follows"),
+        ("W.B.W..............B....|w|7|7", "needs its header"),
+        ("OOOOOOEOOMOOOEOOEOOMOOMO0034", "shows 3 and 3"),
+        ("OOOOOOEOOMOOOEOOEOOMOOMO003", "four digits"),
         (&".".repeat(limits::POSITION_BYTES + 1), "limit of 1000 bytes"),
     ] {
-        let Err(Error::Invalid(message)) = read_setup(text, Rules::TRILHA) else { panic!("{text} was read") };
+        let message = read_position(text, Rules::TRILHA).expect_err(text).to_string();
         assert!(message.contains(cause), "{text}: {message}");
     }
 }
 
 #[test]
 fn positions_read_back_as_displayed_and_as_fen() {
-    for (seed, rules) in (0..20).zip([Rules::TRILHA, Rules::TWELVE].into_iter().cycle()) {
-        for position in random_game(Position::start(rules), seed).positions() {
-            assert_eq!(Position::parse(&position.to_string(), rules).unwrap(), *position);
-            assert_eq!(Position::parse(&write_fen(position), rules).unwrap(), *position);
+    for (seed, rules) in (0..27).zip(many_rules().into_iter().cycle()) {
+        let game = random_game(Position::start(rules), seed);
+        let mut turn = Turn::from(Position::start(rules));
+        for action in game.moves().iter().flat_map(|&played| Action::halves(played)) {
+            turn.apply(action, Draws::EndTheGame).unwrap();
+            for text in [turn.to_string(), write_fen_of_turn(&turn)] {
+                assert_eq!(read_position(&text, rules).expect(&text).to_string(), turn.to_string());
+            }
         }
     }
     let middle = Position::parse(MIDDLE, Rules::TRILHA).unwrap();
@@ -168,101 +157,15 @@ fn the_diagram_has_the_points_in_reading_order() {
     }
 }
 
-#[test]
-fn lines_are_the_same_in_every_encoding_and_at_any_pace() {
-    let expected =
-        [(1, "São 1–0"), (2, ""), (3, "b"), (4, "c"), (5, "d")].map(|(line, text)| (line, text.to_owned()));
-    for bytes in encodings("São 1–0\r\n\r\nb\rc\nd") {
-        assert_eq!(Lines::new(&bytes[..]).map(Result::unwrap).collect::<Vec<_>>(), expected, "{bytes:?}");
-        assert_eq!(
-            Lines::new(Trickle(&bytes)).map(Result::unwrap).collect::<Vec<_>>(),
-            expected,
-            "{bytes:?}"
-        );
-    }
-}
 
 #[test]
-fn an_endless_line_is_refused_soon_after_the_limit() {
-    let mut endless = std::io::repeat(0).take(u64::MAX);
-    let outcomes: Vec<_> = Lines::new(&mut endless).map(|line| line.unwrap_err().to_string()).collect();
-    assert_eq!(outcomes, ["line 1: longer than the limit of 1048576 bytes"]);
-    assert!(u64::MAX - endless.limit() < 2 * limits::LINE_BYTES as u64);
-    assert!(Lines::new(&vec![b'a'; limits::LINE_BYTES][..]).all(|line| line.is_ok()));
-}
-
-fn batch(bytes: &[u8]) -> Vec<String> {
-    let read = |entry: trilha::Result<trilha::internal::notation::BatchEntry>| entry?.read(Rules::TRILHA);
-    Batch::new(bytes)
-        .map(|entry| read(entry).map_or_else(|cause| cause.to_string(), |setup| setup.to_string()))
-        .collect()
-}
-
-pub const BATCHES: [&str; 13] = [
-    "```\n// pasted\nposition\nWW.B..B.......W......B.., w, 0, 0\n........B...B..WWB.W..W. b 4 5\n```",
-    "#,board,turn,white_in_hand,black_in_hand\n#1,WW.B..B.......W......B..,w,0,0\n# placing,,,,\n\
-     #2,........B...B..WWB.W..W.,b,4,5",
-    r#"{"board":"WW.B..B.......W......B..","turn":"w","white_in_hand":0.0,"black_in_hand":"0","clock":0}
-       {"fen":"*@@@OO**/****O***/****O*** b p p 4 4 3 5 0 0 5"}"#,
-    "WW.B..B.......W......B.. w 0 0\n\n# the next is a FEN\n*@@@OO**/****O***/****O*** b p p 4 4 3 5 0 0 5\n",
-    "board,turn,white_in_hand,black_in_hand,value,dtz,dtm\nWW.B..B.......W......B..,w,0,0,win,1,\n\
-     ........B...B..WWB.W..W.,b,4,5,draw,,\n",
-    "WW.B..B.......W......B..,w,0,0,win,1,\n........B...B..WWB.W..W.;b;4;5;Draw;;",
-    "sep=;\r\nPosições de março;;;;\r\n;;;;\r\n\"Board\";\"Turn\";\"White in hand\";\"Black in hand\";\"value\"\r\n\
-     \"WW.B..B.......W......B..\";\"w\";\"0\";\"0\";\"win\"\r\n;;;;\r\n'........B...B..WWB.W..W.;b;4,0;5,00;draw\r\n",
-    "note\tblack_in_hand\twhite_in_hand\tturn\tboard\n\t0\t0\tW\tWW.B..B…….W……B..\n\
-     \"a\tb\"\t5.0\t4.0\tB\t=\"........B...B..WWB.W..W.\"\n",
-    "id,position\n1,WW.B..B.......W......B.. w 0 0\n2,\"MFEN/1.0 mill24-state-v1 .....W../.....W../..BBBWW. b p p 4,5 - 0 9 -\"",
-    "board,turn,white_in_hand,black_in_hand\nWW.B..B.......W......B..,w,0,0\n\
-     \u{feff}turn,board,white_in_hand,black_in_hand\nb,........B...B..WWB.W..W.,4,5\n",
-    r#"{"board":"WW.B..B.......W......B..","turn":"w","white_in_hand":0,"black_in_hand":0,"value":"win","dtz":1,"dtm":null}
-       {"board":"........B...B..WWB.W..W.","turn":"b","white_in_hand":4,"black_in_hand":5,"value":"draw"}"#,
-    r#"{"position":"WW.B..B.......W......B.. w 0 0","turn":"white","moves":[{"move":"g4-g7xb6"}]}
-       {"position":"........B...B..WWB.W..W. b 4 5"}"#,
-    "WW.B..B.......W......B.. w 0 0\twin\t1\t-\tg4-g7xb6\t-\n........B...B..WWB.W..W. b 4 5\tdraw\t-\t-\td5\t-\n",
-];
-
-#[test]
-fn batches_are_read_as_we_write_them_and_as_spreadsheets_save_them() {
-    for text in BATCHES {
-        for bytes in encodings(text) {
-            assert_eq!(
-                batch(&bytes),
-                ["WW.B..B.......W......B.. w 0 0", "........B...B..WWB.W..W. b 4 5"],
-                "{text}"
-            );
-        }
-    }
-}
-
-#[test]
-fn a_bad_line_of_a_batch_keeps_its_place() {
-    let answers = batch(b"My positions\nstart\nWW w 0 0\n{\"board\": 1\nposition;note\n;lost\nstart;\n");
-    let starts = [
-        "line 1: \"My positions\"",
-        "....",
-        "line 3: ",
-        "line 4: bad JSON",
-        "line 6: the row has no",
-        "....",
-    ];
-    assert_eq!(answers.len(), starts.len());
-    assert!(answers.iter().zip(starts).all(|(answer, start)| answer.starts_with(start)), "{answers:#?}");
-    assert!(answers[0].ends_with("(a title needs a # in front)"));
-    assert!(batch(b"PK\x03\x04 a workbook")[0].contains("save it as text or CSV"));
-}
-
-#[test]
-fn a_batch_gives_each_line_without_waiting_for_the_next() {
-    struct Silent;
-    impl Read for Silent {
-        fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
-            panic!("this read would wait")
-        }
-    }
-    for text in ["start\n", "start\r\n\r\n# more soon\r\n", "a title?\n", "start\r"] {
-        let mut batch = Batch::new(text.as_bytes().chain(Silent));
-        assert_eq!(batch.next().unwrap().unwrap().line, 1);
-        assert!(!batch.is_ready());
+fn the_counts_of_other_programs_follow_the_rules() {
+    let empty = "-1,".repeat(22);
+    for (options, text, expected) in [
+        ("men=10 place-or-move", "********/********/O@****** b p p 1 9 1 9 0 3 2", ".WB..................... b 9 9 3"),
+        ("men=10 place-or-move", &format!("0,1,{empty}1,0,0,1,1,4,1,1,False,9,2,0,0,malom2"), "B........W.............. b 9 6 2"),
+        ("men=9,7", &format!("0,1,{empty}0,0,0,1,1,1,1,1,False,2,2,0,0,malom2"), "B........W.............. w 8 6"),
+    ] {
+        assert_eq!(read_position(text, rules_with(options)).unwrap().to_string(), expected);
     }
 }

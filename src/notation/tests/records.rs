@@ -1,19 +1,12 @@
 //! Game records, in every notation and as people save them.
 
-use std::io::Read;
-
-use trilha::internal::notation::{
-    Record, Replay, RuleChoice, Setup, limits, read_actions, read_move, read_records, read_setup, write_pgn,
-};
-use trilha::{Error, Game, Position, Rules};
-
-use crate::positions::{MID_TURN_FORMS, encodings, random_game};
-use crate::support::repository;
-
-pub const SAMPLES: [&str; 4] = ["moves.txt", "sanmill.pgn", "playok.txt", "goldtoken.txt"];
+use super::{SAMPLES, encodings, full_width, read_all, read_one, refusal, sample};
+use super::positions::MID_TURN_FORMS;
+use crate::game::Rules;
+use crate::notation::{Notation, RuleChoice, limits, read_move, read_records, read_turn};
 
 /// The first six plies of the sample game.
-pub const OPENINGS: [&str; 24] = [
+pub const OPENINGS: [&str; 30] = [
     "c3 e5 d3 e3 d1 e4xd1",
     "C3, E5, D3, E3, D1, E4 X D1.",
     "c3; e5; d3; e3; d1; e4×d1",
@@ -29,39 +22,24 @@ pub const OPENINGS: [&str; 24] = [
     "1. 16 9 2. 17 18 3.\n23 13x23 1-0\nTXT",
     "[Site \"PlayOK\"]\n16 9 17 18 23 13x23",
     "Past Moves\n1\tPlace to c3\tPlace to e5\n2\tPlace to d3\tPlace to e3\n3\tPlace to d1\tPlace to e4, take d1\n\
-     Quick Jump\n1 2 a1",
+     Quick Jump\n1 2 3\nLog out",
     "1\nPlace to c3\nPlace to e5\n2\nPlace to d3\nPlace to e3\n3\nPlace to d1\nPlace to e4, take d1",
     "Final do clube (2ª partida), 7.3.2026 18:05\n==========\n\nc3 e5 d3 e3 d1 e4xd1",
     "White: Ana  Black: Rui\n1. 16 9 2. 17 18 3. 23 13x23",
     "Game 1\n[White “Ana”] [Variant \"NINE MEN’S MORRIS\"] c3 e5 d3 e3 d1 e4xd1",
     "[Variant \"standard_9mm\"]\n[PlyCount \"7\"]\nc3\u{a0}e5 d3\u{200b} e3 d1 e4xd1 ½–½",
+    "c3、e5、d3、e3、d1（weak）e4xd1。",
+    "```c3 e5 d3 e3 d1 e4xd1```",
+    "c3 e5 d3 e3 d1 e4d1",
+    "PLACE;C3\nPLACE;E5\nPLACE;D3 PLACE;E3\nPLACE;D1 ; the third\nPLACE&TAKE;E4;D1",
+    "Point 15\nPoint 8\nPoint 16\nPoint 17\nPoint 22\nPoint 12\nPoint 22",
+    "Place at point 15, Place at point 8, point 16, point 17, point 22, point 12, point 22",
     "position startpos moves c3 e5 d3 e3 d1 e4 xd1",
     "W: c3 d3 B: e5 b 7 8\n2... e3 3. d1 e4xd1",
     "[FEN \"*@**OO**/********/******** b p p 2 7 1 8 0 0 0 0 0 0 0 0 2\"]\n[SetUp \"1\"]\n\n1... e3 2. d1 e4xd1 *",
     r#"{"puzzles": [{"title": "A mill", "initialPosition": "*@**OO**/********/******** b p p 2 7 1 8 0 0 2",
         "solutions": [{"moves": [{"notation": "e3"}, {"notation": "d1"}, {"notation": "e4"}, {"notation": "xd1"}]}]}]}"#,
 ];
-
-pub fn sample(name: &str) -> String {
-    std::fs::read_to_string(repository(&format!("data/games/sample.{name}"))).unwrap()
-}
-
-fn read_all(input: impl Read) -> trilha::Result<Vec<Record>> {
-    read_records(input, RuleChoice::by_tag(Rules::TRILHA))?.into_iter().collect()
-}
-
-fn read_one(text: &str) -> Record {
-    let records = read_all(text.as_bytes()).unwrap_or_else(|cause| panic!("{text}: {cause}"));
-    let [record] = records.try_into().unwrap_or_else(|_| panic!("{text} is not one game"));
-    record
-}
-
-fn refusal(input: impl Read) -> String {
-    match read_all(input) {
-        Err(Error::Invalid(message)) => message,
-        other => panic!("{other:?}"),
-    }
-}
 
 #[test]
 fn the_sample_game_is_the_same_in_every_notation_and_encoding() {
@@ -72,6 +50,7 @@ fn the_sample_game_is_the_same_in_every_notation_and_encoding() {
         let saved = [
             text.to_uppercase(),
             text.to_lowercase(),
+            full_width(&text),
             text.replace('\n', "\r\n\r\n"),
             text.replace('\n', "\r"),
             text.replace('-', "–").replace('x', "×").replace(' ', "\u{a0}"),
@@ -80,7 +59,7 @@ fn the_sample_game_is_the_same_in_every_notation_and_encoding() {
         for bytes in saved.iter().flat_map(|text| encodings(text)) {
             let records = read_all(&bytes[..]).unwrap();
             assert_eq!(records.iter().map(|record| &record.game).collect::<Vec<_>>(), [&expected]);
-            assert_eq!(records[0].warnings, [""; 0]);
+            assert_eq!(records[0].warnings, []);
         }
     }
 }
@@ -90,7 +69,7 @@ fn every_way_of_writing_an_opening_gives_its_position() {
     for text in OPENINGS {
         let record = read_one(text);
         assert_eq!(record.game.position().to_string(), "........B...B..WWB...... w 6 6", "{text}");
-        assert_eq!(record.warnings, [""; 0], "{text}");
+        assert_eq!(record.warnings, [], "{text}");
     }
 }
 
@@ -99,11 +78,59 @@ fn slides_are_read_in_every_notation() {
     for text in ["a4-a1xf2", "A4 – A1 × F2", "a4 -> a1, take f2", "a4→a1 xf2", "(3,7)->(3,6) -(2,4)"] {
         assert_eq!(read_move(text).unwrap().to_string(), "a4-a1xf2", "{text}");
     }
-    let actions = read_actions("1. 1-10 10-1x21 1-0").unwrap();
-    assert_eq!(actions.iter().map(ToString::to_string).collect::<Vec<_>>(), ["a7-a4", "a4-a7", "xf2"]);
-    assert_eq!(read_actions(" ").unwrap(), []);
-    for text in ["hello", "d6 d4", "10", "1. d6 f4 1. d6", "d6 f4\nand so on", "[Variant \"Dooz\"] d6"] {
-        assert!(read_actions(text).is_err() && read_move(text).is_err(), "{text}");
+    let played = |text| read_turn("W.B...B...W......W..BB.W w 0 0", text, Rules::TRILHA, Notation::Auto);
+    for text in ["1. 1-10 3-2 2. 10-1 1-0", "a7ーa4 g7d7 MOVE;A4;A7", "Move 0 -> 9 Move point 2 -> point 1 a4-a7"] {
+        assert_eq!(played(text).unwrap().to_string(), "WB....B...W......W..BB.W b 0 0 3", "{text}");
+    }
+    assert!(played(" ").is_ok());
+    for text in ["hello", "a7-d7 d4", "10", "1. a7-d7 g7-g4 1. a7-d7", "a7-d7\nand so on", "[Variant \"Dooz\"] a7-d7", "MOVE;A7"] {
+        assert!(played(text).is_err() && read_move(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn researchers_and_bot_authors_write_the_same_game() {
+    let expected = read_one("b4 f4 d6 d2 b6 g4 f6xd2 e4xb4 d2 b4 d3 d1 c3 e3 e5 c4 a4 g7 e5-d5 d1-g1xd3").game;
+    assert_eq!(read_one("b4 f4 d6 d2 b6 g4 f6d2 e4b4 d2 b4 d3 d1 c3 e3 e5 c4 a4 g7 e5d5 d1g1d3").game, expected);
+
+    let history = "10, 13, 4, 19, 3, 14, 5, 19, 12, 10, 19, 10, 16, 22, 15, 17, 8, 11, 9, 2, 223, 575, 16";
+    let read = |text: &str| read_records(text.as_bytes(), &RuleChoice::by_tag(Rules::TRILHA), Notation::OpenSpiel);
+    for (text, games) in [
+        (history.to_owned(), 1),
+        (history.replace(", ", "\n"), 1),
+        (format!("Game 1\nHistory: [{}]", history.replace("12, ", "12,\n")), 1),
+        (format!("{history}\n{history}"), 2),
+        (format!("[[{history}], [{history}]]"), 2),
+    ] {
+        let records: Vec<_> = read(&text).unwrap().into_iter().map(|record| record.expect(&text).game).collect();
+        assert_eq!(records, vec![expected.clone(); games], "{text}");
+    }
+    for text in ["10, 600", "1. 16 9", "10 22-10"] {
+        assert!(read(text).unwrap()[0].is_err(), "{text}");
+    }
+    // Numbering them as PlayOK does would shift every point by one.
+    for text in [history.to_owned(), format!("[{history}]")] {
+        let hint = refusal(text.as_bytes());
+        assert!(hint.contains("--notation openspiel") && !hint.contains("1."), "{hint}");
+    }
+    assert_eq!(read_one("OOOOOOEOOMOOOEOOEOOMOOMO0033-d2a1").game.moves(), ["d2-a1".parse().unwrap()]);
+}
+
+#[test]
+fn a_game_after_a_pages_footer_is_read() {
+    let page = sample("goldtoken.txt");
+    for (next, plies) in [
+        ("W: e5 a4 d1 g1 B: c3 e3 a1 w\n1. a4-a7 a1-d3xd1", 2),
+        ("d6 f4 d2", 3),
+        ("1. 16 9", 2),
+        ("[White \"Ana\"]\nd6", 1),
+        ("PLACE;D6", 1),
+        (&page, 45),
+    ] {
+        for text in [format!("{page}1 2 3\nHelp\n{next}"), format!("{}{next}", page.trim_end())] {
+            let lengths: Vec<_> = read_all(text.as_bytes()).unwrap().iter().map(|record| record.game.moves().len()).collect();
+            assert_eq!(lengths, [45, plies], "{next}");
+        }
     }
 }
 
@@ -159,10 +186,8 @@ fn a_bad_record_is_refused_with_its_line_and_cause() {
         ("16 9 17 18", "number the points differently"),
         ("[Site \"PlayOK\"]\n16 9 oops 18\n23", "line 2: \"oops\" is not a move"),
         ("[White \"Ana\"]\nno moves here", "line 1: neither a move nor a result"),
-        (
-            "[TrilhaRules \"3 men\"] a1 b2 a4 b4 d1 d2 d1-g1",
-            "in hand (line 1: the record's rules are \"3 men\"",
-        ),
+        ("[Variant \"Morabaraba\"] a1 a1", "a1 is taken (line 1: the record's rules include the ban"),
+        ("PLACE;A1;D1", "is not a move"),
         ("1. 16 25", "25 is not a point"),
         ("1 c3 e5\n3 d3", "line 2: 3 is neither"),
         ("c3 {e5\nd3", "line 1: the comment"),
@@ -171,10 +196,6 @@ fn a_bad_record_is_refused_with_its_line_and_cause() {
         ("[FEN \"start\nc3", "is not a tag"),
         ("[SetUp \"1\"]\nc3", "no FEN tag"),
         ("\n[FEN \"WWWWWWWWWW.....BBB...... w 0 0\"]", "line 2: White has 10 pieces"),
-        (
-            "[Variant \"Lasker Morris\"]\n1. d6 f4 2. d6-d5",
-            "line 1: variant not supported: \"Lasker Morris\"",
-        ),
         ("[Variant \"Russian Mill\"]\n1. d6", "variant not supported: \"Russian Mill\""),
     ] {
         let message = refusal(text.as_bytes());
@@ -192,66 +213,21 @@ fn what_is_not_played_is_reported() {
         ("[PlyCount \"58\"] d6 f4", 2, "PlyCount is 58"),
         ("c3 e5 d3 e3 d1 e4", 5, "e4 closes a mill"),
         (&format!("{}\n1. xf2 f4-f6 2. d2-b2", MID_TURN_FORMS[1]), 2, "judged after xf2"),
-        ("[TrilhaRules \"9 men, flying, no move limit\"] d6", 1, "judged with 9 men, flying, limit 50"),
+        ("d6 f4\n# d2 b4", 2, "# starts a comment"),
+        ("1. 16 9;17 18", 2, "is not played"),
+        ("1. 16 9\n17 18 Ana resigned\n1-0", 2, "17 18 Ana"),
+        ("d6 f4\nQuick Jump\n1 2 a1", 2, "is not played"),
     ] {
         let record = read_one(text);
         assert_eq!((record.game.moves().len(), record.warnings.len()), (plies, 1), "{text}: {record:?}");
-        assert!(record.warnings[0].contains(warning), "{text}: {record:?}");
+        assert!(record.warnings()[0].contains(warning), "{text}: {record:?}");
     }
-}
-
-#[test]
-fn the_variant_chooses_men_and_diagonals_but_never_the_limit() {
-    let base = Rules::TRILHA.with_limit(Some(100)).unwrap().with_men(5).unwrap();
-    let read = |name: &str, choice| {
-        let record =
-            read_records(format!("[Variant \"{name}\"] d6").as_bytes(), choice).unwrap().remove(0).unwrap();
-        let rules = record.game.position().rules();
-        (rules.men(), rules.diagonals(), rules.limit(), record.warnings.len())
-    };
-    let free = RuleChoice::by_tag(base);
-    assert_eq!(read("Nine Men's Morris", free), (9, false, Some(100), 0));
-    assert_eq!(read("twelve_mens_morris", free), (12, true, Some(100), 0));
-    assert_eq!(read("Morabaraba", free), (12, true, Some(100), 1));
-    assert_eq!(read("Custom", free), (5, false, Some(100), 0));
-    assert_eq!(read("Twelve Men's Morris", RuleChoice { fixes_men: true, ..free }), (5, true, Some(100), 1));
-    assert_eq!(
-        read("Twelve Men's Morris", RuleChoice { fixes_diagonals: true, ..free }),
-        (12, false, Some(100), 1)
-    );
 }
 
 #[test]
 fn a_mill_may_be_closed_again() {
     let text = "WWWW.W......B..B..B...BB w 0 0\nd7-d6xc3 b2-b4 d6-d7xe4";
     assert_eq!(read_one(text).game.moves().len(), 3);
-    assert!(read_one(&format!("[Variant \"Morabaraba\"]\n{text}")).warnings[0].contains("shuttling"));
-}
-
-#[test]
-fn a_replay_stops_between_a_mill_and_its_removal() {
-    let mut replay = Replay::new(read_setup("WW................BBB... w 6 6", Rules::TRILHA).unwrap());
-    let mut apply = |text| replay.apply(read_actions(text).unwrap()[0]).map(|()| replay.setup());
-    let Setup::Removal(pending) = apply("g7").unwrap() else { panic!("nothing is owed") };
-    assert_eq!(
-        pending.choices().iter().map(|choice| choice.0.to_string()).collect::<Vec<_>>(),
-        ["b2", "d2", "f2"]
-    );
-    assert!(apply("a1").is_err() && apply("xa7").is_err());
-    assert_eq!(apply("xd2").unwrap().to_string(), "WWW...............B.B... b 5 6");
-}
-
-#[test]
-fn written_games_read_back() {
-    let name = "A \"B\" \\ ] {C}";
-    for (seed, rules) in (0..40).zip([Rules::TRILHA, Rules::TWELVE].into_iter().cycle()) {
-        let whole = random_game(Position::start(rules), seed);
-        let first = if seed % 4 < 2 { 0 } else { seed as usize % whole.moves().len() };
-        let mut game = Game::new(whole.positions()[first]);
-        whole.moves()[first..].iter().for_each(|&played| game.play(played).unwrap());
-        let record = read_one(&write_pgn(&game, &[("White", name)]));
-        assert_eq!((&record.game, record.tag("White"), record.warnings.len()), (&game, Some(name), 0));
-    }
 }
 
 #[test]

@@ -1,0 +1,132 @@
+//! Reviews the games of a match, and adds up each player's results and accuracy.
+
+use serde::Serialize;
+
+use super::referee::{End, Finished, seat};
+use crate::analysis::{Review, Reviewer};
+use crate::notation::{Record, comment, to_json, write_annotated};
+use crate::probe::Tablebases;
+use crate::reply::report::{PlayerJson, Report};
+use crate::{Colour, Result, parallel};
+
+pub struct Standings<'a> {
+    tablebases: &'a Tablebases,
+    names: [String; 2],
+    seed: u64,
+    report: Report,
+    games: Vec<GameJson>,
+    /// The command that solves the first table that was missing.
+    missing: Option<String>,
+}
+
+/// What there is to tell of a game at once.
+pub struct Told {
+    pub pgn: String,
+    pub forfeit: Option<String>,
+}
+
+#[derive(Serialize)]
+struct MatchJson<'a> {
+    players: [PlayerJson; 2],
+    rules: String,
+    seed: u64,
+    games: &'a [GameJson],
+}
+
+#[derive(Serialize)]
+struct GameJson {
+    white: String,
+    black: String,
+    result: &'static str,
+    termination: &'static str,
+    /// Why the game was forfeited.
+    offence: Option<String>,
+    plies: usize,
+}
+
+impl<'a> Standings<'a> {
+    pub fn new(tablebases: &'a Tablebases, names: [String; 2], seed: u64) -> Standings<'a> {
+        Standings { tablebases, names, seed, report: Report::default(), games: Vec::new(), missing: None }
+    }
+
+    pub fn add(&mut self, games: Vec<Finished>) -> Result<Vec<Told>> {
+        let reviews = parallel::try_map(&games, |finished| self.review(finished))?;
+        Ok(games.iter().zip(reviews).map(|(finished, review)| self.count(finished, &review)).collect())
+    }
+
+    pub fn missing(&self) -> Option<&str> {
+        self.missing.as_deref()
+    }
+
+    pub fn json(&self) -> String {
+        let rules = self.tablebases.main().rules().to_string();
+        to_json(&MatchJson { players: self.players(), rules, seed: self.seed, games: &self.games }) + "\n"
+    }
+
+    pub fn text(&self) -> String {
+        let games = if self.games.len() == 1 { "1 game".to_owned() } else { format!("{} games", self.games.len()) };
+        let mut text = format!("{games}; {}; seed {}\n\n", self.tablebases.main().rules(), self.seed);
+        text += "Wins  Draws  Losses  Decisions  Mistakes  Accuracy  Player\n";
+        for PlayerJson { name, wins, draws, losses, overall, .. } in self.players() {
+            let accuracy = overall.accuracy.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share));
+            text += &format!(
+                "{wins:>4}  {draws:>5}  {losses:>6}  {:>9}  {:>8}  {accuracy:>8}  {name}\n",
+                overall.decisions, overall.mistakes
+            );
+        }
+        text
+    }
+
+    fn players(&self) -> [PlayerJson; 2] {
+        self.names.each_ref().map(|name| self.report.player(name))
+    }
+
+    fn name(&self, finished: &Finished, colour: Colour) -> &str {
+        &self.names[seat(finished.number, colour)]
+    }
+
+    fn tags(&self, finished: &Finished) -> Vec<(String, String)> {
+        let tags = [
+            ("Event", "trilha match"),
+            ("Round", &finished.number.to_string()),
+            ("White", self.name(finished, Colour::White)),
+            ("Black", self.name(finished, Colour::Black)),
+            ("Result", finished.result()),
+            ("Termination", finished.termination()),
+        ];
+        tags.map(|(name, value)| (name.to_owned(), value.to_owned())).into()
+    }
+
+    fn review(&self, finished: &Finished) -> Result<Review> {
+        let record = Record { tags: self.tags(finished), ..Record::from(finished.game.clone()) };
+        let mut review = Reviewer::new(self.tablebases).review(record)?;
+        // The players had no say in the opening.
+        review.plies.iter_mut().take(finished.opening_plies).for_each(|ply| ply.is_decision = false);
+        Ok(review)
+    }
+
+    fn count(&mut self, finished: &Finished, review: &Review) -> Told {
+        self.report.add(review);
+        self.missing = self.missing.take().or_else(|| review.missing.clone());
+        let offence = match &finished.end {
+            End::Forfeit(offence) => Some(offence.to_string()),
+            End::OnTheBoard | End::TooLong => None,
+        };
+        let offender = self.name(finished, finished.game.position().turn());
+        let forfeit = offence.as_ref().map(|offence| format!("{offender} loses game {}: {offence}", finished.number));
+
+        let plies = finished.game.moves().len();
+        let tags: Vec<(&str, &str)> = review.record.tags().iter().map(|(name, value)| (&**name, &**value)).collect();
+        let last_comment = |ply| forfeit.as_deref().filter(|_| ply == plies).map(comment).unwrap_or_default();
+        let pgn = write_annotated(&finished.game, &tags, last_comment);
+        self.games.push(GameJson {
+            white: self.name(finished, Colour::White).to_owned(),
+            black: self.name(finished, Colour::Black).to_owned(),
+            result: finished.result(),
+            termination: finished.termination(),
+            offence,
+            plies,
+        });
+        Told { pgn, forfeit }
+    }
+}
