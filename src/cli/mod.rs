@@ -7,6 +7,7 @@ mod exit;
 mod export;
 mod games;
 mod input;
+mod matches;
 mod memory;
 mod openings;
 mod options;
@@ -61,6 +62,7 @@ enum Command {
     Play(play::Arguments),
     Serve(serve::Arguments),
     Engine(engine::Arguments),
+    Match(matches::Arguments),
     Perft(perft::Arguments),
     Export(export::Arguments),
     Stats(stats::Arguments),
@@ -103,6 +105,7 @@ fn run(command: Command, options: &Options) -> anyhow::Result<()> {
         Command::Play(arguments) => play::run(&arguments, options),
         Command::Serve(arguments) => serve::run(&arguments, options),
         Command::Engine(arguments) => engine::run(&arguments, options),
+        Command::Match(arguments) => matches::run(&arguments, options),
         Command::Perft(arguments) => perft::run(&arguments, options),
         Command::Export(arguments) => export::run(&arguments, options),
         Command::Stats(arguments) => stats::run(&arguments, options),

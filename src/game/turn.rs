@@ -140,11 +140,6 @@ impl PendingRemoval {
         self.skipped.in_hand(colour)
     }
 
-    /// [`removals`](Self::removals), collected.
-    pub(crate) fn choices(&self) -> Vec<(Point, Position)> {
-        self.removals().collect()
-    }
-
     /// The points that may be emptied.
     pub(crate) fn removable(&self) -> Vec<Point> {
         self.removals().map(|(point, _)| point).collect()
@@ -380,7 +375,7 @@ mod tests {
         let whole = before.legal_moves().into_iter().filter(same_step);
         let expected: Vec<_> =
             whole.map(|mill| (mill.removes.unwrap(), before.play(mill).unwrap())).collect();
-        assert_eq!(pending.choices(), expected);
+        assert_eq!(pending.removals().collect::<Vec<_>>(), expected);
 
         let masks = Colour::BOTH.map(|colour| pending.skipped.mask(colour));
         let hands = Colour::BOTH.map(|colour| pending.in_hand(colour));

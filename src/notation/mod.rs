@@ -23,16 +23,14 @@ mod warning;
 
 pub use batch::{Batch, BatchEntry};
 pub use diagram::draw_board;
-pub use flags::{flags_for_no_limit, memory_flag, option_flag, repair_command, rule_flags, solve_command};
+pub use flags::{flags_for_no_limit, memory_flag, repair_command, rule_flags, solve_command};
 pub use json::{to_json, write_json};
 pub use lines::Lines;
 pub use pgn::write_pgn;
-pub(crate) use pgn::{ANNOTATOR, move_number, write_annotated};
+pub(crate) use pgn::{ANNOTATOR, comment, move_number, write_annotated};
 pub use position::{read_position, write_fen, write_fen_of_turn};
 pub use problem::Problem;
 pub use record::{Notation, Record, play_moves, read_games, read_move, read_records, read_turn};
-pub use rules::{
-    LackedRule, RULES_TAG, RuleChoice, Settings, Site, SiteRules, is_draw_rule, rules_from_words,
-};
-pub use text::{name_key, printable, quoted, steers, wrap};
+pub use rules::{LackedRule, RULES_TAG, RuleChoice, Settings, Site, is_draw_rule, rules_from_words};
+pub use text::{excerpt, name_key, printable, steers, wrap};
 pub use warning::{Concern, Warning};

@@ -79,8 +79,3 @@ pub fn excerpt(text: &str) -> String {
     let start: String = text.chars().take(SHOWN).collect();
     if start.len() < text.len() { start + "..." } else { start }
 }
-
-/// An [`excerpt`], quoted and escaped.
-pub fn quoted(text: &str) -> String {
-    format!("{:?}", excerpt(text))
-}

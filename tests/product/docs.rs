@@ -29,7 +29,7 @@ fn every_command_has_an_example_and_completions() {
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .filter(|name| !["", "help"].contains(name))
         .collect();
-    assert_eq!(commands.len(), 13, "{commands:?}");
+    assert_eq!(commands.len(), 15, "{commands:?}");
     let completions = stdout(&mut trilha(tables.path(), &["completions", "fish"]));
     for command in commands {
         let help = stdout(&mut trilha(tables.path(), &[command, "--help"]));

@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use trilha::internal::notation::{limits, write_fen};
-use trilha::{Position, Rules};
-
 use crate::dialogue::{assert_in_order, mangled, typing};
 use crate::support::{failure, solved, stdout, trilha};
 
 const WIN_IN_ONE: &str = "position fen ****@@**/********/*O@O***O w m s 3 0 3 0 0 0 0 0 0 0 0 2 23";
+const COUNT_ORIGIN: &str = "setoption name Strict Referee Profile value mif-stable-moving-v1\n";
 const SHUFFLE: &str = "a7-d7 g7-g4 d7-a7 g4-g7";
 
 fn engine(tables: &Path, flags: &str, script: &str) -> String {
@@ -21,7 +19,7 @@ fn endgames(script: &str) -> String {
 }
 
 fn position(text: &str) -> String {
-    format!("position fen {}", write_fen(&Position::parse(text, Rules::TRILHA).unwrap()))
+    format!("position fen {text}")
 }
 
 #[test]
@@ -91,15 +89,13 @@ fn every_action_can_be_listed() {
 fn the_move_list_gives_the_history_and_the_clock() {
     let start = position("W.B...B...W......W..BB.W w 0 0");
     let twice = format!("{start} moves {SHUFFLE} {SHUFFLE}\ngo\n");
-    assert_in_order(&endgames(&twice), &["at plies 0, 4 and 8", "\nbestmove draw"]);
+    assert_in_order(
+        &endgames(&format!("{COUNT_ORIGIN}{twice}")),
+        &["at plies 0, 4 and 8", "\nbestmove draw"],
+    );
     let late = format!("{} moves a7-d7\ngo\n", position("W.B...B...W......W..BB.W w 0 0 49"));
     assert_in_order(&endgames(&late), &["move limit", "\nbestmove draw"]);
 
-    // Sanmill does not count the first position, so it may play on.
-    let played_on = format!("{start} moves {SHUFFLE} {SHUFFLE} a7-a4\ngo\n");
-    for script in [played_on, format!("setoption name ThreefoldRepetitionRule value false\n{twice}")] {
-        assert!(endgames(&script).starts_with("info depth 1 "), "{script}");
-    }
     let win_in_three = |clock| {
         endgames(&format!("{}\neval\n", position(&format!("......B..W...B..B..W..W. w 0 0 {clock}"))))
     };
@@ -113,6 +109,9 @@ fn a_missing_table_is_named_and_no_move_is_guessed() {
         ("", "`trilha solve"),
         ("NMoveRule 100,EndgameNMoveRule 100", "--limit 100"),
         ("NMoveRule 0,mayfly FALSE,flyPieceCount 4", "--rules classic --no-flying"),
+        ("PiecesCount 10,MayMoveInPlacingPhase 1,NMoveRule 0", "--rules lasker --empty-hand-flying"),
+        ("flyPieceCount 4,MayRemoveFromMillsAlways yes", "--fly-at 4 --unprotected-mills"),
+        ("StalemateAction 4,EndgameNMoveRule 10", "--blocked draw --endgame-limit 10"),
         ("PiecesCount 12,HasDiagonalLines true,BoardFullAction 0", "--rules twelve --full-board loss"),
     ] {
         let set =
@@ -127,10 +126,11 @@ fn a_missing_table_is_named_and_no_move_is_guessed() {
 #[test]
 fn rules_that_trilha_lacks_stop_play_until_they_are_put_back() {
     for (name, bad, good) in [
-        ("MayMoveInPlacingPhase", "true", "false"),
+        ("MayRemoveMultiple", "true", "false"),
+        ("StopPlacingWhenTwoEmptySquares", "on", "off"),
+        ("StrictRefereeProfile", "v9", "sanmill-live-v1"),
         ("StalemateAction", "1", "0"),
-        ("FlyPieceCount", "4", "3"),
-        ("EndgameNMoveRule", "10", "100"),
+        ("FlyPieceCount", "5", "3"),
         ("PiecesCount", "300", "9"),
         ("MayFly", "perhaps", "true"),
     ] {
@@ -173,10 +173,10 @@ fn the_seed_repeats_openings_that_otherwise_vary() {
 
 #[test]
 fn input_is_bounded() {
-    let endless = format!("position startpos moves {}\n", "a7 ".repeat(limits::ACTIONS + 1));
+    let endless = format!("position startpos moves {}\n", "a7 ".repeat(10_001));
     assert!(endgames(&endless).contains("more than the limit of 10000 moves"));
     let mut command = trilha(&solved("--pieces 8"), &["engine"]);
-    assert!(failure(typing(&mut command, vec![b'a'; 2 * limits::LINE_BYTES]), 2).contains("longer than"));
+    assert!(failure(typing(&mut command, vec![b'a'; 2 << 20]), 2).contains("longer than"));
 }
 
 #[test]
@@ -197,6 +197,9 @@ fn mangled_input_never_stalls_or_stops_the_engine() {
         "eval",
         "statejson",
         "d",
+        "fen",
+        "moves",
+        "go perft 2",
     ];
     let (mut random, mut script) = (fastrand::Rng::with_seed(4), b"ucinewgame\n".to_vec());
     for _ in 0..1000 {
@@ -209,4 +212,72 @@ fn mangled_input_never_stalls_or_stops_the_engine() {
     assert!(answers.iter().all(|answer| answer.lines().last().unwrap().contains("bestmove ")));
     assert!(reply.matches("info depth").count() > 100);
     assert!(!reply.contains(|character: char| character.is_control() && character != '\n'));
+}
+
+#[test]
+fn the_game_is_drawn_only_by_the_clients_own_count() {
+    let start = position("W.B...B...W......W..BB.W w 0 0");
+    let twice = format!("{start} moves {SHUFFLE} {SHUFFLE}");
+    for (script, is_drawn) in [
+        (twice.clone(), false),
+        (format!("{twice} a7-d7"), true),
+        (format!("{COUNT_ORIGIN}{twice}"), true),
+        (format!("{COUNT_ORIGIN}{twice} a7-a4"), false),
+        (format!("{COUNT_ORIGIN}{twice} {SHUFFLE}"), false),
+        (format!("setoption name ThreefoldRepetitionRule value no\n{twice} a7-d7"), false),
+        (position("W.B...B...W......W..BB.W w 0 0 50"), true),
+        (position("W.B...B...W......W..BB.W w 0 0 51"), false),
+    ] {
+        let reply = endgames(&format!("{script}\ngo\n"));
+        assert_eq!(
+            (reply.ends_with("bestmove draw\n"), reply.contains("info depth")),
+            (is_drawn, !is_drawn),
+            "{script}"
+        );
+    }
+    // The position after the last placement starts the stretch.
+    let placed = "position startpos moves a7 g1 b6 f2 c4 e4 b2 f6";
+    let script = format!("{placed} {0} {0}\ngo\n", "a7-d7 g1-d1 d7-a7 d1-g1");
+    assert!(engine(&solved("--men 4"), "--men 4", &script).starts_with("info depth"));
+}
+
+#[test]
+fn every_spelling_of_an_option_counts() {
+    let tables = solved("--pieces 6 --no-flying --limit 100");
+    for option in ["May Fly value false", "mayfly value 0", "MAYFLY value No", "may fly value off"] {
+        let script = format!(
+            "setoption name N Move Rule value 100\nsetoption name {option}\n{WIN_IN_ONE}\nmoves\ngo\n"
+        );
+        let reply = engine(&tables, "", &script);
+        assert!(reply.starts_with("moves a7-d7 a7-a4 g7-d7 g1-d1\n") && !reply.contains("g1-d7"), "{reply}");
+        assert!(reply.contains("info depth"), "{reply}");
+    }
+}
+
+#[test]
+fn the_board_is_reported_without_tables() {
+    let empty = tempfile::tempdir().unwrap();
+    let reply = |script: &str| engine(empty.path(), "", script);
+    let count = reply("go perft 3\n");
+    assert!(count.starts_with("a7: 506\n") && count.ends_with("\nNodes searched: 12144\n"), "{count}");
+    assert!(reply(&format!("{WIN_IN_ONE}\ngo perft 1\n")).contains("g1-d7: 3\n"));
+    assert!(reply("go perft many\n").contains("from 1 to"));
+    assert_eq!(
+        reply(&format!("{WIN_IN_ONE} moves g1-d7\nfen\nmoves\n")),
+        "fen ****@@**/********/OO@****O w m r 3 0 3 0 1 0 0 0 0 0 0 0 1\nmoves xg4 xc3 xd3\n"
+    );
+    let at_odds = reply("setoption name TrilhaRules value 9 men against 7, flying, limit 50 plies\nd\n");
+    assert!(at_odds.contains(" w 9 7\n"), "{at_odds}");
+    let finished = reply("position fen ****@@**/********/*O@O***O w o ? 3 0 3 0 0 0 0 0 0 0 0 8 23\ngo\n");
+    assert_in_order(&finished, &["game is over", "bestmove none"]);
+}
+
+#[test]
+fn a_logical_turn_has_its_action_and_its_result() {
+    let reply = endgames(&format!("setoption name Shuffling value off\n{WIN_IN_ONE}\ngo logical nodes 9\n"));
+    let turn: serde_json::Value =
+        serde_json::from_str(reply.split_once("sanmill_logical_turn ").unwrap().1).unwrap();
+    assert_eq!(turn["model_action"], serde_json::json!({"from": "g1", "to": "d7", "capture": "g4"}));
+    assert_eq!(turn["resulting_fen"], "****@@**/********/OO*****O b m s 3 0 2 0 0 0 0 0 0 0 0 0 1");
+    assert_eq!((&turn["terminal"], &turn["winner"]), (&true.into(), &"white".into()));
 }

@@ -5,8 +5,6 @@ use std::path::Path;
 use std::process::{ChildStdin, ChildStdout, Stdio};
 
 use fastrand::Rng;
-use trilha::internal::analysis::{AlphaBeta, Bot, rank_by_value};
-use trilha::internal::notation::write_fen;
 use trilha::{Colour, Game, Move, Position, Rules, Tablebase, Value};
 
 use crate::support::{solved, trilha};
@@ -23,7 +21,7 @@ impl Client {
         let mut command = if start == Position::start(start.rules()) {
             "position startpos moves".to_owned()
         } else {
-            format!("position fen {} moves", write_fen(&start))
+            format!("position fen {start} moves")
         };
         command.extend(game.moves().iter().map(|played| format!(" {played}").replace('x', " x")));
         let step = self.best(&command);
@@ -73,22 +71,22 @@ fn random_start(tablebase: &Tablebase, round: usize, random: &mut Rng) -> Game {
 /// Plays `games` games, none from a lost start, and returns how many were won from the start.
 fn referee(tables: &Path, rules: Rules, games: usize) -> usize {
     let tablebase = Tablebase::open(tables, rules).unwrap();
-    let mut command = trilha(tables, &["engine", "--seed", "1"]);
-    command
-        .args(trilha::internal::notation::rule_flags(rules).split_whitespace())
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped());
+    let mut command = trilha(tables, &["engine", "--seed", "1", "--men", &rules.men().to_string()]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut process = command.spawn().unwrap();
     let mut engine = Client {
         input: process.stdin.take().unwrap(),
         output: BufReader::new(process.stdout.take().unwrap()),
     };
+    writeln!(engine.input, "setoption name StrictRefereeProfile value mif-stable-moving-v1").unwrap();
     let value_for = |colour: Colour, game: &Game| {
-        let value = rank_by_value(&tablebase, game).unwrap().verdict.value;
+        let value = tablebase.rank(game).unwrap().verdict.value;
         if game.position().turn() == colour { value } else { -value }
     };
 
-    let (mut random, mut won_starts, mut wins) = (Rng::with_seed(9), 0, 0);
+    let mut random = Rng::with_seed(9);
+    let mut won_starts = 0;
+    let mut wins = 0;
     for round in 0..games {
         let mut game = random_start(&tablebase, round, &mut random);
         let side = if random.bool() { Colour::White } else { Colour::Black };
@@ -96,17 +94,15 @@ fn referee(tables: &Path, rules: Rules, games: usize) -> usize {
         let mut owed = value_for(side, &game);
         won_starts += usize::from(owed == Value::Win);
 
-        let mut fallible = AlphaBeta::new(random.u8(0..=3), random.u64(..));
-        let mut perfect = Bot::new(Bot::LEVELS, random.u64(..)).unwrap();
         writeln!(engine.input, "ucinewgame").unwrap();
         while game.ending().is_none() {
             let played = if game.position().turn() == side {
                 owed = owed.max(value_for(side, &game));
                 engine.turn(&game)
-            } else if round % 2 == 0 {
-                perfect.choose(&tablebase, &game).unwrap().unwrap()
+            } else if round % 2 == 0 || random.u8(..4) > 0 {
+                tablebase.rank(&game).unwrap().moves[0].played
             } else {
-                fallible.choose(&game).unwrap()
+                random.choice(game.position().legal_moves()).unwrap()
             };
             game.play(played).unwrap();
         }

@@ -16,6 +16,8 @@ mod fixtures;
 mod http;
 mod known_answers;
 mod laws;
+mod matches;
+mod perft;
 mod plain;
 mod play;
 mod query;

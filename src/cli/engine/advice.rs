@@ -1,6 +1,6 @@
 //! The ranking of moves in the protocol's terms: half turns, and scores from White's side.
 
-use crate::analysis::{Assessment, Remark, assess_turn, equally_good};
+use crate::analysis::{Remark, assess_turn, equally_good};
 use crate::game::{Action, Turn};
 use crate::{Colour, Move, Point, Tablebase, Value, Verdict};
 
@@ -14,6 +14,17 @@ pub struct Candidate {
     pub removal: Option<Point>,
     /// For the side to act.
     pub verdict: Verdict,
+}
+
+impl Candidate {
+    fn new(played: Action, verdict: Verdict) -> Candidate {
+        match played {
+            Action::Move(Move { from, to, removes }) => {
+                Candidate { action: Action::step(from, to), removal: removes, verdict }
+            }
+            Action::Removal(_) => Candidate { action: played, removal: None, verdict },
+        }
+    }
 }
 
 pub struct Advice {
@@ -32,18 +43,7 @@ impl Advice {
         turn: &Turn,
         random: Option<&mut fastrand::Rng>,
     ) -> crate::Result<Advice> {
-        let split = |action| match action {
-            Action::Move(Move { from, to, removes }) => (Action::step(from, to), removes),
-            Action::Removal(_) => (action, None),
-        };
-        Ok(Advice::from_assessment(assess_turn(tablebase, turn)?, split, random))
-    }
-
-    fn from_assessment<T>(
-        mut assessment: Assessment<T>,
-        split: impl Fn(T) -> (Action, Option<Point>),
-        random: Option<&mut fastrand::Rng>,
-    ) -> Advice {
+        let mut assessment = assess_turn(tablebase, turn)?;
         if let Some(random) = random {
             let equals = equally_good(&assessment.choices).len();
             random.shuffle(&mut assessment.choices[..equals]);
@@ -52,7 +52,8 @@ impl Advice {
             let Verdict { value, dtz, .. } = best.judgement.verdict;
             if best.judgement.remark == Some(Remark::GaveUp) {
                 Some("the search for repetitions gave up, so the score leaves the history out")
-            } else if value != Value::Draw && dtz.is_none() && best.next.clock() > 0 {
+            } else if value != Value::Draw && dtz.is_none() && best.next.is_cyclic() && best.next.clock() > 0
+            {
                 Some("these tables hold no distances, so play may not make progress; solve with --depth dtz")
             } else {
                 None
@@ -60,18 +61,18 @@ impl Advice {
         });
         let mut candidates: Vec<Candidate> = Vec::new();
         for choice in assessment.choices {
-            let (action, removal) = split(choice.played);
-            if candidates.iter().all(|better| better.action != action) {
-                candidates.push(Candidate { action, removal, verdict: choice.judgement.verdict });
+            let candidate = Candidate::new(choice.played, choice.judgement.verdict);
+            if candidates.iter().all(|better| better.action != candidate.action) {
+                candidates.push(candidate);
             }
         }
-        Advice { candidates, verdict: assessment.judgement.verdict, caveat }
+        Ok(Advice { candidates, verdict: assessment.judgement.verdict, caveat })
     }
 }
 
-/// `mate N` or `cp N`, for a verdict that is `turn`'s.
-pub fn score(verdict: Verdict, turn: Colour) -> String {
-    let sign = sign(if turn == Colour::White { verdict.value } else { -verdict.value });
+/// `mate N` or `cp N`, for a verdict that is `mover`'s.
+pub fn score(verdict: Verdict, mover: Colour) -> String {
+    let sign = sign(if mover == Colour::White { verdict.value } else { -verdict.value });
     match verdict.dtm.filter(|&plies| plies > 0) {
         Some(plies) => format!("mate {}", sign * i32::from(plies)),
         None => format!("cp {}", sign * WON),

@@ -109,11 +109,13 @@ impl<'a> Client<'a> {
 
     /// A step that closes a mill takes a second request, for its removal.
     fn ask_for_turn(&self, process: &Process, game: &Game) -> Result<Move, Offence> {
-        let mut actions: Vec<Action> = game.moves().iter().flat_map(|&played| Action::halves(played)).collect();
+        let mut actions: Vec<Action> =
+            game.moves().iter().flat_map(|&played| Action::halves(played)).collect();
         let mut turn = Turn::from(game.clone());
         loop {
             let moves: String = actions.iter().map(|action| format!(" {action}")).collect();
-            process.send(&format!("position startpos{}{moves}", if moves.is_empty() { "" } else { " moves" }));
+            process
+                .send(&format!("position startpos{}{moves}", if moves.is_empty() { "" } else { " moves" }));
             process.send(&format!("go movetime {}", self.terms.move_time.as_millis()));
             let reply = wait_for(process, "bestmove", self.terms.move_time + self.terms.margin)?;
             actions.push(apply(&mut turn, reply)?);
@@ -163,7 +165,8 @@ fn apply(turn: &mut Turn, reply: Reply) -> Result<Action, Offence> {
     if ["", "none", "(none)", "0000", "draw"].contains(&text.as_str()) {
         return Err(Offence::NoMove { remark: reply.remark });
     }
-    let illegal = |cause: &dyn ToString| Offence::IllegalMove { played: text.clone(), cause: cause.to_string() };
+    let illegal =
+        |cause: &dyn ToString| Offence::IllegalMove { played: text.clone(), cause: cause.to_string() };
     let action = match text.strip_prefix(['x', 'X']) {
         Some(point) => point.parse().map(Action::Removal),
         None => read_move(&text).map(Action::Move),

@@ -89,7 +89,8 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     // An engine is timed, so nothing else runs while it thinks.
     let is_timed = entrants.iter().any(|entrant| entrant.is_engine());
     loop {
-        let fixtures: Vec<Fixture> = schedule.by_ref().take(if is_timed { 1 } else { GAMES_AT_ONCE }).collect::<Result<_, _>>()?;
+        let fixtures: Vec<Fixture> =
+            schedule.by_ref().take(if is_timed { 1 } else { GAMES_AT_ONCE }).collect::<Result<_, _>>()?;
         let finished: Vec<Finished> = match &fixtures[..] {
             [] => break,
             [fixture] => vec![fixture.play(&mut players, tablebase)?],
@@ -105,7 +106,9 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     }
     bar.finish();
     if let Some(command) = standings.missing() {
-        options.remark(format_args!("warning: moves outside the solved tables are not judged; `{command}` solves them"));
+        options.remark(format_args!(
+            "warning: moves outside the solved tables are not judged; `{command}` solves them"
+        ));
     }
     Ok(write!(io::stdout(), "{}", if options.json { standings.json() } else { standings.text() })?)
 }

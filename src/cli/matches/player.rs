@@ -10,9 +10,13 @@ use crate::{Error, Game, Move, Result, Tablebase};
 /// A player as the command line gives it.
 #[derive(Clone)]
 pub enum Entrant {
-    Bot { level: u8 },
+    Bot {
+        level: u8,
+    },
     /// The program, then its arguments.
-    Engine { command: Vec<String> },
+    Engine {
+        command: Vec<String>,
+    },
 }
 
 impl Entrant {
@@ -20,11 +24,14 @@ impl Entrant {
     pub fn read(text: &str) -> Result<Entrant, String> {
         if let Ok(level) = text.trim().parse::<u64>() {
             let known = u8::try_from(level).ok().filter(|level| (1..=Bot::LEVELS).contains(level));
-            return known.map(|level| Entrant::Bot { level }).ok_or(format!("levels run from 1 to {}", Bot::LEVELS));
+            return known
+                .map(|level| Entrant::Bot { level })
+                .ok_or(format!("levels run from 1 to {}", Bot::LEVELS));
         }
         // The spaces and backslashes of a path need no quotes.
         let words = if Path::new(text).is_file() { Some(vec![text.to_owned()]) } else { shlex::split(text) };
-        let command = words.filter(|words| !words.is_empty()).ok_or("this is neither a level nor a whole command")?;
+        let command =
+            words.filter(|words| !words.is_empty()).ok_or("this is neither a level nor a whole command")?;
         Ok(Entrant::Engine { command })
     }
 

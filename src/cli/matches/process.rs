@@ -37,9 +37,11 @@ impl Process {
         let (input, to_write) = mpsc::channel::<String>();
         let (read, output) = mpsc::sync_channel(WAITING_LINES);
         let process = Process { child, input, output };
-        thread::Builder::new().spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
         thread::Builder::new()
-            .spawn(move || Lines::new(stdout).map_while(Result::ok).try_for_each(|(_, line)| read.send(line)))?;
+            .spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
+        thread::Builder::new().spawn(move || {
+            Lines::new(stdout).map_while(Result::ok).try_for_each(|(_, line)| read.send(line))
+        })?;
         Ok(process)
     }
 

@@ -46,7 +46,13 @@ pub enum End {
 
 impl<'a> Schedule<'a> {
     pub fn new(tablebase: &'a Tablebase, opening_plies: u8, seed: u64) -> Schedule<'a> {
-        Schedule { tablebase, opening_plies, random: fastrand::Rng::with_seed(seed), games: 0, half_played: None }
+        Schedule {
+            tablebase,
+            opening_plies,
+            random: fastrand::Rng::with_seed(seed),
+            games: 0,
+            half_played: None,
+        }
     }
 
     fn next_fixture(&mut self) -> Result<Fixture> {
@@ -65,7 +71,9 @@ impl<'a> Schedule<'a> {
     fn draw_opening(&mut self) -> Result<Game> {
         let mut game = Game::new(Position::start(self.tablebase.rules()));
         for _ in 0..self.opening_plies {
-            let Some(played) = self.random.choice(sound_moves(self.tablebase, game.position())?) else { break };
+            let Some(played) = self.random.choice(sound_moves(self.tablebase, game.position())?) else {
+                break;
+            };
             game.play(played)?;
             if game.ending().is_some() {
                 game.undo();

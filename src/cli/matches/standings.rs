@@ -64,7 +64,8 @@ impl<'a> Standings<'a> {
     }
 
     pub fn text(&self) -> String {
-        let games = if self.games.len() == 1 { "1 game".to_owned() } else { format!("{} games", self.games.len()) };
+        let games =
+            if self.games.len() == 1 { "1 game".to_owned() } else { format!("{} games", self.games.len()) };
         let mut text = format!("{games}; {}; seed {}\n\n", self.tablebases.main().rules(), self.seed);
         text += "Wins  Draws  Losses  Decisions  Mistakes  Accuracy  Player\n";
         for PlayerJson { name, wins, draws, losses, overall, .. } in self.players() {
@@ -113,10 +114,12 @@ impl<'a> Standings<'a> {
             End::OnTheBoard | End::TooLong => None,
         };
         let offender = self.name(finished, finished.game.position().turn());
-        let forfeit = offence.as_ref().map(|offence| format!("{offender} loses game {}: {offence}", finished.number));
+        let forfeit =
+            offence.as_ref().map(|offence| format!("{offender} loses game {}: {offence}", finished.number));
 
         let plies = finished.game.moves().len();
-        let tags: Vec<(&str, &str)> = review.record.tags().iter().map(|(name, value)| (&**name, &**value)).collect();
+        let tags: Vec<(&str, &str)> =
+            review.record.tags().iter().map(|(name, value)| (&**name, &**value)).collect();
         let last_comment = |ply| forfeit.as_deref().filter(|_| ply == plies).map(comment).unwrap_or_default();
         let pgn = write_annotated(&finished.game, &tags, last_comment);
         self.games.push(GameJson {

@@ -8,8 +8,8 @@ use super::{SAMPLES, encodings, sample};
 use crate::error::Error;
 use crate::game::{Rules, Turn};
 use crate::notation::{
-    Batch, Lines, Notation, Record, RuleChoice, read_move, read_position, read_records, read_turn, write_annotated,
-    write_fen_of_turn,
+    Batch, Lines, Notation, Record, RuleChoice, read_move, read_position, read_records, read_turn,
+    write_annotated, write_fen_of_turn,
 };
 
 const PIECES: &str = "{ } ( ) [ ] \" \\ ; : , . ... - -> x * / % # $ $4 ! ? \n \r \t \0 \u{1b} \u{a0} \u{feff} é × … 𝕏 “ \
@@ -73,7 +73,8 @@ fn positions() {
 #[test]
 fn batches() {
     fuzz(&BATCHES, |bytes| {
-        let outcomes: Vec<_> = Batch::new(bytes).map(|entry| Ok(entry?.read(Rules::TRILHA).map(check_turn)?)).collect();
+        let outcomes: Vec<_> =
+            Batch::new(bytes).map(|entry| Ok(entry?.read(Rules::TRILHA).map(check_turn)?)).collect();
         outcomes.into_iter().collect()
     });
 }
@@ -107,7 +108,8 @@ fn move_lists() {
     let histories = ["15, 8, 16, 17, 22, 12, 22", "[15, 8, 16, 17]"];
     for (seeds, notation) in [(&OPENINGS[..], Notation::Auto), (&histories, Notation::OpenSpiel)] {
         fuzz(seeds, |bytes| {
-            Ok(read_turn("start", &String::from_utf8_lossy(bytes), Rules::TRILHA, notation).map(check_turn)?)
+            Ok(read_turn("start", &String::from_utf8_lossy(bytes), Rules::TRILHA, notation)
+                .map(check_turn)?)
         });
     }
 }

@@ -65,7 +65,9 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
 
 /// The text as a keyboard in full-width mode types its punctuation.
 fn full_width(text: &str) -> String {
-    let widened = |character: char| char::from_u32(u32::from(character) + 0xfee0).filter(|_| character.is_ascii_punctuation());
+    let widened = |character: char| {
+        char::from_u32(u32::from(character) + 0xfee0).filter(|_| character.is_ascii_punctuation())
+    };
     text.chars().map(|character| widened(character).unwrap_or(character)).collect()
 }
 

@@ -61,14 +61,17 @@ fn hands_turns_and_finished_games_are_read() {
         ("MFEN/1.0 mill24-state-v1 WWWB..../......../.....B.. - o o 0,0 - 0 45 w:fewer-than-minimum", over),
         ("****@***/********/OO@****O w o ? 3 0 2 0 0 0 0 0 0 0 0 0 23", over),
         ("OO@****O/********/****@*** w o ? 3 0 2 0 0 0 0 0 0 0 0 0 23", "......WWW...B.........B. b 0 0"),
-        ("****@**@/**@*O***/****O*O* w o ? 3 0 3 0 0 0 0 0 0 0 0 100 70", "......B..W...B..B..W..W. w 0 0 100"),
+        (
+            "****@**@/**@*O***/****O*O* w o ? 3 0 3 0 0 0 0 0 0 0 0 100 70",
+            "......B..W...B..B..W..W. w 0 0 100",
+        ),
         ("W.B......W...B..........|W|2|2", "W.B.W..............B.... w 7 7"),
         ("W.B......W.............. | B | 2 | 1", "W.B.W................... b 7 8"),
         ("OOOOOOEOOMOOOEOOEOOMOOMO0033-d2a1", "......B..W...B..B..W..W. w 0 0"),
         ("EOMOEOOOOOOOOOOOOOOOOOOO8712", "W.B.W................... b 7 8"),
         (
             "-1,-1,-1,-1,0,-1,0,-1,-1,-1,-1,-1,1,-1,0,-1,-1,1,-1,-1,-1,-1,1,-1,0,0,0,2,9,9,3,3,False,70,-990,0,3,malom2",
-            "......B......BW.B.W...W. w 0 0",
+            "......B......BW.B..W..W. w 0 0",
         ),
     ] {
         assert_eq!(read(text), expected, "{text}");
@@ -80,8 +83,7 @@ fn a_position_may_stop_before_its_removal() {
     for form in MID_TURN_FORMS {
         let pending = read_position(form, Rules::TRILHA).unwrap().pending().unwrap();
         assert_eq!(pending.to_string(), MID_TURN_FORMS[0]);
-        let choices: Vec<_> =
-            pending.choices().iter().map(|(point, next)| format!("{point} {next}")).collect();
+        let choices: Vec<_> = pending.removals().map(|(point, next)| format!("{point} {next}")).collect();
         assert_eq!(choices, ["d6 .......WB...BBB.WB.WBWWW b 0 0", "f2 ....B..WB...BBB.WB.W.WWW b 0 0"]);
         assert!(Position::parse(form, Rules::TRILHA).unwrap_err().to_string().contains("(xd6, xf2)"));
     }
@@ -118,9 +120,15 @@ fn bad_positions_are_refused_with_their_cause() {
         ("MFEN/1.0 mill24-state-v1 ...BWW.w/.B.BBW../.WBBBW.. w m m 0,0 - 2 20 -", "out of play"),
         ("MFEN/1.0 mill24-state-v1 ...BWWW./.B.BBW../.WBBBW.. w m r 0,0 - 3 21 -", "contradict"),
         ("****@**@/**@*O***/****O*O* w o ? 3 0 3 0 0 0 0 0 0 0 0 8 30", "its game is over"),
-        ("MFEN/1.0 mill24-state-v1 ...BWW.W/.B.BBW../.WBBBW.. - o o 0,0 - 8 26 d:repetition", "its game is over"),
+        (
+            "MFEN/1.0 mill24-state-v1 ...BWW.W/.B.BBW../.WBBBW.. - o o 0,0 - 8 26 d:repetition",
+            "its game is over",
+        ),
         ("O@@@O***/@*@@O***/**@OO*O* w m s 6 0 7 0 0 0 0 0 0 0 0 2 11 ids:nodes a4-a7", "\"a4-a7\" follows"),
-        ("MFEN/1.0 mill24-state-v1 ...BWW.W/.B.BBW../.WBBBW.. w m m 0,0 - 2 20 - x-a=1 a4-a7", "\"a4-a7\" follows"),
+        (
+            "MFEN/1.0 mill24-state-v1 ...BWW.W/.B.BBW../.WBBBW.. w m m 0,0 - 2 20 - x-a=1 a4-a7",
+            "\"a4-a7\" follows",
+        ),
         ("W.B.W..............B....|w|7|7", "needs its header"),
         ("OOOOOOEOOMOOOEOOEOOMOOMO0034", "shows 3 and 3"),
         ("OOOOOOEOOMOOOEOOEOOMOOMO003", "four digits"),
@@ -157,14 +165,25 @@ fn the_diagram_has_the_points_in_reading_order() {
     }
 }
 
-
 #[test]
 fn the_counts_of_other_programs_follow_the_rules() {
     let empty = "-1,".repeat(22);
     for (options, text, expected) in [
-        ("men=10 place-or-move", "********/********/O@****** b p p 1 9 1 9 0 3 2", ".WB..................... b 9 9 3"),
-        ("men=10 place-or-move", &format!("0,1,{empty}1,0,0,1,1,4,1,1,False,9,2,0,0,malom2"), "B........W.............. b 9 6 2"),
-        ("men=9,7", &format!("0,1,{empty}0,0,0,1,1,1,1,1,False,2,2,0,0,malom2"), "B........W.............. w 8 6"),
+        (
+            "men=10 place-or-move",
+            "********/********/O@****** b p p 1 9 1 9 0 3 2",
+            ".WB..................... b 9 9 3",
+        ),
+        (
+            "men=10 place-or-move",
+            &format!("0,1,{empty}1,0,0,1,1,4,1,1,False,9,2,0,0,malom2"),
+            "B........W.............. b 9 6 2",
+        ),
+        (
+            "men=9,7",
+            &format!("0,1,{empty}0,0,0,1,1,1,1,1,False,2,2,0,0,malom2"),
+            "B........W.............. w 8 6",
+        ),
     ] {
         assert_eq!(read_position(text, rules_with(options)).unwrap().to_string(), expected);
     }

@@ -1,7 +1,7 @@
 //! Game records, in every notation and as people save them.
 
-use super::{SAMPLES, encodings, full_width, read_all, read_one, refusal, sample};
 use super::positions::MID_TURN_FORMS;
+use super::{SAMPLES, encodings, full_width, read_all, read_one, refusal, sample};
 use crate::game::Rules;
 use crate::notation::{Notation, RuleChoice, limits, read_move, read_records, read_turn};
 
@@ -50,7 +50,7 @@ fn the_sample_game_is_the_same_in_every_notation_and_encoding() {
         let saved = [
             text.to_uppercase(),
             text.to_lowercase(),
-            full_width(&text),
+            format!("  {}", full_width(&text)),
             text.replace('\n', "\r\n\r\n"),
             text.replace('\n', "\r"),
             text.replace('-', "–").replace('x', "×").replace(' ', "\u{a0}"),
@@ -79,22 +79,37 @@ fn slides_are_read_in_every_notation() {
         assert_eq!(read_move(text).unwrap().to_string(), "a4-a1xf2", "{text}");
     }
     let played = |text| read_turn("W.B...B...W......W..BB.W w 0 0", text, Rules::TRILHA, Notation::Auto);
-    for text in ["1. 1-10 3-2 2. 10-1 1-0", "a7ーa4 g7d7 MOVE;A4;A7", "Move 0 -> 9 Move point 2 -> point 1 a4-a7"] {
+    for text in
+        ["1. 1-10 3-2 2. 10-1 1-0", "a7ーa4 g7d7 MOVE;A4;A7", "Move 0 -> 9 Move point 2 -> point 1 a4-a7"]
+    {
         assert_eq!(played(text).unwrap().to_string(), "WB....B...W......W..BB.W b 0 0 3", "{text}");
     }
     assert!(played(" ").is_ok());
-    for text in ["hello", "a7-d7 d4", "10", "1. a7-d7 g7-g4 1. a7-d7", "a7-d7\nand so on", "[Variant \"Dooz\"] a7-d7", "MOVE;A7"] {
+    for text in [
+        "hello",
+        "a7-d7 d4",
+        "10",
+        "1. a7-d7 g7-g4 1. a7-d7",
+        "a7-d7\nand so on",
+        "[Variant \"Dooz\"] a7-d7",
+        "MOVE;A7",
+    ] {
         assert!(played(text).is_err() && read_move(text).is_err(), "{text}");
     }
 }
 
 #[test]
 fn researchers_and_bot_authors_write_the_same_game() {
-    let expected = read_one("b4 f4 d6 d2 b6 g4 f6xd2 e4xb4 d2 b4 d3 d1 c3 e3 e5 c4 a4 g7 e5-d5 d1-g1xd3").game;
-    assert_eq!(read_one("b4 f4 d6 d2 b6 g4 f6d2 e4b4 d2 b4 d3 d1 c3 e3 e5 c4 a4 g7 e5d5 d1g1d3").game, expected);
+    let expected =
+        read_one("b4 f4 d6 d2 b6 g4 f6xd2 e4xb4 d2 b4 d3 d1 c3 e3 e5 c4 a4 g7 e5-d5 d1-g1xd3").game;
+    assert_eq!(
+        read_one("b4 f4 d6 d2 b6 g4 f6d2 e4b4 d2 b4 d3 d1 c3 e3 e5 c4 a4 g7 e5d5 d1g1d3").game,
+        expected
+    );
 
     let history = "10, 13, 4, 19, 3, 14, 5, 19, 12, 10, 19, 10, 16, 22, 15, 17, 8, 11, 9, 2, 223, 575, 16";
-    let read = |text: &str| read_records(text.as_bytes(), &RuleChoice::by_tag(Rules::TRILHA), Notation::OpenSpiel);
+    let read =
+        |text: &str| read_records(text.as_bytes(), &RuleChoice::by_tag(Rules::TRILHA), Notation::OpenSpiel);
     for (text, games) in [
         (history.to_owned(), 1),
         (history.replace(", ", "\n"), 1),
@@ -102,7 +117,8 @@ fn researchers_and_bot_authors_write_the_same_game() {
         (format!("{history}\n{history}"), 2),
         (format!("[[{history}], [{history}]]"), 2),
     ] {
-        let records: Vec<_> = read(&text).unwrap().into_iter().map(|record| record.expect(&text).game).collect();
+        let records: Vec<_> =
+            read(&text).unwrap().into_iter().map(|record| record.expect(&text).game).collect();
         assert_eq!(records, vec![expected.clone(); games], "{text}");
     }
     for text in ["10, 600", "1. 16 9", "10 22-10"] {
@@ -128,7 +144,8 @@ fn a_game_after_a_pages_footer_is_read() {
         (&page, 45),
     ] {
         for text in [format!("{page}1 2 3\nHelp\n{next}"), format!("{}{next}", page.trim_end())] {
-            let lengths: Vec<_> = read_all(text.as_bytes()).unwrap().iter().map(|record| record.game.moves().len()).collect();
+            let lengths: Vec<_> =
+                read_all(text.as_bytes()).unwrap().iter().map(|record| record.game.moves().len()).collect();
             assert_eq!(lengths, [45, plies], "{next}");
         }
     }

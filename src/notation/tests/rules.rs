@@ -16,8 +16,12 @@ fn rules_as_played(record: &Record) -> Rules {
 }
 
 fn read_with_flags(text: &str, flags: &str) -> Record {
-    let changes = RuleChanges::between(rules_with("men=3 limit=2"), rules_with(&format!("men=3 limit=2 {flags}")));
-    read_records(text.as_bytes(), &RuleChoice::new(None, &changes), Notation::Auto).unwrap().remove(0).unwrap()
+    let changes =
+        RuleChanges::between(rules_with("men=3 limit=2"), rules_with(&format!("men=3 limit=2 {flags}")));
+    read_records(text.as_bytes(), &RuleChoice::new(None, &changes), Notation::Auto)
+        .unwrap()
+        .remove(0)
+        .unwrap()
 }
 
 #[test]
@@ -37,7 +41,11 @@ fn a_record_gives_its_rules_and_its_site_gives_the_draw_rules() {
         ("NMoveRule=200", "", "limit=200 endgame-limit=100"),
         ("setoption name Hash value 16\nsetoption name May Fly value OFF", "flying=false", "limit=100"),
         ("\"flyPieceCount\": 4,\nPiece Count: 11", "fly-at=4 men=11", "limit=100"),
-        ("StalemateAction = 4, MayRemoveFromMillsAlways = yes", "blocked=draw unprotected-mills", "limit=100"),
+        (
+            "StalemateAction = 4, MayRemoveFromMillsAlways = yes",
+            "blocked=draw unprotected-mills",
+            "limit=100",
+        ),
         ("PiecesCount = 12\nIsWhiteLoseButNotDrawWhenBoardFull = false", "men=12", "limit=100"),
         ("ＭａｙＦｌｙ＝ｆａｌｓｅ", "flying=false", "limit=100"),
         ("r1 s30 t00", "", "limit=30"),
@@ -81,7 +89,8 @@ fn settings_hold_for_every_game_of_a_report() {
     let command = "position fen ****@**@/**@*O***/****O*O* w m s 3 0 3 0 0 0 0 30 moves (3,7)->(3,8)";
     let text = format!("MayFly = false\n{command}\n1. d6 f4\n{command}\n[Event \"Another\"]\n1. d6");
     let records = read_all(text.as_bytes()).unwrap();
-    let read: Vec<_> = records.iter().map(|record| (record.game.moves().len(), rules_of(record).flying())).collect();
+    let read: Vec<_> =
+        records.iter().map(|record| (record.game.moves().len(), rules_of(record).flying())).collect();
     assert_eq!(read, [(1, false), (2, false), (1, false), (1, true)]);
     assert!(!rules_of(&read_one("1. d6 f4\nMayFly = false")).flying());
 
@@ -97,17 +106,28 @@ fn a_puzzle_has_its_own_settings() {
             "initialPosition": "****@**@/**@*O***/****O*O* w m p 3 0 3 0 0 0 0 0 0 0 0 0 1"}}"#
         )
     };
-    let settings = r#""ruleVariantId": "standard_9mm", "ruleSettingsJson": "{\"mayFly\": false, \"nMoveRule\": 40,
+    let settings =
+        r#""ruleVariantId": "standard_9mm", "ruleSettingsJson": "{\"mayFly\": false, \"nMoveRule\": 40,
         \"stalemateAction\": \"endWithStalemateDraw\", \"isLoseButNotChangeSideWhenNoWay\": true}","#
-        .replace('\n', "");
+            .replace('\n', "");
     for (text, expected) in [
         (format!(r#"{{"puzzles": [{}]}}"#, puzzle(&settings)), "flying=false limit=40 blocked=draw"),
         (format!(r#"{{"version": "1.0", "puzzle": {}}}"#, puzzle("")), "limit=100"),
         (puzzle(r#""ruleVariantId": "custom_11p_diag","#), "men=11 diagonals limit=100"),
-        (format!(r#"{{"metadata": {{"ruleVariantId": "custom_10p_nodiag"}}, "puzzles": [{}]}}"#, puzzle("")), "men=10 limit=100"),
+        (
+            format!(
+                r#"{{"metadata": {{"ruleVariantId": "custom_10p_nodiag"}}, "puzzles": [{}]}}"#,
+                puzzle("")
+            ),
+            "men=10 limit=100",
+        ),
     ] {
         let record = read_one(&text);
-        assert_eq!((rules_as_played(&record), record.game.moves().len()), (rules_with(expected), 1), "{text}");
+        assert_eq!(
+            (rules_as_played(&record), record.game.moves().len()),
+            (rules_with(expected), 1),
+            "{text}"
+        );
     }
     assert_eq!(read_all(puzzle("").repeat(2).as_bytes()).unwrap().len(), 2);
 }
@@ -134,7 +154,12 @@ fn rules_that_we_lack_are_named() {
 fn the_plies_before_a_move_of_other_rules_are_kept() {
     let blocked = "c5 g7 c4 d5 e4 e5 d3 a4 e3 b4 b2 f4 f2 c3 a1 d2 d1 g1";
     for (text, plies, rule, rest) in [
-        ("1. 2 5 2. 3 14 3. 10 20 4. 22 11 5. 1x5x14 17 1-0", 8, "two removals for two mills", "{a7 xd6 xf4 d3}"),
+        (
+            "1. 2 5 2. 3 14 3. 10 20 4. 22 11 5. 1x5x14 17 1-0",
+            8,
+            "two removals for two mills",
+            "{a7 xd6 xf4 d3}",
+        ),
         ("WW................BBB... w 6 6\ng7 a1", 0, "all pieces are in mills", "{g7 a1}"),
         (&format!("{blocked} p g1-g4"), 18, "passing", "{p g1-g4}"),
         (&format!("{blocked} xg1"), 18, "blocked", "{xg1}"),
@@ -142,7 +167,11 @@ fn the_plies_before_a_move_of_other_rules_are_kept() {
         ("enableCustodianCapture = true\na7 d7 g7 xd7", 2, "enclosing", "{g7 xd7}"),
     ] {
         let record = read_one(text);
-        assert_eq!((record.game.moves().len(), record.notes[&plies].ends_with(rest)), (plies, true), "{record:?}");
+        assert_eq!(
+            (record.game.moves().len(), record.notes[&plies].ends_with(rest)),
+            (plies, true),
+            "{record:?}"
+        );
         let warning = record.warnings().pop().unwrap();
         assert!(warning.contains(rule) && warning.contains(&format!("ply {} needs", plies + 1)), "{warning}");
     }
