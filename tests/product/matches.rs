@@ -51,6 +51,21 @@ fn our_engine_is_told_the_rules_and_makes_no_mistake() {
     assert_eq!((&reply["players"][0]["losses"], &reply["players"][0]["accuracy"]), (&0.into(), &1.0.into()));
 }
 
+#[test]
+fn rules_that_sanmill_cannot_name_reach_our_engine() {
+    let engine = format!("'{}' engine", env!("CARGO_BIN_EXE_trilha"));
+    for flags in ["--rules lasker --men 3", "--men 4,3 --fly-at 4 --endgame-limit 10"] {
+        let mut command =
+            trilha(&solved(flags), &["match", &engine, "1", "--games", "4", "--seed", "1", "--json"]);
+        let reply = json(command.args(["--margin", "60000"]).args(flags.split(' ')));
+        assert!(
+            reply["games"].as_array().unwrap().iter().all(|game| game["termination"] == "normal"),
+            "{reply}"
+        );
+        assert_eq!(reply["players"][0]["accuracy"], 1.0, "{reply}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn an_engine_that_misbehaves_loses_that_game_and_the_match_goes_on() {

@@ -8,7 +8,7 @@ mod standings;
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -113,7 +113,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     Ok(write!(io::stdout(), "{}", if options.json { standings.json() } else { standings.text() })?)
 }
 
-fn open_to_append(path: &std::path::Path) -> crate::Result<File> {
+fn open_to_append(path: &Path) -> crate::Result<File> {
     let opened = File::options().append(true).create(true).open(path);
     opened.map_err(|cause| Error::Invalid(format!("cannot write {path:?}: {cause}")))
 }

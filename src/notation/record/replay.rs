@@ -36,7 +36,7 @@ pub fn choose_rules(script: &mut Script, choice: &RuleChoice) -> Result<Chosen, 
     let line = line.or(variant_tag.map(|tag| tag.line)).unwrap_or(1);
 
     let settings = settings.map(|settings| settings.item.clone()).unwrap_or_default();
-    let stated = Stated { whole, variant, settings, site: script.site() };
+    let stated = Stated { whole, variant, settings, site: script.site };
     let chosen = choice.choose(&stated).map_err(|cause| Problem::from(cause).at(line))?;
     if !chosen.overridden.is_empty() {
         warnings.push(Concern::RulesOverridden { differences: chosen.overridden.clone() }.at(line));

@@ -50,7 +50,8 @@ pub struct Script {
     /// The turns begun, also after a fault.
     pub turns: usize,
     pub has_named_points: bool,
-    pub has_playok_points: bool,
+    /// Where the game was played, by its tags or its numbers.
+    pub site: Option<Site>,
     /// The ply that the last move number named, less the turns before it. It stays the same for as
     /// long as the numbers are in step.
     numbering: Option<isize>,
@@ -61,17 +62,6 @@ impl Script {
     pub fn tag(&self, name: &str) -> Option<OnLine<&str>> {
         let found = self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name));
         found.map(|tag| OnLine { line: tag.line, item: tag.value.trim() })
-    }
-
-    /// Where the game was played, by its tags or its numbers.
-    pub fn site(&self) -> Option<Site> {
-        let mentions =
-            |tag: &str, site: &str| self.tag(tag).is_some_and(|tag| name_key(tag.item).contains(site));
-        if self.has_playok_points || mentions("Site", "playok") {
-            Some(Site::PlayOk)
-        } else {
-            (mentions("Site", "sanmill") || mentions("Event", "sanmill")).then_some(Site::Sanmill)
-        }
     }
 
     pub fn has_begun(&self) -> bool {
@@ -100,6 +90,7 @@ impl Script {
         if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
             self.start = Some(OnLine { line, item: value.clone() });
         }
+        self.site = site_in_tag(&name, &value).or(self.site);
         self.tags.push(Tag { line, name, value });
     }
 
@@ -132,7 +123,7 @@ impl Script {
                 self.fail(line, Problem::NotAnOpenspielAction { text: format!("{number}.") });
             }
             Word::Numbered(written) if !is_openspiel && self.numbers_are_playoks() => {
-                self.has_playok_points = true;
+                self.site = Some(Site::PlayOk);
                 self.add_action(line, written);
             }
             Word::Numbered(_) => self.fail(line, Problem::BareNumbers),
@@ -189,7 +180,7 @@ impl Script {
     /// A bare number is PlayOK's placement, or a move number without its dot.
     fn add_number(&mut self, line: usize, number: usize) {
         if self.numbers_are_playoks() {
-            self.has_playok_points = true;
+            self.site = Some(Site::PlayOk);
             return match playok_point(number) {
                 Some(to) => self.add_action(line, Written::step(None, to)),
                 None => self.fail(line, Problem::NotAPlayokPoint { number }),
@@ -212,7 +203,15 @@ impl Script {
     }
 
     fn numbers_are_playoks(&self) -> bool {
-        !self.has_named_points && (self.has_move_numbers || self.site() == Some(Site::PlayOk))
+        !self.has_named_points && (self.has_move_numbers || self.site == Some(Site::PlayOk))
+    }
+}
+
+fn site_in_tag(name: &str, value: &str) -> Option<Site> {
+    match name.to_ascii_lowercase().as_str() {
+        "site" if name_key(value).contains("playok") => Some(Site::PlayOk),
+        "site" | "event" if name_key(value).contains("sanmill") => Some(Site::Sanmill),
+        _ => None,
     }
 }
 
