@@ -23,7 +23,7 @@ pub fn is_export(path: &Path, watcher: &dyn Watcher) -> bool {
         return true;
     }
     #[cfg(feature = "parquet")]
-    if passes(&|file| parquet::is_export(&file)) {
+    if passes(&|file| Ok(parquet::is_export(&file))) {
         return true;
     }
     passes(&|file| text::is_export(BufReader::new(Watched { file, watcher })))

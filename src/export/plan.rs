@@ -124,8 +124,8 @@ impl<'a> Export<'a> {
             #[cfg(feature = "parquet")]
             Format::Parquet => {
                 let columns = self.request.columns;
-                let metadata = self.metadata();
-                write_rows(ParquetWriter::create(path, columns, &metadata)?, self.source(), columns, watcher)
+                let writer = ParquetWriter::create(path, columns, &self.metadata())?;
+                write_rows(writer, self.source(), columns, watcher)
             }
             // The plan has refused a format that is not built, so this is one of the two of text.
             _ => self.write_text(&mut File::create(path).map_err(Error::at(path))?, path, watcher),

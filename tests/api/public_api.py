@@ -186,6 +186,7 @@ class Crate:
     def path(self, path: Json) -> str:
         """By its crate and its name alone, since it may move between private modules."""
         known = self.docs["paths"].get(str(path["id"]))
+        name: str
         if known is None:
             name = HIDDEN + path["path"].split("::")[-1]
         elif known["crate_id"] == 0:

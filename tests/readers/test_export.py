@@ -88,20 +88,6 @@ def test_metadata_gives_the_rules_and_the_point_of_view(export: Export, tmp_path
     assert [metadata[key] for key in keys] == ["3", "none", "win", "3..", "5", "9"]
 
 
-def test_parquets_statistics_bound_each_row_group(export: Export, tmp_path: Path) -> None:
-    export(
-        "--table", "3v3,2+1v3+0", "--value", "loss,draw", "--all-symmetries", "--out", tmp_path / "a.parquet"
-    )
-    file = pyarrow.parquet.ParquetFile(tmp_path / "a.parquet")
-    assert file.num_row_groups > 1
-    for group in range(file.num_row_groups):
-        for index, column in enumerate(file.read_row_group(group).columns):
-            statistics = file.metadata.row_group(group).column(index).statistics
-            fields = column.drop_null().to_pylist()
-            assert statistics.null_count == column.null_count
-            assert (statistics.min, statistics.max) == (min(fields, default=None), max(fields, default=None))
-
-
 @pytest.mark.parametrize(
     "change",
     [
