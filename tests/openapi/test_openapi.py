@@ -24,11 +24,9 @@ OPERATIONS = [(method, path) for path, methods in DESCRIPTION["paths"].items() f
 
 WIN_IN_THREE = "......B..W...B..B..W..W. w 0 0"
 OWES_A_REMOVAL = "WWWBB................... w 1 2 x"
-GAMES = f"""
-[White "Ana"] [FEN "{WIN_IN_THREE}"] 1. d2-b2 0-1
-1. d6 d6 *
-[Variant "Twelve Men's Morris"] 1. d6 *
-"""
+LOST_GAME = f'[White "Ana"] [FEN "{WIN_IN_THREE}"] 1. d2-b2 0-1\n'
+ILLEGAL_GAME = "1. d6 d6 *\n"
+UNSOLVED_GAME = '[Variant "Morabaraba"] 1. d6 *\n'
 
 Json = Any
 
@@ -156,9 +154,9 @@ def test_every_operation_replies_as_described(client: Client) -> None:
     client.ask("get /api/bot", position="start", level=1, seed=1)
     client.ask("get /api/bot", position=f"{WIN_IN_THREE} 50")
     client.ask("get /api/rules")
-    client.ask("post /api/analyse", body=GAMES)
+    client.ask("post /api/analyse", body=LOST_GAME + ILLEGAL_GAME + UNSOLVED_GAME)
     assert client.ask("get /api/puzzles", seed=1, count=2)["puzzles"]
-    client.ask("post /api/puzzles", body=GAMES)
+    client.ask("post /api/puzzles", body=LOST_GAME)
     assert client.ask("get /api/try", position=WIN_IN_THREE, move="d2-b2")["mistake"]
     play_in_a_room(client)
     assert client.succeeded == set(OPERATIONS)

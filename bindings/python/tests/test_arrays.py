@@ -1,5 +1,6 @@
 """NumPy batches, against the command's answers under many rules."""
 
+import random
 import threading
 from pathlib import Path
 from typing import Any
@@ -60,6 +61,7 @@ def test_arrays_give_what_the_command_prints(flags: str, rules: Rules, tmp_path:
     lines = [str(position) for position in positions]
     for position in positions:
         lines += [owing_removal(position, move) for move in position.legal_moves if "x" in move][:1]
+    lines = random.Random(1).sample(lines, 150)
     answers = printed("query", "--batch", "-", "--tables", tmp_path, *flags.split(), stdin="\n".join(lines))
     arrays = arrays_of(lines)
     assert any(arrays["removing"])

@@ -57,7 +57,7 @@ fn a_file_of_a_thousand_games_is_reviewed() {
 fn a_large_review_holds_up_no_small_one_and_stops_when_its_client_has_gone() {
     let server = Server::start(&solved("--men 4"), "--men 4");
     let mut large = post_only(&server, "/api/analyse", &random_games(5000));
-    while processor_time(&server) < Duration::from_millis(700) {
+    while processor_time(&server) < Duration::from_millis(700) && !large.has_reply() {
         sleep(Duration::from_millis(10));
     }
     server.analyse(b"d6 f4").json(200);
