@@ -9,7 +9,7 @@ import { BEFORE_A_MILL, PHONE, at, open, phone, serveSolved } from "./support.js
 
 const { url } = await serveSolved("--men 4");
 
-const MISTAKES = "a7 a1 d7 d1 b6 f6 c5 e5 b6-d6 f6-f4 d6-b6 f4-f6";
+const MISTAKES = "a7 a1 d7 d1 b6 f6 b6-c5 f6-e5";
 
 /**
  * @param {User} user
@@ -60,8 +60,15 @@ async function assertTargetsFit({ page }) {
  * @param {string} hash
  */
 async function visit(user, hash) {
-  await user.page.goto(url + hash);
-  await user.reload();
+  await user.page.evaluate(
+    (wanted) =>
+      new Promise((resolve) => {
+        addEventListener("hashchange", () => resolve(null), { once: true });
+        location.hash = wanted;
+      }),
+    hash,
+  );
+  await user.settled();
 }
 
 test("a finger drags a piece, and the page stays still", async (t) => {
@@ -102,7 +109,7 @@ for (const [width, height, locale] of /** @type {const} */ ([
     await assertInView(user, ["#board", "#prompt", "#notice"]);
     await assertTargetsFit(user);
 
-    await visit(user, at("review", { moves: MISTAKES }));
+    await visit(user, at("review", { men: "3", moves: MISTAKES }));
     await user.page.locator("#mistakes button").last().tap();
     await user.settled();
     await assertInView(user, ["#board", "#prompt"]);

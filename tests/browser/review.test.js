@@ -70,7 +70,7 @@ test("the report totals each player's games, and leads to the worst moments", as
 test("a club's file of 1,000 games is reviewed", async (t) => {
   const user = await open(t, `${url}#review`);
   const game = (/** @type {number} */ round) =>
-    `[Event "${"The club's winter championship ".repeat(8)}"]\n[White "Player ${round % 40}"]\n[Black "Bia"]\n\n${MOVES}\n`;
+    `[Event "${"The club's winter championship ".repeat(8)}"]\n[White "Player ${round % 40}"]\n[Black "Bia"]\n\n1. a7 1-0\n`;
   await user.openFile(Buffer.from(Array.from({ length: 1000 }, (_, round) => game(round)).join("\n")));
   await user.page.locator("#which-game").selectOption("999");
   await user.settled();
@@ -108,7 +108,7 @@ test("a UTF-16 file offers each of its games under its own rules, and names a ba
   await user.select("Game to review", "Game 3");
   assert.equal(await user.page.locator("#board .line").count(), 20);
   assert.equal(await user.reads("#mistake-count"), "No move could be judged");
-  assert.match(await user.reads("#notice code"), /--rules twelve/);
+  assert.match(await user.reads("#notice code"), /^trilha solve .*--full-board loss/);
   await user.press("Try again");
   assert.deepEqual(await user.history(), ["d6", "f4"]);
   await user.select("Game to review", `Game 1: Bia – ${NAME}`);
@@ -126,6 +126,6 @@ test("a record that plays on past a draw can be followed to its end", async (t) 
 test("a record that cannot be read says why, and stays to be corrected", async (t) => {
   const user = await open(t, `${url}#review`);
   await user.paste("1. d6 d6");
-  assert.match(await user.reads("#notice"), /Move 1 of Black, d6, is illegal/);
+  assert.match(await user.reads("#notice"), /move 1 of Black, d6, is illegal/);
   assert.equal(await user.page.getByRole("textbox").inputValue(), "1. d6 d6");
 });

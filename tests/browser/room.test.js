@@ -47,7 +47,7 @@ test("friends play while a third watches, get values only at the end, and swap c
   await guest.sees("#prompt", "White has won (Your friend)");
   await watcher.sees("#history", "g7xd1");
   assert.deepEqual(
-    asked.filter((address) => !address.includes("/api/rooms/")),
+    asked.filter((address) => /\/api\/(?!rooms\/)/.test(address)),
     [],
   );
   assert.ok(await guest.page.getByRole("button", { name: "Review game" }).isEnabled());

@@ -45,9 +45,17 @@ function findChromium() {
   return process.env.CHROMIUM ?? onPath ?? assert.fail("Chromium is neither on PATH nor in $CHROMIUM");
 }
 
+const NEEDLESS_FEATURES = [
+  // Chromium would load two pages of its own for the address bar of every test's window.
+  "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI",
+  // The list replaces Playwright's. These of its entries keep Chromium off the network, and input prompt.
+  "AimEnabled,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints",
+  "PreconnectToSearch,PaintHolding",
+];
+
 export const browser = await chromium.launch({
   executablePath: findChromium(),
-  args: ["--disable-gpu", "--disable-quic"],
+  args: ["--disable-gpu", "--disable-quic", `--disable-features=${NEEDLESS_FEATURES.join(",")}`],
 });
 after(() => browser.close());
 

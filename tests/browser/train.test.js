@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, at, open, serve, serveSolved } from "./support.js";
+import { PHONE, open, serve, serveSolved } from "./support.js";
 
 /** @import { Puzzle, Ranking } from "../../src/server/page/server/replies.js" */
 
@@ -15,27 +15,42 @@ async function api(route, parameters) {
   return (await fetch(`${url}api/${route}?${new URLSearchParams(parameters)}`)).json();
 }
 
-/** A puzzle with several moves to find, and a move that loses instead. */
+const WIN_IN_THREE = "......B..W...B..B..W..W. w 0 0";
+
+/**
+ * Games of four men have only puzzles of one move, so this one follows best play to the end.
+ * @returns {Promise<Puzzle>}
+ */
 async function longPuzzle() {
-  for (let seed = 1; ; seed++) {
-    const wishes = { seed: `${seed}`, theme: "double-threat" };
-    /** @type {Puzzle} */
-    const puzzle = (await api("puzzles", { ...wishes, count: "1" })).puzzles[0];
-    /** @type {Ranking} */
-    const { moves } = await api("query", { position: puzzle.position });
-    const blunder = moves.find(({ value }) => value === "loss");
-    if (blunder && puzzle.solution.length >= 3) return { wishes, puzzle, blunder: blunder.move };
-    assert.ok(seed < 200, "no such puzzle");
+  /** @type {string[]} */
+  const solution = [];
+  while (solution.length < 3) {
+    solution.push((await api("query", { position: WIN_IN_THREE, moves: solution.join(" ") })).best);
   }
+  return {
+    rule_set: (await api("game", { position: WIN_IN_THREE })).rules,
+    position: WIN_IN_THREE,
+    goal: "win",
+    solution,
+    accepted: [[solution[0]], [solution[2]]],
+    difficulty: 2,
+    themes: ["double-threat"],
+    shows: "game-won",
+  };
 }
 
 test("a wrong try is refuted, the solution is accepted, and the progress is kept", async (t) => {
-  const { wishes, puzzle, blunder } = await longPuzzle();
-  const user = await open(t, url + at("train", wishes), PHONE);
-  assert.match(await user.reads("#prompt"), /to play and (win|hold the draw)$/);
+  const puzzle = await longPuzzle();
+  /** @type {Ranking} */
+  const { moves } = await api("query", { position: puzzle.position });
+  const blunder = moves.find(({ value }) => value === "loss")?.move ?? assert.fail("no move loses");
+  const user = await open(t, url, PHONE);
+  await user.page.route(/api\/puzzles/, (route) => route.fulfill({ json: { puzzles: [puzzle] } }));
+  await user.press("Train");
+  assert.equal(await user.reads("#prompt"), "White to play and win");
   assert.deepEqual(await user.values(), {});
   await user.play(blunder);
-  assert.match(await user.reads("#prompt"), new RegExp(`^Not ${blunder}: it (turns a win|loses a drawn)`));
+  assert.match(await user.reads("#prompt"), new RegExp(`^Not ${blunder}: it turns a win into a loss`));
   await user.page.locator("#refutation button").first().tap();
   await user.settled();
   assert.equal((await user.history()).length, 2);
@@ -55,10 +70,10 @@ test("a wrong try is refuted, the solution is accepted, and the progress is kept
 test("the menus choose the difficulty and the theme, and a revealed answer is not counted as solved", async (t) => {
   const user = await open(t, `${url}#train?seed=1`);
   await user.select("Difficulty", "1");
-  await user.select("Theme", "Placing");
+  await user.select("Theme", "Mill");
   await user.press("Show the answer");
   assert.match(await user.reads("#prompt"), /^The answer: \w\d/);
-  assert.match(await user.reads("#puzzle-facts"), /^Difficulty 1 of 5.* Placing/);
+  assert.match(await user.reads("#puzzle-facts"), /^Difficulty 1 of 5.* Mill/);
   assert.deepEqual(await user.page.locator("#progress tr").first().locator("td").allTextContents(), [
     "1",
     "0",
@@ -67,11 +82,8 @@ test("the menus choose the difficulty and the theme, and a revealed answer is no
 });
 
 test("the games under review give puzzles of their own", async (t) => {
-  const { puzzle } = await longPuzzle();
   const user = await open(t, `${url}#review`);
-  await user.paste(
-    [.../** @type {Puzzle & { moves: string[] }} */ (puzzle).moves, ...puzzle.solution].join(" "),
-  );
+  await user.paste("f6 b4 d2 d6 d7 d1 d5 b2 f6-f4 d6-b6xd7 d2-d3 b2-d2 d5-d7 d2-b2xd7");
   await user.press("Train on these games");
   assert.match(await user.reads("#puzzle-source"), /^Puzzle 1 of \d+ from your games$/);
   await user.select("Theme", "Blocking in");
