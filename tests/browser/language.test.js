@@ -25,7 +25,7 @@ test("refusals and warnings are in Portuguese too", async (t) => {
   await user.press("Montar posição");
   await user.page.locator("#position-text").fill("WWB w 0 0");
   await user.type("Enter");
-  assert.match(await user.reads("#notice"), /O tabuleiro tem 3 casas em vez de 24/);
+  assert.match(await user.reads("#notice"), /“WWB w 0 0” não é uma posição/);
 
   await user.press("Analisar");
   await user.paste("1. d6 {");

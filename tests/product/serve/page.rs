@@ -74,9 +74,9 @@ fn a_review_returns_what_the_command_prints_and_the_rules_of_each_game() {
     let printed = support::json(trilha(&tables, &["analyse", "--report", "--json"]).arg(file.path()));
 
     let mut served = Server::start(&tables, "").analyse(record.as_bytes()).json(200);
-    for (game, preset) in served["games"].as_array_mut().unwrap().iter_mut().zip(["trilha", "twelve"]) {
+    for (game, men) in served["games"].as_array_mut().unwrap().iter_mut().zip([9, 12]) {
         let game = game.as_object_mut().unwrap();
-        assert_eq!(game.remove("rule_set").unwrap()["preset"], preset);
+        assert_eq!(game.remove("rule_set").unwrap()["men"], men);
         assert!(game.remove("missing_command").unwrap().as_str().unwrap().starts_with("trilha solve"));
     }
     assert_eq!(served, printed);
