@@ -92,7 +92,8 @@ const MOVES = {
 const REVIEWS = {
   "played-past-draw": (p, context) =>
     `o registro continua depois do empate, que veio com a ${jogada(p.ply, context)}: ${FIM[p.rule]}`,
-  "search-too-long": (p) => `a busca levou mais de ${p.seconds} segundos; escolha outra dificuldade ou outro tema`,
+  "search-too-long": (p) =>
+    `a busca levou mais de ${p.seconds} segundos; escolha outra dificuldade ou outro tema`,
   "missing-tables": (p) => `faltam tabelas para avaliar algumas jogadas; “${p.command}” resolve mais`,
   "search-gave-up": (p, context) =>
     `a partir da ${jogada(p.ply, context)}, ${p.plies} das avaliações podem ignorar um empate por repetição`,
