@@ -14,7 +14,7 @@ test("friends play to the end by touch with no tables, and then swap colours", a
   const user = await open(t, `${bare.url}#play`, PHONE);
   await user.select("Opponent", "A friend here");
   await user.play("a7 a1 d7 d1");
-  assert.equal(await user.reads("#seat-white"), "Player 1 White · 1 in hand");
+  assert.equal(await user.reads("#seat-white"), "Player 1 1 in hand");
   await user.play("g7xd1");
   assert.equal(await user.reads("#prompt"), "White has won (Player 1). Black has only two pieces left.");
   await user.audit();
@@ -25,7 +25,7 @@ test("friends play to the end by touch with no tables, and then swap colours", a
   await user.press("Save as PGN");
   assert.match(readFileSync(await (await download).path(), "utf8"), /3\. g7xd1\s+1-0/);
   await user.press("New game");
-  assert.equal(await user.reads("#seat-white"), "Player 2 White · 3 in hand");
+  assert.equal(await user.reads("#seat-white"), "Player 2 3 in hand");
 });
 
 test("repetitions are counted, and the third names its moves", async (t) => {

@@ -1,6 +1,6 @@
 // Taking a game out of the page: as a file, or as a link.
 
-import { t } from "../words/text.js";
+import { labelOf, t } from "../words/text.js";
 import { find, html, offer } from "./dom.js";
 
 /** @param {string | null | false} pgn nothing if there is no game to save */
@@ -25,7 +25,7 @@ export function offerToCopy(id, link) {
     try {
       await navigator.clipboard.writeText(link);
       element.textContent = t.copied;
-      setTimeout(() => (element.textContent = t.labels.copyLink), 1500);
+      setTimeout(() => (element.textContent = labelOf(element.dataset.text)), 1500);
     } catch {
       // Browsers keep the clipboard from pages that are served over plain HTTP by another machine.
       prompt(t.labels.copyLink, link);

@@ -79,7 +79,7 @@ async function show({ room: id = "-", invitation }) {
   offerActions(room, isOver);
   offer("undo-step", step !== undefined && (() => amend({ step: undefined })));
   offerValues(room, isOver);
-  offerToCopy("copy-link", linkTo({ mode: "room", rules: {}, state: { room: id } }));
+  offerToCopy("copy-for-watchers", linkTo({ mode: "room", rules: {}, state: { room: id } }));
   offerToSave(game.history.length > 0 && game.pgn);
   follow(room).catch(ignoreReplaced);
 }

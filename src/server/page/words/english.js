@@ -75,6 +75,7 @@ export const english = {
     resign: "Resign",
     rematch: "Rematch",
     reviewPrevious: "Review the previous game",
+    copyForWatchers: "Copy a link for watchers",
     leaveRoom: "Leave the room",
     puzzle: "Puzzle",
     retryPuzzle: "Try another move",

@@ -71,6 +71,7 @@ export const portuguese = {
     resign: "Desistir",
     rematch: "Revanche",
     reviewPrevious: "Analisar a partida anterior",
+    copyForWatchers: "Copiar link para assistir",
     leaveRoom: "Sair da sala",
     puzzle: "Problema",
     retryPuzzle: "Tentar outra jogada",

@@ -25,16 +25,21 @@ export function showLanguage() {
   const wanted = [recall("language", ""), ...navigator.languages];
   t = wanted.map((tag) => LANGUAGES[tag.slice(0, 2).toLowerCase()]).find(Boolean) ?? english;
   document.documentElement.lang = t.tag;
-  /** @type {Record<string, string>} */
-  const labels = t.labels;
   for (const element of document.querySelectorAll("[data-text]")) {
-    element.textContent = labels[element.getAttribute("data-text") ?? ""];
+    element.textContent = labelOf(element.getAttribute("data-text"));
   }
   for (const attribute of ["aria-label", "title", "placeholder"]) {
     for (const element of document.querySelectorAll(`[data-${attribute}]`)) {
-      element.setAttribute(attribute, labels[element.getAttribute(`data-${attribute}`) ?? ""]);
+      element.setAttribute(attribute, labelOf(element.getAttribute(`data-${attribute}`)));
     }
   }
+}
+
+/** @param {string | null | undefined} name as index.html gives it */
+export function labelOf(name) {
+  /** @type {Record<string, string>} */
+  const labels = t.labels;
+  return labels[name ?? ""];
 }
 
 /** @param {Rules} rules */
