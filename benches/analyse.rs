@@ -9,7 +9,6 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
 use trilha::internal::analysis::AlphaBeta;
-use trilha::internal::notation::write_pgn;
 use trilha::{Game, Position, Rules};
 
 const GAMES: u64 = 1000;
@@ -52,5 +51,5 @@ fn play(seed: u64) -> trilha::Result<String> {
     {
         game.play(chosen)?;
     }
-    Ok(write_pgn(&game, &[]))
+    Ok(game.to_pgn(&[]))
 }

@@ -5,43 +5,42 @@ use std::process::Command;
 
 use serde_json::{Value as Json, json};
 use tempfile::NamedTempFile;
-use trilha::internal::notation::write_pgn;
 use trilha::{Game, Position, Rules, Tablebase};
 
 use crate::records::{SAMPLES, random_game, sample};
 use crate::support::{failure, json, repository, solved, stdout, trilha};
 
 /// White wins in 3 plies, only by `d2-a1`.
-const FORK: &str = "......B..W...B..B..W..W. w 0 0";
+pub const FORK: &str = "......B..W...B..B..W..W. w 0 0";
 
-struct Analysis {
-    file: NamedTempFile,
+pub struct Analysis {
+    pub file: NamedTempFile,
     tables: std::path::PathBuf,
 }
 
 impl Analysis {
-    fn of(text: &str, tables: &Path) -> Analysis {
+    pub fn of(text: &str, tables: &Path) -> Analysis {
         let file = NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();
         Analysis { file, tables: tables.to_owned() }
     }
 
-    fn of_endgame(text: &str) -> Analysis {
+    pub fn of_endgame(text: &str) -> Analysis {
         Analysis::of(text, &solved("--pieces 7"))
     }
 
-    fn run(&self, flags: &str) -> Command {
+    pub fn run(&self, flags: &str) -> Command {
         let mut command = trilha(&self.tables, &["analyse"]);
         command.arg(self.file.path()).args(flags.split_whitespace());
         command
     }
 
-    fn game(&self, flags: &str) -> Json {
+    pub fn game(&self, flags: &str) -> Json {
         json(self.run(flags).arg("--json"))["games"][0].take()
     }
 }
 
-fn values(ply: &Json) -> [&str; 2] {
+pub fn values(ply: &Json) -> [&str; 2] {
     ["before", "after"].map(|field| ply[field].as_str().unwrap())
 }
 
@@ -76,7 +75,7 @@ fn values_and_better_moves_agree_with_the_ranking_of_each_position() {
     let (tables, rules) = (solved("--men 4"), Rules::TRILHA.with_men(4).unwrap());
     let tablebase = Tablebase::open(&tables, rules).unwrap();
     let games: Vec<Game> = (0..30).map(|seed| random_game(Position::start(rules), seed)).collect();
-    let analysis = Analysis::of(&games.iter().map(|game| write_pgn(game, &[])).collect::<String>(), &tables);
+    let analysis = Analysis::of(&games.iter().map(|game| game.to_pgn(&[])).collect::<String>(), &tables);
     let reply = json(&mut analysis.run("--men 4 --json"));
     assert_eq!(reply, json(&mut analysis.run("--men 4 --json --threads 1")));
     let mut mistakes = 0;
@@ -195,7 +194,8 @@ fn a_bad_game_does_not_stop_the_others() {
     let analysis = Analysis::of_endgame("d6 f4 *\nd6 d6 *\nd2 *");
     let output = analysis.run("--json").output().unwrap();
     let games = &serde_json::from_slice::<Json>(&output.stdout).unwrap()["games"];
-    assert_eq!(games[1], json!({"error": "line 2: ply 2: d6 is illegal: d6 is taken"}));
+    assert_eq!(games[1]["error"], "line 2: ply 2: d6 is illegal: d6 is taken");
+    assert_eq!(games[1]["problem"]["cause"]["code"], "illegal-ply");
     assert_eq!((&games[2]["plies"][0]["move"], output.status.code()), (&json!("d2"), Some(2)));
     assert!(failure(&mut analysis.run("--quiet"), 2).contains("game 2: line 2: ply 2"));
     assert_eq!(analysis.game("--game 3"), games[2]);

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use trilha::internal::notation::limits;
-
 use crate::dialogue::{assert_in_order, mangled, typing};
 use crate::support::{failure, solved, stdout, trilha};
+
+/// The longest line that the manual allows.
+const LINE_BYTES: usize = 1 << 20;
 
 /// White closes a7-d7-g7 with the last of these, which wins a game of three men.
 const QUICK_WIN: &str = "a7\nb6\nd7\nd6\ng7\n";
@@ -122,7 +123,7 @@ fn what_cannot_be_played_is_refused_at_once() {
     assert!(refused(&["--level", "0"], 2).contains("levels run from 1 to 6"));
     assert!(refused(&["--friend", "--level", "2"], 2).contains("cannot be used with"));
     assert!(refused(&["--json"], 2).contains("--json"));
-    let endless = vec![b'a'; 2 * limits::LINE_BYTES];
+    let endless = vec![b'a'; 2 * LINE_BYTES];
     assert!(failure(typing(&mut trilha(empty.path(), &["play"]), endless), 2).contains("longer than"));
 }
 
@@ -143,4 +144,16 @@ fn mangled_input_never_ends_the_dialogue() {
         assert_in_order(&transcript, &["Game 2", "> help\nd6 "]);
         assert!(!transcript.contains(|character: char| character.is_control() && character != '\n'));
     }
+}
+
+#[test]
+fn in_lasker_a_player_places_or_moves() {
+    let output = without_tables("--friend --rules lasker --limit 50", "a7\nb6\na7-d7\nb6-d6\n");
+    assert_in_order(&output, &["Plies without a mill or a placement: 2 of 50", "Moves played: a7 b6 a7-d7 b6-d6"]);
+}
+
+#[test]
+fn openspiels_actions_can_be_typed() {
+    let output = without_tables("--friend --notation openspiel", "0\n3\n1\n4\n2\n600\n4\n");
+    assert_in_order(&output, &["A mill!", "0 to 599", "Moves played: a7 b6 d7 d6 g7xd6"]);
 }

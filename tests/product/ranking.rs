@@ -1,8 +1,11 @@
 //! The laws that every ranking obeys, on positions from random games.
 
+use std::collections::HashSet;
+
 use trilha::{Game, Position, Rules, Tablebase, Value};
 
-use crate::support::solved;
+use crate::support::{json, solved, trilha};
+use crate::teaching::{SMALL_GAMES, moves_in, small_game};
 
 /// Positions with their clocks, from games of random moves.
 fn positions(rules: Rules, count: usize) -> Vec<Position> {
@@ -44,4 +47,49 @@ fn every_legal_move_is_ranked_and_the_first_has_the_positions_verdict() {
             assert!(merits.first().is_none_or(|&best| best == merit(ranking.verdict)), "{position}");
         }
     }
+}
+
+#[test]
+fn under_all_rules_traps_name_the_losing_replies_and_a_line_reaches_the_value() {
+    let mut traps_seen = 0;
+    for flags in SMALL_GAMES {
+        let tablebase = small_game(flags);
+        for position in positions(tablebase.rules(), 6).into_iter().filter(|position| position.ending().is_none()) {
+            let mut query = trilha(&solved(flags), &["query", "--json", "--line", "--no-solve"]);
+            let answer = json(query.args(flags.split(' ')).arg(position.to_string()));
+            for ranked in answer["moves"].as_array().unwrap().iter().filter(|ranked| !ranked["traps"].is_null()) {
+                let next = position.play(ranked["move"].as_str().unwrap().parse().unwrap()).unwrap();
+                let replies = tablebase.move_values(&next).map(Result::unwrap);
+                let losing: HashSet<_> = replies.filter(|reply| reply.1 == Value::Loss).map(|reply| reply.0).collect();
+                assert_eq!(moves_in(&ranked["traps"]).into_iter().collect::<HashSet<_>>(), losing, "{position}");
+                assert_eq!(ranked["losing_replies"], losing.len());
+                assert_eq!(ranked["replies"], next.legal_moves().len());
+                traps_seen += losing.len();
+            }
+
+            let mut game = Game::new(position);
+            moves_in(&answer["line"]["moves"]).into_iter().for_each(|played| game.play(played).unwrap());
+            let result = game.ending().unwrap().value();
+            let result = if game.position().turn() == position.turn() { result } else { -result };
+            assert_eq!(answer["value"], result.to_string(), "{flags}: {position}");
+        }
+    }
+    assert!(traps_seen > 0);
+}
+
+#[test]
+fn without_dtm_the_first_move_while_placing_is_nearer_to_dtms_than_reading_order_is() {
+    let [plain, _, exact] = four_men();
+    let mut lost_by_ranking = 0;
+    let mut lost_by_reading_order = 0;
+    for position in positions(plain.rules(), 3000).into_iter().filter(|position| position.in_hand(position.turn()) > 0) {
+        let best = exact.rank(&Game::new(position.with_rules(exact.rules()).unwrap())).unwrap();
+        let Some(dtm) = best.verdict.dtm else { continue };
+        let as_good = || best.moves.iter().filter(|ranked| ranked.verdict.value == best.verdict.value);
+        let lost = |ranked: &trilha::RankedMove| u32::from(ranked.verdict.dtm.unwrap().abs_diff(dtm));
+        let first = plain.rank(&Game::new(position)).unwrap().moves[0].played;
+        lost_by_ranking += as_good().find(|ranked| ranked.played == first).map_or(0, lost);
+        lost_by_reading_order += as_good().min_by_key(|ranked| ranked.played).map_or(0, lost);
+    }
+    assert!(lost_by_ranking < lost_by_reading_order, "{lost_by_ranking} against {lost_by_reading_order}");
 }

@@ -1,0 +1,117 @@
+//! `trilha puzzles`.
+
+use std::collections::HashSet;
+use std::process::Command;
+
+use serde_json::{Value as Json, json};
+use trilha::{Game, Move, Position, Tablebase, Value};
+
+use crate::analyse::FORK;
+use crate::support::{failure, json, solved, stdout, trilha};
+use crate::teaching::{SMALL_GAMES, moves_in, small_game};
+
+fn puzzles(rules: &str, flags: &str) -> Command {
+    let mut command = trilha(&solved(rules), &["puzzles", "--no-solve"]);
+    command.args(rules.split(' ')).args(flags.split_whitespace());
+    command
+}
+
+fn lines(command: &mut Command) -> Vec<Json> {
+    stdout(command.arg("--json")).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn check(tablebase: &Tablebase, puzzle: &Json) {
+    let mut game = Game::new(Position::parse(puzzle["start"].as_str().unwrap(), tablebase.rules()).unwrap());
+    moves_in(&puzzle["moves"]).into_iter().for_each(|played| game.play(played).unwrap());
+    assert_eq!(puzzle["position"], game.position().to_string());
+    let goal = if puzzle["goal"] == "win" { Value::Win } else { Value::Draw };
+    let solution = moves_in(&puzzle["solution"]);
+    assert_eq!(solution.len(), 2 * puzzle["accepted"].as_array().unwrap().len() - 1);
+
+    for (turn, plies) in solution.chunks(2).enumerate() {
+        let ranking = tablebase.rank(&game).unwrap();
+        assert_eq!(ranking.verdict.value, goal, "{puzzle}");
+        let working = ranking.moves.iter().filter(|ranked| ranked.verdict.value == goal);
+        let working: HashSet<Move> = working.map(|ranked| ranked.played).collect();
+        assert_eq!(working, moves_in(&puzzle["accepted"][turn]).into_iter().collect(), "{puzzle}");
+        assert!(working.iter().all(|played| (played.from, played.to) == (plies[0].from, plies[0].to)), "{puzzle}");
+        plies.iter().for_each(|&played| game.play(played).unwrap());
+    }
+    assert_eq!(puzzle["shows"].is_null(), goal == Value::Draw, "{puzzle}");
+}
+
+#[test]
+fn every_puzzle_is_reachable_and_has_one_step_at_each_turn_under_all_rules() {
+    for rules in SMALL_GAMES {
+        let tablebase = small_game(rules);
+        let found = lines(&mut puzzles(rules, "--count 8 --seed 1"));
+        assert_eq!(found.iter().map(|puzzle| puzzle["position"].to_string()).collect::<HashSet<_>>().len(), 8);
+        found.iter().for_each(|puzzle| check(&tablebase, puzzle));
+    }
+}
+
+#[test]
+fn the_seed_decides_and_neither_the_threads_nor_the_count() {
+    let found = lines(&mut puzzles("--men 4", "--count 10 --seed 2"));
+    assert_eq!(lines(&mut puzzles("--men 4", "--count 4 --seed 2 --threads 1")), found[..4]);
+    assert_ne!(lines(&mut puzzles("--men 4", "--count 4 --seed 3")), found[..4]);
+}
+
+#[test]
+fn goal_theme_and_difficulty_can_be_chosen() {
+    let found = lines(&mut puzzles("--men 4", "--count 3 --seed 1 --goal draw --theme defence --difficulty 2-3"));
+    assert_eq!(found.len(), 3);
+    for puzzle in found {
+        assert_eq!(puzzle["goal"], "draw");
+        assert!(puzzle["themes"].as_array().unwrap().contains(&json!("defence")));
+        assert!((2..=3).contains(&puzzle["difficulty"].as_u64().unwrap()));
+    }
+    for flags in ["--theme luck", "--difficulty 6", "--difficulty 3-2", "--count 0", "--html --json"] {
+        assert!(failure(&mut puzzles("--men 4", flags), 2).starts_with("error"), "{flags}");
+    }
+    let nothing = tempfile::tempdir().unwrap();
+    assert!(failure(&mut trilha(nothing.path(), &["puzzles"]), 3).contains("trilha solve"));
+}
+
+#[test]
+fn a_users_game_gives_its_own_puzzles() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, format!("{FORK}\nd2-a1 f4-a7 a4-g1xc5")).unwrap();
+    let found = lines(puzzles("--men 4", "").arg(file.path()));
+    let mill = found.last().unwrap();
+    assert_eq!((&mill["start"], &mill["moves"]), (&json!(FORK), &json!(["d2-a1", "f4-a7"])));
+    assert_eq!((&mill["difficulty"], &mill["themes"]), (&json!(1), &json!(["flying", "mill", "finish"])));
+    found.iter().for_each(|puzzle| check(&small_game("--men 4"), puzzle));
+}
+
+#[test]
+fn the_pack_reads_back_under_its_rules() {
+    let rules = "--men 4 --no-flying --blocked draw";
+    let found = lines(&mut puzzles(rules, "--count 5 --seed 1"));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, stdout(&mut puzzles(rules, "--count 5 --seed 1 --sanmill"))).unwrap();
+    let reviewed = json(trilha(&solved(rules), &["analyse", "--json"]).arg(file.path()));
+    let games = reviewed["games"].as_array().unwrap();
+    for puzzle in &found {
+        let game = games.iter().find(|game| game["start"] == puzzle["position"]).unwrap();
+        let played: Vec<&Json> = game["plies"].as_array().unwrap().iter().map(|ply| &ply["move"]).collect();
+        assert_eq!((json!(played), &game["rules"]), (puzzle["solution"].clone(), &puzzle["rules"]));
+    }
+    let at_odds = &mut puzzles("--men 4,3 --unprotected-mills", "--count 1 --seed 1 --sanmill");
+    assert!(failure(at_odds, 2).contains("at odds"));
+}
+
+#[test]
+fn the_sheet_and_the_picture_keep_the_answers_apart() {
+    let found = lines(&mut puzzles("--men 4", "--count 3 --seed 1"));
+    let sheet = stdout(&mut puzzles("--men 4", "--count 3 --seed 1 --html"));
+    let (questions, answers) = sheet.split_once("<h1>Answers</h1>").unwrap();
+    assert_eq!(questions.matches("<figure>").count(), 3);
+    for puzzle in &found {
+        let answer = format!("<b>{}", puzzle["solution"][0].as_str().unwrap());
+        assert!(answers.contains(&answer) && !questions.contains(&answer), "{answer}");
+    }
+    let nothing = tempfile::tempdir().unwrap();
+    let picture = stdout(&mut trilha(nothing.path(), &["query", FORK, "--svg", "--no-answer"]));
+    assert!(picture.contains("White to move") && !picture.contains("win") && !picture.contains("d2-a1"));
+}
