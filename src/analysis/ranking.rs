@@ -134,6 +134,13 @@ impl<T: From<Move> + Ord + Copy> Assessment<T> {
         Ok(Assessment { judgement, choices })
     }
 
+    /// As [`by_value`](Self::by_value), and sharpened with the effort that suits work on many positions.
+    pub(super) fn quick(judge: &mut Judge) -> Result<Assessment<T>> {
+        let mut assessment = Assessment::by_value(judge)?;
+        assessment.sharpen(judge.position(), Effort::Quick);
+        Ok(assessment)
+    }
+
     /// Puts the sharpest win or the toughest defence first, if `position` has pieces in hand.
     pub(super) fn sharpen(&mut self, position: Position, effort: Effort) {
         if position.table().in_hand() > 0 {

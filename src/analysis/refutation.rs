@@ -1,10 +1,10 @@
 //! Why a move is a mistake: the line that punishes it, up to where a player can see the point.
 
 use super::budget::Budget;
+use super::choice::Choice;
 use super::history::History;
 use super::judgement::{Judge, unless_missing};
 use super::ranking::Assessment;
-use super::sharpness::Effort;
 use super::tactics::{faces_double_threat, lead_in_men, threats};
 use crate::error::Result;
 use crate::game::{Ending, Move, Position, Value};
@@ -60,13 +60,19 @@ impl Gain {
     }
 }
 
-/// The refutation of the move that has just been played. It leaves the history as it was.
+/// The refutation of the move that has just been played. `replies` are the opponent's. It
+/// leaves the history as it was.
 ///
 /// A win is followed until it shows. Where the mistake only let a win go, the line is the one move
 /// that saves the game. A spent budget cuts the line after its first move.
-pub(super) fn refute(tablebase: &Tablebase, history: &mut History, budget: &Budget) -> Result<Refutation> {
+pub(super) fn refute(
+    tablebase: &Tablebase,
+    history: &mut History,
+    budget: &Budget,
+    replies: &Assessment<Move>,
+) -> Result<Refutation> {
     let mut line = Refutation::default();
-    let followed = follow(tablebase, history, budget, &mut line);
+    let followed = line.follow(tablebase, history, budget, replies);
     for _ in &line.moves {
         history.undo();
     }
@@ -77,36 +83,34 @@ pub(super) fn refute(tablebase: &Tablebase, history: &mut History, budget: &Budg
     Ok(line)
 }
 
-fn follow(
-    tablebase: &Tablebase,
-    history: &mut History,
-    budget: &Budget,
-    line: &mut Refutation,
-) -> Result<()> {
-    let start = history.position();
-    loop {
-        let position = history.position();
-        let mut assessment = Assessment::<Move>::by_value(&mut Judge::new(tablebase, history, budget))?;
-        let Some(value) = assessment.choices.first().map(|best| best.value()) else { return Ok(()) };
-
-        if position.turn() == start.turn() {
-            let mut as_good = assessment.choices.iter().take_while(|choice| choice.value() == value);
-            let showing = as_good.find_map(|choice| {
-                Gain::of(start, choice.played, choice.next).map(|gain| (choice.played, gain))
-            });
-            if let Some((played, gain)) = showing {
-                history.play(played);
-                line.moves.push(played);
-                line.shows = Some(gain);
-                return Ok(());
+impl Refutation {
+    /// Plays each move that it adds.
+    fn follow(&mut self, tablebase: &Tablebase, history: &mut History, budget: &Budget, replies: &Assessment<Move>) -> Result<()> {
+        let start = history.position();
+        let only_draws = replies.judgement.verdict.value == Value::Draw;
+        let mut next = self.extend(start, start, replies);
+        while let Some(played) = next {
+            history.play(played);
+            if self.shows.is_some() || only_draws || self.moves.len() == LONGEST || budget.is_spent() {
+                break;
             }
+            let assessment = Assessment::quick(&mut Judge::new(tablebase, history, budget))?;
+            next = self.extend(start, history.position(), &assessment);
         }
-        assessment.sharpen(position, Effort::Quick);
-        let best = assessment.choices[0].played;
-        history.play(best);
-        line.moves.push(best);
-        if value == Value::Draw || line.moves.len() == LONGEST || budget.is_spent() {
-            return Ok(());
-        }
+        Ok(())
+    }
+
+    /// Adds the best move in a position, unless the game is over. The player who began the line at
+    /// `start` prefers, among moves of that value, one that shows a gain at once.
+    fn extend(&mut self, start: Position, position: Position, assessment: &Assessment<Move>) -> Option<Move> {
+        let best = assessment.choices.first()?;
+        let gain = |choice: &Choice<Move>| {
+            Gain::of(start, choice.played, choice.next).filter(|_| position.turn() == start.turn())
+        };
+        let mut as_good = assessment.choices.iter().take_while(|choice| choice.value() == best.value());
+        let chosen = as_good.find(|choice| gain(choice).is_some()).unwrap_or(best);
+        self.moves.push(chosen.played);
+        self.shows = gain(chosen);
+        Some(chosen.played)
     }
 }

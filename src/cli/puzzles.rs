@@ -18,7 +18,8 @@ use crate::notation::write_json;
 use crate::probe::Tablebases;
 use crate::reply::puzzles::{PuzzleJson, sanmill_pack, sheet, text};
 
-const USUAL_COUNT: u32 = 12;
+/// One printed page.
+const USUAL_COUNT: u32 = 9;
 const MOST_PUZZLES: u32 = 100_000;
 
 /// Find puzzles, in seeded games or in your own
@@ -35,7 +36,7 @@ pub struct Arguments {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// How many [default: 12, or all that the files hold]
+    /// How many [default: 9, or all that the files hold]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_PUZZLES)))]
     count: Option<u32>,
 

@@ -64,7 +64,7 @@ fn dithering_games(tablebase: &Tablebase, table: Table, count: usize) -> Vec<Gam
                 dtz(&next)
                     .map_or(0, |_| 1 + 3 * u32::from(takes_back) + 2 * u32::from(repeats) + random.u32(..6))
             };
-            let Some(played) = position.quiet_moves().max_by_key(promise) else { break };
+            let Some(played) = position.moves().filter(|played| !played.resets_clock()).max_by_key(promise) else { break };
             game.play(played).unwrap();
         }
     }
@@ -73,7 +73,8 @@ fn dithering_games(tablebase: &Tablebase, table: Table, count: usize) -> Vec<Gam
 
 fn solve(rules: Rules, depth: Depth) -> (tempfile::TempDir, Tablebase) {
     let directory = tempfile::tempdir().unwrap();
-    Solver::new(directory.path(), rules).pieces(7).depth(depth).run().unwrap();
+    let solver = Solver::new(directory.path(), rules).depth(depth);
+    if rules.place_or_move() { solver } else { solver.pieces(7) }.run().unwrap();
     let tablebase = Tablebase::open(directory.path(), rules).unwrap();
     (directory, tablebase)
 }
@@ -81,12 +82,14 @@ fn solve(rules: Rules, depth: Depth) -> (tempfile::TempDir, Tablebase) {
 #[test]
 fn history_is_judged_as_a_plain_search_judges_it() {
     let sliding = Rules::CLASSIC.with_flying(false);
+    let lasker = Rules::LASKER.with_men(3).unwrap().with_flying(false);
     let mut remarks = Vec::new();
     for (rules, table, depth) in [
         (sliding, Table::sliding(4, 3), Depth::Dtm),
         (sliding.with_limit(Some(14)).unwrap(), Table::sliding(4, 3), Depth::Dtz),
         (sliding.with_diagonals(true).with_limit(Some(50)).unwrap(), Table::sliding(3, 3), Depth::Dtz),
         (Rules::TRILHA.with_limit(Some(14)).unwrap(), Table::sliding(3, 3), Depth::Dtz),
+        (lasker, "2+1v3+0".parse().unwrap(), Depth::Dtz),
     ] {
         let (_directory, tablebase) = solve(rules, depth);
         for mut game in dithering_games(&tablebase, table, if rules.flying() { 60 } else { 300 }) {

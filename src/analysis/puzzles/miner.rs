@@ -19,8 +19,8 @@ use crate::probe::Tablebase;
 /// The games that are searched at a time, at most.
 const GAMES_AT_ONCE: usize = 64;
 
-/// Few, so that a sheet is not one game over and over.
-const PUZZLES_A_SEEDED_GAME: usize = 2;
+/// The share of seeded games that are searched for a win. It is over a half, as wins are the rarer.
+const SHARE_FOR_WINS: f32 = 0.7;
 
 /// The seeded games in a row without a new puzzle after which there are taken to be no more.
 const PATIENCE: usize = 2000;
@@ -62,8 +62,8 @@ impl<'a> Miner<'a> {
         while found.wanted() > 0 && barren_games < PATIENCE {
             let batch = (found.wanted() + barren_games).min(GAMES_AT_ONCE);
             let batch: Vec<u64> = (0..batch).map(|_| seeds.u64(..)).collect();
-            for puzzles in parallel::try_map(batch, |seed| self.in_seeded_game(start, seed))? {
-                barren_games = if found.add(puzzles) { 0 } else { barren_games + 1 };
+            for puzzle in parallel::try_map(batch, |seed| self.in_seeded_game(start, seed))? {
+                barren_games = if found.add(puzzle) { 0 } else { barren_games + 1 };
                 if barren_games == PATIENCE {
                     break;
                 }
@@ -104,29 +104,14 @@ impl<'a> Miner<'a> {
         Ok(found.puzzles)
     }
 
-    fn in_seeded_game(&self, start: Position, seed: u64) -> Result<Vec<Puzzle>> {
+    /// One puzzle at most, since a later position of the same game could give its answer away.
+    fn in_seeded_game(&self, start: Position, seed: u64) -> Result<Option<Puzzle>> {
         let mut random = fastrand::Rng::with_seed(seed);
-        let mut moments = vec![Game::new(start)];
-        let mut players = [(); 2].map(|()| AlphaBeta::new(random.u8(1..=DEEPEST_PLAYER), random.u64(..)));
-        let mut wanderer = AlphaBeta::new(0, random.u64(..));
-        for ply in 0..LONGEST_GAME {
-            let mut game = moments[ply].clone();
-            let player = if ply < RANDOM_PLIES { &mut wanderer } else { &mut players[ply % 2] };
-            let Some(played) = player.choose(&game) else { break };
-            game.play(played)?;
-            moments.push(game);
-        }
-
+        let mut moments = fallible_game(start, &mut random)?;
         random.shuffle(&mut moments);
-        let mut puzzles: Vec<Puzzle> = Vec::new();
-        for moment in moments.iter().filter(|moment| moment.ending().is_none()) {
-            let puzzle = self.at(moment)?.filter(|new| puzzles.iter().all(|old| !overlap(old, new)));
-            puzzles.extend(puzzle);
-            if puzzles.len() == PUZZLES_A_SEEDED_GAME {
-                break;
-            }
-        }
-        Ok(puzzles)
+        let by_chance = if random.f32() < SHARE_FOR_WINS { Goal::Win } else { Goal::Draw };
+        let goal = self.filter.goal.unwrap_or(by_chance);
+        moments.iter().find_map(|moment| self.at(moment, Some(goal)).transpose()).transpose()
     }
 
     /// A game is left where a draw by rule ends it, since later positions could not be reached.
@@ -138,7 +123,7 @@ impl<'a> Miner<'a> {
         while history.ending().is_none() && puzzles.len() < count {
             let is_in_last_puzzle = puzzles.last().is_some_and(|last| covers(last, game.position()));
             if history.seen_twice().len() == 0 && !is_in_last_puzzle {
-                puzzles.extend(self.at(&game)?);
+                puzzles.extend(self.at(&game, self.filter.goal)?);
             }
             let Some(&played) = moves.next() else { break };
             game.play_past_draws(played)?;
@@ -148,7 +133,7 @@ impl<'a> Miner<'a> {
     }
 
     /// The puzzle in the position that a game has reached, if there is one and it is wanted.
-    fn at(&self, game: &Game) -> Result<Option<Puzzle>> {
+    fn at(&self, game: &Game, wanted: Option<Goal>) -> Result<Option<Puzzle>> {
         self.stop.check()?;
         let goal = match unless_missing(self.tablebase.probe(&game.position()))? {
             Some(verdict) if verdict.clock_ignored => return Ok(None),
@@ -156,7 +141,7 @@ impl<'a> Miner<'a> {
             Some(verdict) if verdict.value == Value::Draw => Goal::Draw,
             _ => return Ok(None),
         };
-        if self.filter.goal.is_some_and(|wanted| wanted != goal) {
+        if wanted.is_some_and(|wanted| wanted != goal) {
             return Ok(None);
         }
         let Some(solution) = solution::find(self.tablebase, game, goal)? else { return Ok(None) };
@@ -185,8 +170,19 @@ fn covers(puzzle: &Puzzle, position: Position) -> bool {
     puzzle.turns.iter().any(|turn| turn.position == position)
 }
 
-fn overlap(one: &Puzzle, other: &Puzzle) -> bool {
-    covers(one, other.position()) || covers(other, one.position())
+/// A game between two short searches, as it stood before each of its moves.
+fn fallible_game(start: Position, random: &mut fastrand::Rng) -> Result<Vec<Game>> {
+    let mut players = [(); 2].map(|()| AlphaBeta::new(random.u8(1..=DEEPEST_PLAYER), random.u64(..)));
+    let mut wanderer = AlphaBeta::new(0, random.u64(..));
+    let mut game = Game::new(start);
+    let mut moments = Vec::new();
+    for ply in 0..LONGEST_GAME {
+        let player = if ply < RANDOM_PLIES { &mut wanderer } else { &mut players[ply % 2] };
+        let Some(played) = player.choose(&game) else { break };
+        moments.push(game.clone());
+        game.play(played)?;
+    }
+    Ok(moments)
 }
 
 /// The puzzles so far, of which no two are symmetric.
@@ -206,7 +202,7 @@ impl Found {
     }
 
     /// Says whether any was new.
-    fn add(&mut self, puzzles: Vec<Puzzle>) -> bool {
+    fn add(&mut self, puzzles: impl IntoIterator<Item = Puzzle>) -> bool {
         let before = self.puzzles.len();
         for puzzle in puzzles {
             if self.wanted() > 0 && self.classes.insert(class_of(puzzle.position())) {

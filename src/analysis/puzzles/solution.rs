@@ -7,7 +7,6 @@ use crate::analysis::history::History;
 use crate::analysis::judgement::Judge;
 use crate::analysis::ranking::Assessment;
 use crate::analysis::refutation::{Gain, refute};
-use crate::analysis::sharpness::Effort;
 use crate::analysis::tactics::{step_of, threats};
 use crate::error::Result;
 use crate::game::{Game, Move, Position, Value};
@@ -88,7 +87,7 @@ impl Line<'_> {
             if accepted.len() > 1 || !self.play_unless_repeating(accepted[0]) {
                 break;
             }
-            let Some(reply) = self.toughest_defence()? else { break };
+            let Some(reply) = self.ranking()?.choices.first().map(|toughest| toughest.played) else { break };
             turns.push(SolverTurn { position, accepted, reply: Some(reply) });
             if !self.play_unless_repeating(reply) {
                 break;
@@ -131,7 +130,8 @@ impl Line<'_> {
         let tempting = AlphaBeta::new(TEMPTED_DEPTH, 0).choose_among(&Game::new(position), losing);
         let Some(played) = tempting else { return Ok(None) };
         self.history.play(played);
-        let refutation = refute(self.tablebase, &mut self.history, &self.budget)?;
+        let replies = self.ranking()?;
+        let refutation = refute(self.tablebase, &mut self.history, &self.budget, &replies)?;
         self.history.undo();
         let is_clear = refutation.shows.is_some() && refutation.moves.len() <= LONGEST_REFUTATION;
         Ok(is_clear.then_some(WrongTry { played, refutation }))
@@ -154,11 +154,8 @@ impl Line<'_> {
         Ok(None)
     }
 
-    fn toughest_defence(&self) -> Result<Option<Move>> {
-        let mut assessment =
-            Assessment::by_value(&mut Judge::new(self.tablebase, &self.history, &self.budget))?;
-        assessment.sharpen(self.history.position(), Effort::Quick);
-        Ok(assessment.choices.first().map(|best| best.played))
+    fn ranking(&self) -> Result<Assessment<Move>> {
+        Assessment::quick(&mut Judge::new(self.tablebase, &self.history, &self.budget))
     }
 
     /// Plays a move and says so, unless it leads to a position that has occurred.

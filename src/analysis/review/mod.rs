@@ -241,3 +241,24 @@ impl Review {
 fn for_white(value: Value, mover: Colour) -> Value {
     if mover == Colour::White { value } else { -value }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    use super::*;
+    use crate::error::Error;
+
+    #[test]
+    fn a_review_stops_within_a_ply_of_being_told() {
+        let nothing = tempfile::tempdir().unwrap();
+        let tablebases = Tablebases::open(&nothing, Rules::TRILHA).unwrap();
+        let mut game = Game::new(Position::start(Rules::TRILHA));
+        "d6 f4 d2 b4 a7 g1".split(' ').for_each(|played| game.play(played.parse().unwrap()).unwrap());
+        let asked = AtomicUsize::new(0);
+        let at_the_third = || asked.fetch_add(1, Relaxed) == 2;
+        let outcome = Reviewer::new(&tablebases).stopping_when(&at_the_third).review(game.into());
+        assert!(matches!(outcome, Err(Error::Interrupted)));
+        assert_eq!(asked.into_inner(), 3);
+    }
+}

@@ -12,8 +12,7 @@ use crate::analysis::judgement::{Judge, Remark, unless_missing};
 use crate::analysis::limit::Unlimited;
 use crate::analysis::mistake::{Evidence, Fault, MistakeKind};
 use crate::analysis::ranking::{Assessment, RankedMove};
-use crate::analysis::refutation::refute;
-use crate::analysis::sharpness::Effort;
+use crate::analysis::refutation::{Refutation, refute};
 use crate::error::{Error, Result};
 use crate::game::{Ending, Move, Value};
 use crate::probe::Tablebase;
@@ -26,6 +25,8 @@ pub(super) struct Walk<'a> {
     unlimited: Option<Unlimited>,
     history: History,
     standing: Standing,
+    /// The moves in the position now, if a refutation has had them ranked already.
+    ranked: Option<Assessment<Move>>,
     /// For what repetition does to the values. They matter most, so advice cannot use it up.
     value_budget: Budget,
     /// For distances, traps and refutations.
@@ -48,6 +49,7 @@ impl<'a> Walk<'a> {
             unlimited,
             history,
             standing: Standing::default(),
+            ranked: None,
             value_budget: Budget::full(),
             advice_budget: Budget::full(),
             missing: None,
@@ -71,6 +73,7 @@ impl<'a> Walk<'a> {
         let restarted = if draw == Ending::MoveLimit { position.without_clock() } else { position };
         self.history = History::starting_at(restarted, self.history.ply());
         self.standing = self.judge_now()?;
+        self.ranked = None;
         Ok(Some(draw))
     }
 
@@ -139,7 +142,8 @@ impl<'a> Walk<'a> {
     }
 
     /// Fills in what takes the other moves. The history stands before the ply.
-    fn compare_with_other_moves(&self, ply: &mut ReviewedMove) -> Result<()> {
+    fn compare_with_other_moves(&mut self, ply: &mut ReviewedMove) -> Result<()> {
+        let ranked = self.ranked.take();
         let Some((before, after)) = ply.before.zip(ply.after) else { return Ok(()) };
         let mut judge = Judge::new(self.tablebase, &self.history, &self.advice_budget);
         if before == Value::Draw && after == Value::Draw {
@@ -148,8 +152,7 @@ impl<'a> Walk<'a> {
             return Ok(());
         }
 
-        let mut assessment = Assessment::<Move>::by_value(&mut judge)?;
-        assessment.sharpen(ply.position, Effort::Quick);
+        let mut assessment = ranked.map_or_else(|| Assessment::quick(&mut judge), Ok)?;
         // Telling draws apart is dear, and matters only where they are offered as better.
         if before == Value::Draw && !self.advice_budget.is_spent() {
             assessment.find_traps(&mut judge)?;
@@ -175,7 +178,12 @@ impl<'a> Walk<'a> {
 
     /// Adds the refutation of a mistake, and its kind. The history stands after the ply.
     fn explain(&mut self, ply: &mut ReviewedMove, fault: Fault) -> Result<()> {
-        let refutation = refute(self.tablebase, &mut self.history, &self.advice_budget)?;
+        let mut judge = Judge::new(self.tablebase, &self.history, &self.advice_budget);
+        self.ranked = unless_missing(Assessment::quick(&mut judge))?;
+        let refutation = match &self.ranked {
+            Some(replies) => refute(self.tablebase, &mut self.history, &self.advice_budget, replies)?,
+            None => Refutation::default(),
+        };
         let ends_by_rule = matches!(self.history.ending(), Some(Ending::MoveLimit | Ending::Repetition(_)));
         ply.kind = MistakeKind::of(&Evidence {
             position: ply.position,

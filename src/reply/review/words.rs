@@ -109,10 +109,10 @@ impl fmt::Display for Warning {
                 "the search for repetitions gave up on {}, from ply {ply} on; wins and losses there may be draws",
                 counted(*plies, "ply", "plies")
             ),
-            Warning::SiteRulesUsed(site) => write!(f, "{site}, so it is judged that way"),
+            Warning::SiteRulesUsed(site) => write!(f, "{site}, and the game is judged by that"),
             Warning::SiteRulesUnsolved { site, command } => write!(
                 f,
-                "{site}, but those tables are missing, so it is judged by rules that it was not played \
+                "{site}, but those tables are missing, so the game is judged by rules that it was not played \
                  under; `{command}` solves them"
             ),
         }
