@@ -1,7 +1,9 @@
-//! Times `trilha analyse --json` on 1,000 seeded games between weak players, who make many mistakes.
+//! Times `trilha analyse --json` on 1,000 seeded games between weak players, who make many mistakes,
+//! and the review of one game of 10,000 plies that is full of repetitions.
 //!
 //! Run it as `cargo bench --bench analyse`, with the whole game solved in `TRILHA_TABLES`.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::process::Command;
 use std::time::Instant;
@@ -9,9 +11,10 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
 use trilha::internal::analysis::AlphaBeta;
-use trilha::{Game, Position, Rules};
+use trilha::{Depth, Game, Move, Position, Rules, Solver, Tablebase};
 
 const GAMES: u64 = 1000;
+const LONG_GAME: usize = 10_000;
 
 fn main() -> anyhow::Result<()> {
     // `cargo test --all-targets` runs this too, without the flag.
@@ -39,7 +42,41 @@ fn main() -> anyhow::Result<()> {
         games.len(),
         plies.len()
     )?;
-    Ok(())
+    time_long_game()
+}
+
+fn time_long_game() -> anyhow::Result<()> {
+    let directory = tempfile::tempdir()?;
+    Solver::new(&directory, Rules::CLASSIC).pieces(6).depth(Depth::Dtm).run()?;
+    let game = dither()?;
+    let start = Instant::now();
+    let review = Tablebase::open(&directory, Rules::CLASSIC)?.review(game)?;
+    let seconds = start.elapsed().as_secs_f64();
+    let mistakes = review.plies.iter().filter(|ply| ply.is_mistake()).count();
+    Ok(writeln!(io::stdout(), "1 game, {} plies, {mistakes} mistakes: {seconds:.1} s", review.plies.len())?)
+}
+
+/// Three against three with no mill, taking each chance to repeat a position that does not draw.
+fn dither() -> anyhow::Result<Game> {
+    let mut game = Game::new(Position::parse("W: a4 d2 d1 B: c5 f4 d3 w", Rules::CLASSIC)?);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut counts = HashMap::from([(game.position(), 1)]);
+    while game.moves().len() < LONG_GAME {
+        let own_last = game.moves().iter().nth_back(1);
+        let takes_back = |played: Move| own_last.is_some_and(|last| last.from == Some(played.to));
+        let mut choices = Vec::new();
+        for played in game.position().legal_moves().into_iter().filter(|played| played.removes.is_none()) {
+            choices.push((played, game.position().play(played)?.with_clock(0)?));
+        }
+        random.shuffle(&mut choices);
+        let count = |next: &Position| counts.get(next).copied().unwrap_or(0);
+        let allowed = choices.into_iter().filter(|(_, next)| count(next) < 2);
+        let chosen = allowed.max_by_key(|(played, next)| (count(next), takes_back(*played)));
+        let (played, next) = chosen.context("every move draws")?;
+        *counts.entry(next).or_insert(0) += 1;
+        game.play(played)?;
+    }
+    Ok(game)
 }
 
 /// Players that look from one to three plies ahead, in every pairing.

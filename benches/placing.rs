@@ -22,7 +22,8 @@ struct Tally {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let tables = std::env::var_os("TRILHA_TABLES").ok_or("set TRILHA_TABLES to the solved game")?;
-    let reference = std::env::var_os("TRILHA_REFERENCE").ok_or("set TRILHA_REFERENCE to the folder of the depths")?;
+    let reference =
+        std::env::var_os("TRILHA_REFERENCE").ok_or("set TRILHA_REFERENCE to the folder of the depths")?;
     let tablebase = Tablebase::open(tables, Rules::TRILHA)?;
     let rows = std::fs::read_to_string(Path::new(&reference).join("placing_depths.csv"))?;
 
@@ -55,7 +56,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mean = |plies| f64::from(plies) / f64::from(tally.positions);
         let ranked = mean(tally.by_ranking);
         let read = mean(tally.by_reading_order);
-        writeln!(out, "{} positions: {ranked:.2} plies from {goal} ({read:.2} in reading order)", tally.positions)?;
+        writeln!(
+            out,
+            "{} positions: {ranked:.2} plies from {goal} ({read:.2} in reading order)",
+            tally.positions
+        )?;
     }
     times.sort();
     let slowest = times.last().ok_or("there are no positions")?;

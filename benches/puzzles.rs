@@ -25,10 +25,13 @@ fn main() -> anyhow::Result<()> {
 
     let began = Instant::now();
     let mut command = Command::new(env!("CARGO_BIN_EXE_trilha"));
-    let output = command.args(["puzzles", "--json", "--seed", "1", "--count", count.as_deref().unwrap_or("1000")]).output()?;
+    let output = command
+        .args(["puzzles", "--json", "--seed", "1", "--count", count.as_deref().unwrap_or("1000")])
+        .output()?;
     let seconds = began.elapsed().as_secs_f64();
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let puzzles: Vec<Puzzle> = serde_json::Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<_, _>>()?;
+    let puzzles: Vec<Puzzle> =
+        serde_json::Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<_, _>>()?;
 
     let mut out = io::stdout();
     writeln!(out, "{} puzzles in {seconds:.1} s", puzzles.len())?;

@@ -55,11 +55,13 @@ pub fn evaluate(node: Node) -> i32 {
 /// The sets of points that are counted for one side.
 #[inline(always)]
 fn features(node: Node, side: usize) -> [u32; FEATURES] {
-    let (own, empty) = (node.pieces[side], node.empty());
+    let own = node.pieces[side];
+    let empty = node.empty();
     let [near_own, near_other, near_empty] =
         [own, node.pieces[1 - side], empty].map(|points| board::neighbours(points, SPOKES));
     let flies = node.in_hand == 0 && own.count_ones() == 3;
-    let (room, open_twos) = (near_own & empty, third_points(own) & empty);
+    let room = near_own & empty;
+    let open_twos = third_points(own) & empty;
     let twos_to_make = room & third_points(own | empty) & !open_twos;
     let mills_to_close = if flies { open_twos } else { closed_by_a_slide(own) & empty };
     let mills_to_open = board::in_mills(own, SPOKES) & near_empty;
@@ -83,7 +85,8 @@ fn features(node: Node, side: usize) -> [u32; FEATURES] {
 
 /// The third points that have a piece beside them which is not one of the two.
 fn closed_by_a_slide(pieces: u32) -> u32 {
-    let (ahead, behind) = (clockwise(pieces), anticlockwise(pieces));
+    let ahead = clockwise(pieces);
+    let behind = anticlockwise(pieces);
     let corners =
         clockwise(pieces & ahead & MIDPOINTS) & behind | anticlockwise(pieces & behind & MIDPOINTS) & ahead;
     let along_rings = ahead & behind & (pieces << 8 | pieces >> 8);

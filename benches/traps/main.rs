@@ -49,7 +49,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         };
         // Plain counters: nothing else is ordered by them.
-        let (rankings, microseconds) = (&AtomicU64::new(0), &AtomicU64::new(0));
+        let rankings = &AtomicU64::new(0);
+        let microseconds = &AtomicU64::new(0);
         let openings = &Mutex::new(HashSet::new());
         let draws_by_traps = |_| {
             |game: &Game| {

@@ -78,7 +78,8 @@ pub fn points(set: u32) -> impl Iterator<Item = u32> {
 
 /// The third points of the lines on which two of these pieces stand.
 pub fn third_points(pieces: u32) -> u32 {
-    let (ahead, behind) = (clockwise(pieces), anticlockwise(pieces));
+    let ahead = clockwise(pieces);
+    let behind = anticlockwise(pieces);
     let corners = clockwise(pieces & ahead & MIDPOINTS) | anticlockwise(pieces & behind & MIDPOINTS);
     let across_rings = (pieces << 8 | pieces >> 16) & (pieces << 16 | pieces >> 8);
     corners | (ahead & behind | across_rings) & MIDPOINTS

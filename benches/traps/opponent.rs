@@ -41,7 +41,8 @@ impl Opponent {
     /// A player for one game of the default rules. `depth` is at least 1.
     pub fn new(depth: u8, seed: u64) -> Opponent {
         let mut random = fastrand::Rng::with_seed(seed);
-        let (memory, killers) = (vec![Entry::default(); 1 << MEMORY_BITS], vec![0; depth.into()]);
+        let memory = vec![Entry::default(); 1 << MEMORY_BITS];
+        let killers = vec![0; depth.into()];
         Opponent { depth, salt: random.u64(..) | 1, random, memory, killers }
     }
 
@@ -109,9 +110,10 @@ impl Opponent {
         if node.in_hand == 0 && own.count_ones() > 3 {
             untried &= board::neighbours(own, SPOKES);
         }
-        let (remembered, killer) =
-            (known.map_or(0, |entry| 1 << entry.best), self.killers[usize::from(depth)]);
-        let (mut best, mut best_point) = (-INFINITY, 0);
+        let remembered = known.map_or(0, |entry| 1 << entry.best);
+        let killer = self.killers[usize::from(depth)];
+        let mut best = -INFINITY;
+        let mut best_point = 0;
         'moves: for likely in
             [remembered, third_points(own), third_points(other), killer, CROSSINGS, MIDPOINTS, ALL]
         {

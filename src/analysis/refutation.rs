@@ -85,7 +85,13 @@ pub(super) fn refute(
 
 impl Refutation {
     /// Plays each move that it adds.
-    fn follow(&mut self, tablebase: &Tablebase, history: &mut History, budget: &Budget, replies: &Assessment<Move>) -> Result<()> {
+    fn follow(
+        &mut self,
+        tablebase: &Tablebase,
+        history: &mut History,
+        budget: &Budget,
+        replies: &Assessment<Move>,
+    ) -> Result<()> {
         let start = history.position();
         let only_draws = replies.judgement.verdict.value == Value::Draw;
         let mut next = self.extend(start, start, replies);

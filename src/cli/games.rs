@@ -18,11 +18,16 @@ pub struct Games {
 /// Tells the user about single games, on stderr.
 pub struct Messages {
     count: usize,
-    /// Of several files, each one's name and the number of its last game.
-    files: Vec<(String, usize)>,
+    /// Empty if there is only one.
+    files: Vec<Source>,
     /// Warnings that name no line, such as the one about missing tables, are given once for a file.
     said: HashSet<(usize, String)>,
     unread: usize,
+}
+
+struct Source {
+    name: String,
+    last_game: usize,
 }
 
 impl Games {
@@ -30,23 +35,24 @@ impl Games {
     pub fn read(files: &[PathBuf], notation: &NotationFlag, options: &Options) -> Result<Games> {
         let choice = input::rule_choice(options);
         let mut records = Vec::new();
-        let mut names = Vec::new();
+        let mut sources = Vec::new();
         for file in files {
             match read_records(input::open(file)?, &choice, notation.get()) {
                 Ok(of_file) => records.extend(of_file),
                 Err(problem) => records.push(Err(problem)),
             }
             if files.len() > 1 {
-                names.push((printable(&file.display().to_string()), records.len()));
+                sources
+                    .push(Source { name: printable(&file.display().to_string()), last_game: records.len() });
             }
         }
         if let Some(Err(problem)) = records.first().filter(|_| records.iter().all(Result::is_err)) {
-            return Err(match names.first() {
-                Some((name, _)) => Error::Invalid(format!("{name}: {problem}")),
+            return Err(match sources.first() {
+                Some(Source { name, .. }) => Error::Invalid(format!("{name}: {problem}")),
                 None => problem.clone().into(),
             });
         }
-        let messages = Messages { count: records.len(), files: names, said: HashSet::new(), unread: 0 };
+        let messages = Messages { count: records.len(), files: sources, said: HashSet::new(), unread: 0 };
         Ok(Games { records, messages })
     }
 
@@ -92,12 +98,12 @@ impl Messages {
     }
 
     fn file_of(&self, game: usize) -> usize {
-        self.files.partition_point(|&(_, last)| last < game)
+        self.files.partition_point(|file| file.last_game < game)
     }
 
     fn label(&self, game: usize) -> String {
         match self.files.get(self.file_of(game)) {
-            Some((name, _)) => format!("game {game}, in {name}: "),
+            Some(Source { name, .. }) => format!("game {game}, in {name}: "),
             None if self.count > 1 => format!("game {game}: "),
             None => String::new(),
         }

@@ -72,7 +72,8 @@ fn a_missed_win_in_one_is_flagged() {
 
 #[test]
 fn values_and_better_moves_agree_with_the_ranking_of_each_position() {
-    let (tables, rules) = (solved("--men 4"), Rules::TRILHA.with_men(4).unwrap());
+    let tables = solved("--men 4");
+    let rules = Rules::TRILHA.with_men(4).unwrap();
     let tablebase = Tablebase::open(&tables, rules).unwrap();
     let games: Vec<Game> = (0..30).map(|seed| random_game(Position::start(rules), seed)).collect();
     let analysis = Analysis::of(&games.iter().map(|game| game.to_pgn(&[])).collect::<String>(), &tables);
@@ -80,14 +81,17 @@ fn values_and_better_moves_agree_with_the_ranking_of_each_position() {
     assert_eq!(reply, json(&mut analysis.run("--men 4 --json --threads 1")));
     let mut mistakes = 0;
     for (number, whole) in games.iter().enumerate() {
-        let (judged, mut game, mut deciding) =
-            (&reply["games"][number], Game::new(Position::start(rules)), None);
+        let judged = &reply["games"][number];
+        let mut game = Game::new(Position::start(rules));
+        let mut deciding = None;
         for (index, &played) in whole.moves().iter().enumerate() {
-            let (ply, ranking) = (&judged["plies"][index], tablebase.rank(&game).unwrap());
+            let ply = &judged["plies"][index];
+            let ranking = tablebase.rank(&game).unwrap();
             let value_of = |name: &Json| {
                 ranking.moves.iter().find(|ranked| *name == ranked.played.to_string()).unwrap().verdict.value
             };
-            let (before, after) = (ranking.verdict.value, value_of(&json!(played.to_string())));
+            let before = ranking.verdict.value;
+            let after = value_of(&json!(played.to_string()));
             assert_eq!(values(ply), [before.to_string(), after.to_string()], "{ply}");
             assert_eq!(value_of(&ply["best"]), before, "{ply}");
             assert_eq!(ply["mistake"], json!((after < before).then(|| format!("{before}_to_{after}"))));

@@ -67,7 +67,8 @@ fn each_class_is_listed_once_with_its_value_and_its_losing_moves() {
         let mut classes = HashSet::new();
         for listed in positions(rules, &["--plies", "3"]) {
             let play = |position: Position, played| position.play(played).unwrap();
-            let position = moves_in(&listed["moves"]).into_iter().fold(Position::start(tablebase.rules()), play);
+            let position =
+                moves_in(&listed["moves"]).into_iter().fold(Position::start(tablebase.rules()), play);
             assert_eq!(listed["position"], position.to_string());
             assert_eq!(listed["value"], tablebase.value(&position).unwrap().to_string());
             let mut losing = position.legal_moves();
@@ -103,11 +104,17 @@ fn the_pgn_reads_back_with_a_variation_for_every_other_line() {
 fn games_are_counted_across_symmetries_with_the_moves_that_left_the_draw() {
     let file = tempfile::NamedTempFile::new().unwrap();
     // Neither Bia nor Caio blocks the mill, in games that mirror each other.
-    std::fs::write(&file, "[Black \"Bia\"] a7 d2 d7 b4 *\n[Black \"Caio\"] g7 d2 d7 f4 *\nd6 *").unwrap();
-    let listed = positions("--men 3", &[file.path().to_str().unwrap(), "--played", "--plies", "9"]);
-    let games: Vec<_> = listed.iter().map(|listed| listed["games"].as_u64().unwrap()).collect();
-    assert_eq!((games[0], games.iter().sum::<u64>()), (3, 3 + 2 * 4 + 1));
-    let slips: Vec<&Json> = listed.iter().flat_map(|listed| listed["mistakes_played"].as_array().unwrap()).collect();
+    let start = "W: a7 d7 b4 B: c5 g4 d1 b";
+    let mirrored = "W: g7 d7 f4 B: e5 a4 d1 b";
+    std::fs::write(
+        &file,
+        format!("[Black \"Bia\"]\n{start}\nd1-d2 *\n[Black \"Caio\"]\n{mirrored}\nd1-d2 *\nd6 *"),
+    )
+    .unwrap();
+    let listed = positions("--men 4", &[file.path().to_str().unwrap(), "--played", "--position", start]);
+    assert_eq!(listed.iter().map(|listed| &listed["games"]).collect::<Vec<_>>(), [2, 2]);
+    let slips: Vec<&Json> =
+        listed.iter().flat_map(|listed| listed["mistakes_played"].as_array().unwrap()).collect();
     assert_eq!(slips.len(), 1, "{slips:?}");
     assert_eq!((&slips[0]["games"], &slips[0]["players"]), (&json!(2), &json!({"Bia": 1, "Caio": 1})));
 }

@@ -149,7 +149,10 @@ fn mangled_input_never_ends_the_dialogue() {
 #[test]
 fn in_lasker_a_player_places_or_moves() {
     let output = without_tables("--friend --rules lasker --limit 50", "a7\nb6\na7-d7\nb6-d6\n");
-    assert_in_order(&output, &["Plies without a mill or a placement: 2 of 50", "Moves played: a7 b6 a7-d7 b6-d6"]);
+    assert_in_order(
+        &output,
+        &["Plies without a mill or a placement: 2 of 50", "Moves played: a7 b6 a7-d7 b6-d6"],
+    );
 }
 
 #[test]

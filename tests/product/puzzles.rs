@@ -34,7 +34,10 @@ fn check(tablebase: &Tablebase, puzzle: &Json) {
         let working = ranking.moves.iter().filter(|ranked| ranked.verdict.value == goal);
         let working: HashSet<Move> = working.map(|ranked| ranked.played).collect();
         assert_eq!(working, moves_in(&puzzle["accepted"][turn]).into_iter().collect(), "{puzzle}");
-        assert!(working.iter().all(|played| (played.from, played.to) == (plies[0].from, plies[0].to)), "{puzzle}");
+        assert!(
+            working.iter().all(|played| (played.from, played.to) == (plies[0].from, plies[0].to)),
+            "{puzzle}"
+        );
         plies.iter().for_each(|&played| game.play(played).unwrap());
     }
     assert_eq!(puzzle["shows"].is_null(), goal == Value::Draw, "{puzzle}");
@@ -45,7 +48,10 @@ fn every_puzzle_is_reachable_and_has_one_step_at_each_turn_under_all_rules() {
     for rules in SMALL_GAMES {
         let tablebase = small_game(rules);
         let found = lines(&mut puzzles(rules, "--count 8 --seed 1"));
-        assert_eq!(found.iter().map(|puzzle| puzzle["position"].to_string()).collect::<HashSet<_>>().len(), 8);
+        assert_eq!(
+            found.iter().map(|puzzle| puzzle["position"].to_string()).collect::<HashSet<_>>().len(),
+            8
+        );
         found.iter().for_each(|puzzle| check(&tablebase, puzzle));
     }
 }
@@ -59,7 +65,8 @@ fn the_seed_decides_and_neither_the_threads_nor_the_count() {
 
 #[test]
 fn goal_theme_and_difficulty_can_be_chosen() {
-    let found = lines(&mut puzzles("--men 4", "--count 3 --seed 1 --goal draw --theme defence --difficulty 2-3"));
+    let found =
+        lines(&mut puzzles("--men 4", "--count 3 --seed 1 --goal draw --theme defence --difficulty 2-3"));
     assert_eq!(found.len(), 3);
     for puzzle in found {
         assert_eq!(puzzle["goal"], "draw");
@@ -75,12 +82,12 @@ fn goal_theme_and_difficulty_can_be_chosen() {
 
 #[test]
 fn a_users_game_gives_its_own_puzzles() {
+    let seeded = lines(&mut puzzles("--men 4", "--count 1 --seed 1")).remove(0);
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, format!("{FORK}\nd2-a1 f4-a7 a4-g1xc5")).unwrap();
+    let game: Vec<String> = moves_in(&seeded["moves"]).iter().map(Move::to_string).collect();
+    std::fs::write(&file, game.join(" ")).unwrap();
     let found = lines(puzzles("--men 4", "").arg(file.path()));
-    let mill = found.last().unwrap();
-    assert_eq!((&mill["start"], &mill["moves"]), (&json!(FORK), &json!(["d2-a1", "f4-a7"])));
-    assert_eq!((&mill["difficulty"], &mill["themes"]), (&json!(1), &json!(["flying", "mill", "finish"])));
+    assert_eq!(found.last(), Some(&seeded));
     found.iter().for_each(|puzzle| check(&small_game("--men 4"), puzzle));
 }
 

@@ -54,14 +54,23 @@ fn under_all_rules_traps_name_the_losing_replies_and_a_line_reaches_the_value() 
     let mut traps_seen = 0;
     for flags in SMALL_GAMES {
         let tablebase = small_game(flags);
-        for position in positions(tablebase.rules(), 6).into_iter().filter(|position| position.ending().is_none()) {
+        for position in
+            positions(tablebase.rules(), 6).into_iter().filter(|position| position.ending().is_none())
+        {
             let mut query = trilha(&solved(flags), &["query", "--json", "--line", "--no-solve"]);
             let answer = json(query.args(flags.split(' ')).arg(position.to_string()));
-            for ranked in answer["moves"].as_array().unwrap().iter().filter(|ranked| !ranked["traps"].is_null()) {
+            for ranked in
+                answer["moves"].as_array().unwrap().iter().filter(|ranked| !ranked["traps"].is_null())
+            {
                 let next = position.play(ranked["move"].as_str().unwrap().parse().unwrap()).unwrap();
                 let replies = tablebase.move_values(&next).map(Result::unwrap);
-                let losing: HashSet<_> = replies.filter(|reply| reply.1 == Value::Loss).map(|reply| reply.0).collect();
-                assert_eq!(moves_in(&ranked["traps"]).into_iter().collect::<HashSet<_>>(), losing, "{position}");
+                let losing: HashSet<_> =
+                    replies.filter(|reply| reply.1 == Value::Loss).map(|reply| reply.0).collect();
+                assert_eq!(
+                    moves_in(&ranked["traps"]).into_iter().collect::<HashSet<_>>(),
+                    losing,
+                    "{position}"
+                );
                 assert_eq!(ranked["losing_replies"], losing.len());
                 assert_eq!(ranked["replies"], next.legal_moves().len());
                 traps_seen += losing.len();
@@ -82,7 +91,9 @@ fn without_dtm_the_first_move_while_placing_is_nearer_to_dtms_than_reading_order
     let [plain, _, exact] = four_men();
     let mut lost_by_ranking = 0;
     let mut lost_by_reading_order = 0;
-    for position in positions(plain.rules(), 3000).into_iter().filter(|position| position.in_hand(position.turn()) > 0) {
+    for position in
+        positions(plain.rules(), 3000).into_iter().filter(|position| position.in_hand(position.turn()) > 0)
+    {
         let best = exact.rank(&Game::new(position.with_rules(exact.rules()).unwrap())).unwrap();
         let Some(dtm) = best.verdict.dtm else { continue };
         let as_good = || best.moves.iter().filter(|ranked| ranked.verdict.value == best.verdict.value);

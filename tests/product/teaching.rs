@@ -56,7 +56,8 @@ fn refutations_keep_the_value_and_show_their_kind_under_all_rules() {
             let mut game = Game::new(whole.positions()[0]);
             for ply in review.plies.iter().take(30) {
                 let ranking = tablebase.rank(&game).unwrap();
-                let could_err = ranking.moves.iter().any(|ranked| ranked.verdict.value < ranking.verdict.value);
+                let could_err =
+                    ranking.moves.iter().any(|ranked| ranked.verdict.value < ranking.verdict.value);
                 assert_eq!(ply.is_decision, could_err, "{game:?}");
                 assert_eq!(ply.before, Some(ranking.verdict.value), "{game:?}");
                 game.play(ply.played).unwrap();
@@ -89,7 +90,9 @@ fn check_refutation(tablebase: &Tablebase, mut game: Game, mistake: &trilha::Rev
     let is_shown = match mistake.kind() {
         Some("mill-not-blocked" | "mill-allowed") => line[0].removes.is_some(),
         Some("mill-missed") => mistake.best.unwrap().removes.is_some() && mistake.played.removes.is_none(),
-        Some("wrong-piece-taken") => mistake.better.iter().any(|better| better.played.to == mistake.played.to),
+        Some("wrong-piece-taken") => {
+            mistake.better.iter().any(|better| better.played.to == mistake.played.to)
+        }
         Some("piece-lost") => line.last().unwrap().removes.is_some(),
         Some("blocked-in") => game.ending() == Some(trilha::Ending::Blocked),
         Some("double-threat-allowed") => {
@@ -104,7 +107,7 @@ fn check_refutation(tablebase: &Tablebase, mut game: Game, mistake: &trilha::Rev
 
 #[test]
 fn a_mistake_is_explained_in_the_text_and_the_json() {
-    let analysis = Analysis::of_endgame("W: a7 d7 b4 B: c5 f4 d1 b\nd1-d2");
+    let analysis = Analysis::of_endgame("W: a7 d7 b4 B: c5 g4 d1 b\nd1-d2");
     let ply = &analysis.game("")["plies"][0];
     assert_eq!((&ply["kind"], &ply["shows"]), (&json!("mill-not-blocked"), &json!("game-won")));
     assert_eq!(ply["refutation"], json!(["b4-g7xc5"]));
@@ -115,7 +118,7 @@ fn club() -> Analysis {
     let game = |white, black, moves| format!("[White \"{white}\"]\n[Black \"{black}\"]\n{moves}\n");
     let games = [
         game("Ana", "Bia", format!("{FORK}\nd2-a1 f4-a7 a4-g1xc5 1-0")),
-        game("Bia", "<Caio>", "W: a7 d7 b4 B: c5 f4 d1 b\nd1-d2 1-0".to_owned()),
+        game("Bia", "<Caio>", "W: a7 d7 b4 B: c5 g4 d1 b\nd1-d2 1-0".to_owned()),
         game("Ana", "Bia", format!("{FORK}\n*")),
     ];
     Analysis::of_endgame(&games.concat())
@@ -129,8 +132,11 @@ fn the_report_counts_results_and_only_real_decisions() {
     let fields = ["name", "wins", "draws", "losses", "decisions", "mistakes", "accuracy"];
     let rows: Vec<Json> = players.iter().map(|player| json!(fields.map(|field| &player[field]))).collect();
     // Bia's only move was made in a lost position.
-    let expected =
-        [json!(["Bia", 1, 0, 1, 0, 0, null]), json!(["Ana", 1, 0, 0, 2, 0, 1.0]), json!(["<Caio>", 0, 0, 1, 1, 1, 0.0])];
+    let expected = [
+        json!(["Bia", 1, 0, 1, 0, 0, null]),
+        json!(["Ana", 1, 0, 0, 2, 0, 1.0]),
+        json!(["<Caio>", 0, 0, 1, 1, 1, 0.0]),
+    ];
     assert_eq!(rows, expected);
     let caio = &players[2];
     assert_eq!(caio["kinds"], json!([{"kind": "mill-not-blocked", "count": 1}]));
@@ -154,7 +160,8 @@ fn a_sites_limit_is_used_where_it_is_solved_and_named_where_not() {
     // At clock 48 the win takes too long for a limit of 50, but not for Sanmill's 100.
     let record = format!("[Variant \"Nine Men's Morris\"]\n{FORK} 48\nd2-a1");
     let tables = tempfile::tempdir().unwrap();
-    let solve = |limit| stdout(&mut trilha(tables.path(), &["solve", "--pieces", "6", "--quiet", "--limit", limit]));
+    let solve =
+        |limit| stdout(&mut trilha(tables.path(), &["solve", "--pieces", "6", "--quiet", "--limit", limit]));
     let analysis = Analysis::of(&record, tables.path());
 
     let unsolved = analysis.game("");
@@ -164,7 +171,10 @@ fn a_sites_limit_is_used_where_it_is_solved_and_named_where_not() {
     solve("50");
     let warned = analysis.game("");
     assert_eq!(values(&warned["plies"][0]), ["draw"; 2]);
-    assert_eq!(warned["warning_codes"][0]["differences"], json!([{"option": "limit", "site": "100", "judged": "50"}]));
+    assert_eq!(
+        warned["warning_codes"][0]["differences"],
+        json!([{"option": "limit", "site": "100", "judged": "50"}])
+    );
     assert!(warned["warnings"][0].as_str().unwrap().contains("`trilha solve --limit 100"), "{warned}");
 
     solve("100");
@@ -237,7 +247,9 @@ fn dithering(plies: usize) -> Game {
         random.shuffle(&mut moves);
         let count = |played: &Move| counts.get(&next(played)).copied().unwrap_or(0);
         let own_last = game.moves().iter().nth_back(1);
-        let takes_back = |played: &Move| own_last.is_some_and(|last| (last.from, Some(last.to)) == (Some(played.to), played.from));
+        let takes_back = |played: &Move| {
+            own_last.is_some_and(|last| (last.from, Some(last.to)) == (Some(played.to), played.from))
+        };
         let allowed = moves.into_iter().filter(|played| played.removes.is_none() && count(played) < 2);
         let played = allowed.max_by_key(|played| (count(played), takes_back(played))).unwrap();
         *counts.entry(next(&played)).or_insert(0) += 1;

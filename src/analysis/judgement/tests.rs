@@ -64,7 +64,10 @@ fn dithering_games(tablebase: &Tablebase, table: Table, count: usize) -> Vec<Gam
                 dtz(&next)
                     .map_or(0, |_| 1 + 3 * u32::from(takes_back) + 2 * u32::from(repeats) + random.u32(..6))
             };
-            let Some(played) = position.moves().filter(|played| !played.resets_clock()).max_by_key(promise) else { break };
+            let Some(played) = position.moves().filter(|played| !played.resets_clock()).max_by_key(promise)
+            else {
+                break;
+            };
             game.play(played).unwrap();
         }
     }

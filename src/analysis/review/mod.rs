@@ -99,7 +99,7 @@ impl Tablebase {
     ///
     /// let directory = tempfile::tempdir()?;
     /// Solver::new(&directory, Rules::TRILHA).pieces(6).run()?;
-    /// let mut game = Game::new(Position::parse("W: a7 d7 b4 B: c5 f4 d1 b", Rules::TRILHA)?);
+    /// let mut game = Game::new(Position::parse("W: a7 d7 b4 B: c5 g4 d1 b", Rules::TRILHA)?);
     /// game.play("d1-d2".parse()?)?;
     ///
     /// let review = Tablebase::open(&directory, Rules::TRILHA)?.review(game)?;
