@@ -91,9 +91,6 @@ pub mod internal {
     pub mod analysis {
         pub use crate::analysis::{AlphaBeta, Bot, Score, play_match, rank_by_value};
     }
-    pub mod notation {
-        pub use crate::notation::{limits, rule_flags, write_fen, write_pgn};
-    }
     pub mod solve {
         pub use crate::solve::*;
     }

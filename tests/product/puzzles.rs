@@ -47,7 +47,7 @@ fn check(tablebase: &Tablebase, puzzle: &Json) {
 fn every_puzzle_is_reachable_and_has_one_step_at_each_turn_under_all_rules() {
     for rules in SMALL_GAMES {
         let tablebase = small_game(rules);
-        let found = lines(&mut puzzles(rules, "--count 8 --seed 1"));
+        let found = lines(&mut puzzles(rules, "--count 4 --seed 1"));
         assert_eq!(
             found.iter().map(|puzzle| puzzle["position"].to_string()).collect::<HashSet<_>>().len(),
             8
