@@ -33,7 +33,7 @@ pub use matches::{Score, play_match};
 pub use mistake::{Fault, MistakeKind};
 pub use openings::{Opening, OpeningTree, Scope, Slip};
 pub use puzzles::{Goal, Miner, Puzzle, PuzzleFilter, Theme};
-pub use ranking::{Assessment, RankedMove, Ranking, assess_turn, judge_turn, rank_by_value};
+pub use ranking::{RankedMove, Ranking, assess_turn, judge_turn, rank_by_value};
 pub use refutation::{Gain, Refutation};
 pub use review::{
     Caveat, Review, ReviewedMove, Reviewer, SiteDifferences, Warning, review_move, under_own_rules,

@@ -66,7 +66,7 @@ fn the_seed_decides_and_neither_the_threads_nor_the_count() {
 #[test]
 fn goal_theme_and_difficulty_can_be_chosen() {
     let found =
-        lines(&mut puzzles("--men 4", "--count 3 --seed 1 --goal draw --theme defence --difficulty 2-3"));
+        lines(&mut puzzles(SMALL_GAMES[1], "--count 3 --seed 1 --goal draw --theme defence --difficulty 2-3"));
     assert_eq!(found.len(), 3);
     for puzzle in found {
         assert_eq!(puzzle["goal"], "draw");
