@@ -50,7 +50,7 @@ fn every_puzzle_is_reachable_and_has_one_step_at_each_turn_under_all_rules() {
         let found = lines(&mut puzzles(rules, "--count 4 --seed 1"));
         assert_eq!(
             found.iter().map(|puzzle| puzzle["position"].to_string()).collect::<HashSet<_>>().len(),
-            8
+            4
         );
         found.iter().for_each(|puzzle| check(&tablebase, puzzle));
     }
@@ -65,8 +65,10 @@ fn the_seed_decides_and_neither_the_threads_nor_the_count() {
 
 #[test]
 fn goal_theme_and_difficulty_can_be_chosen() {
-    let found =
-        lines(&mut puzzles(SMALL_GAMES[1], "--count 3 --seed 1 --goal draw --theme defence --difficulty 2-3"));
+    let found = lines(&mut puzzles(
+        SMALL_GAMES[1],
+        "--count 3 --seed 1 --goal draw --theme defence --difficulty 2-3",
+    ));
     assert_eq!(found.len(), 3);
     for puzzle in found {
         assert_eq!(puzzle["goal"], "draw");

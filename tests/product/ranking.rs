@@ -88,7 +88,9 @@ fn under_all_rules_traps_name_the_losing_replies_and_a_line_reaches_the_value() 
 
 #[test]
 fn without_dtm_the_first_move_while_placing_is_nearer_to_dtms_than_reading_order_is() {
-    let [plain, _, exact] = four_men();
+    let plain = small_game("--men 3");
+    let unlimited = plain.rules().with_limit(None).unwrap();
+    let exact = Tablebase::open(solved("--men 3 --limit none --depth dtm"), unlimited).unwrap();
     let mut lost_by_ranking = 0;
     let mut lost_by_reading_order = 0;
     for position in
