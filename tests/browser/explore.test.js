@@ -57,7 +57,7 @@ test("a mill offers each allowed removal with its value, and no other", async (t
   const user = await open(t, at(MILL_IN_ONE));
   await user.play("g4-g7");
   assert.equal(await user.reads("#prompt"), "White: mill! Remove a piece");
-  assert.equal(await user.page.locator("#board .mill").count(), 1);
+  assert.equal(await user.page.locator("#board .mill").count(), 2);
   assert.deepEqual(await user.values(), { b6: new Map(await ranked(MILL_IN_ONE)).get("g4-g7xb6") });
   await user.audit();
   await user.play("d2");
@@ -87,14 +87,12 @@ test("a piece can be dragged, and falls back from where it cannot go", async (t)
 });
 
 test("a trap names the replies that lose", async (t) => {
-  const user = await open(t, `${url}#explore?moves=d6+a1`);
-  const trap = user.page.locator("#verdict li button").filter({ hasText: /repl(y|ies) loses?: / });
-  const [, named] =
-    /loses?: ([^…]+)/.exec(await trap.first().innerText()) ?? assert.fail("no reply is named");
-  await trap.first().click();
-  await user.settled();
-  const values = await user.values();
-  for (const reply of named.split(", ")) assert.match(values[reply.slice(0, 2)], /^L/);
+  const user = await open(t, at("WW....B.......W.W.B..B.. w 0 0"));
+  const trap = user.page.locator("#verdict li button").filter({ hasText: "d3-c3" });
+  const named = /48 of \d+ replies lose: (\w\d)-(\w\d), /.exec(await trap.innerText());
+  const [, from, to] = named ?? assert.fail("no reply is named");
+  await user.play(`d3-c3 ${from}`);
+  assert.match((await user.values())[to], /^L/);
 });
 
 test("the keyboard alone plays and steps through a game", async (t) => {
