@@ -102,8 +102,7 @@ implement!(
 
 /// Each field has exactly this type, and the types that could be matched in full still can be.
 const _: () = {
-    let _: fn(Move) -> (Option<Point>, Point, Option<Point>) =
-        |Move { from, to, removes }| (from, to, removes);
+    let _: fn(Move) -> [Option<Point>; 3] = |Move { from, to, removes }| [from, Some(to), removes];
     let _: fn(Verdict) -> (Value, bool) = |verdict| (verdict.value, verdict.clock_ignored);
     let _: fn(Verdict) -> [Option<u16>; 2] = |verdict| [verdict.dtz, verdict.dtm];
     let _: fn(RankedMove) -> (Move, Verdict) = |ranked| (ranked.played, ranked.verdict);
