@@ -1,7 +1,7 @@
 //! Times `trilha analyse --json` on 1,000 seeded games between weak players, who make many mistakes,
 //! and the review of one game of 10,000 plies that is full of repetitions.
 //!
-//! Run it as `cargo bench --bench analyse`, with the whole game solved in `TRILHA_TABLES`.
+//! Run it as `cargo bench --features bench --bench analyse`, with the whole game solved in `TRILHA_TABLES`.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
-use trilha::internal::analysis::AlphaBeta;
+use trilha::bench::AlphaBeta;
 use trilha::{Depth, Game, Move, Position, Rules, Solver, Tablebase};
 
 const GAMES: u64 = 1000;

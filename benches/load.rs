@@ -1,6 +1,6 @@
 //! Loads `trilha serve` with ranked-move queries about played games, over loopback.
 //!
-//!     cargo bench --bench load -- --tables DIR
+//!     cargo bench --features bench --bench load -- --tables DIR
 
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/product/http.rs"]
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use clap::Parser;
-use trilha::internal::analysis::Bot;
+use trilha::bench::Bot;
 use trilha::{Game, Position, Rules, Tablebase};
 
 use http::Server;

@@ -1,11 +1,11 @@
 //! Plays each bot level against the one below it, on the tables in `$TRILHA_TABLES`.
 //!
-//! `cargo bench --bench matches -- [GAMES]`
+//! `cargo bench --features bench --bench matches -- [GAMES]`
 
 use std::error::Error;
 use std::io::{self, Write};
 
-use trilha::internal::analysis::{Bot, play_match};
+use trilha::bench::{Bot, play_match};
 use trilha::{Game, Position, Rules, Tablebase};
 
 const SEED: u64 = 1;

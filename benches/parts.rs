@@ -1,9 +1,9 @@
-//! Criterion benchmarks of the kernels, a table solve and a look-up: `cargo bench --bench parts`.
+//! Criterion benchmarks of the kernels, a table solve and a look-up: `cargo bench --features bench --bench parts`.
 
 use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use trilha::internal::{Change, Kernel, Layout, Mills, MoveKind, OnRings, Owner, Sides, Strip, View};
+use trilha::bench::{Change, Kernel, Layout, Mills, MoveKind, OnRings, Owner, Sides, Strip, View};
 use trilha::{Colour, Position, Rules, Solver, Tablebase};
 
 /// On the largest block of 8v8, with everything in the cache. Elements are bits.

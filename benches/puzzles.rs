@@ -1,13 +1,13 @@
 //! Times `trilha puzzles`, and lets each bot try the puzzles of each difficulty.
 //!
-//! `TRILHA_TABLES=DIR cargo bench --bench puzzles -- [COUNT]` needs the whole default game.
+//! `TRILHA_TABLES=DIR cargo bench --features bench --bench puzzles -- [COUNT]` needs the whole default game.
 
 use std::io::{self, Write};
 use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
-use trilha::internal::analysis::Bot;
+use trilha::bench::Bot;
 use trilha::{Game, Position, Rules, Tablebase};
 
 #[derive(serde::Deserialize)]

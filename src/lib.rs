@@ -30,7 +30,7 @@
 //! The default feature `cli` builds the binary. A program that only solves and probes should turn
 //! it off with `default-features = false`, which leaves out the server's and the exports' crates.
 
-#![warn(missing_docs)]
+#![cfg_attr(not(feature = "bench"), warn(missing_docs))]
 // Some helpers of the lower layers serve only the command line.
 #![cfg_attr(not(feature = "bare-cli"), allow(dead_code, unused_imports))]
 
@@ -41,7 +41,6 @@ mod error;
 #[cfg(feature = "bare-cli")]
 mod export;
 mod game;
-#[expect(missing_docs, reason = "internal")]
 mod kernels;
 mod notation;
 mod parallel;
@@ -49,13 +48,9 @@ mod probe;
 mod reply;
 #[cfg(feature = "bare-cli")]
 mod server;
-#[expect(missing_docs, reason = "internal")]
 mod solve;
-#[expect(missing_docs, reason = "internal")]
 mod storage;
-#[expect(missing_docs, reason = "internal")]
 mod tiles;
-#[expect(missing_docs, reason = "internal")]
 mod verify;
 
 pub use analysis::{RankedMove, Ranking, Review, ReviewedMove};
@@ -75,26 +70,18 @@ pub use storage::{Deepest, Statistics};
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
 
-/// What the `trilha` binary and the benchmarks use beyond the API. Any release may change it.
+/// What the benchmarks use beyond the API. Any release may change it.
+#[cfg(feature = "bench")]
 #[doc(hidden)]
-pub mod internal {
-    pub use crate::game::{Edge, Table, board, outline};
+pub mod bench {
+    pub use crate::analysis::{AlphaBeta, Bot, play_match, rank_by_value};
+    pub use crate::game::board;
     pub use crate::kernels::{Kernel, MoveKind, OnRings};
-    pub use crate::storage::{Longest, Store, Stream, Summary};
-    pub use crate::tiles::{Layout, Owner, Sides, Strip, View, edits::Change, edits::Mills};
+    pub use crate::tiles::edits::{Change, Mills};
+    pub use crate::tiles::{Layout, Owner, Sides, Strip, View};
 
     /// A position's points as [`board`] numbers them: the mover's, then the opponent's.
     pub fn masks(position: &crate::Position) -> [u32; 2] {
         position.pieces()
-    }
-
-    pub mod analysis {
-        pub use crate::analysis::{AlphaBeta, Bot, Score, play_match, rank_by_value};
-    }
-    pub mod solve {
-        pub use crate::solve::*;
-    }
-    pub mod verify {
-        pub use crate::verify::*;
     }
 }

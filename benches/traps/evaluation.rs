@@ -1,6 +1,6 @@
 //! How good a position looks to the benchmark's opponent.
 
-use trilha::internal::board::{self, anticlockwise, clockwise};
+use trilha::bench::board::{self, anticlockwise, clockwise};
 
 use crate::node::{CROSSINGS, MIDPOINTS, Node, SPOKES, third_points};
 

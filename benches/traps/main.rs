@@ -1,6 +1,6 @@
 //! How many more games a perfect player wins by ranking its draws by traps.
 //!
-//! `TRILHA_TABLES=DIR cargo bench --bench traps -- [GAMES [DEPTH...]]` needs the whole default game.
+//! `TRILHA_TABLES=DIR cargo bench --features bench --bench traps -- [GAMES [DEPTH...]]` needs the whole default game.
 
 mod evaluation;
 mod node;
@@ -13,8 +13,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use trilha::internal::analysis::{play_match, rank_by_value};
-use trilha::internal::{board, masks};
+use trilha::bench::{board, masks};
+use trilha::bench::{play_match, rank_by_value};
 use trilha::{Game, Position, Rules, Tablebase};
 
 use opponent::Opponent;

@@ -1,7 +1,7 @@
 //! A position of the default game as bare masks, for a search that has to be quick.
 
 use trilha::Position;
-use trilha::internal::board::{self, ALL, anticlockwise, clockwise};
+use trilha::bench::board::{self, ALL, anticlockwise, clockwise};
 
 pub const SPOKES: u8 = board::spokes(false);
 
@@ -23,7 +23,7 @@ impl From<Position> for Node {
     fn from(position: Position) -> Node {
         let turn = position.turn();
         let in_hand = u32::from(position.in_hand(turn) + position.in_hand(!turn));
-        Node { pieces: trilha::internal::masks(&position), in_hand }
+        Node { pieces: trilha::bench::masks(&position), in_hand }
     }
 }
 

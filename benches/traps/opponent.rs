@@ -1,6 +1,6 @@
 //! The benchmark's opponent: alpha-beta to a fixed depth, then mills alone. It reads no tables.
 
-use trilha::internal::board::{self, ALL};
+use trilha::bench::board::{self, ALL};
 use trilha::{Game, Move};
 
 use crate::evaluation::evaluate;
