@@ -10,6 +10,7 @@ mod history;
 mod judgement;
 mod limit;
 mod line;
+#[cfg(any(test, feature = "bench"))]
 mod matches;
 mod mistake;
 mod openings;
@@ -29,11 +30,14 @@ pub use choice::Choice;
 pub use judgement::{Judgement, Remark};
 pub use limit::Unlimited;
 pub use line::play_out;
-pub use matches::{Score, play_match};
+#[cfg(any(test, feature = "bench"))]
+pub use matches::play_match;
 pub use mistake::{Fault, MistakeKind};
 pub use openings::{Opening, OpeningTree, Scope, Slip};
 pub use puzzles::{Goal, Miner, Puzzle, PuzzleFilter, Theme};
-pub use ranking::{RankedMove, Ranking, assess_turn, judge_turn, rank_by_value};
+#[cfg(feature = "bench")]
+pub use ranking::rank_by_value;
+pub use ranking::{RankedMove, Ranking, assess_turn, judge_turn};
 pub use refutation::{Gain, Refutation};
 pub use review::{
     Caveat, Review, ReviewedMove, Reviewer, SiteDifferences, Warning, review_move, under_own_rules,

@@ -23,7 +23,7 @@ mod warning;
 
 pub use batch::{Batch, BatchEntry};
 pub use diagram::draw_board;
-pub use flags::{flags_for_no_limit, memory_flag, repair_command, rule_flags, solve_command};
+pub use flags::{flags_for_no_limit, memory_flag, repair_command, solve_command};
 pub use json::{to_json, write_json};
 pub use lines::Lines;
 pub use pgn::write_pgn;

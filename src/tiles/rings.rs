@@ -31,7 +31,6 @@ impl Class {
 pub struct Orbit {
     /// The representative.
     pub state: Sides<u8>,
-    pub class: u8,
     /// The number of states in the orbit: 8, unless the representative is symmetric.
     pub states: u8,
     /// The orientations that leave the representative as it is, a bit each.
@@ -237,7 +236,7 @@ impl Rings {
         }
         let states = (8 / stabiliser.count_ones()) as u8;
         let recoloured = Oriented::default();
-        self.orbits.push(Orbit { state, class, states, stabiliser, stabiliser_kind, recoloured });
+        self.orbits.push(Orbit { state, states, stabiliser, stabiliser_kind, recoloured });
     }
 }
 

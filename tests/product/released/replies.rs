@@ -18,7 +18,7 @@ const MAY_CHANGE: [&[&str]; 4] = [
     // Wording for people.
     &["text", "reason", "error", "summary", "comment", "note", "remedy", "pgn", "command"],
     // The machine, and what the work costs on it.
-    &["kernel", "threads", "seconds", "memory", "disk", "bytes", "directory", "file"],
+    &["kernel", "threads", "seconds", "total_seconds", "memory", "disk", "bytes", "directory", "file"],
     // One of several equally good moves. `best_is_among_the_best` checks it where it can be.
     &["best"],
     // How much a check happened to cover.
