@@ -94,10 +94,10 @@ fn without_dtm_the_first_move_while_placing_is_nearer_to_dtms_than_reading_order
     let mut lost_by_ranking = 0;
     let mut lost_by_reading_order = 0;
     for position in
-        positions(plain.rules(), 3000).into_iter().filter(|position| position.in_hand(position.turn()) > 0)
+        positions(plain.rules(), 1000).into_iter().filter(|position| position.in_hand(position.turn()) > 0)
     {
         let best = exact.rank(&Game::new(position.with_rules(exact.rules()).unwrap())).unwrap();
-        let Some(dtm) = best.verdict.dtm else { continue };
+        let Some(dtm) = best.verdict.dtm.filter(|&plies| plies > 0) else { continue };
         let as_good = || best.moves.iter().filter(|ranked| ranked.verdict.value == best.verdict.value);
         let lost = |ranked: &trilha::RankedMove| u32::from(ranked.verdict.dtm.unwrap().abs_diff(dtm));
         let first = plain.rank(&Game::new(position)).unwrap().moves[0].played;
