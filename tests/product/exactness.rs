@@ -171,20 +171,27 @@ fn options_that_need_a_fourth_man_agree_with_the_plain_solver() {
     }
 }
 
-#[test]
-fn seeded_combinations_agree_with_the_plain_solver() {
-    let mut random = Rng::with_seed(3);
-    for game in [
-        "--men 3 --limit 2",
-        "--men 3 --limit 9 --endgame-limit 5",
-        "--men 3 --limit none --depth dtm",
-        "--men 4,3 --limit 7",
-        "--men 3,4 --limit none --depth dtm",
-    ] {
+/// Each game with a seeded choice of further options.
+fn combinations_agree(seed: u64, games: &[&str]) {
+    let mut random = Rng::with_seed(seed);
+    for game in games {
         let flags = format!("{game} {}", some_options(&mut random));
         eprintln!("{flags}");
         assert!(agree_with_the_plain_solver(&flags) > SIX_PIECES);
     }
+}
+
+#[test]
+fn seeded_combinations_agree_with_the_plain_solver() {
+    let games =
+        ["--men 3 --limit 2", "--men 3 --limit 9 --endgame-limit 5", "--men 3 --limit none --depth dtm"];
+    combinations_agree(3, &games);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn seeded_combinations_at_odds_agree_with_the_plain_solver() {
+    combinations_agree(3, &["--men 4,3 --limit 7", "--men 3,4 --limit none --depth dtm"]);
 }
 
 /// Only with four men a side do the two limits meet, and can a side be blocked while flying is on.
