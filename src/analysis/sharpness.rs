@@ -42,8 +42,9 @@ const MILL_PLIES: i32 = 2;
 /// The depth that orders all the moves. Deeper searches only look for the best one.
 const ORDERING_DEPTH: i32 = 2;
 
-/// The positions that the deeper searches may visit, which take some 10 ms.
-const MOST_POSITIONS: u32 = 100_000;
+/// The positions that the deeper searches may make, which take some 10 ms. Counting only those that
+/// they visit would miss most of the work where a side flies, and most moves are cut off.
+const MOST_POSITIONS: u32 = 120_000;
 
 /// How hard to look for the best move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,7 +98,6 @@ impl Search {
 
     /// The mover's score by alpha-beta, or `None` if the search has run out of positions.
     fn score(&mut self, position: Position, depth: i32, mut alpha: i32, beta: i32) -> Option<i32> {
-        self.positions_left = self.positions_left.checked_sub(1)?;
         if let Some(ending) = position.ending() {
             let is_bad = ending.value() == Value::Loss || position.turn() == self.winner;
             return Some(if is_bad { -WON - depth } else { WON });
@@ -108,7 +108,9 @@ impl Search {
                 return Some(alpha);
             }
         }
-        for next in self.successors(position, depth) {
+        let nexts = self.successors(position, depth);
+        self.positions_left = self.positions_left.checked_sub(nexts.len() as u32)?;
+        for next in nexts {
             alpha = alpha.max(-self.score(next, depth - 1, -beta, -alpha)?);
             if alpha >= beta {
                 break;
