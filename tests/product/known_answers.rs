@@ -264,9 +264,9 @@ fn published_results_hold(directory: &Path) {
     if let Some(lasker) = whole("lasker") {
         assert_eq!(first_moves(&lasker.tablebase, Value::Draw).len(), 24);
         assert_eq!(lasker.solved.len(), 3600);
-        let after_d7_d6 = Position::parse(".W..B................... w 9 9", Rules::LASKER).unwrap();
-        let dtm = assert_wins_in(&lasker, after_d7_d6, 107);
-        eprintln!("lasker: every first move draws, and White wins after d7 d6, DTM {dtm:?}");
+        let after_d7_f6 = Position::parse(".W...B.................. w 9 9", Rules::LASKER).unwrap();
+        let dtm = assert_wins_in(&lasker, after_d7_f6, 107);
+        eprintln!("lasker: every first move draws, and White wins after d7 f6, DTM {dtm:?}");
     }
 }
 
