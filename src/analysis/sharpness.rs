@@ -42,9 +42,9 @@ const MILL_PLIES: i32 = 2;
 /// The depth that orders all the moves. Deeper searches only look for the best one.
 const ORDERING_DEPTH: i32 = 2;
 
-/// The positions that the deeper searches may make, which take some 10 ms. Counting only those that
+/// The positions that the deeper searches may make, which take some 5 ms. Counting only those that
 /// they visit would miss most of the work where a side flies, and most moves are cut off.
-const MOST_POSITIONS: u32 = 120_000;
+const MOST_POSITIONS: u32 = 50_000;
 
 /// How hard to look for the best move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -131,7 +131,7 @@ impl Layout {
             bit_finder: OnceLock::new(),
         };
         let mut entries = layout.entries();
-        entries.sort_unstable_by_key(Entry::order);
+        entries.sort_by_cached_key(Entry::order);
         entries.iter().for_each(|entry| layout.push(entry));
         layout
     }

@@ -77,9 +77,10 @@ pub extern "C" fn trilha_value(
 ) -> TrilhaStatus {
     reporting(error, || {
         let tables = &needed(tablebase, "tablebase")?.0;
-        let position = needed(position, "position")?.checked(tables.rules())?;
-        needed(value, "value")?.write(tables.value(&position)?.into());
-        Ok(())
+        needed(position, "position")?.ask(tables.rules(), |position| {
+            needed(value, "value")?.write(tables.value(position)?.into());
+            Ok(())
+        })
     })
 }
 
@@ -93,9 +94,10 @@ pub extern "C" fn trilha_probe(
 ) -> TrilhaStatus {
     reporting(error, || {
         let tables = &needed(tablebase, "tablebase")?.0;
-        let position = needed(position, "position")?.checked(tables.rules())?;
-        needed(verdict, "verdict")?.write(tables.probe(&position)?.into());
-        Ok(())
+        needed(position, "position")?.ask(tables.rules(), |position| {
+            needed(verdict, "verdict")?.write(tables.probe(position)?.into());
+            Ok(())
+        })
     })
 }
 
@@ -120,7 +122,7 @@ pub unsafe extern "C" fn trilha_move_values(
     reporting(error, || {
         let count = needed(count, "count")?.write(0);
         let tables = &needed(tablebase, "tablebase")?.0;
-        let position = needed(position, "position")?.checked(tables.rules())?;
+        let position = needed(position, "position")?.ask(tables.rules(), |position| Ok(*position))?;
         let room = if moves.is_null() { 0 } else { capacity };
         let mut found = 0;
         for valued in tables.move_values(&position) {

@@ -80,8 +80,14 @@ pub struct TrilhaMove {
 }
 
 impl TrilhaPosition {
+    /// Checks the position, and puts a question about it. The position is only lent, because moving
+    /// it from one result to the next costs a fifth of a probe that stays in the cache.
     #[inline]
-    pub(crate) fn checked(&self, rules: Rules) -> Result<Position, Failure> {
+    pub(crate) fn ask<T>(
+        &self,
+        rules: Rules,
+        question: impl FnOnce(&Position) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
         let turn = match self.turn {
             TRILHA_WHITE => Colour::White,
             TRILHA_BLACK => Colour::Black,
@@ -89,11 +95,11 @@ impl TrilhaPosition {
         };
         let masks = [self.white, self.black];
         let in_hand = [self.white_in_hand, self.black_in_hand];
-        let position = Position::from_masks(rules, masks, turn, in_hand).map_err(Failure::in_position)?;
-        if self.clock == 0 {
-            return Ok(position);
+        let mut position = Position::from_masks(rules, masks, turn, in_hand);
+        if self.clock > 0 {
+            position = position.and_then(|position| position.with_clock(self.clock));
         }
-        position.with_clock(self.clock).map_err(Failure::in_position)
+        question(position.as_ref().map_err(Failure::in_position)?)
     }
 }
 
