@@ -26,8 +26,8 @@ struct Rates {
     later_plies: f64,
 }
 
-const FOR_VALUES: Rates = Rates { exits: 4.0, first_plies: 4.5, later_plies: 45.0 };
-const FOR_SCORES: Rates = Rates { exits: 24.0, first_plies: 30.0, later_plies: 160.0 };
+const FOR_VALUES: Rates = Rates { exits: 6.0, first_plies: 6.75, later_plies: 67.5 };
+const FOR_SCORES: Rates = Rates { exits: 36.0, first_plies: 45.0, later_plies: 240.0 };
 
 /// What a solve is expected to take: see [`Solver::forecast`](crate::Solver::forecast).
 #[derive(Clone, Copy, Debug, Default)]
