@@ -48,6 +48,12 @@ pub fn join<First: Send, Second: Send>(
     first_result.zip(second_result).expect("both have run")
 }
 
+/// Does work that consists of many short loops. Begun outside the pool, each would have to wake the
+/// threads, and they to wake the caller.
+pub fn on_the_pool<Made: Send>(work: impl FnOnce() -> Made + Send) -> Made {
+    join(work, || ()).0
+}
+
 /// How many blocks of work to keep in memory at once: enough to even out the threads' loads.
 pub fn blocks_in_flight() -> usize {
     (2 * rayon::current_num_threads()).min(128)

@@ -6,7 +6,6 @@ use std::arch::x86_64::*;
 
 use super::simd::{NIBBLE_ORIENTATIONS, SECOND_TILE, Simd};
 use crate::tiles::Strip;
-use crate::tiles::orientations::{BitSwap, TRANSPOSE_SWAPS};
 
 /// Exists only where [`detect`](Self::detect) has found the instructions.
 #[derive(Clone, Copy, Debug)]
@@ -35,31 +34,53 @@ impl Avx2 {
     }
 
     /// Transposes four rows of four tiles, and each tile.
+    ///
+    /// Exchanging bits between two registers takes half the work of doing so within each. So the bits
+    /// of `g` go one by one from a byte's place to the choice of a register, trade places there with
+    /// a bit of `h`, and that goes into the byte's place. In bits of the row `r` and the column `c`:
+    ///
+    /// ```text
+    ///                        register   half   byte in it     bit
+    /// at first               r1 r0      c1     c0 g2 g1 g0    h2 h1 h0
+    /// interleaved twice      c0 g2      c1     g1 g0 r1 r0    h2 h1 h0
+    /// swapped, interleaved   c0 g1      c1     g0 r1 r0 h2    g2 h1 h0
+    /// and twice more         c0 r1      c1     r0 h2 h1 h0    g2 g1 g0
+    /// halves exchanged       c1 c0      r1     r0 h2 h1 h0    g2 g1 g0
+    /// ```
     #[inline(always)]
     fn transpose_quarter(self, rows: [__m256i; 4]) -> [__m256i; 4] {
+        let even_rows = self.interleave([rows[0], rows[2]]);
+        let odd_rows = self.interleave([rows[1], rows[3]]);
+        let mut columns = rows;
+        for c0 in 0..2 {
+            let mut pair = self.interleave([even_rows[c0], odd_rows[c0]]);
+            pair = self.interleave(self.swap_bits::<4>(pair, 0x0f));
+            pair = self.interleave(self.swap_bits::<2>(pair, 0x33));
+            pair = self.interleave(self.swap_bits::<1>(pair, 0x55));
+            // SAFETY: `self` proves AVX2.
+            unsafe {
+                columns[c0] = _mm256_permute2x128_si256::<0x20>(pair[0], pair[1]);
+                columns[2 + c0] = _mm256_permute2x128_si256::<0x31>(pair[0], pair[1]);
+            }
+        }
+        columns
+    }
+
+    /// Takes bytes from two registers in turn: those in the low eight of each half, and then the high.
+    #[inline(always)]
+    fn interleave(self, [first, second]: [__m256i; 2]) -> [__m256i; 2] {
+        // SAFETY: `self` proves AVX2.
+        unsafe { [_mm256_unpacklo_epi8(first, second), _mm256_unpackhi_epi8(first, second)] }
+    }
+
+    /// Exchanges the bits of the second register under `mask` with those of the first `SHIFT` places higher.
+    #[inline(always)]
+    fn swap_bits<const SHIFT: i32>(self, [first, second]: [__m256i; 2], mask: i8) -> [__m256i; 2] {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            // The even and the odd columns of the upper and of the lower two rows.
-            let upper_even = _mm256_unpacklo_epi64(rows[0], rows[1]);
-            let upper_odd = _mm256_unpackhi_epi64(rows[0], rows[1]);
-            let lower_even = _mm256_unpacklo_epi64(rows[2], rows[3]);
-            let lower_odd = _mm256_unpackhi_epi64(rows[2], rows[3]);
-            let mut columns = [
-                _mm256_permute2x128_si256::<0x20>(upper_even, lower_even),
-                _mm256_permute2x128_si256::<0x20>(upper_odd, lower_odd),
-                _mm256_permute2x128_si256::<0x31>(upper_even, lower_even),
-                _mm256_permute2x128_si256::<0x31>(upper_odd, lower_odd),
-            ];
-            for tiles in &mut columns {
-                for BitSwap { shift, mask } in TRANSPOSE_SWAPS {
-                    let shift = _mm_cvtsi32_si128(shift as i32);
-                    let differ = _mm256_xor_si256(*tiles, _mm256_srl_epi64(*tiles, shift));
-                    let swapped = _mm256_and_si256(differ, _mm256_set1_epi64x(mask as i64));
-                    *tiles =
-                        _mm256_xor_si256(*tiles, _mm256_xor_si256(swapped, _mm256_sll_epi64(swapped, shift)));
-                }
-            }
-            columns
+            let differing = _mm256_xor_si256(_mm256_srli_epi16::<SHIFT>(first), second);
+            let swapped = _mm256_and_si256(differing, _mm256_set1_epi8(mask));
+            [_mm256_xor_si256(first, _mm256_slli_epi16::<SHIFT>(swapped)), _mm256_xor_si256(second, swapped)]
         }
     }
 }
@@ -69,7 +90,7 @@ impl Simd for Avx2 {
     type Shuffle = __m256i;
     /// The tables for the low and the high nibble.
     type Orientation = [__m256i; 2];
-    const STRIPS_HELD: usize = 5;
+    const HOLDS_ANY_ROW: bool = false;
 
     #[inline(always)]
     fn load(self, strip: &Strip) -> Halves {

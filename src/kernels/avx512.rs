@@ -54,7 +54,7 @@ impl Simd for Avx512 {
     type Vector = __m512i;
     type Shuffle = __m512i;
     type Orientation = __m512i;
-    const STRIPS_HELD: usize = 10;
+    const HOLDS_ANY_ROW: bool = true;
 
     #[inline(always)]
     fn load(self, strip: &Strip) -> __m512i {

@@ -38,7 +38,16 @@ thread_local! {
 
 /// Has this thread's kernels fetch some strips, after those that were requested before.
 pub fn request(strips: &[Strip]) {
-    let Range { start, end } = strips.as_ptr_range();
+    request_range(strips.as_ptr_range());
+}
+
+/// As [`request`], for so many strips that follow a block in its plane.
+pub fn request_after(block: &[Strip], strips: usize) {
+    let start = block.as_ptr_range().end;
+    request_range(start..start.wrapping_add(strips));
+}
+
+fn request_range(Range { start, end }: Range<*const Strip>) {
     QUEUE.with(|queue| {
         let made = queue.made.get() + 1;
         queue.requests[(made - 1) % MOST_REQUESTS].set(Request { next: start, end });

@@ -129,7 +129,7 @@ fn mirror<S: Simd, const MERGE: bool>(simd: S, shape: Shape, from: &[Strip], to:
     let squares_down = shape.transposed().strips_in_row();
     for down in 0..squares_down {
         for across in 0..squares_across {
-            lookahead::advance(8);
+            lookahead::advance(16);
             let square = mirror_square(simd, from, 8 * down * squares_across + across, squares_across);
             let to = &mut to[8 * across * squares_down + down..][..7 * squares_down + 1];
             for (row, &vector) in square.iter().enumerate() {

@@ -49,7 +49,7 @@ impl Simd for Neon {
     type Shuffle = uint8x16_t;
     /// The tables for the low and the high nibble.
     type Orientation = [uint8x16_t; 2];
-    const STRIPS_HELD: usize = 5;
+    const HOLDS_ANY_ROW: bool = false;
 
     #[inline(always)]
     fn load(self, strip: &Strip) -> Quarters {

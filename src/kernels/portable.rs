@@ -11,7 +11,7 @@ impl Simd for Portable {
     type Vector = Strip;
     type Shuffle = [u8; 8];
     type Orientation = [u8; 8];
-    const STRIPS_HELD: usize = 1;
+    const HOLDS_ANY_ROW: bool = false;
 
     #[inline(always)]
     fn load(self, strip: &Strip) -> Strip {

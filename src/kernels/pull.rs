@@ -37,7 +37,7 @@ impl Moves<'_> {
 /// What a pull has left in the rows that were asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pulled {
-    /// They are known to be all 0.
+    /// They would be all 0, and have not been written.
     Nothing,
     Something,
     /// They are all 1, so that no other move can add to them.
@@ -85,9 +85,6 @@ impl Kernel {
             if rows.iter().all(|row| shape.row_is_all(out, row, !0)) {
                 return Pulled::Everything;
             }
-        }
-        if pulled == Pulled::Nothing {
-            out.fill(Strip::EMPTY);
         }
         pulled
     }
@@ -155,62 +152,54 @@ struct Work<'a> {
     afresh: bool,
 }
 
-/// A row is pulled in panels, each as wide as the registers can hold until its last move is in. That
-/// needs a width that is known when compiling, so there is one copy of the loop for each width that
-/// the classes of rings give. The guards drop the copies that an instruction set never uses.
+/// Unrolled loops need a width that is known when compiling, so there is a copy of them for each width
+/// that the classes of rings give.
 #[inline(always)]
 fn pull_bits<S: Simd>(simd: S, work: Work<'_>, out: &mut [Strip]) {
-    let stride = work.stride;
-    let panel = match stride {
-        _ if stride <= S::STRIPS_HELD => stride,
-        _ if stride / 2 <= S::STRIPS_HELD && stride.is_multiple_of(2) => stride / 2,
-        _ => 1,
-    };
-    for first in (0..stride).step_by(panel) {
-        match panel {
-            1 => pull_panel::<S, 1>(simd, work, first, out),
-            2 if S::STRIPS_HELD >= 2 => pull_panel::<S, 2>(simd, work, first, out),
-            3 if S::STRIPS_HELD >= 3 => pull_panel::<S, 3>(simd, work, first, out),
-            4 if S::STRIPS_HELD >= 4 && S::STRIPS_HELD < 8 => pull_panel::<S, 4>(simd, work, first, out),
-            5 if S::STRIPS_HELD >= 5 => pull_panel::<S, 5>(simd, work, first, out),
-            8 if S::STRIPS_HELD >= 8 => pull_panel::<S, 8>(simd, work, first, out),
-            10 if S::STRIPS_HELD >= 10 => pull_panel::<S, 10>(simd, work, first, out),
-            _ => unreachable!("no class of rings fills {stride} strips"),
-        }
+    match work.stride {
+        1 => pull_rows::<S, 1, 1>(simd, work, out),
+        2 => pull_rows::<S, 2, 2>(simd, work, out),
+        3 => pull_rows::<S, 3, 3>(simd, work, out),
+        5 => pull_rows::<S, 5, 5>(simd, work, out),
+        8 if S::HOLDS_ANY_ROW => pull_rows::<S, 8, 8>(simd, work, out),
+        8 => pull_rows::<S, 8, 4>(simd, work, out),
+        10 if S::HOLDS_ANY_ROW => pull_rows::<S, 10, 10>(simd, work, out),
+        10 => pull_rows::<S, 10, 5>(simd, work, out),
+        stride => unreachable!("no class of rings fills {stride} strips"),
     }
 }
 
-/// Pulls `N` strips of each row, from its strip `first` on.
+/// Pulls rows of `STRIDE` strips. A `PANEL` of them stays in the registers until its last move within
+/// the rings is in.
 #[inline(always)]
-fn pull_panel<S: Simd, const N: usize>(simd: S, work: Work<'_>, first: usize, out: &mut [Strip]) {
-    // Where the registers hold any row, a panel is a whole row, and saying so makes these constants.
-    let holds_any_row = S::STRIPS_HELD >= Shape::MOST_STRIPS_IN_ROW;
-    let stride = if holds_any_row { N } else { work.stride };
-    let first = if holds_any_row { 0 } else { first };
-
+fn pull_rows<S: Simd, const STRIDE: usize, const PANEL: usize>(simd: S, work: Work<'_>, out: &mut [Strip]) {
+    let (out, _) = out.as_chunks_mut::<STRIDE>();
     for row in work.rows.iter() {
-        lookahead::advance(FETCHED_PER_STRIP * N);
-        let out = &mut out[row * stride + first..][..N];
-        let mut any = [Lanes::filled(simd, false); N];
-        if !work.afresh {
-            for strip in 0..N {
-                any[strip] = Lanes::load(simd, &out[strip]);
-            }
-        }
-        work.sources.for_each_in_rings(
-            row,
-            #[inline(always)]
-            |source| {
-                let reader = Reader::new(simd, &source);
-                let strips = &source.block[source.row * stride + first..][..N];
-                for strip in 0..N {
-                    let found = reader.align(Lanes::load(simd, &strips[strip]));
-                    any[strip] = any[strip] | reader.where_allowed(first + strip, found);
+        lookahead::advance(FETCHED_PER_STRIP * STRIDE);
+        for panel in 0..STRIDE / PANEL {
+            let first = panel * PANEL;
+            let out = &mut out[row][first..first + PANEL];
+            let mut any = [Lanes::filled(simd, false); PANEL];
+            if !work.afresh {
+                for strip in 0..PANEL {
+                    any[strip] = Lanes::load(simd, &out[strip]);
                 }
-            },
-        );
-        for strip in 0..N {
-            out[strip] = any[strip].strip();
+            }
+            work.sources.for_each_in_rings(
+                row,
+                #[inline(always)]
+                |source| {
+                    let reader = Reader::new(simd, &source);
+                    let strips = &source.strips(STRIDE)[first..first + PANEL];
+                    for strip in 0..PANEL {
+                        let found = reader.align(Lanes::load(simd, &strips[strip]));
+                        any[strip] = any[strip] | reader.where_allowed(first + strip, found);
+                    }
+                },
+            );
+            for strip in 0..PANEL {
+                out[strip] = any[strip].strip();
+            }
         }
     }
     work.sources.for_each_along_spokes(
@@ -218,8 +207,7 @@ fn pull_panel<S: Simd, const N: usize>(simd: S, work: Work<'_>, first: usize, ou
         |row, source| {
             if work.rows.has(row) {
                 let reader = Reader::new(simd, &source);
-                let strips = &source.block[source.row * stride + first..][..N];
-                for (out, strip) in out[row * stride + first..][..N].iter_mut().zip(strips) {
+                for (out, strip) in out[row].iter_mut().zip(source.strips(STRIDE)) {
                     *out = (Lanes::load(simd, out) | reader.align(Lanes::load(simd, strip))).strip();
                 }
             }

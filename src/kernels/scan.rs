@@ -2,7 +2,7 @@
 
 use super::{Kernel, Lanes, Simd, dispatch};
 use crate::game::board::bits;
-use crate::tiles::{Block, Grid, Rings, Rows, Shape, Spot, Strip};
+use crate::tiles::{Block, Grid, Rings, Rows, Scratch, Shape, Spot, Strip};
 
 impl Kernel {
     /// Writes the bits that are clear in `strips`.
@@ -68,16 +68,19 @@ fn count(strips: &[Strip]) -> usize {
 #[inline(always)]
 fn occupied_grid<S: Simd>(simd: S, shape: Shape, strips: &[Strip]) -> Grid {
     let mut rows = 0;
+    let mut all_rows = [Lanes::filled(simd, false); Shape::MOST_STRIPS_IN_ROW];
+    for (row, strips) in strips.chunks_exact(shape.strips_in_row()).take(shape.rows.into()).enumerate() {
+        let mut in_row = Lanes::filled(simd, false);
+        for (strip, all_rows) in strips.iter().zip(&mut all_rows) {
+            in_row = in_row | Lanes::load(simd, strip);
+            *all_rows = *all_rows | Lanes::load(simd, strip);
+        }
+        rows |= Rows::from(in_row.occupied() != 0) << row;
+    }
     // A byte for each strip of a row, with a bit for each of its tiles.
     let mut columns = [0; size_of::<Rows>()];
-    for (row, strips) in strips.chunks_exact(shape.strips_in_row()).take(shape.rows.into()).enumerate() {
-        let mut in_row = 0;
-        for (strip, columns) in strips.iter().zip(&mut columns) {
-            let occupied = Lanes::load(simd, strip).occupied();
-            in_row |= occupied;
-            *columns |= occupied;
-        }
-        rows |= Rows::from(in_row != 0) << row;
+    for (columns, all_rows) in columns.iter_mut().zip(&all_rows[..shape.strips_in_row()]) {
+        *columns = all_rows.occupied();
     }
     Grid { rows, columns: Rows::from_le_bytes(columns) }
 }
@@ -87,29 +90,29 @@ fn list<S: Simd>(simd: S, block: &Block, strips: &[Strip]) -> Vec<Spot> {
     /// A tile's bits are written this many at a time, whether it has so many or not. The surplus is
     /// overwritten by the next tile, and costs less than a wrong guess at where a loop ends.
     const AT_A_TIME: usize = 4;
+    const SPOTS_IN_STRIP: usize = size_of::<Strip>() / size_of::<Spot>();
 
     let mut chosen = block.all_first_copies(Rings::get());
-    for (first, strip) in chosen.iter_mut().zip(strips) {
-        *first = (Lanes::load(simd, first) & Lanes::load(simd, strip)).strip();
+    // A byte for each strip, with a bit for each of its tiles that has a chosen position.
+    let mut occupied = [0; Shape::MOST_STRIPS];
+    for ((first, strip), occupied) in chosen.iter_mut().zip(strips).zip(&mut occupied) {
+        let both = Lanes::load(simd, first) & Lanes::load(simd, strip);
+        *first = both.strip();
+        *occupied = both.occupied();
     }
-    let total = count(&chosen);
-    if total == 0 {
-        return Vec::new();
-    }
-    let mut spots = vec![Spot::default(); total + AT_A_TIME];
+
+    // Room for every bit of the block saves counting them first.
+    let mut room = Scratch::unwritten((Strip::BITS * strips.len() + AT_A_TIME).div_ceil(SPOTS_IN_STRIP));
+    let spots: &mut [Spot] = bytemuck::cast_slice_mut(&mut room);
     let mut length = 0;
-    let stride = block.shape.strips_in_row() as u16;
-    // Eight strips have 64 tiles, so one word says which of them have any bit.
-    for (group, strips) in chosen.chunks_exact(8).enumerate() {
-        let mut occupied = 0u64;
-        for (index, strip) in strips.iter().enumerate() {
-            occupied |= u64::from(Lanes::load(simd, strip).occupied()) << (8 * index);
-        }
-        for tile in bits(occupied) {
-            let strip = (8 * group + tile / 8) as u16;
-            let row = usize::from(strip / stride);
-            let column = 8 * usize::from(strip % stride) + tile % 8;
-            let mut left = Strip::tiles(strips)[tile];
+    let columns = 8 * block.shape.strips_in_row();
+    // Multiplying by this and shifting divides by `columns`, exactly for any tile of a block.
+    let inverse = (1usize << 24).div_ceil(columns);
+    for (group, occupied) in occupied[..strips.len()].as_chunks().0.iter().enumerate() {
+        for tile in bits(u64::from_le_bytes(*occupied)).map(|tile| 64 * group + tile) {
+            let row = (tile * inverse) >> 24;
+            let column = tile - row * columns;
+            let mut left = Strip::tiles(&chosen)[tile];
             let end = length + left.count_ones() as usize;
             while length < end {
                 for spot in &mut spots[length..length + AT_A_TIME] {
@@ -121,6 +124,5 @@ fn list<S: Simd>(simd: S, block: &Block, strips: &[Strip]) -> Vec<Spot> {
             length = end;
         }
     }
-    spots.truncate(total);
-    spots
+    spots[..length].to_vec()
 }

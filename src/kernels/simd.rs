@@ -12,8 +12,8 @@ pub trait Simd: Copy {
     type Shuffle: Copy;
     /// A prepared [`orient_bits`](Self::orient_bits).
     type Orientation: Copy;
-    /// How many strips of a row the registers hold, beside what a move needs.
-    const STRIPS_HELD: usize;
+    /// Whether the registers hold even the longest row of a block, beside what a move needs.
+    const HOLDS_ANY_ROW: bool;
 
     fn load(self, strip: &Strip) -> Self::Vector;
     fn store(self, vector: Self::Vector) -> Strip;

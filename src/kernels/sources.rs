@@ -70,6 +70,14 @@ pub struct Source<'a> {
     pub mask: Option<SpokeMask<'a>>,
 }
 
+impl Source<'_> {
+    /// The row, in a block of one bit whose rows have `stride` strips.
+    #[inline(always)]
+    pub fn strips(&self, stride: usize) -> &[Strip] {
+        &self.block[self.row * stride..(self.row + 1) * stride]
+    }
+}
+
 /// The positions in which a move counts, where that depends on whether it completes a spoke.
 ///
 /// It completes one in `inner & bytes`, and counts in `(inner & bytes) ^ invert`.
@@ -130,6 +138,7 @@ pub struct Sources<'a> {
 
 impl<'a> Sources<'a> {
     /// `transpose` is called, at most once, for a block that the view has only the other way round.
+    #[inline(always)]
     pub fn new(
         kind: MoveKind,
         block: &Block,

@@ -50,6 +50,7 @@ impl Address {
             shape: Shape { rows: rings.class(outer.class()).size, columns: rings.class(inner.class()).size },
             // Where the block lies in a plane does not matter to a file.
             number: 0,
+            unit: 0,
 
             start: 0,
         };

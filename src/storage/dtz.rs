@@ -12,7 +12,7 @@ use super::{Packed, RUN, TableFile, ladder};
 use crate::error::Result;
 use crate::kernels::{Kernel, Lanes, Simd, dispatch};
 use crate::parallel;
-use crate::tiles::{Block, Layout, Place, Scratch, Spot, Strip};
+use crate::tiles::{Block, Layout, Place, Scratch, Strip, UnitList};
 
 /// The ladder's number for DTZ 0. Even distances are rare, so they come after all the odd ones.
 const FIRST_EVEN: u16 = 4096;
@@ -21,7 +21,7 @@ const FIRST_EVEN: u16 = 4096;
 pub struct DeepWins {
     pub dtz: u16,
     /// Their first copies.
-    pub by_block: Vec<Vec<Spot>>,
+    pub by_unit: Vec<UnitList>,
 }
 
 /// Whether wins with this DTZ are stored.
@@ -71,11 +71,11 @@ fn hash(wins: &mut [Strip], distances: &mut [u16]) -> u64 {
 
 #[inline(always)]
 fn pack_block<S: Simd>(simd: S, block: &Block, deep_wins: &[DeepWins]) -> PackedBlock {
-    let number = usize::from(block.number);
+    let unit = usize::from(block.unit);
     let mut plane = Scratch::empty(block.shape.strips());
     let tiles = Strip::tiles_mut(&mut plane);
     for wins in deep_wins {
-        for &spot in &wins.by_block[number] {
+        for &spot in wins.by_unit[unit].in_block(block) {
             tiles[block.tile(spot)] |= 1 << spot.bit();
         }
     }
@@ -90,7 +90,7 @@ fn pack_block<S: Simd>(simd: S, block: &Block, deep_wins: &[DeepWins]) -> Packed
     wins_before.push(total);
     let mut distances = vec![0; total as usize];
     for wins in deep_wins {
-        for &spot in &wins.by_block[number] {
+        for &spot in wins.by_unit[unit].in_block(block) {
             let tile = block.tile(spot);
             let before_in_tile = (tiles[tile] & ((1 << spot.bit()) - 1)).count_ones();
             distances[(wins_before[tile] + before_in_tile) as usize] = wins.dtz;

@@ -6,7 +6,7 @@ use super::bitstream::{BitWriter, bits_at, ones};
 use super::{DeepWins, Stats, Store, Stream, dtm, dtz, is_deep, values};
 use crate::game::{Depth, Rules, Table, Value, Verdict};
 use crate::kernels::Kernel;
-use crate::tiles::{Layout, Place, Plane, Pool, Spot, Strip, score};
+use crate::tiles::{Layout, Place, Plane, Pool, Spot, Strip, UnitList, score};
 
 /// Writes a table's files as a solver would that believed in these verdicts, one for each class.
 pub fn write_table(
@@ -44,6 +44,9 @@ pub fn write_table(
     let mut packed = values::pack_scores(kernel, &scores, true);
     edit(&mut packed.stats);
     store.write(table, Stream::Values, &packed).unwrap();
+    let by_unit = |by_block: &[Vec<Spot>]| {
+        layout.units.iter().map(|unit| UnitList::new(unit, &by_block[unit.blocks.clone()])).collect()
+    };
     if depth >= Depth::Dtz && table.is_sliding() {
         store
             .write(
@@ -52,7 +55,10 @@ pub fn write_table(
                 &dtz::pack(
                     kernel,
                     layout,
-                    deep_wins.into_iter().map(|(dtz, by_block)| DeepWins { dtz, by_block }).collect(),
+                    deep_wins
+                        .into_iter()
+                        .map(|(dtz, by_block)| DeepWins { dtz, by_unit: by_unit(&by_block) })
+                        .collect(),
                     packed.summary(),
                 ),
             )

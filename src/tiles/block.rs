@@ -7,7 +7,8 @@ use super::orientations::transpose;
 use super::{Rings, Scratch, Shape, Strip};
 
 /// A bit within a block. Spots are ordered by row, column and bit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub struct Spot(u32);
 
 impl Spot {
@@ -46,13 +47,15 @@ pub struct Block {
     pub shape: Shape,
     /// The block's number in the layout.
     pub number: u16,
+    /// The number of its unit.
+    pub unit: u8,
     /// The strips of a plane before this block.
     pub start: u32,
 }
 
 /// A block's positions with the colours exchanged.
 pub struct Recoloured {
-    /// Its orbit, classes and shape. Its number and start are still those of the first block.
+    /// Its orbit, classes and shape. Its place in the layout is still that of the first block.
     pub block: Block,
     /// The middle ring is this orientation of the new block's representative.
     pub middle_orientation: u8,

@@ -96,6 +96,11 @@ impl Layout {
         self.blocks.get(usize::from(block.number) + 1)
     }
 
+    /// The strips of the block that follows another, if one does.
+    pub fn strips_after(&self, block: &Block) -> usize {
+        self.after(block).map_or(0, |next| next.shape.strips())
+    }
+
     pub fn unit(&self, key: UnitKey) -> Option<&Unit> {
         self.units.binary_search_by_key(&key, |unit| unit.key).ok().map(|index| &self.units[index])
     }
@@ -174,7 +179,7 @@ impl Layout {
         let number = self.blocks.len();
         let start = self.strips();
         let shape = Shape { rows: self.rings.class(outer).size, columns: self.rings.class(inner).size };
-        self.blocks.push(Block { middle, outer, inner, shape, number: number as u16, start: start as u32 });
+
         for class in [outer, inner] {
             self.numbers[usize::from(class)][usize::from(middle)] = number as u16;
         }
@@ -187,6 +192,17 @@ impl Layout {
             }
             None => self.units.push(Unit { key: entry.unit, blocks, strips }),
         }
+        // There are 30 patterns, and at most 7 lesser counts.
+        let unit = (self.units.len() - 1) as u8;
+        self.blocks.push(Block {
+            middle,
+            outer,
+            inner,
+            shape,
+            number: number as u16,
+            unit,
+            start: start as u32,
+        });
     }
 }
 

@@ -66,46 +66,52 @@ pub fn units_at_once() -> usize {
 }
 
 /// Calls `each` for every block, with its share of the planes. Gives the results by block.
-pub fn sweep<P: Split, R: Send + Default>(
+pub fn sweep<P: Split, R: Send>(
     layout: &'static Layout,
     planes: P,
     each: impl Fn(&'static Block, P) -> R + Sync,
 ) -> Vec<R> {
-    let swept =
-        sweep_units(layout, by_unit(layout, planes), |_| Ok(()), |(), block, planes| each(block, planes));
-    swept.expect("only preparing a unit can fail")
+    let by_unit = sweep_units(layout, by_unit(layout, planes), |unit, planes| {
+        Ok(sweep_blocks(layout, unit, planes, &each))
+    });
+    by_unit.expect("nothing here can fail").into_iter().flatten().collect()
 }
 
-/// As [`sweep`] for some units, with what `prepare` makes for each of them first. The blocks of the
-/// other units get the default result.
-pub fn sweep_units<P: Split, Prepared: Sync, R: Send + Default>(
+/// Calls `each` for some units, a few at a time. Gives the results by unit, with the default for the
+/// units that were left out.
+pub fn sweep_units<P: Split, R: Send + Default>(
     layout: &'static Layout,
     units: Vec<UnitPart<P>>,
-    prepare: impl Fn(&'static Unit) -> Result<Prepared> + Sync,
-    each: impl Fn(&Prepared, &'static Block, P) -> R + Sync,
+    each: impl Fn(&'static Unit, P) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    let mut results: Vec<R> = layout.blocks.iter().map(|_| R::default()).collect();
-    let mut unclaimed = &mut results[..];
-    let mut results_by_unit: Vec<&mut [R]> =
-        layout.units.iter().map_while(|unit| unclaimed.split_off_mut(..unit.blocks.len())).collect();
-    let tasks = units.into_iter().map(|part| (std::mem::take(&mut results_by_unit[part.number]), part));
-    let queue = Mutex::new(tasks);
-
+    let queue = Mutex::new(units.into_iter());
+    let results = Mutex::new(layout.units.iter().map(|_| R::default()).collect::<Vec<R>>());
     let work_through_queue = || -> Result<()> {
         loop {
             let next = queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-            let Some((results, UnitPart { unit, mut planes, .. })) = next else { return Ok(()) };
-            let prepared = prepare(unit)?;
-            let tasks = layout.blocks_of(unit).chunks(BLOCKS_IN_TASK).zip(results.chunks_mut(BLOCKS_IN_TASK));
-            let strips = |blocks: &[Block]| blocks.iter().map(|block| block.shape.strips()).sum();
-            let tasks = tasks.map(|(blocks, results)| (blocks, results, planes.split_off(strips(blocks))));
-            parallel::for_each(tasks, |(blocks, results, mut planes)| {
-                for (block, result) in blocks.iter().zip(results) {
-                    *result = each(&prepared, block, planes.split_off(block.shape.strips()));
-                }
-            });
+            let Some(UnitPart { number, unit, planes }) = next else { return Ok(()) };
+            let result = each(unit, planes)?;
+            results.lock().unwrap_or_else(PoisonError::into_inner)[number] = result;
         }
     };
     parallel::try_map(0..units_at_once(), |_| work_through_queue())?;
-    Ok(results)
+    Ok(results.into_inner().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// Calls `each` for the blocks of a unit, with their share of its `planes`. Gives the results by block.
+pub fn sweep_blocks<P: Split, R: Send>(
+    layout: &'static Layout,
+    unit: &Unit,
+    mut planes: P,
+    each: impl Fn(&'static Block, P) -> R + Sync,
+) -> Vec<R> {
+    let strips = |blocks: &[Block]| blocks.iter().map(|block| block.shape.strips()).sum();
+    let tasks = layout.blocks_of(unit).chunks(BLOCKS_IN_TASK);
+    let by_task = parallel::map(tasks.map(|blocks| (blocks, planes.split_off(strips(blocks)))), |task| {
+        let (blocks, mut planes) = task;
+        blocks.iter().map(|block| each(block, planes.split_off(block.shape.strips()))).collect::<Vec<R>>()
+    });
+    let mut results = Vec::with_capacity(unit.blocks.len());
+    by_task.into_iter().for_each(|of_task| results.extend(of_task));
+    results
 }

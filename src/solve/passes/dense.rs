@@ -1,13 +1,13 @@
 //! A pass that follows the quiet moves of every position in some units.
 
 use super::Workspace;
-use super::front::{Front, Listing, Settled};
+use super::front::{Front, Listing, Settled, UnitFront};
 use super::marks::Marks;
 use super::moves::{Steps, Target};
 use crate::error::Result;
 use crate::kernels::{Moves, dispatch};
 use crate::solve::profile::Stage;
-use crate::tiles::{Block, Layout, Plane, Scratch, UnitPart, sweep_units};
+use crate::tiles::{Block, Layout, Plane, Scratch, UnitPart, sweep_blocks, sweep_units};
 
 impl Workspace {
     /// Settles as wins the open positions with a quiet move to `next`, or as losses those with none.
@@ -21,11 +21,16 @@ impl Workspace {
         if units.is_empty() {
             return Ok(Front::default());
         }
-        self.stopwatch.time(Stage::DensePlies, || {
-            let prepare = |unit| self.moves(steps, unit, Target::Plane(next));
-            let settle = |moves: &Vec<_>, block, marks| self.settle_densely(moves, block, marks, listing);
-            sweep_units(Layout::of(steps.table), units, prepare, settle).map(Front::new)
-        })
+        let layout = Layout::of(steps.table);
+        let settle_unit = |unit, marks| {
+            let moves = self.moves(steps, unit, Target::Plane(next))?;
+            let settled = sweep_blocks(layout, unit, marks, |block, marks: Marks<'_>| {
+                marks.request_next_block(layout.strips_after(block));
+                self.settle_densely(&moves, block, marks, listing)
+            });
+            Ok(UnitFront::of_blocks(unit, &settled))
+        };
+        self.stopwatch.time(Stage::DensePlies, || sweep_units(layout, units, settle_unit).map(Front::new))
     }
 
     fn settle_densely(

@@ -1,7 +1,7 @@
 //! The planes that a pass changes, and what settling a position does to them.
 
 use super::front::Goal;
-use crate::kernels::{Lanes, Simd, prefetch};
+use crate::kernels::{Lanes, Simd, lookahead, prefetch};
 use crate::tiles::{Block, Part, Place, Rings, Shape, Split, Spot, Strip, score};
 
 /// Some blocks of the planes that a pass changes.
@@ -42,6 +42,15 @@ impl Split for Scoring<'_> {
 
 /// Settling a whole block. The marks are that block's.
 impl Marks<'_> {
+    /// Has the planes of one bit fetched for the next block, which has so many strips. Of the scores
+    /// too few are needed, and which is not known yet.
+    pub fn request_next_block(&self, strips: usize) {
+        lookahead::request_after(&self.open, strips);
+        if let Some(shown) = &self.shown {
+            lookahead::request_after(shown, strips);
+        }
+    }
+
     /// Settles the open positions that are set in `reached`, for wins, or clear there, for losses.
     /// Overwrites `reached` with the positions that it has settled.
     #[inline(always)]

@@ -6,6 +6,7 @@
 //! whichever comes last.
 
 use super::Workspace;
+use super::agenda::Agendas;
 use super::cycle::{Cycle, Mates, Side};
 use super::exits::{Fetch, Outcome};
 use super::front::{Front, Goal, Listing};
@@ -15,26 +16,14 @@ use super::reach::request_next_sources;
 use super::stuck::Stuck;
 use crate::error::{Error, Result};
 use crate::game::Table;
-use crate::kernels::{Lanes, Simd, dispatch};
+use crate::kernels::{Lanes, Simd, dispatch, lookahead};
 use crate::parallel;
 use crate::solve::profile::Stage;
-use crate::tiles::{Layout, Place, Plane, Strip, Unit, Values, by_unit, score, sweep_units};
-
-/// A unit's exits are listed once it has at most this many open bits for each of its strips. That is
-/// about when its fronts become thin enough for sparse passes.
-const FEW_OPEN_BITS: usize = 12;
+use crate::tiles::{Layout, Part, Plane, Strip, Values, by_unit, score, sweep_blocks, sweep_units};
 
 pub struct SolvedScores {
     pub table: Table,
     pub scores: Plane,
-}
-
-/// The exits that are still to come due in one unit.
-enum Agenda {
-    /// They are too many to list while the unit has so many open bits. Dense passes find them.
-    Unlisted { open_bits: usize },
-    /// The open positions by the ply at which their best exit is due.
-    Listed { by_ply: Vec<Vec<Place<'static>>> },
 }
 
 /// A side as seeding leaves it.
@@ -62,7 +51,7 @@ impl Workspace {
             let scores = self.scores_of_best_exits(table, fetch)?;
             let SeededSide { mut side, blocked } = self.open_side(table, scores, &*values(table)?)?;
             fronts.push(self.settle_listed(table, side.planes(Goal::Loss, 0).marks, &blocked));
-            agendas.push(self.unlisted_agendas(&side));
+            agendas.push(Agendas::new(Layout::of(table)));
             cycle.sides.push(side);
         }
 
@@ -71,9 +60,10 @@ impl Workspace {
             let before = std::mem::take(&mut fronts);
             for side in cycle.indices() {
                 let front = &before[cycle.next(side)];
-                fronts.push(self.mate_pass(&mut cycle, side, ply, front, &mut agendas[side])?);
+                let pass = || self.mate_pass(&mut cycle, side, ply, front, &mut agendas[side]);
+                fronts.push(parallel::on_the_pool(pass)?);
             }
-            if fronts.iter().all(Front::is_empty) && agendas.iter().flatten().all(Agenda::is_done) {
+            if fronts.iter().all(Front::is_empty) && agendas.iter().all(Agendas::are_done) {
                 let finish =
                     |side: Side| Some(SolvedScores { table: side.table, scores: side.mates?.scores });
                 return Ok(cycle.sides.into_iter().filter_map(finish).collect());
@@ -89,14 +79,18 @@ impl Workspace {
         let no_move_draws = !is_cyclic && self.rules.blocked_draws();
         let exits = self.exits(table, fetch)?;
         let mut scores = self.plane(layout, score::BITS)?;
-        let prepare = |unit| self.exit_moves(&exits, unit, score_target);
-        self.stopwatch.time(if is_cyclic { Stage::Seeding } else { Stage::Placing }, || {
-            sweep_units(layout, by_unit(layout, scores.part()), prepare, |moves, block, mut scores| {
-                request_next_sources(moves, layout, block);
-                self.reach(moves, block, block.shape.whole_grid(), &mut scores);
+        let seed_unit = |unit, scores: Part<'_>| {
+            let moves = self.exit_moves(&exits, unit, score_target)?;
+            sweep_blocks(layout, unit, scores, |block, mut scores| {
+                request_next_sources(&moves, layout, block);
+                lookahead::request_after(&scores, score::BITS * layout.strips_after(block));
+                self.reach(&moves, block, block.shape.whole_grid(), &mut scores);
                 dispatch!(self.kernel, simd => one_ply_earlier(simd, &mut scores, no_move_draws));
-            })
-        })?;
+            });
+            Ok(())
+        };
+        let stage = if is_cyclic { Stage::Seeding } else { Stage::Placing };
+        self.stopwatch.time(stage, || sweep_units(layout, by_unit(layout, scores.part()), seed_unit))?;
         Ok(scores)
     }
 
@@ -109,9 +103,9 @@ impl Workspace {
         let mut may_lose = self.plane(layout, 1)?;
         let planes =
             [settled.lost.part(), settled.unwon.part(), may_win.part(), may_lose.part(), scores.part()];
-        let prepare = |unit| self.any_quiet_move(table, step, unit);
-        let mut stuck = self.stopwatch.time(Stage::Seeding, || {
-            sweep_units(layout, by_unit(layout, planes), prepare, |quiet_moves, block, planes| {
+        let open_unit = |unit, planes: [Part<'_>; 5]| {
+            let quiet_moves = self.any_quiet_move(table, step, unit)?;
+            Ok(sweep_blocks(layout, unit, planes, |block, planes| {
                 let [mut lost, mut unwon, mut may_win, mut may_lose, mut scores] = planes;
                 lost.fill(Strip::EMPTY);
                 unwon.fill(Strip::FULL);
@@ -120,23 +114,16 @@ impl Workspace {
                 dispatch!(self.kernel, simd => score_draws(simd, &may_win, &may_lose, &mut scores));
                 block.shape.clear_padding(&mut may_win);
                 block.shape.clear_padding(&mut may_lose);
-                self.stuck(table, quiet_moves, block, &may_lose)
-            })
-        })?;
+                self.stuck(table, &quiet_moves, block, &may_lose)
+            }))
+        };
+        let stuck = self
+            .stopwatch
+            .time(Stage::Seeding, || sweep_units(layout, by_unit(layout, planes), open_unit))?;
+        let stuck: Vec<Stuck> = stuck.into_iter().flatten().collect();
         Ok(SeededSide {
             side: Side { table, values: settled, may_lose, mates: Some(Mates { may_win, scores }) },
-            blocked: Stuck::gather(&mut stuck, |stuck| &mut stuck.lost),
-        })
-    }
-
-    /// By unit. From here on only dense passes settle positions in an unlisted unit, and they count them.
-    fn unlisted_agendas(&self, side: &Side) -> Vec<Agenda> {
-        let layout = Layout::of(side.table);
-        let open_planes = [&side.mates().may_win, &side.may_lose];
-        let open_in =
-            |block| open_planes.iter().map(|plane| self.kernel.count(plane.block(block))).sum::<usize>();
-        parallel::map(&layout.units, |unit| Agenda::Unlisted {
-            open_bits: layout.blocks_of(unit).iter().map(open_in).sum(),
+            blocked: Stuck::gather(layout, &stuck, |stuck| &stuck.lost),
         })
     }
 
@@ -146,70 +133,13 @@ impl Workspace {
         side: usize,
         ply: u16,
         front: &Front,
-        agendas: &mut [Agenda],
+        agendas: &mut Agendas,
     ) -> Result<Front> {
-        let layout = Layout::of(cycle.sides[side].table);
-        self.list_short_agendas(&cycle.sides[side], ply, agendas);
-        let due: Vec<_> = agendas.iter_mut().map(|agenda| agenda.take_due(ply)).collect();
+        let due = self
+            .stopwatch
+            .time(Stage::ListingExits, || agendas.take_due(self.kernel, &cycle.sides[side], ply));
         let causes = Causes { front, exits: DueExits::Listed(&due) };
-        let settled = self.pass(cycle.planes(side, Goal::usual_at(ply), ply), causes, Listing::IfFew)?;
-        for (unit, agenda) in layout.units.iter().zip(agendas) {
-            if let Agenda::Unlisted { open_bits } = agenda {
-                *open_bits -=
-                    layout.blocks_of(unit).iter().map(|block| settled.in_block(block).bits).sum::<usize>();
-            }
-        }
-        Ok(settled)
-    }
-
-    /// Lists the exits of the units that have few positions left open.
-    fn list_short_agendas(&self, side: &Side, from_ply: u16, agendas: &mut [Agenda]) {
-        let layout = Layout::of(side.table);
-        let is_short = |agenda: &Agenda, unit: &Unit| match *agenda {
-            Agenda::Unlisted { open_bits } => open_bits <= unit.strips.len() * FEW_OPEN_BITS,
-            Agenda::Listed { .. } => false,
-        };
-        let short: Vec<_> =
-            agendas.iter_mut().zip(&layout.units).filter(|(agenda, unit)| is_short(agenda, unit)).collect();
-        if !short.is_empty() {
-            self.stopwatch.time(Stage::ListingExits, || {
-                parallel::for_each(short, |(agenda, unit)| {
-                    *agenda = self.listed_agenda(side, unit, from_ply)
-                });
-            });
-        }
-    }
-
-    fn listed_agenda(&self, side: &Side, unit: &Unit, from_ply: u16) -> Agenda {
-        let Mates { may_win, scores } = side.mates();
-        let mut by_ply: Vec<Vec<Place<'static>>> = Vec::new();
-        for block in scores.layout.blocks_of(unit) {
-            for (goal, open) in [(Goal::Win, may_win), (Goal::Loss, &side.may_lose)] {
-                for spot in self.kernel.list(block, open.block(block)) {
-                    let place = Place { block, spot };
-                    // A win's exit may well lose, and a loss's exit may lose too soon to matter.
-                    let matters = |&ply: &u16| ply >= from_ply && Goal::usual_at(ply) == goal;
-                    if let Some(ply) =
-                        score::plies_to_mate(scores.get(place)).filter(matters).map(usize::from)
-                    {
-                        by_ply.resize(by_ply.len().max(ply + 1), Vec::new());
-                        by_ply[ply].push(place);
-                    }
-                }
-            }
-        }
-        Agenda::Listed { by_ply }
-    }
-}
-
-impl Agenda {
-    fn take_due(&mut self, ply: u16) -> Option<Vec<Place<'static>>> {
-        let Agenda::Listed { by_ply } = self else { return None };
-        Some(by_ply.get_mut(usize::from(ply)).map(std::mem::take).unwrap_or_default())
-    }
-
-    fn is_done(&self) -> bool {
-        matches!(self, Agenda::Listed { by_ply } if by_ply.iter().all(Vec::is_empty))
+        self.pass(cycle.planes(side, Goal::usual_at(ply), ply), causes, Listing::IfFew)
     }
 }
 

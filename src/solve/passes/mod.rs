@@ -13,12 +13,14 @@
 //!
 //! ```text
 //! values, mate          the two stages, for values and for scores
+//! agenda                the exits that are yet to settle a distance to mate
 //! exits, removal, stuck what seeding needs
 //! cycle, marks, front   the state of a cycle, how a position is settled, and what one ply settled
 //! pass, dense, sparse   one ply for one side: over all positions, or back from the few that changed
 //! moves, reach          moves as the kernels know them, and what they lead to
 //! ```
 
+mod agenda;
 mod cycle;
 mod dense;
 mod exits;

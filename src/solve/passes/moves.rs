@@ -6,7 +6,7 @@
 use super::Workspace;
 use crate::error::Result;
 use crate::game::{StepKind, Table};
-use crate::kernels::{MoveKind, Moves, OnRings, lookahead};
+use crate::kernels::{MoveKind, Moves, OnRings, Pulled, lookahead};
 use crate::parallel;
 use crate::tiles::edits::{Change, Mills};
 use crate::tiles::{BLOCKS_IN_TASK, Block, Layout, Owner, Plane, Scratch, Sheet, Sides, Strip, Unit, View};
@@ -84,7 +84,10 @@ impl Workspace {
         let lifted = Layout::get(Sides { opponent: counts.opponent - 1, ..counts });
         let pull_drops = |rings: OnRings, block: &Block, out: &mut [Strip]| {
             let drops = (self.move_kind(Change::Drop, mills, rings), after);
-            self.kernel.pull(&mut std::iter::once(drops), block, block.shape.whole_grid().rows, out);
+            let rows = block.shape.whole_grid().rows;
+            if self.kernel.pull(&mut std::iter::once(drops), block, rows, out) == Pulled::Nothing {
+                out.fill(Strip::EMPTY);
+            }
         };
         let write = |block: &Block, out: &mut [Strip]| {
             let mut on_inner = Scratch::unwritten(out.len());
@@ -109,8 +112,9 @@ impl Workspace {
         blocks.retain(|(block, _)| !block.is_own_mirror() && !plane.is_known_empty(block));
         parallel::for_each(blocks.chunks_mut(BLOCKS_IN_TASK), |blocks| {
             for index in 0..blocks.len() {
-                if let Some((next, _)) = blocks.get(index + 1) {
+                if let Some((next, its_mirror)) = blocks.get(index + 1) {
                     lookahead::request(plane.block(next));
+                    lookahead::request(its_mirror);
                 }
                 let (block, mirror) = &mut blocks[index];
                 self.kernel.mirror(block.shape, plane.block(block), mirror);

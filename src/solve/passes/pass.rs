@@ -8,7 +8,7 @@
 
 use super::Workspace;
 use super::cycle::PassPlanes;
-use super::front::{Front, Listing, Settled};
+use super::front::{Front, Goal, Listing, UnitFront};
 use super::marks::{Marks, UnitMarks};
 use super::moves::Steps;
 use super::sparse::{Search, Start};
@@ -16,10 +16,13 @@ use crate::error::Result;
 use crate::game::{StepKind, Table};
 use crate::parallel;
 use crate::solve::profile::Stage;
-use crate::tiles::{Block, Layout, Place, Unit, UnitPart, by_unit};
+use crate::tiles::{Block, Layout, Place, Unit, UnitList, UnitPart, by_unit};
 
 /// A side that flies has about this many times the moves, but its dense pass costs more too.
 const FLYING_FACTOR: f32 = 3.0;
+
+/// A win is mostly the cost of settling it, and writing its score takes nine more cache lines.
+const SCORING_FACTOR: f32 = 2.0;
 
 /// Why positions may reach the goal at this ply.
 #[derive(Clone, Copy)]
@@ -48,11 +51,14 @@ impl Workspace {
         if steps.kind == StepKind::Fly {
             density /= FLYING_FACTOR;
         }
+        if marks.scoring.is_some() && marks.goal == Goal::Win {
+            density /= SCORING_FACTOR;
+        }
 
         let mut dense_units = Vec::new();
         let mut sparse_units = Vec::new();
-        for part in by_unit(layout, marks) {
-            match sparse_start(layout, &part, causes) {
+        for (part, start) in with_sparse_starts(layout, marks, causes) {
+            match start {
                 Some(start) if start.is_empty() => {}
                 Some(start) if start.positions() as f32 <= density * part.unit.strips.len() as f32 => {
                     sparse_units.push((part, start));
@@ -61,7 +67,10 @@ impl Workspace {
             }
         }
         let mut front = self.dense_pass(steps, dense_units, next, listing)?;
-        front.absorb(self.sparse_pass(&Search { steps, spokes: self.rules.spokes(), next }, sparse_units));
+        front.absorb(
+            layout,
+            self.sparse_pass(&Search { steps, spokes: self.rules.spokes(), next }, sparse_units),
+        );
         Ok(front)
     }
 
@@ -73,11 +82,8 @@ impl Workspace {
         }
         let PassPlanes { table, marks, next } = planes;
         let layout = Layout::of(table);
-        let with_start = |part| {
-            let start = sparse_start(layout, &part, Causes { front, exits: DueExits::None });
-            (part, start.expect("the front is listed in full"))
-        };
-        let units = by_unit(layout, marks).into_iter().map(with_start).collect();
+        let units = with_sparse_starts(layout, marks, Causes { front, exits: DueExits::None }).into_iter();
+        let units = units.map(|(part, start)| (part, start.expect("the front is listed in full"))).collect();
         self.sparse_pass(&Search { steps: self.quiet_steps(table), spokes: self.rules.spokes(), next }, units)
     }
 
@@ -89,11 +95,14 @@ impl Workspace {
         let layout = Layout::of(table);
         let units = by_unit(layout, marks).into_iter().map(|part| (part, ())).collect();
         self.each_unit_sparsely(layout, units, |unit, marks, ()| {
-            let mut settle_in = |block: &Block| {
-                let spots = listed.in_block(block).spots.iter();
-                Settled::listed(spots.filter_map(|&spot| marks.settle(Place { block, spot })).collect())
+            let settle_in = |block: &Block| -> Vec<_> {
+                listed
+                    .in_block(block)
+                    .iter()
+                    .filter_map(|&spot| marks.settle(Place { block, spot }))
+                    .collect()
             };
-            layout.blocks_of(unit).iter().map(&mut settle_in).collect()
+            UnitList::new(unit, &layout.blocks_of(unit).iter().map(settle_in).collect::<Vec<_>>())
         })
     }
 
@@ -112,29 +121,40 @@ impl Workspace {
         })
     }
 
-    /// Gives each unit to one thread. `settle` tells what it settled in each of the unit's blocks.
+    /// Gives each unit to one thread. `settle` tells what it settled there.
     fn each_unit_sparsely<T: Send>(
         &self,
         layout: &'static Layout,
         units: Vec<(UnitPart<Marks<'_>>, T)>,
-        settle: impl Fn(&Unit, &mut UnitMarks<'_>, T) -> Vec<Settled> + Sync,
+        settle: impl Fn(&Unit, &mut UnitMarks<'_>, T) -> UnitList + Sync,
     ) -> Front {
         if units.is_empty() {
             return Front::default();
         }
-        let settle_unit = |(UnitPart { unit, planes, .. }, task): (UnitPart<Marks<'_>>, T)| {
+        let settle_unit = |(UnitPart { number, unit, planes }, task): (UnitPart<Marks<'_>>, T)| {
             let mut marks = UnitMarks { marks: planes, start: unit.strips.start, rings: layout.rings };
-            (unit, settle(unit, &mut marks, task))
+            (number, settle(unit, &mut marks, task))
         };
         self.stopwatch.time(Stage::SparsePlies, || {
-            let by_unit = parallel::map(units, settle_unit);
-            let mut blocks = vec![Settled::default(); layout.blocks.len()];
-            for (unit, mut settled) in by_unit {
-                blocks[unit.blocks.clone()].swap_with_slice(&mut settled);
+            let mut by_unit: Vec<UnitFront> = layout.units.iter().map(|_| UnitFront::default()).collect();
+            for (number, settled) in parallel::map(units, settle_unit) {
+                by_unit[number] = UnitFront::listed(settled);
             }
-            Front::new(blocks)
+            Front::new(by_unit)
         })
     }
+}
+
+/// Cuts the marks into their units, each with its [`sparse_start`].
+fn with_sparse_starts<'m, 'a>(
+    layout: &'static Layout,
+    marks: Marks<'m>,
+    causes: Causes<'a>,
+) -> Vec<(UnitPart<Marks<'m>>, Option<Start<'a>>)> {
+    parallel::map(by_unit(layout, marks), |part| {
+        let start = sparse_start(layout, &part, causes);
+        (part, start)
+    })
 }
 
 /// What a sparse pass over a unit would start from, if all of it is listed.
@@ -149,12 +169,10 @@ fn sparse_start<'a>(layout: &Layout, part: &UnitPart<Marks<'_>>, causes: Causes<
     }
     let next_layout = layout.recoloured();
     for block in layout.blocks_of(part.unit).iter().map(|block| next_layout.counterpart(block)) {
-        let settled = causes.front.in_block(block);
-        if settled.more {
-            return None;
-        }
-        if !settled.spots.is_empty() {
-            start.front.push((block, &settled.spots));
+        match causes.front.in_block(block) {
+            [] => {}
+            spots if causes.front.lists(block) => start.front.push((block, spots)),
+            _ => return None,
         }
     }
     Some(start)

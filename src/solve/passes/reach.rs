@@ -21,8 +21,10 @@ use crate::tiles::{Block, Grid, Layout, Owner, Rings, Rows, Scratch, Strip};
 
 /// How the pulls of a block and of its mirror came out.
 enum BothWays {
-    /// The result is this strip throughout.
+    /// The result is this strip throughout, and has not been written.
     Uniform(Strip),
+    /// The straight pull is the whole result.
+    Straight,
     /// The pull of the mirror, which is still to be joined to the straight one.
     Mirrored(Scratch),
 }
@@ -42,23 +44,50 @@ impl Workspace {
     /// Writes, for each position of a block, the greatest number that the moves lead to, or 0. The
     /// result is right only in the `needed` grid.
     pub(super) fn reach(&self, moves: &[Moves<'_>], block: &Block, needed: Grid, out: &mut [Strip]) {
+        if let Some(strip) = self.reach_unless_uniform(moves, block, needed, out) {
+            out.fill(strip);
+        }
+    }
+
+    /// As [`reach`](Self::reach), but a result that is plainly one strip throughout is given instead.
+    pub(super) fn reach_unless_uniform(
+        &self,
+        moves: &[Moves<'_>],
+        block: &Block,
+        needed: Grid,
+        out: &mut [Strip],
+    ) -> Option<Strip> {
         match moves.first().filter(|_| !needed.is_empty()).map(|moves| moves.kind.owner) {
-            None => out.fill(Strip::EMPTY),
+            None => Some(Strip::EMPTY),
             Some(Owner::Mover) => self.reach_in_own_colours(moves, block, needed, out),
             Some(Owner::Opponent) => self.reach_and_recolour(moves, block, needed, out),
         }
     }
 
-    fn reach_in_own_colours(&self, moves: &[Moves<'_>], block: &Block, needed: Grid, out: &mut [Strip]) {
+    fn reach_in_own_colours(
+        &self,
+        moves: &[Moves<'_>],
+        block: &Block,
+        needed: Grid,
+        out: &mut [Strip],
+    ) -> Option<Strip> {
         match self.pull_both_ways(moves, block, needed, out) {
-            BothWays::Uniform(strip) => out.fill(strip),
+            BothWays::Uniform(strip) => return Some(strip),
+            BothWays::Straight => {}
             BothWays::Mirrored(mirrored) => {
                 self.kernel.merge_mirror(block.shape.transposed(), &mirrored, out)
             }
         }
+        None
     }
 
-    fn reach_and_recolour(&self, moves: &[Moves<'_>], block: &Block, needed: Grid, out: &mut [Strip]) {
+    fn reach_and_recolour(
+        &self,
+        moves: &[Moves<'_>],
+        block: &Block,
+        needed: Grid,
+        out: &mut [Strip],
+    ) -> Option<Strip> {
         let kernel = self.kernel;
         let rings = Rings::get();
         let shape = block.shape;
@@ -73,22 +102,26 @@ impl Workspace {
 
         let mut before_recolouring = rows_change.then(|| Scratch::unwritten(out.len()));
         let straight = before_recolouring.as_deref_mut().unwrap_or(out);
-        let mut mirrored = match self.pull_both_ways(moves, &recoloured.block, needed, straight) {
-            BothWays::Uniform(strip) => return out.fill(strip),
-            BothWays::Mirrored(mirrored) => mirrored,
+        let mirrored = match self.pull_both_ways(moves, &recoloured.block, needed, straight) {
+            BothWays::Uniform(strip) => return Some(strip),
+            BothWays::Straight => None,
+            BothWays::Mirrored(mirrored) => Some(mirrored),
         };
+
         if columns_change {
             // Rows are easy to reorder and columns are not, so those are put right in the mirror.
+            let mut mirrored = mirrored.unwrap_or_else(|| Scratch::empty(straight.len()));
             let mut reordered = Scratch::unwritten(straight.len());
             kernel.merge_mirror(shape, straight, &mut mirrored);
             kernel.recolour_rows(shape.transposed(), block.inner, 0, &mirrored, &mut reordered);
             kernel.mirror(shape.transposed(), &reordered, straight);
-        } else {
+        } else if let Some(mirrored) = mirrored {
             kernel.merge_mirror(shape.transposed(), &mirrored, straight);
         }
         if let Some(joined) = before_recolouring {
             kernel.recolour_rows(shape, block.outer, recoloured.middle_orientation, &joined, out);
         }
+        None
     }
 
     /// Pulls a block into `straight`, and its mirror too unless the result is plain without it.
@@ -105,7 +138,9 @@ impl Workspace {
         }
         let mut mirrored = Scratch::unwritten(straight.len());
         let found_in_mirror = if block.is_own_mirror() && needed.columns & !needed.rows == 0 {
-            mirrored.copy_from_slice(straight);
+            if found == Pulled::Something {
+                mirrored.copy_from_slice(straight);
+            }
             found
         } else {
             self.pull(moves, &block.mirror(), needed.columns, &mut mirrored)
@@ -113,6 +148,11 @@ impl Workspace {
         match (found, found_in_mirror) {
             (_, Pulled::Everything) => BothWays::Uniform(Strip::FULL),
             (Pulled::Nothing, Pulled::Nothing) => BothWays::Uniform(Strip::EMPTY),
+            (_, Pulled::Nothing) => BothWays::Straight,
+            (Pulled::Nothing, _) => {
+                self.kernel.mirror(block.shape.transposed(), &mirrored, straight);
+                BothWays::Straight
+            }
             _ => BothWays::Mirrored(mirrored),
         }
     }

@@ -4,21 +4,26 @@
 //! worked out once for each such board, and a mill then leads to that plane as any other step leads to
 //! the next table. In those colours the side that loses a piece is the mover.
 
+use arrayvec::ArrayVec;
+
 use super::Workspace;
 
 use super::reach::request_next_sources;
 use crate::error::Result;
 use crate::game::board::{self, bits};
-use crate::kernels::{MoveKind, Moves, OnRings};
+use crate::kernels::{MoveKind, Moves, OnRings, lookahead};
 use crate::solve::profile::Stage;
 use crate::tiles::edits::{Change, Mills};
-use crate::tiles::{Block, Grid, Layout, Owner, Plane, Rings, Rows, Scratch, Sides, Strip, View, sweep};
+use crate::tiles::{
+    Block, Grid, Layout, Owner, Plane, Rings, Rows, Scratch, Shape, Sides, Strip, View, sweep,
+};
 
 const NO_SPOKES: u8 = 0;
 
 impl Workspace {
     /// For each board with one piece of the mover more than in `after`, the greatest number that
-    /// removing one leads to. Boards on which the opponent has no mill may hold anything.
+    /// removing one leads to. Boards on which the opponent has no mill may hold anything, and so may
+    /// the blocks that are known to be empty: only [views](View) read this plane, and they skip those.
     pub(super) fn best_removals(&self, after: &Plane) -> Result<Plane> {
         let counts = after.layout.counts;
         let layout = Layout::get(Sides { mover: counts.mover + 1, ..counts });
@@ -26,8 +31,8 @@ impl Workspace {
         let empty_blocks = self.stopwatch.time(Stage::Removals, || {
             sweep(layout, best.part(), |block, mut best| {
                 request_next_sources(&self.lifts(after, Mills::Either), layout, block);
-                self.remove_in_block(after, block, &mut best);
-                block.shape.is_empty(&best)
+                lookahead::request_after(&best, after.width * layout.strips_after(block));
+                self.remove_in_block(after, block, &mut best)
             })
         });
         best.note_empty_blocks(empty_blocks);
@@ -41,27 +46,39 @@ impl Workspace {
         [Moves { kind, view: View::Stored(after) }]
     }
 
-    fn remove_in_block(&self, after: &Plane, block: &Block, best: &mut [Strip]) {
+    /// Tells whether the block is empty.
+    fn remove_in_block(&self, after: &Plane, block: &Block, best: &mut [Strip]) -> bool {
         let spokes = self.rules.spokes();
-        let lifts = |mills| self.lifts(after, mills);
         let needed = grid_with_opponents_mill(block, spokes);
-        if self.rules.unprotected_mills() || needed.is_empty() {
-            return self.reach(&lifts(Mills::Either), block, needed, best);
-        }
-        self.reach(&lifts(Mills::Without), block, needed, best);
+        let mills = if self.rules.unprotected_mills() { Mills::Either } else { Mills::Without };
+        let uniform = self.reach_unless_uniform(&self.lifts(after, mills), block, needed, best);
 
         // Where every piece is in a mill, that found nothing, and any piece may go.
-        let Some(all_in_mills) = all_in_mills(block, spokes) else { return };
+        let has_exceptions = mills == Mills::Without && !needed.is_empty() && uniform != Some(Strip::FULL);
+        let all_in_mills = if has_exceptions { all_in_mills(block, spokes) } else { None };
+        match uniform {
+            Some(Strip::EMPTY) if all_in_mills.is_none() => return true,
+            Some(strip) => best.fill(strip),
+            None => {}
+        }
+        if let Some(all_in_mills) = all_in_mills {
+            self.remove_from_mills(after, block, &all_in_mills, best);
+        }
+        block.shape.is_empty(best)
+    }
+
+    /// Adds the removal of any piece, for the positions that are set in `all_in_mills`.
+    fn remove_from_mills(&self, after: &Plane, block: &Block, all_in_mills: &[Strip], best: &mut [Strip]) {
         let mut any = Scratch::unwritten(best.len());
         self.reach(
-            &lifts(Mills::Either),
+            &self.lifts(after, Mills::Either),
             block,
-            self.kernel.occupied_grid(block.shape, &all_in_mills),
+            self.kernel.occupied_grid(block.shape, all_in_mills),
             &mut any,
         );
         let strips = block.shape.strips();
         for (best, any) in best.chunks_exact_mut(strips).zip(any.chunks_exact_mut(strips)) {
-            self.kernel.intersect(any, &all_in_mills);
+            self.kernel.intersect(any, all_in_mills);
             self.kernel.unite(best, any);
         }
     }
@@ -86,11 +103,14 @@ fn grid_with_opponents_mill(block: &Block, spokes: u8) -> Grid {
     Grid { rows: rows(block.outer, block.inner), columns: rows(block.inner, block.outer) }
 }
 
+/// The rings of a class, in every orientation.
+const MOST_RINGS: usize = 8 * Shape::LARGEST.rows as usize;
+
 /// An outer or inner ring that might leave no piece of the mover outside a mill.
 struct Candidate {
     /// Its row or column.
-    index: usize,
-    orientation: usize,
+    index: u8,
+    orientation: u8,
     points: u8,
     /// Those that are in no mill along the ring, and so need the other two rings on their spokes.
     loose: u8,
@@ -113,7 +133,7 @@ fn all_in_mills(block: &Block, spokes: u8) -> Option<Scratch> {
             outers.iter().filter(|outer| outer.loose & !inner.points | inner.loose & !outer.points == 0)
         {
             let strips = found.get_or_insert_with(|| Scratch::empty(block.shape.strips()));
-            let tile = block.shape.tile(outer.index, inner.index);
+            let tile = block.shape.tile(outer.index.into(), inner.index.into());
             Strip::tiles_mut(strips)[tile] |= 1 << (8 * outer.orientation + inner.orientation);
         }
     }
@@ -121,9 +141,9 @@ fn all_in_mills(block: &Block, spokes: u8) -> Option<Scratch> {
 }
 
 /// The rings of a class that share a spoke with the middle ring for each loose piece of either.
-fn candidates(class: u8, middle: u8, spokes: u8) -> Vec<Candidate> {
+fn candidates(class: u8, middle: u8, spokes: u8) -> ArrayVec<Candidate, MOST_RINGS> {
     let rings = Rings::get();
-    let mut found = Vec::new();
+    let mut found = ArrayVec::new();
     for (index, orbit) in rings.orbits_of(class).iter().enumerate() {
         let loose = loose_points(orbit.state.mover);
         if loose & !spokes != 0 || loose.count_ones() > (middle & spokes).count_ones() {
@@ -133,7 +153,7 @@ fn candidates(class: u8, middle: u8, spokes: u8) -> Vec<Candidate> {
             let points = rings.orient(orientation, orbit.state.mover);
             let loose = rings.orient(orientation, loose);
             if (loose | loose_points(middle)) & !(middle & points) == 0 {
-                found.push(Candidate { index, orientation, points, loose });
+                found.push(Candidate { index: index as u8, orientation: orientation as u8, points, loose });
             }
         }
     }

@@ -4,13 +4,13 @@
 //! No front leads back to them, so they are looked for before the plies begin.
 
 use super::Workspace;
-use super::front::{Front, Settled};
+use super::front::{Front, UnitFront};
 use super::moves::{Steps, Target};
 use crate::error::Result;
 use crate::game::board::{self, bits};
 use crate::game::{Position, StepKind, Table, Value};
 use crate::kernels::Moves;
-use crate::tiles::{Block, Grid, Layout, Rings, Rows, Scratch, Spot, Strip, Unit};
+use crate::tiles::{Block, Grid, Layout, Rings, Rows, Scratch, Spot, Strip, Unit, UnitList};
 
 /// The stuck positions of a block, by what the rules make of them.
 #[derive(Default)]
@@ -25,8 +25,12 @@ pub struct Stuck {
 
 impl Stuck {
     /// One of the lists of every block, as a front.
-    pub fn gather(blocks: &mut [Stuck], list: fn(&mut Stuck) -> &mut Vec<Spot>) -> Front {
-        Front::new(blocks.iter_mut().map(|stuck| Settled::listed(std::mem::take(list(stuck)))).collect())
+    pub fn gather(layout: &Layout, blocks: &[Stuck], list: fn(&Stuck) -> &[Spot]) -> Front {
+        let of_unit = |unit: &Unit| {
+            let lists: Vec<&[Spot]> = blocks[unit.blocks.clone()].iter().map(list).collect();
+            UnitFront::listed(UnitList::new(unit, &lists))
+        };
+        Front::new(layout.units.iter().map(of_unit).collect())
     }
 }
 

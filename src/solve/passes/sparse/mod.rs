@@ -12,13 +12,13 @@ mod steps;
 
 use steps::{Flights, Slides, StepsLeft};
 
-use super::front::{Goal, Settled};
+use super::front::Goal;
 use super::marks::UnitMarks;
 use super::moves::Steps;
 use crate::game::{StepKind, board};
 use crate::kernels::{Kernel, dispatch, prefetch};
 use crate::tiles::edits::Mills;
-use crate::tiles::{Block, Layout, Place, Plane, Spot, Strip, Unit};
+use crate::tiles::{Block, Layout, Place, Plane, Spot, Strip, Unit, UnitList};
 
 /// Enough candidates to overlap their cache misses, and few enough to stay in the first cache.
 const BATCH: usize = 512;
@@ -51,14 +51,14 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Settles what it can in a unit, and gives that by block.
+    /// Settles what it can in a unit, and lists that.
     pub fn in_unit(
         &self,
         kernel: Kernel,
         unit: &Unit,
         marks: &mut UnitMarks<'_>,
         start: &Start<'_>,
-    ) -> Vec<Settled> {
+    ) -> UnitList {
         match self.steps.kind {
             StepKind::Fly => dispatch!(kernel, _simd => Batch::<Flights>::new(self, unit).run(marks, start)),
             _ => dispatch!(kernel, _simd => Batch::<Slides>::new(self, unit).run(marks, start)),
@@ -116,7 +116,7 @@ impl<'a, T: StepsLeft> Batch<'a, T> {
     }
 
     #[inline(always)]
-    fn run(mut self, marks: &mut UnitMarks<'_>, start: &Start<'_>) -> Vec<Settled> {
+    fn run(mut self, marks: &mut UnitMarks<'_>, start: &Start<'_>) -> UnitList {
         let rings = self.layout.rings;
         let mut front =
             start.front.iter().flat_map(|&(block, spots)| spots.iter().map(move |&spot| (block, spot)));
@@ -133,7 +133,7 @@ impl<'a, T: StepsLeft> Batch<'a, T> {
                 }
             }
             if self.candidates.is_empty() {
-                return self.settled_by_block();
+                return UnitList::of_places(self.unit, &self.settled);
             }
             self.keep_open(marks);
             if marks.marks.goal == Goal::Loss {
@@ -226,16 +226,6 @@ impl<'a, T: StepsLeft> Batch<'a, T> {
                 self.settled.push(Place { spot: first_copy, ..place });
             }
         }
-    }
-
-    fn settled_by_block(&self) -> Vec<Settled> {
-        let index = |place: &Place<'_>| usize::from(place.block.number) - self.unit.blocks.start;
-        let mut counts = vec![0; self.unit.blocks.len()];
-        self.settled.iter().for_each(|place| counts[index(place)] += 1);
-        let mut blocks: Vec<Settled> =
-            counts.into_iter().map(Vec::with_capacity).map(Settled::listed).collect();
-        self.settled.iter().for_each(|place| blocks[index(place)].spots.push(place.spot));
-        blocks
     }
 }
 

@@ -12,6 +12,7 @@ use super::pass::{Causes, DueExits};
 use super::stuck::Stuck;
 use crate::error::Result;
 use crate::game::Table;
+use crate::parallel;
 use crate::solve::profile::Stage;
 use crate::storage::{DeepWins, Longest, is_deep};
 use crate::tiles::{Layout, Strip, Values, sweep};
@@ -77,14 +78,14 @@ impl Workspace {
         let mut blocked = Vec::new();
         let mut first_ply = Vec::new();
         for table in table.with_its_pair(self.rules) {
-            let mut seeded = self.seed_values(table, fetch)?;
-            blocked.push(Stuck::gather(&mut seeded.stuck, |stuck| &mut stuck.lost));
-            let forced_out = Stuck::gather(&mut seeded.stuck, |stuck| &mut stuck.forced_out);
+            let seeded = self.seed_values(table, fetch)?;
+            let layout = Layout::of(table);
+            blocked.push(Stuck::gather(layout, &seeded.stuck, |stuck| &stuck.lost));
+            let forced_out = Stuck::gather(layout, &seeded.stuck, |stuck| &stuck.forced_out);
             first_ply.push(FirstPly { winning_exits: seeded.winning_exits, forced_out });
-            let mut lost = self.plane(seeded.unwon.layout, 1)?;
-            self.stopwatch.time(Stage::Seeding, || {
-                sweep(lost.layout, lost.part(), |_, mut lost| lost.fill(Strip::EMPTY))
-            });
+            let mut lost = self.plane(layout, 1)?;
+            self.stopwatch
+                .time(Stage::Seeding, || sweep(layout, lost.part(), |_, mut lost| lost.fill(Strip::EMPTY)));
             let values = Values { lost, unwon: seeded.unwon };
             cycle.sides.push(Side { table, values, may_lose: seeded.unsaved, mates: None });
         }
@@ -103,11 +104,13 @@ impl Workspace {
             let mut next_fronts = Vec::new();
             if !is_last {
                 let listing = if keep_deep_wins && is_deep(ply + 1) { Listing::All } else { Listing::IfFew };
-                next_fronts = self.ply(&mut cycle, ply + 1, &fronts, listing)?;
+                next_fronts = parallel::on_the_pool(|| self.ply(&mut cycle, ply + 1, &fronts, listing))?;
                 // This empties the list, so only ply 1 finds anything in it.
                 for (side, seeds) in first_ply.drain(..).enumerate() {
-                    next_fronts[side].wins.absorb(seeds.winning_exits);
-                    next_fronts[side].losses.absorb(self.settle_losses(&mut cycle, side, &seeds.forced_out));
+                    let layout = Layout::of(cycle.sides[side].table);
+                    let forced_out = self.settle_losses(&mut cycle, side, &seeds.forced_out);
+                    next_fronts[side].wins.absorb(layout, seeds.winning_exits);
+                    next_fronts[side].losses.absorb(layout, forced_out);
                 }
             }
             for (side, fronts) in std::mem::replace(&mut fronts, next_fronts).into_iter().enumerate() {
@@ -177,7 +180,7 @@ impl Distances {
         self.longest_win = longest(&wins).or(self.longest_win);
         self.longest_loss = longest(&losses).or(self.longest_loss);
         if keep_deep_wins && is_deep(plies) && !wins.is_empty() {
-            self.deep_wins.push(DeepWins { dtz: plies, by_block: wins.into_spots() });
+            self.deep_wins.push(DeepWins { dtz: plies, by_unit: wins.into_lists() });
         }
     }
 }

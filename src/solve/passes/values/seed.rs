@@ -2,16 +2,18 @@
 
 use crate::error::Result;
 use crate::game::Table;
-use crate::kernels::Moves;
+use crate::kernels::{Moves, lookahead};
 use crate::solve::passes::Workspace;
 use crate::solve::passes::exits::{Fetch, Outcome};
-use crate::solve::passes::front::{Front, Goal, Listing, Settled};
+use crate::solve::passes::front::{Front, Goal, Listing, Settled, UnitFront};
 use crate::solve::passes::marks::Marks;
 use crate::solve::passes::moves::Target;
 use crate::solve::passes::reach::request_next_sources;
 use crate::solve::passes::stuck::Stuck;
 use crate::solve::profile::Stage;
-use crate::tiles::{Block, Layout, Plane, Scratch, Strip, Values, by_unit, sweep_units};
+use crate::tiles::{
+    Block, Layout, Part, Plane, Scratch, Strip, Unit, Values, by_unit, sweep_blocks, sweep_units,
+};
 
 /// A table with only its exits followed. Both planes have their padding clear.
 pub struct Seeded {
@@ -40,29 +42,36 @@ impl Workspace {
         let exits = self.exits(table, fetch)?;
         // Without a cycle a blocked position is lost like any other that no exit saves, unless it draws.
         let stuck_without = table.moving_step(self.rules).filter(|_| is_cyclic || self.rules.blocked_draws());
-        let prepare = |unit| {
-            Ok(UnitMoves {
+        let seed_unit = |unit: &'static Unit, planes: [Part<'_>; 2]| {
+            let moves = UnitMoves {
                 to_lost: self.exit_moves(&exits, unit, lost_target)?,
                 to_unwon: self.exit_moves(&exits, unit, unwon_target)?,
                 quiet: stuck_without.map(|step| self.any_quiet_move(table, step, unit)).transpose()?,
-            })
+            };
+            let by_block = sweep_blocks(layout, unit, planes, |block, [mut unwon, mut unsaved]| {
+                self.seed_block(table, &moves, block, &mut unwon, &mut unsaved)
+            });
+            Ok(UnitSeeds::gather(unit, by_block))
         };
 
         let mut unwon = self.plane(layout, 1)?;
         let mut unsaved = self.plane(layout, 1)?;
         let units = by_unit(layout, [unwon.part(), unsaved.part()]);
         let stage = if is_cyclic { Stage::Seeding } else { Stage::Placing };
-        let by_block = self.stopwatch.time(stage, || {
-            sweep_units(layout, units, prepare, |moves, block, [mut unwon, mut unsaved]| {
-                self.seed_block(table, moves, block, &mut unwon, &mut unsaved)
-            })
-        })?;
-        unwon.note_empty_blocks(by_block.iter().map(|seeds| seeds.is_all_won).collect());
-        let all_saved = by_block.iter().map(|seeds| seeds.is_all_saved).collect();
-        let (wins, mut stuck): (Vec<Settled>, Vec<Stuck>) =
-            by_block.into_iter().map(|seeds| (seeds.wins, seeds.stuck)).unzip();
+        let seeds = self.stopwatch.time(stage, || sweep_units(layout, units, seed_unit))?;
 
-        let drawn = Stuck::gather(&mut stuck, |stuck| &mut stuck.drawn);
+        let mut wins = Vec::new();
+        let mut stuck = Vec::new();
+        let mut all_won = Vec::new();
+        let mut all_saved = Vec::new();
+        for unit in seeds {
+            wins.push(unit.wins);
+            stuck.extend(unit.stuck);
+            all_won.extend(unit.all_won);
+            all_saved.extend(unit.all_saved);
+        }
+        unwon.note_empty_blocks(all_won);
+        let drawn = Stuck::gather(layout, &stuck, |stuck| &stuck.drawn);
         self.settle_listed(
             table,
             Marks { goal: Goal::Loss, open: unsaved.part(), shown: None, scoring: None },
@@ -86,6 +95,7 @@ impl Workspace {
         let mut reached = Scratch::unwritten(shape.strips());
 
         let layout = Layout::of(table);
+        lookahead::request(unwon);
         request_next_sources(&moves.to_lost, layout, block);
         self.reach(&moves.to_lost, block, shape.whole_grid(), &mut reached);
         if table.is_cyclic(self.rules) {
@@ -95,6 +105,7 @@ impl Workspace {
         kernel.complement(&reached, unwon);
         shape.clear_padding(unwon);
 
+        lookahead::request(unsaved);
         request_next_sources(&moves.to_unwon, layout, block);
         self.reach(&moves.to_unwon, block, kernel.occupied_grid(shape, unwon), &mut reached);
         kernel.difference(unwon, &reached, unsaved);
@@ -113,6 +124,24 @@ struct BlockSeeds {
     stuck: Stuck,
     is_all_won: bool,
     is_all_saved: bool,
+}
+
+/// The [`BlockSeeds`] of a unit. All but its wins are by block.
+#[derive(Default)]
+struct UnitSeeds {
+    wins: UnitFront,
+    stuck: Vec<Stuck>,
+    all_won: Vec<bool>,
+    all_saved: Vec<bool>,
+}
+
+impl UnitSeeds {
+    fn gather(unit: &Unit, blocks: Vec<BlockSeeds>) -> UnitSeeds {
+        let all_won = blocks.iter().map(|block| block.is_all_won).collect();
+        let all_saved = blocks.iter().map(|block| block.is_all_saved).collect();
+        let (wins, stuck): (Vec<_>, _) = blocks.into_iter().map(|block| (block.wins, block.stuck)).unzip();
+        UnitSeeds { wins: UnitFront::of_blocks(unit, &wins), stuck, all_won, all_saved }
+    }
 }
 
 fn lost_target(outcome: &Outcome<Values>) -> Option<Target<'_>> {
