@@ -1,6 +1,7 @@
 //! Tells the draws that only the move limit makes, where the game is also solved without one.
 
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use super::judgement::unless_missing;
 use crate::error::Result;
@@ -8,7 +9,11 @@ use crate::game::{FEWEST_MEN, Position, Rules, Table, Value, Verdict};
 use crate::probe::{Tablebase, Tablebases};
 
 /// The tables of a game with a move limit, as solved without it.
-pub struct Unlimited(Arc<Tablebase>);
+pub struct Unlimited {
+    tablebase: Arc<Tablebase>,
+    /// Finding a table missing takes system calls, which a batch would pay for each of its draws.
+    missing: RwLock<HashSet<Table>>,
+}
 
 impl Unlimited {
     /// `None` if the rules have no limit, or nothing is solved without it.
@@ -19,13 +24,19 @@ impl Unlimited {
         let tablebase = tablebases.get(rules.without_limits())?;
         // Every solve includes the smallest table.
         let smallest = Table::sliding(FEWEST_MEN, FEWEST_MEN);
-        Ok(tablebase.depth(smallest).map(|_| Unlimited(tablebase)))
+        Ok(tablebase.depth(smallest).map(|_| Unlimited { tablebase, missing: RwLock::default() }))
     }
 
     /// The verdict without the limit, if its table is there and it is no draw.
     pub fn decided(&self, position: Position) -> Result<Option<Verdict>> {
-        let Unlimited(tablebase) = self;
+        let Unlimited { tablebase, missing } = self;
+        if missing.read().unwrap_or_else(PoisonError::into_inner).contains(&position.table()) {
+            return Ok(None);
+        }
         let verdict = unless_missing(tablebase.probe(&position.with_rules(tablebase.rules())?))?;
+        if verdict.is_none() {
+            missing.write().unwrap_or_else(PoisonError::into_inner).insert(position.table());
+        }
         Ok(verdict.filter(|verdict| verdict.value != Value::Draw))
     }
 }

@@ -34,7 +34,7 @@ pub use line::play_out;
 pub use matches::play_match;
 pub use mistake::{Fault, MistakeKind};
 pub use openings::{Opening, OpeningTree, Scope, Slip};
-pub use puzzles::{Goal, Miner, Puzzle, PuzzleFilter, Theme};
+pub use puzzles::{Goal, Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games};
 #[cfg(feature = "bench")]
 pub use ranking::rank_by_value;
 pub use ranking::{RankedMove, Ranking, assess_turn, judge_turn};

@@ -5,7 +5,7 @@
 //! table, chooses among the moves of the same value. `cargo bench --bench placing` measures how far
 //! its choice is from DTM's.
 
-use super::tactics::{men, third_points};
+use super::tactics::men;
 use crate::game::{Colour, Position, Value, board};
 
 /// What each thing is worth to one side.
@@ -141,7 +141,7 @@ impl Search {
 
 /// The empty points that would complete a mill of the mover's.
 fn open_mills(position: Position) -> u32 {
-    third_points(position.pieces_of(position.turn()), position.rules().spokes()) & position.empty()
+    board::completing(position.pieces_of(position.turn()), position.rules().spokes()) & position.empty()
 }
 
 fn worth(position: Position, colour: Colour, weights: &Weights) -> i32 {
@@ -156,7 +156,7 @@ fn worth(position: Position, colour: Colour, weights: &Weights) -> i32 {
         + weights.private_point * count(free_points & !contested)
         + weights.scarce_point * count(free_points).min(SCARCE)
         + weights.free_piece * count(board::neighbours(empty, spokes) & pieces)
-        + weights.open_mill * count(third_points(pieces, spokes) & empty)
+        + weights.open_mill * count(board::completing(pieces, spokes) & empty)
 }
 
 #[cfg(test)]

@@ -1,8 +1,7 @@
 //! Positions that are the same but for the way in which the board is turned.
 
 use crate::game::Position;
-
-const SYMMETRIES: usize = 16;
+use crate::game::board::SYMMETRIES;
 
 /// The one position, without its clock, that stands for this one and all its images.
 pub(super) fn class_of(position: Position) -> Position {

@@ -2,9 +2,6 @@
 
 use crate::game::{Colour, Move, Point, Position, board};
 
-/// The middle point of each side of each ring, as [`board`] numbers them.
-const MIDPOINTS: u32 = 0x55_5555;
-
 /// The part of the game that the player to move is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -29,33 +26,19 @@ impl Phase {
     }
 }
 
-/// The points, empty or not, that are on a line with two of these pieces.
-#[inline]
-pub(super) fn third_points(pieces: u32, spokes: u8) -> u32 {
-    use board::{anticlockwise, clockwise};
-
-    let between_corners = clockwise(pieces) & anticlockwise(pieces) & MIDPOINTS;
-    let corners = pieces & !MIDPOINTS;
-    let ahead = clockwise(clockwise(corners) & pieces);
-    let behind = anticlockwise(anticlockwise(corners) & pieces);
-    let [outer, middle, inner, _] = pieces.to_le_bytes().map(|ring| ring & spokes);
-    let on_spokes = u32::from_le_bytes([middle & inner, outer & inner, outer & middle, 0]);
-    between_corners | ahead | behind | on_spokes
-}
-
 /// The points on which a side could close a mill, if it were that side's turn.
 pub(super) fn threats(position: Position, colour: Colour) -> u32 {
     let rules = position.rules();
     let spokes = rules.spokes();
     let pieces = position.pieces_of(colour);
-    let open = third_points(pieces, spokes) & position.empty();
+    let open = board::completing(pieces, spokes) & position.empty();
     if position.in_hand(colour) > 0 {
         return open;
     }
     let flies = rules.flies(pieces.count_ones() as u8, 0);
     let closed_by = |piece: Point| {
         let reach = if flies { board::ALL } else { board::neighbours(piece.mask(), spokes) };
-        open & reach & third_points(pieces & !piece.mask(), spokes)
+        open & reach & board::completing(pieces & !piece.mask(), spokes)
     };
     Point::each_in(pieces).map(closed_by).fold(0, |all, points| all | points)
 }

@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let format = arguments.format(options)?;
     let Games { records, mut messages } = Games::read(&arguments.files, &arguments.notation, options)?;
     let mut records = arguments.choose(records, format)?.into_iter();
-    let tablebases = Tablebases::open(options.directory()?, options.rules()?)?;
+    let tablebases = Tablebases::open(options.directory()?, options.rules())?;
     let reviewer = Reviewer::new(&tablebases);
 
     let out = BufWriter::new(io::stdout().lock());

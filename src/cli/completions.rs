@@ -7,7 +7,7 @@ use clap_complete::Shell;
 use super::Options;
 use crate::Error;
 
-/// Print the script that makes a shell complete trilha's commands and flags
+/// Print the script that makes a shell complete commands and flags
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   trilha completions bash > ~/.local/share/bash-completion/completions/trilha

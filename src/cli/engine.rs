@@ -14,7 +14,7 @@ use crate::Error;
 use crate::notation::Lines;
 use session::Session;
 
-/// Play perfectly for a mill program that speaks Sanmill's engine protocol
+/// Play perfectly for a program that speaks Sanmill's protocol
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  printf 'position startpos moves d6 f4\\ngo\\n' | trilha engine")]
 pub struct Arguments {
@@ -28,7 +28,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         return Err(Error::Invalid("engine speaks its own protocol, so it has no --json".to_owned()).into());
     }
     let random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-    let mut session = Session::new(options.directory()?, options.rules()?, random);
+    let mut session = Session::new(options.directory()?, options.rules(), random);
     let mut output = BufWriter::new(io::stdout().lock());
     for line in Lines::new(io::stdin().lock()) {
         let (_, line) = line?;

@@ -6,6 +6,7 @@ mod engine;
 mod exit;
 mod export;
 mod games;
+mod help;
 mod input;
 mod matches;
 mod memory;
@@ -41,7 +42,9 @@ use crate::kernels::Kernel;
   trilha solve
   trilha query start --moves \"d6 f4\"
   trilha analyse game.pgn
-  trilha serve"
+  trilha serve
+
+`trilha help COMMAND` tells more of each."
 )]
 struct CommandLine {
     #[command(subcommand)]
@@ -90,7 +93,8 @@ pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> 
 
 fn command_line() -> clap::Command {
     let kernel = Kernel::chosen().map_or("no such", Kernel::name);
-    CommandLine::command().version(&*format!("{} ({kernel} kernel)", env!("CARGO_PKG_VERSION")).leak())
+    help::with_groups(CommandLine::command())
+        .version(&*format!("{} ({kernel} kernel)", env!("CARGO_PKG_VERSION")).leak())
 }
 
 fn run(command: Command, options: &Options) -> anyhow::Result<()> {

@@ -14,14 +14,14 @@ use crate::notation::{Record, is_draw_rule, read_turn};
 use crate::probe::Tablebase;
 use crate::reply::openings::Openings;
 
-/// List the openings, with the replies that lose and the sharpest tries first
+/// List the openings, with the replies that lose
 ///
-/// Symmetric positions are listed once. A position after a mistake is listed, but not followed.
+/// The sharpest tries come first. Symmetric positions are listed once. A position after a mistake is listed, but not followed.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   trilha openings --plies 3
   trilha openings --moves 'd6 f4' --plies 4 --pgn > d6-f4.pgn
-  trilha openings club.pgn --played --plies 10")]
+  trilha openings club.pgn --only-played --plies 10")]
 pub struct Arguments {
     /// Games to count: how often each line was played, and where the players went wrong
     #[arg(value_name = "FILE")]
@@ -41,7 +41,7 @@ pub struct Arguments {
 
     /// List only the lines that the files' games went through
     #[arg(long, requires = "files")]
-    played: bool,
+    only_played: bool,
 
     /// Print the tree as PGN with variations
     #[arg(long)]
@@ -62,7 +62,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let readable = games.take_readable(options);
     let rules = match readable.first() {
         Some((_, first)) => first.game.position().rules(),
-        None => options.rules()?,
+        None => options.rules(),
     };
     let mut records = Vec::new();
     for (number, record) in readable {
@@ -84,7 +84,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let lead_up = arguments.lead_up(rules)?;
     let tablebase = Tablebase::open(options.directory()?, rules)?;
     let played: Vec<Game> = records.iter().map(|record| record.game.clone()).collect();
-    let scope = if arguments.played { Scope::Played } else { Scope::All };
+    let scope = if arguments.only_played { Scope::Played } else { Scope::All };
     let grow = || OpeningTree::grow(&tablebase, lead_up.clone(), arguments.plies.into(), &played, scope);
     let tree = arguments.solving.ask(options, &tablebase, grow)?;
 

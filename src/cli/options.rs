@@ -37,18 +37,19 @@ pub struct Options {
 
 impl Options {
     /// The preset, as the other flags change it.
-    pub fn rules(&self) -> crate::Result<Rules> {
-        Ok(self.rule_flags.rules())
+    pub fn rules(&self) -> Rules {
+        self.rule_flags.rules()
     }
 
     /// The directory that holds the folders of tables.
     pub fn directory(&self) -> crate::Result<PathBuf> {
-        Ok(Store::new(&self.named_directory()?, self.rules()?).root().to_owned())
+        Ok(Store::new(&self.named_directory()?, self.rules()).root().to_owned())
     }
 
     /// Tells a user who has named one folder of tables what is used instead.
     pub fn explain_directory(&self) {
-        let (Ok(named), Ok(rules)) = (self.named_directory(), self.rules()) else { return };
+        let Ok(named) = self.named_directory() else { return };
+        let rules = self.rules();
         let Some(folder) = TableFolder::at(&named) else { return };
         self.remark(format_args!(
             "{} is one folder of tables; using {}.",
@@ -73,7 +74,7 @@ impl Options {
     }
 
     pub fn tablebase(&self) -> crate::Result<Tablebase> {
-        Tablebase::open(self.directory()?, self.rules()?)
+        Tablebase::open(self.directory()?, self.rules())
     }
 
     /// Whether stdout may carry colours.

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::game::perft;
 use crate::notation::{read_position, to_json};
 
-/// Count the sequences of moves from a position, to test another program's move generator
+/// Count sequences of moves, to test another move generator
 ///
 /// A turn includes its removal. No tables are needed, and the draw rules are ignored.
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
-    let start = read_position(&arguments.position, options.rules()?).map_err(Error::from)?;
+    let start = read_position(&arguments.position, options.rules()).map_err(Error::from)?;
     let nodes = perft(&start, arguments.turns.into());
     let mut out = io::stdout().lock();
     if options.json {

@@ -10,7 +10,7 @@ use super::solve::Extent;
 use crate::game::{Rules, Table};
 use crate::solve::{PlannedJob, critical_path, plan};
 
-/// List the jobs of a solve and their dependencies, for running on many machines
+/// List the jobs of a solve, for running it on many machines
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   trilha plan --rules twelve --json")]
@@ -24,7 +24,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let jobs = plan(solver.request())?;
     let mut out = BufWriter::new(io::stdout().lock());
     if options.json {
-        writeln!(out, "{}", to_json(options.rules()?, &jobs))?;
+        writeln!(out, "{}", to_json(options.rules(), &jobs))?;
     } else {
         write_text(&mut out, &jobs)?;
     }

@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         return Err(Error::Invalid("play is a dialogue, so it has no --json".to_owned()).into());
     }
     let tables = Tables { tablebase: options.tablebase()?, options, solving: &arguments.solving };
-    let start = Position::parse(&arguments.position, options.rules()?)?;
+    let start = Position::parse(&arguments.position, options.rules())?;
     let level = (!arguments.friend).then_some(arguments.level);
     // Short enough to type again.
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));

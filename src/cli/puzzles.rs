@@ -1,5 +1,6 @@
 //! `trilha puzzles`.
 
+use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -11,9 +12,9 @@ use super::Options;
 use super::games::Games;
 use super::input::NotationFlag;
 use super::solving::SolvingFlag;
-use crate::analysis::{Goal, Miner, Puzzle, PuzzleFilter, Theme, under_own_rules};
+use crate::analysis::{Goal, Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games, under_own_rules};
 use crate::error::Error;
-use crate::game::{Game, Position, Rules};
+use crate::game::{Game, Position};
 use crate::notation::write_json;
 use crate::probe::Tablebases;
 use crate::reply::puzzles::{PuzzleJson, sanmill_pack, sheet, text};
@@ -89,7 +90,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     if options.json && (arguments.html || arguments.sanmill) {
         return Err(Error::Invalid("--json cannot be used with --html or --sanmill".to_owned()).into());
     }
-    let tablebases = Tablebases::open(options.directory()?, options.rules()?)?;
+    let tablebases = Tablebases::open(options.directory()?, options.rules())?;
     let search = Search { arguments, options, tablebases };
     let mut games = Games::read(&arguments.files, &arguments.notation, options)?;
     let puzzles = if arguments.files.is_empty() { search.seeded()? } else { search.in_games(&mut games)? };
@@ -137,33 +138,22 @@ impl Search<'_> {
 
     /// Each game is searched under its own rules.
     fn in_games(&self, games: &mut Games) -> anyhow::Result<Vec<Puzzle>> {
-        let mut groups: Vec<(Rules, Vec<Game>)> = Vec::new();
+        let mut played: Vec<Game> = Vec::new();
+        let mut rules_seen = HashSet::new();
         for (number, mut record) in games.take_readable(self.options) {
             let warning = under_own_rules(&self.tablebases, &mut record)?;
             games.messages.warn(number, warning.map(|warning| warning.to_string()), self.options);
-            let rules = record.game.position().rules();
-            match groups.iter_mut().find(|(of_group, _)| *of_group == rules) {
-                Some((_, group)) => group.push(record.game),
-                None => groups.push((rules, vec![record.game])),
+            let start = record.game.positions()[0];
+            if rules_seen.insert(start.rules()) {
+                self.solve_if_quick(start)?;
             }
+            played.push(record.game);
         }
 
         let count = self.arguments.count.unwrap_or(MOST_PUZZLES) as usize;
-        let mut puzzles = Vec::new();
-        let mut first_missing = None;
-        for (rules, group) in groups {
-            self.solve_if_quick(group[0].positions()[0])?;
-            match Miner::new(&*self.tablebases.get(rules)?, self.filter())
-                .in_games(&group, count - puzzles.len())
-            {
-                Err(missing @ Error::Missing { .. }) => first_missing = first_missing.or(Some(missing)),
-                found => puzzles.extend(found?),
-            }
-        }
-        match first_missing {
-            Some(missing) if puzzles.is_empty() => return Err(missing.into()),
-            _ if puzzles.is_empty() => self.options.remark("warning: these games hold no such puzzle"),
-            _ => {}
+        let puzzles = puzzles_in_games(&self.tablebases, played, &self.filter(), count, &|| false)?;
+        if puzzles.is_empty() {
+            self.options.remark("warning: these games hold no such puzzle");
         }
         Ok(puzzles)
     }

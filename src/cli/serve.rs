@@ -10,7 +10,7 @@ use super::Options;
 use crate::probe::Tablebases;
 use crate::server::{self, Origin};
 
-/// Explore, play and review games in a browser, and answer queries over HTTP
+/// Explore, play and review in a browser, and answer over HTTP
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -39,7 +39,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
-    let tablebases = Tablebases::open(options.directory()?, options.rules()?)?;
+    let tablebases = Tablebases::open(options.directory()?, options.rules())?;
     let rooms = arguments.rooms.clone().unwrap_or_else(|| tablebases.directory().join("rooms"));
     let wanted = SocketAddr::new(arguments.host, arguments.port);
     let listener = TcpListener::bind(wanted)

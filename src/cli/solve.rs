@@ -71,7 +71,7 @@ enum DepthName {
 
 impl Extent {
     pub fn solver(&self, options: &Options) -> crate::Result<Solver> {
-        let rules = options.rules()?;
+        let rules = options.rules();
         let mut solver = Solver::new(options.directory()?, rules);
         if let Some(pieces) = self.pieces {
             solver = solver.pieces(pieces);
@@ -92,7 +92,7 @@ impl Arguments {
     fn solver(&self, options: &Options) -> crate::Result<Solver> {
         let mut solver = self.extent.solver(options)?;
         if let Some(job) = self.job {
-            let job = job.check(options.rules()?)?;
+            let job = job.check(options.rules())?;
             if self.extent.pieces.is_some() && !solver.request().tables()?.contains(&job) {
                 return Err(Error::invalid(format!("job {job} is not among those that --pieces selects")));
             }

@@ -12,7 +12,7 @@ use crate::game::{Rules, Table};
 use crate::solve::human_bytes;
 use crate::storage::{Longest, Stats, Store, Summary};
 
-/// Show each solved table's counts, its longest win and loss, and its size
+/// Show each solved table's counts, longest win and loss, and size
 #[derive(clap::Args)]
 #[command(after_help = "Counts are of all arrangements, for the player to move.
 
@@ -22,7 +22,7 @@ Examples:
   trilha stats --table 6v4 --distances")]
 pub struct Arguments {
     /// Only this table, such as 6v4 or 4+5v3+5; may be repeated
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
     table: Vec<Table>,
 
     /// Also count the wins and losses at each distance, which reads the tables through
@@ -38,7 +38,7 @@ struct Entry {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
-    let store = Store::new(&options.directory()?, options.rules()?);
+    let store = Store::new(&options.directory()?, options.rules());
     let mut entries = Vec::new();
     for table in store.select(&arguments.table)? {
         entries.push(Entry { summary: Summary::read(&store, table)?, distributions: None });

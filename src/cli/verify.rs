@@ -14,7 +14,7 @@ use crate::notation::to_json;
 use crate::storage::{Store, Stream, check_files};
 use crate::verify::{DeepCheck, DeepReport, Sample};
 
-/// Check that the tables are undamaged and, with --deep, that they are right
+/// Check that the tables are undamaged and, with --deep, right
 #[derive(clap::Args)]
 #[command(after_help = "A partial set is no error. Damage or a wrong position gives exit code 4.
 
@@ -41,12 +41,12 @@ pub struct Arguments {
     all: bool,
 
     /// Only this table, such as 6v4 or 4+5v3+5; may be repeated
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
     table: Vec<Table>,
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
-    let store = Store::new(&options.directory()?, options.rules()?);
+    let store = Store::new(&options.directory()?, options.rules());
     // A partial set is no error, but a mistyped directory must not pass for one.
     if !store.root().is_dir() {
         return Err(store.missing(Table::start(store.rules()), Stream::Values).into());

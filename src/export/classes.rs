@@ -7,12 +7,10 @@
 use std::array;
 use std::sync::LazyLock;
 
-use crate::game::{MOST_MEN, Table, board};
-
-const COUNTS: usize = MOST_MEN as usize + 1;
+use crate::game::{Table, board};
 
 /// A number for each count of the mover's pieces, and then of the opponent's.
-type ByCounts = [[u64; COUNTS]; COUNTS];
+type ByCounts = [[u64; Table::COUNTS]; Table::COUNTS];
 
 static CLASSES: LazyLock<ByCounts> = LazyLock::new(|| {
     let fixed: Vec<ByCounts> = (0..16).map(arrangements_fixed_by).collect();
@@ -26,13 +24,13 @@ pub fn classes(table: Table) -> u64 {
 }
 
 fn arrangements_fixed_by(symmetry: usize) -> ByCounts {
-    let mut ways = [[0; COUNTS]; COUNTS];
+    let mut ways = [[0; Table::COUNTS]; Table::COUNTS];
     ways[0][0] = 1;
     for length in cycle_lengths(symmetry) {
         // The ways with this cycle empty stay, and those with it given to either side are added.
         let without = ways;
-        for count in length..COUNTS {
-            for other in 0..COUNTS {
+        for count in length..Table::COUNTS {
+            for other in 0..Table::COUNTS {
                 ways[count][other] += without[count - length][other];
                 ways[other][count] += without[other][count - length];
             }

@@ -21,6 +21,12 @@ const EACH_RING: u32 = 0x01_0101;
 
 const MIDPOINTS: u8 = 0x55;
 
+/// For the lines of one ring alone.
+pub const NO_SPOKES: u8 = 0;
+
+/// The square's eight, each with and without exchanging the outer and inner rings.
+pub const SYMMETRIES: usize = 16;
+
 /// The points of a ring at which a spoke joins it to the next.
 pub const fn spokes(diagonals: bool) -> u8 {
     if diagonals { 0xff } else { MIDPOINTS }
@@ -122,6 +128,25 @@ pub fn bits(mask: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
         rest &= rest.wrapping_sub(1);
         (lowest < 64).then_some(lowest)
     })
+}
+
+/// The sets of `count` points among `allowed`, in ascending order.
+pub fn subsets(allowed: u32, count: u8) -> impl Iterator<Item = u32> {
+    let points: Vec<usize> = bits(allowed).collect();
+    // The next number with as many bits set: carry out of the lowest run, and move the rest down.
+    let next = |&chosen: &u32| {
+        let carried = chosen + (chosen & chosen.wrapping_neg());
+        (chosen != 0).then(|| carried | (chosen ^ carried) >> (2 + chosen.trailing_zeros()))
+    };
+    std::iter::successors(Some((1 << count) - 1), next)
+        .take_while(move |chosen| chosen >> allowed.count_ones() == 0)
+        .map(move |chosen| bits(chosen).map(|index| 1 << points[index]).sum())
+}
+
+/// The sets of `count` points that are the least of their images, in ascending order.
+pub fn least_subsets(count: u8) -> Vec<u32> {
+    let is_least = |&points: &u32| (1..SYMMETRIES).all(|symmetry| transform(symmetry, points) >= points);
+    subsets(ALL, count).filter(is_least).collect()
 }
 
 /// Draws `count` different points from `allowed`, uniformly.

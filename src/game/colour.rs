@@ -15,6 +15,15 @@ pub enum Colour {
 
 impl Colour {
     pub(crate) const BOTH: [Colour; 2] = [Colour::White, Colour::Black];
+
+    /// What a board in text shows on a point.
+    pub(crate) fn letter_of(piece: Option<Colour>) -> char {
+        match piece {
+            Some(Colour::White) => 'W',
+            Some(Colour::Black) => 'B',
+            None => '.',
+        }
+    }
 }
 
 impl Not for Colour {

@@ -23,6 +23,22 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// The name that JSON gives it: `two_pieces`, `blocked`, `full_board`, `move_limit` or `repetition`.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Ending::TwoPieces => "two_pieces",
+            Ending::Blocked | Ending::BlockedDraw => "blocked",
+            Ending::FullBoard(_) => "full_board",
+            Ending::MoveLimit => "move_limit",
+            Ending::Repetition(_) => "repetition",
+        }
+    }
+
+    /// Writes the [`kind`](Self::kind) with hyphens, as the codes of problems and warnings are.
+    pub(crate) fn serialize_as_code<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.kind().replace('_', "-"))
+    }
+
     /// The result for the player who would be next to move.
     pub fn value(self) -> Value {
         match self {

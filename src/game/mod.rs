@@ -1,5 +1,6 @@
 //! The rules of the game: the one definition that every other layer builds on.
 
+mod action;
 pub mod board;
 mod colour;
 mod ending;
@@ -7,6 +8,7 @@ mod graph;
 mod history;
 mod moves;
 pub mod outline;
+mod pending;
 mod perft;
 mod point;
 mod position;
@@ -16,11 +18,13 @@ mod table;
 mod turn;
 mod value;
 
+pub use action::Action;
 pub use colour::Colour;
 pub use ending::Ending;
 pub use graph::{Edge, StepKind};
 pub use history::Game;
 pub use moves::Move;
+pub use pending::PendingRemoval;
 pub use perft::perft;
 pub use point::Point;
 pub use position::Position;
@@ -29,5 +33,5 @@ pub use rules::{
     FEWEST_MEN, FullBoard, MOST_MEN, OptionKind, PRESETS, Preset, RuleChanges, RuleOption, Rules,
 };
 pub use table::Table;
-pub use turn::{Action, Draws, PendingRemoval, Turn};
+pub use turn::{Draws, Turn};
 pub use value::{Depth, Value, Verdict};

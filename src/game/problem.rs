@@ -102,7 +102,7 @@ pub enum Problem {
 pub enum Objection {
     #[error("the game is over ({ending})")]
     GameOver {
-        #[serde(serialize_with = "ending_code")]
+        #[serde(serialize_with = "Ending::serialize_as_code")]
         ending: Ending,
     },
 
@@ -163,14 +163,4 @@ fn must_remove(remover: Colour, removable: &[Point]) -> String {
 fn has_pieces(colour: Colour, on_board: u8, in_hand: u8) -> String {
     let total = u16::from(on_board) + u16::from(in_hand);
     format!("{colour} has {total} pieces ({on_board} on the board and {in_hand} in hand)")
-}
-
-fn ending_code<S: serde::Serializer>(ending: &Ending, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(match ending {
-        Ending::TwoPieces => "two-pieces",
-        Ending::Blocked | Ending::BlockedDraw => "blocked",
-        Ending::FullBoard(_) => "full-board",
-        Ending::MoveLimit => "move-limit",
-        Ending::Repetition(_) => "repetition",
-    })
 }

@@ -23,6 +23,9 @@ pub struct Table {
 }
 
 impl Table {
+    /// The numbers of pieces that a side can have on the board, or in hand.
+    pub const COUNTS: usize = MOST_MEN as usize + 1;
+
     /// The table with nothing in hand.
     pub const fn sliding(mover: u8, opponent: u8) -> Table {
         Table { mover, opponent, mover_hand: 0, opponent_hand: 0 }

@@ -13,151 +13,8 @@
 
 use std::fmt;
 
-use super::{Colour, Ending, FEWEST_MEN, Game, Move, Objection, Point, Position, Problem, Rules, board};
+use super::{Action, Colour, Ending, Game, Move, Objection, PendingRemoval, Point, Position, Problem, Rules};
 use crate::error::Result;
-
-/// What the player whose turn it is can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Action {
-    /// A whole move, or a step whose removal is to follow.
-    Move(Move),
-    /// The removal that the step before it earned.
-    Removal(Point),
-}
-
-impl Action {
-    /// A placement, slide or flight, with no removal.
-    pub fn step(from: Option<Point>, to: Point) -> Action {
-        Action::Move(Move { from, to, removes: None })
-    }
-
-    /// A move as its step, and then its removal if it has one.
-    pub fn halves(played: Move) -> impl Iterator<Item = Action> {
-        std::iter::once(Action::step(played.from, played.to)).chain(played.removes.map(Action::Removal))
-    }
-}
-
-impl From<Move> for Action {
-    fn from(played: Move) -> Action {
-        Action::Move(played)
-    }
-}
-
-impl From<Point> for Action {
-    fn from(removed: Point) -> Action {
-        Action::Removal(removed)
-    }
-}
-
-impl fmt::Display for Action {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Action::Move(played) => played.fmt(f),
-            Action::Removal(point) => f.pad(&format!("x{point}")),
-        }
-    }
-}
-
-/// As it is displayed.
-impl serde::Serialize for Action {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-/// A board on which a mill has been closed and its removal is still owed.
-///
-/// It is displayed as a position with `x` in place of the clock.
-///
-/// ```
-/// use trilha::{Colour, PendingRemoval, Rules};
-///
-/// // White has just closed a7 d7 g7, and Black stands on b6 and d6.
-/// let pending = PendingRemoval::from_masks(Rules::TRILHA, [0b00111, 0b11000], Colour::White, [6, 7])?;
-/// let (point, next) = pending.removals().next().unwrap();
-/// assert_eq!(point.to_string(), "b6");
-/// assert_eq!(next.to_string(), "WWW.B................... b 6 7");
-/// # Ok::<(), trilha::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct PendingRemoval {
-    /// What the position would be if the removal were skipped, so the side that loses a piece is to move.
-    skipped: Position,
-}
-
-impl PendingRemoval {
-    /// As [`Position::from_masks`], for the board after the step. `remover` has closed the mill.
-    ///
-    /// Fails unless the counts fit the rules, `remover` has a mill, and there is a piece to remove.
-    pub fn from_masks(
-        rules: Rules,
-        masks: [u32; 2],
-        remover: Colour,
-        in_hand: [u8; 2],
-    ) -> Result<PendingRemoval> {
-        Ok(PendingRemoval::try_from_masks(rules, masks, remover, in_hand)?)
-    }
-
-    /// Each legal removal, in reading order, with the position that it gives. There is at least one.
-    pub fn removals(&self) -> impl Iterator<Item = (Point, Position)> + use<> {
-        let skipped = self.skipped;
-        let removable = self.rules().removable(skipped.pieces_of(skipped.turn()));
-        let points = Point::all().filter(move |point| removable & point.mask() != 0);
-        points.map(move |point| (point, skipped.without_piece(point)))
-    }
-
-    pub(crate) fn try_from_masks(
-        rules: Rules,
-        masks: [u32; 2],
-        remover: Colour,
-        in_hand: [u8; 2],
-    ) -> Result<PendingRemoval, Problem> {
-        let skipped = Position::try_from_masks(rules, masks, !remover, in_hand)
-            .map_err(|cause| Problem::CountsOfRemoval { remover, cause: Box::new(cause) })?;
-        if board::in_mills(skipped.pieces_of(remover), rules.spokes()) == 0 {
-            return Err(Problem::RemovalWithoutMill { remover });
-        }
-        if skipped.pieces_of(!remover) == 0 || skipped.table().mover_men() < FEWEST_MEN {
-            return Err(Problem::NothingToRemove { remover });
-        }
-        Ok(PendingRemoval { skipped })
-    }
-
-    pub(crate) fn rules(&self) -> Rules {
-        self.skipped.rules()
-    }
-
-    /// The side that removes.
-    pub(crate) fn turn(&self) -> Colour {
-        !self.skipped.turn()
-    }
-
-    pub(crate) fn at(&self, point: Point) -> Option<Colour> {
-        self.skipped.at(point)
-    }
-
-    pub(crate) fn in_hand(&self, colour: Colour) -> u8 {
-        self.skipped.in_hand(colour)
-    }
-
-    /// The points that may be emptied.
-    pub(crate) fn removable(&self) -> Vec<Point> {
-        self.removals().map(|(point, _)| point).collect()
-    }
-}
-
-impl fmt::Display for PendingRemoval {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let letter = |point: Point| match self.at(point) {
-            Some(Colour::White) => 'W',
-            Some(Colour::Black) => 'B',
-            None => '.',
-        };
-        let board: String = Point::all().map(letter).collect();
-        let turn = if self.turn() == Colour::White { 'w' } else { 'b' };
-        write!(f, "{board} {turn} {} {} x", self.in_hand(Colour::White), self.in_hand(Colour::Black))
-    }
-}
 
 /// A game that grows an action at a time, and where its present turn stands.
 ///
@@ -378,7 +235,7 @@ mod tests {
         assert_eq!(pending.removals().collect::<Vec<_>>(), expected);
 
         let masks = Colour::BOTH.map(|colour| pending.skipped.mask(colour));
-        let hands = Colour::BOTH.map(|colour| pending.in_hand(colour));
+        let hands = Colour::BOTH.map(|colour| pending.skipped.in_hand(colour));
         assert_eq!(PendingRemoval::try_from_masks(before.rules(), masks, before.turn(), hands), Ok(pending));
     }
 

@@ -21,19 +21,11 @@ const BOARD: &str = r"7  o-----------o-----------o
 
 /// Draws the board with `W`, `B` and `.` on its points. Every line ends in a newline.
 pub fn draw_board(diagonals: bool, at: impl Fn(Point) -> Option<Colour>) -> String {
-    let mut letters = Point::all().map(|point| letter(at(point)));
+    let mut letters = Point::all().map(|point| Colour::letter_of(at(point)));
     let draw = |character| match character {
         'o' => letters.next(),
         '/' | '\\' if !diagonals => Some(' '),
         _ => Some(character),
     };
     BOARD.chars().filter_map(draw).collect()
-}
-
-fn letter(piece: Option<Colour>) -> char {
-    match piece {
-        Some(Colour::White) => 'W',
-        Some(Colour::Black) => 'B',
-        None => '.',
-    }
 }

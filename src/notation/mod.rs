@@ -32,5 +32,5 @@ pub use position::{read_position, write_fen, write_fen_of_turn};
 pub use problem::Problem;
 pub use record::{Notation, Record, play_moves, read_games, read_move, read_records, read_turn};
 pub use rules::{LackedRule, RULES_TAG, RuleChoice, Settings, Site, is_draw_rule, rules_from_words};
-pub use text::{excerpt, name_key, printable, steers, wrap};
+pub use text::{excerpt, name_key, printable, shorten, steers, wrap};
 pub use warning::{Concern, Warning};

@@ -73,9 +73,15 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
     rows
 }
 
-/// As much of a user's text as a message shows, with `...` where there is more.
+/// As much of a user's text as a message shows.
 pub fn excerpt(text: &str) -> String {
-    const SHOWN: usize = 60;
-    let start: String = text.chars().take(SHOWN).collect();
-    if start.len() < text.len() { start + "..." } else { start }
+    shorten(text, 60)
+}
+
+/// The first `characters` of a text, with `...` where there is more.
+pub fn shorten(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
 }

@@ -7,18 +7,15 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Instant, SystemTime};
 
 use crate::error::Result;
-use crate::game::{MOST_MEN, Table};
+use crate::game::Table;
 use crate::storage::{Store, Stream, TableFile};
 
 /// How long distances are taken to be absent before the directory is asked again. A solve may add
 /// them at any time, but a system call would cost more than the look-up.
 const RECHECK_MILLISECONDS: u64 = 500;
 
-/// The numbers of pieces that a side can have on the board, or in hand.
-const COUNTS: usize = MOST_MEN as usize + 1;
-
 /// Indexed by a count of the mover's, and then by one of the opponent's.
-type ByCounts<T> = [[T; COUNTS]; COUNTS];
+type ByCounts<T> = [[T; Table::COUNTS]; Table::COUNTS];
 
 /// One for each [`Stream`].
 type TableSlots = [Slot; Stream::ALL.len()];

@@ -73,12 +73,6 @@ impl Tablebase {
         self.ask(|prober| prober.verdict(&position))
     }
 
-    /// The rules that have tables under a directory.
-    #[doc(hidden)]
-    pub fn rule_sets(directory: impl AsRef<Path>) -> Result<Vec<Rules>> {
-        Store::rule_sets(directory.as_ref())
-    }
-
     /// Whether the mover wins, taking the clock into account. In a derived table this is cheaper
     /// than [`value`](Self::value).
     pub(crate) fn is_won(&self, position: &Position) -> Result<bool> {

@@ -104,12 +104,5 @@ impl From<Line> for LineJson {
 
 /// How a game has ended, with `mover` next to move.
 pub fn explain(ending: Ending, mover: Colour) -> Note {
-    let kind = match ending {
-        Ending::TwoPieces => "two_pieces",
-        Ending::Blocked | Ending::BlockedDraw => "blocked",
-        Ending::FullBoard(_) => "full_board",
-        Ending::MoveLimit => "move_limit",
-        Ending::Repetition(_) => "repetition",
-    };
-    Note { kind, text: format!("{}.", words::result(ending, mover)) }
+    Note { kind: ending.kind(), text: format!("{}.", words::result(ending, mover)) }
 }

@@ -16,13 +16,13 @@ use super::reviews::{self, FileRequest, check_length};
 use super::rules::Described;
 use super::work::Pool;
 use super::{Problem, Refusal};
-use crate::analysis::{Miner, Puzzle, PuzzleFilter, Theme, under_own_rules};
+use crate::analysis::{Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games, under_own_rules};
 use crate::game::Turn;
 use crate::notation::{Notation, RuleChoice};
 use crate::probe::Tablebases;
 use crate::reply::puzzles::{PuzzleJson, TryJson, judge_try};
 use crate::reply::review::read_games;
-use crate::{Error, Game, Rules};
+use crate::{Error, Rules};
 
 const MOST_PUZZLES: usize = 100;
 
@@ -133,34 +133,7 @@ fn in_file(request: FileRequest<'_>) -> Result<Puzzles, Refusal> {
 
     // Relaxed: no other data goes with the flag.
     let is_gone = || request.gone.load(Ordering::Relaxed);
-    let mut puzzles: Vec<Puzzle> = Vec::new();
-    let mut missing = None;
-    for (rules, games) in by_rules(games) {
-        let tablebase = request.tablebases.get(rules)?;
-        let miner = Miner::new(&tablebase, filter.clone()).stopping_when(&is_gone);
-        match miner.in_games(&games, count - puzzles.len()) {
-            // One game under rules that are not solved must not hide the puzzles of the others.
-            Err(error @ Error::Missing { .. }) => missing = missing.or(Some(error)),
-            found => puzzles.extend(found?),
-        }
-    }
-    match missing {
-        Some(error) if puzzles.is_empty() => Err(error.into()),
-        _ => Ok(puzzles.into()),
-    }
-}
-
-/// The games of each set of rules, in the order in which they first appear.
-fn by_rules(games: Vec<Game>) -> Vec<(Rules, Vec<Game>)> {
-    let mut groups: Vec<(Rules, Vec<Game>)> = Vec::new();
-    for game in games {
-        let rules = game.position().rules();
-        match groups.iter_mut().find(|(shared, _)| *shared == rules) {
-            Some((_, group)) => group.push(game),
-            None => groups.push((rules, vec![game])),
-        }
-    }
-    groups
+    Ok(puzzles_in_games(request.tablebases, games, &filter, count, &is_gone)?.into())
 }
 
 /// The reply of `/api/try`.

@@ -7,6 +7,7 @@ use super::parameters::{self, PRESET};
 use crate::analysis::{Bot, Theme};
 use crate::game::{OptionKind, PRESETS, RuleChanges, RuleOption};
 use crate::probe::Tablebases;
+use crate::storage::Store;
 use crate::{Colour, Error, Position, Result, Rules, Tablebase};
 
 #[derive(Serialize)]
@@ -114,7 +115,7 @@ enum Solved {
 
 /// The rules asked for, the server's own, those that have tables, and the presets.
 pub fn catalogue(tablebases: &Tablebases, asked: Rules) -> Result<Catalogue> {
-    let with_tables = Tablebase::rule_sets(tablebases.directory())?;
+    let with_tables = Store::rule_sets(tablebases.directory())?;
     let presets = PRESETS.map(|preset| preset.rules);
     let mut listed = Vec::new();
     for rules in

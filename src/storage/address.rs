@@ -6,24 +6,19 @@
 
 use std::sync::OnceLock;
 
-use super::RUN;
-use crate::game::{MOST_MEN, Table};
+use super::{RUN, TILES_IN_RUN};
+use crate::game::Table;
 use crate::kernels::prefetch;
 
 use crate::tiles::{Block, Classified, Layout, Place, Rings, Shape, Spot};
-
-/// A run has [`RUN`] strips of eight tiles.
-const TILES_IN_RUN: usize = 8 * RUN;
 
 /// The number of each block's first run, by its middle orbit and then its outer class. Most moves
 /// leave the middle ring alone, so the successors of a position share a few cache lines.
 type FirstRuns = [[u32; 48]; 1024];
 
-const COUNTS: usize = MOST_MEN as usize + 1;
-
 /// By the mover's and the opponent's pieces on the board.
-static FIRST_RUNS: [[OnceLock<Box<FirstRuns>>; COUNTS]; COUNTS] =
-    [const { [const { OnceLock::new() }; COUNTS] }; COUNTS];
+static FIRST_RUNS: [[OnceLock<Box<FirstRuns>>; Table::COUNTS]; Table::COUNTS] =
+    [const { [const { OnceLock::new() }; Table::COUNTS] }; Table::COUNTS];
 
 /// The first copy of a position. Its run's number may still be on its way from memory.
 #[derive(Clone, Copy)]

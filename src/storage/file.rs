@@ -5,7 +5,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::RUN;
 use super::advice::Adviser;
 use super::fault::Fault;
 use super::header::{Codec, Frame, Header};
@@ -13,12 +12,10 @@ use super::identity::Identity;
 use super::mapping::{self, CheckedBody};
 use super::packed::{OFFSET_BYTES, ValuesSummary};
 use super::stats::Stats;
+use super::{RUN, TILES_IN_RUN};
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::tiles::{Block, Layout, Place};
-
-/// A run has [`RUN`] strips of eight tiles.
-const TILES_IN_RUN: usize = 8 * RUN;
 
 /// The pages that one thread checks at a time.
 const PAGES_IN_BATCH: usize = 256;

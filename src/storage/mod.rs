@@ -60,3 +60,4 @@ pub use summary::Summary;
 
 /// The strips of a run; the last run of a block may have fewer.
 const RUN: usize = 32;
+const TILES_IN_RUN: usize = 8 * RUN;

@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use super::{Orbit, Owner, Rings, Sides};
-use crate::game::board::{self, bits};
+use crate::game::board::{self, NO_SPOKES, bits};
 
 /// A change to the owner's pieces on one ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -176,7 +176,6 @@ impl Edits {
 }
 
 fn edits_of(rings: &Rings, owner: Owner, change: Change, state: Sides<u8>) -> Vec<Edit> {
-    const NO_SPOKES: u8 = 0;
     let own = state.of(owner);
     let empty = !(state.mover | state.opponent);
     let edit = |own_after: u8, point: usize| {

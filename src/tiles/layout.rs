@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::orientations::QUOTIENT;
 use super::rings::Oriented;
 use super::{Block, Place, Rings, Shape, Sides, Spot};
-use crate::game::{MOST_MEN, Table};
+use crate::game::Table;
 
 /// What the positions of a unit have in common: all that the mover's moves cannot change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,10 +45,8 @@ pub struct Layout {
     bit_finder: OnceLock<BitFinder>,
 }
 
-const COUNTS: usize = MOST_MEN as usize + 1;
-
-static LAYOUTS: [[OnceLock<Layout>; COUNTS]; COUNTS] =
-    [const { [const { OnceLock::new() }; COUNTS] }; COUNTS];
+static LAYOUTS: [[OnceLock<Layout>; Table::COUNTS]; Table::COUNTS] =
+    [const { [const { OnceLock::new() }; Table::COUNTS] }; Table::COUNTS];
 
 impl Layout {
     pub fn get(counts: Sides<u8>) -> &'static Layout {

@@ -1,11 +1,9 @@
 //! The positions of a table that a deep check visits, chosen without the help of its layout.
 
-use crate::game::board::{self, ALL};
+use crate::game::board::{self, ALL, SYMMETRIES, subsets};
 use crate::game::{Position, Rules, Table};
 use crate::parallel;
 use crate::tiles::Layout;
-
-const SYMMETRIES: usize = 16;
 
 /// The arrangements that are images of each other.
 #[derive(Clone, Copy)]
@@ -13,12 +11,6 @@ pub struct Class {
     /// The mover's and the opponent's points in one of them.
     pub pieces: [u32; 2],
     pub size: u64,
-}
-
-/// The mover's sets of points that are the least of their images, in ascending order.
-pub fn least_movers(table: Table) -> Vec<u32> {
-    let is_least = |&mover: &u32| (1..SYMMETRIES).all(|symmetry| board::transform(symmetry, mover) >= mover);
-    subsets(ALL, table.mover).filter(is_least).collect()
 }
 
 /// Each class in which the mover has these points, the least of their images.
@@ -51,17 +43,4 @@ pub fn drawn(rules: Rules, table: Table, count: usize, random: &mut fastrand::Rn
     });
     drawn.sort_unstable();
     drawn.into_iter().map(|(_, pieces)| pieces).collect()
-}
-
-/// The sets of `count` points among `allowed`, in ascending order.
-fn subsets(allowed: u32, count: u8) -> impl Iterator<Item = u32> {
-    let points: Vec<usize> = board::bits(allowed).collect();
-    // The next number with as many bits set: carry out of the lowest run, and move the rest down.
-    let next = |&chosen: &u32| {
-        let carried = chosen + (chosen & chosen.wrapping_neg());
-        (chosen != 0).then(|| carried | (chosen ^ carried) >> (2 + chosen.trailing_zeros()))
-    };
-    std::iter::successors(Some((1 << count) - 1), next)
-        .take_while(move |chosen| chosen >> allowed.count_ones() == 0)
-        .map(move |chosen| board::bits(chosen).map(|index| 1 << points[index]).sum())
 }

@@ -6,6 +6,7 @@ use super::positions::{self, Class};
 use super::source::Source;
 use super::successors::{self, Finding, Mismatch, in_words, longest};
 use crate::error::{Error, Result};
+use crate::game::board;
 use crate::game::{Position, Rules, Table, Value, Verdict};
 use crate::parallel;
 use crate::storage::{Stats, Store, Stream};
@@ -142,7 +143,7 @@ impl TableCheck<'_> {
     }
 
     fn in_full(&self) -> Result<u64, Stop> {
-        let movers = positions::least_movers(self.table);
+        let movers = board::least_subsets(self.table.mover);
         let tally = in_order(&movers, |&mover| self.each(positions::classes(self.table, mover)))?;
         let in_words = |wins, draws, losses| format!("{wins} wins, {draws} draws and {losses} losses");
         let stats = self.source.stats();

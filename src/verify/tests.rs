@@ -32,8 +32,9 @@ impl Forger {
 
     fn truth(&self, table: Table) -> Vec<([u32; 2], Verdict)> {
         let whole = WholeTable::load(&self.store, table, self.depth).unwrap();
-        let classes =
-            positions::least_movers(table).into_iter().flat_map(|mover| positions::classes(table, mover));
+        let classes = crate::game::board::least_subsets(table.mover)
+            .into_iter()
+            .flat_map(|mover| positions::classes(table, mover));
         classes.map(|class| (class.pieces, whole.get(class.pieces))).collect()
     }
 

@@ -23,12 +23,8 @@ fn the_transcripts_are_what_the_commands_print() {
 fn every_command_has_an_example_and_completions() {
     let tables = tempfile::tempdir().unwrap();
     let help = stdout(&mut trilha(tables.path(), &["--help"]));
-    let listed =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<_> = listed
-        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|name| !["", "help"].contains(name))
-        .collect();
+    let groups = help.lines().take_while(|line| !line.starts_with("Options"));
+    let commands: Vec<_> = groups.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
     assert_eq!(commands.len(), 15, "{commands:?}");
     let completions = stdout(&mut trilha(tables.path(), &["completions", "fish"]));
     for command in commands {

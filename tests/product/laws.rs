@@ -1,7 +1,7 @@
 //! The laws that verdicts obey: symmetry, and following from the moves at any clock.
 
 use fastrand::Rng;
-use trilha::{Colour, Ending, FullBoard, Move, Position, Tablebase, Value, Verdict};
+use trilha::{Colour, Ending, FullBoard, Move, Position, Rules, Tablebase, Value, Verdict};
 
 use crate::counts::{Table, near_the_limit, random_position};
 use crate::plain::Board;
@@ -83,8 +83,8 @@ fn a_verdict_follows_from_its_successors() {
 
 fn whole_games() -> impl Iterator<Item = Tablebase> {
     let directory = whole_game_tables();
-    let rule_sets = Tablebase::rule_sets(&directory).unwrap();
-    let opened = rule_sets.into_iter().map(move |rules| Tablebase::open(&directory, rules).unwrap());
+    let presets = [Rules::TRILHA, Rules::CLASSIC, Rules::TWELVE, Rules::MORABARABA, Rules::LASKER];
+    let opened = presets.into_iter().map(move |rules| Tablebase::open(&directory, rules).unwrap());
     opened.filter(|tablebase| tablebase.value(&Position::start(tablebase.rules())).is_ok())
 }
 

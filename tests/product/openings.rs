@@ -111,7 +111,7 @@ fn games_are_counted_across_symmetries_with_the_moves_that_left_the_draw() {
         format!("[Black \"Bia\"]\n{start}\nd1-d2 *\n[Black \"Caio\"]\n{mirrored}\nd1-d2 *\nd6 *"),
     )
     .unwrap();
-    let listed = positions("--men 4", &[file.path().to_str().unwrap(), "--played", "--position", start]);
+    let listed = positions("--men 4", &[file.path().to_str().unwrap(), "--only-played", "--position", start]);
     assert_eq!(listed.iter().map(|listed| &listed["games"]).collect::<Vec<_>>(), [2, 2]);
     let slips: Vec<&Json> =
         listed.iter().flat_map(|listed| listed["mistakes_played"].as_array().unwrap()).collect();

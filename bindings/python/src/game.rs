@@ -26,15 +26,7 @@ pub struct EndingFields {
 
 impl From<Ending> for EndingFields {
     fn from(ending: Ending) -> EndingFields {
-        let kind = match ending {
-            Ending::TwoPieces => "two_pieces",
-            Ending::Blocked | Ending::BlockedDraw => "blocked",
-            Ending::FullBoard(_) => "full_board",
-            Ending::MoveLimit => "move_limit",
-            Ending::Repetition(_) => "repetition",
-            _ => "other",
-        };
-        EndingFields { kind, reason: ending.to_string(), value: number_of(ending.value()) }
+        EndingFields { kind: ending.kind(), reason: ending.to_string(), value: number_of(ending.value()) }
     }
 }
 
@@ -145,6 +137,10 @@ impl Game {
 
     fn ending(&self) -> Option<EndingFields> {
         self.0.ending().map(EndingFields::from)
+    }
+
+    fn pgn(&self) -> String {
+        self.0.to_pgn(&[])
     }
 
     fn push(&mut self, played: &str) -> PyResult<()> {

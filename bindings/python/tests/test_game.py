@@ -97,3 +97,10 @@ def test_the_command_counts_the_same_moves() -> None:
     replies = sum(len(position.play(move).legal_moves) for move in position.legal_moves)
     [counts] = printed("perft", "2", str(position), "--rules", "lasker")
     assert counts["nodes"] == [len(position.legal_moves), replies]
+
+
+def test_a_game_that_plays_past_a_draw_can_be_pickled() -> None:
+    shuffle = "a7-a4 g1-g4 a4-a7 g4-g1 "
+    game = read_games("W: a7 d6 c5 f2 B: g1 d2 e3 b6 w\n" + 3 * shuffle)[0].game
+    assert len(game.moves) == 12
+    assert pickle.loads(pickle.dumps(game)) == game

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from trilha import _native
@@ -189,8 +189,14 @@ class Game:
     def __repr__(self) -> str:
         return f"Game({self.positions[0]!r}, {' '.join(self.moves)!r})"
 
-    def __reduce__(self) -> tuple[type[Game], tuple[Position, list[str]]]:
-        return Game, (self.positions[0], self.moves)
+    def __reduce__(self) -> tuple[Callable[..., Game], tuple[object, ...]]:
+        start = self.positions[0]
+        try:
+            Game(start, self.moves)
+        except ValueError:
+            # A record has played on after a draw by rule, which only its reader allows.
+            return _read_back, (self._native.pgn(), start.rules)
+        return Game, (start, self.moves)
 
 
 def native_position(position: Position) -> _native.Position:
@@ -198,6 +204,10 @@ def native_position(position: Position) -> _native.Position:
     if not isinstance(position, Position):
         raise TypeError(f"expected a trilha.Position, not {type(position).__name__}")
     return position._native
+
+
+def _read_back(pgn: str, rules: Rules) -> Game:
+    return Game._wrap(_native.read_games(pgn.encode(), rules._native)[0].game())
 
 
 def _ending(fields: _EndingFields | None) -> Ending | None:

@@ -4,12 +4,14 @@
 //! and the line ends where the point is clear (`solution`). Its difficulty and its themes are found
 //! afterwards, apart from that search.
 
+mod games;
 mod miner;
 mod solution;
 mod themes;
 
 use std::ops::RangeInclusive;
 
+pub use games::puzzles_in_games;
 pub use miner::Miner;
 pub use themes::Theme;
 

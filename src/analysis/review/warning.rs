@@ -11,7 +11,7 @@ pub enum Warning {
     /// The record goes on after a draw by the move limit or by repetition.
     PlayedPastDraw {
         ply: usize,
-        #[serde(serialize_with = "rule_code")]
+        #[serde(serialize_with = "Ending::serialize_as_code")]
         rule: Ending,
     },
 
@@ -30,8 +30,4 @@ pub enum Warning {
         site: SiteDifferences,
         command: String,
     },
-}
-
-fn rule_code<S: serde::Serializer>(draw: &Ending, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(if *draw == Ending::MoveLimit { "move-limit" } else { "repetition" })
 }

@@ -8,7 +8,7 @@ use crate::export::{Columns, Format, MOST_PLAYED_ROWS, Origin, Phase, Plies, Req
 use crate::game::Table;
 use crate::{Error, Value};
 
-/// Write solved tables as CSV, JSON Lines, SQLite, Parquet or a Malom database
+/// Write tables as CSV, JSON Lines, SQLite, Parquet or Malom's files
 ///
 /// Values are for the player to move, who is White unless a game at odds rules that out. Of positions
 /// that are turns or reflections of each other, or differ by exchanging the outer and inner rings, only
@@ -54,8 +54,8 @@ pub struct Arguments {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Selection (everything solved by default)")]
 struct SelectionArguments {
-    /// A table, such as 6v4 or 4+5v3+5; repeatable
-    #[arg(long, value_delimiter = ',', conflicts_with_all = ["pieces", "phase"])]
+    /// Only this table, such as 6v4 or 4+5v3+5; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',', conflicts_with_all = ["pieces", "phase"])]
     table: Vec<Table>,
 
     /// The tables with at most N pieces on the board: the sliding ones, unless --phase placing
@@ -66,7 +66,7 @@ struct SelectionArguments {
     #[arg(long, value_parser = parse_phase)]
     phase: Option<Phase>,
 
-    /// win, draw or loss, for the player to move; repeatable
+    /// win, draw or loss, for the player to move; may be repeated
     #[arg(long, value_delimiter = ',', value_parser = parse_value)]
     value: Vec<Value>,
 

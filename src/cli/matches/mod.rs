@@ -48,7 +48,7 @@ pub struct Arguments {
     games: u32,
 
     /// Repeat the openings and the bots' choices
-    #[arg(long, value_name = "S")]
+    #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
     /// Add the games to this file
@@ -70,7 +70,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let terms = Terms {
-        rules: options.rules()?,
+        rules: options.rules(),
         tables: options.directory()?,
         move_time: Duration::from_millis(arguments.move_time.into()),
         margin: Duration::from_millis(arguments.margin.into()),

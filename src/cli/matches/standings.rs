@@ -6,6 +6,7 @@ use super::referee::{End, Finished, seat};
 use crate::analysis::{Review, Reviewer};
 use crate::notation::{Record, comment, to_json, write_annotated};
 use crate::probe::Tablebases;
+use crate::reply::phrases::counted;
 use crate::reply::report::{PlayerJson, Report};
 use crate::{Colour, Result, parallel};
 
@@ -64,12 +65,11 @@ impl<'a> Standings<'a> {
     }
 
     pub fn text(&self) -> String {
-        let games =
-            if self.games.len() == 1 { "1 game".to_owned() } else { format!("{} games", self.games.len()) };
+        let games = counted(self.games.len(), "game", "games");
         let mut text = format!("{games}; {}; seed {}\n\n", self.tablebases.main().rules(), self.seed);
         text += "Wins  Draws  Losses  Decisions  Mistakes  Accuracy  Player\n";
         for PlayerJson { name, wins, draws, losses, overall, .. } in self.players() {
-            let accuracy = overall.accuracy.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share));
+            let accuracy = overall.percentage();
             text += &format!(
                 "{wins:>4}  {draws:>5}  {losses:>6}  {:>9}  {:>8}  {accuracy:>8}  {name}\n",
                 overall.decisions, overall.mistakes

@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     if arguments.svg && options.json {
         return Err(Error::Invalid("--svg and --json cannot both be printed; choose one".to_owned()).into());
     }
-    let rules = options.rules()?;
+    let rules = options.rules();
     let tablebases = Tablebases::open(options.directory()?, rules)?;
     let query =
         Query { arguments, options, tablebase: tablebases.main(), oracle: Oracle::new(&tablebases, rules)? };

@@ -10,6 +10,7 @@ use crate::cli::memory::human_memory;
 use crate::cli::progress::{Bar, human_time};
 use crate::game::{FEWEST_MEN, Table};
 use crate::kernels::Kernel;
+use crate::reply::phrases::counted;
 use crate::solve::{Scope, human_bytes};
 use crate::storage::Store;
 use crate::{Depth, Forecast, Position, Progress, Rules, Solved, Solver, Tablebase, Value, Verdict};
@@ -60,7 +61,7 @@ impl<'a> Display<'a> {
 }
 
 pub fn count_tables(count: usize) -> String {
-    format!("{count} table{}", if count == 1 { "" } else { "s" })
+    counted(count, "table", "tables")
 }
 
 pub fn cost_in_words(forecast: Forecast) -> String {

@@ -268,6 +268,13 @@ impl Position {
         Position { mover: self.mover & !point.mask(), clock: 0, ..self }
     }
 
+    /// Writes the board, a side's letter and the two hands.
+    pub(super) fn write_with_turn(&self, f: &mut fmt::Formatter<'_>, turn: Colour) -> fmt::Result {
+        let board: String = Point::all().map(|point| Colour::letter_of(self.at(point))).collect();
+        let turn = if turn == Colour::White { 'w' } else { 'b' };
+        write!(f, "{board} {turn} {} {}", self.in_hand(Colour::White), self.in_hand(Colour::Black))
+    }
+
     /// The image under one of the board's 16 symmetries.
     pub(crate) fn transformed(self, symmetry: usize) -> Position {
         let [mover, opponent] = self.pieces().map(|pieces| board::transform(symmetry, pieces));
@@ -277,14 +284,7 @@ impl Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let letter = |point: Point| match self.at(point) {
-            Some(Colour::White) => 'W',
-            Some(Colour::Black) => 'B',
-            None => '.',
-        };
-        let board: String = Point::all().map(letter).collect();
-        let turn = if self.turn == Colour::White { 'w' } else { 'b' };
-        write!(f, "{board} {turn} {} {}", self.in_hand(Colour::White), self.in_hand(Colour::Black))?;
+        self.write_with_turn(f, self.turn)?;
         if self.clock > 0 { write!(f, " {}", self.clock) } else { Ok(()) }
     }
 }

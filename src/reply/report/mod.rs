@@ -209,7 +209,7 @@ impl Decisions {
     }
 
     /// The accuracy, such as `93.5%`, or `-`.
-    fn percentage(&self) -> String {
+    pub fn percentage(&self) -> String {
         self.accuracy.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share))
     }
 }

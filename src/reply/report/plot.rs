@@ -2,8 +2,9 @@
 
 use super::{Decisions, PlayerJson, Report, phase_name};
 use crate::analysis::Phase;
+use crate::notation::shorten;
 use crate::reply::phrases::counted;
-use crate::reply::picture::{DRAW, LOSS, Picture, WIN, shorten};
+use crate::reply::picture::{DRAW, LOSS, Picture, WIN};
 
 /// More rows would be a table, not a picture.
 const MOST_PLAYERS: usize = 40;

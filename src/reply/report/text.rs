@@ -2,7 +2,7 @@
 
 use super::{Moment, PlayerJson, Report, phase_name};
 use crate::analysis::Phase;
-use crate::reply::picture::shorten;
+use crate::notation::shorten;
 
 const NAME_WIDTH: usize = 24;
 

@@ -2,8 +2,8 @@
 
 use crate::analysis::{Review, ReviewedMove};
 use crate::game::Value;
-use crate::notation::wrap;
-use crate::reply::picture::{INK, LOSS, Picture, shorten};
+use crate::notation::{shorten, wrap};
+use crate::reply::picture::{INK, LOSS, Picture};
 
 const WIDTH: f64 = 800.0;
 const LEFT: f64 = 96.0;

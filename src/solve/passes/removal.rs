@@ -10,15 +10,13 @@ use super::Workspace;
 
 use super::reach::request_next_sources;
 use crate::error::Result;
-use crate::game::board::{self, bits};
+use crate::game::board::{self, NO_SPOKES, bits};
 use crate::kernels::{MoveKind, Moves, OnRings, lookahead};
 use crate::solve::profile::Stage;
 use crate::tiles::edits::{Change, Mills};
 use crate::tiles::{
     Block, Grid, Layout, Owner, Plane, Rings, Rows, Scratch, Shape, Sides, Strip, View, sweep,
 };
-
-const NO_SPOKES: u8 = 0;
 
 impl Workspace {
     /// For each board with one piece of the mover more than in `after`, the greatest number that

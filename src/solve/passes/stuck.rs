@@ -7,7 +7,7 @@ use super::Workspace;
 use super::front::{Front, UnitFront};
 use super::moves::{Steps, Target};
 use crate::error::Result;
-use crate::game::board::{self, bits};
+use crate::game::board::{self, NO_SPOKES, bits};
 use crate::game::{Position, StepKind, Table, Value};
 use crate::kernels::Moves;
 use crate::tiles::{Block, Grid, Layout, Rings, Rows, Scratch, Spot, Strip, Unit, UnitList};
@@ -87,9 +87,11 @@ fn grid_without_a_free_slide(block: &Block, spokes: u8) -> Grid {
     let mill_spokes =
         if middle.mover == 0 || holds_none(block.outer) || holds_none(block.inner) { 0 } else { spokes };
     let has_free_slide = |own: u8, other: u8| {
-        let targets = |from: usize| board::neighbours(1 << from, 0) as u8 & !(own | other | mill_spokes);
-        let closes_mill =
-            |from: usize, to: usize| board::in_mills(u32::from(own ^ 1 << from | 1 << to), 0) >> to & 1 == 1;
+        let targets =
+            |from: usize| board::neighbours(1 << from, NO_SPOKES) as u8 & !(own | other | mill_spokes);
+        let closes_mill = |from: usize, to: usize| {
+            board::in_mills(u32::from(own ^ 1 << from | 1 << to), NO_SPOKES) >> to & 1 == 1
+        };
         bits(own).any(|from| bits(targets(from)).any(|to| !closes_mill(from, to)))
     };
     if has_free_slide(middle.mover, middle.opponent) {

@@ -6,10 +6,8 @@ use crate::game::Value;
 use crate::kernels::{Kernel, Simd, dispatch};
 use crate::parallel;
 use crate::storage::packed::fingerprint;
-use crate::storage::{RUN, TableFile, values};
+use crate::storage::{RUN, TILES_IN_RUN, TableFile, values};
 use crate::tiles::{Block, Place, Plane, Pool, Rings, Scratch, Strip, score, sweep};
-
-const TILES_IN_RUN: usize = 8 * RUN;
 
 /// The plies to mate at the first copy of a position that has this `value`, a win or a loss.
 pub fn get(

@@ -59,7 +59,9 @@ impl Sector<'_> {
         let mut behind = WriteBehind::new(&mut write);
         let slots_per_mover = opponent_placings(self.table);
         let movers_per_block = BLOCK_SLOTS.div_ceil(slots_per_mover) as usize;
-        for movers in least_masks(self.table.mover).chunks(movers_per_block * parallel::blocks_in_flight()) {
+        for movers in
+            board::least_subsets(self.table.mover).chunks(movers_per_block * parallel::blocks_in_flight())
+        {
             watcher.check()?;
             behind.while_making(|| {
                 parallel::try_map(movers.chunks(movers_per_block), |block| self.encode(block))
@@ -79,9 +81,7 @@ impl Sector<'_> {
                 symmetry != 0 && board::transform(symmetry, mover) == mover
             };
             let operations: Vec<usize> = (0..16).filter(keeps_mover).collect();
-            let free: Vec<u32> = board::bits(board::ALL & !mover).map(|bit| 1 << bit).collect();
-            for subset in subsets(free.len(), self.table.opponent) {
-                let opponent = board::bits(subset).map(|index| free[index]).sum();
+            for opponent in board::subsets(board::ALL & !mover, self.table.opponent) {
                 slots.push(self.slot(mover, opponent, &operations)?);
             }
         }
@@ -125,24 +125,6 @@ pub fn is_export(keys: Keys, table: Table, mut file: impl Read) -> io::Result<bo
     Ok(next(NO_OVERFLOW.len() as u64 + 1)? == NO_OVERFLOW)
 }
 
-/// The masks of `count` points that have no smaller image, in rising order.
-fn least_masks(count: u8) -> Vec<u32> {
-    let is_least = |&mask: &u32| (1..16).all(|symmetry| board::transform(symmetry, mask) >= mask);
-    subsets(24, count).filter(is_least).collect()
-}
-
-/// The numbers below `2^width` that have `count` bits set, in rising order.
-fn subsets(width: usize, count: u8) -> impl Iterator<Item = u32> {
-    // The lowest run of ones carries one bit upwards, and its other bits fall to the bottom.
-    let next = |&mask: &u32| {
-        let lowest_bit = mask & mask.wrapping_neg();
-        let carried = mask + lowest_bit;
-        let fallen = ((mask ^ carried) >> 2).checked_shr(mask.trailing_zeros())?;
-        Some(carried | fallen)
-    };
-    std::iter::successors(Some((1 << count) - 1), next).take_while(move |mask| mask >> width == 0)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -150,6 +132,6 @@ mod tests {
     #[test]
     fn sectors_have_maloms_sizes() {
         assert_eq!(slots(Table::sliding(8, 8)), 603_332_730);
-        assert_eq!([0, 1, 2, 3, 6].map(|count| least_masks(count).len()), [1, 4, 30, 158, 8774]);
+        assert_eq!([0, 1, 2, 3, 6].map(|count| board::least_subsets(count).len()), [1, 4, 30, 158, 8774]);
     }
 }
