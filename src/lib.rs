@@ -30,7 +30,7 @@
 //! The default feature `cli` builds the binary. A program that only solves and probes should turn
 //! it off with `default-features = false`, which leaves out the server's and the exports' crates.
 
-#![cfg_attr(not(feature = "bench"), warn(missing_docs))]
+#![cfg_attr(not(any(feature = "bench", feature = "fuzz")), warn(missing_docs))]
 // Some helpers of the lower layers serve only the command line.
 #![cfg_attr(not(feature = "bare-cli"), allow(dead_code, unused_imports))]
 
@@ -84,4 +84,23 @@ pub mod bench {
     pub fn masks(position: &crate::Position) -> [u32; 2] {
         position.pieces()
     }
+}
+
+/// What the fuzz targets use beyond the API. Any release may change it.
+#[cfg(feature = "fuzz")]
+#[doc(hidden)]
+pub mod fuzz {
+    pub use crate::analysis::Theme;
+    pub use crate::cli::engine::{Session, converse};
+    pub use crate::cli::memory::parse_size;
+    pub use crate::export::earlier::is_export;
+    pub use crate::export::{Plies, Unwatched};
+    pub use crate::game::Table;
+    pub use crate::game::board::random_points;
+    pub use crate::notation::{Notation, properties, rules_from_words};
+    pub use crate::server::Origin;
+    pub use crate::server::parameters::Parameters;
+    pub use crate::server::rooms::Room;
+    pub use crate::solve::WholeTable;
+    pub use crate::storage::{Store, check_files};
 }

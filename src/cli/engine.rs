@@ -7,12 +7,12 @@ mod protocol;
 mod reports;
 mod session;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 
 use super::Options;
 use crate::Error;
 use crate::notation::Lines;
-use session::Session;
+pub use session::Session;
 
 /// Play perfectly for a program that speaks Sanmill's protocol
 #[derive(clap::Args)]
@@ -28,9 +28,13 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         return Err(Error::Invalid("engine speaks its own protocol, so it has no --json".to_owned()).into());
     }
     let random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-    let mut session = Session::new(options.directory()?, options.rules(), random);
-    let mut output = BufWriter::new(io::stdout().lock());
-    for line in Lines::new(io::stdin().lock()) {
+    let session = Session::new(options.directory()?, options.rules(), random);
+    converse(session, io::stdin().lock(), BufWriter::new(io::stdout().lock()))
+}
+
+/// Answers each line of the input, until `quit` or its end.
+pub fn converse(mut session: Session, input: impl Read, mut output: impl Write) -> anyhow::Result<()> {
+    for line in Lines::new(input) {
         let (_, line) = line?;
         let words: Vec<&str> = line.split_whitespace().collect();
         let Some((command, words)) = words.split_first() else { continue };

@@ -2,14 +2,14 @@
 
 mod analyse;
 mod completions;
-mod engine;
+pub mod engine;
 mod exit;
 mod export;
 mod games;
 mod help;
 mod input;
 mod matches;
-mod memory;
+pub mod memory;
 mod openings;
 mod options;
 mod perft;

@@ -13,7 +13,7 @@ mod board_key;
 mod classes;
 mod destination;
 mod distances;
-mod earlier;
+pub mod earlier;
 mod forecast;
 mod formats;
 mod moves;
@@ -36,4 +36,6 @@ pub use problem::{Failure, Obstacle, Problem};
 pub use record::Columns;
 pub use request::{Format, Request};
 pub use selection::{MOST_PLAYED_ROWS, Origin, Phase, Sample, Selection};
+#[cfg(feature = "fuzz")]
+pub use watcher::Unwatched;
 pub use watcher::{Stage, Watcher};

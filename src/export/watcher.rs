@@ -32,10 +32,10 @@ pub trait Watcher: Sync {
     }
 }
 
-#[cfg(test)]
+#[cfg(any(test, feature = "fuzz"))]
 pub struct Unwatched;
 
-#[cfg(test)]
+#[cfg(any(test, feature = "fuzz"))]
 impl Watcher for Unwatched {
     fn begin(&self, _stage: Stage, _work: u64) {}
 

@@ -14,6 +14,8 @@ mod numbering;
 mod pgn;
 mod position;
 mod problem;
+#[cfg(any(test, feature = "fuzz"))]
+pub mod properties;
 mod record;
 mod rules;
 #[cfg(test)]

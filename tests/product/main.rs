@@ -12,6 +12,7 @@ mod engine;
 mod engine_games;
 mod exactness;
 mod export;
+mod file_parts;
 mod fixtures;
 mod http;
 mod known_answers;

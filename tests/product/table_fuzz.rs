@@ -7,9 +7,9 @@ use std::process::Output;
 use fastrand::Rng;
 use serde_json::Value as Json;
 use trilha::{Error, Position, Tablebase};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::counts::{Table, near_the_limit, random_position};
+use crate::file_parts::Parts;
 use crate::support::{json, solved, stdout};
 use crate::tables::{command, copied, files, freshly_solved, rules_of};
 
@@ -19,36 +19,6 @@ const GAMES: [&str; 2] =
 const TABLES: [&str; 7] = ["3v3", "4v3", "2+1v3+0", "2+1v2+1", "2+2v2+2", "1+3v1+3", "0+4v0+4"];
 
 const EXIT_DAMAGED: i32 = 4;
-const PAGE: usize = 4096;
-
-/// A file without its checksums.
-struct Parts {
-    /// The magic number and the version.
-    start: Vec<u8>,
-    fields: Vec<u8>,
-    body: Vec<u8>,
-}
-
-impl Parts {
-    fn of(file: &[u8]) -> Parts {
-        let length = u32::from_le_bytes(file[12..16].try_into().unwrap()) as usize;
-        let rest = &file[24 + length..];
-        let body = rest[..rest.len() - 4 * rest.len().div_ceil(PAGE + 4)].to_vec();
-        Parts { start: file[..12].to_vec(), fields: file[16..16 + length].to_vec(), body }
-    }
-
-    fn sealed(&self) -> Vec<u8> {
-        let header = [&self.start[..], &(self.fields.len() as u32).to_le_bytes(), &self.fields].concat();
-        let checksum = xxh3_64(&header);
-        let pages = self
-            .body
-            .chunks(PAGE)
-            .zip(0..)
-            .map(|(page, number)| xxh3_64_with_seed(page, checksum.wrapping_add(number)));
-        let checksums: Vec<u8> = pages.flat_map(|hash| (hash as u32).to_le_bytes()).collect();
-        [&header[..], &checksum.to_le_bytes(), &self.body, &checksums].concat()
-    }
-}
 
 /// Changes bytes in place: a bit, a byte, a word or a long stretch, anywhere or near the start.
 fn mutate(bytes: &mut [u8], random: &mut Rng) {

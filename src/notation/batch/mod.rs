@@ -89,6 +89,7 @@ impl<R: Read> Batch<R> {
         self.at_top = self.at_top
             && self.waiting.len() < TITLE_LINES
             && !content.starts_with('{')
+            && !is_start_of_array(content)
             && !is_meant_as_position(&text);
         self.waiting.push_back(Ok(BatchEntry {
             line,
@@ -124,11 +125,20 @@ impl BatchEntry {
         if self.text.trim_start().starts_with('{') {
             return rows::read_object(&self.text, rules);
         }
+        if is_start_of_array(&self.text) {
+            let cause = "this is an array, and a batch takes one object a line (JSON Lines)".to_owned();
+            return Err(Problem::BadJson { cause });
+        }
         Ok(match self.columns {
             Some(columns) => read_position(&columns.position(&self.text)?, rules)?,
             None => read_position(rows::before_value(&self.text), rules)?,
         })
     }
+}
+
+fn is_start_of_array(line: &str) -> bool {
+    let after_bracket = line.trim_start().strip_prefix('[').map(str::trim_start);
+    after_bracket.is_some_and(|rest| rest.is_empty() || rest.starts_with('{'))
 }
 
 /// A position with a stray zero byte is only a bad line.

@@ -50,10 +50,17 @@ struct SolutionMove {
 }
 
 pub fn holds_puzzles(text: &str) -> bool {
-    text.trim_start().starts_with('{') && text.contains(POSITION_KEY)
+    text.contains(POSITION_KEY) && without_remarks(text).trim_start().starts_with('{')
+}
+
+/// Empties the lines that are comments or Markdown's fences. No line of JSON starts like them.
+fn without_remarks(text: &str) -> String {
+    let is_remark = |line: &str| ["#", "//", "```"].iter().any(|sign| line.trim_start().starts_with(sign));
+    text.split_inclusive('\n').map(|line| if is_remark(line) { "\n" } else { line }).collect()
 }
 
 pub fn read(text: &str) -> Result<Vec<Script>, Problem> {
+    let text = &without_remarks(text);
     // Messages name the line of the puzzle's position.
     let mut lines =
         (1..).zip(text.lines()).flat_map(|(number, line)| line.matches(POSITION_KEY).map(move |_| number));

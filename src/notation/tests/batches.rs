@@ -4,16 +4,8 @@ use std::io::Read;
 
 use super::encodings;
 use crate::game::Rules;
+use crate::notation::properties::Trickle;
 use crate::notation::{Batch, BatchEntry, Lines, limits};
-
-/// Gives one byte at a time, as a slow pipe may.
-pub struct Trickle<'a>(pub &'a [u8]);
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        self.0.read(&mut buffer[..1])
-    }
-}
 
 #[test]
 fn lines_are_the_same_in_every_encoding_and_at_any_pace() {
@@ -130,4 +122,11 @@ fn a_binary_file_gets_one_refusal() {
 #[test]
 fn moves_in_an_object_are_played() {
     assert_eq!(batch(br#"{"position": "start", "moves": "a7 d7"}"#), ["WB...................... w 8 8"]);
+}
+
+#[test]
+fn a_json_array_is_refused_by_name() {
+    for array in ["[\n  {\"position\": \"start\"}\n]", "[{\"position\": \"start\"}]"] {
+        assert!(batch(array.as_bytes())[0].ends_with("one object a line (JSON Lines)"), "{array}");
+    }
 }

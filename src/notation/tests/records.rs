@@ -268,3 +268,12 @@ fn input_beyond_a_limit_is_refused() {
         assert!(refusal(text(limit + 1).as_bytes()).contains(&format!("limit of {limit}")));
     }
 }
+
+#[test]
+fn a_puzzle_may_stand_below_a_comment_or_in_a_fence() {
+    let puzzle = r#"{"title": "One move", "initialPosition": "start",
+        "solutions": [{"moves": [{"notation": "d6"}]}]}"#;
+    for text in [format!("// saved today\n{puzzle}"), format!("```json\n{puzzle}\n```\n")] {
+        assert_eq!(read_one(&text).game.moves(), ["d6".parse().unwrap()], "{text}");
+    }
+}

@@ -27,7 +27,8 @@ use crate::game::Turn;
 use crate::{Colour, Move, Rules};
 use folder::Folder;
 use problem::RoomProblem;
-use room::{Room, Seat};
+pub use room::Room;
+use room::Seat;
 use secret::Secret;
 
 /// How long a request may wait for a change. Browsers and proxies allow more than this.

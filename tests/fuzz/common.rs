@@ -1,0 +1,25 @@
+//! What several targets need.
+
+#![allow(dead_code, reason = "each target uses a part")]
+
+use std::path::PathBuf;
+
+use trilha::{Depth, Rules, Solver};
+
+/// A folder that `run` makes, and deletes afterwards.
+pub fn scratch() -> PathBuf {
+    std::env::var_os("TRILHA_FUZZ_SCRATCH").expect("start the target with tests/fuzz/run").into()
+}
+
+/// Solves three against three into the scratch folder.
+pub fn solved_endgame() -> PathBuf {
+    Solver::new(scratch(), Rules::TRILHA).pieces(6).run().unwrap();
+    Solver::new(scratch(), Rules::CLASSIC).pieces(6).depth(Depth::Dtm).run().unwrap();
+    scratch()
+}
+
+/// The default game, and games with most of the other options between them.
+pub fn games() -> [Rules; 4] {
+    let at_odds = Rules::TRILHA.with_option("men", "4,6").unwrap().with_option("fly-at", "4").unwrap();
+    [Rules::TRILHA, Rules::MORABARABA, Rules::LASKER, at_odds]
+}

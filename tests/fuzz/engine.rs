@@ -1,0 +1,27 @@
+//! A client's side of a conversation with the engine.
+
+#![no_main]
+
+mod common;
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use trilha::Rules;
+use trilha::fuzz::{Session, converse};
+
+static TABLES: LazyLock<PathBuf> = LazyLock::new(common::solved_endgame);
+
+libfuzzer_sys::fuzz_target!(init: _ = LazyLock::force(&TABLES), |bytes: &[u8]| {
+    // Counting moves reads nothing new, and would take nearly all of the time.
+    if bytes.windows(5).any(|word| word.eq_ignore_ascii_case(b"perft")) {
+        return;
+    }
+    let session = Session::new(TABLES.clone(), Rules::TRILHA, fastrand::Rng::with_seed(1));
+    let mut replies = Vec::new();
+    converse(session, bytes, &mut replies).unwrap();
+
+    // What a client wrote must not steer its terminal, or break a reply into two.
+    let replies = String::from_utf8(replies).unwrap();
+    assert!(!replies.contains(|character: char| character.is_control() && character != '\n'), "{replies:?}");
+});

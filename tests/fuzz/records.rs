@@ -1,0 +1,9 @@
+//! A file of games, in any notation.
+
+#![no_main]
+
+use trilha::fuzz::properties::{self, is_accepted};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    is_accepted(properties::records(bytes));
+});

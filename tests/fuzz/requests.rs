@@ -1,0 +1,35 @@
+//! The small readers: query strings, rooms' files, flags' values, and the test for an earlier export.
+
+#![no_main]
+
+mod common;
+
+use trilha::Rules;
+use trilha::fuzz::{Origin, Parameters, Plies, Room, Theme, Unwatched, is_export, parse_size};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = String::from_utf8_lossy(bytes);
+    read_query_string(&text);
+    _ = text.parse::<Origin>();
+    _ = text.parse::<Theme>();
+    _ = parse_size(&text);
+    if let Ok(plies) = text.parse::<Plies>() {
+        assert_eq!(plies.to_string().parse::<Plies>().unwrap().to_string(), plies.to_string());
+    }
+    if let Ok(room) = serde_json::from_slice::<Room>(bytes) {
+        _ = room.game();
+    }
+
+    let file = common::scratch().join("export");
+    std::fs::write(&file, bytes).unwrap();
+    is_export(&file, &Unwatched);
+});
+
+fn read_query_string(text: &str) {
+    let Ok(uri) = format!("/?{text}").parse::<http::Uri>() else { return };
+    let Ok(parameters) = Parameters::read(&uri, &["position", "moves", "move"]) else { return };
+    _ = parameters.played();
+    if let Ok(rules) = parameters.rules(Rules::TRILHA) {
+        _ = parameters.turn(rules);
+    }
+}
