@@ -13,7 +13,7 @@ use trilha_c::*;
 static DIRECTORY: LazyLock<CString> =
     LazyLock::new(|| CString::new(common::solved_endgame().into_os_string().into_encoded_bytes()).unwrap());
 
-libfuzzer_sys::fuzz_target!(init: _ = LazyLock::force(&DIRECTORY), |bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: { LazyLock::force(&DIRECTORY); }, |bytes: &[u8]| {
     let Some((numbers, rules)) = bytes.split_first_chunk::<15>() else { return };
     let Ok(rules) = CString::new(rules) else { return };
     let [.., capacity, nulls] = *numbers;

@@ -12,7 +12,7 @@ use trilha::fuzz::{Session, converse};
 
 static TABLES: LazyLock<PathBuf> = LazyLock::new(common::solved_endgame);
 
-libfuzzer_sys::fuzz_target!(init: _ = LazyLock::force(&TABLES), |bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: { LazyLock::force(&TABLES); }, |bytes: &[u8]| {
     // Counting moves reads nothing new, and would take nearly all of the time.
     if bytes.windows(5).any(|word| word.eq_ignore_ascii_case(b"perft")) {
         return;

@@ -50,7 +50,7 @@ fn solved(rules: Rules, depth: Depth) -> Vec<Original> {
     originals
 }
 
-libfuzzer_sys::fuzz_target!(init: _ = LazyLock::force(&ORIGINALS), |bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: { LazyLock::force(&ORIGINALS); }, |bytes: &[u8]| {
     let Some((&choice, changes)) = bytes.split_first() else { return };
     let original = &ORIGINALS[usize::from(choice) % ORIGINALS.len()];
     fs::write(&original.path, changed(&original.bytes, changes)).unwrap();
