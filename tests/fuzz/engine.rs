@@ -19,7 +19,8 @@ libfuzzer_sys::fuzz_target!(init: { LazyLock::force(&TABLES); }, |bytes: &[u8]| 
     }
     let session = Session::new(TABLES.clone(), Rules::TRILHA, fastrand::Rng::with_seed(1));
     let mut replies = Vec::new();
-    converse(session, bytes, &mut replies).unwrap();
+    // Bytes that are no text end the conversation with an error.
+    _ = converse(session, bytes, &mut replies);
 
     // What a client wrote must not steer its terminal, or break a reply into two.
     let replies = String::from_utf8(replies).unwrap();
