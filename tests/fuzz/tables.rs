@@ -16,8 +16,8 @@ use file_parts::Parts;
 use trilha::fuzz::{Store, Table, WholeTable, check_files, random_points};
 use trilha::{Colour, Depth, Error, Position, Rules, Solver, Statistics, Tablebase};
 
-/// Reading a whole table is slow, so only this share of the inputs does it.
-const WHOLE_ONE_IN: u8 = 16;
+/// Larger tables are only probed: under the sanitizer, reading one whole takes seconds.
+const MOST_PIECES_TO_READ_WHOLE: u8 = 3;
 
 struct Original {
     rules: Rules,
@@ -55,7 +55,7 @@ libfuzzer_sys::fuzz_target!(init: { LazyLock::force(&ORIGINALS); }, |bytes: &[u8
     let original = &ORIGINALS[usize::from(choice) % ORIGINALS.len()];
     fs::write(&original.path, changed(&original.bytes, changes)).unwrap();
     probe(original);
-    if changes.last().is_some_and(|byte| byte % WHOLE_ONE_IN == 0) {
+    if original.table.mover + original.table.opponent <= MOST_PIECES_TO_READ_WHOLE {
         read_whole(original);
     }
     fs::write(&original.path, &original.bytes).unwrap();
