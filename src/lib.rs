@@ -96,7 +96,7 @@ pub mod fuzz {
     pub use crate::export::earlier::is_export;
     pub use crate::export::{Plies, Unwatched};
     pub use crate::game::Table;
-    pub use crate::game::board::random_points;
+    pub use crate::game::board::{ALL, random_points};
     pub use crate::notation::{Notation, properties, rules_from_words};
     pub use crate::server::Origin;
     pub use crate::server::parameters::Parameters;
