@@ -40,6 +40,11 @@ pub fn ascii_twin(character: char) -> char {
     }
 }
 
+/// Whether a line is a comment, or the fence that Markdown puts around pasted text.
+pub fn is_remark(line: &str) -> bool {
+    ["#", "＃", "//", "```"].iter().any(|sign| line.trim_start().starts_with(sign))
+}
+
 /// A name as it is compared: its letters and digits, in lower case.
 pub fn name_key(name: &str) -> String {
     plain(name).to_lowercase().replace(|character: char| !character.is_alphanumeric(), "")

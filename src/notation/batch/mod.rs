@@ -8,6 +8,7 @@ use std::io::Read;
 use super::lines::Lines;
 use super::position::{is_meant_as_position, read_position};
 use super::problem::Problem;
+use super::text::is_remark;
 use crate::error::Result;
 use crate::game::{Rules, Turn};
 use rows::Columns;
@@ -81,7 +82,7 @@ impl<R: Read> Batch<R> {
             |character: char| character.is_whitespace() || ",;|\"\u{200b}\u{1a}".contains(character);
         let content = text.trim_start_matches(is_padding);
         // Excel may start a file with "sep=;", and writes errors such as "#N/A" into cells.
-        let is_comment = ["#", "＃", "//", "```", "sep="].iter().any(|sign| content.starts_with(sign));
+        let is_comment = is_remark(content) || content.starts_with("sep=");
         let is_row = || self.columns.is_some_and(|columns| columns.is_row(&text));
         if content.is_empty() || is_comment && !is_row() {
             return;

@@ -9,7 +9,7 @@ use super::script::Script;
 use super::tokens::Token;
 use crate::notation::problem::Problem;
 use crate::notation::rules::Settings;
-use crate::notation::text::printable;
+use crate::notation::text::{is_remark, printable};
 
 const POSITION_KEY: &str = "\"initialPosition\"";
 
@@ -50,12 +50,12 @@ struct SolutionMove {
 }
 
 pub fn holds_puzzles(text: &str) -> bool {
-    text.contains(POSITION_KEY) && without_remarks(text).trim_start().starts_with('{')
+    let mut content = text.lines().map(str::trim_start).filter(|line| !line.is_empty() && !is_remark(line));
+    text.contains(POSITION_KEY) && content.next().is_some_and(|first| first.starts_with('{'))
 }
 
-/// Empties the lines that are comments or Markdown's fences. No line of JSON starts like them.
+/// Empties the remarks' lines, which keeps the others' numbers. No line of JSON starts like a remark.
 fn without_remarks(text: &str) -> String {
-    let is_remark = |line: &str| ["#", "//", "```"].iter().any(|sign| line.trim_start().starts_with(sign));
     text.split_inclusive('\n').map(|line| if is_remark(line) { "\n" } else { line }).collect()
 }
 

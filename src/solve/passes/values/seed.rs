@@ -126,7 +126,8 @@ struct BlockSeeds {
     is_all_saved: bool,
 }
 
-/// The [`BlockSeeds`] of a unit. All but its wins are by block.
+/// The [`BlockSeeds`] of a unit. Its wins are joined into one list as soon as the unit is done, which
+/// frees those of the blocks. The rest is by block.
 #[derive(Default)]
 struct UnitSeeds {
     wins: UnitFront,
