@@ -17,6 +17,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/position"
         - $ref: "#/components/parameters/moves"
+        - $ref: "#/components/parameters/notation"
         - $ref: "#/components/parameters/value_only"
         - $ref: "#/components/parameters/rules"
       responses:
@@ -47,6 +48,7 @@ paths:
       operationId: analyse
       summary: Review a file of games
       parameters:
+        - $ref: "#/components/parameters/notation"
         - $ref: "#/components/parameters/rules"
       requestBody: { $ref: "#/components/requestBodies/Games" }
       responses:
@@ -62,6 +64,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/position"
         - $ref: "#/components/parameters/moves"
+        - $ref: "#/components/parameters/notation"
         - $ref: "#/components/parameters/rules"
       responses:
         "200":
@@ -76,6 +79,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/position"
         - $ref: "#/components/parameters/moves"
+        - $ref: "#/components/parameters/notation"
         - name: level
           in: query
           description: From 1 to the `levels` of /api/rules, which is perfect and the default
@@ -129,6 +133,7 @@ paths:
         - $ref: "#/components/parameters/count"
         - $ref: "#/components/parameters/difficulty"
         - $ref: "#/components/parameters/theme"
+        - $ref: "#/components/parameters/notation"
         - $ref: "#/components/parameters/rules"
       requestBody: { $ref: "#/components/requestBodies/Games" }
       responses: *puzzles
@@ -140,6 +145,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/position"
         - $ref: "#/components/parameters/moves"
+        - $ref: "#/components/parameters/notation"
         - $ref: "#/components/parameters/move"
         - $ref: "#/components/parameters/rules"
       responses:
@@ -232,6 +238,11 @@ components:
       in: query
       description: Played from the position, as the game's history
       schema: { type: string }
+    notation:
+      name: notation
+      in: query
+      description: What bare numbers are, in `moves` or in a file of games
+      schema: { enum: [auto, openspiel], default: auto }
     move: { name: move, in: query, required: true, schema: { type: string }, example: d2-a1 }
     value_only:
       name: value_only

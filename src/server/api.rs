@@ -18,14 +18,14 @@ use crate::probe::Tablebases;
 
 pub fn routes(tablebases: Arc<Tablebases>) -> Router {
     Router::new()
-        .route("/api/query", answering(&["position", "moves", "value_only"], query::answer))
+        .route("/api/query", answering(&["position", "moves", "notation", "value_only"], query::answer))
         .route("/api/query", batch::route())
-        .route("/api/game", answering(&["position", "moves"], game::answer))
-        .route("/api/bot", answering(&["position", "moves", "level", "seed"], bot))
+        .route("/api/game", answering(&["position", "moves", "notation"], game::answer))
+        .route("/api/bot", answering(&["position", "moves", "notation", "level", "seed"], bot))
         .route("/api/rules", answering(&[], |tablebases, asked, _| Ok(rules::catalogue(tablebases, asked)?)))
-        .route("/api/analyse", reviews::route(&[], review::review))
+        .route("/api/analyse", reviews::route(&["notation"], review::review))
         .route("/api/puzzles", puzzles::route())
-        .route("/api/try", answering(&["position", "moves", "move"], puzzles::judge))
+        .route("/api/try", answering(&["position", "moves", "notation", "move"], puzzles::judge))
         .with_state(tablebases)
 }
 

@@ -93,9 +93,19 @@ impl Parameters {
         self.text("moves").unwrap_or_default()
     }
 
+    /// What bare numbers among moves are.
+    pub fn notation(&self) -> Result<Notation, ParameterProblem> {
+        let named = |name: &str| match name.to_lowercase().as_str() {
+            "auto" => Some(Notation::Auto),
+            "openspiel" => Some(Notation::OpenSpiel),
+            _ => None,
+        };
+        Ok(self.parsed_by("notation", "auto or openspiel", named)?.unwrap_or_default())
+    }
+
     /// Where `position` and `moves` lead.
     pub fn turn(&self, rules: Rules) -> Result<Turn, Refusal> {
-        Ok(notation::read_turn(self.position()?, self.moves(), rules, Notation::Auto)?)
+        Ok(notation::read_turn(self.position()?, self.moves(), rules, self.notation()?)?)
     }
 
     /// The one whole move that the parameter `move` gives.

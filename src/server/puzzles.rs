@@ -12,16 +12,14 @@ use serde::Serialize;
 use tokio::sync::Semaphore;
 
 use super::parameters::Parameters;
-use super::reviews::{self, FileRequest, check_length};
+use super::reviews::{self, FileRequest};
 use super::rules::Described;
 use super::work::Pool;
 use super::{Problem, Refusal};
 use crate::analysis::{Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games, under_own_rules};
 use crate::game::Turn;
-use crate::notation::{Notation, RuleChoice};
 use crate::probe::Tablebases;
 use crate::reply::puzzles::{PuzzleJson, TryJson, judge_try};
-use crate::reply::review::read_games;
 use crate::{Error, Rules};
 
 const MOST_PUZZLES: usize = 100;
@@ -87,7 +85,7 @@ pub fn route() -> MethodRouter<Arc<Tablebases>> {
     let seeded = get(async move |State(tablebases): State<Arc<Tablebases>>, uri: Uri| {
         in_seeded_games(tablebases, turns, uri).await.map(Json)
     });
-    seeded.merge(reviews::route(&["count", "difficulty", "theme"], in_file))
+    seeded.merge(reviews::route(&["count", "difficulty", "theme", "notation"], in_file))
 }
 
 async fn in_seeded_games(
@@ -123,16 +121,14 @@ async fn in_seeded_games(
 /// puzzles, and a review names them.
 fn in_file(request: FileRequest<'_>) -> Result<Puzzles, Refusal> {
     let Wishes { filter, count } = Wishes::read(request.parameters)?;
-    let records = read_games(request.file, &RuleChoice::by_tag(request.rules), Notation::Auto)?;
-    check_length(records.iter().flatten().map(|record| record.game.moves().len()).sum())?;
+    let records = request.games()?;
     let mut games = Vec::new();
     for mut record in records.into_iter().flatten() {
         under_own_rules(request.tablebases, &mut record)?;
         games.push(record.game);
     }
 
-    // Relaxed: no other data goes with the flag.
-    let is_gone = || request.gone.load(Ordering::Relaxed);
+    let is_gone = || request.is_abandoned();
     Ok(puzzles_in_games(request.tablebases, games, &filter, count, &is_gone)?.into())
 }
 

@@ -1,16 +1,13 @@
 //! The reply of `/api/analyse`: that of `analyse --report --json`, and what the page needs besides.
 
-use std::sync::atomic::Ordering;
-
 use serde::Serialize;
 
 use super::Refusal;
-use super::reviews::{FileRequest, check_length};
+use super::reviews::FileRequest;
 use super::rules::Described;
 use crate::analysis::{Review, Reviewer};
-use crate::notation::{Notation, RuleChoice};
 use crate::reply::report::{PlayerJson, Report};
-use crate::reply::review::{GameJson, read_games, review_all};
+use crate::reply::review::{GameJson, review_all};
 
 #[derive(Serialize)]
 pub struct Reviews {
@@ -43,10 +40,8 @@ impl From<&Review> for Extras {
 
 /// Reviews every game of a file, in any notation and encoding. It fails if no game can be read.
 pub fn review(request: FileRequest<'_>) -> Result<Reviews, Refusal> {
-    let records = read_games(request.file, &RuleChoice::by_tag(request.rules), Notation::Auto)?;
-    check_length(records.iter().flatten().map(|record| record.game.moves().len()).sum())?;
-    // Relaxed: no other data goes with the flag.
-    let is_gone = || request.gone.load(Ordering::Relaxed);
+    let records = request.games()?;
+    let is_gone = || request.is_abandoned();
     let outcomes = review_all(&Reviewer::new(request.tablebases).stopping_when(&is_gone), records)?;
 
     let mut report = Report::default();

@@ -5,7 +5,7 @@
 //! about its own size, and the memory of all the lanes has a bound.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use axum::body::{Body, Bytes};
 use axum::extract::State;
@@ -21,8 +21,9 @@ use super::uploads::Uploads;
 use super::work::Pool;
 use super::{Problem, Refusal};
 use crate::Rules;
-use crate::notation::to_json;
+use crate::notation::{self, Record, RuleChoice, to_json};
 use crate::probe::Tablebases;
+use crate::reply::review::read_games;
 
 /// The most bytes in a file of each lane.
 const LANE_BYTES: [usize; 6] = [4 << 10, 16 << 10, 64 << 10, 256 << 10, 1 << 20, MOST_BYTES];
@@ -39,19 +40,29 @@ const REPLY_BYTES: usize = 16 << 20;
 /// A request with a file of games.
 pub struct FileRequest<'a> {
     pub tablebases: &'a Tablebases,
-    pub rules: Rules,
+    rules: Rules,
     pub parameters: &'a Parameters,
-    pub file: &'a [u8],
+    file: &'a [u8],
     /// Raised when the client has gone.
-    pub gone: &'a AtomicBool,
+    gone: &'a AtomicBool,
 }
 
-/// Refuses a file with more plies than a reply has room for.
-pub fn check_length(plies: usize) -> Result<(), Refusal> {
-    if plies > MOST_PLIES {
-        return Err(Problem::TooManyPlies { plies, most_plies: MOST_PLIES }.into());
+impl FileRequest<'_> {
+    /// The file's games, unless they have more plies than a reply has room for.
+    pub fn games(&self) -> Result<Vec<Result<Record, notation::Problem>>, Refusal> {
+        let games = read_games(self.file, &RuleChoice::by_tag(self.rules), self.parameters.notation()?)?;
+        let plies = games.iter().flatten().map(|record| record.game.moves().len()).sum();
+        if plies > MOST_PLIES {
+            return Err(Problem::TooManyPlies { plies, most_plies: MOST_PLIES }.into());
+        }
+        Ok(games)
     }
-    Ok(())
+
+    /// Whether the client has gone, so that the work may stop.
+    pub fn is_abandoned(&self) -> bool {
+        // Relaxed: no other data goes with the flag.
+        self.gone.load(Ordering::Relaxed)
+    }
 }
 
 /// A POST route that takes a file, the named parameters and the rules, and answers in JSON.
@@ -129,7 +140,6 @@ impl AsRef<[u8]> for ReplyInFlight {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::Ordering;
     use std::time::Duration;
 
     use futures_util::future::{Either, select};

@@ -27,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
 fn read_query_string(text: &str) {
     let Ok(uri) = format!("/?{text}").parse::<http::Uri>() else { return };
-    let Ok(parameters) = Parameters::read(&uri, &["position", "moves", "move"]) else { return };
+    let Ok(parameters) = Parameters::read(&uri, &["position", "moves", "move", "notation"]) else { return };
     _ = parameters.played();
     if let Ok(rules) = parameters.rules(Rules::TRILHA) {
         _ = parameters.turn(rules);

@@ -71,6 +71,18 @@ fn a_query_returns_what_the_command_prints() {
 }
 
 #[test]
+fn the_notation_parameter_reads_openspiels_actions_as_the_flag_does() {
+    let server = Server::start(&solved("--men 4"), "--men 4");
+    let by_name = server.get("/api/query?position=start&moves=d6 f4 d2").json(200);
+    assert_eq!(server.get("/api/query?position=start&moves=4 13 19&notation=openspiel").json(200), by_name);
+    server.get("/api/query?position=start&moves=4 13 19").refuses(400, "openspiel");
+    server.get("/api/query?position=start&notation=chess").refuses(400, "auto or openspiel");
+
+    let by_number = server.post("/api/analyse?notation=openspiel", b"[4, 13, 19]").json(200);
+    assert_eq!(by_number["games"][0]["plies"][2]["move"], "d2");
+}
+
+#[test]
 fn bad_input_gets_400_and_its_reason() {
     let server = Server::start(nowhere(), "");
     for (parameters, reason) in [
