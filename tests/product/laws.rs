@@ -1,9 +1,10 @@
 //! The laws that verdicts obey: symmetry, and following from the moves at any clock.
 
 use fastrand::Rng;
-use trilha::{Colour, Ending, FullBoard, Move, Position, Rules, Tablebase, Value, Verdict};
+use trilha::{Colour, Ending, FullBoard, Move, Position, Tablebase, Value, Verdict};
 
 use crate::counts::{Table, near_the_limit, random_position};
+use crate::http::Server;
 use crate::plain::Board;
 use crate::support::solved;
 use crate::tables::{rules_of, whole_game_tables};
@@ -81,11 +82,19 @@ fn a_verdict_follows_from_its_successors() {
     });
 }
 
+/// Every game that is wholly solved in the directory, as the server lists them.
 fn whole_games() -> impl Iterator<Item = Tablebase> {
     let directory = whole_game_tables();
-    let presets = [Rules::TRILHA, Rules::CLASSIC, Rules::TWELVE, Rules::MORABARABA, Rules::LASKER];
-    let opened = presets.into_iter().map(move |rules| Tablebase::open(&directory, rules).unwrap());
-    opened.filter(|tablebase| tablebase.value(&Position::start(tablebase.rules())).is_ok())
+    let catalogue = Server::start(&directory, "").get("/api/rules").json(200);
+    let rule_sets = catalogue["rule_sets"].as_array().unwrap().clone();
+    rule_sets.into_iter().filter(|set| set["solved"] == "whole").map(move |set| {
+        let parameters = set["parameters"].as_object().unwrap();
+        let flag = |(name, value): (&String, &serde_json::Value)| {
+            format!("--{} {} ", name.replace('_', "-"), value.as_str().unwrap())
+        };
+        let flags: String = parameters.iter().map(flag).collect();
+        Tablebase::open(&directory, rules_of(&flags)).unwrap()
+    })
 }
 
 #[test]
