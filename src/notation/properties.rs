@@ -67,8 +67,8 @@ pub fn lines(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-pub fn records(bytes: &[u8]) -> Result<()> {
-    let read = |bytes: &[u8]| read_records(bytes, &RuleChoice::by_tag(Rules::TRILHA), Notation::Auto);
+pub fn records(bytes: &[u8], notation: Notation) -> Result<()> {
+    let read = |bytes: &[u8]| read_records(bytes, &RuleChoice::by_tag(Rules::TRILHA), notation);
     for record in read(bytes)? {
         let record = record?;
         let pgn = written(&record);

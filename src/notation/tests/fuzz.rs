@@ -81,5 +81,11 @@ fn records() {
     ];
     let seeds: Vec<String> =
         OPENINGS.into_iter().chain(of_other_rules).map(str::to_owned).chain(SAMPLES.map(sample)).collect();
-    fuzz(&seeds, properties::records);
+    fuzz(&seeds, |bytes| properties::records(bytes, Notation::Auto));
+}
+
+#[test]
+fn openspiel_histories() {
+    let seeds = ["[15, 8, 16, 17, 22, 12, 22]\n[4, 13, 19]", "15 8 16 17\n4 13 19"];
+    fuzz(&seeds, |bytes| properties::records(bytes, Notation::OpenSpiel));
 }
