@@ -1,8 +1,8 @@
 //! The files of games that `analyse`, `openings` and `puzzles` read.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 
 use super::Options;
 use super::input::{self, NotationFlag};
@@ -37,7 +37,7 @@ impl Games {
         let mut records = Vec::new();
         let mut sources = Vec::new();
         for file in files {
-            match read_records(input::open(file)?, &choice, notation.get()) {
+            match read_records(open(file, options, notation)?, &choice, notation.get()) {
                 Ok(of_file) => records.extend(of_file),
                 Err(problem) => records.push(Err(problem)),
             }
@@ -70,6 +70,19 @@ impl Games {
         }
         readable
     }
+}
+
+/// As [`input::open`], with advice if moves were given in the place of a file.
+fn open(file: &Path, options: &Options, notation: &NotationFlag) -> Result<Box<dyn Read + Send>> {
+    input::open(file).map_err(|failure| {
+        if input::is_list_of_moves(&file.to_string_lossy(), options.rules(), notation.get()) {
+            Error::Invalid(format!(
+                "{failure}; if these are moves, send them to stdin and give - as the file"
+            ))
+        } else {
+            failure
+        }
+    })
 }
 
 impl Messages {

@@ -7,7 +7,8 @@ use std::path::Path;
 
 use super::Options;
 use crate::Error;
-use crate::notation::{Notation, RuleChoice};
+use crate::game::{Draws, Game, Position, Rules, Turn};
+use crate::notation::{Notation, RuleChoice, play_moves};
 
 /// `--notation`, for the commands that read moves.
 #[derive(clap::Args)]
@@ -48,6 +49,12 @@ pub fn open(path: &Path) -> crate::Result<Box<dyn Read + Send>> {
         return Err(refuse(&"it is a directory"));
     }
     Ok(Box::new(File::open(path).map_err(|cause| refuse(&cause))?))
+}
+
+/// Whether an argument that was meant to be something else is moves from the start.
+pub fn is_list_of_moves(text: &str, rules: Rules, notation: Notation) -> bool {
+    let mut turn = Turn::from(Game::new(Position::start(rules)));
+    play_moves(&mut turn, text, notation, Draws::EndTheGame).is_ok_and(|actions| actions > 0)
 }
 
 /// Keeps a line from Malom, or an old Sanmill removal, from being taken for a flag.

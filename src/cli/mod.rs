@@ -58,7 +58,7 @@ struct CommandLine {
 enum Command {
     Solve(solve::Arguments),
     Query(query::Arguments),
-    #[command(alias = "analyze")]
+    #[command(aliases = ["analyze", "review"])]
     Analyse(analyse::Arguments),
     Openings(openings::Arguments),
     Puzzles(puzzles::Arguments),

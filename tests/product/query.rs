@@ -261,6 +261,17 @@ fn impossible_positions_and_contradictory_flags_are_refused() {
 }
 
 #[test]
+fn moves_or_a_file_in_the_wrong_place_are_pointed_to_the_right_one() {
+    let refusal = |arguments: &[&str]| failure(&mut trilha(crate::serve::nowhere(), arguments), 2);
+    let file = crate::support::repository("data/games/endgame.txt");
+    assert_says(&refusal(&["query", "d6 f4"]), &["--moves"]);
+    assert_says(&refusal(&["query", file.to_str().unwrap()]), &["--batch", "analyse"]);
+    assert_says(&refusal(&["query", "nonsense"]), &["is not a position; give"]);
+    assert_says(&refusal(&["review", "d6 f4"]), &["stdin"]);
+    assert!(!refusal(&["analyse", "absent.pgn"]).contains("stdin"));
+}
+
+#[test]
 fn the_picture_shows_every_piece_and_move() {
     let picture = stdout(&mut query("--pieces 8", &[FOUR_A_SIDE, "--svg"]));
     assert!(picture.starts_with("<svg ") && picture.ends_with("</svg>\n"));

@@ -5,14 +5,14 @@ mod svg;
 mod text;
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Options;
-use super::input::NotationFlag;
+use super::input::{self, NotationFlag};
 use super::solving::SolvingFlag;
 use crate::error::{Error, Result};
-use crate::game::Turn;
-use crate::notation::{read_turn, write_json};
+use crate::game::{Rules, Turn};
+use crate::notation::{Notation, excerpt, read_position, read_turn, write_json};
 use crate::probe::{Tablebase, Tablebases};
 use crate::reply::{Answer, Oracle, QueryJson};
 
@@ -72,7 +72,9 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     }
     let position = arguments.position.as_deref().unwrap_or("start");
     let moves = arguments.moves.as_deref().unwrap_or("");
-    let turn = read_turn(position, moves, rules, arguments.notation.get()).map_err(Error::from)?;
+    let notation = arguments.notation.get();
+    let turn = read_turn(position, moves, rules, notation)
+        .map_err(|problem| advice_on(position, rules, notation).unwrap_or_else(|| problem.into()))?;
     let answer = || query.solving(|| query.answer(turn.clone()));
 
     let mut out = BufWriter::new(io::stdout().lock());
@@ -87,6 +89,21 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         text::write(&mut out, &answer()?, options.colours().into())?;
     }
     Ok(out.flush()?)
+}
+
+/// What to type instead, if moves or a file were given in the place of a position.
+fn advice_on(position: &str, rules: Rules, notation: Notation) -> Option<Error> {
+    if read_position(position, rules).is_ok() {
+        return None;
+    }
+    let advice = if Path::new(position).is_file() {
+        "is a file, not a position; `query --batch` reads a file of positions, and `analyse` one of games"
+    } else if input::is_list_of_moves(position, rules, notation) {
+        "is not a position; moves go after --moves"
+    } else {
+        return None;
+    };
+    Some(Error::Invalid(format!("{:?} {advice}", excerpt(position))))
 }
 
 /// The command with its tables open.

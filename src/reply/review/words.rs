@@ -119,19 +119,18 @@ impl fmt::Display for Warning {
     }
 }
 
-/// Such as "in this game from PlayOK the move limit in plies is 100, not 50".
+/// Such as "in this game from PlayOK the move limit is 100 plies, not 50".
 impl fmt::Display for SiteDifferences {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let phrases = self.differences.iter().map(|difference| {
-            let subject = match difference.option {
-                RuleOption::FullBoard => {
-                    return format!("a full board is a {}, not a {}", difference.site, difference.judged);
-                }
-                RuleOption::Limit => "the move limit in plies".to_owned(),
-                RuleOption::EndgameLimit => "the limit with three men".to_owned(),
-                other => other.name().to_owned(),
-            };
-            format!("{subject} is {}, not {}", difference.site, difference.judged)
+            let site = &difference.site;
+            let judged = &difference.judged;
+            match difference.option {
+                RuleOption::FullBoard => format!("a full board is a {site}, not a {judged}"),
+                RuleOption::Limit => format!("the move limit is {site} plies, not {judged}"),
+                RuleOption::EndgameLimit => format!("the limit with three men is {site} plies, not {judged}"),
+                other => format!("{} is {site}, not {judged}", other.name()),
+            }
         });
         write!(f, "in this game from {} {}", self.site, phrases.collect::<Vec<_>>().join(", and "))
     }
