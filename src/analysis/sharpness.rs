@@ -46,6 +46,9 @@ const ORDERING_DEPTH: i32 = 2;
 /// they visit would miss most of the work where a side flies, and most moves are cut off.
 const MOST_POSITIONS: u32 = 50_000;
 
+/// Room for the moves of most positions, so that their list seldom grows.
+const USUAL_MOVES: usize = 32;
+
 /// How hard to look for the best move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Effort {
@@ -104,7 +107,7 @@ impl Search {
         }
         if depth <= 0 {
             alpha = alpha.max(self.evaluate(position));
-            if depth == -MILL_PLIES || alpha >= beta || open_mills(position) == 0 {
+            if depth == -MILL_PLIES || alpha >= beta || position.mill_points() == 0 {
                 return Some(alpha);
             }
         }
@@ -121,13 +124,14 @@ impl Search {
 
     /// Where the moves to try lead; the likeliest first, where enough search follows to pay for that.
     fn successors(&self, position: Position, depth: i32) -> Vec<Position> {
-        let play = |played| position.play_unchecked(played);
-        if depth <= 0 {
-            return position.mill_moves().map(play).collect();
+        let mut nexts = Vec::with_capacity(USUAL_MOVES);
+        let mut add = |played| nexts.push(position.play_unchecked(played));
+        position.mill_moves().for_each(&mut add);
+        if depth > 0 {
+            position.quiet_moves().for_each(add);
         }
-        let mut nexts: Vec<Position> = position.moves().map(play).collect();
         if depth >= 2 {
-            let gift = |next| if open_mills(next) == 0 { 0 } else { WINNER.man };
+            let gift = |next: Position| if next.mill_points() == 0 { 0 } else { WINNER.man };
             nexts.sort_by_cached_key(|&next| self.evaluate(next) + gift(next));
         }
         nexts
@@ -137,11 +141,6 @@ impl Search {
         let lead = worth(position, self.winner, &WINNER) - worth(position, !self.winner, &LOSER);
         if position.turn() == self.winner { lead } else { -lead }
     }
-}
-
-/// The empty points that would complete a mill of the mover's.
-fn open_mills(position: Position) -> u32 {
-    board::completing(position.pieces_of(position.turn()), position.rules().spokes()) & position.empty()
 }
 
 fn worth(position: Position, colour: Colour, weights: &Weights) -> i32 {

@@ -1,16 +1,15 @@
 //! Where the files of a table hold a position, found with as few cache misses as can be.
 //!
-//! `Layout::locate` reads a block's number and then the block, and a file then reads the block's
-//! first run: three misses, each waiting for the last. But the position's own rings tell all that
-//! matters about its block, except the first run. So here that is looked up directly.
+//! `Layout::locate` reads a block's number and then the block, which leads to the block's first run:
+//! three misses, each waiting for the last. But the position's own rings tell all that matters about
+//! its block, except the first run. So here that is looked up directly, and a value needs no layout.
 
 use std::sync::OnceLock;
 
 use super::{RUN, TILES_IN_RUN};
 use crate::game::Table;
 use crate::kernels::prefetch;
-
-use crate::tiles::{Block, Classified, Layout, Place, Rings, Shape, Spot};
+use crate::tiles::{Block, Classified, Place, Rings, Shape, Sides, Spot, for_each_block};
 
 /// The number of each block's first run, by its middle orbit and then its outer class. Most moves
 /// leave the middle ring alone, so the successors of a position share a few cache lines.
@@ -46,7 +45,6 @@ impl Address {
             // Where the block lies in a plane does not matter to a file.
             number: 0,
             unit: 0,
-
             start: 0,
         };
         let spot = Spot::new(outer.index(), inner.index(), board.bit());
@@ -71,15 +69,22 @@ impl Address {
     }
 }
 
+/// The number of a block's first run in the files of a table.
+#[inline(always)]
+pub fn first_run(table: Table, block: &Block) -> usize {
+    first_runs(table)[usize::from(block.middle)][usize::from(block.outer)] as usize
+}
+
 #[inline(always)]
 fn first_runs(table: Table) -> &'static FirstRuns {
     FIRST_RUNS[usize::from(table.mover)][usize::from(table.opponent)].get_or_init(|| {
         let mut first_runs: Box<FirstRuns> = bytemuck::zeroed_box();
+        let rings = Rings::get();
         let mut runs = 0;
-        for block in &Layout::of(table).blocks {
+        for_each_block(Sides { mover: table.mover, opponent: table.opponent }, |block| {
             first_runs[usize::from(block.middle)][usize::from(block.outer)] = runs;
-            runs += block.shape.strips().div_ceil(RUN) as u32;
-        }
+            runs += block.shape(rings).strips().div_ceil(RUN) as u32;
+        });
         first_runs
     })
 }

@@ -12,7 +12,7 @@ use super::identity::Identity;
 use super::mapping::{self, CheckedBody};
 use super::packed::{OFFSET_BYTES, ValuesSummary};
 use super::stats::Stats;
-use super::{RUN, TILES_IN_RUN};
+use super::{TILES_IN_RUN, address};
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::tiles::{Block, Layout, Place};
@@ -25,11 +25,9 @@ pub struct TableFile {
     path: PathBuf,
     adviser: Adviser,
     header: Header,
-    /// Built only for a file that has a body.
+    /// Built when it is first needed, which for a look-up of a value is never.
     layout: OnceLock<&'static Layout>,
     body: CheckedBody,
-    /// The number of each block's first run. Empty for a derived table.
-    first_runs: Vec<u32>,
 }
 
 impl TableFile {
@@ -45,17 +43,12 @@ impl TableFile {
         let header_checksum = frame.checksum();
         check_length(mapped.len() as u64, body_start as u64, header.body_bytes).map_err(refuse)?;
         let body_end = body_start + header.body_bytes as usize;
-        let first_runs = match header.codec {
-            Codec::Derived => Vec::new(),
-            Codec::Packed => first_runs(Layout::of(expected.table())),
-        };
         Ok(TableFile {
             path: path.to_owned(),
             adviser: adviser.clone(),
             header,
             layout: OnceLock::new(),
             body: CheckedBody::new(mapped, body_start..body_end, header_checksum),
-            first_runs,
         })
     }
 
@@ -133,8 +126,10 @@ impl TableFile {
     /// The bytes of a block's `index`th run.
     #[inline(always)]
     pub(super) fn run(&self, block: &Block, index: usize) -> Result<&[u8]> {
-        let first = self.first_runs.get(usize::from(block.number)).ok_or_else(|| self.malformed())?;
-        self.numbered_run(*first as usize + index)
+        if self.is_derived() {
+            return Err(self.malformed());
+        }
+        self.numbered_run(address::first_run(self.header.identity.table(), block) + index)
     }
 
     /// Asks memory for the offsets that [`numbered_run`](Self::numbered_run) will read.
@@ -178,14 +173,4 @@ pub(super) fn out_of_place(held: Identity, expected: Identity) -> Fault {
 fn check_length(actual: u64, header_bytes: u64, body_bytes: u64) -> Result<(), Fault> {
     let expected = mapping::with_checksums(body_bytes).unwrap_or(u64::MAX).saturating_add(header_bytes);
     if actual == expected { Ok(()) } else { Err(Fault::WrongLength { actual, expected }) }
-}
-
-fn first_runs(layout: &Layout) -> Vec<u32> {
-    let mut firsts = Vec::with_capacity(layout.blocks.len());
-    let mut runs = 0;
-    for block in &layout.blocks {
-        firsts.push(runs);
-        runs += block.shape.strips().div_ceil(RUN) as u32;
-    }
-    firsts
 }

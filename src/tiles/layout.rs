@@ -1,21 +1,13 @@
-//! The blocks of a table, their order, and the way from a position to its bit.
+//! The blocks of a table in a plane, and the way from a position to its bit.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::order::{BlockKey, UnitKey, for_each_block};
 use super::orientations::QUOTIENT;
 use super::rings::Oriented;
-use super::{Block, Place, Rings, Shape, Sides, Spot};
+use super::{Block, Place, Rings, Sides, Spot};
 use crate::game::Table;
-
-/// What the positions of a unit have in common: all that the mover's moves cannot change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct UnitKey {
-    /// The opponent's points on the middle ring, in their least orientation.
-    pattern: u8,
-    /// The lesser of the opponent's counts on the outer and inner rings.
-    lesser_count: u8,
-}
 
 /// A run of blocks with one [`UnitKey`]. The mover's moves lead from it only to positions with the
 /// same key, seen from the other side. Those fit in the last-level cache, so a pass reads them from
@@ -31,11 +23,11 @@ pub struct Unit {
 /// of [`Oriented`], so that indexing needs no bounds check.
 type ByClassAndOrbit<T> = Box<[[T; 1024]; 64]>;
 
-/// The layout of every table with the same counts on the board. Its order is part of the file format.
+/// The layout of every table with the same counts on the board.
 pub struct Layout {
     pub counts: Sides<u8>,
     pub rings: &'static Rings,
-    /// By unit, then the opponent's and the mover's counts on the inner ring, then middle orbit.
+    /// In the order of [`for_each_block`].
     pub blocks: Vec<Block>,
     /// By key.
     pub units: Vec<Unit>,
@@ -133,62 +125,27 @@ impl Layout {
             recoloured_starts: OnceLock::new(),
             bit_finder: OnceLock::new(),
         };
-        let mut entries = layout.entries();
-        entries.sort_by_cached_key(Entry::order);
-        entries.iter().for_each(|entry| layout.push(entry));
+        for_each_block(counts, |key| layout.push(key));
         layout
     }
 
-    /// Every stored block, in no order.
-    fn entries(&self) -> Vec<Entry> {
-        let rings = self.rings;
-        let least_orientation = |points: u8| (0..8).map(|g| rings.orient(g, points)).min().unwrap_or(0);
-        let patterns: Vec<u8> =
-            rings.orbits.iter().map(|orbit| least_orientation(orbit.state.opponent)).collect();
-        let mut entries = Vec::new();
-        for middle_class in &rings.classes {
-            for (outer, outer_class) in (0..).zip(&rings.classes) {
-                let left = |all: u8, middle: u8, outer: u8| i32::from(all) - i32::from(middle + outer);
-                let inner = rings.class_of(Sides {
-                    mover: left(self.counts.mover, middle_class.counts.mover, outer_class.counts.mover),
-                    opponent: left(
-                        self.counts.opponent,
-                        middle_class.counts.opponent,
-                        outer_class.counts.opponent,
-                    ),
-                });
-                let Some(inner) = inner.filter(|&inner| outer <= inner) else { continue };
-                let inner_counts = rings.class(inner).counts;
-                let lesser_count = outer_class.counts.opponent.min(inner_counts.opponent);
-                entries.extend(middle_class.orbits().map(|middle| Entry {
-                    unit: UnitKey { pattern: patterns[middle], lesser_count },
-                    inner_counts,
-                    middle: middle as u16,
-                    outer,
-                    inner,
-                }));
-            }
-        }
-        entries
-    }
-
-    fn push(&mut self, entry: &Entry) {
-        let Entry { middle, outer, inner, .. } = *entry;
+    fn push(&mut self, key: BlockKey) {
+        let BlockKey { middle, outer, inner, .. } = key;
         let number = self.blocks.len();
         let start = self.strips();
-        let shape = Shape { rows: self.rings.class(outer).size, columns: self.rings.class(inner).size };
+        let shape = key.shape(self.rings);
 
         for class in [outer, inner] {
             self.numbers[usize::from(class)][usize::from(middle)] = number as u16;
         }
         let blocks = number..number + 1;
         let strips = start..start + shape.strips();
-        match self.units.last_mut().filter(|unit| unit.key == entry.unit) {
+        match self.units.last_mut().filter(|unit| unit.key == key.unit) {
             Some(unit) => {
                 unit.blocks.end = blocks.end;
                 unit.strips.end = strips.end;
             }
-            None => self.units.push(Unit { key: entry.unit, blocks, strips }),
+            None => self.units.push(Unit { key: key.unit, blocks, strips }),
         }
         // There are 30 patterns, and at most 7 lesser counts.
         let unit = (self.units.len() - 1) as u8;
@@ -201,34 +158,6 @@ impl Layout {
             unit,
             start: start as u32,
         });
-    }
-}
-
-/// A block that has no place yet.
-struct Entry {
-    unit: UnitKey,
-    inner_counts: Sides<u8>,
-    middle: u16,
-    outer: u8,
-    inner: u8,
-}
-
-impl Entry {
-    /// Most moves leave the inner ring alone, so within a unit this order finds their blocks in the
-    /// cache. The fields are packed into one number because every process sorts them at its start.
-    fn order(&self) -> u64 {
-        let Entry { unit, inner_counts, middle, .. } = self;
-        let [high, low] = middle.to_be_bytes();
-        u64::from_be_bytes([
-            0,
-            0,
-            unit.pattern,
-            unit.lesser_count,
-            inner_counts.opponent,
-            inner_counts.mover,
-            high,
-            low,
-        ])
     }
 }
 

@@ -62,7 +62,8 @@ impl Position {
     pub(crate) fn mill_moves(&self) -> impl Iterator<Item = Move> + use<> {
         let position = *self;
         let removable = self.removable();
-        let closing = self.steps().filter(move |step| position.earns_removal(step.from, step.to));
+        let closing =
+            self.steps_to(self.mill_points()).filter(move |step| position.earns_removal(step.from, step.to));
         closing.flat_map(move |step| {
             Point::each_in(removable).map(move |removed| Move { removes: Some(removed), ..step })
         })
@@ -71,17 +72,33 @@ impl Position {
     /// The moves that remove nothing, placements among them.
     pub(crate) fn quiet_moves(&self) -> impl Iterator<Item = Move> + use<> {
         let position = *self;
-        self.steps().filter(move |step| !position.earns_removal(step.from, step.to))
+        let mill_points = self.mill_points();
+        self.steps().filter(move |step| {
+            step.to.mask() & mill_points == 0 || !position.earns_removal(step.from, step.to)
+        })
     }
 
     /// Every placement, then every slide or flight, each without its removal.
     pub(crate) fn steps(&self) -> impl Iterator<Item = Move> + use<> {
+        self.steps_to(self.empty())
+    }
+
+    /// The steps that end on some of the empty points.
+    #[inline]
+    fn steps_to(&self, ends: u32) -> Steps {
         Steps {
             position: *self,
+            ends,
             from: None,
-            targets: if self.is_placing() { self.empty() } else { 0 },
-            waiting: if self.may_move() { self.mover } else { 0 },
+            targets: if self.is_placing() { ends } else { 0 },
+            waiting: if self.may_move() && ends != 0 { self.mover } else { 0 },
         }
+    }
+
+    /// The empty points in a line with two of the mover's pieces. No other step can close a mill.
+    #[inline]
+    pub(crate) fn mill_points(&self) -> u32 {
+        board::completing(self.mover, self.rules.spokes()) & self.empty()
     }
 
     /// Whether this step closes a mill while there is a piece to remove.
@@ -123,6 +140,8 @@ impl Position {
 /// Goes through the steps of a position: those from the hand, then those of each piece.
 struct Steps {
     position: Position,
+    /// The points on which a step may end.
+    ends: u32,
     from: Option<Point>,
     /// The points still to go to from there.
     targets: u32,
@@ -138,7 +157,7 @@ impl Iterator for Steps {
         while self.targets == 0 {
             let piece = take_lowest(&mut self.waiting)?;
             self.from = Some(piece);
-            self.targets = self.position.reach(piece.mask());
+            self.targets = self.ends & self.position.reach(piece.mask());
         }
         Some(Move { from: self.from, to: take_lowest(&mut self.targets)?, removes: None })
     }
