@@ -10,6 +10,7 @@
 //! the tokens into scripts, as `puzzles` does for JSON. `replay` plays a script.
 
 mod games;
+mod histories;
 mod lexer;
 mod list;
 mod puzzles;

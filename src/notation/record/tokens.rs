@@ -2,6 +2,7 @@
 //!
 //! A mark counts in its East Asian form too, but comments and tags keep their text as it was typed.
 
+use super::histories::{self, Histories};
 use super::lexer::{Word, has_codingame_move, ring_point, split_words};
 use super::written::Notation;
 use crate::notation::limits::NESTING;
@@ -47,6 +48,7 @@ pub struct Tokenizer {
     variations: Vec<usize>,
     /// Among the links that follow the moves on a GoldToken page.
     in_page_footer: bool,
+    histories: Histories,
 }
 
 struct OpenComment {
@@ -102,7 +104,7 @@ impl Tokenizer {
     }
 
     /// The tokens of a line that has a meaning as a whole.
-    fn whole_line(&self, line: &str) -> Option<Vec<Token>> {
+    fn whole_line(&mut self, line: &str) -> Option<Vec<Token>> {
         let plain = plain(line);
         let plain = plain.trim();
         let lower = plain.to_ascii_lowercase();
@@ -112,7 +114,8 @@ impl Tokenizer {
         }
         if let Some(sign) = ["%", "#", "//"].into_iter().find(|sign| plain.starts_with(sign)) {
             let text = line.strip_prefix(sign).unwrap_or(&plain[sign.len()..]).to_owned();
-            let is_moves = is_only_moves(&split_words(&text));
+            let words = split_words(&text);
+            let is_moves = is_only_moves(&words) || histories::looks_like_one(&words, self.notation);
             return Some(vec![if is_moves {
                 Token::CommentedMoves { sign, text }
             } else {
@@ -123,7 +126,7 @@ impl Tokenizer {
         if !self.variations.is_empty() || opens_variation || lower.starts_with(';') || lower.contains('{') {
             return None;
         }
-        if let Some(numbers) = self.list_of_numbers(&lower) {
+        if let Some(numbers) = self.histories.line(&lower, self.notation) {
             return Some(numbers);
         }
         if lower.starts_with('[') {
@@ -134,24 +137,6 @@ impl Tokenizer {
             .or_else(|| old_sanmill_header(&lower))
             .or_else(|| position_with_moves(plain))
             .or_else(prose)
-    }
-
-    /// A line of an OpenSpiel history, such as `[21, 0, 2]`. A list ends with its bracket, or with a
-    /// line that has commas but does not end in one.
-    fn list_of_numbers(&self, lower: &str) -> Option<Vec<Token>> {
-        let list = lower.trim_start_matches("history").trim_start_matches([':', '=', ' ']);
-        let is_list = list.chars().all(|character| character.is_ascii_digit() || "[], ".contains(character));
-        if !is_list || self.notation == Notation::Auto && !list.contains('[') {
-            return None;
-        }
-        let mut tokens = Vec::new();
-        for part in list.split_inclusive(']') {
-            tokens.extend(split_words(&part.replace(['[', ']'], " ")).into_iter().map(Token::Word));
-            if part.ends_with(']') || part.contains(',') && !part.ends_with(',') {
-                tokens.push(Token::EndOfGame);
-            }
-        }
-        Some(tokens)
     }
 
     /// Whether a line has words of a language and no moves. A title has few numbers.

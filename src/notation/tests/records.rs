@@ -116,11 +116,23 @@ fn researchers_and_bot_authors_write_the_same_game() {
         (format!("Game 1\nHistory: [{}]", history.replace("12, ", "12,\n")), 1),
         (format!("{history}\n{history}"), 2),
         (format!("[[{history}], [{history}]]"), 2),
+        (history.replace(", ", "\n").replace("5\n19", "5 19"), 1),
+        (format!("[{}]", history.replace("12, ", "12\n ").replace(',', "")), 1),
+        (format!("{history},\n{history},,"), 2),
+        (format!("\"[{history}]\"\n\"[{history}]\""), 2),
     ] {
         let records: Vec<_> =
             read(&text).unwrap().into_iter().map(|record| record.expect(&text).game).collect();
         assert_eq!(records, vec![expected.clone(); games], "{text}");
     }
+    for separator in [" ", "\t", ";", "\",\""] {
+        let row = history.replace(", ", separator);
+        let rows = read(&format!("{row}\n{row}")).unwrap();
+        let games: Vec<_> = rows.into_iter().map(|record| record.expect(&row).game).collect();
+        assert_eq!(games, [expected.clone(), expected.clone()], "{row}");
+    }
+    let below_a_broken_row = read(&format!("#REF!, {history}\n{history}")).unwrap().remove(0).unwrap();
+    assert!(below_a_broken_row.warnings()[0].contains("is not played"));
     for text in ["10, 600", "1. 16 9", "10 22-10"] {
         assert!(read(text).unwrap()[0].is_err(), "{text}");
     }
