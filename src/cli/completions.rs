@@ -10,7 +10,7 @@ use crate::Error;
 /// Print the script that makes a shell complete commands and flags
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  trilha completions bash > ~/.local/share/bash-completion/completions/trilha
+  trilha completions bash >> ~/.bash_completion
   trilha completions fish > ~/.config/fish/completions/trilha.fish")]
 pub struct Arguments {
     /// The shell

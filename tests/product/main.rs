@@ -11,6 +11,8 @@ mod docs;
 mod engine;
 mod engine_games;
 mod exactness;
+#[cfg(unix)]
+mod examples;
 mod export;
 mod file_parts;
 mod fixtures;

@@ -9,7 +9,7 @@ import os
 import re
 import sqlite3
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from contextlib import chdir, closing
 from pathlib import Path
 
@@ -131,6 +131,18 @@ def test_the_manuals_schema_lets_polars_read_text(export: Export, tmp_path: Path
     for frame in recipe["from_csv"], recipe["from_json"]:
         assert frame.schema["dtz"] == frame.schema["dtm"] == polars.Int32
         assert frame.rows() == expected
+
+
+def test_the_manuals_queries_read_parquet(
+    export: Export, tmp_path: Path, capfd: pytest.CaptureFixture[str]
+) -> None:
+    export("--table", "3v3", "--out", tmp_path / "endgames.parquet")
+    recipe: dict[str, Sized] = {}
+    with chdir(tmp_path):
+        exec(example("import duckdb"), recipe)
+    _, wins = read_csv(export("--table", "3v3", "--value", "win"))
+    assert len(recipe["wins"]) == len(wins)
+    assert str(len(wins)) in capfd.readouterr().out
 
 
 def test_the_manuals_recipe_finds_a_position_through_the_index(export: Export, tmp_path: Path) -> None:
