@@ -143,6 +143,7 @@ impl Search {
     }
 }
 
+#[inline(always)]
 fn worth(position: Position, colour: Colour, weights: &Weights) -> i32 {
     let count = |points: u32| points.count_ones() as i32;
     let spokes = position.rules().spokes();

@@ -39,13 +39,16 @@ fn black_on(points: u32) -> u64 {
     Point::each_in(points).map(|point| 1 << shift_of(point)).sum()
 }
 
+/// This runs for every row. It has plain loops, since `array::from_fn` may be left as a call for each image.
 #[inline]
 fn images_of_side(points: u32) -> Images {
-    let by_ring = &RING_IMAGES[..3];
-    let [outer, middle, inner, _] = points.to_le_bytes().map(usize::from);
-    array::from_fn(|symmetry| {
-        by_ring[0][outer][symmetry] | by_ring[1][middle][symmetry] | by_ring[2][inner][symmetry]
-    })
+    let mut images = [0; 16];
+    for (by_points, on_ring) in RING_IMAGES[..3].iter().zip(points.to_le_bytes()) {
+        for (image, of_ring) in images.iter_mut().zip(&by_points[usize::from(on_ring)]) {
+            *image |= of_ring;
+        }
+    }
+    images
 }
 
 impl BoardKey {
@@ -53,7 +56,11 @@ impl BoardKey {
     pub fn images([white, black]: [u32; 2]) -> [BoardKey; 16] {
         let white = images_of_side(white);
         let black = images_of_side(black);
-        array::from_fn(|symmetry| BoardKey(white[symmetry] << 1 | black[symmetry]))
+        let mut keys = [BoardKey(0); 16];
+        for symmetry in 0..16 {
+            keys[symmetry] = BoardKey(white[symmetry] << 1 | black[symmetry]);
+        }
+        keys
     }
 
     /// The image whose text sorts first, which stands for its class.

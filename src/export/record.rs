@@ -134,7 +134,7 @@ impl Record {
     }
 
     /// Text that has to be put together is left in `scratch`, so that no field allocates.
-    #[inline]
+    #[inline(always)]
     pub fn field<'a>(&self, column: Column, scratch: &'a mut Vec<u8>) -> Field<'a> {
         let row = &self.row;
         scratch.clear();

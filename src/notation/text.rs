@@ -3,6 +3,10 @@
 /// The text with typeset and East Asian spaces, dashes, quotes and signs as the ASCII that they
 /// stand for.
 pub fn plain(text: &str) -> String {
+    let stands_for_itself = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'`';
+    if text.bytes().all(stands_for_itself) {
+        return text.to_owned();
+    }
     let mut plain = String::with_capacity(text.len());
     for character in text.chars() {
         let follows_ascii = || plain.ends_with(|last: char| last.is_ascii_graphic());
@@ -88,5 +92,17 @@ pub fn shorten(text: &str, characters: usize) -> String {
     match text.char_indices().nth(characters) {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ascii_is_read_alike_with_and_without_the_shortcut() {
+        for character in '\0'..='\x7f' {
+            assert_eq!(plain(&format!("a{character}")), plain(&format!("a{character}\u{200b}")));
+        }
     }
 }

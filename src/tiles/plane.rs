@@ -35,10 +35,12 @@ impl Plane {
     }
 
     /// The number at a place.
+    #[inline(always)]
     pub fn get(&self, place: Place<'_>) -> u16 {
-        let highest_first = self.block(place.block).chunks_exact(place.block.shape.strips()).rev();
-        let bit = |strips: &[Strip]| (Strip::tiles(strips)[place.tile()] >> place.spot.bit() & 1) as u16;
-        highest_first.fold(0, |number, strips| number << 1 | bit(strips))
+        let tiles = Strip::tiles(self.block(place.block));
+        let tiles_in_block = 8 * place.block.shape.strips();
+        let tile = |bit: usize| tiles[bit * tiles_in_block + place.tile()];
+        (0..self.width).map(|bit| ((tile(bit) >> place.spot.bit() & 1) as u16) << bit).sum()
     }
 
     /// The whole plane, to be changed.

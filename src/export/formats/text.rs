@@ -12,6 +12,9 @@ use crate::game::{Move, Value};
 /// Longer than any line of an export.
 const LONGEST_LINE: u64 = 1 << 16;
 
+/// Room for a line of CSV with its best move, so that a block seldom grows.
+const USUAL_LINE: usize = 56;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     Csv,
@@ -60,7 +63,7 @@ impl Layout {
     }
 
     fn encode(&self, records: &[Record]) -> Vec<u8> {
-        let mut text = Vec::new();
+        let mut text = Vec::with_capacity(USUAL_LINE * records.len());
         let mut scratch = Vec::new();
         let mut digits = itoa::Buffer::new();
         for record in records {

@@ -33,7 +33,7 @@ impl Position {
     }
 
     /// The position after a move that is known to be legal.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn play_unchecked(&self, played: Move) -> Position {
         let removed = played.removes.map_or(0, Point::mask);
         Position {
@@ -59,6 +59,7 @@ impl Position {
     }
 
     /// The moves that remove a piece.
+    #[inline]
     pub(crate) fn mill_moves(&self) -> impl Iterator<Item = Move> + use<> {
         let position = *self;
         let removable = self.removable();
@@ -70,6 +71,7 @@ impl Position {
     }
 
     /// The moves that remove nothing, placements among them.
+    #[inline]
     pub(crate) fn quiet_moves(&self) -> impl Iterator<Item = Move> + use<> {
         let position = *self;
         let mill_points = self.mill_points();
@@ -152,7 +154,7 @@ struct Steps {
 impl Iterator for Steps {
     type Item = Move;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Move> {
         while self.targets == 0 {
             let piece = take_lowest(&mut self.waiting)?;
