@@ -79,7 +79,7 @@ fn time_left(elapsed: Duration, done: f64) -> String {
 
 pub fn human_time(seconds: f64) -> String {
     match seconds {
-        ..10.0 => format!("{seconds:.1} s"),
+        ..10.0 => format!("{:.1} s", seconds.max(0.1)),
         ..180.0 => format!("{seconds:.0} s"),
         _ => format!("{:.0} min", seconds / 60.0),
     }

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -90,6 +91,11 @@ def test_records_keep_their_tags_and_their_rules() -> None:
     assert second.game.position.rules.place_or_move
     with pytest.raises(ValueError, match=r"game 2: .*ply 2"):
         read_games("1. d6 *\n1. d6 d6 *")
+
+
+def test_a_path_is_told_from_its_contents() -> None:
+    with pytest.raises(TypeError, match="read_bytes"):
+        read_games(Path("club.pgn"))  # type: ignore[arg-type]
 
 
 def test_the_command_counts_the_same_moves() -> None:

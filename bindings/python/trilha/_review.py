@@ -56,6 +56,8 @@ def read_games(text: str | bytes, rules: Rules | str = "trilha") -> list[Record]
     >>> [record.game.moves for record in read_games("1. d6 f4 *  1. a7 *")]
     [['d6', 'f4'], ['a7']]
     """
+    if not isinstance(text, str | bytes):
+        raise TypeError(f"expected a file's contents, as from path.read_bytes(), not {type(text).__name__}")
     contents = text.encode() if isinstance(text, str) else text
     return [Record._wrap(native) for native in _native.read_games(contents, as_rules(rules)._native)]
 

@@ -64,6 +64,14 @@ pub fn count_tables(count: usize) -> String {
     counted(count, "table", "tables")
 }
 
+fn count_positions(count: u64) -> String {
+    match count {
+        0..1_000_000 => counted(count as usize, "position", "positions"),
+        1_000_000..1_000_000_000 => format!("{:.1} million positions", count as f64 / 1e6),
+        _ => format!("{:.2} billion positions", count as f64 / 1e9),
+    }
+}
+
 pub fn cost_in_words(forecast: Forecast) -> String {
     let time = human_time(forecast.seconds);
     let memory = human_memory(forecast.memory);
@@ -150,9 +158,9 @@ impl<'a> Summary<'a> {
         } else {
             writeln!(
                 out,
-                "Solved {}, {:.2} billion positions, in {:.1} s ({} kernel, threads: {}).",
+                "Solved {}, {}, in {:.1} s ({} kernel, threads: {}).",
                 count_tables(self.solved.tables),
-                self.solved.positions as f64 / 1e9,
+                count_positions(self.solved.positions),
                 self.solved.elapsed.as_secs_f64(),
                 self.kernel,
                 rayon::current_num_threads(),
