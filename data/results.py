@@ -137,9 +137,8 @@ def publish(trilha: Trilha, game: Game, sample: int, dtm: bool) -> None:
             write_sizes(sizes, Path(solved["directory"]), tables)
     else:
         summary |= totals(tables, moves)
-    fingerprints = DATA / "fingerprints" / f"{game.preset}.csv"
-    if game.preset and fingerprints.exists():
-        write_fingerprints(fingerprints, tables)
+    if game.preset:
+        write_fingerprints(DATA / "fingerprints" / f"{game.preset}.csv", tables)
     draft = game.summary.with_suffix(".draft")
     draft.write_text(json.dumps(summary, indent=2) + "\n")
     draft.replace(game.summary)
