@@ -92,6 +92,11 @@ impl TableFile {
         Err(self.refusal(&Fault::OtherValues { values: values.path.display().to_string() }))
     }
 
+    /// For a reader of the whole file, which would otherwise end with all of it in its memory.
+    pub(super) fn release_pages(&self) {
+        self.body.release_pages();
+    }
+
     /// Checks every page against its checksum.
     pub fn check_pages(&self) -> Result<()> {
         let pages = self.body.pages();

@@ -73,6 +73,15 @@ impl CheckedBody {
         crate::kernels::prefetch(self.file.as_ptr().wrapping_add(self.body.start + offset));
     }
 
+    /// Takes the pages that have been read out of the process's memory. They come back when read again.
+    #[cfg_attr(unix, expect(unsafe_code))]
+    pub fn release_pages(&self) {
+        #[cfg(unix)]
+        // SAFETY: the mapping is shared and read-only, so a page comes back from the file as it was.
+        // A failure only leaves the pages where they are.
+        let _ = unsafe { self.file.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+    }
+
     #[cold]
     fn check(&self, page: usize) -> bool {
         let rest = &self.file[self.body.start + page * PAGE..self.body.end];
@@ -80,5 +89,33 @@ impl CheckedBody {
         let passes = checksum(&rest[..rest.len().min(PAGE)], page, self.header_checksum) == stored;
         self.passed[page / 64].fetch_or(u64::from(passes) << (page % 64), Ordering::Relaxed);
         passes
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    /// The line on resident memory that the system has for a mapping.
+    fn resident(body: &CheckedBody) -> String {
+        let start = format!("{:x}-", body.file.as_ptr().addr());
+        let mappings = std::fs::read_to_string("/proc/self/smaps").unwrap();
+        let mut from_ours = mappings.lines().skip_while(|line| !line.starts_with(&start));
+        from_ours.find(|line| line.starts_with("Rss:")).unwrap().replace(' ', "")
+    }
+
+    #[test]
+    fn released_pages_leave_memory_and_read_the_same() {
+        let page = [7; PAGE];
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(&[&page[..], &checksum(&page, 0, 1)].concat()).unwrap();
+        let body = CheckedBody::new(map(&file).unwrap(), 0..PAGE, 1);
+        assert_eq!(body.get(0..PAGE), Some(&page[..]));
+        assert_ne!(resident(&body), "Rss:0kB");
+        body.release_pages();
+        assert_eq!(resident(&body), "Rss:0kB");
+        assert_eq!(body.get(0..PAGE), Some(&page[..]));
     }
 }

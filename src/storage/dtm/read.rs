@@ -7,7 +7,9 @@ use crate::kernels::{Kernel, Simd, dispatch};
 use crate::parallel;
 use crate::storage::packed::fingerprint;
 use crate::storage::{RUN, TILES_IN_RUN, TableFile, values};
-use crate::tiles::{Block, Place, Plane, Pool, Rings, Scratch, Strip, score, sweep};
+use crate::tiles::{
+    Block, Part, Place, Plane, Pool, Rings, Scratch, Strip, by_unit, score, sweep_blocks, sweep_units,
+};
 
 /// The plies to mate at the first copy of a position that has this `value`, a win or a loss.
 pub fn get(
@@ -25,13 +27,21 @@ pub fn get(
 
 /// Decodes a whole table's scores.
 pub fn load(kernel: Kernel, pool: &Pool, file: &TableFile, values: &TableFile) -> Result<Plane> {
-    let mut scores = Plane::unwritten(pool, file.layout(), score::BITS)?;
-    let failures = sweep(file.layout(), scores.part(), |block, mut scores| {
+    let layout = file.layout();
+    let load_block = |block: &Block, mut scores: Part<'_>| {
         let first = block.all_first_copies(Rings::get());
         let unpacked = unpack(kernel, file, values, block, &first, &mut scores);
         kernel.spread_first_copies(block, &first, &mut scores);
         unpacked.err()
-    });
+    };
+    let mut scores = Plane::unwritten(pool, layout, score::BITS)?;
+    let failures = sweep_units(layout, by_unit(layout, scores.part()), |unit, scores| {
+        let failures = sweep_blocks(layout, unit, scores, load_block);
+        // The files may have hundreds of megabytes, for which a solve's budget has no room.
+        file.release_pages();
+        values.release_pages();
+        Ok(failures.into_iter().flatten().next())
+    })?;
     failures.into_iter().flatten().next().map_or(Ok(scores), Err)
 }
 
