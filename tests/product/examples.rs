@@ -37,11 +37,12 @@ fn examples() -> Vec<String> {
     examples
 }
 
-/// A solve or a Malom database is only forecast, and of a server only the flags are read.
+/// A solve is only forecast, a Malom database has one table, and of a server only the flags are read.
 fn made_brief(example: &str) -> String {
-    let is_long = example.starts_with("trilha solve") || example.contains("--format malom");
-    if is_long && !example.contains("--dry-run") {
+    if example.starts_with("trilha solve") && !example.contains("--dry-run") {
         format!("{example} --dry-run")
+    } else if example.contains("--format malom") {
+        format!("{example} --table 3v3")
     } else if example.starts_with("trilha serve") {
         format!("{example} --help")
     } else {

@@ -1,7 +1,7 @@
 //! The laws that verdicts obey: symmetry, and following from the moves at any clock.
 
 use fastrand::Rng;
-use trilha::{Colour, Ending, FullBoard, Move, Position, Tablebase, Value, Verdict};
+use trilha::{Colour, Depth, Ending, FullBoard, Move, Position, Rules, Solver, Tablebase, Value, Verdict};
 
 use crate::counts::{Table, near_the_limit, random_position};
 use crate::http::Server;
@@ -43,8 +43,16 @@ fn symmetries_and_colours_change_no_verdict() {
     });
 }
 
+/// Which of a game's tables have distances to mate.
+#[derive(Clone, Copy, PartialEq)]
+enum Dtm {
+    AllOrNone,
+    /// Only those that it shares with another game.
+    Shared,
+}
+
 /// Requires the verdict to be the best of those that the legal moves lead to, at whatever clock.
-fn assert_follows_from_successors(tablebase: &Tablebase, position: Position) {
+fn assert_follows_from_successors(tablebase: &Tablebase, position: Position, dtm: Dtm) {
     let verdict = tablebase.probe(&position).unwrap();
     assert_eq!(tablebase.value(&position).unwrap(), verdict.value, "{position:?}");
     assert!(!verdict.clock_ignored, "{position:?}");
@@ -70,15 +78,17 @@ fn assert_follows_from_successors(tablebase: &Tablebase, position: Position) {
     let has_dtz =
         Table::of(&position).in_hand() == 0 || position.rules().option("place-or-move").unwrap() == "true";
     assert_eq!(verdict.dtz, dtz.filter(|_| has_dtz), "{position:?}");
-    assert_eq!(verdict.dtm, best(|(_, reply)| reply.dtm), "{position:?}");
+    if dtm == Dtm::AllOrNone || verdict.dtm.is_some() {
+        assert_eq!(verdict.dtm, best(|(_, reply)| reply.dtm), "{position:?}");
+    }
 }
 
 #[test]
 fn a_verdict_follows_from_its_successors() {
     for_each_table(200, |tablebase, table, random| {
         let position = random_position(tablebase.rules(), table, random);
-        assert_follows_from_successors(tablebase, position);
-        assert_follows_from_successors(tablebase, near_the_limit(position, random));
+        assert_follows_from_successors(tablebase, position, Dtm::AllOrNone);
+        assert_follows_from_successors(tablebase, near_the_limit(position, random), Dtm::AllOrNone);
     });
 }
 
@@ -97,6 +107,11 @@ fn whole_games() -> impl Iterator<Item = Tablebase> {
     })
 }
 
+fn dtm_of_whole_game(rules: Rules) -> Dtm {
+    let to_solve = Solver::new(whole_game_tables(), rules).depth(Depth::Dtm).forecast();
+    if to_solve.is_ok_and(|forecast| forecast.tables == 0) { Dtm::AllOrNone } else { Dtm::Shared }
+}
+
 #[test]
 #[ignore = "needs a whole game in TRILHA_TABLES"]
 fn whole_game_verdicts_follow_from_their_successors() {
@@ -104,8 +119,9 @@ fn whole_game_verdicts_follow_from_their_successors() {
     let mut covered = 0;
     for tablebase in whole_games() {
         let rules = tablebase.rules();
+        let dtm = dtm_of_whole_game(rules);
         for table in Table::all(rules).repeat(20) {
-            assert_follows_from_successors(&tablebase, random_position(rules, table, &mut random));
+            assert_follows_from_successors(&tablebase, random_position(rules, table, &mut random), dtm);
         }
         eprintln!("{rules}: 20 positions of each table");
         covered += 1;
@@ -122,10 +138,11 @@ fn whole_game_last_placements_obey_the_full_board_rule() {
     for tablebase in whole_games().filter(|tablebase| tablebase.rules().option("men").unwrap() == "12") {
         let rules = tablebase.rules();
         let filler_gets = if rules.full_board() == FullBoard::Loss { Value::Win } else { Value::Draw };
+        let dtm = dtm_of_whole_game(rules);
         let mut forced = 0;
         for table in ["11+1v12+0", "11+1v11+1", "10+2v11+1", "10+2v10+2"].map(Table::named).repeat(2000) {
             let position = random_position(rules, table, &mut random);
-            assert_follows_from_successors(&tablebase, position);
+            assert_follows_from_successors(&tablebase, position, dtm);
             if let [only] = position.legal_moves()[..]
                 && only.removes.is_none()
             {
