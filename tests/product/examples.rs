@@ -37,10 +37,14 @@ fn examples() -> Vec<String> {
     examples
 }
 
-/// A solve is only forecast, a Malom database has one table, and of a server only the flags are read.
+/// A solve is only forecast, in part. A Malom database has one table, and a server only reads its flags.
 fn made_brief(example: &str) -> String {
-    if example.starts_with("trilha solve") && !example.contains("--dry-run") {
-        format!("{example} --dry-run")
+    if example.starts_with("trilha solve") {
+        // Even a forecast is refused if the whole game would not fit on this machine.
+        let is_partial = example.contains("--pieces") || example.contains("--table ");
+        let part = if is_partial { "" } else { " --pieces 6" };
+        let dry_run = if example.contains("--dry-run") { "" } else { " --dry-run" };
+        format!("{example}{part}{dry_run}")
     } else if example.contains("--format malom") {
         format!("{example} --table 3v3")
     } else if example.starts_with("trilha serve") {
