@@ -63,9 +63,9 @@ fn dither() -> anyhow::Result<Game> {
     let mut counts = HashMap::from([(game.position(), 1)]);
     while game.moves().len() < LONG_GAME {
         let own_last = game.moves().iter().nth_back(1);
-        let takes_back = |played: Move| own_last.is_some_and(|last| last.from == Some(played.to));
+        let takes_back = |played: Move| own_last.is_some_and(|last| last.from() == Some(played.to()));
         let mut choices = Vec::new();
-        for played in game.position().legal_moves().into_iter().filter(|played| played.removes.is_none()) {
+        for played in game.position().legal_moves().into_iter().filter(|played| !played.removes()) {
             choices.push((played, game.position().play(played)?.with_clock(0)?));
         }
         random.shuffle(&mut choices);

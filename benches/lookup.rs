@@ -94,7 +94,10 @@ impl Counts {
         board[..usize::from(self.white + self.black)].fill(Some(Colour::Black));
         board[..usize::from(self.white)].fill(Some(Colour::White));
         random.shuffle(&mut board);
-        Ok(Position::new(Rules::TRILHA, board, Colour::White, self.hands)?)
+        let mask =
+            |colour| (0..24).filter(|&index| board[index] == Some(colour)).map(|index| 1 << index).sum();
+        let masks = [Colour::White, Colour::Black].map(mask);
+        Ok(Position::from_masks(Rules::TRILHA, masks, Colour::White, self.hands)?)
     }
 }
 

@@ -55,12 +55,15 @@ fn look_up(criterion: &mut Criterion) {
     solve_into(&directory, 10);
     let tables = Tablebase::open(&directory, Rules::TRILHA).expect("the tables open");
     let mut random = fastrand::Rng::with_seed(1);
-    let mut board = std::array::from_fn(|point| {
+    let mut board: [_; 24] = std::array::from_fn(|point| {
         (point < 10).then_some(if point < 6 { Colour::White } else { Colour::Black })
     });
     let mut shuffled = || {
         random.shuffle(&mut board);
-        Position::new(Rules::TRILHA, board, Colour::White, [0, 0]).expect("6v4 fits the rules")
+        let mask =
+            |colour| (0..24).filter(|&index| board[index] == Some(colour)).map(|index| 1 << index).sum();
+        let masks = [Colour::White, Colour::Black].map(mask);
+        Position::from_masks(Rules::TRILHA, masks, Colour::White, [0, 0]).expect("6v4 fits the rules")
     };
     criterion.bench_function("look-up/value in 6v4", |bench| {
         bench.iter_batched(&mut shuffled, |position| tables.value(&position), BatchSize::SmallInput);

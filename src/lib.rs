@@ -22,7 +22,7 @@
 //! assert_eq!(tables.value(&position.play(best)?)?, Value::Loss);
 //!
 //! // A table that is not there is an error, never a draw.
-//! assert!(matches!(tables.value(&Position::start(rules)), Err(trilha::Error::Missing { .. })));
+//! assert!(matches!(tables.value(&Position::start(rules)), Err(trilha::Error::Missing(_))));
 //! # Ok(())
 //! # }
 //! ```
@@ -32,35 +32,37 @@
 
 #![cfg_attr(not(any(feature = "bench", feature = "fuzz")), warn(missing_docs))]
 // Some helpers of the lower layers serve only the command line.
-#![cfg_attr(not(feature = "bare-cli"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
-#[cfg(feature = "bare-cli")]
+#[cfg(feature = "cli")]
 mod cli;
 mod error;
-#[cfg(feature = "bare-cli")]
+#[cfg(feature = "cli")]
 mod export;
 mod game;
 mod kernels;
 mod notation;
 mod parallel;
+mod present;
 mod probe;
-mod reply;
-#[cfg(feature = "bare-cli")]
+#[cfg(feature = "cli")]
 mod server;
 mod solve;
+mod stop;
 mod storage;
 mod tiles;
 mod verify;
 
 pub use analysis::{RankedMove, Ranking, Review, ReviewedMove};
-#[cfg(feature = "bare-cli")]
+#[cfg(feature = "cli")]
 pub use cli::run_command;
-pub use error::{Error, Result};
+pub use error::{Damage, Error, MissingTable, Problem, Result, Shortage};
 pub use game::{
-    Colour, Depth, Ending, FullBoard, Game, Move, PendingRemoval, Point, Position, Rules, Value, Verdict,
+    Colour, Depth, Ending, FullBoard, Game, GameProblem, Move, PendingRemoval, Point, Position, Rules, Value,
+    Verdict,
 };
-pub use notation::{Record, read_games};
+pub use notation::{Record, TextProblem, read_games};
 pub use probe::Tablebase;
 pub use solve::{Forecast, Progress, Solved, Solver};
 pub use storage::{Deepest, Statistics};

@@ -3,7 +3,8 @@
 use super::alpha_beta::AlphaBeta;
 use super::choice::Choice;
 use super::ranking::{RankedMove, assess, rank_by_value};
-use crate::error::{Error, Result};
+use crate::error::RequestProblem;
+use crate::error::Result;
 use crate::game::{Colour, Game, Move, Position, Value};
 use crate::probe::Tablebase;
 
@@ -45,7 +46,7 @@ impl Bot {
     /// A bot whose choices among equal moves follow from `seed`.
     pub fn new(level: u8, seed: u64) -> Result<Bot> {
         let skill = level.checked_sub(1).and_then(|index| SKILLS.get(usize::from(index)));
-        let no_such_level = || Error::invalid(format!("levels run from 1 to {}, not {level}", Bot::LEVELS));
+        let no_such_level = || RequestProblem::UnknownLevel { level, highest: Bot::LEVELS };
         Ok(Bot { skill: *skill.ok_or_else(no_such_level)?, random: fastrand::Rng::with_seed(seed) })
     }
 

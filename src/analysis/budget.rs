@@ -2,8 +2,6 @@
 
 use std::cell::Cell;
 
-use crate::error::{Error, Result};
-
 /// What a look-up costs, where examining a move that is in memory costs 1.
 const LOOK_UP: u32 = 40;
 
@@ -44,17 +42,5 @@ impl Budget {
     /// Adds to the budget, up to a full one.
     pub fn earn_look_ups(&self, count: u32) {
         self.left.set(FULL.min(self.left.get() + count * LOOK_UP));
-    }
-}
-
-/// The caller's way to end long work early.
-#[derive(Clone, Copy)]
-pub(super) struct Stop<'a>(pub &'a (dyn Fn() -> bool + Sync));
-
-impl Stop<'_> {
-    pub const NEVER: Stop<'static> = Stop(&|| false);
-
-    pub fn check(self) -> Result<()> {
-        if self.0() { Err(Error::Interrupted) } else { Ok(()) }
     }
 }

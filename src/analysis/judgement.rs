@@ -46,7 +46,7 @@ pub fn judge(tablebase: &Tablebase, game: &Game) -> Result<Judgement> {
 /// For extras that an answer can do without. A damaged table is still an error.
 pub(super) fn unless_missing<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(Error::Missing { .. }) => Ok(None),
+        Err(Error::Missing(_)) => Ok(None),
         other => other.map(Some),
     }
 }
@@ -100,7 +100,7 @@ impl<'a> Judge<'a> {
         }
         self.budget.spend_look_up();
         let verdict = match self.tablebase.probe(&position) {
-            Err(missing @ Error::Missing { .. }) => on_the_last_point(position).ok_or(missing)?,
+            Err(missing @ Error::Missing(_)) => on_the_last_point(position).ok_or(missing)?,
             other => other?,
         };
         let mut judgement = Judgement { verdict, ending, remark: None };

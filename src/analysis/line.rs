@@ -8,7 +8,8 @@ use super::history::History;
 use super::judgement::Judge;
 use super::ranking::Assessment;
 use super::sharpness::Effort;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::error::Shortage;
 use crate::game::{Game, Move, Value};
 use crate::probe::Tablebase;
 use crate::storage::Stream;
@@ -35,7 +36,7 @@ pub fn play_out(tablebase: &Tablebase, mut game: Game) -> Result<Game> {
         game.play(chosen)?;
         history.play(chosen);
     }
-    Err(Error::NoRoom(format!("the line does not end within {LONGEST_LINE} plies")))
+    Err(Shortage::LineTooLong { plies: LONGEST_LINE }.into())
 }
 
 /// The draw that repeats the most, or else takes the mover's last move back. A drawn line could
@@ -43,8 +44,8 @@ pub fn play_out(tablebase: &Tablebase, mut game: Game) -> Result<Game> {
 fn towards_repetition(game: &Game, choices: &[Choice<Move>]) -> Option<Move> {
     let own_last = game.moves().iter().nth_back(1);
     let promise = |choice: &&Choice<Move>| {
-        let Move { from, to, .. } = choice.played;
-        let takes_back = own_last.is_some_and(|last| last.from == Some(to) && Some(last.to) == from);
+        let (from, to) = (choice.played.from(), choice.played.to());
+        let takes_back = own_last.is_some_and(|last| last.from() == Some(to) && Some(last.to()) == from);
         Reverse((game.occurrences(choice.next).count(), takes_back))
     };
     let draws = choices.iter().filter(|choice| choice.value() == Value::Draw);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{Game, Move, Position, Value};
 use crate::parallel;
 
@@ -65,7 +65,6 @@ fn play_game(
             return Ok(if beginners_turn { ending.value() } else { -ending.value() });
         }
         let chosen = if beginners_turn { beginner(&game) } else { opponent(&game) }?;
-        let stalled = || Error::invalid(format!("a player has no move in {}", game.position()));
-        game.play(chosen.ok_or_else(stalled)?)?;
+        game.play(chosen.expect("a game that goes on has a move"))?;
     }
 }

@@ -103,8 +103,8 @@ impl Evidence<'_> {
     }
 
     fn mill_given(&self) -> Option<MistakeKind> {
-        let mill = self.refutation.moves.first().filter(|reply| reply.removes.is_some())?;
-        let is_open = |position| threats(position, !self.position.turn()) & mill.to.mask() != 0;
+        let mill = self.refutation.moves.first().filter(|reply| reply.removes())?;
+        let is_open = |position| threats(position, !self.position.turn()) & mill.to().mask() != 0;
         let stops_it = |better: &RankedMove| !is_open(self.position.play_unchecked(better.played));
         let kind =
             if is_open(self.position) { MistakeKind::MillNotBlocked } else { MistakeKind::MillAllowed };
@@ -113,7 +113,7 @@ impl Evidence<'_> {
 
     fn chance_missed(&self) -> Option<MistakeKind> {
         let best = self.better.first()?;
-        if best.played.removes.is_some() && self.played.removes.is_none() {
+        if best.played.removes() && !self.played.removes() {
             return Some(MistakeKind::MillMissed);
         }
         let forks = |played| faces_double_threat(self.position.play_unchecked(played));
@@ -128,7 +128,7 @@ impl Evidence<'_> {
             Gain::DoubleThreat => Some(MistakeKind::DoubleThreatAllowed),
             Gain::Block => Some(MistakeKind::BlockedIn),
             Gain::PieceWon | Gain::GameWon => {
-                self.refutation.moves.last()?.removes.map(|_| MistakeKind::PieceLost)
+                self.refutation.moves.last()?.removes().then_some(MistakeKind::PieceLost)
             }
         }
     }

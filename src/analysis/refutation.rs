@@ -43,14 +43,14 @@ impl Gain {
     /// made that move.
     pub(super) fn of(start: Position, last: Move, next: Position) -> Option<Gain> {
         match next.ending() {
-            Some(Ending::Blocked) => return Some(Gain::Block),
+            Some(Ending::Blocked(Value::Loss)) => return Some(Gain::Block),
             Some(ending) => return (ending.value() == Value::Loss).then_some(Gain::GameWon),
             None => {}
         }
         let attacker = start.turn();
         let men_won = lead_in_men(next, attacker) - lead_in_men(start, attacker);
         let men_at_risk = i32::from(threats(next, !attacker) != 0);
-        if last.removes.is_some() && men_won > men_at_risk {
+        if last.removes() && men_won > men_at_risk {
             Some(Gain::PieceWon)
         } else if men_won >= men_at_risk && faces_double_threat(next) {
             Some(Gain::DoubleThreat)

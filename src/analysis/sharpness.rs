@@ -169,8 +169,7 @@ mod tests {
         if position.ending().is_some() {
             return unbounded.score(position, depth, -INFINITY, INFINITY).unwrap();
         }
-        let tried =
-            position.moves().filter(|played| depth > 0 || depth > -MILL_PLIES && played.removes.is_some());
+        let tried = position.moves().filter(|played| depth > 0 || depth > -MILL_PLIES && played.removes());
         let scores = tried.map(|played| -minimax(search, position.play_unchecked(played), depth - 1));
         scores.chain((depth <= 0).then(|| search.evaluate(position))).max().unwrap()
     }

@@ -69,7 +69,7 @@ pub(super) fn lead_in_men(position: Position, colour: Colour) -> i32 {
 
 /// A move without its removal.
 pub(super) fn step_of(played: Move) -> Move {
-    Move { removes: None, ..played }
+    played.without_removals()
 }
 
 #[cfg(test)]
@@ -85,7 +85,7 @@ mod tests {
         for rules in [Rules::TWELVE, Rules::LASKER, with("fly-at", "4"), with("men", "4,7")].repeat(10) {
             let mut position = Position::start(rules);
             while let Some(played) = random.choice(position.legal_moves()) {
-                let mills = position.mill_moves().fold(0, |points, mill| points | mill.to.mask());
+                let mills = position.mill_moves().fold(0, |points, mill| points | mill.to().mask());
                 if position.table().opponent > 0 {
                     assert_eq!(threats(position, position.turn()), mills, "{position:?}");
                 }

@@ -96,7 +96,7 @@ fn set_weights(position: Position, replies: &mut [Reply]) {
     let threatened = threats(position, attacker);
     let is_careless = |played: Move| {
         let still_open = threatened & threats(position.play_unchecked(played), attacker);
-        played.removes.is_none() && still_open != 0
+        !played.removes() && still_open != 0
     };
     // Where no reply stops the mill, none is careless.
     let can_be_stopped = threatened != 0 && !position.quiet_moves().all(is_careless);
@@ -162,8 +162,7 @@ mod tests {
         if let Some(ending) = position.ending() {
             return if ending.value() == Value::Loss { -WON } else { 0 };
         }
-        let tried =
-            position.moves().filter(|played| plies > MILL_PLIES || plies > 0 && played.removes.is_some());
+        let tried = position.moves().filter(|played| plies > MILL_PLIES || plies > 0 && played.removes());
         let scores = tried.map(|played| -minimax(position.play_unchecked(played), plies - 1));
         scores.chain((plies <= MILL_PLIES).then(|| lead(position))).max().unwrap()
     }

@@ -7,11 +7,12 @@ use super::Options;
 use super::games::Games;
 use super::input::NotationFlag;
 use crate::analysis::{Review, Reviewer};
-use crate::error::{Error, Result};
-use crate::notation::{Problem, Record, write_json};
+use crate::cli::Misuse;
+use crate::error::Result;
+use crate::notation::{Record, TextProblem, write_json};
+use crate::present::report::Report;
+use crate::present::review::{GameJson, plot, review_all, write_text};
 use crate::probe::Tablebases;
-use crate::reply::report::Report;
-use crate::reply::review::{GameJson, plot, review_all, write_text};
 
 /// Games reviewed at a time, which bounds the memory and lets output start early.
 const GAMES_AT_ONCE: usize = 256;
@@ -96,12 +97,10 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
 }
 
 impl Arguments {
-    fn format(&self, options: &Options) -> Result<Format> {
+    fn format(&self, options: &Options) -> anyhow::Result<Format> {
         Ok(match self {
             _ if options.json && (self.summary || self.pgn || self.svg) => {
-                return Err(Error::Invalid(
-                    "--json cannot be used with --summary, --pgn or --svg".to_owned(),
-                ));
+                return Err(Misuse::because("--json cannot be used with --summary, --pgn or --svg"));
             }
             _ if options.json => Format::Json,
             Arguments { summary: true, .. } => Format::Summary,
@@ -115,16 +114,16 @@ impl Arguments {
     /// The games that are to be reviewed.
     fn choose(
         &self,
-        mut records: Vec<Result<Record, Problem>>,
+        mut records: Vec<Result<Record, TextProblem>>,
         format: Format,
-    ) -> Result<Vec<Result<Record, Problem>>> {
+    ) -> anyhow::Result<Vec<Result<Record, TextProblem>>> {
         let count = records.len();
         match self.game.map(|number| number as usize) {
             Some(number) if number > count => {
-                Err(Error::Invalid(format!("--game is {number}, but the last game is {count}")))
+                Err(Misuse::because(format!("--game is {number}, but the last game is {count}")))
             }
             Some(number) => Ok(vec![Ok(records.swap_remove(number - 1)?)]),
-            None if format == Format::Plot && count > 1 => Err(Error::Invalid(format!(
+            None if format == Format::Plot && count > 1 => Err(Misuse::because(format!(
                 "--svg draws one game, but there are {count}; choose one with --game, or add --report"
             ))),
             None => Ok(records),
@@ -141,7 +140,7 @@ struct Printer<'a, W> {
 }
 
 impl<W: Write> Printer<'_, W> {
-    fn print(&mut self, outcome: &Result<Review, Problem>) -> io::Result<()> {
+    fn print(&mut self, outcome: &Result<Review, TextProblem>) -> io::Result<()> {
         self.printed += 1;
         let Printer { out, count, printed: number, .. } = self;
         let gap = if *number > 1 { "\n" } else { "" };

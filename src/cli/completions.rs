@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap_complete::Shell;
 
 use super::Options;
-use crate::Error;
+use crate::cli::Misuse;
 
 /// Print the script that makes a shell complete commands and flags
 #[derive(clap::Args)]
@@ -19,9 +19,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, mut command_line: clap::Command, options: &Options) -> anyhow::Result<()> {
     if options.json {
-        return Err(
-            Error::Invalid("completions are a shell script, so --json does not apply".to_owned()).into()
-        );
+        return Err(Misuse::because("completions are a shell script, so --json does not apply"));
     }
     // `generate` panics if a write fails, as on a closed pipe.
     let mut script = Vec::new();

@@ -10,7 +10,7 @@ mod session;
 use std::io::{self, BufWriter, Read, Write};
 
 use super::Options;
-use crate::Error;
+use crate::cli::Misuse;
 use crate::notation::Lines;
 pub use session::Session;
 
@@ -25,7 +25,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     if options.json {
-        return Err(Error::Invalid("engine speaks its own protocol, so it has no --json".to_owned()).into());
+        return Err(Misuse::because("engine speaks its own protocol, so it has no --json"));
     }
     let random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
     let session = Session::new(options.directory()?, options.rules(), random);

@@ -3,8 +3,8 @@
 use std::io;
 
 use super::options::tell;
-use super::{Options, solve};
-use crate::{Error, game, notation};
+use super::solve;
+use crate::{Error, GameProblem, TextProblem};
 
 const DONE: u8 = 0;
 const OTHER_FAILURE: u8 = 1;
@@ -12,20 +12,31 @@ const BAD_INPUT: u8 = 2;
 const MISSING_TABLE: u8 = 3;
 const DAMAGED_TABLE: u8 = 4;
 
-pub fn report(outcome: anyhow::Result<()>, options: &Options) -> u8 {
+/// Arguments that clap accepts, but that the command cannot work with.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Misuse(String);
+
+impl Misuse {
+    pub fn because(reason: impl Into<String>) -> anyhow::Error {
+        Misuse(reason.into()).into()
+    }
+}
+
+pub fn report(outcome: anyhow::Result<()>) -> u8 {
     let Err(failure) = outcome else { return DONE };
     if failure.chain().any(is_closed_pipe) {
         return DONE;
     }
     let error = failure.chain().find_map(|cause| cause.downcast_ref::<Error>());
-    match error.and_then(|error| solve::cost_of(error, options)) {
+    match error.and_then(solve::cost_of) {
         Some(cost) => tell(format_args!("error: {failure:#} ({cost})")),
         None => tell(format_args!("error: {failure:#}")),
     }
     match error {
         Some(Error::Invalid(_)) => BAD_INPUT,
-        Some(Error::Missing { .. }) => MISSING_TABLE,
-        Some(Error::Damaged { .. }) => DAMAGED_TABLE,
+        Some(Error::Missing(_)) => MISSING_TABLE,
+        Some(Error::Damaged(_)) => DAMAGED_TABLE,
         None if failure.chain().any(is_problem) => BAD_INPUT,
         _ => OTHER_FAILURE,
     }
@@ -33,7 +44,7 @@ pub fn report(outcome: anyhow::Result<()>, options: &Options) -> u8 {
 
 /// Bad input that has not been turned into an [`Error`].
 fn is_problem(cause: &(dyn std::error::Error + 'static)) -> bool {
-    cause.is::<game::Problem>() || cause.is::<notation::Problem>()
+    cause.is::<Misuse>() || cause.is::<GameProblem>() || cause.is::<TextProblem>()
 }
 
 /// A reader such as `head` has seen enough, which is no failure.

@@ -11,18 +11,19 @@ use serde_json::json;
 pub use arguments::Arguments;
 
 use super::Options;
-use crate::Error;
-use crate::export::{Export, Failure, Forecast, Format, Obstacle, Origin, Problem, Request, Rows, Summary};
+use crate::cli::Misuse;
+use crate::error::{Error, Shortage};
+use crate::export::{Export, Forecast, Format, Origin, Request, Rows, Summary};
 use progress::Progress;
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let request = arguments.request()?;
     if options.json && request.out.is_none() && !arguments.dry_run {
         let reason = "--json describes an export to --out PATH; for rows as JSON, use --format jsonl";
-        return Err(Error::invalid(reason).into());
+        return Err(Misuse::because(reason));
     }
     let tablebase = options.tablebase()?;
-    let export = Export::plan(&tablebase, &request).map_err(with_advice)?;
+    let export = Export::plan(&tablebase, &request)?;
     if export.too_shallow() > 0 {
         let left_out = counted(export.too_shallow() as u64, "solved table");
         options.remark(format!("Leaving out {left_out} without the distances that this export needs."));
@@ -38,7 +39,9 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         writeln!(io::stdout(), "Would export {size}.")?;
     }
     let room = export.room()?;
-    check_room(forecast.disk, room)?;
+    if let Some(free_bytes) = room.filter(|&room| room < forecast.disk) {
+        return Err(Error::from(Shortage::DiskTooSmall { needed_bytes: forecast.disk, free_bytes }).into());
+    }
     if arguments.dry_run {
         return Ok(());
     }
@@ -49,42 +52,13 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         if room.is_some() {
             progress.stop_on_signals();
         }
-        export.run(&mut io::stdout(), &progress).map_err(with_advice)?
+        export.run(&mut io::stdout(), &progress)?
     };
     tell_result(&summary, &request, options);
     if options.json {
         print_json(request.format, forecast.tables, Rows::Exactly(summary.rows), summary.bytes)?;
     }
     Ok(())
-}
-
-/// Puts a refusal in words, with the flags that would help.
-fn with_advice(failure: Failure) -> Error {
-    let problem = match failure {
-        Failure::Refused(problem) => problem,
-        Failure::Failed(error) => return error,
-    };
-    let advice = match problem {
-        Problem::FormatNeedsPath { .. } => "it needs --out PATH",
-        Problem::DtmUnderLimit => "add --limit none, or select by --dtz",
-        Problem::NotMalomRules { .. } => "use --rules classic, morabaraba or lasker",
-        Problem::MalomHoldsWholeTables => "only --table, --pieces and --phase apply",
-        Problem::BadDestination { obstacle: Obstacle::Exists, .. } => "--force replaces it",
-        Problem::BadDestination { obstacle: Obstacle::NotEmpty, .. } => {
-            "--force replaces an earlier export in it, and keeps the other files"
-        }
-        _ => return problem.into(),
-    };
-    Error::invalid(format!("{problem}; {advice}"))
-}
-
-fn check_room(needed: u64, room: Option<u64>) -> crate::Result<()> {
-    let Some(room) = room.filter(|&room| room < needed) else { return Ok(()) };
-    Err(Error::NoRoom(format!(
-        "this export needs {} of disk, and {} is free; select less, or write to another disk",
-        DecimalBytes(needed),
-        DecimalBytes(room)
-    )))
 }
 
 fn describe(forecast: Forecast, format: Format) -> String {
@@ -138,16 +112,4 @@ fn unit(format: Format) -> &'static str {
 
 fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_disk_that_is_too_small_is_refused() {
-        assert!(check_room(5000, Some(5000)).is_ok() && check_room(5000, None).is_ok());
-        let refusal = check_room(5000, Some(4000)).unwrap_err().to_string();
-        assert!(refusal.contains("needs 5.00 kB of disk, and 4.00 kB is free"), "{refusal}");
-    }
 }

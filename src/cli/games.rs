@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::Options;
 use super::input::{self, NotationFlag};
+use crate::cli::Misuse;
 use crate::error::{Error, Result};
-use crate::notation::{Problem, Record, printable, read_records};
+use crate::notation::{Record, TextProblem, printable, read_records};
 
 /// The games of some files, numbered from 1 through all of them.
 pub struct Games {
-    pub records: Vec<Result<Record, Problem>>,
+    pub records: Vec<Result<Record, TextProblem>>,
     pub messages: Messages,
 }
 
@@ -32,7 +33,7 @@ struct Source {
 
 impl Games {
     /// Fails if there are files, but no game of theirs can be read.
-    pub fn read(files: &[PathBuf], notation: &NotationFlag, options: &Options) -> Result<Games> {
+    pub fn read(files: &[PathBuf], notation: &NotationFlag, options: &Options) -> anyhow::Result<Games> {
         let choice = input::rule_choice(options);
         let mut records = Vec::new();
         let mut sources = Vec::new();
@@ -48,7 +49,9 @@ impl Games {
         }
         if let Some(Err(problem)) = records.first().filter(|_| records.iter().all(Result::is_err)) {
             return Err(match sources.first() {
-                Some(Source { name, .. }) => Error::Invalid(format!("{name}: {problem}")),
+                Some(Source { name, .. }) => {
+                    anyhow::Error::from(Error::from(problem.clone())).context(name.clone())
+                }
                 None => problem.clone().into(),
             });
         }
@@ -73,14 +76,14 @@ impl Games {
 }
 
 /// As [`input::open`], with advice if moves were given in the place of a file.
-fn open(file: &Path, options: &Options, notation: &NotationFlag) -> Result<Box<dyn Read + Send>> {
+fn open(file: &Path, options: &Options, notation: &NotationFlag) -> anyhow::Result<Box<dyn Read + Send>> {
     input::open(file).map_err(|failure| {
         if input::is_list_of_moves(&file.to_string_lossy(), options.rules(), notation.get()) {
-            Error::Invalid(format!(
+            Misuse::because(format!(
                 "{failure}; if these are moves, send them to stdin and give - as the file"
             ))
         } else {
-            failure
+            failure.into()
         }
     })
 }
@@ -94,7 +97,7 @@ impl Messages {
         }
     }
 
-    pub fn report_unread(&mut self, game: usize, problem: &Problem) {
+    pub fn report_unread(&mut self, game: usize, problem: &TextProblem) {
         self.unread += 1;
         // Nobody is left to tell if stderr is closed.
         let _ = writeln!(io::stderr(), "error: {}{problem}", self.label(game));
@@ -104,9 +107,7 @@ impl Messages {
     pub fn finish(self) -> anyhow::Result<()> {
         match self.unread {
             0 => Ok(()),
-            unread => {
-                Err(Error::Invalid(format!("{unread} of {} games could not be read", self.count)).into())
-            }
+            unread => Err(Misuse::because(format!("{unread} of {} games could not be read", self.count))),
         }
     }
 

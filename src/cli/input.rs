@@ -7,6 +7,7 @@ use std::path::Path;
 
 use super::Options;
 use crate::Error;
+use crate::error::RequestProblem;
 use crate::game::{Draws, Game, Position, Rules, Turn};
 use crate::notation::{Notation, RuleChoice, play_moves};
 
@@ -44,7 +45,9 @@ pub fn open(path: &Path) -> crate::Result<Box<dyn Read + Send>> {
     if path == Path::new("-") {
         return Ok(Box::new(io::stdin()));
     }
-    let refuse = |cause: &dyn std::fmt::Display| Error::Invalid(format!("cannot read {path:?}: {cause}"));
+    let refuse = |cause: &dyn std::fmt::Display| {
+        Error::from(RequestProblem::Unreadable { path: path.display().to_string(), cause: cause.to_string() })
+    };
     if path.is_dir() {
         return Err(refuse(&"it is a directory"));
     }

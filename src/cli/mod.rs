@@ -30,6 +30,7 @@ use std::ffi::OsString;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use exit::Misuse;
 use options::Options;
 
 use crate::kernels::Kernel;
@@ -82,7 +83,7 @@ pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> 
     let matches = command_line()
         .try_get_matches_from(arguments.into_iter().map(Into::into).map(input::shield_leading_minus));
     match matches.and_then(|matches| CommandLine::from_arg_matches(&matches)) {
-        Ok(CommandLine { command, options }) => exit::report(run(command, &options), &options),
+        Ok(CommandLine { command, options }) => exit::report(run(command, &options)),
         Err(usage) => {
             // Nobody is left to tell if the stream is closed.
             let _ = usage.print();

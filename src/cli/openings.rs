@@ -8,11 +8,12 @@ use super::games::Games;
 use super::input::NotationFlag;
 use super::solving::SolvingFlag;
 use crate::analysis::{OpeningTree, Scope};
-use crate::error::{Error, Result};
+use crate::cli::Misuse;
+use crate::error::Result;
 use crate::game::{Game, RuleChanges, Rules, Turn};
 use crate::notation::{Record, is_draw_rule, read_turn};
+use crate::present::openings::Openings;
 use crate::probe::Tablebase;
-use crate::reply::openings::Openings;
 
 /// List the openings, with the replies that lose
 ///
@@ -56,7 +57,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     if arguments.pgn && options.json {
-        return Err(Error::Invalid("--pgn and --json cannot both be printed; choose one".to_owned()).into());
+        return Err(Misuse::because("--pgn and --json cannot both be printed; choose one"));
     }
     let mut games = Games::read(&arguments.files, &arguments.notation, options)?;
     let readable = games.take_readable(options);
@@ -102,11 +103,11 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
 }
 
 impl Arguments {
-    fn lead_up(&self, rules: Rules) -> Result<Game> {
+    fn lead_up(&self, rules: Rules) -> anyhow::Result<Game> {
         match read_turn(&self.position, &self.moves, rules, self.notation.get())? {
             Turn::Step(game) => Ok(game),
             owing => {
-                Err(Error::Invalid(format!("the tree starts at a whole turn, but {owing} owes a removal")))
+                Err(Misuse::because(format!("the tree starts at a whole turn, but {owing} owes a removal")))
             }
         }
     }

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::rule_flags::RuleFlags;
+use crate::error::RequestProblem;
 use crate::game::RuleOption;
 use crate::notation::steers;
 use crate::storage::{Store, TableFolder};
-use crate::{Error, Rules, Tablebase};
+use crate::{Rules, Tablebase};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tables")]
@@ -68,9 +69,11 @@ impl Options {
         let default = || dirs::data_local_dir().map(|data| data.join("trilha"));
         let from_environment =
             || std::env::var_os("TRILHA_TABLES").filter(|path| !path.is_empty()).map(PathBuf::from);
-        self.tables.clone().or_else(from_environment).or_else(default).ok_or_else(|| {
-            Error::Invalid("this system has no data directory; give --tables DIR or TRILHA_TABLES".to_owned())
-        })
+        self.tables
+            .clone()
+            .or_else(from_environment)
+            .or_else(default)
+            .ok_or_else(|| RequestProblem::NoDataDirectory.into())
     }
 
     pub fn tablebase(&self) -> crate::Result<Tablebase> {

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use super::Options;
-use crate::Error;
 use crate::game::perft;
 use crate::notation::{read_position, to_json};
 
@@ -25,7 +24,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
-    let start = read_position(&arguments.position, options.rules()).map_err(Error::from)?;
+    let start = read_position(&arguments.position, options.rules()).map_err(crate::TextProblem::from)?;
     let nodes = perft(&start, arguments.turns.into());
     let mut out = io::stdout().lock();
     if options.json {

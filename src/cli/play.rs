@@ -10,7 +10,8 @@ use super::Options;
 use super::input::NotationFlag;
 use super::solving::SolvingFlag;
 use crate::analysis::Bot;
-use crate::{Colour, Error, Position};
+use crate::cli::Misuse;
+use crate::{Colour, Position};
 use prompt::Prompt;
 use series::Series;
 use session::Session;
@@ -53,7 +54,7 @@ fn parse_colour(text: &str) -> Result<Colour, &'static str> {
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     if options.json {
-        return Err(Error::Invalid("play is a dialogue, so it has no --json".to_owned()).into());
+        return Err(Misuse::because("play is a dialogue, so it has no --json"));
     }
     let tables = Tables { tablebase: options.tablebase()?, options, solving: &arguments.solving };
     let start = Position::parse(&arguments.position, options.rules())?;

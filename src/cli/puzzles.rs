@@ -13,11 +13,13 @@ use super::games::Games;
 use super::input::NotationFlag;
 use super::solving::SolvingFlag;
 use crate::analysis::{Goal, Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games, under_own_rules};
+use crate::cli::Misuse;
 use crate::error::Error;
 use crate::game::{Game, Position};
 use crate::notation::write_json;
+use crate::present::puzzles::{PuzzleJson, sanmill_pack, sheet, text};
 use crate::probe::Tablebases;
-use crate::reply::puzzles::{PuzzleJson, sanmill_pack, sheet, text};
+use crate::stop::Stop;
 
 /// One printed page.
 const USUAL_COUNT: u32 = 9;
@@ -88,7 +90,7 @@ fn parse_difficulties(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     if options.json && (arguments.html || arguments.sanmill) {
-        return Err(Error::Invalid("--json cannot be used with --html or --sanmill".to_owned()).into());
+        return Err(Misuse::because("--json cannot be used with --html or --sanmill"));
     }
     let tablebases = Tablebases::open(options.directory()?, options.rules())?;
     let search = Search { arguments, options, tablebases };
@@ -151,7 +153,7 @@ impl Search<'_> {
         }
 
         let count = self.arguments.count.unwrap_or(MOST_PUZZLES) as usize;
-        let puzzles = puzzles_in_games(&self.tablebases, played, &self.filter(), count, &|| false)?;
+        let puzzles = puzzles_in_games(&self.tablebases, played, &self.filter(), count, &Stop::default())?;
         if puzzles.is_empty() {
             self.options.remark("warning: these games hold no such puzzle");
         }
@@ -165,7 +167,8 @@ impl Search<'_> {
         else {
             return Ok(());
         };
-        let Some(Error::Missing { command, .. }) = failure.downcast_ref() else { return Err(failure) };
+        let Some(Error::Missing(missing)) = failure.downcast_ref() else { return Err(failure) };
+        let command = missing.command();
         self.options.remark(format_args!(
             "warning: positions outside the solved tables are passed over; `{command}` solves them"
         ));

@@ -13,6 +13,7 @@ use report::{Display, Summary, print_forecast};
 use super::Options;
 use super::memory::{free_memory, parse_size};
 use super::signals::stop_on_signals;
+use crate::cli::Misuse;
 use crate::game::Table;
 use crate::notation::to_json;
 use crate::solve::Scope;
@@ -89,12 +90,12 @@ impl Extent {
 }
 
 impl Arguments {
-    fn solver(&self, options: &Options) -> crate::Result<Solver> {
+    fn solver(&self, options: &Options) -> anyhow::Result<Solver> {
         let mut solver = self.extent.solver(options)?;
         if let Some(job) = self.job {
             let job = job.check(options.rules())?;
             if self.extent.pieces.is_some() && !solver.request().tables()?.contains(&job) {
-                return Err(Error::invalid(format!("job {job} is not among those that --pieces selects")));
+                return Err(Misuse::because(format!("job {job} is not among those that --pieces selects")));
             }
             solver = solver.scope(Scope::Job(job));
         }

@@ -9,7 +9,7 @@ use super::progress::Bar;
 use super::solve::count_tables;
 use crate::export::{Distribution, Distributions};
 use crate::game::{Rules, Table};
-use crate::solve::human_bytes;
+use crate::present::phrases::human_bytes;
 use crate::storage::{Longest, Stats, Store, Summary};
 
 /// Show each solved table's counts, longest win and loss, and size

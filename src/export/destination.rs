@@ -9,9 +9,9 @@ use tempfile::TempDir;
 
 use super::earlier;
 use super::formats::malom::Variant;
-use super::problem::{Failure, Obstacle, Problem};
 use super::watcher::Watcher;
 use crate::error::{Error, Result};
+use crate::error::{ExportProblem, Obstacle};
 
 const SCRATCH_PREFIX: &str = "trilha-unfinished-export-";
 
@@ -53,7 +53,7 @@ pub fn is_stream(path: &Path) -> bool {
 
 impl Destination {
     /// Fails at once if the export could not be put there.
-    pub fn new(given: &Path, shape: Shape, force: bool) -> Result<Destination, Failure> {
+    pub fn new(given: &Path, shape: Shape, force: bool) -> Result<Destination> {
         let path = if exists(given) { given.canonicalize() } else { path::absolute(given) };
         let destination = Destination { path: path.map_err(Error::at(given))?, shape, force };
         if matches!(shape, Shape::File) && given.to_string_lossy().ends_with(path::is_separator) {
@@ -82,7 +82,7 @@ impl Destination {
     }
 
     /// Moves a finished draft into place.
-    pub fn publish(&self, draft: Draft, watcher: &dyn Watcher) -> Result<Published, Failure> {
+    pub fn publish(&self, draft: Draft, watcher: &dyn Watcher) -> Result<Published> {
         let files = match self.shape {
             Shape::File => vec![draft.path.clone()],
             Shape::MalomDirectory(_) => entries(&draft.path)?,
@@ -105,7 +105,7 @@ impl Destination {
         if self.path.is_dir() { &self.path } else { self.path.parent().unwrap_or(&self.path) }
     }
 
-    fn check(&self) -> Result<(), Failure> {
+    fn check(&self) -> Result<()> {
         let obstacle = match self.shape {
             _ if !exists(&self.path) => None,
             Shape::File if !self.path.is_file() => Some(Obstacle::NotFile),
@@ -170,8 +170,8 @@ impl Destination {
         Ok(new_names)
     }
 
-    fn refusal(&self, obstacle: Obstacle) -> Failure {
-        Problem::BadDestination { path: self.path.clone(), obstacle }.into()
+    fn refusal(&self, obstacle: Obstacle) -> Error {
+        ExportProblem::BadDestination { path: self.path.display().to_string(), obstacle }.into()
     }
 }
 

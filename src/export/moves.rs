@@ -67,7 +67,7 @@ pub fn is_zugzwang(tablebase: &Tablebase, position: &Position, value: Value) -> 
 pub fn best(tablebase: &Tablebase, position: &Position, verdict: Verdict) -> Result<Option<Move>> {
     let mut moves = position.legal_moves();
     // Ties go to a removal, and then to reading order.
-    moves.sort_unstable_by_key(|played| (played.removes.is_none(), *played));
+    moves.sort_unstable_by_key(|played| (!played.removes(), *played));
     let ends_game = |played: &Move| position.play_unchecked(*played).ending().is_some();
     match (verdict.dtm, verdict.dtz) {
         (Some(_), _) => most_urgent(tablebase, position, verdict, &moves),

@@ -15,12 +15,12 @@ use super::formats::parquet::ParquetWriter;
 use super::formats::sqlite::SqliteWriter;
 use super::formats::text::{Syntax, TextWriter};
 use super::pipeline::write_rows;
-use super::problem::{Failure, Problem};
 use super::request::{Format, Request};
 use super::rows::Source;
 use super::selection::Origin;
 use super::tables::{self, Chosen};
 use super::watcher::Watcher;
+use crate::error::ExportProblem;
 use crate::error::{Error, Result};
 use crate::game::{Depth, Position, Table};
 use crate::probe::Tablebase;
@@ -51,11 +51,11 @@ pub struct Export<'a> {
 
 impl<'a> Export<'a> {
     /// Checks a request and forecasts its size, writing nothing.
-    pub fn plan(tablebase: &'a Tablebase, request: &'a Request) -> Result<Export<'a>, Failure> {
+    pub fn plan(tablebase: &'a Tablebase, request: &'a Request) -> Result<Export<'a>> {
         let rules = tablebase.rules();
         let selection = &request.selection;
         if !request.format.is_built() {
-            return Err(Problem::FormatNotBuilt { format: request.format.name() }.into());
+            return Err(ExportProblem::FormatNotBuilt { format: request.format.name() }.into());
         }
         let shape = match request.format {
             Format::Malom => Shape::MalomDirectory(Variant::of(rules)?),
@@ -96,7 +96,7 @@ impl<'a> Export<'a> {
     }
 
     /// Writes the export; to `stream` if the request names no path.
-    pub fn run(&self, stream: &mut (dyn Write + Send), watcher: &dyn Watcher) -> Result<Summary, Failure> {
+    pub fn run(&self, stream: &mut (dyn Write + Send), watcher: &dyn Watcher) -> Result<Summary> {
         let Some(destination) = &self.destination else {
             let rows = match &self.request.out {
                 Some(pipe) => self.write_to_path(pipe, watcher)?,
@@ -149,29 +149,29 @@ impl<'a> Export<'a> {
 }
 
 /// `None` for a stream.
-fn destination_of(request: &Request, shape: Shape) -> Result<Option<Destination>, Failure> {
+fn destination_of(request: &Request, shape: Shape) -> Result<Option<Destination>> {
     let is_text = request.format.is_text();
     match &request.out {
         None if is_text => Ok(None),
-        None => Err(Problem::FormatNeedsPath { format: request.format.name() }.into()),
+        None => Err(ExportProblem::FormatNeedsPath { format: request.format.name() }.into()),
         Some(path) if is_text && destination::is_stream(path) => Ok(None),
         Some(path) => Destination::new(path, shape, request.force).map(Some),
     }
 }
 
 /// The tables that Malom's format has, if it can hold what is asked.
-fn malom_sectors(variant: Variant, request: &Request) -> Result<Vec<Table>, Problem> {
+fn malom_sectors(variant: Variant, request: &Request) -> Result<Vec<Table>, ExportProblem> {
     let selection = &request.selection;
     if request.columns.has_moves()
         || selection.filters()
         || selection.all_symmetries
         || selection.sample.is_some()
     {
-        return Err(Problem::MalomHoldsWholeTables);
+        return Err(ExportProblem::MalomHoldsWholeTables);
     }
     let sectors = variant.sectors();
     match selection.tables.iter().find(|table| !sectors.contains(table)) {
-        Some(&table) => Err(Problem::NotMalomSector { table }),
+        Some(&table) => Err(ExportProblem::NotMalomSector { table }),
         None => Ok(sectors),
     }
 }

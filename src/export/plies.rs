@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::problem::Problem;
+use crate::error::ExportProblem;
 
 /// A range that includes both ends, written `5`, `5..9`, `5..` or `..9`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,16 +20,16 @@ impl Plies {
 }
 
 impl FromStr for Plies {
-    type Err = Problem;
+    type Err = ExportProblem;
 
-    fn from_str(text: &str) -> Result<Plies, Problem> {
-        let number = |digits: &str| digits.parse().map_err(|_| Problem::NotPlies);
+    fn from_str(text: &str) -> Result<Plies, ExportProblem> {
+        let number = |digits: &str| digits.parse().map_err(|_| ExportProblem::NotPlies);
         let Some((least, most)) = text.split_once("..=").or_else(|| text.split_once("..")) else {
             return number(text).map(|plies| Plies { least: plies, most: plies });
         };
         let least = if least.is_empty() { 0 } else { number(least)? };
         let most = if most.is_empty() { u16::MAX } else { number(most)? };
-        if least <= most { Ok(Plies { least, most }) } else { Err(Problem::PliesBackwards) }
+        if least <= most { Ok(Plies { least, most }) } else { Err(ExportProblem::PliesBackwards) }
     }
 }
 

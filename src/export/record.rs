@@ -158,12 +158,12 @@ impl Record {
 /// The moves as they are displayed, between spaces, without the allocations of `Display`.
 fn move_list<'a>(moves: &[Move], text: &'a mut Vec<u8>) -> Field<'a> {
     for played in moves {
-        if let Some(from) = played.from {
+        if let Some(from) = played.from() {
             text.extend_from_slice(from.name().as_bytes());
             text.push(b'-');
         }
-        text.extend_from_slice(played.to.name().as_bytes());
-        if let Some(removed) = played.removes {
+        text.extend_from_slice(played.to().name().as_bytes());
+        if let Some(removed) = played.first_removal() {
             text.push(b'x');
             text.extend_from_slice(removed.name().as_bytes());
         }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::problem::Problem;
 use super::record::Columns;
 use super::selection::Selection;
+use crate::error::ExportProblem;
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -71,10 +71,10 @@ impl Format {
 }
 
 impl FromStr for Format {
-    type Err = Problem;
+    type Err = ExportProblem;
 
-    fn from_str(text: &str) -> Result<Format, Problem> {
+    fn from_str(text: &str) -> Result<Format, ExportProblem> {
         let found = Format::ALL.into_iter().find(|format| format.name().eq_ignore_ascii_case(text));
-        found.ok_or_else(|| Problem::UnknownFormat { known: Format::ALL.map(Format::name).to_vec() })
+        found.ok_or_else(|| ExportProblem::UnknownFormat { known: Format::ALL.map(Format::name).to_vec() })
     }
 }

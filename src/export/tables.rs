@@ -1,7 +1,7 @@
 //! Which tables an export draws on, and whether their files are sound.
 
-use super::problem::{Failure, Problem};
 use super::selection::Selection;
+use crate::error::ExportProblem;
 use crate::error::{Error, Result};
 use crate::game::{Depth, Rules, Table, Value};
 use crate::probe::Tablebase;
@@ -17,12 +17,7 @@ pub struct Chosen {
 
 /// Those of `candidates` that are selected and solved to `depth`. Refuses a selection that no solve
 /// could satisfy, and fails if a table that it names is missing.
-pub fn choose(
-    store: &Store,
-    selection: &Selection,
-    candidates: Vec<Table>,
-    depth: Depth,
-) -> Result<Chosen, Failure> {
+pub fn choose(store: &Store, selection: &Selection, candidates: Vec<Table>, depth: Depth) -> Result<Chosen> {
     let wanted = wanted(store.rules(), selection, candidates)?;
     let (tables, lacking): (Vec<_>, Vec<_>) =
         wanted.into_iter().partition(|&table| store.depth(table) >= Some(depth));
@@ -40,25 +35,28 @@ pub fn choose(
     Ok(Chosen { tables, too_shallow })
 }
 
-fn wanted(rules: Rules, selection: &Selection, mut tables: Vec<Table>) -> Result<Vec<Table>, Failure> {
+fn wanted(rules: Rules, selection: &Selection, mut tables: Vec<Table>) -> Result<Vec<Table>> {
     for table in &selection.tables {
         table.check(rules).map_err(Error::from)?;
     }
     if selection.dtm.is_some() && rules.has_limit() {
-        return Err(Problem::DtmUnderLimit.into());
+        return Err(ExportProblem::DtmUnderLimit.into());
     }
     if selection.depth_needed() > Depth::None && selection.values.contains(&Value::Draw) {
-        return Err(Problem::DistanceOfDraw.into());
+        return Err(ExportProblem::DistanceOfDraw.into());
     }
     tables.retain(|&table| selection.covers(table));
     if tables.is_empty() {
-        return Err(Problem::TooFewPieces.into());
+        return Err(ExportProblem::TooFewPieces.into());
     }
     tables.retain(|&table| selection.can_apply_to(rules, table));
     let dropped = selection.tables.iter().any(|named| !tables.contains(named));
     if tables.is_empty() || dropped {
-        let problem =
-            if selection.zugzwang { Problem::ZugzwangWhilePlacing } else { Problem::DtzWhilePlacing };
+        let problem = if selection.zugzwang {
+            ExportProblem::ZugzwangWhilePlacing
+        } else {
+            ExportProblem::DtzWhilePlacing
+        };
         return Err(problem.into());
     }
     Ok(tables)

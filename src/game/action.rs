@@ -16,12 +16,12 @@ pub enum Action {
 impl Action {
     /// A placement, slide or flight, with no removal.
     pub fn step(from: Option<Point>, to: Point) -> Action {
-        Action::Move(Move { from, to, removes: None })
+        Action::Move(Move::step(from, to))
     }
 
     /// A move as its step, and then its removal if it has one.
     pub fn halves(played: Move) -> impl Iterator<Item = Action> {
-        std::iter::once(Action::step(played.from, played.to)).chain(played.removes.map(Action::Removal))
+        std::iter::once(played.without_removals().into()).chain(played.removals().map(Action::Removal))
     }
 }
 

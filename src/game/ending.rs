@@ -10,16 +10,14 @@ use super::{FullBoard, Value};
 pub enum Ending {
     /// The mover has two pieces, and loses.
     TwoPieces,
-    /// The mover has no move, and loses.
-    Blocked,
+    /// The mover has no move, which the rules make a loss or a draw.
+    Blocked(Value),
     /// The board is full, which the rules make a draw or the mover's loss.
     FullBoard(FullBoard),
     /// The clock has reached the move limit: a draw.
     MoveLimit,
     /// The same position has occurred after these three plies, 0 being the start: a draw.
     Repetition([usize; 3]),
-    /// The mover has no move, under rules that make that a draw.
-    BlockedDraw,
 }
 
 impl Ending {
@@ -27,7 +25,7 @@ impl Ending {
     pub fn kind(self) -> &'static str {
         match self {
             Ending::TwoPieces => "two_pieces",
-            Ending::Blocked | Ending::BlockedDraw => "blocked",
+            Ending::Blocked(_) => "blocked",
             Ending::FullBoard(_) => "full_board",
             Ending::MoveLimit => "move_limit",
             Ending::Repetition(_) => "repetition",
@@ -42,11 +40,9 @@ impl Ending {
     /// The result for the player who would be next to move.
     pub fn value(self) -> Value {
         match self {
-            Ending::TwoPieces | Ending::Blocked | Ending::FullBoard(FullBoard::Loss) => Value::Loss,
-            Ending::BlockedDraw
-            | Ending::FullBoard(FullBoard::Draw)
-            | Ending::MoveLimit
-            | Ending::Repetition(_) => Value::Draw,
+            Ending::Blocked(value) => value,
+            Ending::TwoPieces | Ending::FullBoard(FullBoard::Loss) => Value::Loss,
+            Ending::FullBoard(FullBoard::Draw) | Ending::MoveLimit | Ending::Repetition(_) => Value::Draw,
         }
     }
 }
@@ -55,8 +51,8 @@ impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Ending::TwoPieces => f.write_str("only two pieces are left"),
-            Ending::Blocked => f.write_str("no piece can move"),
-            Ending::BlockedDraw => f.write_str("no piece can move, a draw under these rules"),
+            Ending::Blocked(Value::Draw) => f.write_str("no piece can move, a draw under these rules"),
+            Ending::Blocked(_) => f.write_str("no piece can move"),
             Ending::FullBoard(FullBoard::Draw) => {
                 f.write_str("the board is full, a draw by the full-board rule")
             }

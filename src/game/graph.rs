@@ -28,14 +28,19 @@ pub enum StepKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge {
     pub step: StepKind,
-    pub removes: bool,
+    /// How many pieces it removes.
+    pub removals: u8,
     /// `None` if the removal leaves two pieces, which ends the game.
     pub leads_to: Option<Table>,
 }
 
 impl Edge {
+    pub fn removes(self) -> bool {
+        self.removals > 0
+    }
+
     pub fn resets_clock(self) -> bool {
-        self.removes || self.step == StepKind::Place
+        self.removes() || self.step == StepKind::Place
     }
 }
 
@@ -55,7 +60,7 @@ impl Table {
     /// Every edge that leaves this table; of each step, the one that removes first.
     pub fn edges(self, rules: Rules) -> impl Iterator<Item = Edge> + Clone {
         self.steps(rules).flat_map(move |step| {
-            let quiet = Edge { step, removes: false, leads_to: Some(self.after_step(step)) };
+            let quiet = Edge { step, removals: 0, leads_to: Some(self.after_step(step)) };
             self.removing_edge(step).into_iter().chain([quiet])
         })
     }
@@ -65,7 +70,7 @@ impl Table {
         (self.opponent > 0).then(|| {
             let goes_on = self.opponent_men() > FEWEST_MEN;
             let one_fewer = Table { mover: self.opponent - 1, ..self.after_step(step) };
-            Edge { step, removes: true, leads_to: goes_on.then_some(one_fewer) }
+            Edge { step, removals: 1, leads_to: goes_on.then_some(one_fewer) }
         })
     }
 
@@ -93,7 +98,7 @@ impl Table {
     pub fn exits(self, rules: Rules) -> impl Iterator<Item = Edge> {
         let is_exit = move |edge: &Edge| edge.resets_clock() || !self.is_cyclic(rules);
         let exits = self.edges(rules).filter(is_exit);
-        exits.clone().filter(|edge| edge.removes).chain(exits.filter(|edge| !edge.removes))
+        exits.clone().filter(|edge| edge.removes()).chain(exits.filter(|edge| !edge.removes()))
     }
 
     /// The tables that must be solved before this one.
@@ -155,7 +160,7 @@ mod tests {
                     let leads_to = next.table().check(rules).ok();
                     let is_its_edge = |edge: Edge| {
                         edge.leads_to == leads_to
-                            && edge.removes == played.removes.is_some()
+                            && edge.removes() == played.removes()
                             && edge.resets_clock() == (next.clock() == 0)
                     };
                     assert!(table.edges(rules).any(is_its_edge), "{played} in {position:?}");

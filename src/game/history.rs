@@ -1,7 +1,6 @@
 //! A game with its history.
 
-use super::{Ending, Move, Objection, Position, Problem};
-use crate::error::Result;
+use super::{Ending, GameProblem, Move, Objection, Position};
 
 /// A starting position and the moves played from it, which is what the repetition rule needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,8 +32,11 @@ impl Game {
     }
 
     /// Plays a move, or fails with its ply's number and the reason why it is illegal.
-    pub fn play(&mut self, played: Move) -> Result<()> {
-        Ok(self.try_play(played)?)
+    pub fn play(&mut self, played: Move) -> Result<(), GameProblem> {
+        match self.ending() {
+            Some(ending) => Err(self.illegal(played, Objection::GameOver { ending })),
+            None => self.play_past_draws(played),
+        }
     }
 
     /// Takes back the last move.
@@ -49,17 +51,9 @@ impl Game {
         self.position().ending().or_else(|| self.repetition())
     }
 
-    /// As [`play`](Self::play), with a problem that is not yet in words.
-    pub(crate) fn try_play(&mut self, played: Move) -> Result<(), Problem> {
-        match self.ending() {
-            Some(ending) => Err(self.illegal(played, Objection::GameOver { ending })),
-            None => self.play_past_draws(played),
-        }
-    }
-
-    /// As [`try_play`](Self::try_play), for records that go on after a draw by the limit or by
+    /// As [`play`](Self::play), for records that go on after a draw by the limit or by
     /// repetition.
-    pub(crate) fn play_past_draws(&mut self, played: Move) -> Result<(), Problem> {
+    pub(crate) fn play_past_draws(&mut self, played: Move) -> Result<(), GameProblem> {
         let position = self.position();
         position.check_move(played).map_err(|objection| self.illegal(played, objection))?;
         self.positions.push(position.play_unchecked(played));
@@ -82,7 +76,7 @@ impl Game {
         Some(Ending::Repetition([first, second, third]))
     }
 
-    fn illegal(&self, played: Move, objection: Objection) -> Problem {
-        Problem::IllegalPly { ply: self.moves.len() + 1, played, objection }
+    fn illegal(&self, played: Move, objection: Objection) -> GameProblem {
+        GameProblem::IllegalPly { ply: self.moves.len() + 1, played, objection }
     }
 }

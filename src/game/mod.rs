@@ -28,7 +28,7 @@ pub use pending::PendingRemoval;
 pub use perft::perft;
 pub use point::Point;
 pub use position::Position;
-pub use problem::{Objection, Problem};
+pub use problem::{GameProblem, Objection};
 pub use rules::{
     FEWEST_MEN, FullBoard, MOST_MEN, OptionKind, PRESETS, Preset, RuleChanges, RuleOption, Rules,
 };

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::{Colour, FEWEST_MEN, Point, Position, Problem, Rules, board};
-use crate::error::Result;
+use super::{Colour, FEWEST_MEN, GameProblem, Point, Position, Rules, board};
 
 /// A board on which a mill has been closed and its removal is still owed.
 ///
@@ -34,8 +33,16 @@ impl PendingRemoval {
         masks: [u32; 2],
         remover: Colour,
         in_hand: [u8; 2],
-    ) -> Result<PendingRemoval> {
-        Ok(PendingRemoval::try_from_masks(rules, masks, remover, in_hand)?)
+    ) -> Result<PendingRemoval, GameProblem> {
+        let skipped = Position::from_masks(rules, masks, !remover, in_hand)
+            .map_err(|cause| GameProblem::CountsOfRemoval { remover, cause: Box::new(cause) })?;
+        if board::in_mills(skipped.pieces_of(remover), rules.spokes()) == 0 {
+            return Err(GameProblem::RemovalWithoutMill { remover });
+        }
+        if skipped.pieces_of(!remover) == 0 || skipped.table().mover_men() < FEWEST_MEN {
+            return Err(GameProblem::NothingToRemove { remover });
+        }
+        Ok(PendingRemoval { skipped })
     }
 
     /// Each legal removal, in reading order, with the position that it gives. There is at least one.
@@ -44,23 +51,6 @@ impl PendingRemoval {
         let removable = self.rules().removable(skipped.pieces_of(skipped.turn()));
         let points = Point::all().filter(move |point| removable & point.mask() != 0);
         points.map(move |point| (point, skipped.without_piece(point)))
-    }
-
-    pub(crate) fn try_from_masks(
-        rules: Rules,
-        masks: [u32; 2],
-        remover: Colour,
-        in_hand: [u8; 2],
-    ) -> Result<PendingRemoval, Problem> {
-        let skipped = Position::try_from_masks(rules, masks, !remover, in_hand)
-            .map_err(|cause| Problem::CountsOfRemoval { remover, cause: Box::new(cause) })?;
-        if board::in_mills(skipped.pieces_of(remover), rules.spokes()) == 0 {
-            return Err(Problem::RemovalWithoutMill { remover });
-        }
-        if skipped.pieces_of(!remover) == 0 || skipped.table().mover_men() < FEWEST_MEN {
-            return Err(Problem::NothingToRemove { remover });
-        }
-        Ok(PendingRemoval { skipped })
     }
 
     pub(crate) fn rules(&self) -> Rules {

@@ -1,10 +1,10 @@
 //! The 24 points and their names.
 
 use std::fmt;
+use std::num::NonZeroU8;
 use std::str::FromStr;
 
-use super::{Problem, board};
-use crate::error::Error;
+use super::{GameProblem, board};
 
 const NAMES: [&str; 24] = [
     "a7", "d7", "g7", "b6", "d6", "f6", "c5", "d5", "e5", "a4", "b4", "c4", "e4", "f4", "g4", "c3", "d3",
@@ -15,10 +15,10 @@ const NAMES: [&str; 24] = [
 const BITS: [u8; 24] = [7, 0, 1, 15, 8, 9, 23, 16, 17, 6, 14, 22, 18, 10, 2, 21, 20, 19, 13, 12, 11, 5, 4, 3];
 
 const BY_BIT: [Point; 24] = {
-    let mut points = [Point(0); 24];
+    let mut points = [Point::with_index(0); 24];
     let mut index = 0;
     while index < 24 {
-        points[BITS[index] as usize] = Point(index as u8);
+        points[BITS[index] as usize] = Point::with_index(index as u8);
         index += 1;
     }
     points
@@ -38,17 +38,23 @@ pub(super) fn in_reading_order(mask: u32) -> u32 {
 
 /// A point of the board, named from `a7` (top left) to `g1` (bottom right), and ordered as read.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Point(u8);
+pub struct Point(NonZeroU8);
 
 impl Point {
     /// Every point, in reading order.
     pub fn all() -> impl Iterator<Item = Point> + Clone {
-        (0..24).map(Point)
+        (0..24).map(Point::with_index)
     }
 
     /// The point's place in reading order, from 0 to 23.
+    #[inline]
     pub fn index(self) -> usize {
-        usize::from(self.0)
+        usize::from(self.0.get() - 1)
+    }
+
+    /// The index is kept plus 1, so that an `Option<Point>` takes one byte.
+    const fn with_index(index: u8) -> Point {
+        Point(NonZeroU8::MIN.saturating_add(index))
     }
 
     #[inline]
@@ -71,12 +77,12 @@ impl Point {
 }
 
 impl FromStr for Point {
-    type Err = Error;
+    type Err = GameProblem;
 
-    fn from_str(text: &str) -> Result<Point, Error> {
+    fn from_str(text: &str) -> Result<Point, GameProblem> {
         Point::all()
             .find(|point| point.name().eq_ignore_ascii_case(text))
-            .ok_or_else(|| Problem::NotAPoint { text: text.to_owned() }.into())
+            .ok_or_else(|| GameProblem::NotAPoint { text: text.to_owned() })
     }
 }
 

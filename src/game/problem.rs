@@ -6,11 +6,13 @@
 use serde::Serialize;
 
 use super::{Colour, Ending, Move, PRESETS, Point, RuleOption, Table};
-use crate::error::Error;
 
+/// Why rules, a position or a move are refused. `?` turns it into an [`Error`](crate::Error).
+#[expect(missing_docs, reason = "each message says what its variant means")]
+#[non_exhaustive]
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
-pub enum Problem {
+pub enum GameProblem {
     #[error("there are no rules called {name:?}; the presets are {}", preset_names())]
     UnknownPreset { name: String },
 
@@ -40,6 +42,9 @@ pub enum Problem {
 
     #[error("the masks have a bit above the 24th, or a point in common")]
     BadMasks,
+
+    #[error("the board has {cell} at point {point}, but a point is 1, -1 or 0")]
+    BadCell { point: usize, cell: i8 },
 
     #[error("{}, but these rules give a side {men}", has_pieces(*colour, *on_board, *in_hand))]
     TooManyPieces { colour: Colour, on_board: u8, in_hand: u8, men: u8 },
@@ -72,7 +77,7 @@ pub enum Problem {
     IllegalPly { ply: usize, played: Move, objection: Objection },
 
     #[error("{remover} cannot be about to remove a piece: {cause}")]
-    CountsOfRemoval { remover: Colour, cause: Box<Problem> },
+    CountsOfRemoval { remover: Colour, cause: Box<GameProblem> },
 
     #[error("{remover} cannot be about to remove a piece: {remover} has no mill")]
     RemovalWithoutMill { remover: Colour },
@@ -129,12 +134,6 @@ pub enum Objection {
 
     #[error("{point} is in a mill, and {colour} has pieces that are not")]
     Protected { colour: Colour, point: Point },
-}
-
-impl From<Problem> for Error {
-    fn from(problem: Problem) -> Error {
-        Error::Invalid(problem.to_string())
-    }
 }
 
 fn preset_names() -> String {

@@ -4,8 +4,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Colour, FEWEST_MEN, MOST_MEN, Problem, Rules};
-use crate::error::{Error, Result};
+use super::{Colour, FEWEST_MEN, GameProblem, MOST_MEN, Rules};
 
 /// All positions with the same piece counts, seen by the player to move.
 ///
@@ -40,7 +39,7 @@ impl Table {
 
     /// Every table of a game, by the pieces in hand and then by those on the board.
     pub fn all(rules: Rules) -> Vec<Table> {
-        let men = rules.men();
+        let men = rules.most_men();
         let mut tables = Vec::new();
         for mover_hand in 0..=men {
             for opponent_hand in 0..=men {
@@ -57,9 +56,9 @@ impl Table {
     }
 
     /// Fails, naming the table, unless it is one of the game's.
-    pub fn check(self, rules: Rules) -> Result<Table, Problem> {
+    pub fn check(self, rules: Rules) -> Result<Table, GameProblem> {
         let hands_alternate = !rules.place_or_move() && !rules.is_at_odds();
-        let no_such_table = Problem::NoSuchTable { table: self, men: rules.men(), hands_alternate };
+        let no_such_table = GameProblem::NoSuchTable { table: self, men: rules.most_men(), hands_alternate };
         self.mover_under(rules).map(|_| self).ok_or(no_such_table)
     }
 
@@ -154,9 +153,9 @@ impl Table {
 }
 
 impl FromStr for Table {
-    type Err = Error;
+    type Err = GameProblem;
 
-    fn from_str(text: &str) -> Result<Table> {
+    fn from_str(text: &str) -> Result<Table, GameProblem> {
         let count = |digits: &str| digits.parse::<u8>().ok().filter(|&count| count <= MOST_MEN);
         let read = || {
             let (mover, opponent) = text.split_once(['v', 'V'])?;
@@ -169,7 +168,7 @@ impl FromStr for Table {
                 opponent_hand: count(opponent_hand)?,
             })
         };
-        read().ok_or_else(|| Problem::NotATable { text: text.to_owned() }.into())
+        read().ok_or_else(|| GameProblem::NotATable { text: text.to_owned() }.into())
     }
 }
 

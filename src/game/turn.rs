@@ -13,8 +13,9 @@
 
 use std::fmt;
 
-use super::{Action, Colour, Ending, Game, Move, Objection, PendingRemoval, Point, Position, Problem, Rules};
-use crate::error::Result;
+use super::{
+    Action, Colour, Ending, Game, GameProblem, Move, Objection, PendingRemoval, Point, Position, Rules,
+};
 
 /// A game that grows an action at a time, and where its present turn stands.
 ///
@@ -68,15 +69,15 @@ impl From<PendingRemoval> for Turn {
 
 impl Turn {
     /// Plays an action. One that is refused changes nothing.
-    pub fn apply(&mut self, action: Action, draws: Draws) -> Result<(), Problem> {
+    pub fn apply(&mut self, action: Action, draws: Draws) -> Result<(), GameProblem> {
         let play = match draws {
-            Draws::EndTheGame => Game::try_play,
+            Draws::EndTheGame => Game::play,
             Draws::ArePlayedPast => Game::play_past_draws,
         };
         match (&mut *self, action) {
             (Turn::Step(game), Action::Move(played)) => match play(game, played) {
                 // Nothing is wrong with the move but that its second half is yet to come.
-                Err(Problem::IllegalPly { objection: Objection::MustRemove { .. }, .. }) => {
+                Err(GameProblem::IllegalPly { objection: Objection::MustRemove { .. }, .. }) => {
                     let pending = PendingRemoval { skipped: game.position().successor(played) };
                     *self =
                         Turn::Removal { pending, lead_up: Some(LeadUp { game: take(game), step: played }) };
@@ -85,13 +86,13 @@ impl Turn {
             },
             (Turn::Step(game), Action::Removal(point)) => return Err(unearned_removal(game, point)),
             (Turn::Removal { lead_up: Some(LeadUp { game, step }), .. }, Action::Removal(point)) => {
-                play(game, Move { removes: Some(point), ..*step })?;
+                play(game, step.removing(point))?;
                 *self = Turn::Step(take(game));
             }
             (Turn::Removal { lead_up: Some(_), .. }, Action::Move(_)) => self.check_whole()?,
             (Turn::Removal { pending, lead_up: None }, _) => {
                 let chosen = pending.removals().find(|&(point, _)| action == Action::Removal(point));
-                let refusal = || Problem::RemovalOwed {
+                let refusal = || GameProblem::RemovalOwed {
                     played: action.to_string(),
                     remover: pending.turn(),
                     removable: pending.removable(),
@@ -103,11 +104,11 @@ impl Turn {
     }
 
     /// Fails if the last action was a step that still lacks its removal.
-    pub fn check_whole(&self) -> Result<(), Problem> {
+    pub fn check_whole(&self) -> Result<(), GameProblem> {
         let Turn::Removal { pending, lead_up: Some(LeadUp { game, step }) } = self else { return Ok(()) };
-        let example = Move { removes: pending.removable().first().copied(), ..*step };
+        let example = step.removing(pending.removable()[0]);
         let ply = game.moves().len() + 1;
-        Err(Problem::IllegalPly { ply, played: *step, objection: Objection::MustRemove { example } })
+        Err(GameProblem::IllegalPly { ply, played: *step, objection: Objection::MustRemove { example } })
     }
 
     /// The whole turns so far; `None` while the removal that a set-up owes is yet to be made.
@@ -191,12 +192,12 @@ fn take(game: &mut Game) -> Game {
     std::mem::replace(game, Game::new(game.position()))
 }
 
-fn unearned_removal(game: &Game, point: Point) -> Problem {
+fn unearned_removal(game: &Game, point: Point) -> GameProblem {
     let ply = game.moves().len();
     match game.moves().last() {
-        None => Problem::RemovalBeforeAnyMove { point },
-        Some(&played) if played.removes.is_some() => Problem::SecondRemoval { ply, played, point },
-        Some(&played) => Problem::UnearnedRemoval { ply, played, point },
+        None => GameProblem::RemovalBeforeAnyMove { point },
+        Some(&played) if played.removes() => GameProblem::SecondRemoval { ply, played, point },
+        Some(&played) => GameProblem::UnearnedRemoval { ply, played, point },
     }
 }
 
@@ -228,15 +229,15 @@ mod tests {
     }
 
     fn check_pending(pending: PendingRemoval, before: Position, played: Move) {
-        let same_step = |other: &Move| (other.from, other.to) == (played.from, played.to);
+        let same_step = |other: &Move| (other.from(), other.to()) == (played.from(), played.to());
         let whole = before.legal_moves().into_iter().filter(same_step);
         let expected: Vec<_> =
-            whole.map(|mill| (mill.removes.unwrap(), before.play(mill).unwrap())).collect();
+            whole.map(|mill| (mill.first_removal().unwrap(), before.play(mill).unwrap())).collect();
         assert_eq!(pending.removals().collect::<Vec<_>>(), expected);
 
         let masks = Colour::BOTH.map(|colour| pending.skipped.mask(colour));
         let hands = Colour::BOTH.map(|colour| pending.skipped.in_hand(colour));
-        assert_eq!(PendingRemoval::try_from_masks(before.rules(), masks, before.turn(), hands), Ok(pending));
+        assert_eq!(PendingRemoval::from_masks(before.rules(), masks, before.turn(), hands), Ok(pending));
     }
 
     #[test]

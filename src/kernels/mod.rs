@@ -31,7 +31,8 @@ pub use pull::{Moves, Pulled};
 pub use simd::Simd;
 pub use sources::{MoveKind, OnRings};
 
-use crate::error::{Error, Result};
+use crate::error::RequestProblem;
+use crate::error::Result;
 
 /// An instruction set that this processor has. All give the same results.
 #[derive(Clone, Copy, Debug)]
@@ -70,11 +71,8 @@ impl Kernel {
             return Ok(available[0]);
         };
         available.iter().copied().find(|kernel| wanted.eq_ignore_ascii_case(kernel.name())).ok_or_else(|| {
-            let names: Vec<_> = available.iter().map(|kernel| kernel.name()).collect();
-            Error::invalid(format!(
-                "TRILHA_KERNEL is {wanted:?}, but this machine runs only {}",
-                names.join(", ")
-            ))
+            let available = available.iter().map(|kernel| kernel.name()).collect();
+            RequestProblem::UnknownKernel { name: wanted.to_string_lossy().into_owned(), available }.into()
         })
     }
 

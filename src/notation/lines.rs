@@ -4,8 +4,7 @@ use std::io::{ErrorKind, Read};
 
 use super::encoding::{BinaryFormat, Encoding};
 use super::limits::{LINE_BYTES, RECORD_BYTES};
-use super::problem::Problem;
-use crate::error::Result;
+use super::problem::TextProblem;
 
 const BUFFER_BYTES: usize = 1 << 16;
 const LF: u32 = b'\n' as u32;
@@ -65,7 +64,7 @@ impl<R: Read> Lines<R> {
         found.is_some()
     }
 
-    fn fill(&mut self) -> Result<(), Problem> {
+    fn fill(&mut self) -> Result<(), TextProblem> {
         self.buffer.drain(..self.start);
         self.start = 0;
         let kept = self.buffer.len();
@@ -73,7 +72,7 @@ impl<R: Read> Lines<R> {
         let read = loop {
             match self.input.read(&mut self.buffer[kept..]) {
                 Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
-                Err(cause) => return Err(Problem::Io { kind: cause.kind(), cause: cause.to_string() }),
+                Err(cause) => return Err(TextProblem::Io { kind: cause.kind(), cause: cause.to_string() }),
                 Ok(read) => break read,
             }
         };
@@ -83,19 +82,19 @@ impl<R: Read> Lines<R> {
         let can_tell = || self.input_has_ended || self.buffer.len() >= 4 || self.buffer.contains(&b'\n');
         if self.encoding.is_none() && can_tell() {
             if let Some(format) = BinaryFormat::recognise(&self.buffer) {
-                return Err(Problem::NotText { format });
+                return Err(TextProblem::NotText { format });
             }
             self.encoding = Some(Encoding::recognise(&self.buffer));
         }
         Ok(())
     }
 
-    fn read_line(&mut self) -> Result<Option<String>, Problem> {
+    fn read_line(&mut self) -> Result<Option<String>, TextProblem> {
         self.number += 1;
         loop {
             let is_terminated = self.scan_to_line_end();
             if self.scanned > LINE_BYTES {
-                return Err(Problem::LineTooLong.at(self.number));
+                return Err(TextProblem::LineTooLong.at(self.number));
             }
             match self.encoding {
                 Some(encoding) if is_terminated => return Ok(Some(self.take_line(encoding))),
@@ -114,10 +113,10 @@ impl<R: Read> Lines<R> {
     }
 
     /// What follows the last line end, if anything does.
-    fn take_last_line(&mut self, encoding: Encoding) -> Result<Option<String>, Problem> {
+    fn take_last_line(&mut self, encoding: Encoding) -> Result<Option<String>, TextProblem> {
         let line = &self.buffer[self.start..];
         if line.len() > self.scanned {
-            return Err(Problem::CutCharacter.at(self.number));
+            return Err(TextProblem::CutCharacter.at(self.number));
         }
         self.start = self.buffer.len();
         self.scanned = 0;
@@ -126,7 +125,7 @@ impl<R: Read> Lines<R> {
 }
 
 impl<R: Read> Iterator for Lines<R> {
-    type Item = Result<(usize, String)>;
+    type Item = Result<(usize, String), TextProblem>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.has_failed {
@@ -134,15 +133,15 @@ impl<R: Read> Iterator for Lines<R> {
         }
         let line = self.read_line().transpose()?;
         self.has_failed = line.is_err();
-        Some(line.map(|text| (self.number, text)).map_err(Into::into))
+        Some(line.map(|text| (self.number, text)))
     }
 }
 
 /// All of a stream that holds games, with LF after each line.
-pub fn read_text(input: impl Read) -> Result<String, Problem> {
+pub fn read_text(input: impl Read) -> Result<String, TextProblem> {
     let mut input = input.take(RECORD_BYTES as u64 + 1);
     let mut lines = Lines::new(&mut input);
     let each_line = std::iter::from_fn(|| lines.read_line().transpose());
     let text = each_line.map(|line| Ok(line? + "\n")).collect();
-    if input.limit() == 0 { Err(Problem::FileTooLarge) } else { text }
+    if input.limit() == 0 { Err(TextProblem::FileTooLarge) } else { text }
 }

@@ -6,7 +6,6 @@
 mod batch;
 mod diagram;
 mod encoding;
-mod flags;
 mod json;
 pub mod limits;
 mod lines;
@@ -25,13 +24,12 @@ mod warning;
 
 pub use batch::{Batch, BatchEntry};
 pub use diagram::draw_board;
-pub use flags::{flags_for_no_limit, memory_flag, repair_command, solve_command};
 pub use json::{to_json, write_json};
 pub use lines::Lines;
 pub use pgn::write_pgn;
 pub(crate) use pgn::{ANNOTATOR, comment, move_number, write_annotated};
 pub use position::{read_position, write_fen, write_fen_of_turn};
-pub use problem::Problem;
+pub use problem::TextProblem;
 pub use record::{Notation, Record, play_moves, read_games, read_move, read_records, read_turn};
 pub use rules::{LackedRule, RULES_TAG, RuleChoice, Settings, Site, is_draw_rule, rules_from_words};
 pub use text::{excerpt, name_key, printable, shorten, steers, wrap};

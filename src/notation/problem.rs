@@ -5,23 +5,25 @@ use std::io;
 use serde::Serialize;
 
 use super::encoding::BinaryFormat;
-use super::flags::OPENSPIEL_FLAG;
 use super::limits::{ACTIONS, GAMES, LINE_BYTES, NESTING, RECORD_BYTES, TAGS};
 use super::position::PositionProblem;
 use super::rules::RulesProblem;
 use super::warning::Warning;
-use crate::error::Error;
 use crate::game;
+use crate::present::flags::OPENSPIEL_FLAG;
 
+/// Why a text is refused. `?` turns it into an [`Error`](crate::Error).
+#[expect(missing_docs, reason = "each message says what its variant means")]
+#[non_exhaustive]
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
-pub enum Problem {
+pub enum TextProblem {
     #[error("line {line}: {cause}")]
-    AtLine { line: usize, cause: Box<Problem> },
+    AtLine { line: usize, cause: Box<TextProblem> },
 
     /// A move is illegal, and the rules that were applied may not be the record's.
     #[error("{cause} ({doubt})")]
-    Doubted { cause: Box<Problem>, doubt: Box<Warning> },
+    Doubted { cause: Box<TextProblem>, doubt: Box<Warning> },
 
     #[error("{cause}")]
     Io {
@@ -58,7 +60,7 @@ pub enum Problem {
     NestedTooDeep,
 
     #[error("{cause} (a title needs a # in front)")]
-    PerhapsATitle { cause: Box<Problem> },
+    PerhapsATitle { cause: Box<TextProblem> },
 
     #[error("bad JSON: {cause}")]
     BadJson { cause: String },
@@ -137,23 +139,12 @@ pub enum Problem {
 
     #[error(transparent)]
     #[serde(untagged)]
-    Game(#[from] game::Problem),
+    Game(#[from] game::GameProblem),
 }
 
-impl Problem {
+impl TextProblem {
     /// The same problem, with the number of the line that it is on.
-    pub fn at(self, line: usize) -> Problem {
-        Problem::AtLine { line, cause: Box::new(self) }
-    }
-}
-
-impl From<Problem> for Error {
-    fn from(problem: Problem) -> Error {
-        match problem {
-            Problem::Io { kind, cause } => {
-                Error::Io { path: "the input".into(), cause: io::Error::new(kind, cause) }
-            }
-            other => Error::Invalid(other.to_string()),
-        }
+    pub fn at(self, line: usize) -> TextProblem {
+        TextProblem::AtLine { line, cause: Box::new(self) }
     }
 }

@@ -4,11 +4,11 @@
 
 use std::io::Read;
 
+use super::TextProblem;
 use super::{
     Batch, Lines, Notation, Record, RuleChoice, read_move, read_position, read_records, read_turn,
     write_annotated, write_fen_of_turn,
 };
-use crate::error::{Error, Result};
 use crate::game::{Rules, Turn};
 
 /// Gives one byte at each read, as a slow pipe may.
@@ -21,42 +21,42 @@ impl Read for Trickle<'_> {
 }
 
 /// Whether the input was accepted. A refusal must blame the input, in a short and clean message.
-pub fn is_accepted(outcome: Result<()>) -> bool {
+pub fn is_accepted(outcome: Result<(), TextProblem>) -> bool {
     match outcome {
         Ok(()) => true,
-        Err(Error::Invalid(message)) => {
+        Err(problem) => {
+            let message = problem.to_string();
             assert!(message.len() < 1000 && !message.contains(char::is_control), "{message:?}");
             false
         }
-        Err(other) => panic!("{other}"),
     }
 }
 
-pub fn position(bytes: &[u8], rules: Rules) -> Result<()> {
+pub fn position(bytes: &[u8], rules: Rules) -> Result<(), TextProblem> {
     Ok(read_position(&String::from_utf8_lossy(bytes), rules).map(|turn| reads_back(&turn, rules))?)
 }
 
-pub fn single_move(bytes: &[u8]) -> Result<()> {
+pub fn single_move(bytes: &[u8]) -> Result<(), TextProblem> {
     let played = read_move(&String::from_utf8_lossy(bytes))?;
     assert_eq!(read_move(&played.to_string()).unwrap(), played);
     Ok(())
 }
 
-pub fn move_list(bytes: &[u8], rules: Rules, notation: Notation) -> Result<()> {
+pub fn move_list(bytes: &[u8], rules: Rules, notation: Notation) -> Result<(), TextProblem> {
     let turn = read_turn("start", &String::from_utf8_lossy(bytes), rules, notation)?;
     reads_back(&turn, rules);
     Ok(())
 }
 
 /// Reads every entry, and gives the first refusal.
-pub fn batch(bytes: &[u8], rules: Rules) -> Result<()> {
-    let outcomes: Vec<Result<()>> =
+pub fn batch(bytes: &[u8], rules: Rules) -> Result<(), TextProblem> {
+    let outcomes: Vec<Result<(), TextProblem>> =
         Batch::new(bytes).map(|entry| Ok(entry?.read(rules).map(|turn| reads_back(&turn, rules))?)).collect();
     outcomes.into_iter().collect()
 }
 
-pub fn lines(bytes: &[u8]) -> Result<()> {
-    let whole = Lines::new(bytes).collect::<Result<Vec<_>>>()?;
+pub fn lines(bytes: &[u8]) -> Result<(), TextProblem> {
+    let whole = Lines::new(bytes).collect::<Result<Vec<_>, TextProblem>>()?;
     for ((number, line), due) in whole.iter().zip(1..) {
         assert!(*number == due && !line.contains(['\r', '\n']));
     }
@@ -67,7 +67,7 @@ pub fn lines(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-pub fn records(bytes: &[u8], notation: Notation) -> Result<()> {
+pub fn records(bytes: &[u8], notation: Notation) -> Result<(), TextProblem> {
     let read = |bytes: &[u8]| read_records(bytes, &RuleChoice::by_tag(Rules::TRILHA), notation);
     for record in read(bytes)? {
         let record = record?;

@@ -23,7 +23,8 @@ use prober::Prober;
 use reopening::ReopeningFiles;
 use search::Window;
 
-use crate::error::{Error, Result};
+use crate::error::RequestProblem;
+use crate::error::Result;
 use crate::game::{Depth, FEWEST_MEN, Position, Rules, Table, Value, Verdict};
 use crate::kernels::Kernel;
 use crate::storage::{Stats, Store};
@@ -126,9 +127,11 @@ impl Tablebase {
         // A side that is down to two men has lost, whatever a move out of a shared table has left.
         let is_shared =
             table.mover_men() < FEWEST_MEN || theirs.as_they_bear_on(table) == ours.as_they_bear_on(table);
-        position.try_with_rules(ours).ok().filter(|_| is_shared).ok_or_else(|| {
-            Error::invalid(format!("the position has the rules \"{theirs}\", but the tables \"{ours}\""))
-        })
+        position
+            .with_rules(ours)
+            .ok()
+            .filter(|_| is_shared)
+            .ok_or_else(|| RequestProblem::OtherRules { position: theirs, tables: ours }.into())
     }
 }
 

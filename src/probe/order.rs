@@ -19,8 +19,8 @@ struct Hint {
 impl Hints {
     pub fn remember(&mut self, position: &Position, good: Move) {
         let hint = &mut self.0[position.turn() as usize];
-        hint.to = good.to.mask();
-        hint.removes = good.removes.map_or(hint.removes, Point::mask);
+        hint.to = good.to().mask();
+        hint.removes = good.first_removal().map_or(hint.removes, Point::mask);
     }
 
     /// Every move of a game that is not over.
@@ -78,7 +78,7 @@ impl Placements {
         let to = best_of(self.targets, &self.good_targets)?;
         if self.closing & to.mask() == 0 {
             self.targets ^= to.mask();
-            return Some(Move { from: None, to, removes: None });
+            return Some(Move::step(None, to));
         }
         let removed = best_of(self.removals, &self.good_removals)?;
         self.removals ^= removed.mask();
@@ -86,7 +86,7 @@ impl Placements {
             self.targets ^= to.mask();
             self.removals = self.removable;
         }
-        Some(Move { from: None, to, removes: Some(removed) })
+        Some(Move::step(None, to).removing(removed))
     }
 }
 

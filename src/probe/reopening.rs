@@ -33,7 +33,7 @@ impl ReopeningFiles {
         loop {
             let files = later.as_deref().unwrap_or(&self.first);
             match question(files) {
-                Err(Error::Damaged { path, .. }) if files.is_outdated(&path) => later = Some(self.reopen()),
+                Err(Error::Damaged(damage)) if files.is_outdated(&damage.path) => later = Some(self.reopen()),
                 answer => return answer,
             }
         }

@@ -141,7 +141,7 @@ fn a_position_without_an_answer_spoils_no_other_in_its_batch() {
     let foreign = won.with_rules(Rules::CLASSIC).unwrap();
     let answers = |positions: &[Position]| tablebase.values(positions).collect::<Vec<_>>();
     let some_unsolved = answers(&[won, unsolved, won]);
-    assert!(matches!(some_unsolved[..], [Ok(Value::Win), Err(Error::Missing { .. }), Ok(Value::Win)]));
+    assert!(matches!(some_unsolved[..], [Ok(Value::Win), Err(Error::Missing(_)), Ok(Value::Win)]));
     assert!(matches!(answers(&[foreign, won])[..], [Err(Error::Invalid(_)), Ok(Value::Win)]));
 }
 
@@ -188,7 +188,8 @@ fn an_open_tablebase_answers_after_each_repair() {
     }
     let tablebase = Tablebase::open(&directory, rules).unwrap();
     for _ in &paths {
-        let Err(Error::Damaged { path, .. }) = verdicts(&tablebase) else { panic!("damage is swallowed") };
+        let Err(Error::Damaged(damage)) = verdicts(&tablebase) else { panic!("damage is swallowed") };
+        let path = damage.path;
         replace(&path, &sound[paths.iter().position(|listed| *listed == path).unwrap()]);
     }
     assert!(verdicts(&tablebase).unwrap() == expected);
@@ -204,5 +205,5 @@ fn a_finished_game_needs_no_table_but_hides_no_damage() {
     solve(directory.path(), rules);
     assert_eq!(probe().unwrap().dtm, Some(0));
     replace(&Store::new(directory.path(), rules).path(SMALLEST, Stream::Dtm), b"");
-    assert!(matches!(probe(), Err(Error::Damaged { .. })));
+    assert!(matches!(probe(), Err(Error::Damaged(_))));
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::parameters::Parameters;
 use super::work::in_background;
-use super::{Problem, Refusal, batch, game, puzzles, query, review, reviews, rules};
+use super::{Refusal, ServerProblem, batch, game, puzzles, query, review, reviews, rules};
 use crate::Rules;
 use crate::analysis::Bot;
 use crate::game::Turn;
@@ -50,7 +50,7 @@ fn bot(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> Result
     let level = parameters.parsed("level", &format!("from 1 to {}", Bot::LEVELS))?;
     let seed = parameters.parsed("seed", "a whole number below 2^64")?;
     let Turn::Step(game) = parameters.turn(rules)? else {
-        return Err(Problem::BotOwesRemoval.into());
+        return Err(ServerProblem::BotOwesRemoval.into());
     };
     let seed = seed_at_ply(seed.unwrap_or_else(|| fastrand::u64(..)), game.moves().len());
     let mut bot = Bot::new(level.unwrap_or(Bot::LEVELS), seed)?;

@@ -5,7 +5,6 @@
 
 use std::io::Cursor;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use axum::body::Body;
 use axum::extract::State;
@@ -20,8 +19,9 @@ use super::query::Detail;
 use super::uploads::{Upload, Uploads};
 use super::work::Pool;
 use crate::notation::{Batch, BatchEntry, to_json};
+use crate::present::QueryJson;
 use crate::probe::Tablebases;
-use crate::reply::QueryJson;
+use crate::stop::Stop;
 use crate::{Error, Rules, parallel};
 
 /// Half a million positions in our own notation.
@@ -66,7 +66,7 @@ impl Rest {
         pool.run(move |gone| Ok(self.answer_round(gone)?.map(|lines| (lines, self)))).await
     }
 
-    fn answer_round(&mut self, gone: &AtomicBool) -> Result<Option<String>, Refusal> {
+    fn answer_round(&mut self, gone: &Stop) -> Result<Option<String>, Refusal> {
         // Either way, a round usually makes about 100 kB.
         let length = match self.asked.detail {
             Detail::Value => 512,
@@ -81,7 +81,7 @@ impl Rest {
         }
         let lines = parallel::try_map(round, |entry| {
             // Relaxed: no other data goes with the flag.
-            if gone.load(Ordering::Relaxed) {
+            if gone.is_requested() {
                 return Err(Error::Interrupted);
             }
             Ok(json_line(entry.and_then(|entry| self.asked.answer(&entry))))

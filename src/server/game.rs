@@ -7,9 +7,9 @@ use super::Refusal;
 use super::parameters::Parameters;
 use super::rules::{BothSides, Described};
 use crate::game::{Action, Turn, outline};
+use crate::present::words::Note;
 use crate::probe::Tablebases;
-use crate::reply::words::Note;
-use crate::{Colour, Ending, Game, Move, Point, Position, Rules, Value, notation, reply};
+use crate::{Colour, Ending, Game, Move, Point, Position, Rules, Value, notation, present};
 
 /// Three points in a row.
 type Line = [Point; 3];
@@ -84,7 +84,7 @@ impl From<&Turn> for GameJson {
             clock: turn.clock(),
             limit: position.map_or(rules.limit(), |position| position.limit()),
             occurrences: game.map_or(vec![0], outline::occurrences),
-            ending: ending.map(|ending| reply::explain(ending, mover)),
+            ending: ending.map(|ending| present::explain(ending, mover)),
             winner: ending.filter(|ending| ending.value() == Value::Loss).map(|_| !mover),
             legal_moves: legal_moves(turn, &lines),
             pgn: game.map(|game| notation::write_pgn(game, &[])),
@@ -127,7 +127,7 @@ fn legal_moves(turn: &Turn, lines: &[Line]) -> Vec<LegalMove> {
 
 fn closed_by(played: Move, before: Position, lines: &[Line]) -> Vec<Line> {
     let after = before.play_unchecked(played);
-    let through_the_piece = lines.iter().copied().filter(|line| line.contains(&played.to));
+    let through_the_piece = lines.iter().copied().filter(|line| line.contains(&played.to()));
     through_the_piece.filter(|line| is_mill(line, |point| after.at(point))).collect()
 }
 

@@ -8,7 +8,7 @@ use axum::http::{HeaderValue, Method, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::{Origin, Problem, Refusal};
+use super::{Origin, Refusal, ServerProblem};
 
 /// The most bytes of a query string: a game of more than 5,000 plies.
 const MAX_QUERY: usize = 32 << 10;
@@ -46,20 +46,20 @@ pub async fn check(State(guard): State<Guard>, request: Request, next: Next) -> 
 }
 
 impl Guard {
-    fn objection(&self, request: &Request) -> Option<Problem> {
+    fn objection(&self, request: &Request) -> Option<ServerProblem> {
         // A web site can point its own name at this machine, but the browser then sends that name.
         if self.on_loopback && !header_text(request, "host").is_some_and(names_loopback) {
-            return Some(Problem::ForeignHost);
+            return Some(ServerProblem::ForeignHost);
         }
         // A browser hides the reply from a foreign page, but would still let it ask for the work.
         if request.uri().path().starts_with("/api/") && is_from_another_origin(request) {
             let sent = request.headers().get(header::ORIGIN);
             if !sent.is_some_and(|sent| self.allowed.iter().any(|origin| origin.is(sent))) {
-                return Some(Problem::ForeignOrigin);
+                return Some(ServerProblem::ForeignOrigin);
             }
         }
         let is_too_long = request.uri().query().is_some_and(|query| query.len() > MAX_QUERY);
-        is_too_long.then_some(Problem::QueryTooLong { most_bytes: MAX_QUERY })
+        is_too_long.then_some(ServerProblem::QueryTooLong { most_bytes: MAX_QUERY })
     }
 }
 

@@ -32,7 +32,7 @@ use tower_http::compression::CompressionLayer;
 
 use guard::Guard;
 pub use origins::Origin;
-use refusal::{Problem, Refusal};
+use refusal::{Refusal, ServerProblem};
 
 use crate::probe::Tablebases;
 
@@ -65,6 +65,6 @@ fn routes(tablebases: Arc<Tablebases>, rooms: PathBuf) -> Router {
     files::routes()
         .merge(rooms::routes(rooms, tablebases.main().rules()))
         .merge(api::routes(tablebases))
-        .fallback(async || Refusal::from(Problem::NoSuchRoute))
-        .method_not_allowed_fallback(async || Refusal::from(Problem::WrongMethod))
+        .fallback(async || Refusal::from(ServerProblem::NoSuchRoute))
+        .method_not_allowed_fallback(async || Refusal::from(ServerProblem::WrongMethod))
 }

@@ -7,7 +7,7 @@ use axum::http::{StatusCode, Uri};
 use serde::Serialize;
 
 use super::Refusal;
-use crate::game::{Problem, RuleOption, Turn};
+use crate::game::{GameProblem, RuleOption, Turn};
 use crate::notation::{self, Notation};
 use crate::{Move, Rules};
 
@@ -110,7 +110,7 @@ impl Parameters {
 
     /// The one whole move that the parameter `move` gives.
     pub fn played(&self) -> Result<Move, Refusal> {
-        Ok(Move::read(self.needed("move", "d6")?)?)
+        Ok(Move::from_str(self.needed("move", "d6")?)?)
     }
 
     pub fn parsed<T: FromStr>(&self, name: &str, expected: &str) -> Result<Option<T>, ParameterProblem> {
@@ -133,8 +133,8 @@ impl Parameters {
     }
 
     /// The preset that is asked for, or else the server's rules, as the other parameters change it.
-    pub fn rules(&self, default: Rules) -> Result<Rules, Problem> {
-        let mut rules = self.text(PRESET).map_or(Ok(default), Rules::preset_named)?;
+    pub fn rules(&self, default: Rules) -> Result<Rules, GameProblem> {
+        let mut rules = self.text(PRESET).map_or(Ok(default), Rules::preset)?;
         for option in RuleOption::ALL {
             if let Some(value) = self.text(&name_of(option)) {
                 rules = option.set(rules, value)?;

@@ -1,7 +1,6 @@
 //! The routes of training: `/api/puzzles`, and `/api/try` for a move that is not the solution.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use axum::Json;
@@ -15,11 +14,11 @@ use super::parameters::Parameters;
 use super::reviews::{self, FileRequest};
 use super::rules::Described;
 use super::work::Pool;
-use super::{Problem, Refusal};
+use super::{Refusal, ServerProblem};
 use crate::analysis::{Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games, under_own_rules};
 use crate::game::Turn;
+use crate::present::puzzles::{PuzzleJson, TryJson, judge_try};
 use crate::probe::Tablebases;
-use crate::reply::puzzles::{PuzzleJson, TryJson, judge_try};
 use crate::{Error, Rules};
 
 const MOST_PUZZLES: usize = 100;
@@ -98,15 +97,13 @@ async fn in_seeded_games(
     let Wishes { filter, count } = Wishes::read(&parameters)?;
     let seed = parameters.parsed("seed", "a whole number below 2^64")?.unwrap_or_else(|| fastrand::u64(..));
 
-    let turn = turns.acquire_owned().await.map_err(|_| Problem::Busy)?;
+    let turn = turns.acquire_owned().await.map_err(|_| ServerProblem::Busy)?;
     let pool = Pool::start()?;
     let search = pool.run(move |gone| {
         let _turn = turn;
-        let deadline = Instant::now() + LONGEST_SEARCH;
-        // Relaxed: no other data goes with the flag.
-        let should_stop = || gone.load(Ordering::Relaxed) || Instant::now() > deadline;
+        let stop = gone.with_deadline(Instant::now() + LONGEST_SEARCH);
         let tablebase = tablebases.get(rules)?;
-        match Miner::new(&tablebase, filter).stopping_when(&should_stop).seeded(seed, count) {
+        match Miner::new(&tablebase, filter).stopped_by(&stop).seeded(seed, count) {
             Err(Error::Interrupted) => {
                 let problem = PuzzleProblem::SearchTooLong { seconds: LONGEST_SEARCH.as_secs() };
                 Err(Refusal::of(StatusCode::SERVICE_UNAVAILABLE, problem))
@@ -128,8 +125,7 @@ fn in_file(request: FileRequest<'_>) -> Result<Puzzles, Refusal> {
         games.push(record.game);
     }
 
-    let is_gone = || request.is_abandoned();
-    Ok(puzzles_in_games(request.tablebases, games, &filter, count, &is_gone)?.into())
+    Ok(puzzles_in_games(request.tablebases, games, &filter, count, request.gone)?.into())
 }
 
 /// The reply of `/api/try`.
@@ -137,7 +133,7 @@ pub fn judge(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> 
     let game = match parameters.turn(rules)? {
         Turn::Step(game) => game,
         Turn::Removal { pending, .. } => {
-            return Err(crate::game::Problem::MidTurn {
+            return Err(crate::game::GameProblem::MidTurn {
                 remover: pending.turn(),
                 removable: pending.removable(),
             }
@@ -146,6 +142,6 @@ pub fn judge(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> 
     };
     let played = parameters.played()?;
     // So that an illegal move is refused with its code.
-    game.clone().try_play(played)?;
+    game.clone().play(played)?;
     Ok(judge_try(&*tablebases.get(rules)?, &game, played)?)
 }

@@ -4,8 +4,8 @@ use super::Refusal;
 use super::parameters::Parameters;
 use crate::Rules;
 use crate::game::Turn;
+use crate::present::{Oracle, QueryJson};
 use crate::probe::Tablebases;
-use crate::reply::{Oracle, QueryJson};
 
 /// The reply to a GET.
 pub fn answer(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<QueryJson, Refusal> {

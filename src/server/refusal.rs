@@ -12,7 +12,7 @@ use crate::{Error, game};
 /// What the server itself refuses.
 #[derive(Debug, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
-pub enum Problem {
+pub enum ServerProblem {
     #[error("there is no such page or route")]
     NoSuchRoute,
 
@@ -52,33 +52,22 @@ pub enum Problem {
     Panicked,
 }
 
-impl Problem {
+impl ServerProblem {
     fn status(&self) -> StatusCode {
         match self {
-            Problem::NoSuchRoute => StatusCode::NOT_FOUND,
-            Problem::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
-            Problem::ForeignHost | Problem::ForeignOrigin => StatusCode::FORBIDDEN,
-            Problem::QueryTooLong { .. } => StatusCode::URI_TOO_LONG,
-            Problem::BodyTooLarge { .. } | Problem::TooManyPlies { .. } => StatusCode::PAYLOAD_TOO_LARGE,
-            Problem::BodyCutShort | Problem::BotOwesRemoval => StatusCode::BAD_REQUEST,
-            Problem::BodyTooSlow => StatusCode::REQUEST_TIMEOUT,
-            Problem::Busy => StatusCode::SERVICE_UNAVAILABLE,
-            Problem::Panicked => StatusCode::INTERNAL_SERVER_ERROR,
+            ServerProblem::NoSuchRoute => StatusCode::NOT_FOUND,
+            ServerProblem::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
+            ServerProblem::ForeignHost | ServerProblem::ForeignOrigin => StatusCode::FORBIDDEN,
+            ServerProblem::QueryTooLong { .. } => StatusCode::URI_TOO_LONG,
+            ServerProblem::BodyTooLarge { .. } | ServerProblem::TooManyPlies { .. } => {
+                StatusCode::PAYLOAD_TOO_LARGE
+            }
+            ServerProblem::BodyCutShort | ServerProblem::BotOwesRemoval => StatusCode::BAD_REQUEST,
+            ServerProblem::BodyTooSlow => StatusCode::REQUEST_TIMEOUT,
+            ServerProblem::Busy => StatusCode::SERVICE_UNAVAILABLE,
+            ServerProblem::Panicked => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }
-}
-
-/// The code and the arguments of an [`Error`].
-#[derive(Serialize)]
-#[serde(tag = "code", rename_all = "kebab-case")]
-enum Failure {
-    /// Bad input that has no code of its own.
-    Invalid,
-    MissingTable(MissingTable),
-    DamagedTable {
-        file: String,
-    },
-    Failed,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -100,48 +89,39 @@ pub struct Refusal {
 impl Refusal {
     /// For a problem of any layer.
     pub fn of(status: StatusCode, problem: impl Display + Serialize) -> Refusal {
-        Refusal::worded(status, problem.to_string(), problem)
-    }
-
-    fn worded(status: StatusCode, error: String, problem: impl Serialize) -> Refusal {
+        let error = problem.to_string();
         let problem = serde_json::to_value(problem).expect("a problem has a form in JSON");
         Refusal { status, error, problem: Box::new(problem), missing: None }
     }
 }
 
-impl From<Problem> for Refusal {
-    fn from(problem: Problem) -> Refusal {
+impl From<ServerProblem> for Refusal {
+    fn from(problem: ServerProblem) -> Refusal {
         Refusal::of(problem.status(), problem)
     }
 }
 
-impl From<game::Problem> for Refusal {
-    fn from(problem: game::Problem) -> Refusal {
-        Refusal::of(StatusCode::BAD_REQUEST, problem)
+impl From<game::GameProblem> for Refusal {
+    fn from(problem: game::GameProblem) -> Refusal {
+        Error::from(problem).into()
     }
 }
 
-impl From<notation::Problem> for Refusal {
-    fn from(problem: notation::Problem) -> Refusal {
-        Refusal::of(StatusCode::BAD_REQUEST, problem)
+impl From<notation::TextProblem> for Refusal {
+    fn from(problem: notation::TextProblem) -> Refusal {
+        Error::from(problem).into()
     }
 }
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Refusal {
-        let words = error.to_string();
-        match error {
-            Error::Invalid(_) => Refusal::worded(StatusCode::BAD_REQUEST, words, Failure::Invalid),
-            Error::Missing { table, command, .. } => {
-                let missing = MissingTable { table, command };
-                let failure = Failure::MissingTable(missing.clone());
-                Refusal { missing: Some(missing), ..Refusal::worded(StatusCode::NOT_FOUND, words, failure) }
+        match &error {
+            Error::Invalid(_) => Refusal::of(StatusCode::BAD_REQUEST, error),
+            Error::Missing(missing) => {
+                let missing = MissingTable { table: missing.name(), command: missing.command() };
+                Refusal { missing: Some(missing), ..Refusal::of(StatusCode::NOT_FOUND, error) }
             }
-            Error::Damaged { path, .. } => {
-                let failure = Failure::DamagedTable { file: path.display().to_string() };
-                Refusal::worded(StatusCode::INTERNAL_SERVER_ERROR, words, failure)
-            }
-            _ => Refusal::worded(StatusCode::INTERNAL_SERVER_ERROR, words, Failure::Failed),
+            _ => Refusal::of(StatusCode::INTERNAL_SERVER_ERROR, error),
         }
     }
 }

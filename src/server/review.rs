@@ -6,8 +6,8 @@ use super::Refusal;
 use super::reviews::FileRequest;
 use super::rules::Described;
 use crate::analysis::{Review, Reviewer};
-use crate::reply::report::{PlayerJson, Report};
-use crate::reply::review::{GameJson, review_all};
+use crate::present::report::{PlayerJson, Report};
+use crate::present::review::{GameJson, review_all};
 
 #[derive(Serialize)]
 pub struct Reviews {
@@ -41,8 +41,7 @@ impl From<&Review> for Extras {
 /// Reviews every game of a file, in any notation and encoding. It fails if no game can be read.
 pub fn review(request: FileRequest<'_>) -> Result<Reviews, Refusal> {
     let records = request.games()?;
-    let is_gone = || request.is_abandoned();
-    let outcomes = review_all(&Reviewer::new(request.tablebases).stopping_when(&is_gone), records)?;
+    let outcomes = review_all(&Reviewer::new(request.tablebases).stopped_by(request.gone), records)?;
 
     let mut report = Report::default();
     let mut games = Vec::new();

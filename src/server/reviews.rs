@@ -5,7 +5,6 @@
 //! about its own size, and the memory of all the lanes has a bound.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use axum::body::{Body, Bytes};
 use axum::extract::State;
@@ -19,11 +18,12 @@ use super::connections::WRITE_PATIENCE;
 use super::parameters::Parameters;
 use super::uploads::Uploads;
 use super::work::Pool;
-use super::{Problem, Refusal};
+use super::{Refusal, ServerProblem};
 use crate::Rules;
 use crate::notation::{self, Record, RuleChoice, to_json};
+use crate::present::review::read_games;
 use crate::probe::Tablebases;
-use crate::reply::review::read_games;
+use crate::stop::Stop;
 
 /// The most bytes in a file of each lane.
 const LANE_BYTES: [usize; 6] = [4 << 10, 16 << 10, 64 << 10, 256 << 10, 1 << 20, MOST_BYTES];
@@ -44,24 +44,18 @@ pub struct FileRequest<'a> {
     pub parameters: &'a Parameters,
     file: &'a [u8],
     /// Raised when the client has gone.
-    gone: &'a AtomicBool,
+    pub gone: &'a Stop,
 }
 
 impl FileRequest<'_> {
     /// The file's games, unless they have more plies than a reply has room for.
-    pub fn games(&self) -> Result<Vec<Result<Record, notation::Problem>>, Refusal> {
+    pub fn games(&self) -> Result<Vec<Result<Record, notation::TextProblem>>, Refusal> {
         let games = read_games(self.file, &RuleChoice::by_tag(self.rules), self.parameters.notation()?)?;
         let plies = games.iter().flatten().map(|record| record.game.moves().len()).sum();
         if plies > MOST_PLIES {
-            return Err(Problem::TooManyPlies { plies, most_plies: MOST_PLIES }.into());
+            return Err(ServerProblem::TooManyPlies { plies, most_plies: MOST_PLIES }.into());
         }
         Ok(games)
-    }
-
-    /// Whether the client has gone, so that the work may stop.
-    pub fn is_abandoned(&self) -> bool {
-        // Relaxed: no other data goes with the flag.
-        self.gone.load(Ordering::Relaxed)
     }
 }
 
@@ -110,7 +104,7 @@ impl Lane {
     /// Waits for the turn, makes a reply, and finds room for it.
     async fn run(
         &self,
-        make_reply: impl FnOnce(&AtomicBool) -> Result<Vec<u8>, Refusal> + Send + 'static,
+        make_reply: impl FnOnce(&Stop) -> Result<Vec<u8>, Refusal> + Send + 'static,
     ) -> Result<Bytes, Refusal> {
         // Counted from the arrival, so that a queue of clients that do not read is refused together.
         let room_deadline = Instant::now() + WRITE_PATIENCE;
@@ -121,7 +115,7 @@ impl Lane {
         let room = self.room.clone().acquire_many_owned(bytes.len().min(REPLY_BYTES) as u32);
         match tokio::time::timeout_at(room_deadline, room).await {
             Ok(Ok(room)) => Ok(Bytes::from_owner(ReplyInFlight { bytes, _room: room })),
-            _ => Err(Problem::Busy.into()),
+            _ => Err(ServerProblem::Busy.into()),
         }
     }
 }
@@ -153,7 +147,7 @@ mod tests {
         let lanes = Lanes::new();
         let large = lanes.for_file(&vec![0; MOST_BYTES]);
         let endless = large.run(|gone| {
-            while !gone.load(Ordering::Relaxed) {
+            while !gone.is_requested() {
                 std::thread::sleep(Duration::from_millis(1));
             }
             Ok(Vec::new())

@@ -53,7 +53,7 @@ fn field_of(option: RuleOption, rules: Rules) -> Json {
         OptionKind::Choice(_) => text.into(),
         OptionKind::Plies => text.parse::<u16>().ok().into(),
         // It stays a number at odds too, where `men_of` tells the sides apart.
-        OptionKind::Men => rules.men().into(),
+        OptionKind::Men => rules.most_men().into(),
     }
 }
 
@@ -145,7 +145,7 @@ fn how_far_solved(tablebase: &Tablebase, with_tables: &[Rules]) -> Solved {
     let differs_only_in_men = |other: &Rules| RuleOption::Men.copied(rules, *other) == rules;
     match tablebase.value(&Position::start(rules)) {
         Ok(_) => Solved::Whole,
-        Err(Error::Missing { .. }) if !with_tables.iter().any(differs_only_in_men) => Solved::None,
+        Err(Error::Missing(_)) if !with_tables.iter().any(differs_only_in_men) => Solved::None,
         // A damaged table is reported by the query that needs it, and leaves the others usable.
         Err(_) => Solved::Part,
     }

@@ -7,7 +7,7 @@ use futures_util::StreamExt;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::connections::READ_PATIENCE;
-use super::{Problem, Refusal};
+use super::{Refusal, ServerProblem};
 
 /// A body of up to this many bytes always finds room. The number of connections bounds their sum.
 const SMALL_BYTES: usize = 128 << 10;
@@ -35,10 +35,10 @@ impl Uploads {
 
     pub async fn read(&self, body: Body) -> Result<Upload, Refusal> {
         let upload = tokio::time::timeout(READ_PATIENCE, self.receive(body)).await;
-        Ok(upload.unwrap_or(Err(Problem::BodyTooSlow))?)
+        Ok(upload.unwrap_or(Err(ServerProblem::BodyTooSlow))?)
     }
 
-    async fn receive(&self, body: Body) -> Result<Upload, Problem> {
+    async fn receive(&self, body: Body) -> Result<Upload, ServerProblem> {
         // A body that comes in chunks does not say how long it will be.
         let expected = body.size_hint().exact().unwrap_or(self.most_bytes as u64);
         let mut parts = body.into_data_stream();
@@ -50,27 +50,27 @@ impl Uploads {
         while received <= 2 * self.most_bytes
             && let Some(part) = parts.next().await
         {
-            let part = part.map_err(|_| Problem::BodyCutShort)?;
+            let part = part.map_err(|_| ServerProblem::BodyCutShort)?;
             received += part.len();
             if admitted.is_ok() && received <= self.most_bytes {
                 bytes.extend_from_slice(&part);
             }
         }
         if received > self.most_bytes {
-            return Err(Problem::BodyTooLarge { most_bytes: self.most_bytes });
+            return Err(ServerProblem::BodyTooLarge { most_bytes: self.most_bytes });
         }
         Ok(Upload { bytes, _room: admitted? })
     }
 
-    fn admit(&self, expected_bytes: u64) -> Result<Option<OwnedSemaphorePermit>, Problem> {
+    fn admit(&self, expected_bytes: u64) -> Result<Option<OwnedSemaphorePermit>, ServerProblem> {
         if expected_bytes > self.most_bytes as u64 {
-            return Err(Problem::BodyTooLarge { most_bytes: self.most_bytes });
+            return Err(ServerProblem::BodyTooLarge { most_bytes: self.most_bytes });
         }
         if expected_bytes <= SMALL_BYTES as u64 {
             return Ok(None);
         }
         let room = self.room.clone().try_acquire_many_owned(expected_bytes as u32);
-        room.map(Some).map_err(|_| Problem::Busy)
+        room.map(Some).map_err(|_| ServerProblem::Busy)
     }
 }
 
@@ -91,8 +91,8 @@ mod tests {
         let uploads = Uploads::of_at_most(LARGE);
         let receive = |length| block_on(uploads.receive(Body::from(vec![0; length])));
         let mut held: Vec<Upload> = (0..LARGEST_AT_ONCE).map(|_| receive(LARGE).unwrap()).collect();
-        assert!(matches!(receive(LARGE), Err(Problem::Busy)));
-        assert!(matches!(receive(LARGE + 1), Err(Problem::BodyTooLarge { .. })));
+        assert!(matches!(receive(LARGE), Err(ServerProblem::Busy)));
+        assert!(matches!(receive(LARGE + 1), Err(ServerProblem::BodyTooLarge { .. })));
         assert_eq!(receive(SMALL_BYTES).unwrap().as_ref().len(), SMALL_BYTES);
         held.pop();
         assert_eq!(receive(LARGE).unwrap().as_ref().len(), LARGE);

@@ -1,13 +1,12 @@
 //! Computing and waiting for the disk, which stay off the threads that serve connections.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::oneshot;
 
-use super::{Problem, Refusal};
+use super::{Refusal, ServerProblem};
+use crate::stop::Stop;
 
 /// Runs work that takes milliseconds. It is skipped if its client goes while it waits for a thread.
 pub async fn in_background<T: Send + 'static>(
@@ -20,7 +19,7 @@ pub async fn in_background<T: Send + 'static>(
             let _ = sender.send(work());
         }
     });
-    receiver.await.map_err(|_| Problem::Panicked)?
+    receiver.await.map_err(|_| ServerProblem::Panicked)?
 }
 
 /// Threads for long work, one a core. Work on one pool shares the cores with that on another, and
@@ -30,16 +29,16 @@ pub struct Pool(ThreadPool);
 impl Pool {
     pub fn start() -> Result<Pool, Refusal> {
         let threads = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
-        Ok(Pool(threads.map_err(|_| Problem::Busy)?))
+        Ok(Pool(threads.map_err(|_| ServerProblem::Busy)?))
     }
 
     /// Runs work whose parallel parts then use this pool too. Its flag is raised when the client has
     /// gone, which is when hyper drops this future.
     pub async fn run<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&AtomicBool) -> Result<T, Refusal> + Send + 'static,
+        work: impl FnOnce(&Stop) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let gone = Arc::new(AtomicBool::new(false));
+        let gone = Stop::default();
         let _raises_the_flag = RaiseOnDrop(gone.clone());
         let (sender, receiver) = oneshot::channel();
         self.0.spawn_fifo(move || {
@@ -49,16 +48,15 @@ impl Pool {
                 let _ = sender.send(outcome);
             }
         });
-        receiver.await.map_err(|_| Problem::Panicked)?
+        receiver.await.map_err(|_| ServerProblem::Panicked)?
     }
 }
 
-struct RaiseOnDrop(Arc<AtomicBool>);
+struct RaiseOnDrop(Stop);
 
 impl Drop for RaiseOnDrop {
     fn drop(&mut self) {
-        // Relaxed: no other data goes with the flag.
-        self.0.store(true, Ordering::Relaxed);
+        self.0.request();
     }
 }
 
@@ -77,7 +75,7 @@ pub(super) mod tests {
         let pool = Pool::start().unwrap();
         let (stopped, has_stopped) = std::sync::mpsc::channel();
         let endless = pool.run(move |gone| {
-            while !gone.load(Ordering::Relaxed) {
+            while !gone.is_requested() {
                 std::thread::sleep(Duration::from_millis(1));
             }
             stopped.send(()).unwrap();

@@ -93,7 +93,7 @@ impl Job {
                 let Residence { is_held_before, is_held_after } = residence(input);
                 usage.take(if is_held_before { 0 } else { size(input) });
                 let when_read = if is_held_after { 0 } else { size(input) };
-                if edge.removes {
+                if edge.removes() {
                     let best_removals = size(table.after_step(edge.step));
                     usage.take(best_removals);
                     usage.free(when_read);
@@ -192,7 +192,7 @@ mod tests {
         for (rules, table) in cases {
             for round in [Round::Values { with_dtz: false }, Round::Scores] {
                 let job = Job::making(rules, table.parse().unwrap());
-                let workspace = Workspace::new(rules, Kernel::chosen().unwrap(), Arc::default());
+                let workspace = Workspace::new(rules, Kernel::chosen().unwrap(), Default::default());
                 let mut drawn = |table| {
                     let lost = uniform(&workspace, table, 1, Strip::EMPTY);
                     Ok(Arc::new(Values { lost, unwon: uniform(&workspace, table, 1, Strip::FULL) }))

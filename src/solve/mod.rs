@@ -19,7 +19,7 @@ mod whole;
 mod work;
 mod writer;
 
-pub use costs::{Forecast, human_bytes};
+pub use costs::Forecast;
 
 pub use plan::{PlannedJob, critical_path, plan};
 pub use progress::{Progress, Solved};

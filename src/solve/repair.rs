@@ -4,7 +4,6 @@
 //! damaged copy of its table; any other is first moved away, and one of a newer format stays.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::Ordering;
 
 use super::progress::Progress;
 use super::{Request, Scope};
@@ -54,7 +53,7 @@ impl Repair<'_> {
         let mut checked = 0;
         for (&table, size) in self.tables.iter().zip(sizes) {
             // Relaxed: the flag guards no other data.
-            if self.asked.stop.load(Ordering::Relaxed) {
+            if self.asked.stop.is_requested() {
                 return Err(Error::Interrupted);
             }
             if size > 0 {

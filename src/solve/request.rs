@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
-use crate::error::{Error, Result};
+use crate::error::RequestProblem;
+use crate::error::Result;
 use crate::game::{Depth, FEWEST_MEN, Rules, Table};
-use crate::notation::flags_for_no_limit;
+use crate::stop::Stop;
 use crate::storage::{Store, Stream};
 
 const GIB: u64 = 1 << 30;
@@ -37,7 +36,7 @@ pub struct Request {
     /// In bytes; `None` for [`Request::memory_cap`].
     pub memory: Option<u64>,
     /// Setting it ends the solve with [`Error::Interrupted`].
-    pub stop: Arc<AtomicBool>,
+    pub stop: Stop,
 }
 
 impl Request {
@@ -49,14 +48,14 @@ impl Request {
             scope: Scope::Game,
             damaged: BTreeSet::new(),
             memory: None,
-            stop: Arc::default(),
+            stop: Stop::default(),
         }
     }
 
     /// The most that the default budget can be.
     pub fn memory_cap(&self) -> u64 {
         let repairs_dtm = self.damaged.iter().any(|&(_, stream)| stream == Stream::Dtm);
-        if self.depth == Depth::Dtm || repairs_dtm || self.rules.men() > 9 { 8 * GIB } else { 4 * GIB }
+        if self.depth == Depth::Dtm || repairs_dtm || self.rules.most_men() > 9 { 8 * GIB } else { 4 * GIB }
     }
 
     /// The tables that the request is for.
@@ -64,16 +63,13 @@ impl Request {
         if self.depth == Depth::Dtm
             && let Some(limit) = self.rules.limit().or(self.rules.endgame_limit())
         {
-            return Err(Error::invalid(format!(
-                "DTM needs rules with no move limit, but these have one of {limit} plies; add {}",
-                flags_for_no_limit(self.rules)
-            )));
+            return Err(RequestProblem::DtmUnderLimit { rules: self.rules, plies: limit }.into());
         }
         match self.scope {
             Scope::Game => Ok(Table::all(self.rules)),
-            Scope::Pieces(pieces) if pieces < 2 * FEWEST_MEN => Err(Error::invalid(format!(
-                "no table has as few as {pieces} pieces; the smallest, 3v3, has 6"
-            ))),
+            Scope::Pieces(pieces) if pieces < 2 * FEWEST_MEN => {
+                Err(RequestProblem::TooFewPiecesForTable { pieces }.into())
+            }
             Scope::Pieces(pieces) => {
                 let is_wanted = |table: &Table| table.is_sliding() && table.on_board() <= pieces;
                 Ok(Table::all(self.rules).into_iter().filter(is_wanted).collect())

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::costs::Forecast;
@@ -69,7 +68,7 @@ impl Request {
             report(Event::Waiting);
             while lock.is_none() {
                 // Relaxed: the flag guards no other data.
-                if self.stop.load(Ordering::Relaxed) {
+                if self.stop.is_requested() {
                     return Err(Error::Interrupted);
                 }
                 std::thread::sleep(LOCK_POLL);
@@ -91,7 +90,7 @@ impl Request {
         let mut progress = Share { total: work.schedule.rounds.iter().map(seconds).sum(), begun: 0.0 };
         let mut profiles = Vec::new();
         for scheduled in work.schedule.rounds.iter().filter(|round| !round.jobs.is_empty()) {
-            let workspace = &Workspace::new(self.rules, kernel, Arc::clone(&self.stop));
+            let workspace = &Workspace::new(self.rules, kernel, self.stop.clone());
             let mut run =
                 Run { workspace, store, writer: Writer::new(store.clone()), wanted: &work.files, report };
             match scheduled.round {

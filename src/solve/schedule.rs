@@ -8,9 +8,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::jobs::{Job, Round};
 use super::memory::{self, BASE_MEMORY, Overheads, Residence};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::error::Shortage;
 use crate::game::Table;
-use crate::notation::memory_flag;
 use crate::storage::Store;
 
 /// Keeping a stored table only saves loading it again. That is worth this much more than the least
@@ -62,12 +62,7 @@ impl Schedule {
         let fixed = BASE_MEMORY + overheads.sheets + overheads.heap;
         let least = if least_planes == 0 { 0 } else { fixed + least_planes };
         if least > budget {
-            let budget = budget >> 20;
-            let least = least.div_ceil(1 << 20);
-            return Err(Error::NoRoom(format!(
-                "this solve does not fit in {budget} MiB of memory; the least that would do is {least} MiB ({})",
-                memory_flag(least)
-            )));
+            return Err(Shortage::BudgetTooSmall { budget_bytes: budget, least_bytes: least }.into());
         }
 
         let room = budget.saturating_sub(fixed);

@@ -95,7 +95,7 @@ impl Solver {
     /// # Ok::<(), std::io::Error>(())
     /// ```
     pub fn stop_flag(mut self, flag: Arc<AtomicBool>) -> Solver {
-        self.request.stop = flag;
+        self.request.stop = flag.into();
         self
     }
 

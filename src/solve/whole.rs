@@ -29,7 +29,10 @@ impl WholeTable {
         }
         let kernel = Kernel::chosen()?;
         // Each part has a workspace of its own, so that its working memory goes before the next begins.
-        let loader = || Loader { workspace: Workspace::new(store.rules(), kernel, Arc::default()), store };
+        let loader = || Loader {
+            workspace: Workspace::new(store.rules(), kernel, crate::stop::Stop::default()),
+            store,
+        };
         let has_dtz = depth >= Depth::Dtz && table.is_cyclic(store.rules());
         let dtz = has_dtz.then(|| loader().dtz(table)).transpose()?;
         let scores = (depth == Depth::Dtm).then(|| loader().scores(table)).transpose()?;

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::costs::{self, Forecast, human_bytes};
+use super::costs::{self, Forecast};
 use super::jobs::{Job, Round};
 use super::request::{Request, Scope};
 use super::schedule::{RoundOfJobs, Schedule};
+use crate::error::Shortage;
 use crate::error::{Error, Result};
 use crate::game::{Depth, Table};
 use crate::kernels::Kernel;
@@ -147,12 +148,9 @@ fn check_disk(request: &Request, needed: u64) -> Result<()> {
         std::path::absolute(request.store().directory()).map_err(Error::at(&request.directory))?;
     // A file system that cannot tell its free space is given the benefit of the doubt.
     match directory.ancestors().find_map(|existing| fs4::available_space(existing).ok()) {
-        Some(free) if free < needed => Err(Error::NoRoom(format!(
-            "this solve needs about {} of disk, but {} has only {} free",
-            human_bytes(needed),
-            request.directory.display(),
-            human_bytes(free)
-        ))),
+        Some(free) if free < needed => {
+            Err(Shortage::DiskTooSmall { needed_bytes: needed, free_bytes: free }.into())
+        }
         _ => Ok(()),
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::fault::Fault;
 use super::file::TableFile;
 use super::identity::Identity;
 use super::store::Store;
 use super::stream::Stream;
 use super::{dtm, dtz, published, values};
+use crate::error::Fault;
 use crate::error::{Error, Result};
 use crate::game::{Depth, Table};
 use crate::kernels::Kernel;
@@ -74,9 +74,7 @@ impl FileCheck<'_> {
                     }
                 }
                 Ok(None) => {}
-                Err(error @ Error::Damaged { .. }) => {
-                    self.report.damaged.push(Damage { table, stream, error })
-                }
+                Err(error @ Error::Damaged(_)) => self.report.damaged.push(Damage { table, stream, error }),
                 Err(error) => return Err(error),
             }
         }

@@ -5,14 +5,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::advice::Adviser;
-use super::fault::Fault;
 use super::header::{Codec, Frame, Header};
 use super::identity::Identity;
 use super::mapping::{self, CheckedBody};
 use super::packed::{OFFSET_BYTES, ValuesSummary};
 use super::stats::Stats;
+use super::store::Store;
 use super::{TILES_IN_RUN, address};
+use crate::error::Fault;
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::tiles::{Block, Layout, Place};
@@ -23,7 +23,7 @@ const PAGES_IN_BATCH: usize = 256;
 /// A table file whose header has been checked. Its body is checked as it is read.
 pub struct TableFile {
     path: PathBuf,
-    adviser: Adviser,
+    store: Store,
     header: Header,
     /// Built when it is first needed, which for a look-up of a value is never.
     layout: OnceLock<&'static Layout>,
@@ -31,8 +31,8 @@ pub struct TableFile {
 }
 
 impl TableFile {
-    pub(super) fn open(file: &File, path: &Path, expected: Identity, adviser: &Adviser) -> Result<TableFile> {
-        let refuse = |fault: Fault| adviser.refusal(path, &fault);
+    pub(super) fn open(file: &File, path: &Path, expected: Identity, store: &Store) -> Result<TableFile> {
+        let refuse = |fault: Fault| store.refusal(path, fault);
         let mapped = mapping::map(file).map_err(Error::at(path))?;
         let frame = Frame::read(&mapped, expected.version()).map_err(refuse)?;
         let header = frame.header().map_err(refuse)?;
@@ -45,7 +45,7 @@ impl TableFile {
         let body_end = body_start + header.body_bytes as usize;
         Ok(TableFile {
             path: path.to_owned(),
-            adviser: adviser.clone(),
+            store: store.clone(),
             header,
             layout: OnceLock::new(),
             body: CheckedBody::new(mapped, body_start..body_end, header_checksum),
@@ -120,7 +120,7 @@ impl TableFile {
 
     /// The error that names this file, its fault and the remedy.
     pub(super) fn refusal(&self, fault: &Fault) -> Error {
-        self.adviser.refusal(&self.path, fault)
+        self.store.refusal(&self.path, fault.clone())
     }
 
     /// The error for a run that passes its checksums but cannot be decoded.

@@ -6,11 +6,11 @@
 
 use twox_hash::XxHash3_64;
 
-use super::fault::Fault;
 use super::identity::{Identity, Version, changed_options};
 use super::stats::{Longest, Stats};
 use super::stream::Stream;
 use super::wire;
+use crate::error::Fault;
 use crate::game::{FullBoard, MOST_MEN, Rules, Table};
 
 const MAGIC: [u8; 8] = *b"\x89TRILHA\n";

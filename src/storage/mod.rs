@@ -13,16 +13,14 @@
 //! | `file`, `mapping` | Reading one, with each page checked |
 //! | `address`, `reading` | Finding one position in it |
 //! | `values`, `dtz`, `dtm`, `sets`, `ladder`, `bitstream` | The codecs of the runs |
-//! | `check`, `published`, `strays`, `fault`, `advice` | Finding what is wrong, and saying how to mend it |
+//! | `check`, `published`, `strays` | Finding what is wrong |
 //! | `summary`, `statistics` | A table's figures |
 
 mod address;
-mod advice;
 mod bitstream;
 mod check;
 pub mod dtm;
 pub mod dtz;
-mod fault;
 mod file;
 mod folder;
 mod header;
@@ -45,7 +43,6 @@ pub mod tests;
 pub mod values;
 mod wire;
 
-pub use advice::Needed;
 pub use check::{FileCheck, check_files};
 pub use dtz::{DeepWins, is_deep};
 pub use file::TableFile;

@@ -108,11 +108,11 @@ fn games_at_odds(stated: Rules) -> Vec<Rules> {
 
 fn usual_men(rules: Rules) -> u8 {
     if rules.diagonals() {
-        Rules::TWELVE.men()
+        Rules::TWELVE.most_men()
     } else if rules.place_or_move() {
-        Rules::LASKER.men()
+        Rules::LASKER.most_men()
     } else {
-        Rules::TRILHA.men()
+        Rules::TRILHA.most_men()
     }
 }
 

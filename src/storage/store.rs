@@ -5,15 +5,14 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::advice::Adviser;
-use super::fault::Fault;
 use super::file::TableFile;
 use super::folder::{self, Lock};
 use super::identity::Identity;
 use super::packed::Packed;
 use super::root;
 use super::stream::Stream;
-use crate::error::{Error, Result};
+use crate::error::Fault;
+use crate::error::{Damage, Error, MissingTable, Remedy, Result};
 use crate::game::{Depth, Rules, Table};
 
 /// Deriving a table with fewer arrangements than this would save too little disk.
@@ -21,13 +20,14 @@ const FEWEST_DERIVED: u64 = 200_000_000;
 
 #[derive(Clone)]
 pub struct Store {
-    adviser: Adviser,
+    root: PathBuf,
+    rules: Rules,
 }
 
 impl Store {
     /// `directory` holds the folders of tables. If it is such a folder itself, its parent is taken.
     pub fn new(directory: &Path, rules: Rules) -> Store {
-        Store { adviser: Adviser { root: root::resolve(directory), rules } }
+        Store { root: root::resolve(directory), rules }
     }
 
     /// Whether a solve writes a table's positions, or only its header. Placing tables are two
@@ -44,11 +44,11 @@ impl Store {
 
     /// The directory that holds every folder of tables.
     pub fn root(&self) -> &Path {
-        &self.adviser.root
+        &self.root
     }
 
     pub fn rules(&self) -> Rules {
-        self.adviser.rules
+        self.rules
     }
 
     /// The folder of the game's start. Other tables may lie in [others](Self::directories).
@@ -124,10 +124,10 @@ impl Store {
         let path = identity.path_under(self.root());
         // Asked first, since Windows cannot open a directory, and opening a pipe would wait for ever.
         if fs::metadata(&path).is_ok_and(|entry| !entry.is_file()) {
-            return Err(self.adviser.refusal(&path, &Fault::NotAFile));
+            return Err(self.refusal(&path, Fault::NotAFile));
         }
         match File::open(&path) {
-            Ok(file) => TableFile::open(&file, &path, identity, &self.adviser).map(Some),
+            Ok(file) => TableFile::open(&file, &path, identity, self).map(Some),
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(Error::at(&path)(cause)),
         }
@@ -138,9 +138,26 @@ impl Store {
         self.open(table, stream)?.ok_or_else(|| self.missing(table, stream))
     }
 
-    /// The error that tells how to make a file.
+    /// The error for a file that is not there.
     pub fn missing(&self, table: Table, stream: Stream) -> Error {
-        self.adviser.missing(table, stream)
+        let directory = self.root.clone();
+        Error::Missing(MissingTable { directory, rules: self.rules, table, depth: stream.depth() })
+    }
+
+    /// The error for a faulty file.
+    pub fn refusal(&self, path: &Path, fault: Fault) -> Error {
+        self.refusal_with(path, fault.remedy(), fault)
+    }
+
+    pub(super) fn refusal_with(&self, path: &Path, remedy: Remedy, fault: Fault) -> Error {
+        let directory = self.root.clone();
+        Error::Damaged(Box::new(Damage {
+            path: path.to_owned(),
+            fault,
+            remedy,
+            directory,
+            rules: self.rules,
+        }))
     }
 
     /// Writes a file, which appears whole or not at all.
@@ -158,7 +175,7 @@ impl Store {
         let identity = self.identity(table, stream);
         let mut file = tempfile::tempfile_in(&directory).map_err(Error::at(&directory))?;
         packed.write(identity, &mut file).map_err(Error::at(&directory))?;
-        Ok(Spilled { file, directory, identity, adviser: self.adviser.clone() })
+        Ok(Spilled { file, directory, identity, store: self.clone() })
     }
 
     /// Makes the game's folders, and removes the partial files of writers that have died.
@@ -174,10 +191,6 @@ impl Store {
         Lock::try_all(&self.directories())
     }
 
-    pub(super) fn adviser(&self) -> &Adviser {
-        &self.adviser
-    }
-
     fn directory_of(&self, table: Table) -> PathBuf {
         self.root().join(self.identity(table, Stream::Values).folder_name())
     }
@@ -188,11 +201,11 @@ pub struct Spilled {
     file: File,
     directory: PathBuf,
     identity: Identity,
-    adviser: Adviser,
+    store: Store,
 }
 
 impl Spilled {
     pub fn open(&self) -> Result<TableFile> {
-        TableFile::open(&self.file, &self.directory, self.identity, &self.adviser)
+        TableFile::open(&self.file, &self.directory, self.identity, &self.store)
     }
 }

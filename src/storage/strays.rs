@@ -5,13 +5,13 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use super::fault::{Fault, Remedy};
 use super::file::out_of_place;
 use super::header::{Frame, MOST_HEADER_BYTES};
 use super::identity::{Identity, Version};
 use super::store::Store;
 use super::stream::Stream;
 use crate::error::{Error, Result};
+use crate::error::{Fault, Remedy};
 use crate::game::Table;
 
 /// The folder for strays that have no place to go back to.
@@ -95,7 +95,7 @@ impl Store {
         Some(Stray {
             path: path.to_owned(),
             leaves_a_gap: own.filter(|_| home.is_none()).map(|own| (own.table(), own.stream())),
-            error: self.adviser().refusal_with(path, &fault, remedy),
+            error: self.refusal_with(path, remedy, fault),
             home,
         })
     }

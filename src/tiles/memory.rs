@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Strip;
 use super::mapping::{HUGE_PAGE, Mapping};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::error::Shortage;
 
 /// Hands out buffers, and never maps more than was once in use at the same time.
 #[derive(Clone, Default)]
@@ -37,9 +38,8 @@ impl Pool {
     pub fn take(&self, strips: usize) -> Result<Buffer> {
         let bytes = Pool::footprint(strips);
         let mut stock = self.stock();
-        let mapping = Mapping::reusing(&mut stock.free, bytes).map_err(|cause| {
-            Error::NoRoom(format!("the system refused {} MiB more memory: {cause}", bytes >> 20))
-        })?;
+        let mapping = Mapping::reusing(&mut stock.free, bytes)
+            .map_err(|cause| Shortage::MemoryRefused { bytes: bytes as u64, cause: cause.to_string() })?;
         stock.in_use += bytes;
         stock.most_in_use = stock.most_in_use.max(stock.in_use);
         Ok(Buffer { mapping: Some(mapping), strips, pool: self.clone() })

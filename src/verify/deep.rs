@@ -1,7 +1,8 @@
 //! Whether the tables are right: which positions to derive from their successors, and the outcome.
 
 use super::source::Source;
-use super::table_check::{Extent, Stop, TableCheck, Wrong};
+use super::table_check::{Extent, Halt, TableCheck, Wrong};
+use crate::error::RequestProblem;
 use crate::error::{Error, Result};
 use crate::game::Table;
 use crate::storage::{Store, Stream};
@@ -70,7 +71,7 @@ impl<'a> DeepCheck<'a> {
             }
             match Source::open(store, table) {
                 Ok(source) => candidates.push(Candidate { table, weight: weight(table, &source) }),
-                Err(error @ Error::Missing { .. }) => {
+                Err(error @ Error::Missing(_)) => {
                     first_missing.get_or_insert(error);
                     report.unchecked.push(table);
                 }
@@ -78,9 +79,7 @@ impl<'a> DeepCheck<'a> {
             }
         }
         if candidates.is_empty() {
-            return Err(first_missing.unwrap_or_else(|| {
-                Error::invalid("there is nothing to check: a derived table stores no positions")
-            }));
+            return Err(first_missing.unwrap_or_else(|| RequestProblem::NothingToCheck.into()));
         }
         let (positions, seed) = match sample {
             Sample::All => (u64::MAX, 0),
@@ -105,8 +104,8 @@ impl<'a> DeepCheck<'a> {
             let source = Source::open(self.store, table)?;
             match (TableCheck { rules, table, source: &source, advance }).run(extent) {
                 Ok(positions) => self.report.positions += positions,
-                Err(Stop::Wrong(wrong)) => return Ok(DeepReport { wrong: Some(wrong), ..self.report }),
-                Err(Stop::Failed(error)) => return Err(error),
+                Err(Halt::Wrong(wrong)) => return Ok(DeepReport { wrong: Some(wrong), ..self.report }),
+                Err(Halt::Failed(error)) => return Err(error),
             }
             match extent {
                 Extent::Full => self.report.in_full += 1,

@@ -36,7 +36,7 @@ impl Source {
 
     /// The table that a move leads to, or `None` if its removal ends the game.
     pub fn after(&self, played: Move) -> Option<&Source> {
-        self.successors[usize::from(played.from.is_none())][usize::from(played.removes.is_some())].as_deref()
+        self.successors[usize::from(played.from().is_none())][usize::from(played.removes())].as_deref()
     }
 
     /// The table that a cyclic table's quiet slides and flights lead to.
@@ -114,7 +114,7 @@ impl Opener<'_> {
         for edge in table.edges(self.store.rules()) {
             let Some(next) = edge.leads_to else { continue };
             let plies_left = if edge.resets_clock() { 0 } else { plies.saturating_sub(1) };
-            source.successors[usize::from(edge.step == StepKind::Place)][usize::from(edge.removes)] =
+            source.successors[usize::from(edge.step == StepKind::Place)][usize::from(edge.removes())] =
                 Some(Box::new(self.source(next, plies_left)?));
         }
         Ok(source)

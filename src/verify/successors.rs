@@ -110,7 +110,7 @@ fn replies_on_cycle(position: &Position) -> impl Iterator<Item = Position> {
 
 /// The best that the mover gets from a mill or a placement, or a loss if there is neither.
 fn best_reset(source: &Source, position: &Position) -> Result<Value> {
-    let placements = position.quiet_moves().take_while(|played| played.from.is_none());
+    let placements = position.quiet_moves().take_while(|played| played.from().is_none());
     let mut best = Value::Loss;
     for played in position.mill_moves().chain(placements) {
         let Some(next) = source.after(played) else { return Ok(Value::Win) };

@@ -5,7 +5,7 @@ use twox_hash::XxHash3_64;
 use super::positions::{self, Class};
 use super::source::Source;
 use super::successors::{self, Finding, Mismatch, in_words, longest};
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::game::board;
 use crate::game::{Position, Rules, Table, Value, Verdict};
 use crate::parallel;
@@ -42,29 +42,24 @@ impl Wrong {
     /// Names the file, the position and the remedy.
     pub fn error(&self, store: &Store) -> Error {
         let Wrong { stored, derived, .. } = self;
-        let reason = match self.position {
-            Some(position) => format!("it has {stored} for \"{position}\", but the moves give {derived}"),
-            None => format!("its header counts {stored}, but it holds {derived}"),
+        let [stored, derived] = [stored, derived].map(String::clone);
+        let fault = match self.position {
+            Some(position) => Fault::WrongEntry { position: position.to_string(), stored, derived },
+            None => Fault::WrongCounts { stored, derived },
         };
-        let path = store.path(self.table, self.stream);
-        let remedy = format!(
-            "this table or one that it leads to was solved wrongly, so remove {} and solve again, and \
-             report a bug if that does not help",
-            path.parent().unwrap_or(store.root()).display()
-        );
-        Error::Damaged { path, reason, remedy }
+        store.refusal(&store.path(self.table, self.stream), fault)
     }
 }
 
 /// Why a check ends early.
-pub enum Stop {
+pub enum Halt {
     Wrong(Wrong),
     Failed(Error),
 }
 
-impl From<Error> for Stop {
-    fn from(error: Error) -> Stop {
-        Stop::Failed(error)
+impl From<Error> for Halt {
+    fn from(error: Error) -> Halt {
+        Halt::Failed(error)
     }
 }
 
@@ -133,7 +128,7 @@ pub struct TableCheck<'a> {
 
 impl TableCheck<'_> {
     /// Gives the number of positions that passed.
-    pub fn run(&self, extent: Extent) -> Result<u64, Stop> {
+    pub fn run(&self, extent: Extent) -> Result<u64, Halt> {
         let passed = match extent {
             Extent::Full => self.in_full()?,
             Extent::Sample { positions, seed } => self.sample(positions, seed)?,
@@ -142,7 +137,7 @@ impl TableCheck<'_> {
         Ok(passed)
     }
 
-    fn in_full(&self) -> Result<u64, Stop> {
+    fn in_full(&self) -> Result<u64, Halt> {
         let movers = board::least_subsets(self.table.mover);
         let tally = in_order(&movers, |&mover| self.each(positions::classes(self.table, mover)))?;
         let in_words = |wins, draws, losses| format!("{wins} wins, {draws} draws and {losses} losses");
@@ -155,7 +150,7 @@ impl TableCheck<'_> {
         Err(self.wrong(None, Mismatch { stream: Stream::Values, stored, derived }))
     }
 
-    fn sample(&self, count: u64, seed: u64) -> Result<u64, Stop> {
+    fn sample(&self, count: u64, seed: u64) -> Result<u64, Halt> {
         // A table's sample does not depend on which others are checked with it, but for its size.
         let own_seed = XxHash3_64::oneshot_with_seed(seed, self.table.to_string().as_bytes());
         let mut random = fastrand::Rng::with_seed(own_seed);
@@ -170,7 +165,7 @@ impl TableCheck<'_> {
     }
 
     /// The headers' examples of the longest wins and losses must be as long as they say.
-    fn longest_examples(&self) -> Result<(), Stop> {
+    fn longest_examples(&self) -> Result<(), Halt> {
         for header in self.headers() {
             for value in [Value::Win, Value::Loss] {
                 let Some(example) = longest(header.stats, value) else { continue };
@@ -185,7 +180,7 @@ impl TableCheck<'_> {
         Ok(())
     }
 
-    fn each(&self, classes: impl Iterator<Item = Class>) -> Result<Tally, Stop> {
+    fn each(&self, classes: impl Iterator<Item = Class>) -> Result<Tally, Halt> {
         let mut tally = Tally::default();
         for class in classes {
             let verdict = self.one(Position::in_table(self.rules, self.table, class.pieces))?;
@@ -195,7 +190,7 @@ impl TableCheck<'_> {
         Ok(tally)
     }
 
-    fn one(&self, position: Position) -> Result<Verdict, Stop> {
+    fn one(&self, position: Position) -> Result<Verdict, Halt> {
         let verdict = match successors::check(self.source, &position)? {
             Finding::Sound(verdict) => verdict,
             Finding::Unsound(mismatch) => return Err(self.wrong(Some(position), mismatch)),
@@ -212,13 +207,13 @@ impl TableCheck<'_> {
         of_mates.into_iter().chain([Header { stream: Stream::Values, stats: self.source.stats() }])
     }
 
-    fn wrong(&self, position: Option<Position>, Mismatch { stream, stored, derived }: Mismatch) -> Stop {
-        Stop::Wrong(Wrong { table: self.table, stream, position, stored, derived })
+    fn wrong(&self, position: Option<Position>, Mismatch { stream, stored, derived }: Mismatch) -> Halt {
+        Halt::Wrong(Wrong { table: self.table, stream, position, stored, derived })
     }
 }
 
 /// Checks all parts in parallel, and stops with the fault of the first part that has one.
-fn in_order<T: Sync>(parts: &[T], check: impl Fn(&T) -> Result<Tally, Stop> + Sync) -> Result<Tally, Stop> {
+fn in_order<T: Sync>(parts: &[T], check: impl Fn(&T) -> Result<Tally, Halt> + Sync) -> Result<Tally, Halt> {
     let mut total = Tally::default();
     for tally in parallel::try_map(parts, check)? {
         total.add(tally);

@@ -99,6 +99,6 @@ fn read_whole(original: &Original) {
 /// A reader may answer, or report damage. It may not fail in any other way.
 fn allow_damage<T>(outcome: trilha::Result<T>) {
     if let Err(error) = outcome {
-        assert!(matches!(error, Error::Damaged { .. }), "{error}");
+        assert!(matches!(error, Error::Damaged(_)), "{error}");
     }
 }

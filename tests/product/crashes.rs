@@ -194,7 +194,7 @@ fn during_a_solve_a_table_is_either_missing_or_right() {
         ended = solve.try_wait().unwrap().is_some();
         for position in random_game(rules, &mut random) {
             match growing.probe(&position) {
-                Err(Error::Missing { .. }) => assert!(!ended),
+                Err(Error::Missing(_)) => assert!(!ended),
                 verdict => assert_eq!(verdict.unwrap(), finished.probe(&position).unwrap(), "{position}"),
             }
         }

@@ -42,11 +42,14 @@ fn narrow_win(tablebase: &Tablebase, random: &mut Rng) -> Position {
     let rules = tablebase.rules();
     loop {
         let mut board = [None; 24];
-        let [white, black] = [(); 2].map(|()| usize::from(random.u8(3..=rules.men())));
+        let [white, black] = [(); 2].map(|()| usize::from(random.u8(3..=rules.men_of(Colour::White))));
         board[..white].fill(Some(Colour::White));
         board[white..white + black].fill(Some(Colour::Black));
         random.shuffle(&mut board);
-        let position = Position::new(rules, board, Colour::White, [0, 0]).unwrap();
+        let mask =
+            |colour| (0..24).filter(|&index| board[index] == Some(colour)).map(|index| 1 << index).sum();
+        let masks = [Colour::White, Colour::Black].map(mask);
+        let position = Position::from_masks(rules, masks, Colour::White, [0, 0]).unwrap();
         if let Some(dtz @ 3..) = tablebase.probe(&position).unwrap().dtz {
             return position.with_clock(rules.limit().unwrap() - dtz).unwrap();
         }
@@ -60,7 +63,7 @@ fn random_start(tablebase: &Tablebase, round: usize, random: &mut Rng) -> Game {
     }
     let rules = tablebase.rules();
     let mut game = Game::new(Position::start(rules));
-    for _ in 0..if round.is_multiple_of(5) { 0 } else { random.u8(1..2 * rules.men()) } {
+    for _ in 0..if round.is_multiple_of(5) { 0 } else { random.u8(1..2 * rules.men_of(Colour::White)) } {
         if let Some(played) = random.choice(game.position().legal_moves()) {
             game.play(played).unwrap();
         }
@@ -71,7 +74,8 @@ fn random_start(tablebase: &Tablebase, round: usize, random: &mut Rng) -> Game {
 /// Plays `games` games, none from a lost start, and returns how many were won from the start.
 fn referee(tables: &Path, rules: Rules, games: usize) -> usize {
     let tablebase = Tablebase::open(tables, rules).unwrap();
-    let mut command = trilha(tables, &["engine", "--seed", "1", "--men", &rules.men().to_string()]);
+    let mut command =
+        trilha(tables, &["engine", "--seed", "1", "--men", &rules.men_of(Colour::White).to_string()]);
     command.stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut process = command.spawn().unwrap();
     let mut engine = Client {

@@ -200,7 +200,7 @@ fn reference_lists_match_the_small_games_and_up_to_nine_pieces() {
     let folder = reference_folder();
     assert_eq!(rule_sets(&folder).len(), 13);
     for flags in rule_sets(&folder) {
-        let is_small = rules_of(&flags).men() <= 5;
+        let is_small = rules_of(&flags).men_of(trilha::Colour::White) <= 5;
         let directory = freshly_solved(&format!("{flags} {}", if is_small { "" } else { "--pieces 9" }));
         let covered = compare_lists(&folder, directory.path(), &flags);
         let has_its_tables = if is_small { covered.tables >= 31 } else { covered.tables == 10 };

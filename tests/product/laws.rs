@@ -72,7 +72,7 @@ fn assert_follows_from_successors(tablebase: &Tablebase, position: Position, dtm
         if verdict.value == Value::Win { plies.min() } else { plies.max() }
     };
     let dtz = best(|(played, reply)| {
-        let resets_clock = played.from.is_none() || played.removes.is_some();
+        let resets_clock = played.from().is_none() || played.removes();
         if resets_clock { Some(0) } else { reply.dtz }
     });
     let has_dtz =
@@ -144,7 +144,7 @@ fn whole_game_last_placements_obey_the_full_board_rule() {
             let position = random_position(rules, table, &mut random);
             assert_follows_from_successors(&tablebase, position, dtm);
             if let [only] = position.legal_moves()[..]
-                && only.removes.is_none()
+                && !only.removes()
             {
                 assert_eq!(
                     position.play(only).unwrap().ending(),

@@ -28,7 +28,6 @@ mod puzzles;
 mod query;
 mod ranking;
 mod records;
-mod released;
 mod repair;
 mod reproducible;
 mod serve;

@@ -35,7 +35,7 @@ fn check(tablebase: &Tablebase, puzzle: &Json) {
         let working: HashSet<Move> = working.map(|ranked| ranked.played).collect();
         assert_eq!(working, moves_in(&puzzle["accepted"][turn]).into_iter().collect(), "{puzzle}");
         assert!(
-            working.iter().all(|played| (played.from, played.to) == (plies[0].from, plies[0].to)),
+            working.iter().all(|played| (played.from(), played.to()) == (plies[0].from(), plies[0].to())),
             "{puzzle}"
         );
         plies.iter().for_each(|&played| game.play(played).unwrap());

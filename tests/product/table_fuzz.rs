@@ -89,7 +89,7 @@ fn fuzz(seed: u64, rounds: u64, mut round: impl FnMut(&Target, &mut Rng)) {
 
 /// What was read, unless it was refused as damaged. No other failure may happen.
 fn unless_damaged<T>(outcome: trilha::Result<T>) -> Option<T> {
-    outcome.map_err(|error| assert!(matches!(error, Error::Damaged { .. }), "{error}")).ok()
+    outcome.map_err(|error| assert!(matches!(error, Error::Damaged(_)), "{error}")).ok()
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn value_of(tablebase: &Tablebase, game: &Game) -> Value {
 }
 
 fn closes_mill(position: Position) -> bool {
-    position.legal_moves().iter().any(|played| played.removes.is_some())
+    position.legal_moves().iter().any(|played| played.removes())
 }
 
 #[test]
@@ -88,13 +88,13 @@ fn check_refutation(tablebase: &Tablebase, mut game: Game, mistake: &trilha::Rev
         assert_eq!(value_of(tablebase, &game), value, "{game:?}");
     }
     let is_shown = match mistake.kind() {
-        Some("mill-not-blocked" | "mill-allowed") => line[0].removes.is_some(),
-        Some("mill-missed") => mistake.best.unwrap().removes.is_some() && mistake.played.removes.is_none(),
+        Some("mill-not-blocked" | "mill-allowed") => line[0].removes(),
+        Some("mill-missed") => mistake.best.unwrap().removes() && !mistake.played.removes(),
         Some("wrong-piece-taken") => {
-            mistake.better.iter().any(|better| better.played.to == mistake.played.to)
+            mistake.better.iter().any(|better| better.played.to() == mistake.played.to())
         }
-        Some("piece-lost") => line.last().unwrap().removes.is_some(),
-        Some("blocked-in") => game.ending() == Some(trilha::Ending::Blocked),
+        Some("piece-lost") => line.last().unwrap().removes(),
+        Some("blocked-in") => game.ending() == Some(trilha::Ending::Blocked(Value::Loss)),
         Some("double-threat-allowed") => {
             let position = game.position();
             let replies = position.legal_moves().into_iter().map(|reply| position.play(reply).unwrap());
@@ -248,9 +248,9 @@ fn dithering(plies: usize) -> Game {
         let count = |played: &Move| counts.get(&next(played)).copied().unwrap_or(0);
         let own_last = game.moves().iter().nth_back(1);
         let takes_back = |played: &Move| {
-            own_last.is_some_and(|last| (last.from, Some(last.to)) == (Some(played.to), played.from))
+            own_last.is_some_and(|last| (last.from(), Some(last.to())) == (Some(played.to()), played.from()))
         };
-        let allowed = moves.into_iter().filter(|played| played.removes.is_none() && count(played) < 2);
+        let allowed = moves.into_iter().filter(|played| !played.removes() && count(played) < 2);
         let played = allowed.max_by_key(|played| (count(played), takes_back(played))).unwrap();
         *counts.entry(next(&played)).or_insert(0) += 1;
         game.play(played).unwrap();

@@ -102,8 +102,8 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         let status = match error {
             Error::Invalid(_) => TrilhaStatus::TrilhaInvalidArgument,
-            Error::Missing { .. } => TrilhaStatus::TrilhaMissingTable,
-            Error::Damaged { .. } => TrilhaStatus::TrilhaDamagedTable,
+            Error::Missing(_) => TrilhaStatus::TrilhaMissingTable,
+            Error::Damaged(_) => TrilhaStatus::TrilhaDamagedTable,
             Error::Io { .. } => TrilhaStatus::TrilhaIoError,
             _ => TrilhaStatus::TrilhaInternalError,
         };

@@ -129,9 +129,9 @@ impl TrilhaMove {
     pub(crate) fn new(played: Move, value: Value) -> TrilhaMove {
         let number = |point: Point| point.index() as i8;
         TrilhaMove {
-            from: played.from.map_or(TRILHA_NONE, number),
-            to: number(played.to),
-            removes: played.removes.map_or(TRILHA_NONE, number),
+            from: played.from().map_or(TRILHA_NONE, number),
+            to: number(played.to()),
+            removes: played.first_removal().map_or(TRILHA_NONE, number),
             value: value.into(),
         }
     }

@@ -109,9 +109,9 @@ pub fn action_values<'py>(
 
 /// The action of a move's step, without its removal.
 fn action_of(played: Move) -> usize {
-    match played.from {
-        None => played.to.index(),
-        Some(from) => 24 + 24 * from.index() + played.to.index(),
+    match played.from() {
+        None => played.to().index(),
+        Some(from) => 24 + 24 * from.index() + played.to().index(),
     }
 }
 

@@ -9,7 +9,8 @@ import_exception!(trilha._errors, MissingTableError);
 import_exception!(trilha._errors, DamagedTableError);
 import_exception!(trilha._errors, NoRoomError);
 
-pub fn exception(error: Error) -> PyErr {
+pub fn exception(error: impl Into<Error>) -> PyErr {
+    let error = error.into();
     worded(error.to_string(), error)
 }
 
@@ -21,8 +22,8 @@ pub fn exception_in_row(row: usize, error: Error) -> PyErr {
 fn worded(message: String, error: Error) -> PyErr {
     match error {
         Error::Invalid(_) => PyValueError::new_err(message),
-        Error::Missing { table, command, .. } => MissingTableError::new_err((message, table, command)),
-        Error::Damaged { path, .. } => DamagedTableError::new_err((message, path)),
+        Error::Missing(missing) => MissingTableError::new_err((message, missing.name(), missing.command())),
+        Error::Damaged(damage) => DamagedTableError::new_err((message, damage.path)),
         Error::NoRoom(_) => NoRoomError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(message),
         // With its number, Python chooses the subclass, such as `PermissionError`.

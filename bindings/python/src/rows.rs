@@ -5,7 +5,7 @@
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use trilha::{Colour, Error, PendingRemoval, Position, Result, Rules};
+use trilha::{Colour, GameProblem, PendingRemoval, Position, Rules};
 
 /// The arrays of a batch. Python has checked their shapes.
 #[derive(FromPyObject)]
@@ -39,7 +39,7 @@ impl Rows {
     }
 
     #[inline]
-    pub fn read(&self, index: usize, rules: Rules) -> Result<Row> {
+    pub fn read(&self, index: usize, rules: Rules) -> Result<Row, GameProblem> {
         let masks = masks_of(&self.boards.as_chunks().0[index])?;
         let pieces = Pieces { masks, hands: self.hands.as_chunks().0[index] };
         if self.removing[index] != 0 {
@@ -61,19 +61,19 @@ impl Pieces {
     fn coloured<T>(
         self,
         rules: Rules,
-        make: impl Fn(Rules, [u32; 2], Colour, [u8; 2]) -> Result<T>,
-    ) -> Result<T> {
+        make: impl Fn(Rules, [u32; 2], Colour, [u8; 2]) -> Result<T, GameProblem>,
+    ) -> Result<T, GameProblem> {
         make(rules, self.masks, Colour::White, self.hands).or_else(|as_white| {
             let Pieces { masks: [mover, opponent], hands: [mover_hand, opponent_hand] } = self;
             let as_black = make(rules, [opponent, mover], Colour::Black, [opponent_hand, mover_hand]);
-            as_black.map_err(|_| Error::Invalid(format!("with the mover as White, {as_white}")))
+            as_black.map_err(|_| as_white)
         })
     }
 }
 
 /// The mover's points and the opponent's.
 #[inline]
-fn masks_of(board: &[u8; 24]) -> Result<[u32; 2]> {
+fn masks_of(board: &[u8; 24]) -> Result<[u32; 2], GameProblem> {
     // Without branches, which would go wrong at every other point.
     let mask_of = |cell: i8| -> u32 {
         board.iter().enumerate().map(|(point, &found)| u32::from(found as i8 == cell) << point).sum()
@@ -83,9 +83,6 @@ fn masks_of(board: &[u8; 24]) -> Result<[u32; 2]> {
     let first_unknown = (mover | opponent | mask_of(0)).trailing_ones() as usize;
     match board.get(first_unknown) {
         None => Ok([mover, opponent]),
-        Some(&cell) => Err(Error::Invalid(format!(
-            "boards has {} at point {first_unknown}, but a point is 1, -1 or 0",
-            cell as i8
-        ))),
+        Some(&cell) => Err(GameProblem::BadCell { point: first_unknown, cell: cell as i8 }),
     }
 }

@@ -35,7 +35,7 @@ fn each_level_without_tables_beats_the_one_below() {
     }
     assert_eq!(score(2), score(2));
     let next_level = bot(Bot::BEST_WITHOUT_TABLES + 1)(1)(&Game::new(Position::start(Rules::TRILHA)));
-    assert!(matches!(next_level, Err(Error::Missing { .. })));
+    assert!(matches!(next_level, Err(crate::Error::Missing(_))));
 }
 
 #[test]

@@ -58,8 +58,10 @@ fn dithering_games(tablebase: &Tablebase, table: Table, count: usize) -> Vec<Gam
             let position = game.position();
             let promise = |played: &Move| {
                 let next = position.play_unchecked(*played);
-                let takes_back =
-                    game.moves().iter().any(|own| own.from == Some(played.to) && Some(own.to) == played.from);
+                let takes_back = game
+                    .moves()
+                    .iter()
+                    .any(|own| own.from() == Some(played.to()) && Some(own.to()) == played.from());
                 let repeats = game.occurrences(next).count() == 1;
                 dtz(&next)
                     .map_or(0, |_| 1 + 3 * u32::from(takes_back) + 2 * u32::from(repeats) + random.u32(..6))

@@ -7,7 +7,8 @@ use super::{Arrival, Opening, Scope, Slip};
 use crate::analysis::sharpness::{self, Effort};
 use crate::analysis::symmetry::class_of;
 use crate::analysis::traps::weigh_replies;
-use crate::error::{Error, Result};
+use crate::error::RequestProblem;
+use crate::error::Result;
 use crate::game::{Game, Position, Value};
 use crate::parallel;
 use crate::probe::Tablebase;
@@ -197,9 +198,7 @@ fn put_in_order(value: Value, children: &mut [Opening]) {
 fn check_size(earlier: usize, in_this_ply: usize, plies_left: usize) -> Result<()> {
     let growth = if in_this_ply < WIDE_PLY { 1 } else { GROWTH.saturating_pow(plies_left.min(32) as u32) };
     if in_this_ply.saturating_mul(growth) > MOST_POSITIONS.saturating_sub(earlier) {
-        return Err(Error::Invalid(format!(
-            "the tree would have more than {MOST_POSITIONS} positions; ask for fewer plies, or start later"
-        )));
+        return Err(RequestProblem::TreeTooLarge { most_positions: MOST_POSITIONS }.into());
     }
     Ok(())
 }

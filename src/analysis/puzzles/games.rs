@@ -4,6 +4,7 @@ use super::{Miner, Puzzle, PuzzleFilter};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::probe::Tablebases;
+use crate::stop::Stop;
 
 /// Up to `count` puzzles, with each game searched under its own rules. Games under rules that are not
 /// solved are an error only if the others hold no puzzle.
@@ -12,15 +13,15 @@ pub fn puzzles_in_games(
     games: Vec<Game>,
     filter: &PuzzleFilter,
     count: usize,
-    should_stop: &(dyn Fn() -> bool + Sync),
+    stop: &Stop,
 ) -> Result<Vec<Puzzle>> {
     let mut puzzles = Vec::new();
     let mut first_missing = None;
     for games in by_rules(games) {
         let tablebase = tablebases.get(games[0].position().rules())?;
-        let miner = Miner::new(&tablebase, filter.clone()).stopping_when(should_stop);
+        let miner = Miner::new(&tablebase, filter.clone()).stopped_by(stop);
         match miner.in_games(&games, count - puzzles.len()) {
-            Err(missing @ Error::Missing { .. }) => first_missing = first_missing.or(Some(missing)),
+            Err(missing @ Error::Missing(_)) => first_missing = first_missing.or(Some(missing)),
             found => puzzles.extend(found?),
         }
     }

@@ -7,7 +7,6 @@ use std::collections::HashSet;
 
 use super::{Goal, Puzzle, PuzzleFilter, Theme, difficulty, solution};
 use crate::analysis::alpha_beta::AlphaBeta;
-use crate::analysis::budget::Stop;
 use crate::analysis::history::History;
 use crate::analysis::judgement::unless_missing;
 use crate::analysis::symmetry::class_of;
@@ -15,6 +14,7 @@ use crate::error::Result;
 use crate::game::{FEWEST_MEN, Game, Position, Table, Value};
 use crate::parallel;
 use crate::probe::Tablebase;
+use crate::stop::Stop;
 
 /// The games that are searched at a time, at most.
 const GAMES_AT_ONCE: usize = 64;
@@ -37,17 +37,17 @@ const LONGEST_GAME: usize = 150;
 pub struct Miner<'a> {
     tablebase: &'a Tablebase,
     filter: PuzzleFilter,
-    stop: Stop<'a>,
+    stop: Stop,
 }
 
 impl<'a> Miner<'a> {
     pub fn new(tablebase: &'a Tablebase, filter: PuzzleFilter) -> Miner<'a> {
-        Miner { tablebase, filter, stop: Stop::NEVER }
+        Miner { tablebase, filter, stop: Stop::default() }
     }
 
-    /// Asks `should_stop` before each position, and fails with `Error::Interrupted` once it says so.
-    pub fn stopping_when(self, should_stop: &'a (dyn Fn() -> bool + Sync)) -> Miner<'a> {
-        Miner { stop: Stop(should_stop), ..self }
+    /// Looks at `stop` before each position.
+    pub fn stopped_by(self, stop: &Stop) -> Miner<'a> {
+        Miner { stop: stop.clone(), ..self }
     }
 
     /// `count` puzzles from games between fallible players, or fewer if no more turn up.

@@ -6,6 +6,7 @@ use super::solution::Solution;
 use crate::analysis::refutation::Gain;
 use crate::analysis::tactics::{Phase, faces_double_threat, stops_a_mill, threats};
 use crate::error::Error;
+use crate::error::RequestProblem;
 use crate::game::{Move, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +77,7 @@ impl Theme {
             Theme::Placing => phase == Phase::Placing,
             Theme::Sliding => phase == Phase::Sliding,
             Theme::Flying => phase == Phase::Flying,
-            Theme::Mill => any_move(|_, played| played.removes.is_some()),
+            Theme::Mill => any_move(|_, played| played.removes()),
             Theme::DoubleThreat => any_move(|position, played| {
                 let next = position.play_unchecked(played);
                 next.ending().is_none() && faces_double_threat(next)
@@ -87,7 +88,7 @@ impl Theme {
             Theme::Sacrifice => any_move(is_sacrifice),
             Theme::RightPiece => solution.turns.iter().any(|turn| {
                 let removals = turn.position.removable().count_ones() as usize;
-                turn.accepted[0].removes.is_some() && turn.accepted.len() < removals
+                turn.accepted[0].removes() && turn.accepted.len() < removals
             }),
             Theme::Finish => matches!(solution.shows, Some(Gain::Block | Gain::GameWon)),
         }
@@ -97,13 +98,13 @@ impl Theme {
 fn is_quiet(position: Position, played: Move) -> bool {
     let solver = position.turn();
     let new_threats = threats(position.play_unchecked(played), solver) & !threats(position, solver);
-    played.removes.is_none() && new_threats == 0 && !stops_a_mill(position, played)
+    !played.removes() && new_threats == 0 && !stops_a_mill(position, played)
 }
 
 /// Whether a move that takes nothing leaves the opponent a mill, where another would not.
 fn is_sacrifice(position: Position, played: Move) -> bool {
     let allows_mill = |played| threats(position.play_unchecked(played), !position.turn()) != 0;
-    played.removes.is_none() && allows_mill(played) && !position.moves().all(allows_mill)
+    !played.removes() && allows_mill(played) && !position.moves().all(allows_mill)
 }
 
 impl FromStr for Theme {
@@ -111,8 +112,8 @@ impl FromStr for Theme {
 
     fn from_str(text: &str) -> Result<Theme, Error> {
         let unknown = || {
-            let names = Theme::ALL.map(Theme::name).join(", ");
-            Error::Invalid(format!("there is no theme called {text:?}; the themes are {names}"))
+            RequestProblem::UnknownTheme { name: text.to_owned(), known: Theme::ALL.map(Theme::name).into() }
+                .into()
         };
         Theme::ALL.into_iter().find(|theme| theme.name().eq_ignore_ascii_case(text)).ok_or_else(unknown)
     }

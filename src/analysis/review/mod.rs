@@ -7,7 +7,6 @@ mod warning;
 pub use site::{SiteDifferences, under_own_rules};
 pub use warning::Warning;
 
-use super::budget::Stop;
 use super::history::History;
 use super::limit::Unlimited;
 use super::mistake::{Fault, MistakeKind};
@@ -17,6 +16,7 @@ use crate::error::Result;
 use crate::game::{Colour, Ending, Game, Move, Position, Rules, Value};
 use crate::notation::Record;
 use crate::probe::{Tablebase, Tablebases};
+use crate::stop::Stop;
 use walk::Walk;
 
 /// A game with each of its moves judged. [`Tablebase::review`] makes it.
@@ -106,14 +106,15 @@ impl Tablebase {
     /// let mistake = review.deciding_mistake().unwrap();
     /// assert_eq!(mistake.after, Some(Value::Loss));
     /// assert_eq!(mistake.kind(), Some("mill-not-blocked"));
-    /// assert_eq!(mistake.refutation()[0].to.to_string(), "g7");
+    /// assert_eq!(mistake.refutation()[0].to().to_string(), "g7");
     /// assert_eq!(review.accuracy(Colour::Black), Some(0.0));
     /// assert!(review.summary().contains("The deciding mistake is Black's 1... d1-d2"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn review(&self, game: impl Into<Record>) -> Result<Review> {
         let tablebases = Tablebases::open(self.directory(), self.rules())?;
-        Reviewer { tablebases: &tablebases, already_open: Some(self), stop: Stop::NEVER }.review(game.into())
+        Reviewer { tablebases: &tablebases, already_open: Some(self), stop: Stop::default() }
+            .review(game.into())
     }
 }
 
@@ -130,17 +131,17 @@ pub struct Reviewer<'a> {
     tablebases: &'a Tablebases,
     /// A caller's own tablebase, which has its files mapped.
     already_open: Option<&'a Tablebase>,
-    stop: Stop<'a>,
+    stop: Stop,
 }
 
 impl<'a> Reviewer<'a> {
     pub fn new(tablebases: &'a Tablebases) -> Reviewer<'a> {
-        Reviewer { tablebases, already_open: None, stop: Stop::NEVER }
+        Reviewer { tablebases, already_open: None, stop: Stop::default() }
     }
 
-    /// Asks `should_stop` before each ply, and fails with `Error::Interrupted` once it says so.
-    pub fn stopping_when(self, should_stop: &'a (dyn Fn() -> bool + Sync)) -> Reviewer<'a> {
-        Reviewer { stop: Stop(should_stop), ..self }
+    /// Looks at `stop` before each ply.
+    pub fn stopped_by(self, stop: &Stop) -> Reviewer<'a> {
+        Reviewer { stop: stop.clone(), ..self }
     }
 
     /// Judges every ply. After a draw by rule it goes on as if the count had started again.
@@ -244,7 +245,6 @@ fn for_white(value: Value, mover: Colour) -> Value {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
     use super::*;
     use crate::error::Error;
@@ -255,10 +255,11 @@ mod tests {
         let tablebases = Tablebases::open(&nothing, Rules::TRILHA).unwrap();
         let mut game = Game::new(Position::start(Rules::TRILHA));
         "d6 f4 d2 b4 a7 g1".split(' ').for_each(|played| game.play(played.parse().unwrap()).unwrap());
-        let asked = AtomicUsize::new(0);
-        let at_the_third = || asked.fetch_add(1, Relaxed) == 2;
-        let outcome = Reviewer::new(&tablebases).stopping_when(&at_the_third).review(game.into());
+        let stop = Stop::default();
+        let reviewer = Reviewer::new(&tablebases).stopped_by(&stop);
+        assert!(reviewer.review(game.clone().into()).is_ok());
+        stop.request();
+        let outcome = reviewer.review(game.into());
         assert!(matches!(outcome, Err(Error::Interrupted)));
-        assert_eq!(asked.into_inner(), 3);
     }
 }

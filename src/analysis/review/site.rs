@@ -73,9 +73,9 @@ fn coverage(tablebase: &Tablebase, game: &Game) -> Result<Coverage> {
     let positions = game.positions().iter().map(|position| position.without_clock());
     for position in positions.filter(|position| position.ending().is_none()) {
         match tablebase.value(&position) {
-            Err(Error::Missing { command, .. }) => {
+            Err(Error::Missing(missing)) => {
                 coverage.unknown += 1;
-                coverage.command.get_or_insert(command);
+                coverage.command.get_or_insert_with(|| missing.command());
             }
             known => return known.map(|_| Coverage { is_useful: true, ..coverage }),
         }

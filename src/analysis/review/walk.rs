@@ -123,8 +123,8 @@ impl<'a> Walk<'a> {
         }
         let judgement =
             match Judge::new(self.tablebase, &self.history, &self.value_budget).ignoring_dtm().current() {
-                Err(Error::Missing { command, .. }) => {
-                    self.missing.get_or_insert(command);
+                Err(Error::Missing(missing)) => {
+                    self.missing.get_or_insert_with(|| missing.command());
                     return Ok(Standing::default());
                 }
                 judgement => judgement?,

@@ -2,7 +2,7 @@
 
 use crate::analysis::{Remark, assess_turn, equally_good};
 use crate::game::{Action, Turn};
-use crate::{Colour, Move, Point, Tablebase, Value, Verdict};
+use crate::{Colour, Point, Tablebase, Value, Verdict};
 
 /// A won game on Sanmill's `cp` scale.
 const WON: i32 = 80;
@@ -19,8 +19,8 @@ pub struct Candidate {
 impl Candidate {
     fn new(played: Action, verdict: Verdict) -> Candidate {
         match played {
-            Action::Move(Move { from, to, removes }) => {
-                Candidate { action: Action::step(from, to), removal: removes, verdict }
+            Action::Move(whole) => {
+                Candidate { action: whole.without_removals().into(), removal: whole.first_removal(), verdict }
             }
             Action::Removal(_) => Candidate { action: played, removal: None, verdict },
         }

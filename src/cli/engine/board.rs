@@ -1,7 +1,7 @@
 //! The `position` command, and the game as the client counts its draws.
 
 use super::protocol::{BadToken, Code, Refusal, split_at_word};
-use crate::game::{Colour, Draws, Ending, FEWEST_MEN, Game, Position, Problem, Rules, Turn};
+use crate::game::{Colour, Draws, Ending, FEWEST_MEN, Game, GameProblem, Position, Rules, Turn};
 use crate::notation::{self, Notation, limits, play_moves, read_position};
 
 /// As much of a bad token as a refusal repeats.
@@ -39,7 +39,7 @@ impl PositionCommand {
         let fault = self.tokens.iter().enumerate().find_map(|(index, token)| {
             let text: String = token.chars().take(SHOWN_OF_TOKEN).collect();
             let cause = match play_moves(&mut turn, token, Notation::Auto, Draws::ArePlayedPast) {
-                Ok(0) => notation::Problem::from(Problem::NotAMove { text: text.clone() }),
+                Ok(0) => notation::TextProblem::from(GameProblem::NotAMove { text: text.clone() }),
                 Ok(_) => return None,
                 Err(cause) => cause,
             };

@@ -86,7 +86,7 @@ impl Refusal {
 impl From<Error> for Refusal {
     fn from(error: Error) -> Refusal {
         let code =
-            if matches!(error, Error::Missing { .. }) { Code::TableMissing } else { Code::TableUnreadable };
+            if matches!(error, Error::Missing(_)) { Code::TableMissing } else { Code::TableUnreadable };
         Refusal::new(code, error)
     }
 }

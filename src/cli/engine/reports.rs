@@ -27,9 +27,12 @@ pub fn fen(turn: &Turn) -> String {
 pub fn legal_actions(turn: &Turn) -> Vec<Action> {
     let mut actions: Vec<Action> = match turn {
         _ if turn.ending().is_some() => Vec::new(),
-        Turn::Step(game) => {
-            game.position().legal_moves().iter().map(|played| Action::step(played.from, played.to)).collect()
-        }
+        Turn::Step(game) => game
+            .position()
+            .legal_moves()
+            .iter()
+            .map(|played| Action::step(played.from(), played.to()))
+            .collect(),
         Turn::Removal { pending, .. } => pending.removable().into_iter().map(Action::Removal).collect(),
     };
     actions.dedup();
@@ -70,8 +73,8 @@ pub fn logical_turn(actions: &[Action], after: &Turn, counted_after: &Turn) -> J
         "full_turn_actions": actions,
         "logical_move_id": actions.iter().map(Action::to_string).collect::<String>(),
         "model_action": (!actions.is_empty()).then(|| json!({
-            "from": step.and_then(|step| step.from),
-            "to": step.map(|Move { to, .. }| to),
+            "from": step.and_then(|step| step.from()),
+            "to": step.map(Move::to),
             "capture": capture,
         })),
         "logical_ply_delta": u8::from(!actions.is_empty()),
@@ -122,8 +125,8 @@ fn outcome_reason(turn: &Turn) -> &'static str {
     match turn.ending() {
         None => "ongoing",
         Some(Ending::TwoPieces) => "loseFewerThanThree",
-        Some(Ending::Blocked) => "loseNoLegalMoves",
-        Some(Ending::BlockedDraw) => "drawStalemateCondition",
+        Some(Ending::Blocked(Value::Loss)) => "loseNoLegalMoves",
+        Some(Ending::Blocked(_)) => "drawStalemateCondition",
         Some(Ending::FullBoard(FullBoard::Loss)) => "loseFullBoard",
         Some(Ending::FullBoard(FullBoard::Draw)) => "drawFullBoard",
         Some(Ending::MoveLimit) if turn.rules().limit().is_some_and(|limit| turn.clock() >= limit) => {

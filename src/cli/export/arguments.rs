@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
+use crate::Value;
+use crate::cli::Misuse;
 use crate::export::{Columns, Format, MOST_PLAYED_ROWS, Origin, Phase, Plies, Request, Sample, Selection};
 use crate::game::Table;
-use crate::{Error, Value};
 
 /// Write tables as CSV, JSON Lines, SQLite, Parquet or Malom's files
 ///
@@ -125,10 +126,10 @@ fn parse_value(text: &str) -> Result<Value, &'static str> {
 }
 
 impl Arguments {
-    pub(super) fn request(&self) -> crate::Result<Request> {
+    pub(super) fn request(&self) -> anyhow::Result<Request> {
         let out = self.out.clone().filter(|path| path != Path::new("-"));
         let implied = out.as_deref().map_or(Some(Format::Csv), Format::of_path);
-        let unknown = || Error::invalid("the name after --out does not tell the format; give --format");
+        let unknown = || Misuse::because("the name after --out does not tell the format; give --format");
         let format = self.format.or(implied).ok_or_else(unknown)?;
         let chosen = &self.selection;
         let selection = Selection {

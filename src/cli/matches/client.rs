@@ -168,7 +168,7 @@ fn apply(turn: &mut Turn, reply: Reply) -> Result<Action, Offence> {
     let illegal =
         |cause: &dyn ToString| Offence::IllegalMove { played: text.clone(), cause: cause.to_string() };
     let action = match text.strip_prefix(['x', 'X']) {
-        Some(point) => point.parse().map(Action::Removal),
+        Some(point) => point.parse().map(Action::Removal).map_err(Into::into),
         None => read_move(&text).map(Action::Move),
     };
     let action = action.map_err(|cause| illegal(&cause))?;

@@ -15,6 +15,7 @@ use anyhow::Context;
 
 use super::Options;
 use super::progress::Bar;
+use crate::error::RequestProblem;
 use crate::probe::Tablebases;
 use crate::{Error, parallel};
 use client::Terms;
@@ -115,5 +116,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
 
 fn open_to_append(path: &Path) -> crate::Result<File> {
     let opened = File::options().append(true).create(true).open(path);
-    opened.map_err(|cause| Error::Invalid(format!("cannot write {path:?}: {cause}")))
+    opened.map_err(|cause| {
+        RequestProblem::Unwritable { path: path.display().to_string(), cause: cause.to_string() }.into()
+    })
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::client::{Client, Offence, Terms};
 use crate::analysis::Bot;
+use crate::error::RequestProblem;
 use crate::notation::printable;
-use crate::{Error, Game, Move, Result, Tablebase};
+use crate::{Game, Move, Result, Tablebase};
 
 /// A player as the command line gives it.
 #[derive(Clone)]
@@ -59,9 +60,12 @@ impl<'a> Player<'a> {
     pub fn enter(entrant: &'a Entrant, terms: &'a Terms) -> Result<Player<'a>> {
         match entrant {
             &Entrant::Bot { level } => Ok(Player::Bot { level, bot: Bot::new(level, 0)? }),
-            Entrant::Engine { command } => Client::start(command, terms)
-                .map(Player::Engine)
-                .map_err(|cause| Error::Invalid(format!("cannot start {:?}: {cause}", command[0]))),
+            Entrant::Engine { command } => {
+                Client::start(command, terms).map(Player::Engine).map_err(|cause| {
+                    RequestProblem::CannotStart { program: command[0].clone(), cause: cause.to_string() }
+                        .into()
+                })
+            }
         }
     }
 

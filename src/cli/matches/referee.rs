@@ -95,7 +95,7 @@ impl Iterator for Schedule<'_> {
 /// The moves that keep the value, or all of them if a table is missing.
 fn sound_moves(tablebase: &Tablebase, position: Position) -> Result<Vec<Move>> {
     let mut valued: Vec<(Move, Value)> = match tablebase.move_values(&position).collect() {
-        Err(Error::Missing { .. }) => return Ok(position.legal_moves()),
+        Err(Error::Missing(_)) => return Ok(position.legal_moves()),
         valued => valued?,
     };
     valued.sort();

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::referee::{End, Finished, seat};
 use crate::analysis::{Review, Reviewer};
 use crate::notation::{Record, comment, to_json, write_annotated};
+use crate::present::phrases::counted;
+use crate::present::report::{PlayerJson, Report};
 use crate::probe::Tablebases;
-use crate::reply::phrases::counted;
-use crate::reply::report::{PlayerJson, Report};
 use crate::{Colour, Result, parallel};
 
 pub struct Standings<'a> {

@@ -3,7 +3,7 @@
 use super::series::Series;
 use crate::game::{Colour, Game, Move, Point};
 use crate::notation::draw_board;
-use crate::reply::paint::Colours;
+use crate::present::paint::Colours;
 
 /// Where the panel starts.
 const PANEL_COLUMN: usize = 32;
@@ -59,8 +59,9 @@ fn paint(character: char, point: Point, latest: Option<Move>) -> String {
         'B' => "1;36",
         _ => "0",
     };
-    let changed =
-        latest.is_some_and(|played| [played.from, Some(played.to), played.removes].contains(&Some(point)));
+    let changed = latest.is_some_and(|played| {
+        [played.from(), Some(played.to()), played.first_removal()].contains(&Some(point))
+    });
     format!("\x1b[{colour}{}m{character}\x1b[0m", if changed { ";7" } else { "" })
 }
 

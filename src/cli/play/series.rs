@@ -1,7 +1,7 @@
 //! A series of games between the same two players, who swap colours after each.
 
 use crate::analysis::Bot;
-use crate::game::{Action, Colour, Draws, Game, Move, Position, Problem, Turn, Value};
+use crate::game::{Action, Colour, Draws, Game, GameProblem, Move, Position, Turn, Value};
 use crate::notation::{self, Notation, play_moves};
 use crate::probe::Tablebase;
 
@@ -59,12 +59,12 @@ impl Series {
         }
     }
 
-    pub fn apply(&mut self, action: Action) -> Result<(), Problem> {
+    pub fn apply(&mut self, action: Action) -> Result<(), GameProblem> {
         self.turn.apply(action, Draws::EndTheGame)
     }
 
     /// Plays the action that has this number in OpenSpiel.
-    pub fn apply_openspiel(&mut self, number: &str) -> Result<(), notation::Problem> {
+    pub fn apply_openspiel(&mut self, number: &str) -> Result<(), notation::TextProblem> {
         play_moves(&mut self.turn, number, Notation::OpenSpiel, Draws::EndTheGame).map(drop)
     }
 

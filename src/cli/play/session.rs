@@ -14,8 +14,8 @@ use crate::analysis::AlphaBeta;
 use crate::error::Error;
 use crate::game::{Action, Move, Value};
 use crate::notation::{Notation, printable};
-use crate::reply::phrases::spaced;
-use crate::reply::review::write_text;
+use crate::present::phrases::spaced;
+use crate::present::review::write_text;
 
 const HELP: &str = "\
 d6           place a piece
@@ -153,7 +153,7 @@ impl<'a> Session<'a> {
         let refusal = match action {
             Action::Move(played) => self.series.game().position().play(played).err(),
             Action::Removal(point) => {
-                let whole = self.series.closing_step().map(|step| Move { removes: Some(point), ..step });
+                let whole = self.series.closing_step().map(|step| step.removing(point));
                 whole.and_then(|whole| self.series.game().position().play(whole).err())
             }
         };
@@ -172,7 +172,7 @@ impl<'a> Session<'a> {
         self.check_goes_on()?;
         let mut moves = self.series.game().position().legal_moves();
         if let Some(step) = self.series.closing_step() {
-            moves.retain(|whole| Move { removes: None, ..*whole } == step);
+            moves.retain(|whole| whole.without_removals() == step);
         }
         Ok(moves)
     }
@@ -188,7 +188,7 @@ impl<'a> Session<'a> {
         let game = self.series.game();
         let ranking = match self.tables.ask(|tablebase| tablebase.rank(game)) {
             Ok(ranking) => ranking,
-            Err(missing) if matches!(missing.downcast_ref(), Some(Error::Missing { .. })) => {
+            Err(missing) if matches!(missing.downcast_ref(), Some(Error::Missing(_))) => {
                 let guess =
                     AlphaBeta::new(HINT_DEPTH, 0).choose_among(game, legal).expect("the game goes on");
                 return self.say(format_args!("A short search likes {guess}.\nNo exact hint: {missing:#}."));

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::series::Series;
 use crate::game::{Action, Move};
-use crate::notation::read_move;
+use crate::notation::{TextProblem, read_move};
 
 /// The action that a line means, be it legal or not.
 pub fn action(line: &str, series: &Series) -> Result<Action> {
@@ -13,8 +13,11 @@ pub fn action(line: &str, series: &Series) -> Result<Action> {
         return Ok(played.into());
     };
     match read_move(line.trim_start_matches(['x', 'X', '×'])) {
-        Ok(Move { from: None, to, removes: None }) => Ok(Action::Removal(to)),
-        Ok(whole @ Move { removes: Some(point), .. }) if step == (Move { removes: None, ..whole }) => {
+        Ok(typed) if typed == Move::step(None, typed.to()) => Ok(Action::Removal(typed.to())),
+        Ok(whole)
+            if let Some(point) = whole.first_removal()
+                && step == whole.without_removals() =>
+        {
             Ok(Action::Removal(point))
         }
         _ => bail!("Name the piece to remove, or type undo to play something other than {step}."),
@@ -22,7 +25,7 @@ pub fn action(line: &str, series: &Series) -> Result<Action> {
 }
 
 /// People also type a slide without its dash, as `a7 d7` or `a7d7`.
-fn read_step(line: &str) -> crate::Result<Move> {
+fn read_step(line: &str) -> Result<Move, TextProblem> {
     let dashed = line.split_at_checked(2).map(|(from, rest)| format!("{from}-{}", rest.trim_start()));
     read_move(line).or_else(|cause| dashed.and_then(|text| text.parse().ok()).ok_or(cause))
 }

@@ -11,7 +11,7 @@ use crate::Error;
 use crate::cli::input;
 use crate::notation::{Batch, BatchEntry, printable, to_json, write_json};
 use crate::parallel;
-use crate::reply::{Answer, QueryJson, words};
+use crate::present::{Answer, QueryJson, words};
 
 /// The most lines that are answered together. Three such rounds are in memory at most.
 const ROUND_LINES: usize = 4096;
@@ -25,12 +25,12 @@ pub fn run(query: &Query, path: &Path) -> anyhow::Result<()> {
         let answers = parallel::map(&round, |entry| answer(query, entry));
         for (entry, first_try) in round.iter().zip(answers) {
             let outcome = match first_try {
-                Err(Error::Missing { table, .. }) if tried_to_solve.insert(table.clone()) => {
+                Err(Error::Missing(missing)) if tried_to_solve.insert(missing.clone()) => {
                     out.flush()?;
                     query.solving(|| answer(query, entry))
                 }
                 // An earlier line of this round may have had the table solved.
-                Err(Error::Missing { .. }) => answer(query, entry).map_err(anyhow::Error::from),
+                Err(Error::Missing(_)) => answer(query, entry).map_err(anyhow::Error::from),
                 other => other.map_err(anyhow::Error::from),
             };
             match outcome {
@@ -59,7 +59,7 @@ fn read_ahead(input: impl Read + Send + 'static) -> io::Result<Receiver<crate::R
                 sender.send(Ok(std::mem::take(&mut round))).ok()?;
             }
             if let Some(failure) = failure {
-                return sender.send(Err(failure)).ok();
+                return sender.send(Err(failure.into())).ok();
             }
         }
         sender.send(Ok(round)).ok()
@@ -114,8 +114,8 @@ impl Failures {
     fn add(&mut self, failure: anyhow::Error) {
         let gravity = |failure: &anyhow::Error| match failure.downcast_ref() {
             Some(Error::Invalid(_)) => 0,
-            Some(Error::Missing { .. }) => 1,
-            Some(Error::Damaged { .. }) => 3,
+            Some(Error::Missing(_)) => 1,
+            Some(Error::Damaged(_)) => 3,
             _ => 2,
         };
         self.count += 1;

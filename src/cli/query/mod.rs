@@ -10,11 +10,12 @@ use std::path::{Path, PathBuf};
 use super::Options;
 use super::input::{self, NotationFlag};
 use super::solving::SolvingFlag;
-use crate::error::{Error, Result};
+use crate::cli::Misuse;
+use crate::error::Result;
 use crate::game::{Rules, Turn};
 use crate::notation::{Notation, excerpt, read_position, read_turn, write_json};
+use crate::present::{Answer, Oracle, QueryJson};
 use crate::probe::{Tablebase, Tablebases};
-use crate::reply::{Answer, Oracle, QueryJson};
 
 /// Tell who wins a position, and rank its moves
 #[derive(clap::Args)]
@@ -61,7 +62,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     if arguments.svg && options.json {
-        return Err(Error::Invalid("--svg and --json cannot both be printed; choose one".to_owned()).into());
+        return Err(Misuse::because("--svg and --json cannot both be printed; choose one"));
     }
     let rules = options.rules();
     let tablebases = Tablebases::open(options.directory()?, rules)?;
@@ -92,7 +93,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
 }
 
 /// What to type instead, if moves or a file were given in the place of a position.
-fn advice_on(position: &str, rules: Rules, notation: Notation) -> Option<Error> {
+fn advice_on(position: &str, rules: Rules, notation: Notation) -> Option<anyhow::Error> {
     if read_position(position, rules).is_ok() {
         return None;
     }
@@ -103,7 +104,7 @@ fn advice_on(position: &str, rules: Rules, notation: Notation) -> Option<Error> 
     } else {
         return None;
     };
-    Some(Error::Invalid(format!("{:?} {advice}", excerpt(position))))
+    Some(Misuse::because(format!("{:?} {advice}", excerpt(position))))
 }
 
 /// The command with its tables open.

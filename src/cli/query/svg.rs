@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use crate::analysis::Choice;
 use crate::game::{Action, Move, Turn, Value};
 use crate::notation::wrap;
-use crate::reply::picture::board::{self, PIECE_RADIUS, Spot};
-use crate::reply::picture::{DRAW, INK, LOSS, Picture, WIN};
-use crate::reply::{Answer, words};
+use crate::present::picture::board::{self, PIECE_RADIUS, Spot};
+use crate::present::picture::{DRAW, INK, LOSS, Picture, WIN};
+use crate::present::{Answer, words};
 
 const MARK_RADIUS: i32 = 12;
 const ARROW_HEAD: i32 = 16;
@@ -73,10 +73,14 @@ fn draw_marks(picture: &mut Picture, turn: &Turn, choices: &[Choice<Action>]) {
     let mut taken = HashSet::new();
     for choice in choices {
         let spot = match choice.played {
-            Action::Move(Move { from: Some(from), to, .. }) if !flies => {
-                Spot::of(from).towards(Spot::of(to), PIECE_RADIUS + MARK_RADIUS + 4)
+            Action::Move(step)
+                if let Some(from) = step.from()
+                    && !flies =>
+            {
+                Spot::of(from).towards(Spot::of(step.to()), PIECE_RADIUS + MARK_RADIUS + 4)
             }
-            Action::Move(Move { to: point, .. }) | Action::Removal(point) => Spot::of(point),
+            Action::Move(step) => Spot::of(step.to()),
+            Action::Removal(point) => Spot::of(point),
         };
         if taken.insert(spot) {
             draw_mark(
@@ -100,8 +104,8 @@ fn draw_mark(picture: &mut Picture, Spot { x, y }: Spot, value: Value, outline: 
 
 /// An arrow that stops `gap` short of the destination, and a cross on the piece that is removed.
 fn draw_best_move(picture: &mut Picture, played: Move, gap: i32) {
-    let to = Spot::of(played.to);
-    if let Some(from) = played.from.map(Spot::of) {
+    let to = Spot::of(played.to());
+    if let Some(from) = played.from().map(Spot::of) {
         let start = from.towards(to, PIECE_RADIUS);
         let tip = to.towards(from, gap);
         let base = to.towards(from, gap + ARROW_HEAD);
@@ -112,7 +116,7 @@ fn draw_best_move(picture: &mut Picture, played: Move, gap: i32) {
         picture.add(format_args!(r#"<path d="M{start}L{base}" stroke="{BEST}" stroke-width="6"/>"#));
         picture.add(format_args!(r#"<path d="M{tip}L{left}L{right}Z" fill="{BEST}"/>"#));
     }
-    if let Some(removed) = played.removes.map(Spot::of) {
+    if let Some(removed) = played.first_removal().map(Spot::of) {
         picture.add(format_args!(
             r##"<path d="M{removed}m-11-11l22 22m0-22l-22 22" stroke="#4d94ff" stroke-width="5"/>"##
         ));

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use crate::analysis::Choice;
 use crate::game::{Action, Turn, Value};
 use crate::notation::{draw_board, wrap};
-use crate::reply::paint::{Colours, Paint};
-use crate::reply::phrases::spaced;
-use crate::reply::{Answer, Line, words};
+use crate::present::paint::{Colours, Paint};
+use crate::present::phrases::spaced;
+use crate::present::{Answer, Line, words};
 
 const WIDTH: usize = 80;
 

@@ -4,8 +4,7 @@ use super::report::{Display, cost_in_words};
 use crate::cli::Options;
 use crate::cli::memory::free_memory;
 use crate::solve::Scope;
-use crate::storage::Needed;
-use crate::{Depth, Error, Forecast, Solver, Tablebase};
+use crate::{Depth, Error, Forecast, MissingTable, Solver, Tablebase};
 
 /// The longest solve that a question starts without being asked to.
 const MOST_SECONDS: f64 = 3.0;
@@ -18,12 +17,12 @@ pub fn solving_on_the_spot<T>(
 ) -> anyhow::Result<T> {
     loop {
         let missing = match answer() {
-            Err(missing @ Error::Missing { .. }) => missing,
+            Err(Error::Missing(missing)) => missing,
             other => return Ok(other?),
         };
-        let needed = Needed::by(&missing).filter(|needed| needed.rules == tablebase.rules());
-        let Some(solver) = needed.and_then(|needed| quick_solver(needed, options)) else {
-            return Err(missing.into());
+        let needed = Some(&missing).filter(|needed| needed.rules == tablebase.rules());
+        let Some(solver) = needed.and_then(quick_solver) else {
+            return Err(Error::Missing(missing).into());
         };
         let mut display = Display::new(&solver, options);
         match solver.run_with(move |progress| display.show(progress)) {
@@ -31,7 +30,7 @@ pub fn solving_on_the_spot<T>(
             // On a read-only mount, what the user needs to hear is that the table is missing.
             Err(failure @ Error::Io { .. }) => {
                 options.remark(format_args!("cannot solve it here: {failure}"));
-                return Err(missing.into());
+                return Err(Error::Missing(missing).into());
             }
             Err(failure) => return Err(failure.into()),
         }
@@ -39,23 +38,23 @@ pub fn solving_on_the_spot<T>(
 }
 
 /// What the command named by a missing-table error would take.
-pub fn cost_of(missing: &Error, options: &Options) -> Option<String> {
-    let needed = Needed::by(missing)?;
+pub fn cost_of(error: &Error) -> Option<String> {
+    let Error::Missing(needed) = error else { return None };
     let as_advised = match needed.table.in_hand() {
         0 => Scope::Pieces(needed.table.on_board()),
         _ => Scope::Game,
     };
-    solver_for(needed, as_advised, options)?.forecast().ok().map(cost_in_words)
+    solver_for(needed, as_advised).forecast().ok().map(cost_in_words)
 }
 
 /// The solve of just what is needed, if it would add something, and soon.
-fn quick_solver(needed: Needed, options: &Options) -> Option<Solver> {
+fn quick_solver(needed: &MissingTable) -> Option<Solver> {
     let is_quick = |forecast: Forecast| forecast.tables > 0 && forecast.seconds <= MOST_SECONDS;
-    let solver = solver_for(needed, Scope::Table(needed.table), options)?;
+    let solver = solver_for(needed, Scope::Table(needed.table));
     solver.forecast().is_ok_and(is_quick).then_some(solver)
 }
 
-fn solver_for(needed: Needed, scope: Scope, options: &Options) -> Option<Solver> {
-    let solver = Solver::new(options.directory().ok()?, needed.rules);
-    Some(solver.scope(scope).depth(needed.depth.max(Depth::Dtz)).free_memory(free_memory()))
+fn solver_for(needed: &MissingTable, scope: Scope) -> Solver {
+    let solver = Solver::new(&needed.directory, needed.rules);
+    solver.scope(scope).depth(needed.depth.max(Depth::Dtz)).free_memory(free_memory())
 }

@@ -10,8 +10,9 @@ use crate::cli::memory::human_memory;
 use crate::cli::progress::{Bar, human_time};
 use crate::game::{FEWEST_MEN, Table};
 use crate::kernels::Kernel;
-use crate::reply::phrases::counted;
-use crate::solve::{Scope, human_bytes};
+use crate::present::phrases::counted;
+use crate::present::phrases::human_bytes;
+use crate::solve::Scope;
 use crate::storage::Store;
 use crate::{Depth, Forecast, Position, Progress, Rules, Solved, Solver, Tablebase, Value, Verdict};
 

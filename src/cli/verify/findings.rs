@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::cli::solve::count_tables;
 use crate::game::Table;
-use crate::solve::human_bytes;
+use crate::present::phrases::human_bytes;
 use crate::storage::{Store, Stream};
 use crate::verify::{DeepReport, Wrong};
 use crate::{Depth, Error};
@@ -132,8 +132,10 @@ impl Findings {
 }
 
 fn damage_json(error: &Error) -> Option<serde_json::Value> {
-    let Error::Damaged { path, reason, remedy } = error else { return None };
-    Some(json!({"file": path.to_string_lossy(), "reason": reason, "remedy": remedy}))
+    let Error::Damaged(damage) = error else { return None };
+    Some(
+        json!({"file": damage.path.to_string_lossy(), "reason": damage.fault.to_string(), "remedy": damage.advice()}),
+    )
 }
 
 fn write_deep(out: &mut impl Write, deep: &DeepReport) -> io::Result<()> {

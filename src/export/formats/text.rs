@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
+use std::str::FromStr;
 
 use super::writer::RowWriter;
 use crate::error::{Error, Result};
@@ -113,8 +114,8 @@ impl Layout {
                 text.parse::<u16>().is_ok()
             }
             Column::Value => [Value::Win, Value::Draw, Value::Loss].map(Value::name).contains(&text),
-            Column::Best => Move::read(text).is_ok(),
-            Column::Optimal => text.split(' ').all(|played| Move::read(played).is_ok()),
+            Column::Best => Move::from_str(text).is_ok(),
+            Column::Optimal => text.split(' ').all(|played| Move::from_str(played).is_ok()),
         }
     }
 }

@@ -45,7 +45,7 @@ fn careful_move(tablebase: &Tablebase, position: &Position, moves: &[Move]) -> R
     let mut blocks = Vec::new();
     let mut others = Vec::new();
     for &played in moves {
-        if played.removes.is_some() {
+        if played.removes() {
             mills.push(played);
         } else if blocks_a_mill(position.rules(), opponent, played) {
             blocks.push(played);
@@ -58,6 +58,6 @@ fn careful_move(tablebase: &Tablebase, position: &Position, moves: &[Move]) -> R
 
 /// Whether the move takes the third point of a line on which the opponent has two pieces.
 fn blocks_a_mill(rules: Rules, opponent: u32, played: Move) -> bool {
-    let point = played.to.mask();
+    let point = played.to().mask();
     board::in_mills(opponent | point, rules.spokes()) & point != 0
 }

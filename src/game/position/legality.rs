@@ -1,28 +1,22 @@
 //! Playing a move that may be illegal, and saying why it is.
 
 use super::Position;
-use crate::error::Result;
-use crate::game::{Move, Objection, Point, Problem};
+use crate::game::{GameProblem, Move, Objection, Point};
 
 impl Position {
     /// The position after a move, or an error that says why the move is illegal.
-    pub fn play(&self, played: Move) -> Result<Position> {
-        Ok(self.try_play(played)?)
-    }
-
-    /// As [`play`](Self::play), with a problem that is not yet in words.
-    pub(crate) fn try_play(&self, played: Move) -> Result<Position, Problem> {
+    pub fn play(&self, played: Move) -> Result<Position, GameProblem> {
         let checked = match self.ending() {
             Some(ending) => Err(Objection::GameOver { ending }),
             None => self.check_move(played),
         };
-        checked.map_err(|objection| Problem::IllegalMove { played, objection })?;
+        checked.map_err(|objection| GameProblem::IllegalMove { played, objection })?;
         Ok(self.play_unchecked(played))
     }
 
     /// Fails unless the pieces allow a move. The move limit does not stop it.
     pub(crate) fn check_move(&self, played: Move) -> Result<(), Objection> {
-        self.check_step(played.from, played.to)?;
+        self.check_step(played.from(), played.to())?;
         self.check_removal(played)
     }
 
@@ -46,11 +40,12 @@ impl Position {
 
     fn check_removal(&self, played: Move) -> Result<(), Objection> {
         let colour = !self.turn;
-        let is_earned = self.earns_removal(played.from, played.to);
-        match played.removes {
+        let is_earned = self.earns_removal(played.from(), played.to());
+        match played.first_removal() {
             None if is_earned => {
-                let removes = Point::each_in(self.removable()).min();
-                Err(Objection::MustRemove { example: Move { removes, ..played } })
+                let example =
+                    Point::each_in(self.removable()).min().map_or(played, |first| played.removing(first));
+                Err(Objection::MustRemove { example })
             }
             Some(point) if self.at(point) != Some(colour) => Err(Objection::NoPieceThere { colour, point }),
             Some(_) if !is_earned => Err(Objection::NoMill),

@@ -5,8 +5,7 @@ mod play;
 
 use std::fmt;
 
-use super::{Colour, FEWEST_MEN, Point, Problem, Rules, StepKind, Table, board, point};
-use crate::error::Result;
+use super::{Colour, FEWEST_MEN, GameProblem, Point, Rules, StepKind, Table, board, point};
 
 /// The pieces, the player to move and the clock, under a set of rules.
 ///
@@ -30,22 +29,12 @@ impl Position {
         Position::in_table(rules, Table::start(rules), [0, 0])
     }
 
-    /// A position from its points in reading order, and White's and Black's pieces in hand.
+    /// A position from White's and Black's points, and their pieces in hand. Bit `i` of a mask
+    /// stands for the point whose [`index`](Point::index) is `i`.
     ///
     /// Fails unless the counts fit the rules: no side has more than its men, only the mover may be
     /// down to two pieces, and the hands are ones that placing in turn gives, unless the rules let
     /// a player move instead.
-    pub fn new(
-        rules: Rules,
-        board: [Option<Colour>; 24],
-        turn: Colour,
-        in_hand: [u8; 2],
-    ) -> Result<Position> {
-        Ok(Position::try_new(rules, board, turn, in_hand)?)
-    }
-
-    /// As [`new`](Self::new), from White's and Black's points as masks: bit `i` stands for the
-    /// point whose [`index`](Point::index) is `i`.
     ///
     /// ```
     /// use trilha::{Colour, Position, Rules};
@@ -56,19 +45,45 @@ impl Position {
     /// assert_eq!(position.legal_moves_iter().count(), 21);
     /// # Ok::<(), trilha::Error>(())
     /// ```
-    pub fn from_masks(rules: Rules, masks: [u32; 2], turn: Colour, in_hand: [u8; 2]) -> Result<Position> {
-        Ok(Position::try_from_masks(rules, masks, turn, in_hand)?)
+    pub fn from_masks(
+        rules: Rules,
+        masks: [u32; 2],
+        turn: Colour,
+        in_hand: [u8; 2],
+    ) -> Result<Position, GameProblem> {
+        let [white, black] = masks;
+        if white & black != 0 || (white | black) & !board::ALL != 0 {
+            return Err(GameProblem::BadMasks);
+        }
+        let position = Position {
+            rules,
+            turn,
+            mover: point::from_reading_order(masks[turn as usize]),
+            opponent: point::from_reading_order(masks[!turn as usize]),
+            mover_hand: in_hand[turn as usize],
+            opponent_hand: in_hand[!turn as usize],
+            clock: 0,
+        };
+        position.check_counts()?;
+        Ok(position)
     }
 
     /// Sets the number of plies since the last removal or placement, which is 0 while both sides
     /// have to place.
-    pub fn with_clock(self, clock: u16) -> Result<Position> {
-        Ok(self.try_with_clock(clock)?)
+    pub fn with_clock(self, clock: u16) -> Result<Position, GameProblem> {
+        // At odds, a side that has placed all its men slides once between the other's placements.
+        let follows_a_slide = self.rules.is_at_odds() && self.opponent_hand == 0 && clock == 1;
+        if clock > 0 && !self.is_cyclic() && !follows_a_slide {
+            return Err(GameProblem::ClockWhilePlacing { clock });
+        }
+        Ok(Position { clock, ..self })
     }
 
     /// The same position under other rules, if its counts fit them.
-    pub fn with_rules(self, rules: Rules) -> Result<Position> {
-        Ok(self.try_with_rules(rules)?)
+    pub fn with_rules(self, rules: Rules) -> Result<Position, GameProblem> {
+        let position = Position { rules, ..self };
+        position.check_counts()?;
+        position.with_clock(self.clock)
     }
 
     /// The rules that this position is played under.
@@ -107,57 +122,8 @@ impl Position {
     }
 }
 
-/// The constructors with problems that are not yet in words, and those that trust their caller.
+/// The constructors that trust their caller.
 impl Position {
-    pub(crate) fn try_new(
-        rules: Rules,
-        board: [Option<Colour>; 24],
-        turn: Colour,
-        in_hand: [u8; 2],
-    ) -> Result<Position, Problem> {
-        let mask =
-            |colour| (0..24).filter(|&index| board[index] == Some(colour)).map(|index| 1 << index).sum();
-        Position::try_from_masks(rules, Colour::BOTH.map(mask), turn, in_hand)
-    }
-
-    pub(crate) fn try_from_masks(
-        rules: Rules,
-        masks: [u32; 2],
-        turn: Colour,
-        in_hand: [u8; 2],
-    ) -> Result<Position, Problem> {
-        let [white, black] = masks;
-        if white & black != 0 || (white | black) & !board::ALL != 0 {
-            return Err(Problem::BadMasks);
-        }
-        let position = Position {
-            rules,
-            turn,
-            mover: point::from_reading_order(masks[turn as usize]),
-            opponent: point::from_reading_order(masks[!turn as usize]),
-            mover_hand: in_hand[turn as usize],
-            opponent_hand: in_hand[!turn as usize],
-            clock: 0,
-        };
-        position.check_counts()?;
-        Ok(position)
-    }
-
-    pub(crate) fn try_with_clock(self, clock: u16) -> Result<Position, Problem> {
-        // At odds, a side that has placed all its men slides once between the other's placements.
-        let follows_a_slide = self.rules.is_at_odds() && self.opponent_hand == 0 && clock == 1;
-        if clock > 0 && !self.is_cyclic() && !follows_a_slide {
-            return Err(Problem::ClockWhilePlacing { clock });
-        }
-        Ok(Position { clock, ..self })
-    }
-
-    pub(crate) fn try_with_rules(self, rules: Rules) -> Result<Position, Problem> {
-        let position = Position { rules, ..self };
-        position.check_counts()?;
-        position.try_with_clock(self.clock)
-    }
-
     /// A position of one of the game's tables, with White to move unless only Black can be. The
     /// masks, mover's first, must have the table's counts.
     pub(crate) fn in_table(rules: Rules, table: Table, [mover, opponent]: [u32; 2]) -> Position {
@@ -182,7 +148,7 @@ impl Position {
         Position::in_table(rules, table, [mover, opponent])
     }
 
-    fn check_counts(&self) -> Result<(), Problem> {
+    fn check_counts(&self) -> Result<(), GameProblem> {
         for colour in Colour::BOTH {
             let on_board = self.pieces_of(colour).count_ones() as u8;
             let in_hand = self.in_hand(colour);
@@ -191,22 +157,22 @@ impl Position {
             // The mover may just have lost the piece that ends the game.
             let fewest = if colour == self.turn { FEWEST_MEN - 1 } else { FEWEST_MEN };
             if total > men {
-                return Err(Problem::TooManyPieces { colour, on_board, in_hand, men });
+                return Err(GameProblem::TooManyPieces { colour, on_board, in_hand, men });
             }
             if total < fewest {
-                return Err(Problem::TooFewPieces { colour, on_board, in_hand });
+                return Err(GameProblem::TooFewPieces { colour, on_board, in_hand });
             }
         }
         if self.table().hands_fit(self.rules, self.turn) { Ok(()) } else { Err(self.hands_out_of_step()) }
     }
 
-    fn hands_out_of_step(&self) -> Problem {
+    fn hands_out_of_step(&self) -> GameProblem {
         let Position { turn: mover, mover_hand: own, opponent_hand: other, .. } = *self;
         if !self.rules.is_at_odds() {
-            return Problem::HandsOutOfStep { mover, own, other };
+            return GameProblem::HandsOutOfStep { mover, own, other };
         }
         let [white_men, black_men] = Colour::BOTH.map(|colour| self.rules.men_of(colour));
-        Problem::HandsOutOfStepAtOdds { mover, own, other, white_men, black_men }
+        GameProblem::HandsOutOfStepAtOdds { mover, own, other, white_men, black_men }
     }
 }
 

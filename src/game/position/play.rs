@@ -1,7 +1,7 @@
 //! The move generator: the moves that the rules allow in a position, and where they lead.
 
 use super::Position;
-use crate::game::{Ending, FEWEST_MEN, Move, Point, board};
+use crate::game::{Ending, FEWEST_MEN, Move, Point, Value, board};
 
 impl Position {
     /// Why the game is over, if it is. Repetition takes a history: see [`Game`](crate::Game).
@@ -12,7 +12,7 @@ impl Position {
         } else if self.empty() == 0 {
             Some(Ending::FullBoard(self.rules.full_board()))
         } else if !self.is_placing() && self.reach(self.mover) == 0 {
-            Some(if self.rules.blocked_draws() { Ending::BlockedDraw } else { Ending::Blocked })
+            Some(Ending::Blocked(if self.rules.blocked_draws() { Value::Draw } else { Value::Loss }))
         } else if self.clock > 0 && self.limit().is_some_and(|limit| self.clock >= limit) {
             Some(Ending::MoveLimit)
         } else {
@@ -35,14 +35,14 @@ impl Position {
     /// The position after a move that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_unchecked(&self, played: Move) -> Position {
-        let removed = played.removes.map_or(0, Point::mask);
+        let removed = played.removals().fold(0, |mask, point| mask | point.mask());
         Position {
             rules: self.rules,
             turn: !self.turn,
             mover: self.opponent ^ removed,
-            opponent: self.after_step(played.from, played.to),
+            opponent: self.after_step(played.from(), played.to()),
             mover_hand: self.opponent_hand,
-            opponent_hand: self.mover_hand - u8::from(played.from.is_none()),
+            opponent_hand: self.mover_hand - u8::from(played.from().is_none()),
             clock: if played.resets_clock() { 0 } else { self.clock.saturating_add(1) },
         }
     }
@@ -63,11 +63,10 @@ impl Position {
     pub(crate) fn mill_moves(&self) -> impl Iterator<Item = Move> + use<> {
         let position = *self;
         let removable = self.removable();
-        let closing =
-            self.steps_to(self.mill_points()).filter(move |step| position.earns_removal(step.from, step.to));
-        closing.flat_map(move |step| {
-            Point::each_in(removable).map(move |removed| Move { removes: Some(removed), ..step })
-        })
+        let closing = self
+            .steps_to(self.mill_points())
+            .filter(move |step| position.earns_removal(step.from(), step.to()));
+        closing.flat_map(move |step| Point::each_in(removable).map(move |removed| step.removing(removed)))
     }
 
     /// The moves that remove nothing, placements among them.
@@ -76,7 +75,7 @@ impl Position {
         let position = *self;
         let mill_points = self.mill_points();
         self.steps().filter(move |step| {
-            step.to.mask() & mill_points == 0 || !position.earns_removal(step.from, step.to)
+            step.to().mask() & mill_points == 0 || !position.earns_removal(step.from(), step.to())
         })
     }
 
@@ -161,7 +160,7 @@ impl Iterator for Steps {
             self.from = Some(piece);
             self.targets = self.ends & self.position.reach(piece.mask());
         }
-        Some(Move { from: self.from, to: take_lowest(&mut self.targets)?, removes: None })
+        Some(Move::step(self.from, take_lowest(&mut self.targets)?))
     }
 }
 

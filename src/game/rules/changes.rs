@@ -1,7 +1,7 @@
 //! Rules of which only some options are given, as by flags, a URL or the settings in a record.
 
 use super::{RuleOption, Rules};
-use crate::game::Problem;
+use crate::game::GameProblem;
 
 /// Values for some options, each of them checked.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,7 +19,7 @@ impl RuleChanges {
     }
 
     /// Gives an option a value, in place of any earlier one.
-    pub fn set(&mut self, option: RuleOption, value: &str) -> Result<(), Problem> {
+    pub fn set(&mut self, option: RuleOption, value: &str) -> Result<(), GameProblem> {
         self.values = option.set(self.values, value)?;
         if !self.gives(option) {
             self.given.push(option);

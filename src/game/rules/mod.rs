@@ -13,8 +13,7 @@ use std::ops::RangeInclusive;
 pub use changes::RuleChanges;
 pub use options::{OptionKind, RuleOption};
 
-use super::{Colour, Problem, board};
-use crate::error::Result;
+use super::{Colour, GameProblem, board};
 
 /// A side with fewer men than this has lost.
 pub const FEWEST_MEN: u8 = 3;
@@ -101,18 +100,19 @@ impl Rules {
     pub const LASKER: Rules = Rules { white_men: 10, black_men: 10, place_or_move: true, ..Rules::CLASSIC };
 
     /// The preset called `trilha`, `classic`, `twelve`, `morabaraba` or `lasker`.
-    pub fn preset(name: &str) -> Result<Rules> {
-        Ok(Rules::preset_named(name)?)
+    pub fn preset(name: &str) -> Result<Rules, GameProblem> {
+        let found = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
+        found.map(|preset| preset.rules).ok_or_else(|| GameProblem::UnknownPreset { name: name.to_owned() })
     }
 
     /// Sets an option by the name and the value that it has on the command line, such as `men` to
     /// `9,7` or `limit` to `none`. A switch, such as `place-or-move`, is `true` or `false`.
-    pub fn with_option(self, name: &str, value: &str) -> Result<Rules> {
-        Ok(RuleOption::named(name)?.set(self, value)?)
+    pub fn with_option(self, name: &str, value: &str) -> Result<Rules, GameProblem> {
+        RuleOption::named(name)?.set(self, value)
     }
 
     /// An option's value, as [`with_option`](Self::with_option) takes it.
-    pub fn option(self, name: &str) -> Result<String> {
+    pub fn option(self, name: &str) -> Result<String, GameProblem> {
         Ok(RuleOption::named(name)?.value(self))
     }
 
@@ -122,12 +122,12 @@ impl Rules {
     }
 
     /// Sets the number of pieces a side, from 3 to 12.
-    pub fn with_men(self, men: u8) -> Result<Rules> {
-        Ok(self.with_men_each(men, men)?)
+    pub fn with_men(self, men: u8) -> Result<Rules, GameProblem> {
+        self.with_men_each(men, men)
     }
 
     /// Sets the number of plies without a removal or placement that draws the game.
-    pub fn with_limit(self, limit: Option<u16>) -> Result<Rules> {
+    pub fn with_limit(self, limit: Option<u16>) -> Result<Rules, GameProblem> {
         Ok(Rules { limit: checked_limit(limit)?, ..self })
     }
 
@@ -147,7 +147,7 @@ impl Rules {
     }
 
     /// The number of pieces that each side starts with; in a game at odds, the greater number.
-    pub fn men(self) -> u8 {
+    pub(crate) fn most_men(self) -> u8 {
         self.white_men.max(self.black_men)
     }
 
@@ -180,14 +180,9 @@ impl Rules {
         self.full_board
     }
 
-    pub(crate) fn preset_named(name: &str) -> Result<Rules, Problem> {
-        let found = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
-        found.map(|preset| preset.rules).ok_or_else(|| Problem::UnknownPreset { name: name.to_owned() })
-    }
-
-    pub(crate) fn with_men_each(self, white_men: u8, black_men: u8) -> Result<Rules, Problem> {
+    pub(crate) fn with_men_each(self, white_men: u8, black_men: u8) -> Result<Rules, GameProblem> {
         match [white_men, black_men].into_iter().find(|men| !MEN.contains(men)) {
-            Some(men) => Err(Problem::MenOutOfRange { men }),
+            Some(men) => Err(GameProblem::MenOutOfRange { men }),
             None => Ok(Rules { white_men, black_men, ..self }),
         }
     }
@@ -253,8 +248,8 @@ impl Rules {
     }
 }
 
-fn checked_limit(plies: Option<u16>) -> Result<Option<NonZeroU16>, Problem> {
-    plies.map(|plies| NonZeroU16::new(plies).ok_or(Problem::LimitOfZero)).transpose()
+fn checked_limit(plies: Option<u16>) -> Result<Option<NonZeroU16>, GameProblem> {
+    plies.map(|plies| NonZeroU16::new(plies).ok_or(GameProblem::LimitOfZero)).transpose()
 }
 
 impl Default for Rules {
@@ -268,5 +263,12 @@ impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let phrases: Vec<String> = RuleOption::ALL.iter().filter_map(|option| option.words(*self)).collect();
         f.write_str(&phrases.join(", "))
+    }
+}
+
+/// As they are displayed.
+impl serde::Serialize for Rules {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }

@@ -6,7 +6,7 @@
 use std::num::NonZeroU16;
 
 use super::{FEWEST_MEN, FullBoard, MOST_MEN, Rules, checked_limit};
-use crate::game::{Problem, Table};
+use crate::game::{GameProblem, Table};
 
 /// A way in which two sets of rules can differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,7 +44,7 @@ struct Definition {
     help: &'static str,
     kind: OptionKind,
     value: fn(Rules) -> String,
-    set: fn(&mut Rules, Text<'_>) -> Result<(), Problem>,
+    set: fn(&mut Rules, Text<'_>) -> Result<(), GameProblem>,
     /// How the rules in words mention it, if at all.
     words: fn(Rules) -> Option<String>,
     /// Whether its value can change any value in a table. Where it cannot, rules share the table.
@@ -197,10 +197,10 @@ impl RuleOption {
     }
 
     /// The option with this name, in which `_` may stand for `-`.
-    pub fn named(name: &str) -> Result<RuleOption, Problem> {
+    pub fn named(name: &str) -> Result<RuleOption, GameProblem> {
         let dashed = name.replace('_', "-");
         let found = RuleOption::ALL.into_iter().find(|option| option.name() == dashed);
-        found.ok_or_else(|| Problem::UnknownOption { name: name.to_owned() })
+        found.ok_or_else(|| GameProblem::UnknownOption { name: name.to_owned() })
     }
 
     /// Lower-case words joined by `-`.
@@ -228,7 +228,7 @@ impl RuleOption {
     }
 
     /// The rules with this option changed.
-    pub fn set(self, mut rules: Rules, value: &str) -> Result<Rules, Problem> {
+    pub fn set(self, mut rules: Rules, value: &str) -> Result<Rules, GameProblem> {
         (self.definition().set)(&mut rules, Text { option: self, value: value.trim() })?;
         Ok(rules)
     }
@@ -270,38 +270,38 @@ struct Text<'a> {
 }
 
 impl Text<'_> {
-    fn switch(self) -> Result<bool, Problem> {
+    fn switch(self) -> Result<bool, GameProblem> {
         self.value.to_ascii_lowercase().parse().map_err(|_| self.refused())
     }
 
     /// The one of `meanings` that stands where the text does among the option's choices.
-    fn choice<T: Copy>(self, meanings: &[T]) -> Result<T, Problem> {
+    fn choice<T: Copy>(self, meanings: &[T]) -> Result<T, GameProblem> {
         let OptionKind::Choice(words) = self.option.kind() else { return Err(self.refused()) };
         let index = words.iter().position(|word| word.eq_ignore_ascii_case(self.value));
         index.map(|index| meanings[index]).ok_or_else(|| self.refused())
     }
 
-    fn plies(self) -> Result<Option<NonZeroU16>, Problem> {
+    fn plies(self) -> Result<Option<NonZeroU16>, GameProblem> {
         if self.value.eq_ignore_ascii_case("none") {
             return Ok(None);
         }
         checked_limit(Some(self.value.parse().map_err(|_| self.refused())?))
     }
 
-    fn men(self, rules: Rules) -> Result<Rules, Problem> {
+    fn men(self, rules: Rules) -> Result<Rules, GameProblem> {
         let (white, black) = self.value.split_once(',').unwrap_or((self.value, self.value));
         let number = |digits: &str| digits.trim().parse().map_err(|_| self.refused());
         rules.with_men_each(number(white)?, number(black)?)
     }
 
-    fn refused(self) -> Problem {
+    fn refused(self) -> GameProblem {
         let expected = match self.option.kind() {
             OptionKind::Switch => "true or false".to_owned(),
             OptionKind::Choice(words) => words.join(" or "),
             OptionKind::Plies => "from 1 to 65535, or none".to_owned(),
             OptionKind::Men => "from 3 to 12, or two such numbers as in 9,7".to_owned(),
         };
-        Problem::BadOptionValue { option: self.option.name(), value: self.value.to_owned(), expected }
+        GameProblem::BadOptionValue { option: self.option.name(), value: self.value.to_owned(), expected }
     }
 }
 

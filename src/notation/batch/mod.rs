@@ -7,9 +7,8 @@ use std::io::Read;
 
 use super::lines::Lines;
 use super::position::{is_meant_as_position, read_position};
-use super::problem::Problem;
+use super::problem::TextProblem;
 use super::text::is_remark;
-use crate::error::Result;
 use crate::game::{Rules, Turn};
 use rows::Columns;
 
@@ -21,7 +20,7 @@ const TITLE_LINES: usize = 10;
 pub struct Batch<R> {
     lines: Lines<R>,
     columns: Option<Columns>,
-    waiting: VecDeque<Result<BatchEntry>>,
+    waiting: VecDeque<Result<BatchEntry, TextProblem>>,
     /// No position or header has been seen yet, so what is waiting may be a title.
     at_top: bool,
     has_ended: bool,
@@ -60,7 +59,7 @@ impl<R: Read> Batch<R> {
     fn read_line(&mut self) {
         match self.lines.next() {
             Some(Ok((line, text))) if self.at_top && is_binary(&text) => {
-                self.waiting = VecDeque::from([Err(Problem::ZeroByte.at(line).into())]);
+                self.waiting = VecDeque::from([Err(TextProblem::ZeroByte.at(line).into())]);
                 self.has_ended = true;
             }
             Some(Ok((line, text))) => self.add_line(line, text),
@@ -102,9 +101,9 @@ impl<R: Read> Batch<R> {
 }
 
 impl<R: Read> Iterator for Batch<R> {
-    type Item = Result<BatchEntry>;
+    type Item = Result<BatchEntry, TextProblem>;
 
-    fn next(&mut self) -> Option<Result<BatchEntry>> {
+    fn next(&mut self) -> Option<Result<BatchEntry, TextProblem>> {
         // Looks for a header below a possible title, but only in what has already arrived.
         while !self.has_ended && (self.waiting.is_empty() || self.at_top && self.lines.is_ready()) {
             self.read_line();
@@ -115,20 +114,20 @@ impl<R: Read> Iterator for Batch<R> {
 
 impl BatchEntry {
     /// The line's position. A problem names the line.
-    pub fn read(&self, rules: Rules) -> Result<Turn, Problem> {
+    pub fn read(&self, rules: Rules) -> Result<Turn, TextProblem> {
         self.read_text(rules).map_err(|cause| {
-            if self.may_be_title { Problem::PerhapsATitle { cause: Box::new(cause) } } else { cause }
+            if self.may_be_title { TextProblem::PerhapsATitle { cause: Box::new(cause) } } else { cause }
                 .at(self.line)
         })
     }
 
-    fn read_text(&self, rules: Rules) -> Result<Turn, Problem> {
+    fn read_text(&self, rules: Rules) -> Result<Turn, TextProblem> {
         if self.text.trim_start().starts_with('{') {
             return rows::read_object(&self.text, rules);
         }
         if is_start_of_array(&self.text) {
             let cause = "this is an array, and a batch takes one object a line (JSON Lines)".to_owned();
-            return Err(Problem::BadJson { cause });
+            return Err(TextProblem::BadJson { cause });
         }
         Ok(match self.columns {
             Some(columns) => read_position(&columns.position(&self.text)?, rules)?,

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::game::{Rules, Turn};
-use crate::notation::problem::Problem;
+use crate::notation::problem::TextProblem;
 use crate::notation::record::{Notation, read_turn};
 use crate::notation::text::{name_key, plain};
 
@@ -44,9 +44,9 @@ struct Object {
     moves: Value,
 }
 
-pub fn read_object(line: &str, rules: Rules) -> Result<Turn, Problem> {
+pub fn read_object(line: &str, rules: Rules) -> Result<Turn, TextProblem> {
     let object: Object =
-        serde_json::from_str(line).map_err(|cause| Problem::BadJson { cause: cause.to_string() })?;
+        serde_json::from_str(line).map_err(|cause| TextProblem::BadJson { cause: cause.to_string() })?;
     let text = |field: Value| match field {
         Value::Null => None,
         Value::String(text) => Some(text),
@@ -55,7 +55,9 @@ pub fn read_object(line: &str, rules: Rules) -> Result<Turn, Problem> {
     let parts = [object.board, object.turn, object.white_in_hand, object.black_in_hand];
     let mut fields = match text(object.position) {
         Some(whole) => vec![whole],
-        None => parts.into_iter().map(text).collect::<Option<_>>().ok_or(Problem::ObjectWithoutPosition)?,
+        None => {
+            parts.into_iter().map(text).collect::<Option<_>>().ok_or(TextProblem::ObjectWithoutPosition)?
+        }
     };
     fields.extend(text(object.clock));
     read_turn(&fields.join(" "), object.moves.as_str().unwrap_or_default(), rules, Notation::Auto)
@@ -104,12 +106,12 @@ impl Columns {
     }
 
     /// The position's cells, with spaces between them.
-    pub fn position(self, line: &str) -> Result<String, Problem> {
+    pub fn position(self, line: &str) -> Result<String, TextProblem> {
         let cells = cells(line, self.separator);
         let cell = |place: usize| {
             cells.get(place).filter(|cell| !cell.is_empty()).map(|cell| without_zero_decimals(cell))
         };
-        let required = |place, column| cell(place).ok_or(Problem::EmptyCell { column });
+        let required = |place, column| cell(place).ok_or(TextProblem::EmptyCell { column });
         let mut fields: Vec<&str> = match self.position {
             Places::Whole(place) => vec![required(place, "position")?],
             Places::Parts(places) => places

@@ -1,5 +1,7 @@
 //! MFEN, the position line of the Mill Interchange Format 1.0.
 
+use std::str::FromStr;
+
 use super::fields::{is_word, join_rings, read_board, read_colour, read_count, read_hands, read_letter};
 use super::problem::{Field, PositionProblem};
 use super::unchecked::{Stage, Unchecked};
@@ -66,8 +68,9 @@ fn check_removal(owed: &str, owes_removal: bool, turn: Colour) -> Result<(), Pos
 
 /// Extensions are `key=value`. A value's commas have split it, into parts that may be points.
 fn check_extensions(fields: &[&str]) -> Result<(), PositionProblem> {
-    let is_move =
-        |field: &str| Move::read(field).is_ok_and(|played| played.from.or(played.removes).is_some());
+    let is_move = |field: &str| {
+        Move::from_str(field).is_ok_and(|played| played.from().or(played.first_removal()).is_some())
+    };
     let bad_first = fields.first().filter(|field| !field.contains('='));
     let moves = || fields.iter().find(|field| is_word(field, "moves") || is_move(field));
     match bad_first.or_else(moves) {

@@ -16,8 +16,7 @@ pub use problem::PositionProblem;
 
 use super::limits::POSITION_BYTES;
 use super::text::{excerpt, plain};
-use crate::error::Result;
-use crate::game::{Point, Position, Problem, Rules, Turn};
+use crate::game::{GameProblem, Point, Position, Rules, Turn};
 use fields::{is_word, label, read_colour};
 use unchecked::Unchecked;
 
@@ -27,11 +26,11 @@ impl Position {
     /// DEIS data set.
     ///
     /// Fails if the counts do not fit the rules, or if the text stops before a removal.
-    pub fn parse(text: &str, rules: Rules) -> Result<Position> {
+    pub fn parse(text: &str, rules: Rules) -> Result<Position, crate::notation::TextProblem> {
         match read_position(text, rules)? {
             Turn::Step(game) => Ok(game.position()),
             Turn::Removal { pending, .. } => {
-                Err(Problem::MidTurn { remover: pending.turn(), removable: pending.removable() }.into())
+                Err(GameProblem::MidTurn { remover: pending.turn(), removable: pending.removable() }.into())
             }
         }
     }

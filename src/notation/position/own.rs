@@ -3,7 +3,7 @@
 use super::fields::{is_word, label, read_board, read_colour, read_count, read_hands};
 use super::problem::{Field, PositionProblem};
 use super::unchecked::{Stage, Unchecked};
-use crate::game::{Colour, Point, Problem};
+use crate::game::{Colour, GameProblem, Point};
 use crate::notation::text::excerpt;
 
 /// Reads `BOARD TURN WHITE_IN_HAND BLACK_IN_HAND [CLOCK | x]`.
@@ -28,7 +28,7 @@ pub fn read_point_list(fields: &[&str]) -> Result<Unchecked, PositionProblem> {
         } else if read_colour(field).is_ok() {
             return with_turn_and_counts(masks, &fields[index..]);
         } else if field != "-" {
-            let point: Point = field.parse().map_err(|_| Problem::NotAPoint { text: excerpt(field) })?;
+            let point: Point = field.parse().map_err(|_| GameProblem::NotAPoint { text: excerpt(field) })?;
             let bit = 1 << point.index();
             if (masks[0] | masks[1]) & bit != 0 {
                 return Err(PositionProblem::PointListedTwice { point });

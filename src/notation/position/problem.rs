@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use crate::error::Error;
 use crate::game::{self, Point};
 use crate::notation::limits::POSITION_BYTES;
 use crate::notation::rules::LackedRule;
@@ -119,7 +118,7 @@ pub enum PositionProblem {
 
     #[error(transparent)]
     #[serde(untagged)]
-    Game(#[from] game::Problem),
+    Game(#[from] game::GameProblem),
 }
 
 /// A field of a position.
@@ -146,10 +145,4 @@ pub enum Field {
     Action,
     #[error("the player")]
     Player,
-}
-
-impl From<PositionProblem> for Error {
-    fn from(problem: PositionProblem) -> Error {
-        Error::Invalid(problem.to_string())
-    }
 }

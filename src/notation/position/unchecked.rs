@@ -1,7 +1,7 @@
 //! A position as its text gives it, and its comparison with the rules.
 
 use super::problem::PositionProblem;
-use crate::game::{Colour, PendingRemoval, Position, Problem, Rules, Turn};
+use crate::game::{Colour, GameProblem, PendingRemoval, Position, Rules, Turn};
 
 pub struct Unchecked {
     /// White's points, then Black's, as [`Position::from_masks`] takes them.
@@ -33,17 +33,17 @@ impl Unchecked {
 
     pub fn check(self, rules: Rules) -> Result<Turn, PositionProblem> {
         Ok(match self.stage {
-            Stage::Clock(clock) => self.position(rules, self.turn)?.try_with_clock(clock)?.into(),
+            Stage::Clock(clock) => self.position(rules, self.turn)?.with_clock(clock)?.into(),
             Stage::Counter(counter) => with_counter(self.position(rules, self.turn)?, counter).into(),
             Stage::RemovalOwed => {
-                PendingRemoval::try_from_masks(rules, self.masks, self.turn, self.in_hand)?.into()
+                PendingRemoval::from_masks(rules, self.masks, self.turn, self.in_hand)?.into()
             }
             Stage::Over { counter } => self.finished(rules, counter)?.into(),
         })
     }
 
-    fn position(&self, rules: Rules, turn: Colour) -> Result<Position, Problem> {
-        Position::try_from_masks(rules, self.masks, turn, self.in_hand)
+    fn position(&self, rules: Rules, turn: Colour) -> Result<Position, GameProblem> {
+        Position::from_masks(rules, self.masks, turn, self.in_hand)
     }
 
     /// The position with whichever side to move makes it the end of a game.
@@ -61,5 +61,5 @@ impl Unchecked {
 
 /// Where the clock cannot run, the next placement would reset the counter anyway.
 fn with_counter(position: Position, counter: u16) -> Position {
-    position.try_with_clock(counter).unwrap_or(position)
+    position.with_clock(counter).unwrap_or(position)
 }

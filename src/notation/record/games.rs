@@ -5,13 +5,13 @@ use super::script::{OnLine, Script};
 use super::tokens::{Token, Tokenizer};
 use super::written::Notation;
 use crate::notation::limits::GAMES;
-use crate::notation::problem::Problem;
+use crate::notation::problem::TextProblem;
 use crate::notation::rules::Settings;
 use crate::notation::text::excerpt;
 use crate::notation::warning::Concern;
 
 /// The script of each game in a text.
-pub fn read(text: &str, notation: Notation) -> Result<Vec<Script>, Problem> {
+pub fn read(text: &str, notation: Notation) -> Result<Vec<Script>, TextProblem> {
     let mut tokenizer = Tokenizer::new(notation);
     let mut games = Games { notation, ..Games::default() };
     for (number, line) in (1..).zip(text.lines()) {
@@ -37,7 +37,7 @@ pub struct Games {
 }
 
 impl Games {
-    pub fn add_line(&mut self, line: usize, tokens: Vec<Token>) -> Result<(), Problem> {
+    pub fn add_line(&mut self, line: usize, tokens: Vec<Token>) -> Result<(), TextProblem> {
         let names_points = tokens.iter().any(|token| matches!(token, Token::Word(Word::Named(_))));
         let is_command = matches!(tokens[..], [Token::Position(_), _, ..]);
         for token in tokens {
@@ -98,7 +98,7 @@ impl Games {
         }
     }
 
-    fn next_game(&mut self, line: usize) -> Result<(), Problem> {
+    fn next_game(&mut self, line: usize) -> Result<(), TextProblem> {
         let mut ended = std::mem::take(&mut self.current);
         if let Some(title) = self.prose.take() {
             if ended.result.is_none() && !self.has_ended {
@@ -109,13 +109,13 @@ impl Games {
         self.finished.push(ended);
         self.has_ended = false;
         self.command_line = None;
-        if self.finished.len() == GAMES { Err(Problem::TooManyGames.at(line)) } else { Ok(()) }
+        if self.finished.len() == GAMES { Err(TextProblem::TooManyGames.at(line)) } else { Ok(()) }
     }
 
-    fn add(&mut self, line: usize, token: Token) -> Result<(), Problem> {
+    fn add(&mut self, line: usize, token: Token) -> Result<(), TextProblem> {
         let game = &mut self.current;
         match token {
-            Token::Tag { .. } if self.depth > 0 => return Err(Problem::TagInVariation.at(line)),
+            Token::Tag { .. } if self.depth > 0 => return Err(TextProblem::TagInVariation.at(line)),
             Token::Tag { name, value } => game.add_tag(line, name, value),
             Token::Setting { name, value } => game.add_setting(line, &name, &value),
             Token::Position(text) => game.start = Some(OnLine { line, item: text }),
@@ -148,7 +148,7 @@ impl Games {
                         game.add_comment(&prose.item);
                     }
                     Some(prose) => {
-                        game.fail(prose.line, Problem::ProseBetweenMoves { text: excerpt(&prose.item) })
+                        game.fail(prose.line, TextProblem::ProseBetweenMoves { text: excerpt(&prose.item) })
                     }
                     None => {}
                 }

@@ -228,7 +228,8 @@ fn codingame(text: &str) -> Found<'_, Word> {
 }
 
 fn whole_move(from: Option<Point>, to: Point, removes: Option<Point>) -> Word {
-    Word::Named(Written::Action(Action::Move(Move { from, to, removes })))
+    let step = Move::step(from, to);
+    Word::Named(Written::Action(Action::Move(removes.map_or(step, |removed| step.removing(removed)))))
 }
 
 fn after_arrow(text: &str) -> Option<&str> {

@@ -5,19 +5,18 @@ use super::lexer::{Word, split_words};
 use super::replay::choose_rules;
 use super::script::Script;
 use super::written::{Notation, Written};
-use crate::error::Result;
 use crate::game::{self, Action, Draws, Move, RuleChanges, Rules, Turn};
-use crate::notation::flags::option_flag;
 use crate::notation::lines::read_text;
 use crate::notation::position::read_position;
-use crate::notation::problem::Problem;
+use crate::notation::problem::TextProblem;
 use crate::notation::rules::{RuleChoice, RulesProblem, is_draw_rule};
 use crate::notation::text::excerpt;
+use crate::present::flags::option_flag;
 
 /// A position in any format, and the moves played from it, of which there may be none.
 ///
 /// The last move needs its removal, except among OpenSpiel's actions.
-pub fn read_turn(position: &str, moves: &str, rules: Rules, notation: Notation) -> Result<Turn, Problem> {
+pub fn read_turn(position: &str, moves: &str, rules: Rules, notation: Notation) -> Result<Turn, TextProblem> {
     let mut turn = read_position(position, rules)?;
     play_moves(&mut turn, moves, notation, Draws::EndTheGame)?;
     if notation != Notation::OpenSpiel {
@@ -28,7 +27,12 @@ pub fn read_turn(position: &str, moves: &str, rules: Rules, notation: Notation) 
 
 /// Plays one list of moves in any notation, and gives the number of its actions. If one is illegal,
 /// those before it stay played.
-pub fn play_moves(turn: &mut Turn, text: &str, notation: Notation, draws: Draws) -> Result<usize, Problem> {
+pub fn play_moves(
+    turn: &mut Turn,
+    text: &str,
+    notation: Notation,
+    draws: Draws,
+) -> Result<usize, TextProblem> {
     let Some(mut script) = read_list(text, notation)? else { return Ok(0) };
     check_rules(&mut script, turn.rules())?;
     for written in &script.actions {
@@ -40,22 +44,22 @@ pub fn play_moves(turn: &mut Turn, text: &str, notation: Notation, draws: Draws)
 }
 
 /// Reads one turn, such as `d6`, `D6 x A1` or `a1 -> a4`.
-pub fn read_move(text: &str) -> Result<Move> {
+pub fn read_move(text: &str) -> Result<Move, TextProblem> {
     let action = |word: &Word| match word {
         Word::Named(Written::Action(action)) => Some(*action),
         _ => None,
     };
     match split_words(text).iter().map(action).collect::<Vec<_>>()[..] {
         [Some(Action::Move(played))] => Ok(played),
-        [Some(Action::Move(step @ Move { removes: None, .. })), Some(Action::Removal(removed))] => {
-            Ok(Move { removes: Some(removed), ..step })
+        [Some(Action::Move(step)), Some(Action::Removal(removed))] if !step.removes() => {
+            Ok(step.removing(removed))
         }
         _ => Err(not_a_move(text).into()),
     }
 }
 
 /// `None` if the text is blank or a comment.
-fn read_list(text: &str, notation: Notation) -> Result<Option<Script>, Problem> {
+fn read_list(text: &str, notation: Notation) -> Result<Option<Script>, TextProblem> {
     if text.is_empty() {
         return Ok(None);
     }
@@ -73,23 +77,23 @@ fn read_list(text: &str, notation: Notation) -> Result<Option<Script>, Problem> 
         };
     };
     if !scripts.is_empty() {
-        return Err(Problem::SeveralGames);
+        return Err(TextProblem::SeveralGames);
     }
     if script.start.is_some() {
-        return Err(Problem::PositionAmongMoves);
+        return Err(TextProblem::PositionAmongMoves);
     }
     if let Some(fault) = script.fault {
         let is_one_line = text.trim().lines().count() == 1;
         return Err(if is_one_line { fault.item } else { fault.item.at(fault.line) });
     }
     match script.warnings.first() {
-        Some(doubt) => Err(Problem::DoubtfulMoves { doubt: Box::new(doubt.clone()) }),
+        Some(doubt) => Err(TextProblem::DoubtfulMoves { doubt: Box::new(doubt.clone()) }),
         None => Ok(Some(script)),
     }
 }
 
 /// A list cannot choose the rules, so it must not ask for other moves than they allow.
-fn check_rules(script: &mut Script, rules: Rules) -> Result<(), Problem> {
+fn check_rules(script: &mut Script, rules: Rules) -> Result<(), TextProblem> {
     if script.tags.is_empty() && script.settings.is_none() {
         return Ok(());
     }
@@ -104,6 +108,6 @@ fn check_rules(script: &mut Script, rules: Rules) -> Result<(), Problem> {
     }
 }
 
-fn not_a_move(text: &str) -> Problem {
-    game::Problem::NotAMove { text: excerpt(text.trim()) }.into()
+fn not_a_move(text: &str) -> TextProblem {
+    game::GameProblem::NotAMove { text: excerpt(text.trim()) }.into()
 }

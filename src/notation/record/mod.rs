@@ -26,11 +26,10 @@ pub use list::{play_moves, read_move, read_turn};
 pub use written::Notation;
 
 use super::lines::read_text;
-use super::problem::Problem;
+use super::problem::TextProblem;
 use super::rules::{RuleChoice, SiteRules};
 use super::text::excerpt;
 use super::warning::Warning;
-use crate::error::Result;
 use crate::game::{self, Colour, Game, Rules, Value};
 use script::Script;
 
@@ -65,7 +64,7 @@ pub struct Record {
 /// assert!(games[1].is_err());
 /// # Ok::<(), trilha::Error>(())
 /// ```
-pub fn read_games(input: impl Read, rules: Rules) -> Result<Vec<Result<Record>>> {
+pub fn read_games(input: impl Read, rules: Rules) -> Result<Vec<Result<Record, TextProblem>>, TextProblem> {
     let records = read_records(input, &RuleChoice::by_tag(rules), Notation::Auto)?;
     Ok(records.into_iter().map(|record| Ok(record?)).collect())
 }
@@ -75,14 +74,14 @@ pub fn read_records(
     input: impl Read,
     choice: &RuleChoice,
     notation: Notation,
-) -> Result<Vec<Result<Record, Problem>>, Problem> {
+) -> Result<Vec<Result<Record, TextProblem>>, TextProblem> {
     let text = read_text(input)?;
     let scripts =
         if puzzles::holds_puzzles(&text) { puzzles::read(&text)? } else { games::read(&text, notation)? };
     if scripts.is_empty() {
         return Err(match (1..).zip(text.lines()).find(|(_, line)| !line.trim().is_empty()) {
-            Some((line, text)) => Problem::NoMoves { line, text: excerpt(text.trim()) },
-            None => Problem::Empty,
+            Some((line, text)) => TextProblem::NoMoves { line, text: excerpt(text.trim()) },
+            None => TextProblem::Empty,
         });
     }
     Ok(scripts.into_iter().map(|script| Record::from_script(script, choice)).collect())
@@ -126,13 +125,13 @@ impl Record {
     }
 
     /// The same record with its game played under other rules, such as its site's.
-    pub(crate) fn under(self, rules: Rules) -> Result<Record, game::Problem> {
-        let mut game = Game::new(self.game.positions()[0].try_with_rules(rules)?);
+    pub(crate) fn under(self, rules: Rules) -> Result<Record, game::GameProblem> {
+        let mut game = Game::new(self.game.positions()[0].with_rules(rules)?);
         self.game.moves().iter().try_for_each(|&played| game.play_past_draws(played))?;
         Ok(Record { game, ..self })
     }
 
-    fn from_script(mut script: Script, choice: &RuleChoice) -> Result<Record, Problem> {
+    fn from_script(mut script: Script, choice: &RuleChoice) -> Result<Record, TextProblem> {
         let chosen = replay::choose_rules(&mut script, choice)?;
         let played = replay::play(&script, &chosen)?;
         let mut tags: Vec<_> = script.tags.into_iter().map(|tag| (tag.name, tag.value)).collect();

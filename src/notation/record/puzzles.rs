@@ -7,7 +7,7 @@ use super::games::Games;
 use super::lexer::{Word, split_words};
 use super::script::Script;
 use super::tokens::Token;
-use crate::notation::problem::Problem;
+use crate::notation::problem::TextProblem;
 use crate::notation::rules::Settings;
 use crate::notation::text::{is_remark, printable};
 
@@ -59,7 +59,7 @@ fn without_remarks(text: &str) -> String {
     text.split_inclusive('\n').map(|line| if is_remark(line) { "\n" } else { line }).collect()
 }
 
-pub fn read(text: &str) -> Result<Vec<Script>, Problem> {
+pub fn read(text: &str) -> Result<Vec<Script>, TextProblem> {
     let text = &without_remarks(text);
     // Messages name the line of the puzzle's position.
     let mut lines =
@@ -76,7 +76,7 @@ pub fn read(text: &str) -> Result<Vec<Script>, Problem> {
     Ok(games.finish())
 }
 
-fn read_file(object: Value) -> Result<File, Problem> {
+fn read_file(object: Value) -> Result<File, TextProblem> {
     if object.get("puzzles").or(object.get("puzzle")).is_some() {
         return serde_json::from_value(object).map_err(not_puzzles);
     }
@@ -86,7 +86,7 @@ fn read_file(object: Value) -> Result<File, Problem> {
 
 impl Puzzle {
     /// A puzzle without a solution is a game without moves.
-    fn add_to(&self, games: &mut Games, line: usize, variant_of_pack: &str) -> Result<(), Problem> {
+    fn add_to(&self, games: &mut Games, line: usize, variant_of_pack: &str) -> Result<(), TextProblem> {
         let settings = self.settings().map_err(|cause| not_puzzles(cause).at(line))?;
         let variant = self.rule_variant_id.as_deref().unwrap_or(variant_of_pack);
         let tags = [
@@ -130,8 +130,8 @@ impl Puzzle {
     }
 }
 
-fn not_puzzles(cause: serde_json::Error) -> Problem {
-    Problem::NotPuzzles { cause: printable(&shortened(&cause.to_string())) }
+fn not_puzzles(cause: serde_json::Error) -> TextProblem {
+    TextProblem::NotPuzzles { cause: printable(&shortened(&cause.to_string())) }
 }
 
 /// Each solution repeats its puzzle's tags, so their length must not be the file's to choose.

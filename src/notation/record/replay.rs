@@ -6,7 +6,7 @@ use super::script::{OnLine, Script, append_note};
 use crate::game::{self, Action, Draws, Ending, Game, Objection, Position, Turn, board, outline};
 use crate::notation::pgn::comment;
 use crate::notation::position::read_position;
-use crate::notation::problem::Problem;
+use crate::notation::problem::TextProblem;
 use crate::notation::rules::{Chosen, LackedRule, RULES_TAG, RuleChoice, Stated, Variant, rules_from_words};
 use crate::notation::text::excerpt;
 use crate::notation::warning::{Concern, Warning};
@@ -19,7 +19,7 @@ pub struct Played {
 }
 
 /// Chooses a script's rules, and gives it the warnings about them.
-pub fn choose_rules(script: &mut Script, choice: &RuleChoice) -> Result<Chosen, Problem> {
+pub fn choose_rules(script: &mut Script, choice: &RuleChoice) -> Result<Chosen, TextProblem> {
     let mut warnings = Vec::new();
     let own_tag = script.tag(RULES_TAG);
     let whole = own_tag.and_then(|tag| rules_from_words(tag.item));
@@ -28,7 +28,7 @@ pub fn choose_rules(script: &mut Script, choice: &RuleChoice) -> Result<Chosen, 
     }
     let variant_tag = script.tag("Variant");
     let variant = match variant_tag {
-        Some(tag) => Variant::read(tag.item).map_err(|cause| Problem::from(cause).at(tag.line))?,
+        Some(tag) => Variant::read(tag.item).map_err(|cause| TextProblem::from(cause).at(tag.line))?,
         None => Variant::Unstated,
     };
     let settings = script.settings.as_ref();
@@ -37,7 +37,7 @@ pub fn choose_rules(script: &mut Script, choice: &RuleChoice) -> Result<Chosen, 
 
     let settings = settings.map(|settings| settings.item.clone()).unwrap_or_default();
     let stated = Stated { whole, variant, settings, site: script.site };
-    let chosen = choice.choose(&stated).map_err(|cause| Problem::from(cause).at(line))?;
+    let chosen = choice.choose(&stated).map_err(|cause| TextProblem::from(cause).at(line))?;
     if !chosen.overridden.is_empty() {
         warnings.push(Concern::RulesOverridden { differences: chosen.overridden.clone() }.at(line));
     }
@@ -46,11 +46,11 @@ pub fn choose_rules(script: &mut Script, choice: &RuleChoice) -> Result<Chosen, 
     Ok(chosen)
 }
 
-pub fn play(script: &Script, chosen: &Chosen) -> Result<Played, Problem> {
+pub fn play(script: &Script, chosen: &Chosen) -> Result<Played, TextProblem> {
     let empty_board = Turn::from(Position::start(chosen.rules));
     let Some(OnLine { line, item: text }) = &script.start else {
         return match script.tag("SetUp") {
-            Some(OnLine { line, item: "1" }) => Err(Problem::SetUpWithoutFen.at(line)),
+            Some(OnLine { line, item: "1" }) => Err(TextProblem::SetUpWithoutFen.at(line)),
             _ => play_from(empty_board, script, chosen),
         };
     };
@@ -66,7 +66,7 @@ pub fn play(script: &Script, chosen: &Chosen) -> Result<Played, Problem> {
     })
 }
 
-fn play_from(mut turn: Turn, script: &Script, chosen: &Chosen) -> Result<Played, Problem> {
+fn play_from(mut turn: Turn, script: &Script, chosen: &Chosen) -> Result<Played, TextProblem> {
     let mut warnings = Vec::new();
     // For each number of actions played, the plies that they have begun.
     let mut plies_begun = vec![0];
@@ -98,7 +98,7 @@ fn play_from(mut turn: Turn, script: &Script, chosen: &Chosen) -> Result<Played,
         }
         Turn::Removal { pending, lead_up: None } => {
             let line = script.start.as_ref().map_or(1, |start| start.line);
-            return Err(Problem::NoWholeTurn { position: pending.to_string() }.at(line));
+            return Err(TextProblem::NoWholeTurn { position: pending.to_string() }.at(line));
         }
     };
     warnings.extend(check_ply_count(script, &game));
@@ -107,7 +107,7 @@ fn play_from(mut turn: Turn, script: &Script, chosen: &Chosen) -> Result<Played,
 
 /// Why a record cannot go on.
 enum Stop {
-    Illegal(game::Problem),
+    Illegal(game::GameProblem),
     /// The action belongs to a rule that we lack. `game` is the plies before the one that it is part of.
     Lacked {
         rule: LackedRule,
@@ -132,8 +132,10 @@ fn apply(turn: &mut Turn, action: Option<Action>, chosen: &Chosen) -> Result<(),
         return Err(Stop::Illegal(problem));
     };
     // A removal after a turn that seemed whole is part of that turn.
-    let belongs_to_last =
-        matches!(problem, game::Problem::SecondRemoval { .. } | game::Problem::UnearnedRemoval { .. });
+    let belongs_to_last = matches!(
+        problem,
+        game::GameProblem::SecondRemoval { .. } | game::GameProblem::UnearnedRemoval { .. }
+    );
     if belongs_to_last && !matches!(rule, LackedRule::BlockedRemoval | LackedRule::FullBoardRemoval) {
         game.undo();
     }
@@ -141,18 +143,21 @@ fn apply(turn: &mut Turn, action: Option<Action>, chosen: &Chosen) -> Result<(),
 }
 
 /// The rule that we lack under which an illegal action would be legal.
-fn rule_behind(problem: &game::Problem, action: Action, game: &Game) -> Option<LackedRule> {
+fn rule_behind(problem: &game::GameProblem, action: Action, game: &Game) -> Option<LackedRule> {
     let position = game.position();
     let rules = position.rules();
     match problem {
-        game::Problem::SecondRemoval { played, .. } => {
+        game::GameProblem::SecondRemoval { played, .. } => {
             let is_mill =
                 |line: &&[_; 3]| line.iter().all(|&point| position.at(point) == Some(!position.turn()));
-            let closed =
-                outline::lines(rules).iter().filter(|line| line.contains(&played.to)).filter(is_mill).count();
+            let closed = outline::lines(rules)
+                .iter()
+                .filter(|line| line.contains(&played.to()))
+                .filter(is_mill)
+                .count();
             (closed > 1).then_some(LackedRule::TwoRemovals)
         }
-        game::Problem::IllegalPly { objection: Objection::MustRemove { .. }, .. } => {
+        game::GameProblem::IllegalPly { objection: Objection::MustRemove { .. }, .. } => {
             let victims = position.pieces_of(!position.turn());
             (board::in_mills(victims, rules.spokes()) == victims).then_some(LackedRule::NoRemovalFromMills)
         }
@@ -163,7 +168,7 @@ fn rule_behind(problem: &game::Problem, action: Action, game: &Game) -> Option<L
 }
 
 fn is_blocked(game: &Game) -> bool {
-    matches!(game.position().ending(), Some(Ending::Blocked | Ending::BlockedDraw))
+    matches!(game.position().ending(), Some(Ending::Blocked(_)))
 }
 
 /// The plies of `game`, with the actions that come after them kept as a comment.
@@ -186,12 +191,12 @@ fn notes_by_ply(script: &Script, plies_begun: &[usize]) -> BTreeMap<usize, Strin
 }
 
 /// Fails on what could not be read, now that the moves before it are known to be legal.
-fn check_complete(script: &Script) -> Result<(), Problem> {
+fn check_complete(script: &Script) -> Result<(), TextProblem> {
     if let Some(fault) = &script.fault {
         return Err(fault.item.clone().at(fault.line));
     }
     match script.tags.last() {
-        Some(tag) if !script.has_begun() && script.start.is_none() => Err(Problem::OnlyTags.at(tag.line)),
+        Some(tag) if !script.has_begun() && script.start.is_none() => Err(TextProblem::OnlyTags.at(tag.line)),
         _ => Ok(()),
     }
 }
@@ -205,9 +210,9 @@ fn check_ply_count(script: &Script, game: &Game) -> Option<Warning> {
 }
 
 /// Doubt about the rules is the likeliest reason for an illegal move.
-fn doubted(problem: Problem, script: &Script) -> Problem {
+fn doubted(problem: TextProblem, script: &Script) -> TextProblem {
     match script.rule_warnings.first() {
-        Some(doubt) => Problem::Doubted { cause: Box::new(problem), doubt: Box::new(doubt.clone()) },
+        Some(doubt) => TextProblem::Doubted { cause: Box::new(problem), doubt: Box::new(doubt.clone()) },
         None => problem,
     }
 }

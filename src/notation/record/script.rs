@@ -8,7 +8,7 @@ use crate::game;
 use crate::notation::limits::{ACTIONS, TAGS};
 use crate::notation::numbering::playok_point;
 use crate::notation::pgn::{ANNOTATOR, comment};
-use crate::notation::problem::Problem;
+use crate::notation::problem::TextProblem;
 use crate::notation::rules::{Settings, Site};
 use crate::notation::text::{excerpt, name_key};
 use crate::notation::warning::{Concern, Warning};
@@ -46,7 +46,7 @@ pub struct Script {
     /// About the rules, once they have been chosen.
     pub rule_warnings: Vec<Warning>,
     /// The first thing that could not be read. No later action is kept.
-    pub fault: Option<OnLine<Problem>>,
+    pub fault: Option<OnLine<TextProblem>>,
     /// The turns begun, also after a fault.
     pub turns: usize,
     pub has_named_points: bool,
@@ -79,13 +79,13 @@ impl Script {
         }
     }
 
-    pub fn fail(&mut self, line: usize, problem: Problem) {
+    pub fn fail(&mut self, line: usize, problem: TextProblem) {
         self.fault.get_or_insert(OnLine { line, item: problem });
     }
 
     pub fn add_tag(&mut self, line: usize, name: String, value: String) {
         if self.tags.len() == TAGS {
-            return self.fail(line, Problem::TooManyTags);
+            return self.fail(line, TextProblem::TooManyTags);
         }
         if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
             self.start = Some(OnLine { line, item: value.clone() });
@@ -117,16 +117,16 @@ impl Script {
             Word::Pass => {}
             Word::Number(number) if is_openspiel => match Written::from_openspiel(number) {
                 Some(written) => self.add_action(line, written),
-                None => self.fail(line, Problem::NotAnOpenspielAction { text: number.to_string() }),
+                None => self.fail(line, TextProblem::NotAnOpenspielAction { text: number.to_string() }),
             },
             Word::MoveNumber { number, .. } if is_openspiel => {
-                self.fail(line, Problem::NotAnOpenspielAction { text: format!("{number}.") });
+                self.fail(line, TextProblem::NotAnOpenspielAction { text: format!("{number}.") });
             }
             Word::Numbered(written) if !is_openspiel && self.numbers_are_playoks() => {
                 self.site = Some(Site::PlayOk);
                 self.add_action(line, written);
             }
-            Word::Numbered(_) => self.fail(line, Problem::BareNumbers),
+            Word::Numbered(_) => self.fail(line, TextProblem::BareNumbers),
             Word::Number(number) => self.add_number(line, number),
             Word::MoveNumber { number, black } => {
                 self.has_move_numbers = true;
@@ -138,9 +138,11 @@ impl Script {
             Word::Result(result) if !self.is_empty() => self.result = Some(result),
             Word::Result(_) => {}
             Word::Unknown(word) if word.starts_with('[') => {
-                self.fail(line, Problem::NotATag { text: excerpt(&word) })
+                self.fail(line, TextProblem::NotATag { text: excerpt(&word) })
             }
-            Word::Unknown(word) => self.fail(line, game::Problem::NotAMove { text: excerpt(&word) }.into()),
+            Word::Unknown(word) => {
+                self.fail(line, game::GameProblem::NotAMove { text: excerpt(&word) }.into())
+            }
         }
     }
 
@@ -164,7 +166,7 @@ impl Script {
 
     fn add_action(&mut self, line: usize, written: Written) {
         if self.actions.len() == ACTIONS {
-            self.fail(line, Problem::GameTooLong);
+            self.fail(line, TextProblem::GameTooLong);
         }
         if written.starts_turn() {
             self.turns += 1;
@@ -183,7 +185,7 @@ impl Script {
             self.site = Some(Site::PlayOk);
             return match playok_point(number) {
                 Some(to) => self.add_action(line, Written::step(None, to)),
-                None => self.fail(line, Problem::NotAPlayokPoint { number }),
+                None => self.fail(line, TextProblem::NotAPlayokPoint { number }),
             };
         }
         let is_move_number =
@@ -191,7 +193,11 @@ impl Script {
         if !is_move_number {
             self.fail(
                 line,
-                if self.has_named_points { Problem::StrayNumber { number } } else { Problem::BareNumbers },
+                if self.has_named_points {
+                    TextProblem::StrayNumber { number }
+                } else {
+                    TextProblem::BareNumbers
+                },
             );
         }
     }

@@ -7,7 +7,7 @@ use super::lexer::{Word, has_codingame_move, ring_point, split_words};
 use super::written::Notation;
 use crate::notation::limits::NESTING;
 use crate::notation::position::{is_meant_as_position, move_after_deis_position};
-use crate::notation::problem::Problem;
+use crate::notation::problem::TextProblem;
 use crate::notation::rules::Settings;
 use crate::notation::text::{ascii_twin, plain};
 
@@ -63,9 +63,9 @@ impl Tokenizer {
         Tokenizer { notation, ..Tokenizer::default() }
     }
 
-    pub fn line(&mut self, number: usize, line: &str) -> Result<Vec<Token>, Problem> {
+    pub fn line(&mut self, number: usize, line: &str) -> Result<Vec<Token>, TextProblem> {
         if line.contains('\0') {
-            return Err(Problem::ZeroByte.at(number));
+            return Err(TextProblem::ZeroByte.at(number));
         }
         if self.comment.is_some() {
             return self.marked_text(number, line);
@@ -84,15 +84,15 @@ impl Tokenizer {
     }
 
     /// Fails if the text has ended inside a comment or a variation, which would hide moves.
-    pub fn finish(self) -> Result<(), Problem> {
+    pub fn finish(self) -> Result<(), TextProblem> {
         match (self.comment, self.variations.first()) {
-            (Some(comment), _) => Err(Problem::OpenComment.at(comment.first_line)),
-            (_, Some(&line)) => Err(Problem::OpenVariation.at(line)),
+            (Some(comment), _) => Err(TextProblem::OpenComment.at(comment.first_line)),
+            (_, Some(&line)) => Err(TextProblem::OpenVariation.at(line)),
             _ => Ok(()),
         }
     }
 
-    fn ordinary_line(&mut self, number: usize, line: &str) -> Result<Vec<Token>, Problem> {
+    fn ordinary_line(&mut self, number: usize, line: &str) -> Result<Vec<Token>, TextProblem> {
         let whole = self.whole_line(line.trim());
         if self.in_page_footer {
             if !whole.as_deref().map_or_else(|| resumes_games(line), starts_a_game) {
@@ -156,7 +156,7 @@ impl Tokenizer {
     }
 
     /// The tokens of a line of moves, with its comments, tags and variations.
-    fn marked_text(&mut self, number: usize, line: &str) -> Result<Vec<Token>, Problem> {
+    fn marked_text(&mut self, number: usize, line: &str) -> Result<Vec<Token>, TextProblem> {
         let is_codingame = has_codingame_move(&plain(line).to_ascii_lowercase());
         let mut rest = line;
         let mut tokens = Vec::new();
@@ -176,7 +176,7 @@ impl Tokenizer {
             rest = &marked[mark.len_utf8()..];
             match ascii_twin(mark) {
                 '{' => self.comment = Some(OpenComment { first_line: number, text: String::new() }),
-                '(' if self.variations.len() == NESTING => return Err(Problem::NestedTooDeep.at(number)),
+                '(' if self.variations.len() == NESTING => return Err(TextProblem::NestedTooDeep.at(number)),
                 '(' => {
                     self.variations.push(number);
                     tokens.push(Token::OpenVariation);

@@ -58,7 +58,7 @@ impl Written {
             Written::Pair(from, to) if turn.in_hand(mover) == 0 || turn.at(from) == Some(mover) => {
                 Action::step(Some(from), to)
             }
-            Written::Pair(to, removed) => Action::Move(Move { from: None, to, removes: Some(removed) }),
+            Written::Pair(to, removed) => Action::Move(Move::step(None, to).removing(removed)),
             Written::Pass => return None,
         })
     }

@@ -11,7 +11,7 @@ use super::problem::RulesProblem;
 use super::settings::Settings;
 use super::variant::Variant;
 use crate::game::{RuleChanges, RuleOption, Rules, Table};
-use crate::notation::flags::option_flag;
+use crate::present::flags::option_flag;
 
 /// The rules for reading records, and which of them a record may not change.
 #[derive(Clone, Debug)]

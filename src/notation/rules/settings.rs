@@ -185,7 +185,7 @@ impl Settings {
         let declare = |setting: &Setting| {
             let (value, range) = match &setting.kind {
                 Kind::Switch(option) => (option.value(rules), None),
-                Kind::Number(RuleOption::Men, range) => (rules.men().to_string(), Some(range.clone())),
+                Kind::Number(RuleOption::Men, range) => (rules.most_men().to_string(), Some(range.clone())),
                 Kind::Number(option, range) => (option.value(rules), Some(range.clone())),
                 Kind::Plies(option) => (option.value(rules).replace("none", "0"), Some(0..=u16::MAX)),
                 Kind::Choice(choices) => {

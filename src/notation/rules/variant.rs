@@ -65,7 +65,7 @@ impl Variant {
             return Ok(Variant::Unstated);
         }
         let sanmill = Named::find(name).map(Named::all_settings).or_else(|| custom_settings(&key));
-        let preset = || Rules::preset_named(&key).ok().map(Variant::Preset);
+        let preset = || Rules::preset(&key).ok().map(Variant::Preset);
         sanmill
             .map(Variant::Sanmill)
             .or_else(preset)

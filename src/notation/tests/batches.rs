@@ -4,6 +4,7 @@ use std::io::Read;
 
 use super::encodings;
 use crate::game::Rules;
+use crate::notation::TextProblem;
 use crate::notation::properties::Trickle;
 use crate::notation::{Batch, BatchEntry, Lines, limits};
 
@@ -31,7 +32,7 @@ fn an_endless_line_is_refused_soon_after_the_limit() {
 }
 
 fn batch(bytes: &[u8]) -> Vec<String> {
-    let read = |entry: crate::Result<BatchEntry>| Ok::<_, crate::Error>(entry?.read(Rules::TRILHA)?);
+    let read = |entry: Result<BatchEntry, TextProblem>| Ok::<_, crate::Error>(entry?.read(Rules::TRILHA)?);
     Batch::new(bytes)
         .map(|entry| read(entry).map_or_else(|cause| cause.to_string(), |turn| turn.to_string()))
         .collect()

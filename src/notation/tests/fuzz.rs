@@ -6,6 +6,7 @@ use super::positions::{MID_TURN_FORMS, MIDDLE_FORMS};
 use super::records::OPENINGS;
 use super::{SAMPLES, encodings, sample};
 use crate::game::Rules;
+use crate::notation::TextProblem;
 use crate::notation::{Notation, properties};
 
 const PIECES: &str = "{ } ( ) [ ] \" \\ ; : , . ... - -> x * / % # $ $4 ! ? \n \r \t \0 \u{1b} \u{a0} \u{feff} é × … 𝕏 “ \
@@ -13,7 +14,10 @@ const PIECES: &str = "{ } ( ) [ ] \" \\ ; : , . ... - -> x * / % # $ $4 ! ? \n \
     moves start trilha: board position [FEN [Variant （ ） ｛ ｝ 「 」 ［ ］ ； | = & Point";
 
 /// Calls `check` on the mutations, and makes sure that it both accepts and refuses some.
-fn fuzz(seeds: &[impl AsRef<str>], check: impl Fn(&[u8]) -> crate::Result<()> + std::panic::RefUnwindSafe) {
+fn fuzz(
+    seeds: &[impl AsRef<str>],
+    check: impl Fn(&[u8]) -> Result<(), TextProblem> + std::panic::RefUnwindSafe,
+) {
     let rounds = std::env::var("TRILHA_FUZZ_ROUNDS").map_or(4000, |rounds| rounds.parse().unwrap());
     let pieces: Vec<&str> = PIECES.split(' ').chain([" "; 4]).collect();
     let (mut random, mut accepted) = (fastrand::Rng::with_seed(9), 0);

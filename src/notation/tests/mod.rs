@@ -6,7 +6,7 @@ mod positions;
 mod records;
 mod rules;
 
-use super::{Notation, Problem, Record, RuleChoice, read_records};
+use super::{Notation, Record, RuleChoice, TextProblem, read_records};
 use crate::game::{Game, Position, RuleOption, Rules};
 
 const SAMPLES: [&str; 4] = ["moves.txt", "sanmill.pgn", "playok.txt", "goldtoken.txt"];
@@ -71,7 +71,7 @@ fn full_width(text: &str) -> String {
     text.chars().map(|character| widened(character).unwrap_or(character)).collect()
 }
 
-fn read_all(input: impl std::io::Read) -> Result<Vec<Record>, Problem> {
+fn read_all(input: impl std::io::Read) -> Result<Vec<Record>, TextProblem> {
     read_records(input, &RuleChoice::by_tag(Rules::TRILHA), Notation::Auto)?.into_iter().collect()
 }
 

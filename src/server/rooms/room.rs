@@ -160,7 +160,7 @@ impl Room {
         if self.moves.len() >= MOST_PLIES {
             return Err(RoomProblem::RoomGameTooLong { most_plies: MOST_PLIES }.into());
         }
-        game.try_play(played)?;
+        game.play(played)?;
         self.moves.push(played.to_string());
         self.version += 1;
         Ok(())

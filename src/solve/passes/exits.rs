@@ -52,7 +52,7 @@ impl Workspace {
     pub(super) fn exits<T: Planes>(&self, table: Table, fetch: Fetch<'_, T>) -> Result<Vec<Exit<T>>> {
         let mut exits = Vec::new();
         for edge in table.exits(self.rules) {
-            let steps = if edge.removes {
+            let steps = if edge.removes() {
                 Steps { table, kind: edge.step, mills: Mills::Only }
             } else {
                 Steps::without_removal(table, edge.step)
@@ -83,7 +83,7 @@ impl Workspace {
     fn outcome<T: Planes>(&self, table: Table, edge: Edge, fetch: Fetch<'_, T>) -> Result<Outcome<T>> {
         let Some(next) = edge.leads_to else { return Ok(Outcome::Lost) };
         let next = fetch(next)?;
-        if edge.removes {
+        if edge.removes() {
             return Ok(Outcome::Planes(Arc::new(next.map_planes(|plane| self.best_removals(plane))?)));
         }
         // At odds, one side may slide while the other still places. The clock then stands at 1 until

@@ -14,6 +14,7 @@ use super::moves::Target;
 use super::pass::{Causes, DueExits};
 use super::reach::request_next_sources;
 use super::stuck::Stuck;
+use crate::error::Shortage;
 use crate::error::{Error, Result};
 use crate::game::Table;
 use crate::kernels::{Lanes, Simd, dispatch, lookahead};
@@ -145,8 +146,7 @@ impl Workspace {
 
 /// The longest win that has a score cannot be used: the loss before it would have the score of a draw.
 pub fn mate_too_long(table: Table) -> Error {
-    let most = score::MOST_PLIES;
-    Error::NoRoom(format!("table {table} has a mate of {most} plies or more, which DTM cannot hold"))
+    Shortage::MateTooLong { table, plies: score::MOST_PLIES }.into()
 }
 
 fn score_target(outcome: &Outcome<Plane>) -> Option<Target<'_>> {
@@ -204,7 +204,7 @@ mod tests {
     #[test]
     fn a_table_that_is_blocked_throughout_is_finished() {
         let rules = Rules::MORABARABA.with_full_board(FullBoard::Loss);
-        let workspace = Workspace::new(rules, Kernel::chosen().unwrap(), Arc::default());
+        let workspace = Workspace::new(rules, Kernel::chosen().unwrap(), Default::default());
         let full = |table, width| {
             let mut plane = workspace.plane(Layout::of(table), width).unwrap();
             plane.part().fill(Strip::FULL);

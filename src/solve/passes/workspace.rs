@@ -1,12 +1,10 @@
 //! What every pass needs.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::Rules;
 use crate::kernels::Kernel;
 use crate::solve::profile::Stopwatch;
+use crate::stop::Stop;
 use crate::tiles::{Layout, Plane, Pool};
 
 /// The rules, the kernel and the memory of a solve. The passes are its methods.
@@ -17,12 +15,12 @@ pub struct Workspace {
     /// Apart from the planes, so that they come back at the size they had.
     pub(super) sheets: Pool,
     pub stopwatch: Stopwatch,
-    stop: Arc<AtomicBool>,
+    stop: Stop,
 }
 
 impl Workspace {
     /// Setting `stop` ends the passes with [`Error::Interrupted`].
-    pub fn new(rules: Rules, kernel: Kernel, stop: Arc<AtomicBool>) -> Workspace {
+    pub fn new(rules: Rules, kernel: Kernel, stop: Stop) -> Workspace {
         Workspace {
             rules,
             kernel,
@@ -41,6 +39,6 @@ impl Workspace {
 
     pub(super) fn check_stop(&self) -> Result<()> {
         // Relaxed: the flag guards no other data.
-        if self.stop.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+        self.stop.check()
     }
 }

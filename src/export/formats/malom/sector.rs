@@ -9,10 +9,10 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::slot::{Keys, SLOT_BYTES, Slot};
+use crate::error::ExportProblem;
 use crate::error::{Error, Result};
 use crate::export::classes::classes;
 use crate::export::formats::writer::WriteBehind;
-use crate::export::problem::Problem;
 use crate::export::rows::opponent_placings;
 use crate::export::watcher::Watcher;
 use crate::game::{Table, board};
@@ -90,13 +90,13 @@ impl Sector<'_> {
 
     /// Where `operations` keep the mover's mask, a position has several slots. The first holds its
     /// value, and the others redirect there by the lowest operation that does so.
-    fn slot(&self, mover: u32, opponent: u32, operations: &[usize]) -> Result<Slot, Problem> {
+    fn slot(&self, mover: u32, opponent: u32, operations: &[usize]) -> Result<Slot, ExportProblem> {
         let image = |operation: usize| board::transform(OPERATIONS[operation], opponent);
         match operations.iter().copied().min_by_key(|&operation| image(operation)) {
             Some(operation) if image(operation) < opponent => Ok(self.keys.redirect(operation)),
             _ => {
                 let slot = self.keys.verdict(self.whole.get([mover, opponent]));
-                slot.ok_or(Problem::DtmTooLongForMalom { table: self.table })
+                slot.ok_or(ExportProblem::DtmTooLongForMalom { table: self.table })
             }
         }
     }

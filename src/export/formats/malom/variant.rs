@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::slot::{Keys, WIN};
-use crate::export::problem::Problem;
+use crate::error::ExportProblem;
 use crate::game::{RuleOption, Rules, StepKind, Table};
 
 #[derive(Clone, Copy, Debug)]
@@ -20,14 +20,16 @@ const LASKER: Variant = Variant { rules: Rules::LASKER, prefix: "lask", keys: Ke
 
 impl Variant {
     /// The variant whose values these rules have, or the first option that stands in the way.
-    pub fn of(rules: Rules) -> Result<Variant, Problem> {
+    pub fn of(rules: Rules) -> Result<Variant, ExportProblem> {
         let nearest = match (rules.place_or_move(), rules.diagonals()) {
             (true, _) => LASKER,
             (false, true) => MORABARABA,
             (false, false) => STANDARD,
         };
         match RuleOption::ALL.into_iter().find(|&option| nearest.differs_in(option, rules)) {
-            Some(option) => Err(Problem::NotMalomRules { rules: rules.to_string(), option: option.name() }),
+            Some(option) => {
+                Err(ExportProblem::NotMalomRules { rules: rules.to_string(), option: option.name() })
+            }
             None => Ok(nearest),
         }
     }

@@ -14,7 +14,7 @@ pub use text::write_text;
 
 use crate::analysis::{Review, Reviewer};
 use crate::error::Result;
-use crate::notation::{self, Notation, Problem, Record, RuleChoice};
+use crate::notation::{self, Notation, Record, RuleChoice, TextProblem};
 use crate::parallel;
 
 /// The games of a file, each of which may be bad, but not all.
@@ -22,7 +22,7 @@ pub fn read_games(
     input: impl Read,
     choice: &RuleChoice,
     notation: Notation,
-) -> Result<Vec<Result<Record, Problem>>, Problem> {
+) -> Result<Vec<Result<Record, TextProblem>>, TextProblem> {
     let records = notation::read_records(input, choice, notation)?;
     match records.first() {
         Some(Err(problem)) if records.iter().all(Result::is_err) => Err(problem.clone()),
@@ -33,8 +33,8 @@ pub fn read_games(
 /// Reviews the games in parallel, and keeps the bad ones' problems in their places.
 pub fn review_all(
     reviewer: &Reviewer,
-    records: Vec<Result<Record, Problem>>,
-) -> Result<Vec<Result<Review, Problem>>> {
+    records: Vec<Result<Record, TextProblem>>,
+) -> Result<Vec<Result<Review, TextProblem>>> {
     parallel::try_map(records, |record| match record {
         Ok(record) => reviewer.review(record).map(Ok),
         Err(problem) => Ok(Err(problem)),

@@ -1,9 +1,22 @@
 //! Why a file cannot be used as a table.
 
-use serde::Serialize;
+use std::path::PathBuf;
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
-#[serde(tag = "code", rename_all = "kebab-case")]
+use crate::game::Rules;
+
+/// A faulty file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Damage {
+    /// The file.
+    pub path: PathBuf,
+    pub(crate) fault: Fault,
+    pub(crate) remedy: Remedy,
+    /// The table directory, and the game in it, that a repair has to be given.
+    pub(crate) directory: PathBuf,
+    pub(crate) rules: Rules,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     #[error("it is not a regular file")]
     NotAFile,
@@ -61,6 +74,12 @@ pub enum Fault {
 
     #[error("its fingerprint is {stated:016x}, but the published one is {published:016x}")]
     NotAsPublished { stated: u64, published: u64 },
+
+    #[error("it has {stored} for \"{position}\", but the moves give {derived}")]
+    WrongEntry { position: String, stored: String, derived: String },
+
+    #[error("its header counts {stored}, but it holds {derived}")]
+    WrongCounts { stored: String, derived: String },
 }
 
 /// What a repair does with a faulty file.
@@ -74,12 +93,15 @@ pub enum Remedy {
     Rename,
     /// A later release may have written it.
     Leave,
+    /// Its bytes are as they were written, so the fault may lie in any table that it rests on.
+    SolveAnew,
 }
 
 impl Fault {
     pub fn remedy(&self) -> Remedy {
         match self {
             Fault::NewerVersion { .. } | Fault::NewerCodec { .. } | Fault::NewerRule { .. } => Remedy::Leave,
+            Fault::WrongEntry { .. } | Fault::WrongCounts { .. } => Remedy::SolveAnew,
             Fault::NotAFile
             | Fault::NotATable
             | Fault::AnotherTable { .. }

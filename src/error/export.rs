@@ -1,15 +1,12 @@
-//! Why an export is refused. The command line adds which of its flags would help.
-
-use std::path::PathBuf;
+//! Why an export is refused.
 
 use serde::Serialize;
 
-use crate::error::Error;
 use crate::game::Table;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
-pub enum Problem {
+pub enum ExportProblem {
     #[error("the formats are {}", known.join(", "))]
     UnknownFormat { known: Vec<&'static str> },
 
@@ -53,7 +50,7 @@ pub enum Problem {
     DtmTooLongForMalom { table: Table },
 
     #[error("{path:?} {obstacle}")]
-    BadDestination { path: PathBuf, obstacle: Obstacle },
+    BadDestination { path: String, obstacle: Obstacle },
 }
 
 /// What keeps an export from a path.
@@ -74,21 +71,6 @@ pub enum Obstacle {
     NotEmpty,
     #[error("holds Malom files that trilha did not write; the two cannot be mixed, so move them away")]
     ForeignDatabase,
-}
-
-/// A refusal that is not yet in words, or a failure of the tables or the system.
-#[derive(Debug, thiserror::Error)]
-pub enum Failure {
-    #[error(transparent)]
-    Refused(#[from] Problem),
-    #[error(transparent)]
-    Failed(#[from] Error),
-}
-
-impl From<Problem> for Error {
-    fn from(problem: Problem) -> Error {
-        Error::Invalid(problem.to_string())
-    }
 }
 
 /// What Malom's games have in place of another value of the option with this name.

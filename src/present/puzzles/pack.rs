@@ -7,7 +7,8 @@ use twox_hash::XxHash3_64;
 
 use super::words;
 use crate::analysis::{Gain, Goal, Puzzle};
-use crate::error::{Error, Result};
+use crate::error::RequestProblem;
+use crate::error::Result;
 use crate::game::{Action, FullBoard, Move, Rules};
 use crate::notation::{Settings, write_fen};
 
@@ -66,7 +67,7 @@ fn solutions(puzzle: &Puzzle) -> Vec<Json> {
 }
 
 fn variant_id(rules: Rules) -> String {
-    match (rules.men(), rules.diagonals(), rules.place_or_move()) {
+    match (rules.most_men(), rules.diagonals(), rules.place_or_move()) {
         (9, false, false) => "standard_9mm".to_owned(),
         (12, true, false) => "twelve_mens_morris".to_owned(),
         (10, false, true) => "lasker_morris".to_owned(),
@@ -77,13 +78,11 @@ fn variant_id(rules: Rules) -> String {
 /// The rules as the app writes them, which is the engine's settings with names for their choices.
 fn settings(rules: Rules) -> Result<Json> {
     if rules.is_at_odds() {
-        return Err(Error::Invalid(
-            "Sanmill gives both sides the same men, so it has no puzzles at odds".to_owned(),
-        ));
+        return Err(RequestProblem::PackAtOdds.into());
     }
     let mut settings = Map::new();
     for declared in Settings::declared(rules) {
-        let name = crate::reply::phrases::capitalised(declared.name);
+        let name = crate::present::phrases::capitalised(declared.name);
         settings.insert(name, serde_json::from_str(&declared.value).unwrap_or(declared.value.into()));
     }
     // Sanmill's endgame limit holds only where it is the shorter.

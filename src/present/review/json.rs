@@ -5,13 +5,13 @@ use serde::Serialize;
 use super::words::value_name;
 use crate::analysis::{self, Caveat, Fault, Gain, MistakeKind, Phase, Review, ReviewedMove};
 use crate::game::{Colour, Move};
-use crate::notation::{self, Problem, to_json};
+use crate::notation::{self, TextProblem, to_json};
 
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum GameJson {
     Reviewed(Box<ReviewedJson>),
-    Bad { error: String, problem: Problem },
+    Bad { error: String, problem: TextProblem },
 }
 
 #[derive(Serialize)]
@@ -74,8 +74,8 @@ impl Review {
     }
 }
 
-impl From<&Result<Review, Problem>> for GameJson {
-    fn from(outcome: &Result<Review, Problem>) -> GameJson {
+impl From<&Result<Review, TextProblem>> for GameJson {
+    fn from(outcome: &Result<Review, TextProblem>) -> GameJson {
         match outcome {
             Ok(review) => GameJson::Reviewed(Box::new(review.into())),
             Err(problem) => GameJson::Bad { error: problem.to_string(), problem: problem.clone() },

@@ -1,11 +1,9 @@
 //! Rules as command-line flags, and the commands that errors advise.
-//!
-//! [`Error::Missing`](crate::Error::Missing) promises the command that makes a table, even to a
-//! program built without the command line. This is the one place below `cli` that spells a flag.
 
 use std::path::Path;
 
-use crate::game::{Depth, OptionKind, PRESETS, Preset, RuleChanges, RuleOption, Rules, Table};
+use crate::error::MissingTable;
+use crate::game::{Depth, OptionKind, PRESETS, Preset, RuleChanges, RuleOption, Rules};
 
 /// What makes bare numbers OpenSpiel's actions.
 pub const OPENSPIEL_FLAG: &str = "--notation openspiel";
@@ -39,8 +37,9 @@ pub fn option_flag(option: RuleOption, rules: Rules) -> String {
     }
 }
 
-/// The shortest command line that solves a table into the directory `tables`.
-pub fn solve_command(tables: &Path, rules: Rules, table: Table, depth: Depth) -> String {
+/// The shortest command line that solves a table.
+pub fn solve_command(missing: &MissingTable) -> String {
+    let &MissingTable { ref directory, rules, table, depth } = missing;
     let mut flags = vec![rule_flags(rules)];
     if table.in_hand() == 0 {
         flags.push(format!("--pieces {}", table.on_board()));
@@ -48,7 +47,7 @@ pub fn solve_command(tables: &Path, rules: Rules, table: Table, depth: Depth) ->
     if depth == Depth::Dtm {
         flags.push("--depth dtm".to_owned());
     }
-    solve_with(flags, tables)
+    solve_with(flags, directory)
 }
 
 /// The command line that repairs a game in the directory `tables`.
@@ -57,6 +56,9 @@ pub fn repair_command(tables: &Path, rules: Rules) -> String {
 }
 
 fn solve_with(mut flags: Vec<String>, tables: &Path) -> String {
+    // A leading minus would be read as a flag, quoted or not.
+    let tables =
+        if tables.to_string_lossy().starts_with('-') { &Path::new(".").join(tables) } else { tables };
     flags.push(format!("--tables {}", shell_word(&tables.to_string_lossy())));
     flags.retain(|flag| !flag.is_empty());
     format!("trilha solve {}", flags.join(" "))
@@ -64,17 +66,12 @@ fn solve_with(mut flags: Vec<String>, tables: &Path) -> String {
 
 /// The text as one word of the system's shell.
 fn shell_word(text: &str) -> String {
-    let is_plain = |letter: char| {
-        letter.is_alphanumeric() || "/._-+:".contains(letter) || letter == std::path::MAIN_SEPARATOR
-    };
-    if text.chars().all(is_plain) {
-        text.to_owned()
-    } else if cfg!(windows) {
+    if cfg!(windows) {
         // No path there can hold a double quote.
-        format!("\"{text}\"")
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
+        return format!("\"{text}\"");
     }
+    // Only a zero byte cannot be quoted, and no system has a path with one.
+    shlex::try_quote(text).unwrap_or_default().into_owned()
 }
 
 /// The flags that take away the limits that some rules have.
@@ -82,11 +79,6 @@ pub fn flags_for_no_limit(rules: Rules) -> String {
     let unlimited = rules.without_limits();
     let changes = RuleChanges::between(rules, unlimited);
     changes.given().iter().map(|&option| option_flag(option, unlimited)).collect::<Vec<_>>().join(" ")
-}
-
-/// The flag that sets a memory budget.
-pub fn memory_flag(mebibytes: u64) -> String {
-    format!("--memory {mebibytes}M")
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::words::value_name;
 use crate::analysis::Review;
 use crate::game::Position;
-use crate::reply::paint::{Colours, Paint};
+use crate::present::paint::{Colours, Paint};
 
 /// Writes the table, with the summary as its last line.
 pub fn write_text(out: &mut impl Write, review: &Review, colours: Colours) -> io::Result<()> {

@@ -2,8 +2,8 @@
 
 use super::words;
 use crate::analysis::Puzzle;
-use crate::reply::phrases::spaced;
-use crate::reply::picture::{Picture, board, escape};
+use crate::present::phrases::spaced;
+use crate::present::picture::{Picture, board, escape};
 
 const STYLE: &str = include_str!("sheet.css");
 

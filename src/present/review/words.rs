@@ -7,7 +7,7 @@ use crate::analysis::{
 };
 use crate::game::{Colour, Ending, Move, RuleOption, Value};
 use crate::notation::{self, Concern, move_number, printable};
-use crate::reply::phrases::{capitalised, counted, named_or_counted, spaced};
+use crate::present::phrases::{capitalised, counted, named_or_counted, spaced};
 
 impl Fault {
     /// The annotator's mark: `??` for a move that loses, `?` for a lost win, `?!` for a slow one.

@@ -1,6 +1,8 @@
 //! Answers as the command line, the server and the library all give them: in words, JSON and pictures.
 
 mod answer;
+mod errors;
+pub mod flags;
 pub mod openings;
 pub mod paint;
 pub mod phrases;

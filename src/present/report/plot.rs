@@ -3,8 +3,8 @@
 use super::{Decisions, PlayerJson, Report, phase_name};
 use crate::analysis::Phase;
 use crate::notation::shorten;
-use crate::reply::phrases::counted;
-use crate::reply::picture::{DRAW, LOSS, Picture, WIN};
+use crate::present::phrases::counted;
+use crate::present::picture::{DRAW, LOSS, Picture, WIN};
 
 /// More rows would be a table, not a picture.
 const MOST_PLAYERS: usize = 40;

@@ -3,7 +3,7 @@
 use crate::analysis::{Review, ReviewedMove};
 use crate::game::Value;
 use crate::notation::{shorten, wrap};
-use crate::reply::picture::{INK, LOSS, Picture};
+use crate::present::picture::{INK, LOSS, Picture};
 
 const WIDTH: f64 = 800.0;
 const LEFT: f64 = 96.0;

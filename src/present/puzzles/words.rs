@@ -3,7 +3,7 @@
 use crate::analysis::{Goal, Puzzle};
 use crate::game::{Colour, Value};
 use crate::notation::{draw_board, wrap};
-use crate::reply::phrases::{named_or_counted, spaced};
+use crate::present::phrases::{named_or_counted, spaced};
 
 /// Such as "White to play and win".
 pub(super) fn task(puzzle: &Puzzle) -> String {
@@ -31,7 +31,8 @@ pub(super) fn point(puzzle: &Puzzle) -> String {
         if let Some(gain) = puzzle.shows {
             sentences.push(format!("{} {}.", last.accepted[0], gain.words()));
         }
-        let other_removals: Vec<_> = last.accepted[1..].iter().filter_map(|played| played.removes).collect();
+        let other_removals: Vec<_> =
+            last.accepted[1..].iter().filter_map(|played| played.first_removal()).collect();
         if !other_removals.is_empty() {
             sentences.push(format!(
                 "It may also take {}.",
