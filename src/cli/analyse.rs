@@ -9,9 +9,10 @@ use super::input::NotationFlag;
 use crate::analysis::{Review, Reviewer};
 use crate::cli::Misuse;
 use crate::error::Result;
-use crate::notation::{Record, TextProblem, write_json};
+use crate::notation::{Record, TextProblem};
 use crate::present::report::Report;
 use crate::present::review::{GameJson, plot, review_all, write_text};
+use crate::present::write_json;
 use crate::probe::Tablebases;
 
 /// Games reviewed at a time, which bounds the memory and lets output start early.

@@ -100,7 +100,7 @@ impl Messages {
     pub fn report_unread(&mut self, game: usize, problem: &TextProblem) {
         self.unread += 1;
         // Nobody is left to tell if stderr is closed.
-        let _ = writeln!(io::stderr(), "error: {}{problem}", self.label(game));
+        let _ = writeln!(io::stderr(), "error: {}{}", self.label(game), Error::from(problem.clone()));
     }
 
     /// The command's outcome, once it has done all it could with the other games.

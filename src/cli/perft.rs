@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use super::Options;
 use crate::game::perft;
-use crate::notation::{read_position, to_json};
+use crate::notation::read_position;
+use crate::present::to_json;
 
 /// Count sequences of moves, to test another move generator
 ///

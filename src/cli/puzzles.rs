@@ -16,8 +16,8 @@ use crate::analysis::{Goal, Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games
 use crate::cli::Misuse;
 use crate::error::Error;
 use crate::game::{Game, Position};
-use crate::notation::write_json;
 use crate::present::puzzles::{PuzzleJson, sanmill_pack, sheet, text};
+use crate::present::write_json;
 use crate::probe::Tablebases;
 use crate::stop::Stop;
 

@@ -15,7 +15,7 @@ use super::memory::{free_memory, parse_size};
 use super::signals::stop_on_signals;
 use crate::cli::Misuse;
 use crate::game::Table;
-use crate::notation::to_json;
+use crate::present::to_json;
 use crate::solve::Scope;
 use crate::{Depth, Error, Solver};
 

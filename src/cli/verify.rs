@@ -10,7 +10,7 @@ use super::Options;
 use super::options::tell;
 use super::progress::Bar;
 use crate::game::Table;
-use crate::notation::to_json;
+use crate::present::to_json;
 use crate::storage::{Store, Stream, check_files};
 use crate::verify::{DeepCheck, DeepReport, Sample};
 

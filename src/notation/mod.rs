@@ -1,12 +1,11 @@
 //! Reading and writing positions, moves and games as text.
 //!
-//! Bytes become [`Lines`]. A line may be a `position`, and many such lines a [`Batch`]. A file of
+//! Bytes become [`Lines`]. A line may be a `position`, and many such lines a [`BatchReader`]. A file of
 //! games becomes a [`Record`] for each, and `rules` makes out what it says of its own rules.
 
 mod batch;
 mod diagram;
 mod encoding;
-mod json;
 pub mod limits;
 mod lines;
 mod numbering;
@@ -22,9 +21,8 @@ mod tests;
 mod text;
 mod warning;
 
-pub use batch::{Batch, BatchEntry};
+pub use batch::{BatchEntry, BatchReader};
 pub use diagram::draw_board;
-pub use json::{to_json, write_json};
 pub use lines::Lines;
 pub use pgn::write_pgn;
 pub(crate) use pgn::{ANNOTATOR, comment, move_number, write_annotated};
@@ -32,5 +30,5 @@ pub use position::{read_position, write_fen, write_fen_of_turn};
 pub use problem::TextProblem;
 pub use record::{Notation, Record, play_moves, read_games, read_move, read_records, read_turn};
 pub use rules::{LackedRule, RULES_TAG, RuleChoice, Settings, Site, is_draw_rule, rules_from_words};
-pub use text::{excerpt, name_key, printable, shorten, steers, wrap};
+pub use text::{excerpt, name_key, printable, shorten, steers};
 pub use warning::{Concern, Warning};

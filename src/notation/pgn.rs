@@ -1,8 +1,10 @@
 //! Writes games as PGN that Sanmill reads.
 
+use textwrap::{Options, WordSplitter};
+
 use super::position::write_fen;
 use super::rules::{RULES_TAG, variant_name};
-use super::text::{ascii_twin, printable, wrap};
+use super::text::{ascii_twin, printable};
 use crate::game::{Colour, Game, Position, Value};
 
 /// How our own comments start, by which the reader knows them.
@@ -141,6 +143,9 @@ fn move_text(game: &Game, notes: impl Fn(usize) -> String, result: &str) -> Stri
             _ => lines.push(text),
         }
     }
-    let text = lines.iter().flat_map(|line| wrap(line, WIDTH));
-    text.chain([result.to_owned()]).collect::<Vec<_>>().join("\n")
+    lines.push(result.to_owned());
+    let lines: Vec<String> =
+        lines.iter().map(|line| printable(line)).filter(|line| !line.is_empty()).collect();
+    let at_spaces = Options::new(WIDTH).break_words(false).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(&lines.join("\n"), at_spaces)
 }

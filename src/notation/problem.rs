@@ -10,7 +10,6 @@ use super::position::PositionProblem;
 use super::rules::RulesProblem;
 use super::warning::Warning;
 use crate::game;
-use crate::present::flags::OPENSPIEL_FLAG;
 
 /// Why a text is refused. `?` turns it into an [`Error`](crate::Error).
 #[expect(missing_docs, reason = "each message says what its variant means")]
@@ -104,10 +103,7 @@ pub enum TextProblem {
     #[error("{number} is neither a move nor the next move's number")]
     StrayNumber { number: usize },
 
-    #[error(
-        "programs number the points differently; write them as d6, or give {OPENSPIEL_FLAG} if these are \
-         OpenSpiel's actions"
-    )]
+    #[error("programs number the points differently, so write them as d6")]
     BareNumbers,
 
     #[error("the game is set up, but has no FEN tag")]
@@ -143,6 +139,14 @@ pub enum TextProblem {
 }
 
 impl TextProblem {
+    /// The problem itself, without its line or what else is said about it.
+    pub fn cause(&self) -> &TextProblem {
+        match self {
+            TextProblem::AtLine { cause, .. } | TextProblem::Doubted { cause, .. } => cause.cause(),
+            itself => itself,
+        }
+    }
+
     /// The same problem, with the number of the line that it is on.
     pub fn at(self, line: usize) -> TextProblem {
         TextProblem::AtLine { line, cause: Box::new(self) }

@@ -6,7 +6,7 @@ use std::io::Read;
 
 use super::TextProblem;
 use super::{
-    Batch, Lines, Notation, Record, RuleChoice, read_move, read_position, read_records, read_turn,
+    BatchReader, Lines, Notation, Record, RuleChoice, read_move, read_position, read_records, read_turn,
     write_annotated, write_fen_of_turn,
 };
 use crate::game::{Rules, Turn};
@@ -50,8 +50,9 @@ pub fn move_list(bytes: &[u8], rules: Rules, notation: Notation) -> Result<(), T
 
 /// Reads every entry, and gives the first refusal.
 pub fn batch(bytes: &[u8], rules: Rules) -> Result<(), TextProblem> {
-    let outcomes: Vec<Result<(), TextProblem>> =
-        Batch::new(bytes).map(|entry| Ok(entry?.read(rules).map(|turn| reads_back(&turn, rules))?)).collect();
+    let outcomes: Vec<Result<(), TextProblem>> = BatchReader::new(bytes)
+        .map(|entry| Ok(entry?.read(rules, Notation::Auto).map(|turn| reads_back(&turn, rules))?))
+        .collect();
     outcomes.into_iter().collect()
 }
 

@@ -70,18 +70,6 @@ fn sets_direction(character: char) -> bool {
     matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Breaks a text at spaces into rows of at most `width` bytes, unless a word is longer.
-pub fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut rows: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match rows.last_mut() {
-            Some(row) if row.len() + 1 + word.len() <= width => row.extend([" ", word]),
-            _ => rows.push(word.to_owned()),
-        }
-    }
-    rows
-}
-
 /// As much of a user's text as a message shows.
 pub fn excerpt(text: &str) -> String {
     shorten(text, 60)

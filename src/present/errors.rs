@@ -13,6 +13,7 @@ use crate::error::{
     Damage, Error, ExportProblem, MissingTable, Obstacle, Problem, Remedy, RequestProblem, Shortage,
 };
 use crate::game::Depth;
+use crate::notation::TextProblem;
 
 impl Error {
     /// The name of this kind of failure, such as `missing-table` or `illegal-move`. Python, C and
@@ -131,6 +132,9 @@ fn advice(problem: &Problem) -> Option<String> {
         }
         Problem::Request(RequestProblem::NoDataDirectory) => {
             Some("give --tables DIR or TRILHA_TABLES".to_owned())
+        }
+        Problem::Text(problem) if *problem.cause() == TextProblem::BareNumbers => {
+            Some("if these are OpenSpiel's actions, give --notation openspiel".to_owned())
         }
         Problem::Export(problem) => export_advice(problem).map(str::to_owned),
         _ => None,

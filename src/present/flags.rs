@@ -5,9 +5,6 @@ use std::path::Path;
 use crate::error::MissingTable;
 use crate::game::{Depth, OptionKind, PRESETS, Preset, RuleChanges, RuleOption, Rules};
 
-/// What makes bare numbers OpenSpiel's actions.
-pub const OPENSPIEL_FLAG: &str = "--notation openspiel";
-
 /// The shortest flags that select some rules; empty for the default game.
 pub fn rule_flags(rules: Rules) -> String {
     let starting_from = |preset: &Preset| {

@@ -3,6 +3,7 @@
 mod answer;
 mod errors;
 pub mod flags;
+mod json;
 pub mod openings;
 pub mod paint;
 pub mod phrases;
@@ -14,4 +15,6 @@ pub mod review;
 pub mod words;
 
 pub use answer::{Answer, Line, Oracle};
+pub use json::{to_json, write_json};
+pub use phrases::wrap;
 pub use query::{QueryJson, explain};

@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::phrases::{counted, losing_replies, named_or_counted, spaced};
 use crate::analysis::{Opening, OpeningTree, Slip};
 use crate::game::{Colour, Move, Value};
-use crate::notation::{ANNOTATOR, Record, move_number, printable, write_annotated, write_json};
+use crate::notation::{ANNOTATOR, Record, move_number, printable, write_annotated};
+use crate::present::write_json;
 
 /// A tree, with the games that it counts.
 pub struct Openings<'a> {

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use textwrap::{Options, WordSplitter};
+
 use crate::game::Move;
 
 /// How many items a list names before it counts the rest.
@@ -28,6 +30,12 @@ pub fn named_or_counted(items: &[impl Display], others: &str) -> String {
 /// The items with a space between them, as a line of moves is written.
 pub fn spaced(items: &[impl Display]) -> String {
     items.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// Breaks a text into rows of at most `width` columns, but only at spaces, so that a move stays whole.
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    let options = Options::new(width).break_words(false).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(String::from).collect()
 }
 
 pub fn capitalised(text: &str) -> String {

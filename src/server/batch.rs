@@ -18,8 +18,9 @@ use super::parameters::Parameters;
 use super::query::Detail;
 use super::uploads::{Upload, Uploads};
 use super::work::Pool;
-use crate::notation::{Batch, BatchEntry, to_json};
+use crate::notation::{BatchEntry, BatchReader, Notation};
 use crate::present::QueryJson;
+use crate::present::to_json;
 use crate::probe::Tablebases;
 use crate::stop::Stop;
 use crate::{Error, Rules, parallel};
@@ -39,7 +40,7 @@ pub fn route() -> MethodRouter<Arc<Tablebases>> {
             tablebases,
         };
         let pool = shared_pool.get_or_try_init(async || Pool::start().map(Arc::new)).await?.clone();
-        let rest = Rest { pool, asked, entries: Batch::new(Cursor::new(upload)), has_begun: false };
+        let rest = Rest { pool, asked, entries: BatchReader::new(Cursor::new(upload)), has_begun: false };
         Ok::<_, Refusal>(([(header::CONTENT_TYPE, "application/x-ndjson")], reply(rest).await?))
     })
 }
@@ -55,7 +56,7 @@ async fn reply(batch: Rest) -> Result<Body, Refusal> {
 struct Rest {
     pool: Arc<Pool>,
     asked: Asked,
-    entries: Batch<Cursor<Upload>>,
+    entries: BatchReader<Cursor<Upload>>,
     has_begun: bool,
 }
 
@@ -99,7 +100,7 @@ struct Asked {
 
 impl Asked {
     fn answer(&self, entry: &BatchEntry) -> Result<QueryJson, Refusal> {
-        self.detail.answer(&self.tablebases, entry.read(self.rules)?)
+        self.detail.answer(&self.tablebases, entry.read(self.rules, Notation::Auto)?)
     }
 }
 

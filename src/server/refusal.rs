@@ -6,7 +6,8 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use crate::notation::{self, to_json};
+use crate::notation;
+use crate::present::to_json;
 use crate::{Error, game};
 
 /// What the server itself refuses.

@@ -20,8 +20,9 @@ use super::uploads::Uploads;
 use super::work::Pool;
 use super::{Refusal, ServerProblem};
 use crate::Rules;
-use crate::notation::{self, Record, RuleChoice, to_json};
+use crate::notation::{self, Record, RuleChoice};
 use crate::present::review::read_games;
+use crate::present::to_json;
 use crate::probe::Tablebases;
 use crate::stop::Stop;
 

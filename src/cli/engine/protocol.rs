@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use crate::Error;
-use crate::notation::{printable, to_json};
+use crate::notation::printable;
+use crate::present::to_json;
 
 /// The words before a keyword, and those after it.
 pub fn split_at_word<'a>(words: &'a [&'a str], keyword: &str) -> (&'a [&'a str], &'a [&'a str]) {

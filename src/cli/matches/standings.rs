@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::referee::{End, Finished, seat};
 use crate::analysis::{Review, Reviewer};
-use crate::notation::{Record, comment, to_json, write_annotated};
+use crate::notation::{Record, comment, write_annotated};
 use crate::present::phrases::counted;
 use crate::present::report::{PlayerJson, Report};
+use crate::present::to_json;
 use crate::probe::Tablebases;
 use crate::{Colour, Result, parallel};
 

@@ -9,9 +9,9 @@ use std::thread;
 use super::Query;
 use crate::Error;
 use crate::cli::input;
-use crate::notation::{Batch, BatchEntry, printable, to_json, write_json};
+use crate::notation::{BatchEntry, BatchReader, printable};
 use crate::parallel;
-use crate::present::{Answer, QueryJson, words};
+use crate::present::{Answer, QueryJson, to_json, words, write_json};
 
 /// The most lines that are answered together. Three such rounds are in memory at most.
 const ROUND_LINES: usize = 4096;
@@ -51,7 +51,7 @@ pub fn run(query: &Query, path: &Path) -> anyhow::Result<()> {
 fn read_ahead(input: impl Read + Send + 'static) -> io::Result<Receiver<crate::Result<Vec<BatchEntry>>>> {
     let (sender, receiver) = mpsc::sync_channel(1);
     thread::Builder::new().spawn(move || {
-        let mut batch = Batch::new(input);
+        let mut batch = BatchReader::new(input);
         let mut round = Vec::new();
         while let Some(entry) = batch.next() {
             let failure = entry.map(|entry| round.push(entry)).err();
@@ -68,7 +68,7 @@ fn read_ahead(input: impl Read + Send + 'static) -> io::Result<Receiver<crate::R
 }
 
 fn answer(query: &Query, entry: &BatchEntry) -> crate::Result<Vec<u8>> {
-    let answer = query.answer(entry.read(query.tablebase.rules())?)?;
+    let answer = query.answer(entry.read(query.tablebase.rules(), query.arguments.notation.get())?)?;
     let mut line = Vec::with_capacity(256);
     let written = if query.options.json {
         write_json(&mut line, &QueryJson::from(answer))

@@ -13,7 +13,8 @@ use super::solving::SolvingFlag;
 use crate::cli::Misuse;
 use crate::error::Result;
 use crate::game::{Rules, Turn};
-use crate::notation::{Notation, excerpt, read_position, read_turn, write_json};
+use crate::notation::{Notation, excerpt, read_position, read_turn};
+use crate::present::write_json;
 use crate::present::{Answer, Oracle, QueryJson};
 use crate::probe::{Tablebase, Tablebases};
 

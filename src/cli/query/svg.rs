@@ -4,10 +4,9 @@ use std::collections::HashSet;
 
 use crate::analysis::Choice;
 use crate::game::{Action, Move, Turn, Value};
-use crate::notation::wrap;
 use crate::present::picture::board::{self, PIECE_RADIUS, Spot};
 use crate::present::picture::{DRAW, INK, LOSS, Picture, WIN};
-use crate::present::{Answer, words};
+use crate::present::{Answer, words, wrap};
 
 const MARK_RADIUS: i32 = 12;
 const ARROW_HEAD: i32 = 16;

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use crate::analysis::Choice;
 use crate::game::{Action, Turn, Value};
-use crate::notation::{draw_board, wrap};
+use crate::notation::draw_board;
 use crate::present::paint::{Colours, Paint};
 use crate::present::phrases::spaced;
-use crate::present::{Answer, Line, words};
+use crate::present::{Answer, Line, words, wrap};
 
 const WIDTH: usize = 80;
 

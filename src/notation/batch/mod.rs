@@ -8,6 +8,7 @@ use std::io::Read;
 use super::lines::Lines;
 use super::position::{is_meant_as_position, read_position};
 use super::problem::TextProblem;
+use super::record::Notation;
 use super::text::is_remark;
 use crate::game::{Rules, Turn};
 use rows::Columns;
@@ -17,7 +18,7 @@ const TITLE_LINES: usize = 10;
 
 /// The lines of a batch that should hold a position. Blank lines, `#` comments, a table's header
 /// and the title above it are passed over. An error is the stream's, and ends the batch.
-pub struct Batch<R> {
+pub struct BatchReader<R> {
     lines: Lines<R>,
     columns: Option<Columns>,
     waiting: VecDeque<Result<BatchEntry, TextProblem>>,
@@ -36,10 +37,10 @@ pub struct BatchEntry {
     may_be_title: bool,
 }
 
-impl<R: Read> Batch<R> {
+impl<R: Read> BatchReader<R> {
     /// Reads a stream in any encoding, a line at a time.
-    pub fn new(input: R) -> Batch<R> {
-        Batch {
+    pub fn new(input: R) -> BatchReader<R> {
+        BatchReader {
             lines: Lines::new(input),
             columns: None,
             waiting: VecDeque::new(),
@@ -100,7 +101,7 @@ impl<R: Read> Batch<R> {
     }
 }
 
-impl<R: Read> Iterator for Batch<R> {
+impl<R: Read> Iterator for BatchReader<R> {
     type Item = Result<BatchEntry, TextProblem>;
 
     fn next(&mut self) -> Option<Result<BatchEntry, TextProblem>> {
@@ -114,16 +115,16 @@ impl<R: Read> Iterator for Batch<R> {
 
 impl BatchEntry {
     /// The line's position. A problem names the line.
-    pub fn read(&self, rules: Rules) -> Result<Turn, TextProblem> {
-        self.read_text(rules).map_err(|cause| {
+    pub fn read(&self, rules: Rules, notation: Notation) -> Result<Turn, TextProblem> {
+        self.read_text(rules, notation).map_err(|cause| {
             if self.may_be_title { TextProblem::PerhapsATitle { cause: Box::new(cause) } } else { cause }
                 .at(self.line)
         })
     }
 
-    fn read_text(&self, rules: Rules) -> Result<Turn, TextProblem> {
+    fn read_text(&self, rules: Rules, notation: Notation) -> Result<Turn, TextProblem> {
         if self.text.trim_start().starts_with('{') {
-            return rows::read_object(&self.text, rules);
+            return rows::read_object(&self.text, rules, notation);
         }
         if is_start_of_array(&self.text) {
             let cause = "this is an array, and a batch takes one object a line (JSON Lines)".to_owned();

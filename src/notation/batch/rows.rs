@@ -44,7 +44,7 @@ struct Object {
     moves: Value,
 }
 
-pub fn read_object(line: &str, rules: Rules) -> Result<Turn, TextProblem> {
+pub fn read_object(line: &str, rules: Rules, notation: Notation) -> Result<Turn, TextProblem> {
     let object: Object =
         serde_json::from_str(line).map_err(|cause| TextProblem::BadJson { cause: cause.to_string() })?;
     let text = |field: Value| match field {
@@ -60,7 +60,7 @@ pub fn read_object(line: &str, rules: Rules) -> Result<Turn, TextProblem> {
         }
     };
     fields.extend(text(object.clock));
-    read_turn(&fields.join(" "), object.moves.as_str().unwrap_or_default(), rules, Notation::Auto)
+    read_turn(&fields.join(" "), object.moves.as_str().unwrap_or_default(), rules, notation)
 }
 
 /// Where a table's header puts the fields of a position.

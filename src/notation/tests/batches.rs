@@ -6,7 +6,7 @@ use super::encodings;
 use crate::game::Rules;
 use crate::notation::TextProblem;
 use crate::notation::properties::Trickle;
-use crate::notation::{Batch, BatchEntry, Lines, limits};
+use crate::notation::{BatchEntry, BatchReader, Lines, limits};
 
 #[test]
 fn lines_are_the_same_in_every_encoding_and_at_any_pace() {
@@ -32,8 +32,10 @@ fn an_endless_line_is_refused_soon_after_the_limit() {
 }
 
 fn batch(bytes: &[u8]) -> Vec<String> {
-    let read = |entry: Result<BatchEntry, TextProblem>| Ok::<_, crate::Error>(entry?.read(Rules::TRILHA)?);
-    Batch::new(bytes)
+    let read = |entry: Result<BatchEntry, TextProblem>| {
+        Ok::<_, crate::Error>(entry?.read(Rules::TRILHA, crate::notation::Notation::Auto)?)
+    };
+    BatchReader::new(bytes)
         .map(|entry| read(entry).map_or_else(|cause| cause.to_string(), |turn| turn.to_string()))
         .collect()
 }
@@ -101,7 +103,7 @@ fn a_batch_gives_each_line_without_waiting_for_the_next() {
         }
     }
     for text in ["start\n", "start\r\n\r\n# more soon\r\n", "a title?\n", "start\r"] {
-        let mut batch = Batch::new(text.as_bytes().chain(Silent));
+        let mut batch = BatchReader::new(text.as_bytes().chain(Silent));
         assert_eq!(batch.next().unwrap().unwrap().line, 1);
         assert!(!batch.is_ready());
     }

@@ -138,7 +138,7 @@ fn researchers_and_bot_authors_write_the_same_game() {
     }
     // Numbering them as PlayOK does would shift every point by one.
     for text in [history.to_owned(), format!("[{history}]")] {
-        let hint = refusal(text.as_bytes());
+        let hint = crate::Error::from(read_all(text.as_bytes()).unwrap_err()).to_string();
         assert!(hint.contains("--notation openspiel") && !hint.contains("1."), "{hint}");
     }
     assert_eq!(read_one("OOOOOOEOOMOOOEOOEOOMOOMO0033-d2a1").game.moves(), ["d2-a1".parse().unwrap()]);

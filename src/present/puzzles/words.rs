@@ -2,8 +2,9 @@
 
 use crate::analysis::{Goal, Puzzle};
 use crate::game::{Colour, Value};
-use crate::notation::{draw_board, wrap};
+use crate::notation::draw_board;
 use crate::present::phrases::{named_or_counted, spaced};
+use crate::present::wrap;
 
 /// Such as "White to play and win".
 pub(super) fn task(puzzle: &Puzzle) -> String {

@@ -5,7 +5,8 @@ use serde::Serialize;
 use super::words::value_name;
 use crate::analysis::{self, Caveat, Fault, Gain, MistakeKind, Phase, Review, ReviewedMove};
 use crate::game::{Colour, Move};
-use crate::notation::{self, TextProblem, to_json};
+use crate::notation::{self, TextProblem};
+use crate::present::to_json;
 
 #[derive(Serialize)]
 #[serde(untagged)]

@@ -2,8 +2,9 @@
 
 use crate::analysis::{Review, ReviewedMove};
 use crate::game::Value;
-use crate::notation::{shorten, wrap};
+use crate::notation::shorten;
 use crate::present::picture::{INK, LOSS, Picture};
+use crate::present::wrap;
 
 const WIDTH: f64 = 800.0;
 const LEFT: f64 = 96.0;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::text::steers;
+use crate::notation::steers;
 
 /// Writes compact JSON, with a `\u` escape for every character that could steer a terminal.
 ///
