@@ -1,20 +1,25 @@
 //! `trilha export`.
 
 mod arguments;
-mod progress;
 
 use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use indicatif::{DecimalBytes, HumanCount};
 use serde_json::json;
 
 pub use arguments::Arguments;
 
-use super::Options;
+use super::progress::Bar;
+use super::{Options, signals};
 use crate::cli::Misuse;
 use crate::error::{Error, Shortage};
-use crate::export::{Export, Forecast, Format, Origin, Request, Rows, Summary};
-use progress::Progress;
+use crate::export::{
+    Export, ExportForecast, ExportFormat, ExportProgress, ExportRequest, ExportStage, Exported, RowCount,
+    SampleOrigin,
+};
+use crate::stop::Stop;
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let request = arguments.request()?;
@@ -23,7 +28,9 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         return Err(Misuse::because(reason));
     }
     let tablebase = options.tablebase()?;
-    let export = Export::plan(&tablebase, &request)?;
+    let flag = Arc::new(AtomicBool::new(false));
+    let stop = Stop::from(flag.clone());
+    let export = Export::plan(&tablebase, &request, &stop)?;
     if export.too_shallow() > 0 {
         let left_out = counted(export.too_shallow() as u64, "solved table");
         options.remark(format!("Leaving out {left_out} without the distances that this export needs."));
@@ -46,31 +53,46 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         return Ok(());
     }
 
-    let summary = {
-        let progress = Progress::new(options);
-        // A stream leaves nothing to clean up, so there a signal may simply end the process.
-        if room.is_some() {
-            progress.stop_on_signals();
-        }
-        export.run(&mut io::stdout(), &progress)?
-    };
+    // A stream leaves nothing to clean up, so there a signal may simply end the process.
+    if room.is_some() {
+        signals::stop_on_signals(flag);
+    }
+    let summary = export.run(&mut io::stdout(), &mut bar_for_each_stage(options))?;
     tell_result(&summary, &request, options);
     if options.json {
-        print_json(request.format, forecast.tables, Rows::Exactly(summary.rows), summary.bytes)?;
+        print_json(request.format, forecast.tables, RowCount::Exactly(summary.rows), summary.bytes)?;
     }
     Ok(())
 }
 
-fn describe(forecast: Forecast, format: Format) -> String {
+fn bar_for_each_stage(options: &Options) -> impl FnMut(ExportProgress) {
+    const STEPS: u64 = 10_000;
+    let mut shown: Option<(ExportStage, Bar)> = None;
+    move |ExportProgress { stage, done }| {
+        let label = match stage {
+            ExportStage::Exporting => "Exporting",
+            ExportStage::Sampling => "Sampling",
+            ExportStage::Searching => "Searching",
+            #[cfg(feature = "sqlite")]
+            ExportStage::Indexing => "Indexing",
+        };
+        // The old bar clears its line before the new one draws.
+        shown.take_if(|(earlier, _)| *earlier != stage);
+        let (_, bar) = shown.get_or_insert_with(|| (stage, Bar::new(options, STEPS, label)));
+        bar.reach((done * STEPS as f64) as u64, label.to_owned());
+    }
+}
+
+fn describe(forecast: ExportForecast, format: ExportFormat) -> String {
     let rows_hedge = match forecast.rows {
-        Rows::Exactly(_) => "",
-        Rows::About(_) => "about ",
-        Rows::Under(_) => "probably under ",
-        Rows::UpTo(_) => "up to ",
+        RowCount::Exactly(_) => "",
+        RowCount::About(_) => "about ",
+        RowCount::Under(_) => "probably under ",
+        RowCount::UpTo(_) => "up to ",
     };
     let bytes_hedge = match forecast.rows {
-        _ if format == Format::Malom => "",
-        Rows::Under(_) => "under ",
+        _ if format == ExportFormat::Malom => "",
+        RowCount::Under(_) => "under ",
         _ => "about ",
     };
     let rows = counted(forecast.rows.count(), unit(format));
@@ -79,14 +101,13 @@ fn describe(forecast: Forecast, format: Format) -> String {
     format!("{rows_hedge}{rows} from {tables}, {bytes_hedge}{bytes} as {}", format.name())
 }
 
-fn tell_result(summary: &Summary, request: &Request, options: &Options) {
-    for name in &summary.set_aside {
-        options.remark(format!("A file in the way was not just an export, so it is kept as {name:?}."));
-    }
+fn tell_result(summary: &Exported, request: &ExportRequest, options: &Options) {
     if let Some(sample) = request.selection.sample.filter(|sample| summary.rows < sample.rows) {
         options.remark(match sample.origin {
-            Origin::Uniform => "The selection has fewer rows than --sample asks for, so this is all of them.",
-            Origin::Played => {
+            SampleOrigin::Uniform => {
+                "The selection has fewer rows than --sample asks for, so this is all of them."
+            }
+            SampleOrigin::Played => {
                 "The games all but stopped giving new rows, so there are fewer than --played asks for."
             }
         });
@@ -95,19 +116,19 @@ fn tell_result(summary: &Summary, request: &Request, options: &Options) {
     options.remark(format!("Wrote {}{size}.", counted(summary.rows, unit(request.format))));
 }
 
-fn print_json(format: Format, tables: usize, rows: Rows, bytes: Option<u64>) -> io::Result<()> {
+fn print_json(format: ExportFormat, tables: usize, rows: RowCount, bytes: Option<u64>) -> io::Result<()> {
     let reply = json!({
         "format": format.name(),
         "tables": tables,
         "rows": rows.count(),
-        "rows_exact": matches!(rows, Rows::Exactly(_)),
+        "rows_exact": matches!(rows, RowCount::Exactly(_)),
         "bytes": bytes,
     });
     writeln!(io::stdout(), "{reply}")
 }
 
-fn unit(format: Format) -> &'static str {
-    if format == Format::Malom { "slot" } else { "row" }
+fn unit(format: ExportFormat) -> &'static str {
+    if format == ExportFormat::Malom { "slot" } else { "row" }
 }
 
 fn counted(count: u64, noun: &str) -> String {

@@ -10,10 +10,10 @@ use std::sync::LazyLock;
 use crate::game::{Table, board};
 
 /// A number for each count of the mover's pieces, and then of the opponent's.
-type ByCounts = [[u64; Table::COUNTS]; Table::COUNTS];
+type WaysByCounts = [[u64; Table::COUNTS]; Table::COUNTS];
 
-static CLASSES: LazyLock<ByCounts> = LazyLock::new(|| {
-    let fixed: Vec<ByCounts> = (0..16).map(arrangements_fixed_by).collect();
+static CLASSES: LazyLock<WaysByCounts> = LazyLock::new(|| {
+    let fixed: Vec<WaysByCounts> = (0..16).map(arrangements_fixed_by).collect();
     let mean =
         |mover: usize, opponent: usize| fixed.iter().map(|ways| ways[mover][opponent]).sum::<u64>() / 16;
     array::from_fn(|mover| array::from_fn(|opponent| mean(mover, opponent)))
@@ -23,7 +23,7 @@ pub fn classes(table: Table) -> u64 {
     CLASSES[usize::from(table.mover)][usize::from(table.opponent)]
 }
 
-fn arrangements_fixed_by(symmetry: usize) -> ByCounts {
+fn arrangements_fixed_by(symmetry: usize) -> WaysByCounts {
     let mut ways = [[0; Table::COUNTS]; Table::COUNTS];
     ways[0][0] = 1;
     for length in cycle_lengths(symmetry) {

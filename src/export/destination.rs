@@ -1,5 +1,5 @@
-//! Where an export goes. It is written in a scratch directory on the same disk and moved into place
-//! when whole, and the only thing that it ever deletes is an earlier export.
+//! Where an export goes. It is written in a scratch directory on the same disk, and moved into place
+//! when it is whole.
 
 use std::fs::{self, File};
 use std::io;
@@ -7,29 +7,27 @@ use std::path::{self, Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::earlier;
-use super::formats::malom::Variant;
-use super::watcher::Watcher;
-use crate::error::{Error, Result};
-use crate::error::{ExportProblem, Obstacle};
+use super::formats::malom::MalomVariant;
+use crate::error::{Error, ExportProblem, Obstacle, Result};
 
 const SCRATCH_PREFIX: &str = "trilha-unfinished-export-";
 
-/// SQLite keeps changes in files that are named after the database. Beside another database they
-/// would be lost, and might damage it.
-const COMPANION_SUFFIXES: [&str; 3] = ["-journal", "-wal", "-shm"];
+/// SQLite keeps part of a database in files that are named after it. They go when it is replaced,
+/// since SQLite would apply them to the new one, and so damage it.
+const LOG_SUFFIXES: [&str; 3] = ["-journal", "-wal", "-shm"];
 
 /// What an export is on the disk.
 #[derive(Clone, Copy)]
-pub enum Shape {
+pub enum OutputShape {
     File,
-    MalomDirectory(Variant),
+    SqliteFile,
+    MalomDirectory(MalomVariant),
 }
 
 pub struct Destination {
     /// Absolute, with links followed, so that a link is written through and not replaced.
     path: PathBuf,
-    shape: Shape,
+    shape: OutputShape,
     force: bool,
 }
 
@@ -39,13 +37,6 @@ pub struct Draft {
     pub path: PathBuf,
 }
 
-/// An export in its place.
-pub struct Published {
-    pub bytes: u64,
-    /// The new names of the files that were in the way and are no exports.
-    pub set_aside: Vec<PathBuf>,
-}
-
 /// Whether the path is a pipe or a device, which is written to but must never be replaced.
 pub fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
@@ -53,10 +44,11 @@ pub fn is_stream(path: &Path) -> bool {
 
 impl Destination {
     /// Fails at once if the export could not be put there.
-    pub fn new(given: &Path, shape: Shape, force: bool) -> Result<Destination> {
+    pub fn new(given: &Path, shape: OutputShape, force: bool) -> Result<Destination> {
         let path = if exists(given) { given.canonicalize() } else { path::absolute(given) };
         let destination = Destination { path: path.map_err(Error::at(given))?, shape, force };
-        if matches!(shape, Shape::File) && given.to_string_lossy().ends_with(path::is_separator) {
+        let is_one_file = !matches!(shape, OutputShape::MalomDirectory(_));
+        if is_one_file && given.to_string_lossy().ends_with(path::is_separator) {
             return Err(destination.refusal(Obstacle::NamesDirectory));
         }
         if !destination.scratch_parent().is_dir() {
@@ -75,29 +67,33 @@ impl Destination {
         let parent = self.scratch_parent();
         let scratch = TempDir::with_prefix_in(SCRATCH_PREFIX, parent).map_err(Error::at(parent))?;
         let path = scratch.path().join("draft");
-        if let Shape::MalomDirectory(_) = self.shape {
+        if let OutputShape::MalomDirectory(_) = self.shape {
             fs::create_dir(&path).map_err(Error::at(&path))?;
         }
         Ok(Draft { scratch, path })
     }
 
-    /// Moves a finished draft into place.
-    pub fn publish(&self, draft: Draft, watcher: &dyn Watcher) -> Result<Published> {
-        let files = match self.shape {
-            Shape::File => vec![draft.path.clone()],
-            Shape::MalomDirectory(_) => entries(&draft.path)?,
-        };
+    /// Moves a finished draft into place, and counts its bytes.
+    pub fn publish(&self, draft: Draft) -> Result<u64> {
+        let mut files = if draft.path.is_dir() { entries(&draft.path)? } else { vec![draft.path.clone()] };
         let bytes = files.iter().map(|file| sync(file).map_err(Error::at(file))).sum::<Result<u64>>()?;
         // Hours may have passed since the first look.
         self.check()?;
-        let set_aside = match self.shape {
-            Shape::MalomDirectory(variant) if exists(&self.path) => {
-                self.replace_database(variant, &draft.path, &files, watcher)?
+        for log in self.logs() {
+            fs::remove_file(&log).map_err(Error::at(&log))?;
+        }
+        match self.shape {
+            OutputShape::MalomDirectory(variant) if exists(&self.path) => {
+                // The list goes first, since sectors without it would be taken for another's.
+                files.sort_by_key(|file| !file.ends_with(variant.list_name()));
+                for file in &files {
+                    rename(file, &self.path.join(file.file_name().unwrap_or_default()))?;
+                }
             }
-            _ => self.replace_file(&draft.path, watcher)?,
-        };
+            _ => rename(&draft.path, &self.path)?,
+        }
         draft.scratch.close().map_err(Error::at(self.scratch_parent()))?;
-        Ok(Published { bytes, set_aside })
+        Ok(bytes)
     }
 
     /// An existing directory may be a mount point, so the scratch directory goes inside it.
@@ -106,17 +102,19 @@ impl Destination {
     }
 
     fn check(&self) -> Result<()> {
+        let is_there = exists(&self.path);
         let obstacle = match self.shape {
-            _ if !exists(&self.path) => None,
-            Shape::File if !self.path.is_file() => Some(Obstacle::NotFile),
-            Shape::File => (!self.force).then_some(Obstacle::Exists),
-            Shape::MalomDirectory(_) if !self.path.is_dir() => Some(Obstacle::NotDirectory),
-            Shape::MalomDirectory(variant) => self.obstacle_in_directory(variant)?,
+            OutputShape::MalomDirectory(_) if !is_there => None,
+            OutputShape::MalomDirectory(_) if !self.path.is_dir() => Some(Obstacle::NotDirectory),
+            OutputShape::MalomDirectory(variant) => self.obstacle_in_directory(variant)?,
+            _ if is_there && !self.path.is_file() => Some(Obstacle::NotFile),
+            _ if self.force => None,
+            _ => (is_there || !self.logs().is_empty()).then_some(Obstacle::Exists),
         };
         obstacle.map_or(Ok(()), |obstacle| Err(self.refusal(obstacle)))
     }
 
-    fn obstacle_in_directory(&self, variant: Variant) -> Result<Option<Obstacle>> {
+    fn obstacle_in_directory(&self, variant: MalomVariant) -> Result<Option<Obstacle>> {
         let list = self.path.join(variant.list_name());
         let has_our_list = fs::read(&list).is_ok_and(|text| text == variant.list().as_bytes());
         let is_there = |table| exists(&self.path.join(variant.sector_name(table)));
@@ -127,67 +125,15 @@ impl Destination {
         Ok((!is_empty && !self.force).then_some(Obstacle::NotEmpty))
     }
 
-    /// Gives the new names of what it sets aside.
-    fn replace_file(&self, draft: &Path, watcher: &dyn Watcher) -> Result<Vec<PathBuf>> {
-        let has_companion = COMPANION_SUFFIXES.iter().any(|suffix| exists(&suffixed(&self.path, suffix)));
-        let must_be_kept = exists(&self.path) && (has_companion || !earlier::is_export(&self.path, watcher));
-        watcher.check()?;
-        let new_name = must_be_kept.then(|| set_aside(&self.path)).transpose()?;
-        rename(draft, &self.path)?;
-        Ok(new_name.into_iter().collect())
-    }
-
-    /// Gives the new names of what it sets aside. The list goes first and comes last, so that no
-    /// reader opens half a database.
-    fn replace_database(
-        &self,
-        variant: Variant,
-        draft: &Path,
-        new_files: &[PathBuf],
-        watcher: &dyn Watcher,
-    ) -> Result<Vec<PathBuf>> {
-        let list = self.path.join(variant.list_name());
-        let mut ours = Vec::from_iter(exists(&list).then_some(list));
-        let mut foreign = Vec::new();
-        for table in variant.sectors() {
-            let sector = self.path.join(variant.sector_name(table));
-            if earlier::is_exported_sector(&sector, variant, table, watcher) {
-                ours.push(sector);
-            } else if exists(&sector) {
-                foreign.push(sector);
-            }
-        }
-        watcher.check()?;
-
-        for old in &ours {
-            fs::remove_file(old).map_err(Error::at(old))?;
-        }
-        let new_names = foreign.iter().map(|sector| set_aside(sector)).collect::<Result<_>>()?;
-        let new_list = draft.join(variant.list_name());
-        for file in new_files.iter().filter(|&file| *file != new_list).chain([&new_list]) {
-            rename(file, &self.path.join(file.file_name().unwrap_or_default()))?;
-        }
-        Ok(new_names)
+    /// Those that an SQLite database of this name has.
+    fn logs(&self) -> Vec<PathBuf> {
+        let OutputShape::SqliteFile = self.shape else { return Vec::new() };
+        LOG_SUFFIXES.iter().map(|suffix| suffixed(&self.path, suffix)).filter(|log| exists(log)).collect()
     }
 
     fn refusal(&self, obstacle: Obstacle) -> Error {
         ExportProblem::BadDestination { path: self.path.display().to_string(), obstacle }.into()
     }
-}
-
-/// Renames a file and its companions by adding `.old` until the names are free, and gives its new name.
-fn set_aside(path: &Path) -> Result<PathBuf> {
-    let is_taken =
-        |name: &Path| exists(name) || COMPANION_SUFFIXES.iter().any(|end| exists(&suffixed(name, end)));
-    let mut name = path.to_owned();
-    while is_taken(&name) {
-        name = suffixed(&name, ".old");
-    }
-    rename(path, &name)?;
-    for suffix in COMPANION_SUFFIXES.into_iter().filter(|suffix| exists(&suffixed(path, suffix))) {
-        rename(&suffixed(path, suffix), &suffixed(&name, suffix))?;
-    }
-    Ok(name)
 }
 
 fn suffixed(path: &Path, suffix: &str) -> PathBuf {

@@ -71,8 +71,8 @@ impl Distributions {
             return Ok(Distributions::default());
         }
         let whole = load_whole(store, table)?;
-        let mut total = Tally::default();
-        for tally in parallel::map(0..whole.parts(), |part| Tally::of_part(&whole, part)) {
+        let mut total = DistanceTally::default();
+        for tally in parallel::map(0..whole.parts(), |part| DistanceTally::of_part(&whole, part)) {
             total.dtz.merge(&tally.dtz);
             total.dtm.merge(&tally.dtm);
         }
@@ -84,14 +84,14 @@ impl Distributions {
 }
 
 #[derive(Default)]
-struct Tally {
+struct DistanceTally {
     dtz: Distribution,
     dtm: Distribution,
 }
 
-impl Tally {
-    fn of_part(whole: &WholeTable, part: usize) -> Tally {
-        let mut tally = Tally::default();
+impl DistanceTally {
+    fn of_part(whole: &WholeTable, part: usize) -> DistanceTally {
+        let mut tally = DistanceTally::default();
         whole.for_each_class(part, |pieces, verdict| {
             if verdict.value != Value::Draw {
                 let arrangements = class_size(pieces);

@@ -1,9 +1,9 @@
 //! How large an export will be.
 
-use super::formats::malom::{self, Variant};
-use super::request::{Format, Request};
-use super::rows::{Shuffled, Source};
-use super::selection::Origin;
+use super::formats::malom::{self, MalomVariant};
+use super::request::{ExportFormat, ExportRequest};
+use super::rows::{RowSource, Shuffled};
+use super::selection::SampleOrigin;
 use crate::error::Result;
 use crate::game::Table;
 
@@ -15,11 +15,11 @@ const ENOUGH_TO_ESTIMATE: u64 = 10;
 
 /// The size of an export, known before it starts.
 #[derive(Clone, Copy, Debug)]
-pub struct Forecast {
+pub struct ExportForecast {
     /// The tables that it draws on.
     pub tables: usize,
     /// Its rows, or Malom's slots.
-    pub rows: Rows,
+    pub rows: RowCount,
     /// Its size, exact for Malom's format and otherwise an estimate.
     pub bytes: u64,
     /// The free space that writing it takes.
@@ -28,7 +28,7 @@ pub struct Forecast {
 
 /// A number of rows, and how well it is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rows {
+pub enum RowCount {
     /// Counted.
     Exactly(u64),
     /// Estimated from random positions.
@@ -39,35 +39,42 @@ pub enum Rows {
     UpTo(u64),
 }
 
-impl Rows {
+impl RowCount {
     /// The number, however well it is known.
     pub fn count(self) -> u64 {
-        let (Rows::Exactly(count) | Rows::About(count) | Rows::Under(count) | Rows::UpTo(count)) = self;
+        let (RowCount::Exactly(count)
+        | RowCount::About(count)
+        | RowCount::Under(count)
+        | RowCount::UpTo(count)) = self;
         count
     }
 }
 
-impl Forecast {
+impl ExportForecast {
     /// For any format with rows. `tables` counts those that the filters rule out, too.
-    pub(super) fn of_rows(source: Source, request: &Request, tables: usize) -> Result<Forecast> {
+    pub(super) fn of_rows(
+        source: RowSource,
+        request: &ExportRequest,
+        tables: usize,
+    ) -> Result<ExportForecast> {
         let rows = count_rows(source)?;
-        let sizes = Sizes::of(request);
+        let sizes = FormatSizes::of(request);
         let best = if request.columns.best { sizes.best } else { 0 };
         let optimal = if request.columns.optimal { sizes.optimal } else { 0 };
         let bytes = sizes.empty + rows.count() * (sizes.row + best + optimal);
-        Ok(Forecast { tables, rows, bytes, disk: bytes + rows.count() * sizes.scratch })
+        Ok(ExportForecast { tables, rows, bytes, disk: bytes + rows.count() * sizes.scratch })
     }
 
-    pub(super) fn of_malom(variant: Variant, tables: &[Table]) -> Forecast {
+    pub(super) fn of_malom(variant: MalomVariant, tables: &[Table]) -> ExportForecast {
         let slots = tables.iter().copied().map(malom::slots).sum();
         let sector_bytes: u64 = tables.iter().copied().map(malom::sector_bytes).sum();
         let bytes = sector_bytes + variant.list().len() as u64;
-        Forecast { tables: tables.len(), rows: Rows::Exactly(slots), bytes, disk: bytes }
+        ExportForecast { tables: tables.len(), rows: RowCount::Exactly(slots), bytes, disk: bytes }
     }
 }
 
 /// Typical bytes in a format, rounded up.
-struct Sizes {
+struct FormatSizes {
     /// A file with no rows.
     empty: u64,
     /// A row's columns that are always there.
@@ -78,35 +85,35 @@ struct Sizes {
     scratch: u64,
 }
 
-impl Sizes {
-    fn of(request: &Request) -> Sizes {
+impl FormatSizes {
+    fn of(request: &ExportRequest) -> FormatSizes {
         // Neighbouring rows of a table are alike, and those of a sample are not.
         let is_sample = request.selection.sample.is_some();
         match request.format {
-            Format::Csv => Sizes { empty: 60, row: 40, best: 7, optimal: 60, scratch: 0 },
-            Format::JsonLines => Sizes { empty: 0, row: 122, best: 18, optimal: 73, scratch: 0 },
-            Format::Sqlite => Sizes { empty: 16_384, row: 82, best: 7, optimal: 60, scratch: 36 },
-            _ if is_sample => Sizes { empty: 2_000, row: 10, best: 2, optimal: 14, scratch: 0 },
-            _ => Sizes { empty: 2_000, row: 5, best: 1, optimal: 8, scratch: 0 },
+            ExportFormat::Csv => FormatSizes { empty: 60, row: 40, best: 7, optimal: 60, scratch: 0 },
+            ExportFormat::JsonLines => FormatSizes { empty: 0, row: 122, best: 18, optimal: 73, scratch: 0 },
+            ExportFormat::Sqlite => FormatSizes { empty: 16_384, row: 82, best: 7, optimal: 60, scratch: 36 },
+            _ if is_sample => FormatSizes { empty: 2_000, row: 10, best: 2, optimal: 14, scratch: 0 },
+            _ => FormatSizes { empty: 2_000, row: 5, best: 1, optimal: 8, scratch: 0 },
         }
     }
 }
 
-fn count_rows(source: Source) -> Result<Rows> {
+fn count_rows(source: RowSource) -> Result<RowCount> {
     let Some(sample) = source.selection.sample else { return count_selected(source) };
-    if sample.origin == Origin::Played {
-        return Ok(Rows::UpTo(sample.rows.min(source.population())));
+    if sample.origin == SampleOrigin::Played {
+        return Ok(RowCount::UpTo(sample.rows.min(source.population())));
     }
     Ok(match count_selected(source)? {
         selected if selected.count() <= sample.rows => selected,
-        Rows::Exactly(_) => Rows::Exactly(sample.rows),
-        _ => Rows::About(sample.rows),
+        RowCount::Exactly(_) => RowCount::Exactly(sample.rows),
+        _ => RowCount::About(sample.rows),
     })
 }
 
-fn count_selected(source: Source) -> Result<Rows> {
+fn count_selected(source: RowSource) -> Result<RowCount> {
     if !source.selection.filters() {
-        return Ok(Rows::Exactly(source.population()));
+        return Ok(RowCount::Exactly(source.population()));
     }
     let shuffled = Shuffled::new(source, 0);
     let tried = shuffled.places().min(TRIAL_PROBES * shuffled.places_per_probe());
@@ -116,9 +123,9 @@ fn count_selected(source: Source) -> Result<Rows> {
         source.population().min(in_all as u64)
     };
     Ok(match found {
-        _ if tried == shuffled.places() => Rows::Exactly(found),
+        _ if tried == shuffled.places() => RowCount::Exactly(found),
         // So few are seldom found where twice as many and five more are expected.
-        0..ENOUGH_TO_ESTIMATE => Rows::Under(scaled_up(2 * found + 5)),
-        _ => Rows::About(scaled_up(found)),
+        0..ENOUGH_TO_ESTIMATE => RowCount::Under(scaled_up(2 * found + 5)),
+        _ => RowCount::About(scaled_up(found)),
     })
 }

@@ -1,7 +1,7 @@
 //! Writes solved tables in other programs' formats.
 //!
 //! ```text
-//! Request --plan--> tables --rows--> Row --pipeline--> Record --formats--> draft --destination--> file
+//! request --plan--> tables --rows--> Row --pipeline--> FullRow --formats--> draft --destination--> file
 //! ```
 //!
 //! `rows` gives every selected position, a uniform sample, or positions from games. The `pipeline`
@@ -13,27 +13,24 @@ mod board_key;
 mod classes;
 mod destination;
 mod distances;
-pub mod earlier;
 mod forecast;
 mod formats;
 mod moves;
 mod pipeline;
 mod plan;
 mod plies;
+mod progress;
 mod record;
 mod request;
 mod rows;
 mod selection;
 mod tables;
-mod watcher;
 
 pub use distances::{Distribution, Distributions};
-pub use forecast::{Forecast, Rows};
-pub use plan::{Export, Summary};
+pub use forecast::{ExportForecast, RowCount};
+pub use plan::{Export, Exported};
 pub use plies::Plies;
-pub use record::Columns;
-pub use request::{Format, Request};
-pub use selection::{MOST_PLAYED_ROWS, Origin, Phase, Sample, Selection};
-#[cfg(feature = "fuzz")]
-pub use watcher::Unwatched;
-pub use watcher::{Stage, Watcher};
+pub use progress::{ExportProgress, ExportStage};
+pub use record::MoveColumns;
+pub use request::{ExportFormat, ExportRequest};
+pub use selection::{MOST_PLAYED_ROWS, SampleOrigin, SampleRequest, Selection, TablePhase};

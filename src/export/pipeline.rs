@@ -2,9 +2,9 @@
 
 use super::formats::{RowWriter, WriteBehind};
 use super::moves;
-use super::record::{Columns, Record, Row};
-use super::rows::{self, Source};
-use super::watcher::Watcher;
+use super::progress::OnProgress;
+use super::record::{FullRow, MoveColumns, Row};
+use super::rows::{self, RowSource};
 use crate::error::Result;
 use crate::parallel;
 use crate::probe::Tablebase;
@@ -15,13 +15,13 @@ const ROWS_PER_TASK: usize = 64;
 /// Writes a source's rows, and counts them.
 pub fn write_rows<Writer: RowWriter>(
     mut writer: Writer,
-    source: Source,
-    columns: Columns,
-    watcher: &dyn Watcher,
+    source: RowSource,
+    columns: MoveColumns,
+    on_progress: OnProgress,
 ) -> Result<u64> {
     let encode = writer.encoder();
     let mut behind = WriteBehind::new(|block| writer.append(block));
-    let mut flush = |records: &[Record]| {
+    let mut flush = |records: &[FullRow]| {
         behind.while_making(|| parallel::try_map(records.chunks(Writer::BLOCK_ROWS), &encode))
     };
 
@@ -29,12 +29,12 @@ pub fn write_rows<Writer: RowWriter>(
     let window = Writer::BLOCK_ROWS * parallel::blocks_in_flight();
     let mut waiting = Vec::new();
     let mut count = 0;
-    rows::produce(source, watcher, &mut |mut rows| {
+    rows::produce(source, on_progress, &mut |mut rows| {
         count += rows.len() as u64;
         while !rows.is_empty() {
             let (fitting, rest) = rows.split_at(rows.len().min(window - waiting.len()));
             rows = rest;
-            add_records(&mut waiting, fitting, source.tablebase, columns, watcher)?;
+            add_records(&mut waiting, fitting, source, columns)?;
             if waiting.len() == window {
                 flush(&waiting)?;
                 waiting.clear();
@@ -44,30 +44,29 @@ pub fn write_rows<Writer: RowWriter>(
     })?;
     flush(&waiting)?;
     behind.finish()?;
-    writer.finish(watcher)?;
+    writer.finish(source.stop, on_progress)?;
     Ok(count)
 }
 
 fn add_records(
-    records: &mut Vec<Record>,
+    records: &mut Vec<FullRow>,
     rows: &[Row],
-    tablebase: &Tablebase,
-    columns: Columns,
-    watcher: &dyn Watcher,
+    source: RowSource,
+    columns: MoveColumns,
 ) -> Result<()> {
     let start = records.len();
-    records.extend(rows.iter().copied().map(Record::without_moves));
+    records.extend(rows.iter().copied().map(FullRow::without_moves));
     if !columns.has_moves() {
         return Ok(());
     }
-    let add_to_chunk = |chunk: &mut [Record]| {
-        watcher.check()?;
-        chunk.iter_mut().try_for_each(|record| add_moves(record, tablebase, columns))
+    let add_to_chunk = |chunk: &mut [FullRow]| {
+        source.stop.check()?;
+        chunk.iter_mut().try_for_each(|record| add_moves(record, source.tablebase, columns))
     };
     parallel::try_map(records[start..].chunks_mut(ROWS_PER_TASK), add_to_chunk).map(drop)
 }
 
-fn add_moves(record: &mut Record, tablebase: &Tablebase, columns: Columns) -> Result<()> {
+fn add_moves(record: &mut FullRow, tablebase: &Tablebase, columns: MoveColumns) -> Result<()> {
     let position = record.row.position(tablebase.rules());
     if columns.best {
         record.best = moves::best(tablebase, &position, record.row.verdict)?;

@@ -2,11 +2,11 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::destination::{self, Destination, Published, Shape};
-use super::forecast::Forecast;
-use super::formats::malom::{self, Variant};
+use super::destination::{self, Destination, OutputShape};
+use super::forecast::ExportForecast;
+use super::formats::malom::{self, MalomVariant};
 #[cfg(any(feature = "parquet", feature = "sqlite"))]
 use super::formats::metadata;
 #[cfg(feature = "parquet")]
@@ -15,74 +15,76 @@ use super::formats::parquet::ParquetWriter;
 use super::formats::sqlite::SqliteWriter;
 use super::formats::text::{Syntax, TextWriter};
 use super::pipeline::write_rows;
-use super::request::{Format, Request};
-use super::rows::Source;
-use super::selection::Origin;
-use super::tables::{self, Chosen};
-use super::watcher::Watcher;
+use super::progress::OnProgress;
+use super::request::{ExportFormat, ExportRequest};
+use super::rows::RowSource;
+use super::selection::SampleOrigin;
+use super::tables::{self, ChosenTables};
 use crate::error::ExportProblem;
 use crate::error::{Error, Result};
 use crate::game::{Depth, Position, Table};
 use crate::probe::Tablebase;
+use crate::stop::Stop;
 
 /// What an export came to.
 #[derive(Clone, Debug)]
-pub struct Summary {
+pub struct Exported {
     /// Its rows, or Malom's slots.
     pub rows: u64,
     /// Its size, unless it went to a stream.
     pub bytes: Option<u64>,
-    /// The new names of the files that were in the way and are no exports.
-    pub set_aside: Vec<PathBuf>,
 }
 
 /// A request that has been checked against the tables and the destination.
 pub struct Export<'a> {
-    pub forecast: Forecast,
+    pub forecast: ExportForecast,
     tablebase: &'a Tablebase,
-    request: &'a Request,
-    shape: Shape,
+    request: &'a ExportRequest,
+    stop: &'a Stop,
+    shape: OutputShape,
     /// `None` for a stream.
     destination: Option<Destination>,
-    chosen: Chosen,
+    chosen: ChosenTables,
     /// Those of the chosen tables that may have a selected row.
     worth_reading: Vec<Table>,
 }
 
 impl<'a> Export<'a> {
-    /// Checks a request and forecasts its size, writing nothing.
-    pub fn plan(tablebase: &'a Tablebase, request: &'a Request) -> Result<Export<'a>> {
+    /// Checks a request and forecasts its size, writing nothing. An export that is stopped leaves
+    /// nothing behind.
+    pub fn plan(tablebase: &'a Tablebase, request: &'a ExportRequest, stop: &'a Stop) -> Result<Export<'a>> {
         let rules = tablebase.rules();
         let selection = &request.selection;
         if !request.format.is_built() {
             return Err(ExportProblem::FormatNotBuilt { format: request.format.name() }.into());
         }
         let shape = match request.format {
-            Format::Malom => Shape::MalomDirectory(Variant::of(rules)?),
-            _ => Shape::File,
+            ExportFormat::Malom => OutputShape::MalomDirectory(MalomVariant::of(rules)?),
+            ExportFormat::Sqlite => OutputShape::SqliteFile,
+            _ => OutputShape::File,
         };
         let destination = destination_of(request, shape)?;
-        if selection.sample.is_some_and(|sample| sample.origin == Origin::Played) {
+        if selection.sample.is_some_and(|sample| sample.origin == SampleOrigin::Played) {
             // The start is solved last, so if it is missing, its error says how to solve the whole game.
             tablebase.value(&Position::start(rules))?;
         }
         let chosen = match shape {
-            Shape::File => {
+            OutputShape::File | OutputShape::SqliteFile => {
                 tables::choose(tablebase.store(), selection, Table::all(rules), selection.depth_needed())?
             }
-            Shape::MalomDirectory(variant) => {
+            OutputShape::MalomDirectory(variant) => {
                 tables::choose(tablebase.store(), selection, malom_sectors(variant, request)?, Depth::Dtm)?
             }
         };
         let worth_reading = tables::worth_reading(tablebase, selection, &chosen.tables)?;
         let forecast = match shape {
-            Shape::File => {
-                let source = Source { tablebase, tables: &worth_reading, selection };
-                Forecast::of_rows(source, request, chosen.tables.len())?
+            OutputShape::File | OutputShape::SqliteFile => {
+                let source = RowSource { tablebase, tables: &worth_reading, selection, stop };
+                ExportForecast::of_rows(source, request, chosen.tables.len())?
             }
-            Shape::MalomDirectory(variant) => Forecast::of_malom(variant, &chosen.tables),
+            OutputShape::MalomDirectory(variant) => ExportForecast::of_malom(variant, &chosen.tables),
         };
-        Ok(Export { forecast, tablebase, request, shape, destination, chosen, worth_reading })
+        Ok(Export { forecast, tablebase, request, stop, shape, destination, chosen, worth_reading })
     }
 
     /// How many solved tables are left out for lacking a distance that the request needs.
@@ -96,60 +98,73 @@ impl<'a> Export<'a> {
     }
 
     /// Writes the export; to `stream` if the request names no path.
-    pub fn run(&self, stream: &mut (dyn Write + Send), watcher: &dyn Watcher) -> Result<Summary> {
+    pub fn run(&self, stream: &mut (dyn Write + Send), on_progress: OnProgress) -> Result<Exported> {
         let Some(destination) = &self.destination else {
             let rows = match &self.request.out {
-                Some(pipe) => self.write_to_path(pipe, watcher)?,
-                None => self.write_text(stream, Path::new("stdout"), watcher)?,
+                Some(pipe) => self.write_to_path(pipe, on_progress)?,
+                None => self.write_text(stream, Path::new("stdout"), on_progress)?,
             };
-            return Ok(Summary { rows, bytes: None, set_aside: Vec::new() });
+            return Ok(Exported { rows, bytes: None });
         };
         let draft = destination.draft()?;
-        let rows = self.write_to_path(&draft.path, watcher)?;
-        let Published { bytes, set_aside } = destination.publish(draft, watcher)?;
-        Ok(Summary { rows, bytes: Some(bytes), set_aside })
+        let rows = self.write_to_path(&draft.path, on_progress)?;
+        self.stop.check()?;
+        let bytes = destination.publish(draft)?;
+        Ok(Exported { rows, bytes: Some(bytes) })
     }
 
-    fn write_to_path(&self, path: &Path, watcher: &dyn Watcher) -> Result<u64> {
-        if let Shape::MalomDirectory(variant) = self.shape {
-            return malom::write(variant, self.tablebase.store(), &self.chosen.tables, path, watcher);
+    fn write_to_path(&self, path: &Path, on_progress: OnProgress) -> Result<u64> {
+        if let OutputShape::MalomDirectory(variant) = self.shape {
+            return malom::write(
+                variant,
+                self.tablebase.store(),
+                &self.chosen.tables,
+                path,
+                self.stop,
+                on_progress,
+            );
         }
         match self.request.format {
             #[cfg(feature = "sqlite")]
-            Format::Sqlite => {
+            ExportFormat::Sqlite => {
                 let columns = self.request.columns;
                 let writer = SqliteWriter::create(path, self.tablebase.rules(), columns, &self.metadata())?;
-                write_rows(writer, self.source(), columns, watcher)
+                write_rows(writer, self.source(), columns, on_progress)
             }
             #[cfg(feature = "parquet")]
-            Format::Parquet => {
+            ExportFormat::Parquet => {
                 let columns = self.request.columns;
                 let writer = ParquetWriter::create(path, columns, &self.metadata())?;
-                write_rows(writer, self.source(), columns, watcher)
+                write_rows(writer, self.source(), columns, on_progress)
             }
             // The plan has refused a format that is not built, so this is one of the two of text.
-            _ => self.write_text(&mut File::create(path).map_err(Error::at(path))?, path, watcher),
+            _ => self.write_text(&mut File::create(path).map_err(Error::at(path))?, path, on_progress),
         }
     }
 
-    fn write_text(&self, out: &mut (dyn Write + Send), path: &Path, watcher: &dyn Watcher) -> Result<u64> {
-        let syntax = if self.request.format == Format::Csv { Syntax::Csv } else { Syntax::JsonLines };
+    fn write_text(&self, out: &mut (dyn Write + Send), path: &Path, on_progress: OnProgress) -> Result<u64> {
+        let syntax = if self.request.format == ExportFormat::Csv { Syntax::Csv } else { Syntax::JsonLines };
         let columns = self.request.columns;
-        write_rows(TextWriter::new(out, path, syntax, columns)?, self.source(), columns, watcher)
+        write_rows(TextWriter::new(out, path, syntax, columns)?, self.source(), columns, on_progress)
     }
 
     #[cfg(any(feature = "parquet", feature = "sqlite"))]
-    fn metadata(&self) -> Vec<metadata::Entry> {
+    fn metadata(&self) -> Vec<metadata::MetadataEntry> {
         metadata::describe(self.tablebase.rules(), &self.chosen.tables, &self.request.selection)
     }
 
-    fn source(&self) -> Source<'_> {
-        Source { tablebase: self.tablebase, tables: &self.worth_reading, selection: &self.request.selection }
+    fn source(&self) -> RowSource<'_> {
+        RowSource {
+            tablebase: self.tablebase,
+            tables: &self.worth_reading,
+            selection: &self.request.selection,
+            stop: self.stop,
+        }
     }
 }
 
 /// `None` for a stream.
-fn destination_of(request: &Request, shape: Shape) -> Result<Option<Destination>> {
+fn destination_of(request: &ExportRequest, shape: OutputShape) -> Result<Option<Destination>> {
     let is_text = request.format.is_text();
     match &request.out {
         None if is_text => Ok(None),
@@ -160,7 +175,7 @@ fn destination_of(request: &Request, shape: Shape) -> Result<Option<Destination>
 }
 
 /// The tables that Malom's format has, if it can hold what is asked.
-fn malom_sectors(variant: Variant, request: &Request) -> Result<Vec<Table>, ExportProblem> {
+fn malom_sectors(variant: MalomVariant, request: &ExportRequest) -> Result<Vec<Table>, ExportProblem> {
     let selection = &request.selection;
     if request.columns.has_moves()
         || selection.filters()

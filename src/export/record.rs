@@ -44,7 +44,7 @@ impl Row {
 
 /// A row with the moves that were asked for. A finished game has none.
 #[derive(Clone, Debug)]
-pub struct Record {
+pub struct FullRow {
     pub row: Row,
     pub best: Option<Move>,
     pub optimal: Vec<Move>,
@@ -52,22 +52,14 @@ pub struct Record {
 
 /// Which of the optional columns an export has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Columns {
+pub struct MoveColumns {
     /// One move with the best value and distance.
     pub best: bool,
     /// Every move that keeps the value.
     pub optimal: bool,
 }
 
-impl Columns {
-    /// Every set of columns that an export can have.
-    pub(super) const EVERY_CHOICE: [Columns; 4] = [
-        Columns { best: false, optimal: false },
-        Columns { best: true, optimal: false },
-        Columns { best: false, optimal: true },
-        Columns { best: true, optimal: true },
-    ];
-
+impl MoveColumns {
     pub(super) fn has_moves(self) -> bool {
         self.best || self.optimal
     }
@@ -122,33 +114,33 @@ impl Column {
 
 /// What a record has in a column. No text needs quoting or escaping in any format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field<'a> {
+pub enum RowField<'a> {
     Null,
     Number(u16),
     Text(&'a [u8]),
 }
 
-impl Record {
-    pub fn without_moves(row: Row) -> Record {
-        Record { row, best: None, optimal: Vec::new() }
+impl FullRow {
+    pub fn without_moves(row: Row) -> FullRow {
+        FullRow { row, best: None, optimal: Vec::new() }
     }
 
     /// Text that has to be put together is left in `scratch`, so that no field allocates.
     #[inline(always)]
-    pub fn field<'a>(&self, column: Column, scratch: &'a mut Vec<u8>) -> Field<'a> {
+    pub fn field<'a>(&self, column: Column, scratch: &'a mut Vec<u8>) -> RowField<'a> {
         let row = &self.row;
         scratch.clear();
         match column {
             Column::Board => {
                 scratch.extend_from_slice(&row.board.text());
-                Field::Text(scratch)
+                RowField::Text(scratch)
             }
-            Column::Turn => Field::Text(if row.turn == Colour::White { b"w" } else { b"b" }),
-            Column::WhiteInHand => Field::Number(row.in_hand(Colour::White).into()),
-            Column::BlackInHand => Field::Number(row.in_hand(Colour::Black).into()),
-            Column::Value => Field::Text(row.verdict.value.name().as_bytes()),
-            Column::Dtz => row.verdict.dtz.map_or(Field::Null, Field::Number),
-            Column::Dtm => row.verdict.dtm.map_or(Field::Null, Field::Number),
+            Column::Turn => RowField::Text(if row.turn == Colour::White { b"w" } else { b"b" }),
+            Column::WhiteInHand => RowField::Number(row.in_hand(Colour::White).into()),
+            Column::BlackInHand => RowField::Number(row.in_hand(Colour::Black).into()),
+            Column::Value => RowField::Text(row.verdict.value.name().as_bytes()),
+            Column::Dtz => row.verdict.dtz.map_or(RowField::Null, RowField::Number),
+            Column::Dtm => row.verdict.dtm.map_or(RowField::Null, RowField::Number),
             Column::Best => move_list(self.best.as_slice(), scratch),
             Column::Optimal => move_list(&self.optimal, scratch),
         }
@@ -156,7 +148,7 @@ impl Record {
 }
 
 /// The moves as they are displayed, between spaces, without the allocations of `Display`.
-fn move_list<'a>(moves: &[Move], text: &'a mut Vec<u8>) -> Field<'a> {
+fn move_list<'a>(moves: &[Move], text: &'a mut Vec<u8>) -> RowField<'a> {
     for played in moves {
         if let Some(from) = played.from() {
             text.extend_from_slice(from.name().as_bytes());
@@ -169,7 +161,7 @@ fn move_list<'a>(moves: &[Move], text: &'a mut Vec<u8>) -> Field<'a> {
         }
         text.push(b' ');
     }
-    text.strip_suffix(b" ").map_or(Field::Null, Field::Text)
+    text.strip_suffix(b" ").map_or(RowField::Null, RowField::Text)
 }
 
 #[cfg(test)]
@@ -180,7 +172,7 @@ mod tests {
     fn moves_are_written_as_they_are_displayed() {
         let text = "d6 d6xa1 d6-d5 d6-d5xa1";
         let moves: Vec<Move> = text.split(' ').map(|played| played.parse().unwrap()).collect();
-        assert_eq!(move_list(&moves, &mut Vec::new()), Field::Text(text.as_bytes()));
-        assert_eq!(move_list(&[], &mut Vec::new()), Field::Null);
+        assert_eq!(move_list(&moves, &mut Vec::new()), RowField::Text(text.as_bytes()));
+        assert_eq!(move_list(&[], &mut Vec::new()), RowField::Null);
     }
 }

@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::record::Columns;
+use super::record::MoveColumns;
 use super::selection::Selection;
 use crate::error::ExportProblem;
 
 #[derive(Clone, Debug)]
-pub struct Request {
-    pub format: Format,
+pub struct ExportRequest {
+    pub format: ExportFormat,
     pub selection: Selection,
-    pub columns: Columns,
+    pub columns: MoveColumns,
     /// The file or directory; `None` for the caller's stream.
     pub out: Option<PathBuf>,
     /// Whether something that is already there may be replaced.
@@ -20,7 +20,7 @@ pub struct Request {
 
 /// What an export is written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum ExportFormat {
     /// A header, then a line a position.
     Csv,
     /// A JSON object a line.
@@ -33,48 +33,56 @@ pub enum Format {
     Malom,
 }
 
-impl Format {
-    const ALL: [Format; 5] = [Format::Csv, Format::JsonLines, Format::Sqlite, Format::Parquet, Format::Malom];
+impl ExportFormat {
+    const ALL: [ExportFormat; 5] = [
+        ExportFormat::Csv,
+        ExportFormat::JsonLines,
+        ExportFormat::Sqlite,
+        ExportFormat::Parquet,
+        ExportFormat::Malom,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
-            Format::Csv => "csv",
-            Format::JsonLines => "jsonl",
-            Format::Sqlite => "sqlite",
-            Format::Parquet => "parquet",
-            Format::Malom => "malom",
+            ExportFormat::Csv => "csv",
+            ExportFormat::JsonLines => "jsonl",
+            ExportFormat::Sqlite => "sqlite",
+            ExportFormat::Parquet => "parquet",
+            ExportFormat::Malom => "malom",
         }
     }
 
     /// The format that a file's extension names.
-    pub fn of_path(path: &Path) -> Option<Format> {
+    pub fn of_path(path: &Path) -> Option<ExportFormat> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "db" | "sqlite3" => Some(Format::Sqlite),
-            "ndjson" => Some(Format::JsonLines),
+            "db" | "sqlite3" => Some(ExportFormat::Sqlite),
+            "ndjson" => Some(ExportFormat::JsonLines),
             extension => extension.parse().ok(),
         }
     }
 
     /// Whether it can go down a pipe.
     pub fn is_text(self) -> bool {
-        matches!(self, Format::Csv | Format::JsonLines)
+        matches!(self, ExportFormat::Csv | ExportFormat::JsonLines)
     }
 
     /// Two formats need a C library, and so have a Cargo feature of their name.
     pub fn is_built(self) -> bool {
         match self {
-            Format::Csv | Format::JsonLines | Format::Malom => true,
-            Format::Sqlite => cfg!(feature = "sqlite"),
-            Format::Parquet => cfg!(feature = "parquet"),
+            ExportFormat::Csv | ExportFormat::JsonLines | ExportFormat::Malom => true,
+            ExportFormat::Sqlite => cfg!(feature = "sqlite"),
+            ExportFormat::Parquet => cfg!(feature = "parquet"),
         }
     }
 }
 
-impl FromStr for Format {
+impl FromStr for ExportFormat {
     type Err = ExportProblem;
 
-    fn from_str(text: &str) -> Result<Format, ExportProblem> {
-        let found = Format::ALL.into_iter().find(|format| format.name().eq_ignore_ascii_case(text));
-        found.ok_or_else(|| ExportProblem::UnknownFormat { known: Format::ALL.map(Format::name).to_vec() })
+    fn from_str(text: &str) -> Result<ExportFormat, ExportProblem> {
+        let found = ExportFormat::ALL.into_iter().find(|format| format.name().eq_ignore_ascii_case(text));
+        found.ok_or_else(|| ExportProblem::UnknownFormat {
+            known: ExportFormat::ALL.map(ExportFormat::name).to_vec(),
+        })
     }
 }

@@ -19,7 +19,7 @@ pub struct Selection {
     /// sliding ones, as for a solve, unless `phase` says otherwise.
     pub pieces: Option<u8>,
     /// Just the tables of one phase.
-    pub phase: Option<Phase>,
+    pub phase: Option<TablePhase>,
     /// Just these values; all if empty.
     pub values: Vec<Value>,
     /// Just the positions that have a DTZ in this range.
@@ -33,39 +33,39 @@ pub struct Selection {
     /// Every arrangement, instead of one of each class.
     pub all_symmetries: bool,
     /// A sample of the rows that the rest selects.
-    pub sample: Option<Sample>,
+    pub sample: Option<SampleRequest>,
 }
 
 /// A part of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
+pub enum TablePhase {
     /// Either side has pieces in hand.
     Placing,
     /// Both hands are empty.
     Sliding,
 }
 
-impl Phase {
-    pub fn of(table: Table) -> Phase {
-        if table.in_hand() > 0 { Phase::Placing } else { Phase::Sliding }
+impl TablePhase {
+    pub fn of(table: Table) -> TablePhase {
+        if table.in_hand() > 0 { TablePhase::Placing } else { TablePhase::Sliding }
     }
 }
 
 /// Some rows at random, without repeats.
 #[derive(Clone, Copy, Debug)]
-pub struct Sample {
+pub struct SampleRequest {
     /// How many rows, if there are that many.
     pub rows: u64,
     /// The same seed gives the same rows.
     pub seed: u64,
-    pub origin: Origin,
+    pub origin: SampleOrigin,
     /// Whether each value in each phase gets as many rows, as far as it has any.
     pub balanced: bool,
 }
 
 /// Where a sample's rows come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum SampleOrigin {
     /// Every selected row is as likely.
     Uniform,
     /// Games between fallible players.
@@ -107,10 +107,10 @@ impl Selection {
 
     /// Whether the table is one of those asked for.
     pub(super) fn covers(&self, table: Table) -> bool {
-        let phase = self.phase.or(self.pieces.map(|_| Phase::Sliding));
+        let phase = self.phase.or(self.pieces.map(|_| TablePhase::Sliding));
         (self.tables.is_empty() || self.tables.contains(&table))
             && self.pieces.is_none_or(|pieces| table.on_board() <= pieces)
-            && phase.is_none_or(|phase| phase == Phase::of(table))
+            && phase.is_none_or(|phase| phase == TablePhase::of(table))
     }
 
     /// Whether the filters can apply to the table. Only where both sides may move is there a DTZ,

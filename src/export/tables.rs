@@ -9,7 +9,7 @@ use crate::solve::WholeTable;
 use crate::storage::{Longest, Stats, Store, Stream, Summary};
 
 /// The selected tables that are solved deeply enough.
-pub struct Chosen {
+pub struct ChosenTables {
     pub tables: Vec<Table>,
     /// How many more are solved, but without a distance that is needed.
     pub too_shallow: usize,
@@ -17,7 +17,12 @@ pub struct Chosen {
 
 /// Those of `candidates` that are selected and solved to `depth`. Refuses a selection that no solve
 /// could satisfy, and fails if a table that it names is missing.
-pub fn choose(store: &Store, selection: &Selection, candidates: Vec<Table>, depth: Depth) -> Result<Chosen> {
+pub fn choose(
+    store: &Store,
+    selection: &Selection,
+    candidates: Vec<Table>,
+    depth: Depth,
+) -> Result<ChosenTables> {
     let wanted = wanted(store.rules(), selection, candidates)?;
     let (tables, lacking): (Vec<_>, Vec<_>) =
         wanted.into_iter().partition(|&table| store.depth(table) >= Some(depth));
@@ -32,7 +37,7 @@ pub fn choose(store: &Store, selection: &Selection, candidates: Vec<Table>, dept
         Summary::read(store, table)?;
     }
     let too_shallow = lacking.into_iter().filter(|&table| store.depth(table).is_some()).count();
-    Ok(Chosen { tables, too_shallow })
+    Ok(ChosenTables { tables, too_shallow })
 }
 
 fn wanted(rules: Rules, selection: &Selection, mut tables: Vec<Table>) -> Result<Vec<Table>> {

@@ -1,11 +1,9 @@
-//! The small readers: query strings, rooms' files, flags' values, and the test for an earlier export.
+//! The small readers: query strings, rooms' files and flags' values.
 
 #![no_main]
 
-mod common;
-
 use trilha::Rules;
-use trilha::fuzz::{Origin, Parameters, Plies, Room, Theme, Unwatched, is_export, parse_size};
+use trilha::fuzz::{Origin, Parameters, Plies, Room, Theme, parse_size};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
@@ -19,10 +17,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(room) = serde_json::from_slice::<Room>(bytes) {
         _ = room.game();
     }
-
-    let file = common::scratch().join("export");
-    std::fs::write(&file, bytes).unwrap();
-    is_export(&file, &Unwatched);
 });
 
 fn read_query_string(text: &str) {

@@ -88,37 +88,6 @@ def test_metadata_gives_the_rules_and_the_point_of_view(export: Export, tmp_path
     assert [metadata[key] for key in keys] == ["3", "none", "win", "3..", "5", "9"]
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        "CREATE TABLE notes (text)",
-        "ALTER TABLE positions ADD COLUMN note",
-        "INSERT INTO metadata VALUES ('note', 'mine')",
-        "UPDATE positions SET value = 'hard' WHERE rowid = 3",
-        "PRAGMA journal_mode = WAL; DELETE FROM positions WHERE rowid = 3",
-    ],
-)
-def test_force_keeps_a_database_that_was_changed(export: Export, tmp_path: Path, change: str) -> None:
-    path = tmp_path / "a.db"
-    export("--sample", "5", "--out", path)
-    with closing(sqlite3.connect(path)) as database:
-        database.executescript(change)
-    changed = path.read_bytes()
-    export("--sample", "5", "--force", "--out", path)
-    assert (tmp_path / "a.db.old").read_bytes() == changed
-
-
-@pytest.mark.parametrize("store_schema", [True, False])
-def test_force_keeps_parquet_that_was_saved_again(export: Export, tmp_path: Path, store_schema: bool) -> None:
-    path = tmp_path / "a.parquet"
-    export("--sample", "5", "--out", path)
-    table = pyarrow.parquet.read_table(path)
-    pyarrow.parquet.write_table(table.append_column("note", [["mine"] * 5]), path, store_schema=store_schema)
-    changed = path.read_bytes()
-    export("--sample", "5", "--force", "--out", path)
-    assert (tmp_path / "a.parquet.old").read_bytes() == changed
-
-
 def test_the_manuals_schema_lets_polars_read_text(export: Export, tmp_path: Path) -> None:
     # The first rows have no distances, from which Polars would guess a wrong type.
     flags = "--table", "1+2v2+1,2+1v2+1", "--all-symmetries"

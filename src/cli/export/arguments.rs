@@ -6,7 +6,10 @@ use clap::value_parser;
 
 use crate::Value;
 use crate::cli::Misuse;
-use crate::export::{Columns, Format, MOST_PLAYED_ROWS, Origin, Phase, Plies, Request, Sample, Selection};
+use crate::export::{
+    ExportFormat, ExportRequest, MOST_PLAYED_ROWS, MoveColumns, Plies, SampleOrigin, SampleRequest,
+    Selection, TablePhase,
+};
 use crate::game::Table;
 
 /// Write tables as CSV, JSON Lines, SQLite, Parquet or Malom's files
@@ -23,7 +26,7 @@ use crate::game::Table;
 pub struct Arguments {
     /// csv, jsonl, sqlite, parquet or malom [default: by the extension of --out; csv on stdout]
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<ExportFormat>,
 
     /// The file to write, or the directory for malom [default: stdout, also written -]
     #[arg(long, short, value_name = "PATH")]
@@ -37,7 +40,7 @@ pub struct Arguments {
     #[arg(long)]
     optimal: bool,
 
-    /// Replace an earlier export. Any other file in the way is renamed, not deleted
+    /// Replace the file, or for malom those files of the directory that are written
     #[arg(long)]
     force: bool,
 
@@ -65,7 +68,7 @@ struct SelectionArguments {
 
     /// The tables of one phase: placing or sliding
     #[arg(long, value_parser = parse_phase)]
-    phase: Option<Phase>,
+    phase: Option<TablePhase>,
 
     /// win, draw or loss, for the player to move; may be repeated
     #[arg(long, value_delimiter = ',', value_parser = parse_value)]
@@ -112,10 +115,10 @@ struct SampleArguments {
     seed: Option<u64>,
 }
 
-fn parse_phase(text: &str) -> Result<Phase, &'static str> {
+fn parse_phase(text: &str) -> Result<TablePhase, &'static str> {
     match text {
-        "placing" => Ok(Phase::Placing),
-        "sliding" => Ok(Phase::Sliding),
+        "placing" => Ok(TablePhase::Placing),
+        "sliding" => Ok(TablePhase::Sliding),
         _ => Err("expected placing or sliding"),
     }
 }
@@ -126,9 +129,9 @@ fn parse_value(text: &str) -> Result<Value, &'static str> {
 }
 
 impl Arguments {
-    pub(super) fn request(&self) -> anyhow::Result<Request> {
+    pub(super) fn request(&self) -> anyhow::Result<ExportRequest> {
         let out = self.out.clone().filter(|path| path != Path::new("-"));
-        let implied = out.as_deref().map_or(Some(Format::Csv), Format::of_path);
+        let implied = out.as_deref().map_or(Some(ExportFormat::Csv), ExportFormat::of_path);
         let unknown = || Misuse::because("the name after --out does not tell the format; give --format");
         let format = self.format.or(implied).ok_or_else(unknown)?;
         let chosen = &self.selection;
@@ -144,17 +147,17 @@ impl Arguments {
             all_symmetries: chosen.all_symmetries,
             sample: self.sample.sample(),
         };
-        let columns = Columns { best: self.best, optimal: self.optimal };
-        Ok(Request { format, selection, columns, out, force: self.force })
+        let columns = MoveColumns { best: self.best, optimal: self.optimal };
+        Ok(ExportRequest { format, selection, columns, out, force: self.force })
     }
 }
 
 impl SampleArguments {
-    fn sample(&self) -> Option<Sample> {
-        Some(Sample {
+    fn sample(&self) -> Option<SampleRequest> {
+        Some(SampleRequest {
             rows: self.sample.or(self.played)?,
             seed: self.seed.unwrap_or(0),
-            origin: if self.played.is_some() { Origin::Played } else { Origin::Uniform },
+            origin: if self.played.is_some() { SampleOrigin::Played } else { SampleOrigin::Uniform },
             balanced: self.balance,
         })
     }

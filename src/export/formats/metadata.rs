@@ -1,6 +1,6 @@
 //! What SQLite and Parquet files say about themselves.
 
-use crate::export::selection::{Origin, Selection};
+use crate::export::selection::{SampleOrigin, Selection};
 use crate::game::{Point, RuleOption, Rules, Table};
 
 pub const GENERATOR: &str = concat!("trilha ", env!("CARGO_PKG_VERSION"));
@@ -15,15 +15,16 @@ const ONE_OF_EACH_CLASS: &str = "one row for each class: the least board text, w
                                  exchanging the outer and inner rings";
 const DISTANCES: &str = "plies to the next removal, placement or the end (dtz), and to the end (dtm)";
 
-pub struct Entry {
+pub struct MetadataEntry {
     pub key: String,
     pub text: String,
 }
 
-pub fn describe(rules: Rules, tables: &[Table], selection: &Selection) -> Vec<Entry> {
+pub fn describe(rules: Rules, tables: &[Table], selection: &Selection) -> Vec<MetadataEntry> {
     let mut entries = Vec::new();
-    let mut add =
-        |key: &str, text: &dyn ToString| entries.push(Entry { key: key.to_owned(), text: text.to_string() });
+    let mut add = |key: &str, text: &dyn ToString| {
+        entries.push(MetadataEntry { key: key.to_owned(), text: text.to_string() })
+    };
 
     add("generator", &GENERATOR);
     add("rules", &rules);
@@ -52,7 +53,7 @@ pub fn describe(rules: Rules, tables: &[Table], selection: &Selection) -> Vec<En
         add("selected_zugzwang", &true);
     }
     if let Some(sample) = selection.sample {
-        add(if sample.origin == Origin::Played { "played" } else { "sample" }, &sample.rows);
+        add(if sample.origin == SampleOrigin::Played { "played" } else { "sample" }, &sample.rows);
         add("seed", &sample.seed);
         if sample.balanced {
             add("balanced", &true);

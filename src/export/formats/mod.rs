@@ -1,4 +1,4 @@
-//! One module for each format. Each also knows its own files again, so that they may be replaced.
+//! One module for each format.
 
 pub mod malom;
 #[cfg(any(feature = "parquet", feature = "sqlite"))]

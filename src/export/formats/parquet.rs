@@ -10,17 +10,18 @@ use parquet::basic::{Compression, ZstdLevel};
 use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer, get_typed_column_writer};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, Int32Type};
 use parquet::errors::{ParquetError, Result as ParquetResult};
-use parquet::file::metadata::{KeyValue, ParquetMetaDataReader};
+use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesPtr};
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::schema::parser::parse_message_type;
 use parquet::schema::types::ColumnDescPtr;
 
-use super::metadata::Entry;
+use super::metadata::MetadataEntry;
 use super::writer::RowWriter;
 use crate::error::{Error, Result};
-use crate::export::record::{Column, Columns, Field, Record};
-use crate::export::watcher::Watcher;
+use crate::export::progress::OnProgress;
+use crate::export::record::{Column, FullRow, MoveColumns, RowField};
+use crate::stop::Stop;
 
 /// The rows that are handed to the library at a time.
 const ROWS_PER_BATCH: usize = 1 << 12;
@@ -38,12 +39,13 @@ pub struct ParquetWriter<'a> {
 }
 
 impl<'a> ParquetWriter<'a> {
-    pub fn create(path: &'a Path, columns: Columns, metadata: &[Entry]) -> Result<Self> {
+    pub fn create(path: &'a Path, columns: MoveColumns, metadata: &[MetadataEntry]) -> Result<Self> {
         let columns = columns.list();
         let fields: String = columns.iter().copied().map(definition).collect();
         let schema =
             parse_message_type(&format!("message positions {{ {fields} }}")).map_err(failure_at(path))?;
-        let pairs = metadata.iter().map(|Entry { key, text }| KeyValue::new(key.clone(), text.clone()));
+        let pairs =
+            metadata.iter().map(|MetadataEntry { key, text }| KeyValue::new(key.clone(), text.clone()));
         // Page indexes are left out, since they would stay in memory until the file is closed.
         let properties = WriterProperties::builder()
             .set_compression(Compression::ZSTD(ZstdLevel::default()))
@@ -73,7 +75,7 @@ impl<'a> RowWriter for ParquetWriter<'a> {
 
     const BLOCK_ROWS: usize = 1 << 18;
 
-    fn encoder(&self) -> impl Fn(&[Record]) -> Result<Vec<Chunk>> + Sync + use<'a> {
+    fn encoder(&self) -> impl Fn(&[FullRow]) -> Result<Vec<Chunk>> + Sync + use<'a> {
         let columns = self.columns.clone();
         let descriptors = self.file.schema_descr().columns().to_vec();
         let properties = self.file.properties().clone();
@@ -93,7 +95,7 @@ impl<'a> RowWriter for ParquetWriter<'a> {
         self.append_row_group(block).map_err(failure_at(self.path))
     }
 
-    fn finish(self, _watcher: &dyn Watcher) -> Result<()> {
+    fn finish(self, _: &Stop, _: OnProgress) -> Result<()> {
         self.file.close().map(drop).map_err(failure_at(self.path))
     }
 }
@@ -112,7 +114,7 @@ fn encode(
     column: Column,
     descriptor: &ColumnDescPtr,
     properties: &WriterPropertiesPtr,
-    records: &[Record],
+    records: &[FullRow],
 ) -> ParquetResult<Chunk> {
     let mut out = TrackedWrite::new(Vec::new());
     let page_writer = Box::new(SerializedPageWriter::new(&mut out));
@@ -151,16 +153,16 @@ struct Batch {
 }
 
 impl Batch {
-    fn of(column: Column, records: &[Record]) -> Batch {
+    fn of(column: Column, records: &[FullRow]) -> Batch {
         let mut batch = Batch::default();
         let mut scratch = Vec::new();
         for record in records {
             let field = record.field(column, &mut scratch);
-            batch.present.push(i16::from(field != Field::Null));
+            batch.present.push(i16::from(field != RowField::Null));
             match field {
-                Field::Null => {}
-                Field::Number(number) => batch.numbers.push(number.into()),
-                Field::Text(text) => {
+                RowField::Null => {}
+                RowField::Number(number) => batch.numbers.push(number.into()),
+                RowField::Text(text) => {
                     batch.letters.extend_from_slice(text);
                     batch.text_lengths.push(text.len());
                 }
@@ -177,19 +179,4 @@ impl Batch {
 
 fn failure_at(path: &Path) -> impl Fn(ParquetError) -> Error {
     move |cause| Error::at(path)(io::Error::other(cause))
-}
-
-/// Whether the file is an export as it was written. A program that saves a changed copy may keep
-/// our metadata, but names another library as the writer, or adds Arrow's schema.
-pub fn is_export(file: &File) -> bool {
-    let Ok(footer) = ParquetMetaDataReader::new().parse_and_finish(file) else { return false };
-    let about = footer.file_metadata();
-    let entry = |key: &str| about.key_value_metadata()?.iter().find(|pair| pair.key == key)?.value.as_deref();
-    let names: Vec<&str> = about.schema_descr().columns().iter().map(|column| column.name()).collect();
-    let has_columns =
-        |columns: Columns| columns.list().into_iter().map(Column::name).eq(names.iter().copied());
-    entry("generator").is_some_and(|generator| generator.starts_with("trilha "))
-        && about.created_by().is_some_and(|library| library.starts_with("parquet-rs "))
-        && entry("ARROW:schema").is_none()
-        && Columns::EVERY_CHOICE.into_iter().any(has_columns)
 }

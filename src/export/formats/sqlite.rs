@@ -1,7 +1,6 @@
 //! SQLite: rows are appended as they come, and indexed by one sort at the end.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -10,12 +9,13 @@ use std::time::Duration;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Statement};
 
-use super::metadata::Entry;
+use super::metadata::MetadataEntry;
 use super::writer::RowWriter;
 use crate::error::{Error, Result};
-use crate::export::record::{Column, Columns, Field, Record};
-use crate::export::watcher::{Stage, Watcher};
+use crate::export::progress::{ExportStage, OnProgress};
+use crate::export::record::{Column, FullRow, MoveColumns, RowField};
 use crate::game::Rules;
+use crate::stop::Stop;
 
 /// Marks the file as ours.
 const APPLICATION_ID: [u8; 4] = *b"TRIL";
@@ -35,7 +35,12 @@ pub struct SqliteWriter<'a> {
 }
 
 impl<'a> SqliteWriter<'a> {
-    pub fn create(path: &'a Path, rules: Rules, columns: Columns, metadata: &[Entry]) -> Result<Self> {
+    pub fn create(
+        path: &'a Path,
+        rules: Rules,
+        columns: MoveColumns,
+        metadata: &[MetadataEntry],
+    ) -> Result<Self> {
         let database = Connection::open(path).map_err(failure_at(path))?;
         let key = if rules.is_at_odds() {
             "board, white_in_hand, black_in_hand, turn"
@@ -47,7 +52,7 @@ impl<'a> SqliteWriter<'a> {
         Ok(writer)
     }
 
-    fn begin(&self, metadata: &[Entry]) -> rusqlite::Result<()> {
+    fn begin(&self, metadata: &[MetadataEntry]) -> rusqlite::Result<()> {
         // The sort's scratch files go where the free space was checked, and not to a small /tmp.
         if let Some(directory) = self.path.parent().and_then(Path::to_str) {
             self.database.pragma_update(None, "temp_store_directory", directory)?;
@@ -66,13 +71,13 @@ impl<'a> SqliteWriter<'a> {
              CREATE TABLE metadata (key TEXT NOT NULL, value TEXT NOT NULL);
              CREATE TABLE positions ({columns});"
         ))?;
-        for Entry { key, text } in metadata {
+        for MetadataEntry { key, text } in metadata {
             self.database.execute("INSERT INTO metadata VALUES (?, ?)", (key, text))?;
         }
         Ok(())
     }
 
-    fn insert(&self, records: &[Record]) -> rusqlite::Result<()> {
+    fn insert(&self, records: &[FullRow]) -> rusqlite::Result<()> {
         let mut statement = self.prepare_insert(ROWS_PER_INSERT)?;
         let mut scratch = Vec::new();
         for group in records.chunks(ROWS_PER_INSERT) {
@@ -98,14 +103,14 @@ impl<'a> SqliteWriter<'a> {
     }
 
     /// Makes the index and commits, while another thread waits to interrupt the sort.
-    fn index(&self, watcher: &dyn Watcher) -> rusqlite::Result<()> {
+    fn index(&self, stop: &Stop) -> rusqlite::Result<()> {
         let interrupter = self.database.get_interrupt_handle();
         thread::scope(|scope| {
             // Nothing is sent. Dropping the sender ends the wait.
             let (_sorting, sorted) = mpsc::channel::<()>();
             scope.spawn(move || {
                 while sorted.recv_timeout(BETWEEN_CHECKS) == Err(RecvTimeoutError::Timeout) {
-                    if watcher.wants_to_stop() {
+                    if stop.is_requested() {
                         interrupter.interrupt();
                     }
                 }
@@ -121,24 +126,23 @@ impl<'a> SqliteWriter<'a> {
 }
 
 impl<'a> RowWriter for SqliteWriter<'a> {
-    type Block = Vec<Record>;
+    type Block = Vec<FullRow>;
 
     const BLOCK_ROWS: usize = 1 << 14;
 
-    fn encoder(&self) -> impl Fn(&[Record]) -> Result<Vec<Record>> + Sync + use<'a> {
+    fn encoder(&self) -> impl Fn(&[FullRow]) -> Result<Vec<FullRow>> + Sync + use<'a> {
         |records| Ok(records.to_vec())
     }
 
-    fn append(&mut self, block: Vec<Record>) -> Result<()> {
+    fn append(&mut self, block: Vec<FullRow>) -> Result<()> {
         self.insert(&block).map_err(failure_at(self.path))
     }
 
-    fn finish(self, watcher: &dyn Watcher) -> Result<()> {
-        watcher.begin(Stage::Indexing, 1);
-        let indexed = self.index(watcher);
-        watcher.check()?;
+    fn finish(self, stop: &Stop, on_progress: OnProgress) -> Result<()> {
+        on_progress(ExportStage::Indexing.at(0, 1));
+        let indexed = self.index(stop);
+        stop.check()?;
         indexed.map_err(failure_at(self.path))?;
-        watcher.advance(1);
         self.database.close().map_err(|(_, cause)| failure_at(self.path)(cause))
     }
 }
@@ -149,34 +153,14 @@ fn definition(column: Column) -> String {
     format!("{} {kind}{constraint}", column.name())
 }
 
-fn value_of(field: Field<'_>) -> ValueRef<'_> {
+fn value_of(field: RowField<'_>) -> ValueRef<'_> {
     match field {
-        Field::Null => ValueRef::Null,
-        Field::Number(number) => ValueRef::Integer(number.into()),
-        Field::Text(letters) => ValueRef::Text(letters),
+        RowField::Null => ValueRef::Null,
+        RowField::Number(number) => ValueRef::Integer(number.into()),
+        RowField::Text(letters) => ValueRef::Text(letters),
     }
 }
 
 fn failure_at(path: &Path) -> impl Fn(rusqlite::Error) -> Error {
     move |cause| Error::at(path)(io::Error::other(cause))
-}
-
-/// Whether the file is an export that nobody has written to since. SQLite's header counts the
-/// transactions that have changed the file, and the changes to its schema.
-pub fn is_export(file: &File) -> io::Result<bool> {
-    let mut header = Vec::new();
-    file.take(100).read_to_end(&mut header)?;
-    let holds =
-        |offset: usize, bytes: &[u8]| header.get(offset..).is_some_and(|rest| rest.starts_with(bytes));
-    // With a write-ahead log, which this byte would announce, transactions are not counted.
-    let has_no_log = holds(18, &[1]);
-    // One sets the application id, and one does the rest.
-    let has_our_transactions = holds(24, &2u32.to_be_bytes());
-    // Two tables and an index.
-    let has_our_schema_changes = holds(40, &3u32.to_be_bytes());
-    Ok(holds(0, b"SQLite format 3\0")
-        && holds(68, &APPLICATION_ID)
-        && has_no_log
-        && has_our_transactions
-        && has_our_schema_changes)
 }

@@ -1,17 +1,13 @@
 //! CSV and JSON Lines. No field ever needs escaping, so a line is its fields with fixed text between.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::Write;
 use std::path::Path;
-use std::str::FromStr;
 
 use super::writer::RowWriter;
 use crate::error::{Error, Result};
-use crate::export::record::{Column, Columns, Field, Record};
-use crate::export::watcher::Watcher;
-use crate::game::{Move, Value};
-
-/// Longer than any line of an export.
-const LONGEST_LINE: u64 = 1 << 16;
+use crate::export::progress::OnProgress;
+use crate::export::record::{Column, FullRow, MoveColumns, RowField};
+use crate::stop::Stop;
 
 /// Room for a line of CSV with its best move, so that a block seldom grows.
 const USUAL_LINE: usize = 56;
@@ -24,7 +20,7 @@ pub enum Syntax {
 
 /// The fixed text of a file.
 #[derive(Clone)]
-struct Layout {
+struct LineLayout {
     header: String,
     cells: Vec<Cell>,
     /// What stands on both sides of a text.
@@ -40,8 +36,8 @@ struct Cell {
     lead: String,
 }
 
-impl Layout {
-    fn new(syntax: Syntax, columns: Columns) -> Layout {
+impl LineLayout {
+    fn new(syntax: Syntax, columns: MoveColumns) -> LineLayout {
         let columns = columns.list();
         let cell = |&column: &Column| {
             let is_first = column == columns[0];
@@ -55,15 +51,15 @@ impl Layout {
         match syntax {
             Syntax::Csv => {
                 let names: Vec<&str> = columns.iter().map(|column| column.name()).collect();
-                Layout { header: names.join(",") + "\n", cells, quote: "", null: "", line_end: "\n" }
+                LineLayout { header: names.join(",") + "\n", cells, quote: "", null: "", line_end: "\n" }
             }
             Syntax::JsonLines => {
-                Layout { header: String::new(), cells, quote: "\"", null: "null", line_end: "}\n" }
+                LineLayout { header: String::new(), cells, quote: "\"", null: "null", line_end: "}\n" }
             }
         }
     }
 
-    fn encode(&self, records: &[Record]) -> Vec<u8> {
+    fn encode(&self, records: &[FullRow]) -> Vec<u8> {
         let mut text = Vec::with_capacity(USUAL_LINE * records.len());
         let mut scratch = Vec::new();
         let mut digits = itoa::Buffer::new();
@@ -71,9 +67,9 @@ impl Layout {
             for Cell { column, lead } in &self.cells {
                 append(&mut text, lead.as_bytes());
                 match record.field(*column, &mut scratch) {
-                    Field::Null => append(&mut text, self.null.as_bytes()),
-                    Field::Number(number) => append(&mut text, digits.format(number).as_bytes()),
-                    Field::Text(letters) => {
+                    RowField::Null => append(&mut text, self.null.as_bytes()),
+                    RowField::Number(number) => append(&mut text, digits.format(number).as_bytes()),
+                    RowField::Text(letters) => {
                         append(&mut text, self.quote.as_bytes());
                         append(&mut text, letters);
                         append(&mut text, self.quote.as_bytes());
@@ -83,40 +79,6 @@ impl Layout {
             append(&mut text, self.line_end.as_bytes());
         }
         text
-    }
-
-    /// Whether [`encode`](Self::encode) could have written this line, to the byte.
-    fn could_write(&self, line: &str) -> bool {
-        let Some(mut rest) = line.strip_suffix(self.line_end) else { return false };
-        for Cell { column, lead } in &self.cells {
-            let Some(after_lead) = rest.strip_prefix(lead.as_str()) else { return false };
-            let field;
-            (field, rest) = after_lead.split_at(after_lead.find(',').unwrap_or(after_lead.len()));
-            if !self.could_write_field(*column, field) {
-                return false;
-            }
-        }
-        rest.is_empty()
-    }
-
-    fn could_write_field(&self, column: Column, field: &str) -> bool {
-        if field == self.null {
-            return column.may_be_null();
-        }
-        let quote = if column.holds_numbers() { "" } else { self.quote };
-        let Some(text) = field.strip_prefix(quote).and_then(|rest| rest.strip_suffix(quote)) else {
-            return false;
-        };
-        match column {
-            Column::Board => text.len() == 24 && text.bytes().all(|letter| b".BW".contains(&letter)),
-            Column::Turn => matches!(text, "w" | "b"),
-            Column::WhiteInHand | Column::BlackInHand | Column::Dtz | Column::Dtm => {
-                text.parse::<u16>().is_ok()
-            }
-            Column::Value => [Value::Win, Value::Draw, Value::Loss].map(Value::name).contains(&text),
-            Column::Best => Move::from_str(text).is_ok(),
-            Column::Optimal => text.split(' ').all(|played| Move::from_str(played).is_ok()),
-        }
     }
 }
 
@@ -134,7 +96,7 @@ pub struct TextWriter<'a> {
     out: &'a mut (dyn Write + Send),
     /// What errors call the output.
     path: &'a Path,
-    layout: Layout,
+    layout: LineLayout,
 }
 
 impl<'a> TextWriter<'a> {
@@ -142,9 +104,9 @@ impl<'a> TextWriter<'a> {
         out: &'a mut (dyn Write + Send),
         path: &'a Path,
         syntax: Syntax,
-        columns: Columns,
+        columns: MoveColumns,
     ) -> Result<Self> {
-        let layout = Layout::new(syntax, columns);
+        let layout = LineLayout::new(syntax, columns);
         out.write_all(layout.header.as_bytes()).map_err(Error::at(path))?;
         Ok(TextWriter { out, path, layout })
     }
@@ -155,7 +117,7 @@ impl<'a> RowWriter for TextWriter<'a> {
 
     const BLOCK_ROWS: usize = 1 << 14;
 
-    fn encoder(&self) -> impl Fn(&[Record]) -> Result<Vec<u8>> + Sync + use<'a> {
+    fn encoder(&self) -> impl Fn(&[FullRow]) -> Result<Vec<u8>> + Sync + use<'a> {
         let layout = self.layout.clone();
         move |records| Ok(layout.encode(records))
     }
@@ -164,35 +126,7 @@ impl<'a> RowWriter for TextWriter<'a> {
         self.out.write_all(&block).map_err(Error::at(self.path))
     }
 
-    fn finish(self, _watcher: &dyn Watcher) -> Result<()> {
+    fn finish(self, _: &Stop, _: OnProgress) -> Result<()> {
         self.out.flush().map_err(Error::at(self.path))
     }
-}
-
-/// Whether every line of a file is one that an export writes. JSON Lines without rows is empty.
-pub fn is_export(mut file: impl BufRead) -> io::Result<bool> {
-    let mut bytes = Vec::new();
-    let Some(first) = next_line(&mut file, &mut bytes)? else { return Ok(true) };
-    let Some(layout) = layout_starting_with(first) else { return Ok(false) };
-    while let Some(line) = next_line(&mut file, &mut bytes)? {
-        if !layout.could_write(line) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}
-
-fn layout_starting_with(line: &str) -> Option<Layout> {
-    Columns::EVERY_CHOICE.into_iter().find_map(|columns| {
-        let csv = Layout::new(Syntax::Csv, columns);
-        let json_lines = Layout::new(Syntax::JsonLines, columns);
-        if csv.header == line { Some(csv) } else { json_lines.could_write(line).then_some(json_lines) }
-    })
-}
-
-/// The next line with its end. One that is not text comes back empty, which no export's line is.
-fn next_line<'a>(file: &mut impl BufRead, bytes: &'a mut Vec<u8>) -> io::Result<Option<&'a str>> {
-    bytes.clear();
-    let length = file.by_ref().take(LONGEST_LINE).read_until(b'\n', bytes)?;
-    Ok((length > 0).then(|| str::from_utf8(bytes).unwrap_or_default()))
 }

@@ -3,9 +3,10 @@
 use std::mem;
 
 use crate::error::Result;
-use crate::export::record::Record;
-use crate::export::watcher::Watcher;
+use crate::export::progress::OnProgress;
+use crate::export::record::FullRow;
 use crate::parallel;
+use crate::stop::Stop;
 
 /// A format that holds rows.
 pub trait RowWriter: Send {
@@ -16,11 +17,11 @@ pub trait RowWriter: Send {
     const BLOCK_ROWS: usize;
 
     /// The part of the work that any thread can do.
-    fn encoder(&self) -> impl Fn(&[Record]) -> Result<Self::Block> + Sync + use<Self>;
+    fn encoder(&self) -> impl Fn(&[FullRow]) -> Result<Self::Block> + Sync + use<Self>;
 
     fn append(&mut self, block: Self::Block) -> Result<()>;
 
-    fn finish(self, watcher: &dyn Watcher) -> Result<()>;
+    fn finish(self, stop: &Stop, on_progress: OnProgress) -> Result<()>;
 }
 
 /// Writes each batch of blocks while the next is being made.

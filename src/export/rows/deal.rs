@@ -8,17 +8,18 @@ use std::collections::VecDeque;
 
 use super::source::Receiver;
 use crate::error::Result;
+use crate::export::progress::{ExportStage, OnProgress};
 use crate::export::record::Row;
-use crate::export::selection::{Phase, Selection};
-use crate::export::watcher::{Stage, Watcher};
+use crate::export::selection::{Selection, TablePhase};
 use crate::game::{Table, Value};
+use crate::stop::Stop;
 
 const ROWS_PER_BATCH: usize = 1 << 12;
 
 /// A kind of row that gets its own share of a sample. `None` stands for any.
 #[derive(Clone, Copy, Debug)]
 pub struct Stratum {
-    pub phase: Option<Phase>,
+    pub phase: Option<TablePhase>,
     pub value: Option<Value>,
 }
 
@@ -28,7 +29,7 @@ impl Stratum {
     /// One for each selected value in each phase.
     pub fn each_of(selection: &Selection) -> Vec<Stratum> {
         let mut strata = Vec::new();
-        for phase in [Phase::Placing, Phase::Sliding] {
+        for phase in [TablePhase::Placing, TablePhase::Sliding] {
             for value in [Value::Win, Value::Draw, Value::Loss] {
                 if selection.accepts_value(value) {
                     strata.push(Stratum { phase: Some(phase), value: Some(value) });
@@ -39,7 +40,7 @@ impl Stratum {
     }
 
     pub fn covers(self, table: Table) -> bool {
-        self.phase.is_none_or(|phase| phase == Phase::of(table))
+        self.phase.is_none_or(|phase| phase == TablePhase::of(table))
     }
 
     pub fn holds(self, row: &Row) -> bool {
@@ -47,19 +48,13 @@ impl Stratum {
     }
 }
 
-/// What is still wanted. It may steer how much a supply fetches at once, but never which rows.
-#[derive(Clone, Copy)]
-pub struct Demand {
-    /// From all the strata together.
-    pub in_all: u64,
-    /// From this one, unless another runs out.
-    pub share: u64,
-}
-
 /// The rows of each stratum, in an order that follows from a seed.
 pub trait Supply {
     /// The next rows of the stratum with this index, which may be none yet; `None` once it has run out.
-    fn more(&mut self, stratum: usize, demand: Demand) -> Result<Option<Vec<Row>>>;
+    ///
+    /// `share` is how many more are wanted of it, unless another runs out. That may steer how much is
+    /// fetched at once, but never which rows.
+    fn more(&mut self, stratum: usize, share: u64, on_progress: OnProgress) -> Result<Option<Vec<Row>>>;
 }
 
 /// The rows of one stratum that have been fetched and not yet dealt.
@@ -72,12 +67,13 @@ impl Pile {
     fn take(
         &mut self,
         supply: &mut dyn Supply,
-        demand: Demand,
-        watcher: &dyn Watcher,
+        share: u64,
+        stop: &Stop,
+        on_progress: OnProgress,
     ) -> Result<Option<Row>> {
         while self.rows.is_empty() {
-            watcher.check()?;
-            let Some(rows) = supply.more(self.stratum, demand)? else { break };
+            stop.check()?;
+            let Some(rows) = supply.more(self.stratum, share, on_progress)? else { break };
             self.rows = rows.into();
         }
         Ok(self.rows.pop_front())
@@ -89,10 +85,11 @@ pub fn deal(
     supply: &mut dyn Supply,
     strata: usize,
     wanted: u64,
-    watcher: &dyn Watcher,
+    stop: &Stop,
+    on_progress: OnProgress,
     receive: Receiver,
 ) -> Result<()> {
-    watcher.begin(Stage::Sampling, wanted);
+    on_progress(ExportStage::Sampling.at(0, wanted));
     let mut round: VecDeque<Pile> =
         (0..strata).map(|stratum| Pile { stratum, rows: VecDeque::new() }).collect();
     let mut batch = Vec::new();
@@ -100,14 +97,14 @@ pub fn deal(
     while missing > 0
         && let Some(mut pile) = round.pop_front()
     {
-        let demand = Demand { in_all: missing, share: missing.div_ceil(round.len() as u64 + 1) };
-        let Some(row) = pile.take(supply, demand, watcher)? else { continue };
+        let share = missing.div_ceil(round.len() as u64 + 1);
+        let Some(row) = pile.take(supply, share, stop, on_progress)? else { continue };
         round.push_back(pile);
         batch.push(row);
         missing -= 1;
         if batch.len() == ROWS_PER_BATCH {
             receive(&batch)?;
-            watcher.advance(batch.len() as u64);
+            on_progress(ExportStage::Sampling.at(wanted - missing, wanted));
             batch.clear();
         }
     }

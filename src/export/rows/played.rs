@@ -9,13 +9,13 @@ use std::mem;
 use fastrand::Rng;
 use twox_hash::XxHash3_64;
 
-use super::deal::{Demand, Stratum, Supply};
+use super::deal::{Stratum, Supply};
 use super::player::positions_of_a_game;
-use super::source::Source;
+use super::source::RowSource;
 use crate::error::Result;
 use crate::export::board_key::BoardKey;
+use crate::export::progress::OnProgress;
 use crate::export::record::{Row, by_colour, turn_in};
-use crate::export::watcher::Watcher;
 use crate::game::{Colour, Position, Table};
 use crate::parallel;
 
@@ -40,14 +40,13 @@ struct Finds {
 }
 
 pub struct PlayedSupply<'a> {
-    source: Source<'a>,
+    source: RowSource<'a>,
     tables: HashSet<Table>,
     seed: u64,
     games: u64,
     /// The [`identity`] of each row that has been taken.
     taken: HashSet<u64>,
     finds: Vec<Finds>,
-    watcher: &'a dyn Watcher,
 }
 
 /// A number that differs for any two rows.
@@ -57,7 +56,7 @@ fn identity(board: BoardKey, table: Table, turn: Colour) -> u64 {
 }
 
 impl<'a> PlayedSupply<'a> {
-    pub fn new(source: Source<'a>, strata: &[Stratum], seed: u64, watcher: &'a dyn Watcher) -> Self {
+    pub fn new(source: RowSource<'a>, strata: &[Stratum], seed: u64) -> Self {
         let none_yet =
             |&stratum| Finds { stratum, waiting: Vec::new(), in_this_trial: 0, is_given_up: false };
         PlayedSupply {
@@ -67,7 +66,6 @@ impl<'a> PlayedSupply<'a> {
             games: 0,
             taken: HashSet::new(),
             finds: strata.iter().map(none_yet).collect(),
-            watcher,
         }
     }
 
@@ -87,7 +85,7 @@ impl<'a> PlayedSupply<'a> {
 
     /// The selected rows of a game, but for those that earlier batches of games have given.
     fn new_rows_of_game(&self, number: u64) -> Result<Vec<Row>> {
-        self.watcher.check()?;
+        self.source.stop.check()?;
         let rules = self.source.tablebase.rules();
         let mut random = Rng::with_seed(XxHash3_64::oneshot_with_seed(self.seed, &number.to_le_bytes()));
         let mut rows = Vec::new();
@@ -120,7 +118,7 @@ impl<'a> PlayedSupply<'a> {
 }
 
 impl Supply for PlayedSupply<'_> {
-    fn more(&mut self, stratum: usize, _demand: Demand) -> Result<Option<Vec<Row>>> {
+    fn more(&mut self, stratum: usize, _share: u64, _: OnProgress) -> Result<Option<Vec<Row>>> {
         if self.finds[stratum].waiting.is_empty() {
             if self.finds[stratum].is_given_up {
                 return Ok(None);

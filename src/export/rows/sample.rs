@@ -7,19 +7,18 @@
 
 use std::ops::Range;
 
-use super::deal::{Demand, Stratum, Supply};
+use super::deal::{Stratum, Supply};
 use super::numbering::Numbering;
-use super::shuffle::Shuffle;
-use super::source::Source;
+use super::shuffle::SeededShuffle;
+use super::source::RowSource;
 use crate::error::Result;
 use crate::export::board_key::BoardKey;
+use crate::export::progress::{ExportStage, OnProgress};
 use crate::export::record::{Row, by_colour, turn_in};
 use crate::export::selection::Selection;
 use crate::export::tables::worth_reading;
-use crate::export::watcher::{Stage, Watcher};
 use crate::game::{Colour, Position, Table};
 use crate::parallel;
-use crate::probe::Tablebase;
 
 /// About how many classes a search reads in the time of one probe.
 const CLASSES_PER_PROBE: f64 = 200.0;
@@ -36,9 +35,9 @@ const PLACES_PER_TASK: usize = 1 << 10;
 
 /// The arrangements of a source's tables, in a seeded order.
 pub struct Shuffled<'a> {
-    source: Source<'a>,
+    source: RowSource<'a>,
     numbering: Numbering,
-    shuffle: Shuffle,
+    shuffle: SeededShuffle,
 }
 
 /// All the rows of a stretch of places, in order.
@@ -55,9 +54,9 @@ struct Placed {
 }
 
 impl<'a> Shuffled<'a> {
-    pub fn new(source: Source<'a>, seed: u64) -> Shuffled<'a> {
+    pub fn new(source: RowSource<'a>, seed: u64) -> Shuffled<'a> {
         let numbering = Numbering::new(source.tables);
-        Shuffled { source, shuffle: Shuffle::new(numbering.total(), seed), numbering }
+        Shuffled { source, shuffle: SeededShuffle::new(numbering.total(), seed), numbering }
     }
 
     pub fn places(&self) -> u64 {
@@ -90,10 +89,10 @@ impl<'a> Shuffled<'a> {
     }
 
     /// The first `wanted` rows from place `start` on.
-    fn search(&self, start: u64, wanted: usize, watcher: &dyn Watcher) -> Result<Stretch> {
+    fn search(&self, start: u64, wanted: usize, on_progress: OnProgress) -> Result<Stretch> {
         let mut earliest: Vec<Placed> = Vec::new();
         let mut end = self.places();
-        self.source.scan(Stage::Searching, watcher, &mut |rows| {
+        self.source.scan(ExportStage::Searching, on_progress, &mut |rows| {
             let candidates = |chunk: &[Row]| -> Vec<Placed> {
                 let placed = chunk.iter().map(|&row| Placed { place: self.place_of(&row), row });
                 placed.filter(|placed| (start..end).contains(&placed.place)).collect()
@@ -135,7 +134,7 @@ pub struct Narrowed {
 }
 
 impl Narrowed {
-    pub fn new(source: Source, stratum: Stratum) -> Result<Narrowed> {
+    pub fn new(source: RowSource, stratum: Stratum) -> Result<Narrowed> {
         let mut selection = source.selection.clone();
         if let Some(value) = stratum.value {
             selection.values = vec![value];
@@ -154,55 +153,46 @@ struct Cursor<'a> {
 }
 
 impl Cursor<'_> {
-    /// The next rows, by whichever way is quicker for the rest of the demand.
-    fn next_stretch(&self, demand: Demand, watcher: &dyn Watcher) -> Result<Stretch> {
+    /// The next rows, by whichever way is quicker for the `share` that is still wanted.
+    fn next_stretch(&self, share: u64, on_progress: OnProgress) -> Result<Stretch> {
         let source = self.shuffled.source;
         let step = self.shuffled.places_per_probe();
         let probes_per_row = (self.place / step + 1) as f64 / (self.found + 1) as f64;
         let probes_left = (self.shuffled.places() - self.place) / step;
-        let probes = (demand.share as f64 * probes_per_row).min(probes_left as f64);
-        let classes_to_search = source.classes() as f64 * demand.share.div_ceil(ROWS_PER_SEARCH) as f64;
+        let probes = (share as f64 * probes_per_row).min(probes_left as f64);
+        let classes_to_search = source.classes() as f64 * share.div_ceil(ROWS_PER_SEARCH) as f64;
         // A search would have to look at every class's moves, so it could never be quicker.
         if source.selection.filters_by_moves() || probes * CLASSES_PER_PROBE < classes_to_search {
             let at_once = (probes as u64).clamp(FEWEST_PROBES_AT_ONCE, MOST_PROBES_AT_ONCE);
             let end = self.shuffled.places().min(self.place + step * at_once);
             return Ok(Stretch { rows: self.shuffled.probe(self.place..end)?, end });
         }
-        let stretch =
-            self.shuffled.search(self.place, demand.share.min(ROWS_PER_SEARCH) as usize, watcher)?;
-        watcher.begin(Stage::Sampling, demand.in_all);
-        Ok(stretch)
+        self.shuffled.search(self.place, share.min(ROWS_PER_SEARCH) as usize, on_progress)
     }
 }
 
 pub struct UniformSupply<'a> {
     /// One for each stratum.
     cursors: Vec<Cursor<'a>>,
-    watcher: &'a dyn Watcher,
 }
 
 impl<'a> UniformSupply<'a> {
-    pub fn new(
-        tablebase: &'a Tablebase,
-        strata: &'a [Narrowed],
-        seed: u64,
-        watcher: &'a dyn Watcher,
-    ) -> Self {
+    pub fn new(source: RowSource<'a>, strata: &'a [Narrowed], seed: u64) -> Self {
         let at_start = |Narrowed { tables, selection }: &'a Narrowed| {
-            let shuffled = Shuffled::new(Source { tablebase, tables, selection }, seed);
+            let shuffled = Shuffled::new(RowSource { tables, selection, ..source }, seed);
             Cursor { shuffled, place: 0, found: 0 }
         };
-        UniformSupply { cursors: strata.iter().map(at_start).collect(), watcher }
+        UniformSupply { cursors: strata.iter().map(at_start).collect() }
     }
 }
 
 impl Supply for UniformSupply<'_> {
-    fn more(&mut self, stratum: usize, demand: Demand) -> Result<Option<Vec<Row>>> {
+    fn more(&mut self, stratum: usize, share: u64, on_progress: OnProgress) -> Result<Option<Vec<Row>>> {
         let cursor = &mut self.cursors[stratum];
         if cursor.place == cursor.shuffled.places() {
             return Ok(None);
         }
-        let Stretch { rows, end } = cursor.next_stretch(demand, self.watcher)?;
+        let Stretch { rows, end } = cursor.next_stretch(share, on_progress)?;
         cursor.place = end;
         cursor.found += rows.len() as u64;
         Ok(Some(rows))
@@ -213,8 +203,9 @@ impl Supply for UniformSupply<'_> {
 mod tests {
     use super::*;
     use crate::Solver;
-    use crate::export::watcher::Unwatched;
     use crate::game::{Rules, Value};
+    use crate::probe::Tablebase;
+    use crate::stop::Stop;
 
     #[test]
     fn probing_and_searching_find_the_same_rows() {
@@ -225,9 +216,10 @@ mod tests {
         let tables = &["3v3", "2+1v2+1", "2+1v3+0"].map(|name| name.parse::<Table>().unwrap());
         for all_symmetries in [false, true] {
             let selection = &Selection { values: vec![Value::Loss], all_symmetries, ..Selection::default() };
-            let shuffled = Shuffled::new(Source { tablebase, tables, selection }, 7);
-            let first = shuffled.search(0, 100, &Unwatched).unwrap();
-            let second = shuffled.search(first.end, 50, &Unwatched).unwrap();
+            let stop = &Stop::default();
+            let shuffled = Shuffled::new(RowSource { tablebase, tables, selection, stop }, 7);
+            let first = shuffled.search(0, 100, &mut |_| ()).unwrap();
+            let second = shuffled.search(first.end, 50, &mut |_| ()).unwrap();
             assert_eq!((first.rows.len(), second.rows.len()), (100, 50));
             assert_eq!([first.rows, second.rows].concat(), shuffled.probe(0..second.end).unwrap());
         }

@@ -10,19 +10,19 @@ const ROUNDS: u64 = 6;
 /// A network on fewer bits than this mixes unevenly.
 const LEAST_BITS: u32 = 12;
 
-pub struct Shuffle {
+pub struct SeededShuffle {
     size: u64,
     key: u64,
     /// The masks of the low and the high half of a number.
     halves: [u64; 2],
 }
 
-impl Shuffle {
-    pub fn new(size: u64, seed: u64) -> Shuffle {
+impl SeededShuffle {
+    pub fn new(size: u64, seed: u64) -> SeededShuffle {
         let bits = size.next_power_of_two().ilog2().max(LEAST_BITS);
         let low = (1 << (bits / 2)) - 1;
         let high = ((1 << bits) - 1) ^ low;
-        Shuffle { size, key: XxHash3_64::oneshot(&seed.to_le_bytes()), halves: [low, high] }
+        SeededShuffle { size, key: XxHash3_64::oneshot(&seed.to_le_bytes()), halves: [low, high] }
     }
 
     /// The number that comes at `place`.
@@ -57,7 +57,7 @@ mod tests {
     #[test]
     fn a_shuffle_is_one_to_one() {
         for size in [1, 2, 24, 4096, 4097, 20_000] {
-            let shuffle = Shuffle::new(size, size);
+            let shuffle = SeededShuffle::new(size, size);
             for place in 0..size {
                 let number = shuffle.number_at(place);
                 assert!(number < size && shuffle.place_of(number) == place);
@@ -70,7 +70,7 @@ mod tests {
         for size in [1000, 4096, 300_000_000_000] {
             let mut counts = [0.0f64; 64];
             for seed in 0..6400 {
-                let eighth = |place| (Shuffle::new(size, seed).number_at(place) * 8 / size) as usize;
+                let eighth = |place| (SeededShuffle::new(size, seed).number_at(place) * 8 / size) as usize;
                 counts[8 * eighth(0) + eighth(1)] += 1.0;
             }
             let chi_square: f64 = counts.iter().map(|count| (count - 100.0).powi(2) / 100.0).sum();

@@ -3,14 +3,15 @@
 use crate::error::Result;
 use crate::export::board_key::BoardKey;
 use crate::export::classes::classes;
+use crate::export::progress::{ExportStage, OnProgress};
 use crate::export::record::{Row, by_colour, turn_in};
 use crate::export::selection::Selection;
 use crate::export::tables::load_whole;
-use crate::export::watcher::{Stage, Watcher};
 use crate::game::{Position, Table};
 use crate::parallel;
 use crate::probe::Tablebase;
 use crate::solve::WholeTable;
+use crate::stop::Stop;
 
 /// Small parts of a table are read together, up to about this many classes.
 const CLASSES_AT_ONCE: u64 = 1 << 18;
@@ -22,20 +23,21 @@ const ROWS_PER_TASK: usize = 1 << 11;
 pub type Receiver<'a> = &'a mut dyn FnMut(&[Row]) -> Result<()>;
 
 #[derive(Clone, Copy)]
-pub struct Source<'a> {
+pub struct RowSource<'a> {
     pub tablebase: &'a Tablebase,
     pub tables: &'a [Table],
     pub selection: &'a Selection,
+    pub stop: &'a Stop,
 }
 
 /// What one part of a table holds.
-struct Part {
+struct ScannedPart {
     /// Those whose verdict is selected.
     rows: Vec<Row>,
     classes: u64,
 }
 
-impl Source<'_> {
+impl RowSource<'_> {
     pub fn classes(self) -> u64 {
         self.tables.iter().copied().map(classes).sum()
     }
@@ -54,31 +56,34 @@ impl Source<'_> {
     }
 
     /// Hands over the rows in a fixed order, with one table in memory at a time.
-    pub fn scan(self, stage: Stage, watcher: &dyn Watcher, receive: Receiver) -> Result<()> {
-        watcher.begin(stage, self.classes());
+    pub fn scan(self, stage: ExportStage, on_progress: OnProgress, receive: Receiver) -> Result<()> {
+        let total = self.classes();
+        let mut done = 0;
+        on_progress(stage.at(done, total));
         for &table in self.tables {
             let whole = load_whole(self.tablebase.store(), table)?;
             let numbers: Vec<usize> = (0..whole.parts()).collect();
             let small_parts = numbers.len() as u64 * CLASSES_AT_ONCE / classes(table);
             for window in numbers.chunks(parallel::blocks_in_flight().max(small_parts as usize)) {
                 for part in parallel::map(window, |&number| self.read_part(&whole, table, number)) {
-                    watcher.check()?;
-                    let rows = self.filter_by_moves(part.rows, watcher)?;
+                    self.stop.check()?;
+                    let rows = self.filter_by_moves(part.rows)?;
                     if self.selection.all_symmetries {
                         unfold(&rows, receive)?;
                     } else {
                         receive(&rows)?;
                     }
-                    watcher.advance(part.classes);
+                    done += part.classes;
+                    on_progress(stage.at(done, total));
                 }
             }
         }
         Ok(())
     }
 
-    fn read_part(self, whole: &WholeTable, table: Table, number: usize) -> Part {
+    fn read_part(self, whole: &WholeTable, table: Table, number: usize) -> ScannedPart {
         let turn = turn_in(self.tablebase.rules(), table);
-        let mut part = Part { rows: Vec::new(), classes: 0 };
+        let mut part = ScannedPart { rows: Vec::new(), classes: 0 };
         whole.for_each_class(number, |pieces, verdict| {
             part.classes += 1;
             if self.selection.accepts_verdict(verdict) {
@@ -88,7 +93,7 @@ impl Source<'_> {
         part
     }
 
-    fn filter_by_moves(self, rows: Vec<Row>, watcher: &dyn Watcher) -> Result<Vec<Row>> {
+    fn filter_by_moves(self, rows: Vec<Row>) -> Result<Vec<Row>> {
         if !self.selection.filters_by_moves() {
             return Ok(rows);
         }
@@ -100,7 +105,7 @@ impl Source<'_> {
                     kept.push(*row);
                 }
             }
-            watcher.check().map(|()| kept)
+            self.stop.check().map(|()| kept)
         };
         Ok(parallel::try_map(rows.chunks(ROWS_PER_TASK), filter)?.concat())
     }

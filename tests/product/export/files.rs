@@ -140,6 +140,13 @@ fn links_and_pipes_are_written_through() {
 #[cfg(unix)]
 #[test]
 fn an_interrupt_leaves_nothing() {
+    // A test run in the background inherits SIGINT as ignored, and would pass that on. A signal that
+    // has a handler is reset to its default in a child.
+    signal_hook::flag::register_conditional_default(
+        signal_hook::consts::SIGINT,
+        std::sync::Arc::new(true.into()),
+    )
+    .unwrap();
     let directory = tempfile::tempdir().unwrap();
     let mut command = export_from(&solved("--pieces 7"), "--all-symmetries --best --out");
     let mut child = command.arg(directory.path().join("out.parquet")).stderr(Stdio::null()).spawn().unwrap();

@@ -167,35 +167,31 @@ fn what_the_format_cannot_express_is_refused() {
 }
 
 #[test]
-fn force_replaces_our_database_and_nothing_else() {
+fn force_replaces_only_the_files_that_are_written() {
     let (tables, out) = (classic_tables(), tempfile::tempdir().unwrap());
     let export = |flags: &str| {
         let mut command = export_from(&tables, &format!("--rules classic --format malom {flags} --out"));
         command.arg(out.path());
         command
     };
-    stdout(&mut export("--table 4v3"));
-    fs::write(out.path().join("notes.txt"), "mine").unwrap();
+    let read = |name: &str| fs::read(out.path().join(name)).unwrap();
+    stdout(&mut export("--table 3v3,4v3"));
+    let sectors = ["std_3_3_0_0.sec2", "std_4_3_0_0.sec2"];
+    let written = sectors.map(read);
+    for name in ["notes.txt", sectors[0]] {
+        fs::write(out.path().join(name), "mine").unwrap();
+    }
     assert!(failure(&mut export("--table 3v3"), 2).contains("--force"));
-    stdout(&mut export("--table 3v3 --force"));
-    let expected = ["notes.txt", "std.secval", "std_3_3_0_0.sec2"];
-    assert_eq!(names(out.path()), expected);
+    assert_eq!(read(sectors[0]), b"mine");
 
-    // A draw with a counter, as Malom's own files have them.
-    let sector = out.path().join("std_3_3_0_0.sec2");
-    let mut graded = fs::read(&sector).unwrap();
-    let last_slot = graded.len() - 7;
-    graded[last_slot..][..3].copy_from_slice(&[0, 0x40, 0]);
-    fs::write(&sector, &graded).unwrap();
     stdout(&mut export("--table 3v3 --force"));
-    let kept = out.path().join("std_3_3_0_0.sec2.old");
-    assert!(fs::read(&kept).unwrap() == graded && fs::read(&sector).unwrap() != graded);
-    fs::remove_file(kept).unwrap();
+    assert_eq!(names(out.path()), ["notes.txt", "std.secval", sectors[0], sectors[1]]);
+    assert!(sectors.map(read) == written && read("notes.txt") == b"mine");
 
-    fs::write(out.path().join("std.secval"), "virt_loss_val: -299\nvirt_win_val: 299\n1\n3 3 0 0  0\n")
-        .unwrap();
+    let another_list = "virt_loss_val: -299\nvirt_win_val: 299\n1\n3 3 0 0  0\n";
+    fs::write(out.path().join("std.secval"), another_list).unwrap();
     assert!(failure(&mut export("--table 4v3 --force"), 2).contains("did not write"));
-    assert_eq!(names(out.path()), expected);
+    assert_eq!(read("std.secval"), another_list.as_bytes());
 }
 
 /// Exports those sectors of the reference folder that `wanted` picks, and compares every slot.

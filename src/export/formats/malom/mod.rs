@@ -10,29 +10,34 @@ mod variant;
 use std::fs;
 use std::path::Path;
 
-pub use sector::{is_export, sector_bytes, slots};
-pub use variant::Variant;
+pub use sector::{sector_bytes, slots};
+pub use variant::MalomVariant;
 
 use crate::error::{Error, Result};
+use crate::export::progress::{ExportStage, OnProgress};
 use crate::export::tables::load_whole;
-use crate::export::watcher::{Stage, Watcher};
 use crate::game::Table;
+use crate::stop::Stop;
 use crate::storage::Store;
 
 /// Fills a directory from tables that are solved with DTM, and counts the slots.
 pub fn write(
-    variant: Variant,
+    variant: MalomVariant,
     store: &Store,
     tables: &[Table],
     directory: &Path,
-    watcher: &dyn Watcher,
+    stop: &Stop,
+    on_progress: OnProgress,
 ) -> Result<u64> {
     let slots = tables.iter().copied().map(slots).sum();
-    watcher.begin(Stage::Exporting, slots);
+    let mut done = 0;
     for &table in tables {
         let whole = load_whole(store, table)?;
         let sector = sector::Sector { keys: variant.keys(), table, whole: &whole };
-        sector.write(&directory.join(variant.sector_name(table)), watcher)?;
+        sector.write(&directory.join(variant.sector_name(table)), stop, |more| {
+            done += more;
+            on_progress(ExportStage::Exporting.at(done, slots));
+        })?;
     }
     let list = directory.join(variant.list_name());
     fs::write(&list, variant.list()).map_err(Error::at(&list))?;

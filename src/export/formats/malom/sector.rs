@@ -5,19 +5,19 @@
 //! is a quarter turn, which changes no value, so its masks are looked up as they are.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::Write;
 use std::path::Path;
 
-use super::slot::{Keys, SLOT_BYTES, Slot};
+use super::slot::{Keys, MalomSlot, SLOT_BYTES};
 use crate::error::ExportProblem;
 use crate::error::{Error, Result};
 use crate::export::classes::classes;
 use crate::export::formats::writer::WriteBehind;
 use crate::export::rows::opponent_placings;
-use crate::export::watcher::Watcher;
 use crate::game::{Table, board};
 use crate::parallel;
 use crate::solve::WholeTable;
+use crate::stop::Stop;
 
 const FORMAT_VERSION: u32 = 2;
 
@@ -52,7 +52,8 @@ pub struct Sector<'a> {
 }
 
 impl Sector<'_> {
-    pub fn write(&self, path: &Path, watcher: &dyn Watcher) -> Result<()> {
+    /// Tells `on_slots` of each further number of slots that it has made.
+    pub fn write(&self, path: &Path, stop: &Stop, mut on_slots: impl FnMut(u64)) -> Result<()> {
         let mut file = File::create(path).map_err(Error::at(path))?;
         let mut write = |bytes: Vec<u8>| file.write_all(&bytes).map_err(Error::at(path));
         write(header(self.keys))?;
@@ -62,11 +63,11 @@ impl Sector<'_> {
         for movers in
             board::least_subsets(self.table.mover).chunks(movers_per_block * parallel::blocks_in_flight())
         {
-            watcher.check()?;
+            stop.check()?;
             behind.while_making(|| {
                 parallel::try_map(movers.chunks(movers_per_block), |block| self.encode(block))
             })?;
-            watcher.advance(movers.len() as u64 * slots_per_mover);
+            on_slots(movers.len() as u64 * slots_per_mover);
         }
         behind.finish()?;
         write(NO_OVERFLOW.to_vec())
@@ -90,7 +91,7 @@ impl Sector<'_> {
 
     /// Where `operations` keep the mover's mask, a position has several slots. The first holds its
     /// value, and the others redirect there by the lowest operation that does so.
-    fn slot(&self, mover: u32, opponent: u32, operations: &[usize]) -> Result<Slot, ExportProblem> {
+    fn slot(&self, mover: u32, opponent: u32, operations: &[usize]) -> Result<MalomSlot, ExportProblem> {
         let image = |operation: usize| board::transform(OPERATIONS[operation], opponent);
         match operations.iter().copied().min_by_key(|&operation| image(operation)) {
             Some(operation) if image(operation) < opponent => Ok(self.keys.redirect(operation)),
@@ -100,29 +101,6 @@ impl Sector<'_> {
             }
         }
     }
-}
-
-/// Whether a sector's file has only what an export writes, and none of Malom's grades.
-pub fn is_export(keys: Keys, table: Table, mut file: impl Read) -> io::Result<bool> {
-    let mut next = |length: u64| {
-        let mut bytes = Vec::new();
-        file.by_ref().take(length).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    if next(HEADER_BYTES as u64)? != header(keys) {
-        return Ok(false);
-    }
-    let mut slots_left = slots(table);
-    while slots_left > 0 {
-        let count = slots_left.min(BLOCK_SLOTS);
-        let bytes = next(count * SLOT_BYTES as u64)?;
-        let (block, _) = bytes.as_chunks();
-        if block.len() as u64 != count || !block.iter().all(|&slot| keys.is_ungraded(slot)) {
-            return Ok(false);
-        }
-        slots_left -= count;
-    }
-    // One byte more is asked for, to see that the file ends here.
-    Ok(next(NO_OVERFLOW.len() as u64 + 1)? == NO_OVERFLOW)
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use crate::game::{Value, Verdict};
 
 pub const SLOT_BYTES: usize = 3;
 
-pub type Slot = [u8; SLOT_BYTES];
+pub type MalomSlot = [u8; SLOT_BYTES];
 
 pub const WIN: i32 = 299;
 
@@ -23,7 +23,7 @@ pub struct Keys {
 
 impl Keys {
     /// `None` if the position is decided, and its DTM is unknown or does not fit.
-    pub fn verdict(self, verdict: Verdict) -> Option<Slot> {
+    pub fn verdict(self, verdict: Verdict) -> Option<MalomSlot> {
         let first = match verdict.value {
             Value::Win => WIN,
             Value::Draw => return Some(self.slot(0, 0)),
@@ -34,20 +34,11 @@ impl Keys {
         fits.then(|| self.slot(first, plies))
     }
 
-    pub fn redirect(self, operation: usize) -> Slot {
+    pub fn redirect(self, operation: usize) -> MalomSlot {
         self.slot(0, -1 - operation as i32)
     }
 
-    /// Whether the table above has the slot. Malom's own draws carry a grade and a counter.
-    pub fn is_ungraded(self, [low, middle, high]: Slot) -> bool {
-        // With the slot at the top of a word, shifts to the right extend each key's sign.
-        let word = i32::from_le_bytes([0, low, middle, high]);
-        let first = word << (24 - self.first_bits) >> (32 - self.first_bits);
-        let second = word >> (8 + self.first_bits);
-        if first == 0 { (-16..=0).contains(&second) } else { first.abs() == WIN && second >= 0 }
-    }
-
-    fn slot(self, first: i32, second: i32) -> Slot {
+    fn slot(self, first: i32, second: i32) -> MalomSlot {
         let first_mask = (1 << self.first_bits) - 1;
         let [slot @ .., _] = (first & first_mask | second << self.first_bits).to_le_bytes();
         slot

@@ -7,20 +7,22 @@ use crate::error::ExportProblem;
 use crate::game::{RuleOption, Rules, StepKind, Table};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Variant {
+pub struct MalomVariant {
     rules: Rules,
     prefix: &'static str,
     keys: Keys,
 }
 
-const STANDARD: Variant = Variant { rules: Rules::CLASSIC, prefix: "std", keys: Keys { first_bits: 12 } };
-const MORABARABA: Variant =
-    Variant { rules: Rules::MORABARABA, prefix: "mora", keys: Keys { first_bits: 14 } };
-const LASKER: Variant = Variant { rules: Rules::LASKER, prefix: "lask", keys: Keys { first_bits: 14 } };
+const STANDARD: MalomVariant =
+    MalomVariant { rules: Rules::CLASSIC, prefix: "std", keys: Keys { first_bits: 12 } };
+const MORABARABA: MalomVariant =
+    MalomVariant { rules: Rules::MORABARABA, prefix: "mora", keys: Keys { first_bits: 14 } };
+const LASKER: MalomVariant =
+    MalomVariant { rules: Rules::LASKER, prefix: "lask", keys: Keys { first_bits: 14 } };
 
-impl Variant {
+impl MalomVariant {
     /// The variant whose values these rules have, or the first option that stands in the way.
-    pub fn of(rules: Rules) -> Result<Variant, ExportProblem> {
+    pub fn of(rules: Rules) -> Result<MalomVariant, ExportProblem> {
         let nearest = match (rules.place_or_move(), rules.diagonals()) {
             (true, _) => LASKER,
             (false, true) => MORABARABA,
@@ -87,7 +89,7 @@ mod tests {
 
     #[test]
     fn the_variants_have_maloms_numbers_of_sectors() {
-        let sectors = |rules| Variant::of(rules).unwrap().sectors().len();
+        let sectors = |rules| MalomVariant::of(rules).unwrap().sectors().len();
         assert_eq!([Rules::CLASSIC, Rules::MORABARABA, Rules::LASKER].map(sectors), [498, 1216, 3070]);
     }
 
@@ -106,9 +108,9 @@ mod tests {
             ("endgame-limit", "10"),
         ];
         for (option, value) in changes {
-            assert!(Variant::of(Rules::LASKER.with_option(option, value).unwrap()).is_err(), "{option}");
+            assert!(MalomVariant::of(Rules::LASKER.with_option(option, value).unwrap()).is_err(), "{option}");
         }
-        assert!(Variant::of(Rules::MORABARABA.with_option("full-board", "loss").unwrap()).is_ok());
-        assert!(Variant::of(Rules::CLASSIC.with_option("empty-hand-flying", "true").unwrap()).is_ok());
+        assert!(MalomVariant::of(Rules::MORABARABA.with_option("full-board", "loss").unwrap()).is_ok());
+        assert!(MalomVariant::of(Rules::CLASSIC.with_option("empty-hand-flying", "true").unwrap()).is_ok());
     }
 }
