@@ -5,18 +5,25 @@ Flags that are not listed here, such as --rules, --depth and --pieces, go to tri
 
 import argparse
 import json
+import logging
 import os
-import shutil
+import shlex
+import signal
 import subprocess
 import sys
 import uuid
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
+try:
+    from dask.system import CPU_COUNT
+    from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
+except ModuleNotFoundError as absent:
+    sys.exit(f"error: {absent}; install trilha with its extra for Dask, as in `pip install '.[cluster]'`")
 
 RETRIES = 2
 SECONDS_TO_CONNECT = 60
@@ -34,14 +41,18 @@ class Job:
     seconds: float
 
 
-def run(command: Sequence[str], *_prerequisites: object) -> str:
-    """Returns a command's output. The other arguments only tell Dask what must finish first."""
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+def run(trilha: str | None, arguments: Sequence[str], *_prerequisites: object) -> str:
+    """Returns the output of that program, or else of this machine's package.
+
+    The other arguments only tell Dask what must finish first.
+    """
+    program = [trilha] if trilha else [sys.executable, "-P", "-m", "trilha"]
+    return subprocess.run([*program, *arguments], check=True, capture_output=True, text=True).stdout
 
 
-def jobs_left(trilha: str, flags: Sequence[str]) -> list[Job]:
+def jobs_left(trilha: str | None, flags: Sequence[str]) -> list[Job]:
     """The jobs that are not done yet, each after its dependencies."""
-    plan = json.loads(run([trilha, "plan", "--json", *flags]))
+    plan = json.loads(run(trilha, ["plan", "--json", *flags]))
     return [
         Job(job["name"], job["dependencies"], job["memory"], job["seconds"])
         for job in plan["jobs"]
@@ -72,7 +83,9 @@ def rations_memory(client: Client, jobs: Sequence[Job]) -> bool:
     return bool(offers)
 
 
-def submit(client: Client, jobs: Sequence[Job], solve: Sequence[str]) -> dict[Future[str], str]:
+def submit(
+    client: Client, jobs: Sequence[Job], trilha: str | None, solve: Sequence[str]
+) -> dict[Future[str], str]:
     """Hands every job to the scheduler, the longest chains first. Returns the jobs' names."""
     rationed = rations_memory(client, jobs)
     priorities = seconds_to_end(jobs)
@@ -82,6 +95,7 @@ def submit(client: Client, jobs: Sequence[Job], solve: Sequence[str]) -> dict[Fu
     for job in jobs:
         futures[job.name] = client.submit(
             run,
+            trilha,
             [*solve, "--job", job.name],
             *(futures[name] for name in job.dependencies if name in futures),
             key=f"trilha-{job.name}-{this_run}",
@@ -108,20 +122,19 @@ def connect(scheduler: str | None, workers: int | None) -> Iterator[Client]:
 
 def solve_game(arguments: argparse.Namespace, game: Sequence[str]) -> None:
     """Runs the jobs that are left, then prints what `trilha solve` says of the result."""
-    found = shutil.which(arguments.trilha)
-    if found is None:
-        raise ClusterError(f"cannot find {arguments.trilha}; give its path with --trilha")
+    trilha = arguments.trilha
     # Workers have their own working directories, and look a bare name up on their own PATH.
-    trilha = os.path.abspath(found) if os.path.dirname(arguments.trilha) else arguments.trilha
+    if trilha and os.path.dirname(trilha):
+        trilha = os.path.abspath(trilha)
     flags = ["--tables", os.path.abspath(arguments.tables), *game]
-    solve = [trilha, "solve", "--quiet", *flags]
+    solve = ["solve", "--quiet", *flags]
     if arguments.threads or arguments.workers:
-        threads = arguments.threads or max(1, (os.cpu_count() or 1) // arguments.workers)
+        threads = arguments.threads or max(1, CPU_COUNT // arguments.workers)
         solve += ["--threads", str(threads)]
 
     if jobs := jobs_left(trilha, flags):
         with connect(arguments.scheduler, arguments.workers) as client:
-            names = submit(client, jobs, solve)
+            names = submit(client, jobs, trilha, solve)
             for count, future in enumerate(as_completed(names), start=1):
                 future.result()
                 print(f"[{count}/{len(jobs)}] {names[future]}", file=sys.stderr, flush=True)
@@ -131,7 +144,17 @@ def solve_game(arguments: argparse.Namespace, game: Sequence[str]) -> None:
                 "every machine must share that directory"
             )
         print("Every job is done. The result, from `trilha solve`:", file=sys.stderr)
-    print(run([trilha, "solve", *flags]), end="")
+    print(run(trilha, ["solve", *flags]), end="")
+
+
+def explain(failure: subprocess.CalledProcessError) -> str:
+    """Why a command failed. One that a signal killed has had no chance to say."""
+    command = shlex.join(failure.cmd)
+    if failure.returncode > 0:
+        return f"`{command}` failed:\n{failure.stderr.rstrip()}"
+    number = -failure.returncode
+    hint = ", as happens when its machine runs out of memory" if number == signal.SIGKILL else ""
+    return f"`{command}` was ended by signal {number} ({signal.strsignal(number)}){hint}"
 
 
 def positive(text: str) -> int:
@@ -142,6 +165,7 @@ def positive(text: str) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(
+        prog="python -m trilha.cluster",
         description=__doc__,
         epilog="example: %(prog)s --workers 2 --tables tables --rules twelve",
         allow_abbrev=False,
@@ -150,13 +174,18 @@ def main() -> int:
     where.add_argument("--workers", type=positive, metavar="N", help="start N workers on this machine")
     where.add_argument("--scheduler", metavar="ADDRESS", help="use a running scheduler")
     parser.add_argument("--tables", type=Path, required=True, metavar="DIR", help="the shared directory")
-    parser.add_argument("--trilha", default="trilha", metavar="PATH", help="the program, on every machine")
+    parser.add_argument("--trilha", metavar="PATH", help="another program than this package's")
     parser.add_argument("--threads", type=positive, metavar="N", help="threads for each job")
+    # The client would log a traceback for a lost scheduler, which is reported below.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         solve_game(*parser.parse_known_args())
     except subprocess.CalledProcessError as failure:
-        print(f"`{' '.join(failure.cmd)}` failed:\n{failure.stderr}", end="", file=sys.stderr)
+        print(explain(failure), file=sys.stderr)
         return max(failure.returncode, 1)
+    except CancelledError:
+        print("error: the scheduler is lost; finished tables are kept", file=sys.stderr)
+        return 1
     except (ClusterError, KilledWorker, OSError, TimeoutError, ValueError) as failure:
         print(f"error: {failure}", file=sys.stderr)
         return 1

@@ -1,7 +1,4 @@
-"""Runs the driver as a user would, on real Dask processes that listen on loopback only.
-
-$TRILHA names the binary; the default is the one that `cargo build` makes.
-"""
+"""Runs the driver as a user would, on real Dask processes that listen on loopback only."""
 
 import hashlib
 import json
@@ -17,11 +14,10 @@ from typing import TypeVar
 import psutil
 import pytest
 from distributed import Client
+from support import COMMAND
 
-from solve import Job, seconds_to_end
+from trilha.cluster import Job, seconds_to_end
 
-ROOT = Path(__file__).parents[2]
-TRILHA = os.path.abspath(os.environ.get("TRILHA", ROOT / "target" / "debug" / "trilha"))
 GAME = ["--men", "4"]
 LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0"]
 PATIENCE = 300
@@ -74,8 +70,17 @@ class Processes:
         return self.started[-1]
 
     def driver(self, *arguments: str) -> subprocess.Popen[str]:
-        flags = ["--trilha", TRILHA, "--tables", self.tables.name, *arguments]
-        return self.python(str(ROOT / "src" / "cluster" / "solve.py"), *flags, output=subprocess.PIPE)
+        flags = ["--tables", self.tables.name, *arguments]
+        return self.python("-m", "trilha.cluster", *flags, output=subprocess.PIPE)
+
+    def stand_in(self, for_last_job: str) -> list[str]:
+        """The flags for two jobs, with a program that runs this shell text instead of the second."""
+        program = self.directory / "stand-in"
+        program.write_text(
+            f'#!/bin/sh\ncase "$*" in *"--job 4v3") {for_last_job};; esac\nexec "{COMMAND}" "$@"\n'
+        )
+        program.chmod(0o755)
+        return ["--pieces", "7", "--trilha", str(program)]
 
     def cluster(self, *worker_flags: str) -> tuple[str, list[subprocess.Popen[str]]]:
         """A scheduler's address, and its two workers. No nanny restarts them."""
@@ -107,7 +112,7 @@ def processes(tmp_path: Path) -> Iterator[Processes]:
 @pytest.fixture(scope="module")
 def one_machine(tmp_path_factory: pytest.TempPathFactory) -> dict[Path, str]:
     tables = tmp_path_factory.mktemp("one_machine")
-    subprocess.run([TRILHA, "solve", "--quiet", "--tables", str(tables), *GAME], check=True)
+    subprocess.run([COMMAND, "solve", "--quiet", "--tables", str(tables), *GAME], check=True)
     files = digests(tables)
     assert len(files) > 10
     return files
@@ -150,7 +155,7 @@ def test_losing_a_worker_in_mid_job_changes_no_file(
 def test_a_local_cluster_resumes_and_stays_on_loopback(
     processes: Processes, one_machine: dict[Path, str]
 ) -> None:
-    subprocess.run([TRILHA, "solve", "--tables", str(processes.tables), "--pieces", "6", *GAME], check=True)
+    subprocess.run([COMMAND, "solve", "--tables", str(processes.tables), "--pieces", "6", *GAME], check=True)
     driver = processes.driver("--workers", "2", *GAME)
     assert driver.stderr is not None
     progress = next(line for line in driver.stderr if line.startswith("["))
@@ -166,7 +171,7 @@ def test_a_local_cluster_resumes_and_stays_on_loopback(
 def test_a_game_in_several_folders_has_the_files_of_one_machine(processes: Processes) -> None:
     lasker = ["--rules", "lasker", "--men", "3"]
     alone = processes.directory / "alone"
-    subprocess.run([TRILHA, "solve", "--quiet", "--tables", str(alone), *lasker], check=True)
+    subprocess.run([COMMAND, "solve", "--quiet", "--tables", str(alone), *lasker], check=True)
     driver = processes.driver("--workers", "2", *lasker)
     _, messages = driver.communicate(timeout=PATIENCE)
     assert driver.returncode == 0, messages
@@ -183,17 +188,43 @@ def test_a_job_too_large_for_every_worker_is_refused(processes: Processes) -> No
 
 
 def test_a_failing_job_is_retried_and_then_ends_the_run(processes: Processes) -> None:
-    stand_in, tries = processes.directory / "failing", processes.directory / "tries"
-    stand_in.write_text(
-        f'#!/bin/sh\ncase "$*" in *"--job 4v3") echo >> "{tries}"; echo "no luck" >&2; exit 4;; esac\n'
-        f'exec "{TRILHA}" "$@"\n'
+    tries = processes.directory / "tries"
+    driver = processes.driver(
+        "--workers", "1", *processes.stand_in(f'echo >> "{tries}"; echo "no luck" >&2; exit 4')
     )
-    stand_in.chmod(0o755)
-    driver = processes.driver("--workers", "1", "--pieces", "8", "--trilha", str(stand_in))
     _, messages = driver.communicate(timeout=PATIENCE)
     assert driver.returncode == 4
     assert "--job 4v3` failed:\nno luck" in messages
     assert tries.read_text() == "\n" * 3
+
+
+def test_a_job_that_a_signal_kills_is_given_its_cause(processes: Processes) -> None:
+    driver = processes.driver("--workers", "1", *processes.stand_in("kill -KILL $$"))
+    _, messages = driver.communicate(timeout=PATIENCE)
+    assert driver.returncode == 1
+    assert "--job 4v3` was ended by signal 9 (Killed), as happens when" in messages
+
+
+def test_a_lost_scheduler_is_a_message_and_no_traceback(processes: Processes) -> None:
+    address, _ = processes.cluster()
+    endless = processes.stand_in("while kill -0 $PPID; do sleep 0.1; done; exit 1")
+    driver = processes.driver("--scheduler", address, *endless)
+    assert driver.stderr is not None
+    assert driver.stderr.readline().startswith("[1/")
+    processes.started[0].kill()
+    _, messages = driver.communicate(timeout=PATIENCE)
+    assert (driver.returncode, messages) == (1, "error: the scheduler is lost; finished tables are kept\n")
+
+
+def test_only_the_cores_that_may_be_used_are_shared_out(processes: Processes) -> None:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        driver = processes.driver("--workers", "1", *processes.stand_in("exit 4"))
+    finally:
+        os.sched_setaffinity(0, cores)
+    _, messages = driver.communicate(timeout=PATIENCE)
+    assert "--threads 1 --job 4v3` failed" in messages
 
 
 def test_bad_rules_are_refused_with_the_cause(processes: Processes) -> None:
