@@ -1,6 +1,6 @@
 """Scores OpenSpiel's MCTS player: its results against the perfect bot, and its accuracy.
 
-trilha solve --rules classic
+trilha solve --rules classic --depth dtm
 python score_mcts.py --games 10 --simulations 100
 """
 
@@ -31,7 +31,6 @@ def random_opening(game: pyspiel.Game, men: int, random: np.random.RandomState) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", help="the directory; by default that of the trilha command")
-    parser.add_argument("--rules", default="classic")
     parser.add_argument("--games", type=int, default=10)
     parser.add_argument("--simulations", type=int, default=100)
     parser.add_argument("--men", type=int, default=18, choices=range(6, 19), help="start with this many left")
@@ -42,7 +41,7 @@ def main() -> None:
     random = np.random.RandomState(arguments.seed)
     rollouts = mcts.RandomRolloutEvaluator(random_state=random)
     student = mcts.MCTSBot(game, 2.0, arguments.simulations, rollouts, random_state=random)
-    tables = trilha.Tablebase(arguments.tables, arguments.rules)
+    tables = trilha.Tablebase(arguments.tables, "classic")
     oracle = Oracle(tables)
     teacher = PerfectBot(tables)
 

@@ -11,7 +11,7 @@ import pyspiel
 import pytest
 from support import REPOSITORY
 
-from trilha import ILLEGAL, Colour, Position, Tablebase, Value
+from trilha import ILLEGAL, Colour, MissingTableError, Position, Rules, Tablebase, Value, solve
 from trilha.openspiel import GAME, Oracle, PerfectBot, actions_of, turn_of
 
 
@@ -58,7 +58,7 @@ def test_the_legal_actions_agree_over_seeded_games() -> None:
 
 def test_the_oracle_and_the_arrays_agree_with_openspiel(directory: Path) -> None:
     tables = Tablebase(directory, "classic")
-    oracle = Oracle(tables)
+    oracle = Oracle(tables, turn_limit=False)
     dice = random.Random(1)
     removals = 0
     for state in endgames(4):
@@ -90,9 +90,37 @@ def test_the_bot_gets_at_least_the_value(directory: Path) -> None:
     assert Value.WIN in results
 
 
+def test_a_win_counts_only_if_it_comes_within_the_200_turns(directory: Path) -> None:
+    tables = Tablebase(directory, "classic")
+    oracle = Oracle(tables)
+    bots = [PerfectBot(tables), PerfectBot(tables)]
+    margins = set()
+    for seed in range(300):
+        for state in list(random_states(seed))[180:-1]:
+            turn = turn_of(state)
+            if turn.step is not None or len(turn.position.pieces) > 7:
+                continue
+            dtm = tables.probe(turn.position).dtm
+            if dtm is not None and abs(turn.left - dtm) <= 1:
+                margins.add(turn.left - dtm)
+                result = pyspiel.evaluate_bots(state.clone(), bots, seed)[state.current_player()]
+                assert oracle.value(state) == max(oracle.action_values(state).values()) == result
+    assert margins == {-1, 0, 1}
+
+
+def test_a_win_has_no_value_without_its_distance_to_mate(tmp_path: Path) -> None:
+    solve(tmp_path, "classic", pieces=7, progress=False)
+    tables = Tablebase(tmp_path, "classic")
+    endless = Oracle(tables, turn_limit=False)
+    won = next(state for state in endgames(20) if endless.value(state) is Value.WIN)
+    with pytest.raises(MissingTableError, match="--depth dtm"):
+        Oracle(tables).value(won)
+
+
 def test_other_games_and_rules_are_refused(directory: Path) -> None:
-    with pytest.raises(ValueError, match="nine men"):
-        Oracle(Tablebase(directory, "twelve"))
+    for rules in [Rules("twelve"), Rules("trilha"), Rules("classic", endgame_limit=10)]:
+        with pytest.raises(ValueError, match='tables of "classic"'):
+            PerfectBot(Tablebase(directory, rules))
     with pytest.raises(ValueError, match="tic_tac_toe"):
         turn_of(pyspiel.load_game("tic_tac_toe").new_initial_state())
 

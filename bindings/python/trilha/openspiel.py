@@ -1,28 +1,29 @@
 """A perfect bot and an oracle for OpenSpiel's `nine_mens_morris`. Needs the package `open-spiel`.
 
-OpenSpiel has our moves under nine men with flying, but other draws: after 200 turns, and never by
-repetition or for want of a mill. The tables of "classic", which has no move limit, are the nearest.
-They do not count the 200 turns, so a win that takes longer than the turns that are left is a draw
-in OpenSpiel. Tables with a move limit are read at clock 0: their wins are wins, but a few of their
-draws are not draws.
+OpenSpiel plays as "classic" does, but calls a game drawn after 200 turns. It takes a distance to mate
+to tell whether a win comes in time, so the oracle needs tables of depth "dtm" for all but draws.
 """
 
 from __future__ import annotations
 
+import shlex
 from typing import NamedTuple
 
 import pyspiel
 
 from trilha._board import POINTS
+from trilha._errors import MissingTableError
 from trilha._game import Position
 from trilha._rules import Rules
 from trilha._tablebase import Tablebase
-from trilha._values import Colour, Value
+from trilha._values import Colour, Value, Verdict
 
 __all__ = ["GAME", "Oracle", "PerfectBot", "Turn", "actions_of", "turn_of"]
 
 GAME = "nine_mens_morris"
 """The name for `pyspiel.load_game`."""
+
+_MOST_TURNS = 200
 
 
 class Turn(NamedTuple):
@@ -32,6 +33,8 @@ class Turn(NamedTuple):
     """The position at the start of the turn, at clock 0."""
     step: int | None
     """The action that has closed a mill, if its removal is owed."""
+    left: int
+    """The turns that may still be played, this one included."""
 
     @property
     def choices(self) -> dict[str, int]:
@@ -67,6 +70,7 @@ def turn_of(state: pyspiel.State, rules: Rules | str = "classic") -> Turn:
     board = ["."] * len(POINTS)
     in_hand = [9, 9]
     last_player = 1
+    left = _MOST_TURNS
     for event in history:
         origin, target = divmod(event.action, len(POINTS))
         if event.player == last_player:
@@ -76,47 +80,63 @@ def turn_of(state: pyspiel.State, rules: Rules | str = "classic") -> Turn:
             in_hand[event.player] -= 1
         else:
             board[target], board[origin - 1] = board[origin - 1], "."
+        left -= event.player != last_player
         last_player = event.player
     mover = "wb"[1 - last_player]
-    return Turn(Position(f"{''.join(board)} {mover} {in_hand[0]} {in_hand[1]}", rules), step)
+    return Turn(Position(f"{''.join(board)} {mover} {in_hand[0]} {in_hand[1]}", rules), step, left)
 
 
 class Oracle:
     """The exact values of states and of their actions."""
 
-    def __init__(self, tables: Tablebase) -> None:
-        if tables.rules.replace(limit=None, endgame_limit=None) != Rules("classic"):
-            raise ValueError(f'OpenSpiel plays nine men with flying, as "classic" does, not {tables.rules}')
+    def __init__(self, tables: Tablebase, *, turn_limit: bool = True) -> None:
+        """Without `turn_limit`, the values are those of a game that may go on past 200 turns."""
+        if tables.rules != Rules("classic"):
+            raise ValueError(f'OpenSpiel needs the tables of "classic", not those of {tables.rules}')
         self.tables = tables
+        self.turn_limit = turn_limit
 
     def value(self, state: pyspiel.State) -> Value:
         """The value for the player to act. In a finished game, for the one who would be next."""
-        turn = turn_of(state, self.tables.rules)
+        turn = turn_of(state)
         if state.is_terminal():
             return Value(int(state.returns()[0 if turn.position.turn is Colour.WHITE else 1]))
         if turn.step is None:
-            return self.tables.value(turn.position)
+            return self._within(turn.left, self.tables.probe(turn.position))
         return max(self.action_values(state).values())
 
     def action_values(self, state: pyspiel.State) -> dict[int, Value]:
         """The value of each legal action for the player to act. A mill has that of its best removal."""
         if state.is_terminal():
             return {}
-        turn = turn_of(state, self.tables.rules)
-        move_values = self.tables.move_values(turn.position)
+        turn = turn_of(state)
         values: dict[int, Value] = {}
         for move, action in turn.choices.items():
-            values[action] = max(move_values[move], values.get(action, Value.LOSS))
+            after = turn.position.play(move)
+            ending = after.ending
+            for_opponent = ending.value if ending else self._within(turn.left - 1, self.tables.probe(after))
+            values[action] = max(-for_opponent, values.get(action, Value.LOSS))
         return dict(sorted(values.items()))
 
     def best_action(self, state: pyspiel.State) -> int:
         """The next action of the first move that `Tablebase.rank` gives, which makes progress in a win."""
         if state.is_terminal():
             raise ValueError("the game is over")
-        turn = turn_of(state, self.tables.rules)
+        turn = turn_of(state)
         choices = turn.choices
         ranked = self.tables.rank(turn.position).moves
         return next(choices[candidate.move] for candidate in ranked if candidate.move in choices)
+
+    def _within(self, turns: int, verdict: Verdict) -> Value:
+        """The value of a position from which only so many turns may be played."""
+        if verdict.value is Value.DRAW or not self.turn_limit:
+            return verdict.value
+        if verdict.dtm is None:
+            directory = shlex.quote(str(self.tables.directory))
+            command = f"trilha solve --rules classic --depth dtm --tables={directory}"
+            reason = f"only distances to mate tell whether this game ends within {_MOST_TURNS} turns"
+            raise MissingTableError(f"{reason}; `{command}` solves them", command=command)
+        return verdict.value if verdict.dtm <= turns else Value.DRAW
 
 
 class PerfectBot(pyspiel.Bot):  # type: ignore[misc]
