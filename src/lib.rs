@@ -47,6 +47,8 @@ mod parallel;
 mod present;
 mod probe;
 #[cfg(feature = "cli")]
+mod protocol;
+#[cfg(feature = "cli")]
 mod server;
 mod solve;
 mod stop;
@@ -76,9 +78,11 @@ struct LibraryPage;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub mod bench {
-    pub use crate::analysis::{AlphaBeta, Bot, play_match, rank_by_value};
+    pub use crate::analysis::{AlphaBeta, Bot, rank_by_value};
     pub use crate::game::board;
     pub use crate::kernels::{Kernel, MoveKind, OnRings};
+    #[cfg(feature = "cli")]
+    pub use crate::protocol::referee::fixture::{Fixtures, Offence, seat};
     pub use crate::tiles::edits::{Change, Mills};
     pub use crate::tiles::{Layout, Owner, Sides, Strip, View};
 
@@ -93,13 +97,13 @@ pub mod bench {
 #[doc(hidden)]
 pub mod fuzz {
     pub use crate::analysis::Theme;
-    pub use crate::cli::engine::{Session, converse};
     pub use crate::cli::memory::parse_size;
     pub use crate::export::earlier::is_export;
     pub use crate::export::{Plies, Unwatched};
     pub use crate::game::Table;
     pub use crate::game::board::{ALL, random_points};
     pub use crate::notation::{Notation, properties, rules_from_words};
+    pub use crate::protocol::engine::Engine;
     pub use crate::server::Origin;
     pub use crate::server::parameters::Parameters;
     pub use crate::server::rooms::Room;

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
+
+/// The longest that a wait goes on after a request to stop.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
 
 /// A flag that its clones share. Long work looks at it between its steps.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +35,17 @@ impl Stop {
     /// Fails with [`Error::Interrupted`] once the work is to stop.
     pub fn check(&self) -> Result<()> {
         if self.is_requested() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    /// Waits for a message until the work is to stop. `None` if the sender is gone.
+    pub fn receive<T>(&self, messages: &Receiver<T>) -> Result<Option<T>> {
+        loop {
+            self.check()?;
+            match messages.recv_timeout(BETWEEN_LOOKS) {
+                Err(RecvTimeoutError::Timeout) => {}
+                received => return Ok(received.ok()),
+            }
+        }
     }
 }
 

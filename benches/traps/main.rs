@@ -13,9 +13,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use trilha::bench::{board, masks};
-use trilha::bench::{play_match, rank_by_value};
-use trilha::{Game, Position, Rules, Tablebase};
+use rayon::prelude::*;
+use trilha::bench::{Fixtures, Offence, board, masks, rank_by_value, seat};
+use trilha::{Game, Move, Rules, Tablebase};
 
 use opponent::Opponent;
 
@@ -31,7 +31,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let depths = numbers.get(1..).filter(|depths| !depths.is_empty()).unwrap_or(&[6, 4]);
     let directory = std::env::var_os("TRILHA_TABLES").ok_or("set TRILHA_TABLES to the solved game")?;
     let tablebase = &Tablebase::open(directory, Rules::TRILHA)?;
-    let start = Position::start(Rules::TRILHA);
     let mut out = io::stdout();
 
     for &depth in depths {
@@ -68,16 +67,40 @@ fn main() -> Result<(), Box<dyn Error>> {
         };
 
         writeln!(out, "{games} games against alpha-beta of depth {depth}")?;
-        let random = play_match(start, games, SEED, draws_at_random, opponent)?;
-        writeln!(out, "  draws at random: {random}")?;
-        let traps = play_match(start, games, SEED, draws_by_traps, opponent)?;
-        let ratio = f64::from(traps.wins) / f64::from(random.wins);
-        writeln!(out, "  draws by traps:  {traps} ({ratio:.1} times the wins)")?;
+        let random = wins(tablebase, games, draws_at_random, opponent)?;
+        writeln!(out, "  draws at random: {random} won")?;
+        let traps = wins(tablebase, games, draws_by_traps, opponent)?;
+        let ratio = traps as f64 / random as f64;
+        writeln!(out, "  draws by traps:  {traps} won ({ratio:.1} times the wins)")?;
         writeln!(out, "  different openings by traps: {}", openings.lock().unwrap().len())?;
         writeln!(out, "  mean ranking: {} µs", microseconds.load(Relaxed) / rankings.load(Relaxed).max(1))?;
-        if random.losses + traps.losses > 0 {
-            return Err("a perfect player lost a game".into());
-        }
     }
     Ok(())
+}
+
+/// The games that a perfect player wins. The others are drawn. Each player is made from a seed.
+fn wins<A, B>(
+    tablebase: &Tablebase,
+    games: u32,
+    perfect: impl Fn(u64) -> A + Sync,
+    opponent: impl Fn(u64) -> B + Sync,
+) -> trilha::Result<usize>
+where
+    A: FnMut(&Game) -> trilha::Result<Option<Move>>,
+    B: FnMut(&Game) -> trilha::Result<Option<Move>>,
+{
+    let fixtures = Fixtures::new(tablebase, 0, SEED).take(games as usize).par_bridge();
+    let won = fixtures.map(|fixture| {
+        let fixture = fixture?;
+        let mut perfect = perfect(fixture.seeds[0]);
+        let mut opponent = opponent(fixture.seeds[1]);
+        let played = fixture.play(|seat, game| {
+            let chosen = if seat == 0 { perfect(game) } else { opponent(game) }?;
+            Ok(chosen.ok_or(Offence::NoMove { remark: None }))
+        })?;
+        let winner = played.winner().map(|colour| seat(played.number, colour));
+        assert_ne!(winner, Some(1), "a perfect player lost a game");
+        Ok(usize::from(winner.is_some()))
+    });
+    won.sum()
 }

@@ -10,8 +10,6 @@ mod history;
 mod judgement;
 mod limit;
 mod line;
-#[cfg(any(test, feature = "bench"))]
-mod matches;
 mod mistake;
 mod openings;
 mod puzzles;
@@ -30,8 +28,6 @@ pub use choice::Choice;
 pub use judgement::{Judgement, Remark};
 pub use limit::Unlimited;
 pub use line::play_out;
-#[cfg(any(test, feature = "bench"))]
-pub use matches::play_match;
 pub use mistake::{Fault, MistakeKind};
 pub use openings::{Opening, OpeningTree, Scope, Slip};
 pub use puzzles::{Goal, Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games};

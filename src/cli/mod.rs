@@ -2,7 +2,7 @@
 
 mod analyse;
 mod completions;
-pub mod engine;
+mod engine;
 mod exit;
 mod export;
 mod games;

@@ -26,13 +26,14 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let start = read_position(&arguments.position, options.rules()).map_err(crate::TextProblem::from)?;
-    let nodes = perft(&start, arguments.turns.into());
     let mut out = io::stdout().lock();
     if options.json {
+        let nodes = perft(&start, arguments.turns.into());
         writeln!(out, "{}", to_json(&serde_json::json!({ "nodes": nodes })))?;
     } else {
-        for (turns, count) in (1..).zip(nodes) {
-            writeln!(out, "{turns}\t{count}")?;
+        // Each length is counted apart, to be shown as it ends. The longest takes nearly all the time.
+        for turns in 1..=usize::from(arguments.turns) {
+            writeln!(out, "{turns}\t{}", perft(&start, turns)[turns - 1])?;
         }
     }
     Ok(())

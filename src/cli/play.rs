@@ -6,8 +6,11 @@ mod series;
 mod session;
 mod typed;
 
+use std::sync::Arc;
+
 use super::Options;
 use super::input::NotationFlag;
+use super::signals::stop_on_signals;
 use super::solving::SolvingFlag;
 use crate::analysis::Bot;
 use crate::cli::Misuse;
@@ -67,7 +70,8 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
             options.remark(format_args!("Levels 1 to {} need no tables.", Bot::BEST_WITHOUT_TABLES));
         })?;
     }
-    Session::new(series, tables, arguments.notation.get()).run(&mut Prompt::new()?)
+    let prompt = Prompt::new(stop_on_signals(Arc::default()))?;
+    Session::new(series, tables, arguments.notation.get()).run(&prompt)
 }
 
 /// The tables, and whether missing ones that take seconds may be solved.

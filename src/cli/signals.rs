@@ -6,6 +6,8 @@ use std::sync::atomic::AtomicBool;
 
 use signal_hook::consts::signal;
 
+use crate::stop::Stop;
+
 #[cfg(unix)]
 const ENDING_SIGNALS: [c_int; 3] = [signal::SIGINT, signal::SIGTERM, signal::SIGHUP];
 #[cfg(not(unix))]
@@ -15,11 +17,12 @@ const ENDING_SIGNALS: [c_int; 2] = [signal::SIGINT, signal::SIGTERM];
 ///
 /// A signal that was inherited as ignored stays ignored. That is how `nohup` lets a command outlive
 /// its terminal, and how a script keeps Ctrl-C from the commands that it runs in the background.
-pub fn stop_on_signals(stop: Arc<AtomicBool>) {
+pub fn stop_on_signals(stop: Arc<AtomicBool>) -> Stop {
     for signal in ENDING_SIGNALS.into_iter().filter(|&signal| !is_ignored(signal)) {
         // Without a handler the signal is a crash, which loses nothing either.
         let _ = signal_hook::flag::register(signal, Arc::clone(&stop));
     }
+    stop.into()
 }
 
 #[cfg(unix)]

@@ -45,4 +45,10 @@ pub enum RequestProblem {
 
     #[error("cannot start {program:?}: {cause}")]
     CannotStart { program: String, cause: String },
+
+    #[error("{engine:?} takes {name} from {least} to {most}, but these rules need {value}")]
+    OutOfEngineRange { engine: String, name: &'static str, value: i64, least: i64, most: i64 },
+
+    #[error("{engine:?} takes its rules as Sanmill's settings, which cannot express these ({rules})")]
+    RulesBeyondSettings { engine: String, rules: Rules },
 }

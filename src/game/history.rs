@@ -61,6 +61,11 @@ impl Game {
         Ok(())
     }
 
+    /// The game as if it had started after so many plies.
+    pub(crate) fn since(&self, ply: usize) -> Game {
+        Game { positions: self.positions[ply..].to_vec(), moves: self.moves[ply..].to_vec() }
+    }
+
     /// The plies since the last removal or placement after which `position` stood, latest first.
     pub(crate) fn occurrences(&self, position: Position) -> impl Iterator<Item = usize> {
         let since_reset = usize::from(self.position().clock()) + 1;

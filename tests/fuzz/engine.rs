@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use trilha::Rules;
-use trilha::fuzz::{Session, converse};
+use trilha::fuzz::Engine;
 
 static TABLES: LazyLock<PathBuf> = LazyLock::new(common::solved_endgame);
 
@@ -17,10 +17,10 @@ libfuzzer_sys::fuzz_target!(init: { LazyLock::force(&TABLES); }, |bytes: &[u8]| 
     if bytes.windows(5).any(|word| word.eq_ignore_ascii_case(b"perft")) {
         return;
     }
-    let session = Session::new(TABLES.clone(), Rules::TRILHA, fastrand::Rng::with_seed(1));
+    let engine = Engine::new(TABLES.clone(), Rules::TRILHA, fastrand::Rng::with_seed(1));
     let mut replies = Vec::new();
     // Bytes that are no text end the conversation with an error.
-    _ = converse(session, bytes, &mut replies);
+    _ = engine.converse(bytes, &mut replies);
 
     // What a client wrote must not steer its terminal, or break a reply into two.
     let replies = String::from_utf8(replies).unwrap();

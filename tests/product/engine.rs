@@ -151,8 +151,7 @@ fn an_illegal_move_is_reported_and_in_strict_mode_refuses_the_position() {
     assert_in_order(&endgames(&script), &lenient);
 
     let strict = endgames(&format!("setoption name StrictFailurePolicy value true\n{script}"));
-    let errors = strict.lines().map(|line| line.strip_prefix("info string sanmill_error ").unwrap());
-    let errors: Vec<serde_json::Value> = errors.map(|json| serde_json::from_str(json).unwrap()).collect();
+    let errors = json_lines(&strict, "sanmill_error");
     assert_eq!((&errors[0]["action_index"], &errors[0]["token"]), (&1.into(), &"xa7".into()));
     assert_eq!((errors.len(), &errors[1]["code"]), (4, &"position_unavailable".into()));
 }
@@ -218,22 +217,16 @@ fn mangled_input_never_stalls_or_stops_the_engine() {
 fn the_game_is_drawn_only_by_the_clients_own_count() {
     let start = position("W.B...B...W......W..BB.W w 0 0");
     let twice = format!("{start} moves {SHUFFLE} {SHUFFLE}");
-    for (script, is_drawn) in [
-        (twice.clone(), false),
-        (format!("{twice} a7-d7"), true),
-        (format!("{COUNT_ORIGIN}{twice}"), true),
-        (format!("{COUNT_ORIGIN}{twice} a7-a4"), false),
-        (format!("{COUNT_ORIGIN}{twice} {SHUFFLE}"), false),
-        (format!("setoption name ThreefoldRepetitionRule value no\n{twice} a7-d7"), false),
-        (position("W.B...B...W......W..BB.W w 0 0 50"), true),
-        (position("W.B...B...W......W..BB.W w 0 0 51"), false),
+    for (script, last_words) in [
+        (twice.clone(), "info depth"),
+        (format!("{twice} a7-d7"), "bestmove draw"),
+        (format!("{COUNT_ORIGIN}{twice}"), "bestmove draw"),
+        (format!("{COUNT_ORIGIN}{twice} a7-a4"), "info depth"),
+        (format!("setoption name ThreefoldRepetitionRule value no\n{twice} a7-d7"), "info depth"),
+        (position("W.B...B...W......W..BB.W w 0 0 50"), "bestmove draw"),
     ] {
         let reply = endgames(&format!("{script}\ngo\n"));
-        assert_eq!(
-            (reply.ends_with("bestmove draw\n"), reply.contains("info depth")),
-            (is_drawn, !is_drawn),
-            "{script}"
-        );
+        assert!(reply.lines().last().unwrap().starts_with(last_words), "{script}: {reply}");
     }
     // The position after the last placement starts the stretch.
     let placed = "position startpos moves a7 g1 b6 f2 c4 e4 b2 f6";
@@ -280,4 +273,89 @@ fn a_logical_turn_has_its_action_and_its_result() {
     assert_eq!(turn["model_action"], serde_json::json!({"from": "g1", "to": "d7", "capture": "g4"}));
     assert_eq!(turn["resulting_fen"], "****@@**/********/OO*****O b m s 3 0 2 0 0 0 0 0 0 0 0 0 1");
     assert_eq!((&turn["terminal"], &turn["winner"]), (&true.into(), &"white".into()));
+}
+
+#[test]
+fn a_client_that_is_past_a_draw_gets_no_answer_under_other_rules() {
+    let start = position("W.B...B...W......W..BB.W w 0 0");
+    for (script, option) in [
+        (format!("{COUNT_ORIGIN}{start} moves {SHUFFLE} {SHUFFLE} {SHUFFLE}"), "ThreefoldRepetitionRule"),
+        (format!("{start} 51"), "NMoveRule"),
+    ] {
+        let reply = endgames(&format!("{script}\ngo\neval\nanalyze\n"));
+        assert_in_order(&reply, &[option, "\nbestmove none\n", option, option, "\ninfo analysis\n"]);
+        assert!(!reply.contains("score"), "{reply}");
+    }
+}
+
+#[test]
+fn go_keeps_to_its_searchmoves() {
+    let go = |words: &str| endgames(&format!("{WIN_IN_ONE}\ngo {words}\n"));
+    assert!(go("searchmoves a7-a4 depth 3").ends_with(" nodes 1 bestmove a7-a4\n"));
+    assert_eq!(go("searchmoves a7-a4 g1-d7"), "info depth 1 score cp 80 nodes 2 bestmove g1-d7\n");
+    assert!(go("logical searchmoves g1-d7xd3").contains(r#""full_turn_actions":["g1-d7","xd3"]"#));
+    for list in ["", "a7-a4 a7-g7", "a7-a4 zz g1-d7"] {
+        assert_in_order(&go(&format!("searchmoves {list}")), &["searchmoves: ", "\nbestmove none\n"]);
+    }
+}
+
+/// The JSON of each line, all of which must be of this kind.
+fn json_lines(reply: &str, kind: &str) -> Vec<serde_json::Value> {
+    let prefix = format!("info string {kind} ");
+    reply.lines().map(|line| serde_json::from_str(line.strip_prefix(&prefix).unwrap()).unwrap()).collect()
+}
+
+#[test]
+fn statejson_is_always_answered_with_a_state() {
+    for (bad, code) in [
+        ("fen nonsense", "invalid_fen"),
+        ("fen", "invalid_fen"),
+        ("nonsense", "invalid_position_command"),
+        ("", "invalid_position_command"),
+        ("startpos moves", "position_history_truncated"),
+        ("startpos moves a7 d", "position_history_truncated"),
+        ("startpos moves a7 a7", "position_history_illegal_action"),
+        ("startpos moves a7 xa7", "position_history_illegal_action"),
+    ] {
+        let script = format!("setoption name StrictFailurePolicy value true\nposition {bad}\nstatejson\n");
+        let reply = endgames(&script);
+        let (error, state) = reply.split_once('\n').unwrap();
+        assert_eq!(json_lines(error, "sanmill_error")[0]["code"], code, "{bad}");
+        let state = &json_lines(state, "sanmill_state")[0];
+        assert_eq!([&state["status"], &state["position_error_code"]], ["position_unavailable", code]);
+    }
+    let lenient = endgames("position fen nonsense\nstatejson\n");
+    assert!(lenient.contains(r#"sanmill_state {"protocol_version":1,"status":"position_unavailable""#));
+    let mid_turn = json_lines(&endgames(&format!("{WIN_IN_ONE} moves g1-d7\nstatejson\n")), "sanmill_state");
+    assert_eq!(mid_turn[0]["fen"], "****@@**/********/OO@****O w m r 3 0 3 0 1 0 0 0 0 0 0 0 1");
+}
+
+#[test]
+fn a_position_that_adds_to_the_last_means_what_it_would_alone() {
+    let commands = [
+        "position startpos",
+        "position startpos moves",
+        "position startpos moves a7 b6 d7",
+        "position startpos moves a7 b6 d7 d6 g7",
+        "position startpos moves a7 b6 d7 d6 g7xb6",
+        "position startpos moves a7 b6 d7 d6 g7 xb6 b6",
+        "position startpos moves a7 b6 d7 d6 g7 xb6 b6 a7",
+        "position startpos moves a7 b6 d7 d6 g7 xb6 b6 a7 a1",
+        "position fen W.B...B...W......W..BB.W w 0 0",
+        "position fen W.B...B...W......W..BB.W w 0 0 7 moves a7-d7",
+    ];
+    let options = [
+        "PiecesCount value 4",
+        "PiecesCount value 9",
+        "StrictFailurePolicy value 1",
+        "StrictFailurePolicy value 0",
+    ];
+    let mut random = fastrand::Rng::with_seed(2);
+    let script: String = (0..1000)
+        .map(|_| match random.u8(..8) {
+            0 => format!("setoption name {}\nstatejson\n", random.choice(options).unwrap()),
+            _ => format!("{}\nstatejson\n", random.choice(commands).unwrap()),
+        })
+        .collect();
+    assert_eq!(endgames(&script), endgames(&script.replace("position ", "ucinewgame\nposition ")));
 }

@@ -167,3 +167,16 @@ fn a_removal_that_is_owed_is_the_first_turn_and_the_clock_stops_nothing() {
     );
     failure(&mut trilha(Path::new("no tables"), &["perft", "2", "nonsense"]), 2);
 }
+
+#[test]
+fn each_count_is_shown_before_the_next_is_done() {
+    use std::io::{BufRead, BufReader};
+
+    let mut command = trilha(Path::new("."), &["perft", "100", "--threads", "1"]);
+    let mut endless = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let lines = BufReader::new(endless.stdout.as_mut().unwrap()).lines();
+    let first: Vec<String> = lines.take(3).map(Result::unwrap).collect();
+    endless.kill().unwrap();
+    endless.wait().unwrap();
+    assert_eq!(first, ["1\t24", "2\t552", "3\t12144"]);
+}

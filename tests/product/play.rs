@@ -160,3 +160,22 @@ fn openspiels_actions_can_be_typed() {
     let output = without_tables("--friend --notation openspiel", "0\n3\n1\n4\n2\n600\n4\n");
     assert_in_order(&output, &["A mill!", "0 to 599", "Moves played: a7 b6 d7 d6 g7xd6"]);
 }
+
+/// On a pipe or a dumb terminal, Ctrl-C is a signal and not a key.
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_the_dialogue_with_the_moves_played() {
+    use std::io::{BufRead, BufReader, Write, read_to_string};
+    use std::process::{Command, Stdio};
+
+    let empty = tempfile::tempdir().unwrap();
+    let mut command = trilha(empty.path(), &["play", "--friend"]);
+    let mut game = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut keyboard = game.stdin.take().unwrap();
+    keyboard.write_all(b"d6\nf4\nhelp\n").unwrap();
+    let mut screen = BufReader::new(game.stdout.take().unwrap());
+    assert!((&mut screen).lines().any(|line| line.unwrap().starts_with("quit")));
+    stdout(Command::new("sh").args(["-c", &format!("kill -TERM {}", game.id())]));
+    assert!(read_to_string(screen).unwrap().ends_with("\nMoves played: d6 f4\n"));
+    assert!(game.wait().unwrap().success());
+}

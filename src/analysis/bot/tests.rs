@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::analysis::play_match;
 use crate::game::Rules;
 use crate::solve::Solver;
 
@@ -16,26 +15,6 @@ fn solve(rules: Rules) -> (tempfile::TempDir, Tablebase) {
 
 fn four_men() -> Rules {
     Rules::TRILHA.with_men(4).unwrap()
-}
-
-#[test]
-fn each_level_without_tables_beats_the_one_below() {
-    let empty = tempfile::tempdir().unwrap();
-    let tablebase = &Tablebase::open(empty.path(), Rules::TRILHA).unwrap();
-    let bot = |level| {
-        move |seed| {
-            let mut bot = Bot::new(level, seed).unwrap();
-            move |game: &Game| bot.choose(tablebase, game)
-        }
-    };
-    let score =
-        |level| play_match(Position::start(Rules::TRILHA), 20, 1, bot(level), bot(level - 1)).unwrap();
-    for level in 2..=Bot::BEST_WITHOUT_TABLES {
-        assert!(score(level).wins > 2 * score(level).losses, "level {level}: {}", score(level));
-    }
-    assert_eq!(score(2), score(2));
-    let next_level = bot(Bot::BEST_WITHOUT_TABLES + 1)(1)(&Game::new(Position::start(Rules::TRILHA)));
-    assert!(matches!(next_level, Err(crate::Error::Missing(_))));
 }
 
 #[test]

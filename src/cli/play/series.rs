@@ -7,7 +7,7 @@ use crate::probe::Tablebase;
 
 /// How a game ended.
 #[derive(Clone)]
-pub struct Outcome {
+pub struct Finish {
     /// `None` for a draw.
     pub winner: Option<Colour>,
     pub reason: String,
@@ -17,7 +17,7 @@ pub struct Series {
     /// The game that is being played. It starts at a whole turn.
     turn: Turn,
     /// An end that the players chose: a resignation or an agreed draw.
-    conceded: Option<Outcome>,
+    conceded: Option<Finish>,
     /// The bot's level; `None` between friends.
     level: Option<u8>,
     /// The colour that the first player, who is never the bot, has in this game.
@@ -69,7 +69,7 @@ impl Series {
     }
 
     /// Ends the game by the players' choice. A turn in progress is dropped.
-    pub fn concede(&mut self, outcome: Outcome) {
+    pub fn concede(&mut self, outcome: Finish) {
         self.go_back_to(self.game().moves().len());
         self.conceded = Some(outcome);
     }
@@ -128,12 +128,12 @@ impl Series {
         self.turn = game.into();
     }
 
-    pub fn outcome(&self) -> Option<Outcome> {
+    pub fn outcome(&self) -> Option<Finish> {
         let Some(ending) = self.game().ending() else { return self.conceded.clone() };
         let mover = self.game().position().turn();
         Some(match ending.value() {
-            Value::Loss => Outcome { winner: Some(!mover), reason: format!("for {mover}, {ending}") },
-            _ => Outcome { winner: None, reason: ending.to_string() },
+            Value::Loss => Finish { winner: Some(!mover), reason: format!("for {mover}, {ending}") },
+            _ => Finish { winner: None, reason: ending.to_string() },
         })
     }
 

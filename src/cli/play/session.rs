@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, ensure};
 
 use super::prompt::Prompt;
-use super::series::{Outcome, Series};
+use super::series::{Finish, Series};
 use super::{Tables, screen, typed};
 use crate::analysis::AlphaBeta;
 use crate::error::Error;
@@ -56,7 +56,7 @@ impl<'a> Session<'a> {
         Session { series, tables, notation, output: io::stdout(), saved: None }
     }
 
-    pub fn run(mut self, prompt: &mut Prompt) -> Result<()> {
+    pub fn run(mut self, prompt: &Prompt) -> Result<()> {
         self.say(self.series.heading())?;
         self.say("Type a move, such as d6 or d6-d5, or help.")?;
         let outcome = self.converse(prompt);
@@ -64,9 +64,9 @@ impl<'a> Session<'a> {
         outcome.and(self.list_played())
     }
 
-    fn converse(&mut self, prompt: &mut Prompt) -> Result<()> {
+    fn converse(&mut self, prompt: &Prompt) -> Result<()> {
         self.show()?;
-        while let Some(line) = prompt.ask(&self.question())? {
+        while let Some(line) = prompt.ask(self.question())? {
             match self.obey(line.trim()) {
                 Ok(Next::Ask) => {}
                 Ok(Next::Show) => self.show()?,
@@ -107,11 +107,11 @@ impl<'a> Session<'a> {
         match (word, rest) {
             ("undo", "") => ensure!(self.series.undo(), "There is no move of yours to take back."),
             ("resign", "") => {
-                self.concede(Outcome { winner: Some(!mover), reason: format!("{mover} resigns") })?
+                self.concede(Finish { winner: Some(!mover), reason: format!("{mover} resigns") })?
             }
             ("draw", "") => {
                 ensure!(self.series.is_between_friends(), "The bot plays on until a rule ends the game.");
-                self.concede(Outcome { winner: None, reason: "by agreement".to_owned() })?;
+                self.concede(Finish { winner: None, reason: "by agreement".to_owned() })?;
             }
             ("new", "") => {
                 let is_under_way = self.series.outcome().is_none() && self.series.latest_choice().is_some();
@@ -133,7 +133,7 @@ impl<'a> Session<'a> {
             self.say(format_args!("{bot} plays {reply}."))?;
         }
         self.say(format_args!("\n{}", screen::draw(&self.series, self.tables.options.colours().into())))?;
-        if let Some(Outcome { winner, reason }) = self.series.outcome() {
+        if let Some(Finish { winner, reason }) = self.series.outcome() {
             let result = winner.map_or("Draw".to_owned(), |winner| format!("{winner} wins"));
             self.say(format_args!("{result}: {reason}.\n{}", self.series.standings()))?;
             self.say("Type review to see each move judged, or new to play again with colours swapped.")?;
@@ -177,7 +177,7 @@ impl<'a> Session<'a> {
         Ok(moves)
     }
 
-    fn concede(&mut self, outcome: Outcome) -> Result<()> {
+    fn concede(&mut self, outcome: Finish) -> Result<()> {
         self.check_goes_on()?;
         self.series.concede(outcome);
         Ok(())

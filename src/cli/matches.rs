@@ -1,30 +1,17 @@
 //! `trilha match`: games between bots and outside engines, judged by the tables.
 
-mod client;
-mod player;
-mod process;
-mod referee;
-mod standings;
-
-use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
 
-use super::Options;
 use super::progress::Bar;
-use crate::error::RequestProblem;
+use super::signals::stop_on_signals;
+use super::{Misuse, Options};
 use crate::probe::Tablebases;
-use crate::{Error, parallel};
-use client::Terms;
-use player::{Entrant, Player};
-use referee::{Finished, Fixture, Schedule};
-use standings::Standings;
-
-/// Games between bots that are played at a time, which bounds the memory.
-const GAMES_AT_ONCE: usize = 64;
+use crate::protocol::referee::{Entrant, Match, MatchTerms, open_archive};
 
 /// Play a match between bots or engines, and measure their accuracy
 ///
@@ -52,9 +39,9 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// Add the games to this file
+    /// Print the games as PGN, or add them to this file
     #[arg(long, value_name = "FILE")]
-    pgn: Option<PathBuf>,
+    pgn: Option<Option<PathBuf>>,
 
     /// Random plies that open each game; with tables, none of them is a mistake
     #[arg(long, value_name = "PLIES", default_value_t = 2)]
@@ -70,53 +57,49 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
-    let terms = Terms {
+    let prints_games = arguments.pgn == Some(None);
+    if prints_games && options.json {
+        return Err(Misuse::because("--pgn and --json cannot both be printed; give --pgn a file"));
+    }
+    let terms = MatchTerms {
+        entrants: [arguments.first.clone(), arguments.second.clone()],
         rules: options.rules(),
         tables: options.directory()?,
+        games: arguments.games,
+        opening_plies: arguments.opening,
+        seed: arguments.seed.unwrap_or_else(|| fastrand::u32(..).into()),
         move_time: Duration::from_millis(arguments.move_time.into()),
         margin: Duration::from_millis(arguments.margin.into()),
+        // Each engine has a process group of its own, which no signal to ours reaches.
+        stop: stop_on_signals(Arc::default()),
     };
     let tablebases = Tablebases::open(&terms.tables, terms.rules)?;
-    let tablebase = tablebases.main();
-    let entrants = [&arguments.first, &arguments.second];
-    let enter = || Ok::<_, Error>([Player::enter(entrants[0], &terms)?, Player::enter(entrants[1], &terms)?]);
-    let mut players = enter()?;
-    let mut pgn = arguments.pgn.as_ref().map(|path| open_to_append(path)).transpose()?;
+    let mut contest = Match::start(&terms, &tablebases)?;
+    let mut pgn: Box<dyn Write> = match &arguments.pgn {
+        Some(Some(path)) => Box::new(open_archive(path, &terms)?),
+        Some(None) => Box::new(io::stdout()),
+        None => Box::new(io::sink()),
+    };
 
-    let seed = arguments.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let mut schedule = Schedule::new(tablebase, arguments.opening, seed).take(arguments.games as usize);
-    let mut standings = Standings::new(&tablebases, Entrant::names(entrants), seed);
     let bar = Bar::new(options, arguments.games.into(), "playing");
-    // An engine is timed, so nothing else runs while it thinks.
-    let is_timed = entrants.iter().any(|entrant| entrant.is_engine());
-    loop {
-        let fixtures: Vec<Fixture> =
-            schedule.by_ref().take(if is_timed { 1 } else { GAMES_AT_ONCE }).collect::<Result<_, _>>()?;
-        let finished: Vec<Finished> = match &fixtures[..] {
-            [] => break,
-            [fixture] => vec![fixture.play(&mut players, tablebase)?],
-            _ => parallel::try_map(&fixtures, |fixture| fixture.play(&mut enter()?, tablebase))?,
-        };
-        for game in standings.add(finished)? {
-            if let Some(file) = &mut pgn {
-                writeln!(file, "{}", game.pgn).context("cannot write the games")?;
-            }
+    while let Some(games) = contest.play_on()? {
+        for game in games {
+            writeln!(pgn, "{}", game.pgn).context("cannot write the games")?;
             game.forfeit.into_iter().for_each(|forfeit| options.remark(forfeit));
             bar.advance(1);
         }
     }
     bar.finish();
-    if let Some(command) = standings.missing() {
-        options.remark(format_args!(
-            "warning: moves outside the solved tables are not judged; `{command}` solves them"
-        ));
-    }
-    Ok(write!(io::stdout(), "{}", if options.json { standings.json() } else { standings.text() })?)
-}
 
-fn open_to_append(path: &Path) -> crate::Result<File> {
-    let opened = File::options().append(true).create(true).open(path);
-    opened.map_err(|cause| {
-        RequestProblem::Unwritable { path: path.display().to_string(), cause: cause.to_string() }.into()
-    })
+    let standings = &contest.standings;
+    if let Some(command) = standings.missing() {
+        options
+            .remark(format_args!("Moves outside the solved tables are not judged; `{command}` solves them."));
+    }
+    if prints_games {
+        options.remark(standings.text().trim_end());
+    } else {
+        write!(io::stdout(), "{}", if options.json { standings.json() } else { standings.text() })?;
+    }
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::referee::{End, Finished, seat};
+use super::fixture::{PlayedGame, Termination, seat};
 use crate::analysis::{Review, Reviewer};
 use crate::notation::{Record, comment, write_annotated};
 use crate::present::phrases::counted;
@@ -16,13 +16,13 @@ pub struct Standings<'a> {
     names: [String; 2],
     seed: u64,
     report: Report,
-    games: Vec<GameJson>,
+    games: Vec<MatchGameJson>,
     /// The command that solves the first table that was missing.
     missing: Option<String>,
 }
 
 /// What there is to tell of a game at once.
-pub struct Told {
+pub struct GameNews {
     pub pgn: String,
     pub forfeit: Option<String>,
 }
@@ -32,11 +32,11 @@ struct MatchJson<'a> {
     players: [PlayerJson; 2],
     rules: String,
     seed: u64,
-    games: &'a [GameJson],
+    games: &'a [MatchGameJson],
 }
 
 #[derive(Serialize)]
-struct GameJson {
+struct MatchGameJson {
     white: String,
     black: String,
     result: &'static str,
@@ -51,7 +51,7 @@ impl<'a> Standings<'a> {
         Standings { tablebases, names, seed, report: Report::default(), games: Vec::new(), missing: None }
     }
 
-    pub fn add(&mut self, games: Vec<Finished>) -> Result<Vec<Told>> {
+    pub fn add(&mut self, games: Vec<PlayedGame>) -> Result<Vec<GameNews>> {
         let reviews = parallel::try_map(&games, |finished| self.review(finished))?;
         Ok(games.iter().zip(reviews).map(|(finished, review)| self.count(finished, &review)).collect())
     }
@@ -83,11 +83,11 @@ impl<'a> Standings<'a> {
         self.names.each_ref().map(|name| self.report.player(name))
     }
 
-    fn name(&self, finished: &Finished, colour: Colour) -> &str {
+    fn name(&self, finished: &PlayedGame, colour: Colour) -> &str {
         &self.names[seat(finished.number, colour)]
     }
 
-    fn tags(&self, finished: &Finished) -> Vec<(String, String)> {
+    fn tags(&self, finished: &PlayedGame) -> Vec<(String, String)> {
         let tags = [
             ("Event", "trilha match"),
             ("Round", &finished.number.to_string()),
@@ -99,7 +99,7 @@ impl<'a> Standings<'a> {
         tags.map(|(name, value)| (name.to_owned(), value.to_owned())).into()
     }
 
-    fn review(&self, finished: &Finished) -> Result<Review> {
+    fn review(&self, finished: &PlayedGame) -> Result<Review> {
         let record = Record { tags: self.tags(finished), ..Record::from(finished.game.clone()) };
         let mut review = Reviewer::new(self.tablebases).review(record)?;
         // The players had no say in the opening.
@@ -107,12 +107,12 @@ impl<'a> Standings<'a> {
         Ok(review)
     }
 
-    fn count(&mut self, finished: &Finished, review: &Review) -> Told {
+    fn count(&mut self, finished: &PlayedGame, review: &Review) -> GameNews {
         self.report.add(review);
         self.missing = self.missing.take().or_else(|| review.missing.clone());
         let offence = match &finished.end {
-            End::Forfeit(offence) => Some(offence.to_string()),
-            End::OnTheBoard | End::TooLong => None,
+            Termination::Forfeit(offence) => Some(offence.to_string()),
+            Termination::OnTheBoard | Termination::TooLong => None,
         };
         let offender = self.name(finished, finished.game.position().turn());
         let forfeit =
@@ -123,7 +123,7 @@ impl<'a> Standings<'a> {
             review.record.tags().iter().map(|(name, value)| (&**name, &**value)).collect();
         let last_comment = |ply| forfeit.as_deref().filter(|_| ply == plies).map(comment).unwrap_or_default();
         let pgn = write_annotated(&finished.game, &tags, last_comment);
-        self.games.push(GameJson {
+        self.games.push(MatchGameJson {
             white: self.name(finished, Colour::White).to_owned(),
             black: self.name(finished, Colour::Black).to_owned(),
             result: finished.result(),
@@ -131,6 +131,6 @@ impl<'a> Standings<'a> {
             offence,
             plies,
         });
-        Told { pgn, forfeit }
+        GameNews { pgn, forfeit }
     }
 }

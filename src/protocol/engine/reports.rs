@@ -2,9 +2,11 @@
 
 use serde_json::{Value as Json, json};
 
-use super::protocol::{Code, Refusal};
+use super::refusal::{EngineRefusal, RefusalCode};
 use crate::game::{Action, Colour, Draws, Ending, FullBoard, Move, Point, Turn, Value, perft};
-use crate::notation::{draw_board, write_fen_of_turn};
+use crate::notation::{draw_board, printable, write_fen_of_turn};
+use crate::present::to_json;
+use crate::protocol::words::{has_word, number_after};
 
 /// `go perft` stops before a level that follows one of more sequences than this. The engine cannot
 /// be interrupted, so it must not be busy for long.
@@ -12,6 +14,16 @@ const MOST_TO_EXTEND: u64 = 10_000_000;
 
 /// The longest sequences of `go perft`, for positions in which there are few.
 const MOST_TURNS: usize = 30;
+
+/// A line that is meant for people.
+pub fn info(message: &str) -> String {
+    format!("info string {}", printable(message))
+}
+
+/// A line that is meant for programs.
+pub fn json_info(kind: &str, fields: &Json) -> String {
+    format!("info string {kind} {}", to_json(fields))
+}
 
 /// The reply to `d`.
 pub fn diagram(turn: &Turn) -> Vec<String> {
@@ -45,7 +57,7 @@ pub fn state(turn: &Turn, counted: &Turn) -> Json {
     json!({
         "protocol_version": 1,
         "status": if is_over { "terminal" } else { "ok" },
-        "fen": turn.pending().is_none().then(|| write_fen_of_turn(turn)),
+        "fen": write_fen_of_turn(turn),
         "side_to_move": turn.mover(),
         "pending_removal": turn.pending().is_some(),
         "legal_actions": legal_actions(counted),
@@ -88,9 +100,12 @@ pub fn logical_turn(actions: &[Action], after: &Turn, counted_after: &Turn) -> J
 }
 
 /// The reply to `go perft`: the count after each action, and then the total.
-pub fn perft_by_action(turn: &Turn, turns: Option<usize>) -> Result<Vec<String>, Refusal> {
-    let refuse = |message: String| Refusal::new(Code::CommandInvalid, message);
-    let turns = turns.filter(|turns| (1..=MOST_TURNS).contains(turns));
+pub fn perft_by_action(turn: &Turn, words: &[&str]) -> Result<Vec<String>, EngineRefusal> {
+    let refuse = |message: String| EngineRefusal::new(RefusalCode::CommandInvalid, message);
+    if has_word(words, "searchmoves") {
+        return Err(refuse("go perft counts every move, so it takes no searchmoves".to_owned()));
+    }
+    let turns = number_after(words, "perft").filter(|turns| (1..=MOST_TURNS).contains(turns));
     let turns =
         turns.ok_or_else(|| refuse(format!("go perft takes a number of turns from 1 to {MOST_TURNS}")))?;
     if (1..turns).any(|shorter| perft(turn, shorter).last() > Some(&MOST_TO_EXTEND)) {

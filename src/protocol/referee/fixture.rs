@@ -1,7 +1,7 @@
 //! Draws the openings, and plays one game.
 
-use super::client::Offence;
-use super::player::Player;
+use std::time::Duration;
+
 use crate::notation::limits;
 use crate::{Colour, Error, Game, Move, Position, Result, Tablebase, Value};
 
@@ -10,7 +10,7 @@ use crate::{Colour, Error, Game, Move, Position, Result, Tablebase, Value};
 const MOST_PLIES: usize = limits::ACTIONS / 2;
 
 /// The games of a match, without end. Each follows from the seed, whichever thread plays it.
-pub struct Schedule<'a> {
+pub struct Fixtures<'a> {
     tablebase: &'a Tablebase,
     opening_plies: u8,
     random: fastrand::Rng,
@@ -25,28 +25,44 @@ pub struct Fixture {
     number: u32,
     opening: Game,
     /// For each player.
-    seeds: [u64; 2],
+    pub seeds: [u64; 2],
 }
 
-pub struct Finished {
+pub struct PlayedGame {
     /// From 1.
     pub number: u32,
     pub game: Game,
     /// The plies that the referee chose.
     pub opening_plies: usize,
-    pub end: End,
+    pub end: Termination,
 }
 
-pub enum End {
+pub enum Termination {
     OnTheBoard,
     /// The player to move has lost by it.
     Forfeit(Offence),
     TooLong,
 }
 
-impl<'a> Schedule<'a> {
-    pub fn new(tablebase: &'a Tablebase, opening_plies: u8, seed: u64) -> Schedule<'a> {
-        Schedule {
+/// What loses an engine its game.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Offence {
+    #[error("it ended without a reply")]
+    Crashed,
+    #[error("it gave no {awaited} in {} ms", allowed.as_millis())]
+    Stalled { awaited: &'static str, allowed: Duration },
+    #[error("it played {played:?}: {cause}")]
+    IllegalMove { played: String, cause: String },
+    #[error("it gave no move{}", remark.as_ref().map(|remark| format!(" ({remark})")).unwrap_or_default())]
+    NoMove { remark: Option<String> },
+}
+
+/// What a player was asked for, or how it forfeits.
+pub type OrOffence<T> = Result<T, Offence>;
+
+impl<'a> Fixtures<'a> {
+    pub fn new(tablebase: &'a Tablebase, opening_plies: u8, seed: u64) -> Fixtures<'a> {
+        Fixtures {
             tablebase,
             opening_plies,
             random: fastrand::Rng::with_seed(seed),
@@ -84,7 +100,7 @@ impl<'a> Schedule<'a> {
     }
 }
 
-impl Iterator for Schedule<'_> {
+impl Iterator for Fixtures<'_> {
     type Item = Result<Fixture>;
 
     fn next(&mut self) -> Option<Result<Fixture>> {
@@ -109,48 +125,56 @@ pub fn seat(number: u32, colour: Colour) -> usize {
 }
 
 impl Fixture {
-    pub fn play(&self, players: &mut [Player; 2], tablebase: &Tablebase) -> Result<Finished> {
-        players.iter_mut().zip(self.seeds).try_for_each(|(player, seed)| player.new_game(seed))?;
+    /// `choose` gives the move of the player in a [`seat`], in a game that is not over.
+    pub fn play(
+        &self,
+        mut choose: impl FnMut(usize, &Game) -> Result<OrOffence<Move>>,
+    ) -> Result<PlayedGame> {
         let mut game = self.opening.clone();
         let end = loop {
             if game.ending().is_some() {
-                break End::OnTheBoard;
+                break Termination::OnTheBoard;
             }
             if game.moves().len() >= MOST_PLIES {
-                break End::TooLong;
+                break Termination::TooLong;
             }
-            match players[seat(self.number, game.position().turn())].choose(tablebase, &game)? {
+            match choose(seat(self.number, game.position().turn()), &game)? {
                 Ok(played) => game.play(played)?,
-                Err(offence) => break End::Forfeit(offence),
+                Err(offence) => break Termination::Forfeit(offence),
             }
         };
-        Ok(Finished { number: self.number, game, opening_plies: self.opening.moves().len(), end })
+        Ok(PlayedGame { number: self.number, game, opening_plies: self.opening.moves().len(), end })
     }
 }
 
-impl Finished {
+impl PlayedGame {
+    /// `None` for a draw.
+    pub fn winner(&self) -> Option<Colour> {
+        let mover_loses = match self.end {
+            Termination::OnTheBoard => self.game.ending().is_some_and(|ending| ending.value() == Value::Loss),
+            Termination::Forfeit(_) => true,
+            Termination::TooLong => false,
+        };
+        mover_loses.then(|| !self.game.position().turn())
+    }
+
     /// As PGN writes it.
     pub fn result(&self) -> &'static str {
-        let mover_loses = match self.end {
-            End::OnTheBoard => self.game.ending().is_some_and(|ending| ending.value() == Value::Loss),
-            End::Forfeit(_) => true,
-            End::TooLong => false,
-        };
-        match self.game.position().turn() {
-            _ if !mover_loses => "1/2-1/2",
-            Colour::White => "0-1",
-            Colour::Black => "1-0",
+        match self.winner() {
+            Some(Colour::White) => "1-0",
+            Some(Colour::Black) => "0-1",
+            None => "1/2-1/2",
         }
     }
 
     /// The value of PGN's `Termination` tag.
     pub fn termination(&self) -> &'static str {
         match self.end {
-            End::OnTheBoard => "normal",
-            End::Forfeit(Offence::Crashed) => "abandoned",
-            End::Forfeit(Offence::Stalled { .. }) => "time forfeit",
-            End::Forfeit(Offence::IllegalMove { .. } | Offence::NoMove { .. }) => "rules infraction",
-            End::TooLong => "adjudication",
+            Termination::OnTheBoard => "normal",
+            Termination::Forfeit(Offence::Crashed) => "abandoned",
+            Termination::Forfeit(Offence::Stalled { .. }) => "time forfeit",
+            Termination::Forfeit(Offence::IllegalMove { .. } | Offence::NoMove { .. }) => "rules infraction",
+            Termination::TooLong => "adjudication",
         }
     }
 }

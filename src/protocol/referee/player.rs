@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::client::{Client, Offence, Terms};
+use super::MatchTerms;
+use super::client::Client;
+use super::fixture::{Offence, OrOffence};
 use crate::analysis::Bot;
-use crate::error::RequestProblem;
 use crate::notation::printable;
 use crate::{Game, Move, Result, Tablebase};
 
@@ -41,8 +42,8 @@ impl Entrant {
     }
 
     /// Two names that differ.
-    pub fn names(entrants: [&Entrant; 2]) -> [String; 2] {
-        let [first, second] = entrants.map(|entrant| match entrant {
+    pub fn names(entrants: &[Entrant; 2]) -> [String; 2] {
+        let [first, second] = entrants.each_ref().map(|entrant| match entrant {
             Entrant::Bot { level } => format!("Level {level}"),
             Entrant::Engine { command } => printable(&command.join(" ")),
         });
@@ -50,38 +51,35 @@ impl Entrant {
     }
 }
 
-pub enum Player<'a> {
+pub enum Contestant<'a> {
     Bot { level: u8, bot: Bot },
     Engine(Client<'a>),
 }
 
-impl<'a> Player<'a> {
-    /// Fails if an engine's program cannot be started at all, which is the user's slip and no forfeit.
-    pub fn enter(entrant: &'a Entrant, terms: &'a Terms) -> Result<Player<'a>> {
-        match entrant {
-            &Entrant::Bot { level } => Ok(Player::Bot { level, bot: Bot::new(level, 0)? }),
-            Entrant::Engine { command } => {
-                Client::start(command, terms).map(Player::Engine).map_err(|cause| {
-                    RequestProblem::CannotStart { program: command[0].clone(), cause: cause.to_string() }
-                        .into()
-                })
-            }
-        }
+impl<'a> Contestant<'a> {
+    pub fn enter_both(terms: &'a MatchTerms) -> Result<[Contestant<'a>; 2]> {
+        let enter = |entrant: &'a Entrant| match entrant {
+            &Entrant::Bot { level } => Bot::new(level, 0).map(|bot| Contestant::Bot { level, bot }),
+            Entrant::Engine { command } => Client::start(command, terms).map(Contestant::Engine),
+        };
+        Ok([enter(&terms.entrants[0])?, enter(&terms.entrants[1])?])
     }
 
     pub fn new_game(&mut self, seed: u64) -> Result<()> {
         match self {
-            Player::Bot { level, bot } => *bot = Bot::new(*level, seed)?,
-            Player::Engine(client) => client.new_game(),
+            Contestant::Bot { level, bot } => *bot = Bot::new(*level, seed)?,
+            Contestant::Engine(client) => client.new_game(),
         }
         Ok(())
     }
 
     /// Its move in a game that is not over. The outer error, such as a missing table, ends the match.
-    pub fn choose(&mut self, tablebase: &Tablebase, game: &Game) -> Result<Result<Move, Offence>> {
-        Ok(match self {
-            Player::Bot { bot, .. } => bot.choose(tablebase, game)?.ok_or(Offence::NoMove { remark: None }),
-            Player::Engine(client) => client.choose(game),
-        })
+    pub fn choose(&mut self, tablebase: &Tablebase, game: &Game) -> Result<OrOffence<Move>> {
+        match self {
+            Contestant::Bot { bot, .. } => {
+                Ok(bot.choose(tablebase, game)?.ok_or(Offence::NoMove { remark: None }))
+            }
+            Contestant::Engine(client) => client.choose(game),
+        }
     }
 }

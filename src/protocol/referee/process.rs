@@ -4,21 +4,30 @@
 //! program's ends of the pipes are closed.
 
 use std::io::{self, Write};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+#[cfg(windows)]
+use process_wrap::std::JobObject;
+#[cfg(unix)]
+use process_wrap::std::ProcessGroup;
+use process_wrap::std::{ChildWrapper, CommandWrap};
+
 use crate::notation::Lines;
+use crate::stop::Stop;
 
 /// Lines that may wait to be read, which bounds the memory that a chatty program takes.
 const WAITING_LINES: usize = 16;
 
-/// Ends the program when it is dropped.
+/// When it is dropped, it ends the program and all that the program has started.
 pub struct Process {
-    child: Child,
+    child: Box<dyn ChildWrapper>,
     input: Sender<String>,
     output: Receiver<String>,
+    /// Ends every wait.
+    stop: Stop,
 }
 
 /// Why no line came.
@@ -29,14 +38,19 @@ pub enum Silence {
 }
 
 impl Process {
-    pub fn start(command: &mut Command) -> io::Result<Process> {
-        // Its stderr is not ours: what it starts could outlive it, and keep our reader waiting.
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let mut stdin = child.stdin.take().expect("it is piped");
-        let stdout = child.stdout.take().expect("it is piped");
+    pub fn start(mut command: Command, stop: Stop) -> io::Result<Process> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(JobObject);
+        let mut child = command.spawn()?;
+        let mut stdin = child.stdin().take().expect("it is piped");
+        let stdout = child.stdout().take().expect("it is piped");
         let (input, to_write) = mpsc::channel::<String>();
         let (read, output) = mpsc::sync_channel(WAITING_LINES);
-        let process = Process { child, input, output };
+        let process = Process { child, input, output, stop };
         thread::Builder::new()
             .spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
         thread::Builder::new().spawn(move || {
@@ -51,11 +65,8 @@ impl Process {
     }
 
     pub fn next_line(&self, deadline: Instant) -> Result<String, Silence> {
-        let left = deadline.checked_duration_since(Instant::now()).ok_or(Silence::TooLate)?;
-        self.output.recv_timeout(left).map_err(|failure| match failure {
-            RecvTimeoutError::Timeout => Silence::TooLate,
-            RecvTimeoutError::Disconnected => Silence::Ended,
-        })
+        let received = self.stop.with_deadline(deadline).receive(&self.output);
+        received.map_err(|_| Silence::TooLate)?.ok_or(Silence::Ended)
     }
 
     /// Gives the program a moment to end by itself.
@@ -68,7 +79,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         // These fail only if it has ended already.
-        let _ = self.child.kill();
+        let _ = self.child.start_kill();
         let _ = self.child.wait();
     }
 }

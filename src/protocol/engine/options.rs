@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::board::Repetitions;
-use super::protocol::{Code, Refusal};
+use super::draws::Repetitions;
+use super::refusal::{EngineRefusal, RefusalCode};
 use crate::Rules;
 use crate::notation::{LackedRule, RULES_TAG, RuleChoice, Settings, name_key, rules_from_words};
 
@@ -12,7 +12,7 @@ const MIF_PROFILE: &str = "mif-stable-moving-v1";
 
 /// The options that are no rule settings of Sanmill's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Own {
+enum OwnOption {
     Shuffling,
     StrictFailurePolicy,
     StrictRefereeProfile,
@@ -20,15 +20,20 @@ enum Own {
     Rules,
 }
 
-impl Own {
-    const ALL: [Own; 4] = [Own::Shuffling, Own::StrictFailurePolicy, Own::StrictRefereeProfile, Own::Rules];
+impl OwnOption {
+    const ALL: [OwnOption; 4] = [
+        OwnOption::Shuffling,
+        OwnOption::StrictFailurePolicy,
+        OwnOption::StrictRefereeProfile,
+        OwnOption::Rules,
+    ];
 
     fn name(self) -> &'static str {
         match self {
-            Own::Shuffling => "Shuffling",
-            Own::StrictFailurePolicy => "StrictFailurePolicy",
-            Own::StrictRefereeProfile => "StrictRefereeProfile",
-            Own::Rules => RULES_TAG,
+            OwnOption::Shuffling => "Shuffling",
+            OwnOption::StrictFailurePolicy => "StrictFailurePolicy",
+            OwnOption::StrictRefereeProfile => "StrictRefereeProfile",
+            OwnOption::Rules => RULES_TAG,
         }
     }
 }
@@ -39,15 +44,17 @@ pub struct EngineOptions {
     /// The rules of the command line.
     defaults: Rules,
     settings: Settings,
-    own: BTreeMap<Own, String>,
+    own: BTreeMap<OwnOption, String>,
 }
 
 /// How the client wants the game played.
-#[derive(Clone, Copy)]
-pub struct Terms {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ClientTerms {
     pub rules: Rules,
     pub repetitions: Repetitions,
     pub shuffling: bool,
+    /// Whether a bad move refuses its whole position.
+    pub is_strict: bool,
 }
 
 impl EngineOptions {
@@ -71,34 +78,35 @@ impl EngineOptions {
                 None => check(declared.name, &declared.value),
             });
         }
-        lines.push(check(Own::Shuffling.name(), "true"));
-        lines.push(check(Own::StrictFailurePolicy.name(), "false"));
-        let profile = Own::StrictRefereeProfile.name();
+        lines.push(check(OwnOption::Shuffling.name(), "true"));
+        lines.push(check(OwnOption::StrictFailurePolicy.name(), "false"));
+        let profile = OwnOption::StrictRefereeProfile.name();
         lines.push(format!(
             "option name {profile} type combo default {LIVE_PROFILE} var {LIVE_PROFILE} var {MIF_PROFILE}"
         ));
+        lines.push(format!("option name {RULES_TAG} type string default {}", self.defaults));
         lines
     }
 
     /// Ignores names that it does not know: clients send many that steer a search.
     pub fn set(&mut self, name: &str, value: &str) {
         let key = name_key(name);
-        let Some(own) = Own::ALL.into_iter().find(|own| own.name().eq_ignore_ascii_case(&key)) else {
+        let Some(own) = OwnOption::ALL.into_iter().find(|own| own.name().eq_ignore_ascii_case(&key)) else {
             return self.settings.set(name, value);
         };
-        if own == Own::Rules {
+        if own == OwnOption::Rules {
             self.settings = Settings::default();
         }
         self.own.insert(own, value.to_ascii_lowercase());
     }
 
     pub fn is_strict(&self) -> bool {
-        self.switch(Own::StrictFailurePolicy) == Ok(Some(true))
+        self.switch(OwnOption::StrictFailurePolicy) == Ok(Some(true))
     }
 
     /// Fails on the first option that keeps the engine from playing.
-    pub fn terms(&self) -> Result<Terms, Refusal> {
-        let unsupported = |problem| Refusal::new(Code::RulesUnsupported, problem);
+    pub fn terms(&self) -> Result<ClientTerms, EngineRefusal> {
+        let unsupported = |problem| EngineRefusal::new(RefusalCode::RulesUnsupported, problem);
         let asked = self.settings.asked().map_err(unsupported)?;
         let rules = RuleChoice::changed(self.base_rules()?, &asked.changes);
         let mut repetitions = self.profile()?;
@@ -109,36 +117,36 @@ impl EngineOptions {
             }
             repetitions = Repetitions::NeverDraw;
         }
-        self.switch(Own::StrictFailurePolicy)?;
-        Ok(Terms { rules, repetitions, shuffling: self.switch(Own::Shuffling)?.unwrap_or(true) })
+        let is_strict = self.switch(OwnOption::StrictFailurePolicy)?.unwrap_or(false);
+        let shuffling = self.switch(OwnOption::Shuffling)?.unwrap_or(true);
+        Ok(ClientTerms { rules, repetitions, shuffling, is_strict })
     }
 
-    fn base_rules(&self) -> Result<Rules, Refusal> {
-        let Some(words) = self.own.get(&Own::Rules) else { return Ok(self.defaults) };
+    fn base_rules(&self) -> Result<Rules, EngineRefusal> {
+        let Some(words) = self.own.get(&OwnOption::Rules) else { return Ok(self.defaults) };
         rules_from_words(words)
-            .ok_or_else(|| self.unsupported(Own::Rules, "rules in words, as trilha prints them"))
+            .ok_or_else(|| self.unsupported(OwnOption::Rules, "rules in words, as trilha prints them"))
     }
 
-    fn profile(&self) -> Result<Repetitions, Refusal> {
-        match self.own.get(&Own::StrictRefereeProfile).map(String::as_str) {
+    fn profile(&self) -> Result<Repetitions, EngineRefusal> {
+        match self.own.get(&OwnOption::StrictRefereeProfile).map(String::as_str) {
             None | Some(LIVE_PROFILE) => Ok(Repetitions::AfterQuietMoves),
             Some(MIF_PROFILE) => Ok(Repetitions::FromOrigin),
-            Some(_) => {
-                Err(self.unsupported(Own::StrictRefereeProfile, &format!("{LIVE_PROFILE} or {MIF_PROFILE}")))
-            }
+            Some(_) => Err(self
+                .unsupported(OwnOption::StrictRefereeProfile, &format!("{LIVE_PROFILE} or {MIF_PROFILE}"))),
         }
     }
 
     /// `None` if it has not been set.
-    fn switch(&self, own: Own) -> Result<Option<bool>, Refusal> {
+    fn switch(&self, own: OwnOption) -> Result<Option<bool>, EngineRefusal> {
         let read =
             |value: &String| Settings::switch(value).ok_or_else(|| self.unsupported(own, "true or false"));
         self.own.get(&own).map(read).transpose()
     }
 
-    fn unsupported(&self, own: Own, expected: &str) -> Refusal {
+    fn unsupported(&self, own: OwnOption, expected: &str) -> EngineRefusal {
         let message =
             format!("{} = {:.60} is not supported: expected {expected}", own.name(), self.own[&own]);
-        Refusal::new(Code::RulesUnsupported, message)
+        EngineRefusal::new(RefusalCode::RulesUnsupported, message)
     }
 }

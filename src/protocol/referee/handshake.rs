@@ -1,0 +1,92 @@
+//! What an engine declares, and the options by which it is told the rules.
+//!
+//! An engine keeps its old value when it is sent one out of range. It would then play another game,
+//! and forfeit through no fault of its own.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use crate::error::RequestProblem;
+use crate::game::Rules;
+use crate::notation::{RULES_TAG, RuleChoice, Settings, name_key};
+use crate::protocol::words::{number_after, split_at_word};
+
+/// What an engine has declared of its rules.
+#[derive(Default)]
+pub struct Declarations {
+    /// Sanmill's settings by their keys, each with its range if it states one.
+    settings: BTreeMap<String, Option<RangeInclusive<i64>>>,
+    takes_whole_rules: bool,
+}
+
+impl Declarations {
+    /// Notes a line such as `option name NMoveRule type spin default 100 min 10 max 200`.
+    pub fn note(&mut self, line: &str) {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let ["option", "name", declaration @ ..] = &words[..] else { return };
+        let (name, details) = split_at_word(declaration, "type");
+        let name = name.join(" ");
+        self.takes_whole_rules |= key(&name) == key(RULES_TAG);
+        if Settings::knows(&name) {
+            let bounds = number_after(details, "min").zip(number_after(details, "max"));
+            self.settings.insert(key(&name), bounds.map(|(least, most)| least..=most));
+        }
+    }
+
+    /// The names and values to send to the engine, unless it would not play by `rules` after them.
+    pub fn options_for(
+        &self,
+        engine: &str,
+        rules: Rules,
+    ) -> Result<Vec<(&'static str, String)>, RequestProblem> {
+        let mut options = sanmill_settings(rules);
+        // An engine that declares nothing may have its rules from its own command line.
+        if !self.takes_whole_rules && !self.settings.is_empty() {
+            options.iter().try_for_each(|(name, value)| self.check_range(engine, name, value))?;
+            // Rules are compared in words, which leave out the options that make no difference.
+            if rules_meant_by(&options).is_none_or(|meant| meant.to_string() != rules.to_string()) {
+                return Err(RequestProblem::RulesBeyondSettings { engine: engine.to_owned(), rules });
+            }
+        }
+        // The referee counts repetitions in this way.
+        options.push(("StrictRefereeProfile", "mif-stable-moving-v1".to_owned()));
+        options.push((RULES_TAG, rules.to_string()));
+        Ok(options)
+    }
+
+    fn check_range(&self, engine: &str, name: &'static str, value: &str) -> Result<(), RequestProblem> {
+        match (self.settings.get(&key(name)), value.parse()) {
+            (Some(Some(range)), Ok(value)) if !range.contains(&value) => {
+                Err(RequestProblem::OutOfEngineRange {
+                    engine: engine.to_owned(),
+                    name,
+                    value,
+                    least: *range.start(),
+                    most: *range.end(),
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn sanmill_settings(rules: Rules) -> Vec<(&'static str, String)> {
+    let with_value = |name, value| match (name, rules.endgame_limit(), rules.limit()) {
+        // Sanmill takes no 0 here. The general limit says the same.
+        ("EndgameNMoveRule", None, Some(general)) => (name, general.to_string()),
+        _ => (name, value),
+    };
+    Settings::declared(rules).into_iter().map(|setting| with_value(setting.name, setting.value)).collect()
+}
+
+fn rules_meant_by(options: &[(&str, String)]) -> Option<Rules> {
+    let mut settings = Settings::default();
+    options.iter().for_each(|(name, value)| settings.set(name, value));
+    let asked = settings.asked().ok()?;
+    let rules = RuleChoice::changed(Rules::default(), &asked.changes);
+    asked.lacked_under(rules).next().is_none().then_some(rules)
+}
+
+fn key(name: &str) -> String {
+    name_key(name).to_ascii_lowercase()
+}

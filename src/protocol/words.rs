@@ -1,0 +1,36 @@
+//! The words of a line, which both sides read in the same way.
+
+use std::str::FromStr;
+
+use crate::game::Action;
+use crate::notation::{TextProblem, read_move};
+
+/// The words before a keyword, and those after it.
+pub fn split_at_word<'a>(words: &'a [&'a str], keyword: &str) -> (&'a [&'a str], &'a [&'a str]) {
+    match words.iter().position(|word| word.eq_ignore_ascii_case(keyword)) {
+        Some(index) => (&words[..index], &words[index + 1..]),
+        None => (words, &[]),
+    }
+}
+
+pub fn has_word(words: &[&str], keyword: &str) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(keyword))
+}
+
+/// The number that follows a keyword.
+pub fn number_after<T: FromStr>(words: &[&str], keyword: &str) -> Option<T> {
+    split_at_word(words, keyword).1.first()?.parse().ok()
+}
+
+/// A step, a whole move, or a removal, which older versions mark with a minus.
+pub fn read_action(word: &str) -> Result<Action, TextProblem> {
+    let Some(removed) = word.strip_prefix(['x', 'X', '-']) else {
+        return read_move(word).map(Action::Move);
+    };
+    // An older version's name for a point, such as (1,6), is known only to the reader of moves.
+    let point = match read_move(removed) {
+        Ok(placement) if placement.from().is_none() && !placement.removes() => placement.to(),
+        _ => removed.parse()?,
+    };
+    Ok(Action::Removal(point))
+}
