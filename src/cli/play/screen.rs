@@ -1,14 +1,15 @@
 //! The board, with the state of the game beside it.
 
+use anstyle::{AnsiColor, Style};
+
 use super::series::Series;
 use crate::game::{Colour, Game, Move, Point};
 use crate::notation::draw_board;
-use crate::present::paint::Colours;
 
 /// Where the panel starts.
 const PANEL_COLUMN: usize = 32;
 
-pub fn draw(series: &Series, colours: Colours) -> String {
+pub fn draw(series: &Series) -> String {
     let turn = series.turn();
     let game = series.game();
     let panel = [
@@ -26,8 +27,8 @@ pub fn draw(series: &Series, colours: Colours) -> String {
         for character in line.chars() {
             let point = if matches!(character, 'W' | 'B' | '.') { points.next() } else { None };
             match point {
-                Some(point) if colours == Colours::On => screen += &paint(character, point, latest),
-                _ => screen.push(character),
+                Some(point) => screen += &paint(character, point, latest),
+                None => screen.push(character),
             }
         }
         if let Some(text) = panel.get(row).filter(|text| !text.is_empty()) {
@@ -54,15 +55,16 @@ fn side(series: &Series, colour: Colour) -> String {
 
 /// Gives each side its colour, and inverts the points that the latest move changed.
 fn paint(character: char, point: Point, latest: Option<Move>) -> String {
-    let colour = match character {
-        'W' => "1;33",
-        'B' => "1;36",
-        _ => "0",
+    let style = match character {
+        'W' => AnsiColor::Yellow.on_default().bold(),
+        'B' => AnsiColor::Cyan.on_default().bold(),
+        _ => Style::new(),
     };
-    let changed = latest.is_some_and(|played| {
-        [played.from(), Some(played.to()), played.first_removal()].contains(&Some(point))
-    });
-    format!("\x1b[{colour}{}m{character}\x1b[0m", if changed { ";7" } else { "" })
+    let changes = |played: Move| {
+        played.from() == Some(point) || played.to() == point || played.removals().any(|removed| removed == point)
+    };
+    let style = if latest.is_some_and(changes) { style.invert() } else { style };
+    format!("{style}{character}{style:#}")
 }
 
 fn clock(game: &Game) -> String {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Stdout, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
@@ -38,7 +38,6 @@ pub struct Session<'a> {
     series: Series,
     tables: Tables<'a>,
     notation: Notation,
-    output: Stdout,
     /// Where this game was saved, which is the only file that `save` may overwrite.
     saved: Option<PathBuf>,
 }
@@ -53,7 +52,7 @@ enum Next {
 
 impl<'a> Session<'a> {
     pub fn new(series: Series, tables: Tables<'a>, notation: Notation) -> Session<'a> {
-        Session { series, tables, notation, output: io::stdout(), saved: None }
+        Session { series, tables, notation, saved: None }
     }
 
     pub fn run(mut self, prompt: &Prompt) -> Result<()> {
@@ -132,7 +131,7 @@ impl<'a> Session<'a> {
             self.series.apply(reply.into())?;
             self.say(format_args!("{bot} plays {reply}."))?;
         }
-        self.say(format_args!("\n{}", screen::draw(&self.series, self.tables.options.colours().into())))?;
+        self.say(format_args!("\n{}", screen::draw(&self.series)))?;
         if let Some(Finish { winner, reason }) = self.series.outcome() {
             let result = winner.map_or("Draw".to_owned(), |winner| format!("{winner} wins"));
             self.say(format_args!("{result}: {reason}.\n{}", self.series.standings()))?;
@@ -211,7 +210,7 @@ impl<'a> Session<'a> {
         // A review passes over missing tables, so it would not have small ones solved by itself.
         let _ = self.tables.ask(|tablebase| tablebase.probe(&game.positions()[0]));
         let review = self.tables.tablebase.review(game.clone())?;
-        write_text(&mut self.output, &review, self.tables.options.colours().into())?;
+        write_text(&mut anstream::stdout(), &review, true.into())?;
         review.warnings().iter().try_for_each(|warning| self.say(format_args!("Warning: {warning}")))
     }
 
@@ -239,7 +238,7 @@ impl<'a> Session<'a> {
     }
 
     fn say(&self, text: impl Display) -> Result<()> {
-        Ok(writeln!(&self.output, "{text}")?)
+        Ok(writeln!(anstream::stdout(), "{text}")?)
     }
 }
 

@@ -5,31 +5,18 @@ use std::collections::HashSet;
 use crate::analysis::Choice;
 use crate::game::{Action, Move, Turn, Value};
 use crate::present::picture::board::{self, PIECE_RADIUS, Spot};
+pub use crate::present::picture::position::question;
+use crate::present::picture::position::{BOARD_WIDTH, ROW_HEIGHT, draw_footer};
 use crate::present::picture::{DRAW, INK, LOSS, Picture, WIN};
 use crate::present::{Answer, words, wrap};
 
 const MARK_RADIUS: i32 = 12;
 const ARROW_HEAD: i32 = 16;
-const BOARD_WIDTH: i32 = 560;
-const BOARD_BOTTOM: i32 = 608;
 const LEAST_WIDTH: i32 = 820;
 const LIST_TOP: i32 = 88;
-const ROW_HEIGHT: i32 = 19;
 const ROWS: usize = 27;
 const CHARACTER_WIDTH: i32 = 8;
 const BEST: &str = "#1f5fbf";
-
-/// The position alone, which gives nothing away.
-pub fn question(turn: &Turn) -> String {
-    let mut picture = Picture::new();
-    let task = words::turn(turn);
-    let (heading, details) = task.split_once("; ").unwrap_or((&task, ""));
-    picture.heading(heading);
-    picture.text(24, 54, "", details);
-    board::draw(&mut picture, turn.rules().diagonals(), |point| turn.at(point));
-    let height = draw_footer(&mut picture, wrap(&format!("{turn} ({})", turn.rules()), 70));
-    picture.finish(heading, BOARD_WIDTH + 16, height)
-}
 
 pub fn answer(answer: &Answer) -> String {
     let turn = &answer.turn;
@@ -49,16 +36,6 @@ pub fn answer(answer: &Answer) -> String {
     let footer = notes.chain([format!("{turn} ({})", turn.rules())]).flat_map(|text| wrap(&text, 100));
     let height = draw_footer(&mut picture, footer.collect());
     picture.finish(&verdict, width.max(LEAST_WIDTH), height)
-}
-
-/// Gives the height of the picture.
-fn draw_footer(picture: &mut Picture, rows: Vec<String>) -> i32 {
-    let mut y = BOARD_BOTTOM + ROW_HEIGHT;
-    for row in rows {
-        picture.text(24, y, "", &row);
-        y += ROW_HEIGHT;
-    }
-    y
 }
 
 /// Marks each slide on its line, and each placement, flight or owed removal on its point. Where

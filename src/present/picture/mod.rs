@@ -1,6 +1,7 @@
 //! What the pictures share. They are SVG that stands alone, with no script and no outside font.
 
 pub mod board;
+pub mod position;
 
 use std::fmt::Display;
 

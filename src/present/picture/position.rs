@@ -1,0 +1,41 @@
+//! A picture of a position, with no value in it.
+
+use super::{Picture, board};
+use crate::game::{Game, Turn};
+use crate::present::{words, wrap};
+
+pub const BOARD_WIDTH: i32 = 560;
+pub const ROW_HEIGHT: i32 = 19;
+const BOARD_BOTTOM: i32 = 608;
+
+impl Game {
+    /// A picture of the position now, which says who is to move or how the game has ended.
+    pub fn to_svg(&self) -> String {
+        question(&self.clone().into())
+    }
+}
+
+/// The position alone, which gives nothing away.
+pub fn question(turn: &Turn) -> String {
+    let caption = match turn.ending() {
+        Some(ending) => format!("The game is over; {}", words::result(ending, turn.mover())),
+        None => words::turn(turn),
+    };
+    let (heading, details) = caption.split_once("; ").unwrap_or((&caption, ""));
+    let mut picture = Picture::new();
+    picture.heading(heading);
+    picture.text(24, 54, "", details);
+    board::draw(&mut picture, turn.rules().diagonals(), |point| turn.at(point));
+    let height = draw_footer(&mut picture, wrap(&format!("{turn} ({})", turn.rules()), 70));
+    picture.finish(heading, BOARD_WIDTH + 16, height)
+}
+
+/// Writes below the board, and gives the height of the picture.
+pub fn draw_footer(picture: &mut Picture, rows: Vec<String>) -> i32 {
+    let mut y = BOARD_BOTTOM + ROW_HEIGHT;
+    for row in rows {
+        picture.text(24, y, "", &row);
+        y += ROW_HEIGHT;
+    }
+    y
+}
