@@ -59,7 +59,9 @@ typedef struct TrilhaTablebase TrilhaTablebase;
 // Why a call failed.
 typedef struct TrilhaError {
   // English in UTF-8, cut to fit, and ending in a zero byte.
-  char message[1024];
+  char message[976];
+  // The failure's name, such as "missing-table", as Rust, Python and the HTTP API give it.
+  char code[48];
 } TrilhaError;
 
 // A position at the start of a turn. Bit `i` of a mask is point `i`, in reading order:
@@ -96,7 +98,7 @@ typedef struct TrilhaVerdict {
   int32_t dtz;
   // Plies to the end of the game. TRILHA_NONE for a draw, and without DTM tables.
   int32_t dtm;
-  // 1 if the clock is running but the tables hold values alone, so that this is the value at clock 0.
+  // Always 0. Where values alone cannot judge a running clock, the status is TRILHA_MISSING_TABLE.
   uint8_t clock_ignored;
 } TrilhaVerdict;
 

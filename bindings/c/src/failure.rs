@@ -34,11 +34,17 @@ pub enum TrilhaStatus {
 #[repr(C)]
 pub struct TrilhaError {
     /// English in UTF-8, cut to fit, and ending in a zero byte.
-    pub message: [c_char; 1024],
+    pub message: [c_char; 976],
+    /// The failure's name, such as "missing-table", as Rust, Python and the HTTP API give it.
+    pub code: [c_char; 48],
 }
+
+// Callers allocate it, so its size is part of the library's binary interface.
+const _: () = assert!(size_of::<TrilhaError>() == 1024);
 
 pub(crate) struct Failure {
     status: TrilhaStatus,
+    code: String,
     message: String,
 }
 
@@ -52,50 +58,46 @@ pub(crate) fn reporting(
     match panic::catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => TrilhaStatus::TrilhaOk,
         Ok(Err(failure)) => failure.report(error),
-        Err(_) => Failure::new(TrilhaStatus::TrilhaInternalError, "a bug in trilha").report(error),
+        Err(_) => {
+            Failure::new(TrilhaStatus::TrilhaInternalError, "internal", "a bug in trilha").report(error)
+        }
     }
 }
 
 /// What a pointer that must not be NULL points to.
 #[inline]
 pub(crate) fn needed<T>(argument: Option<T>, name: &str) -> Result<T, Failure> {
-    argument.ok_or_else(|| Failure::in_argument(format_args!("{name} is NULL")))
+    argument.ok_or_else(|| {
+        Failure::new(TrilhaStatus::TrilhaInvalidArgument, "null-argument", format_args!("{name} is NULL"))
+    })
 }
 
 impl Failure {
-    pub(crate) fn in_argument(reason: impl ToString) -> Failure {
-        Failure::new(TrilhaStatus::TrilhaInvalidArgument, reason)
-    }
-
-    pub(crate) fn in_rules(reason: impl ToString) -> Failure {
-        Failure::new(TrilhaStatus::TrilhaInvalidRules, reason)
-    }
-
-    pub(crate) fn in_position(reason: impl ToString) -> Failure {
-        Failure::new(TrilhaStatus::TrilhaInvalidPosition, reason)
-    }
-
-    pub(crate) fn too_many_moves(moves: usize, room: usize) -> Failure {
-        let reason = format_args!("there are {moves} moves, and room for {room}");
-        Failure::new(TrilhaStatus::TrilhaTooManyMoves, reason)
+    /// For a failure that only C can have.
+    #[cold]
+    pub(crate) fn new(status: TrilhaStatus, code: &str, reason: impl ToString) -> Failure {
+        Failure { status, code: code.to_owned(), message: reason.to_string() }
     }
 
     #[cold]
-    fn new(status: TrilhaStatus, reason: impl ToString) -> Failure {
-        Failure { status, message: reason.to_string() }
+    pub(crate) fn of(status: TrilhaStatus, error: impl Into<Error>) -> Failure {
+        let error = error.into();
+        Failure::new(status, &error.code(), error)
     }
 
     #[cold]
     fn report(self, error: Option<&mut MaybeUninit<TrilhaError>>) -> TrilhaStatus {
         if let Some(error) = error {
-            let room = &mut error.write(TrilhaError { message: [0; _] }).message;
-            let length = self.message.floor_char_boundary(room.len() - 1);
-            for (place, byte) in room[..length].iter_mut().zip(self.message.bytes()) {
-                *place = byte as c_char;
-            }
+            error.write(TrilhaError { message: c_string(&self.message), code: c_string(&self.code) });
         }
         self.status
     }
+}
+
+/// As much of a text as fits before a zero byte.
+fn c_string<const BYTES: usize>(text: &str) -> [c_char; BYTES] {
+    let kept = &text.as_bytes()[..text.floor_char_boundary(BYTES - 1)];
+    std::array::from_fn(|index| kept.get(index).map_or(0, |&byte| byte as c_char))
 }
 
 impl From<Error> for Failure {
@@ -107,6 +109,6 @@ impl From<Error> for Failure {
             Error::Io { .. } => TrilhaStatus::TrilhaIoError,
             _ => TrilhaStatus::TrilhaInternalError,
         };
-        Failure::new(status, error)
+        Failure::of(status, error)
     }
 }

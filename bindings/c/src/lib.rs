@@ -53,7 +53,8 @@ pub unsafe extern "C" fn trilha_open(
     reporting(error, || {
         let opened = needed(tablebase, "tablebase")?.write(None);
         let directory = path_of(needed(directory, "directory")?)?;
-        let rules = read_rules(&rules.unwrap_or_default().to_string_lossy()).map_err(Failure::in_rules)?;
+        let rules = read_rules(&rules.unwrap_or_default().to_string_lossy())
+            .map_err(|cause| Failure::of(TrilhaStatus::TrilhaInvalidRules, cause))?;
         let tables = Tablebase::open(directory, rules)?;
         check_is_solved(&tables)?;
         *opened = Some(Box::new(TrilhaTablebase(tables)));
@@ -134,7 +135,11 @@ pub unsafe extern "C" fn trilha_move_values(
             found += 1;
         }
         *count = found;
-        if found > room { Err(Failure::too_many_moves(found, room)) } else { Ok(()) }
+        if found > room {
+            let reason = format_args!("there are {found} moves, and room for {room}");
+            return Err(Failure::new(TrilhaStatus::TrilhaTooManyMoves, "too-many-moves", reason));
+        }
+        Ok(())
     })
 }
 
@@ -154,7 +159,9 @@ fn path_of(text: &CStr) -> Result<&Path, Failure> {
 
 #[cfg(not(unix))]
 fn path_of(text: &CStr) -> Result<&Path, Failure> {
-    text.to_str().map(Path::new).map_err(|_| Failure::in_argument("directory is not UTF-8"))
+    text.to_str()
+        .map(Path::new)
+        .map_err(|_| Failure::new(TrilhaStatus::TrilhaInvalidArgument, "not-utf8", "directory is not UTF-8"))
 }
 
 fn read_rules(text: &str) -> Result<Rules, Error> {

@@ -3,6 +3,7 @@
 use trilha::{Colour, Move, Point, Position, Rules, Value, Verdict};
 
 use crate::failure::Failure;
+use crate::failure::TrilhaStatus::TrilhaInvalidPosition;
 
 /// White is to move.
 pub const TRILHA_WHITE: u8 = 0;
@@ -63,7 +64,7 @@ pub struct TrilhaVerdict {
     pub dtz: i32,
     /// Plies to the end of the game. TRILHA_NONE for a draw, and without DTM tables.
     pub dtm: i32,
-    /// 1 if the clock is running but the tables hold values alone, so that this is the value at clock 0.
+    /// Always 0. Where values alone cannot judge a running clock, the status is TRILHA_MISSING_TABLE.
     pub clock_ignored: u8,
 }
 
@@ -91,7 +92,10 @@ impl TrilhaPosition {
         let turn = match self.turn {
             TRILHA_WHITE => Colour::White,
             TRILHA_BLACK => Colour::Black,
-            other => return Err(Failure::in_position(format_args!("turn is 0 or 1, not {other}"))),
+            other => {
+                let reason = format_args!("turn is 0 or 1, not {other}");
+                return Err(Failure::new(TrilhaInvalidPosition, "bad-turn", reason));
+            }
         };
         let masks = [self.white, self.black];
         let in_hand = [self.white_in_hand, self.black_in_hand];
@@ -99,7 +103,7 @@ impl TrilhaPosition {
         if self.clock > 0 {
             position = position.and_then(|position| position.with_clock(self.clock));
         }
-        question(position.as_ref().map_err(Failure::in_position)?)
+        question(position.as_ref().map_err(|cause| Failure::of(TrilhaInvalidPosition, cause.clone()))?)
     }
 }
 
@@ -120,7 +124,7 @@ impl From<Verdict> for TrilhaVerdict {
             value: verdict.value.into(),
             dtz: distance(verdict.dtz),
             dtm: distance(verdict.dtm),
-            clock_ignored: verdict.clock_ignored.into(),
+            clock_ignored: 0,
         }
     }
 }
@@ -131,7 +135,7 @@ impl TrilhaMove {
         TrilhaMove {
             from: played.from().map_or(TRILHA_NONE, number),
             to: number(played.to()),
-            removes: played.first_removal().map_or(TRILHA_NONE, number),
+            removes: played.removals().next().map_or(TRILHA_NONE, number),
             value: value.into(),
         }
     }

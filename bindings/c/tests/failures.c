@@ -49,6 +49,17 @@ static void check_opening(const char *solved, const char *damaged) {
     assert(strlen(error.message) < sizeof error.message);
 }
 
+static void check_codes(const TrilhaTablebase *tables) {
+    TrilhaError error;
+    TrilhaValue value;
+    trilha_value(tables, &(TrilhaPosition){.white_in_hand = 9, .black_in_hand = 9}, &value, &error);
+    assert(strcmp(error.code, "missing-table") == 0);
+    trilha_value(tables, &(TrilhaPosition){.white = 7, .black = 7}, &value, &error);
+    assert(strcmp(error.code, "bad-masks") == 0);
+    trilha_value(tables, NULL, &value, &error);
+    assert(strcmp(error.code, "null-argument") == 0);
+}
+
 static void check_positions(const TrilhaTablebase *tables) {
     refuses(NULL, WIN_IN_THREE, TRILHA_INVALID_ARGUMENT, "tablebase is NULL");
     refuses(tables, (TrilhaPosition){.white = 7, .black = 7}, TRILHA_INVALID_POSITION, "in common");
@@ -104,6 +115,7 @@ int main(int argc, char **argv) {
         TrilhaTablebase *tables;
         assert(trilha_open(argv[1], same_tables[i], &tables, NULL) == TRILHA_OK);
         check_positions(tables);
+        check_codes(tables);
         check_room_for_moves(tables);
         check_moves_that_win_at_once(tables);
         check_clock_and_turn(tables);

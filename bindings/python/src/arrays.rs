@@ -29,7 +29,7 @@ const VALUE_ROWS: usize = 256;
 const ACTION_ROWS: usize = 16;
 
 /// The failure of a row, which is counted from the start of its task.
-struct Failure {
+struct RowFailure {
     row: usize,
     error: trilha::Error,
 }
@@ -51,7 +51,7 @@ pub fn values<'py>(py: Python<'py>, tables: &Tablebase, rows: &Rows) -> PyResult
             Ok(())
         });
         for (row, value) in their_rows.into_iter().zip(tables.values(&positions)) {
-            answers[row] = number_of(value.map_err(|error| Failure { row, error })?).to_ne_bytes();
+            answers[row] = number_of(value.map_err(|error| RowFailure { row, error })?).to_ne_bytes();
         }
         // Told last, as its row comes after all of those.
         reading
@@ -148,9 +148,9 @@ fn distances_of_removal(tables: &Tablebase, pending: &PendingRemoval) -> Result<
 fn each_row<T>(
     answers: &mut [T],
     mut answer: impl FnMut(usize, &mut T) -> Result<()>,
-) -> Result<(), Failure> {
+) -> Result<(), RowFailure> {
     let mut places = answers.iter_mut().enumerate();
-    places.try_for_each(|(row, place)| answer(row, place).map_err(|error| Failure { row, error }))
+    places.try_for_each(|(row, place)| answer(row, place).map_err(|error| RowFailure { row, error }))
 }
 
 /// Makes an array of `WIDTH` bytes a row. `task` is given the number of its first row, and fills in
@@ -159,10 +159,10 @@ fn answer_in_tasks<'py, const WIDTH: usize>(
     py: Python<'py>,
     rows: usize,
     task_rows: usize,
-    task: impl Fn(usize, &mut [[u8; WIDTH]]) -> Result<(), Failure> + Sync,
+    task: impl Fn(usize, &mut [[u8; WIDTH]]) -> Result<(), RowFailure> + Sync,
 ) -> PyResult<Bound<'py, PyByteArray>> {
-    let raising = |first: usize, answers: &mut [[u8; WIDTH]]| {
-        task(first, answers).err().map(|failure| exception_in_row(first + failure.row, failure.error))
+    let failure_from = |first: usize, answers: &mut [[u8; WIDTH]]| {
+        task(first, answers).err().map(|failure| RowFailure { row: first + failure.row, ..failure })
     };
     let round_rows = TASKS_IN_A_ROUND * task_rows;
     // No Python code can reach the array until this returns.
@@ -171,14 +171,17 @@ fn answer_in_tasks<'py, const WIDTH: usize>(
             let first = round * round_rows;
             let failure = if answers.len() <= task_rows {
                 // Waking another thread would take longer than the work.
-                py.detach(|| raising(first, answers))
+                py.detach(|| failure_from(first, answers))
             } else {
                 let tasks = answers.par_chunks_mut(task_rows).enumerate();
                 on_all_cores(py, || {
-                    tasks.find_map_first(|(index, part)| raising(first + index * task_rows, part))
+                    tasks.find_map_first(|(index, part)| failure_from(first + index * task_rows, part))
                 })?
             };
-            failure.map_or_else(|| py.check_signals(), Err)?;
+            if let Some(RowFailure { row, error }) = failure {
+                return Err(exception_in_row(row, error));
+            }
+            py.check_signals()?;
         }
         Ok(())
     })

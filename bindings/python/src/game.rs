@@ -1,7 +1,7 @@
 //! Rules, positions and games. A move is its text, and a side is 0 for White or 1 for Black.
 
 use pyo3::prelude::*;
-use trilha::{Colour, Ending, Move, Value};
+use trilha::{Colour, Ending, Move, Point, Value};
 
 use crate::errors::exception;
 
@@ -14,6 +14,11 @@ pub fn number_of(value: Value) -> i8 {
         Value::Draw => 0,
         Value::Win => 1,
     }
+}
+
+#[pyfunction]
+pub fn point_names() -> Vec<String> {
+    Point::all().map(|point| point.to_string()).collect()
 }
 
 /// The fields of Python's `Ending`.
@@ -141,6 +146,10 @@ impl Game {
 
     fn pgn(&self) -> String {
         self.0.to_pgn(&[])
+    }
+
+    fn svg(&self) -> String {
+        self.0.to_svg()
     }
 
     fn push(&mut self, played: &str) -> PyResult<()> {

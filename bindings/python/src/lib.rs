@@ -11,7 +11,8 @@ mod solve;
 mod tablebase;
 mod threads;
 
-#[pyo3::pymodule]
+// The GIL guards the pool of `threads` across a fork, and keeps two threads out of one `Game`.
+#[pyo3::pymodule(gil_used = true)]
 mod _native {
     use std::ffi::OsString;
     use std::io::{self, Write};
@@ -20,7 +21,7 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::game::{Game, Position, Rules};
+    use super::game::{Game, Position, Rules, point_names};
     #[pymodule_export]
     use super::records::{Record, read_games};
     #[pymodule_export]

@@ -22,13 +22,12 @@ struct VerdictFields {
     value: i8,
     dtz: Option<u16>,
     dtm: Option<u16>,
-    clock_ignored: bool,
 }
 
 impl From<Verdict> for VerdictFields {
     fn from(verdict: Verdict) -> VerdictFields {
-        let Verdict { value, dtz, dtm, clock_ignored, .. } = verdict;
-        VerdictFields { value: number_of(value), dtz, dtm, clock_ignored }
+        let Verdict { value, dtz, dtm, .. } = verdict;
+        VerdictFields { value: number_of(value), dtz, dtm }
     }
 }
 
@@ -37,7 +36,7 @@ impl From<Verdict> for VerdictFields {
 struct RankingFields {
     verdict: VerdictFields,
     moves: Vec<(String, VerdictFields)>,
-    repetition_ignored: bool,
+    unknown: Vec<String>,
 }
 
 #[pymethods]
@@ -70,7 +69,7 @@ impl Tablebase {
         Ok(RankingFields {
             verdict: ranking.verdict.into(),
             moves: moves.collect(),
-            repetition_ignored: ranking.repetition_ignored,
+            unknown: ranking.unknown.iter().map(Move::to_string).collect(),
         })
     }
 

@@ -74,14 +74,13 @@ def test_a_game_ends_by_repetition() -> None:
     assert (other.ending, len(game.moves)) == (None, 8)
 
 
-@pytest.mark.parametrize(("rules", "paths"), [("trilha", 7), ("twelve", 11)])
-def test_a_board_draws_itself(rules: str, paths: int) -> None:
-    game = Game(Position("start", rules), "d6 f4 a1")
+def test_a_board_draws_itself() -> None:
+    game = Game(Position("start", "twelve"), "d6 f4 a1")
     assert game._repr_svg_() == game.position._repr_svg_()
     drawing = ElementTree.fromstring(game._repr_svg_())
-    pieces = [circle.get("class") for circle in drawing.findall("{*}circle")]
-    assert (len(pieces), pieces.count("white"), pieces.count("black")) == (24, 2, 1)
-    assert len(drawing.findall("{*}polyline")) == paths
+    assert drawing.findtext("{*}title") == "Black to place"
+    assert [circle.get("fill") for circle in drawing.findall("{*}circle")].count("#ffffff") == 2
+    assert "Black has lost" in Game(Position("start", Rules(men=3)), "a7 b6 d7 d6 g7xd6")._repr_svg_()
 
 
 def test_records_keep_their_tags_and_their_rules() -> None:

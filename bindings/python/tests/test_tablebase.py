@@ -115,3 +115,18 @@ def test_a_tablebase_that_is_in_use_works_in_a_child_process(tables: Tablebase, 
 def test_threads_share_a_tablebase(tables: Tablebase) -> None:
     with ThreadPoolExecutor(4) as threads:
         assert set(threads.map(ask_everything, [tables] * 8)) == {(5000, "d2-a1")}
+
+
+def test_exceptions_have_the_codes_of_the_library(tables: trilha.Tablebase) -> None:
+    start = Position("start")
+    failures: list[tuple[Callable[[], object], type[Exception], str]] = [
+        (lambda: start.play("d6-d5"), ValueError, "illegal-move"),
+        (lambda: tables.value(Position(WIN_IN_THREE, "twelve")), ValueError, "other-rules"),
+        (lambda: tables.values([[7] * 24], [[0, 0]]), ValueError, "bad-cell"),
+        (lambda: tables.value(start), trilha.MissingTableError, "missing-table"),
+        (lambda: trilha.solve(tables.directory, memory=1), trilha.NoRoomError, "budget-too-small"),
+    ]
+    for call, kind, code in failures:
+        with pytest.raises(kind) as raised:
+            call()
+        assert pickle.loads(pickle.dumps(raised.value)).code == code

@@ -5,7 +5,6 @@
 player to move. `trilha.openspiel` has a perfect bot and an oracle for OpenSpiel.
 """
 
-from trilha._board import POINTS
 from trilha._errors import DamagedTableError, MissingTableError, NoRoomError, TrilhaError
 from trilha._game import Game, Position
 from trilha._native import VERSION as _VERSION
@@ -13,7 +12,7 @@ from trilha._review import Record, Review, ReviewedMove, read_games
 from trilha._rules import Rules
 from trilha._solve import Forecast, Progress, Solved, forecast, solve
 from trilha._tablebase import ILLEGAL, Distances, Tablebase
-from trilha._values import Colour, Ending, RankedMove, Ranking, Value, Verdict
+from trilha._values import POINTS, Colour, Ending, RankedMove, Ranking, Value, Verdict
 
 __version__: str = _VERSION
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from trilha._board import POINTS
+from trilha._values import POINTS
 
 ACTIONS = len(POINTS) + len(POINTS) ** 2
 

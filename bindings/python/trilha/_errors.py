@@ -6,7 +6,13 @@ from pathlib import Path
 
 
 class TrilhaError(Exception):
-    """The base of this package's own exceptions."""
+    """The base of this package's own exceptions.
+
+    `code` names the failure as Rust, C and the HTTP API do. A `ValueError` about rules, a position,
+    a move or a record has one too, and so has an `OSError`.
+    """
+
+    code: str
 
 
 class MissingTableError(TrilhaError):
@@ -14,6 +20,8 @@ class MissingTableError(TrilhaError):
 
     `table` is its name, such as "6v4", and `command` the command line that solves it.
     """
+
+    code = "missing-table"
 
     def __init__(self, message: str, table: str | None = None, command: str | None = None) -> None:
         super().__init__(message)
@@ -30,4 +38,4 @@ class DamagedTableError(TrilhaError):
 
 
 class NoRoomError(TrilhaError):
-    """A solve does not fit in its memory budget or on the disk. The message says what would do."""
+    """A solve, or a search for repetitions, does not fit in its memory or on the disk."""

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from trilha import _native
-from trilha._board import POINTS, picture
 from trilha._rules import Rules, as_rules
-from trilha._values import Colour, Ending, Value
+from trilha._values import POINTS, Colour, Ending, Value
 
 if TYPE_CHECKING:
     from trilha._native import _EndingFields
@@ -94,7 +93,7 @@ class Position:
 
     def svg(self) -> str:
         """A picture of the position."""
-        return _picture(self, self.ending)
+        return _native.Game(self._native).svg()
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -181,7 +180,7 @@ class Game:
         return Game._wrap(self._native.copy())
 
     def _repr_svg_(self) -> str:
-        return _picture(self.position, self.ending)
+        return self._native.svg()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and self._native == other._native
@@ -212,14 +211,3 @@ def _read_back(pgn: str, rules: Rules) -> Game:
 
 def _ending(fields: _EndingFields | None) -> Ending | None:
     return None if fields is None else Ending(fields["kind"], fields["reason"], Value(fields["value"]))
-
-
-def _picture(position: Position, ending: Ending | None) -> str:
-    mover = position.turn.capitalize()
-    caption = f"{mover} to move"
-    if ending:
-        caption = "Drawn" if ending.value is Value.DRAW else f"{mover} has lost"
-    elif any(position.hands):
-        white, black = position.in_hand.values()
-        caption += f". In hand: White {white}, Black {black}"
-    return picture(position.pieces, diagonals=bool(position.rules.diagonals), caption=caption)

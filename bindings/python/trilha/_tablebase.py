@@ -77,7 +77,7 @@ class Tablebase:
         found = self._open().rank((game if isinstance(game, Game) else Game(game))._native)
         moves = tuple(RankedMove(move=move, **vars(_verdict(fields))) for move, fields in found["moves"])
         verdict = _verdict(found["verdict"])
-        return Ranking(moves=moves, repetition_ignored=found["repetition_ignored"], **vars(verdict))
+        return Ranking(moves=moves, unknown=tuple(found["unknown"]), **vars(verdict))
 
     def review(self, game: Game | Record) -> Review:
         """Judge every move, as `trilha analyse` does. A ply whose table is missing has no values."""
@@ -169,4 +169,4 @@ def as_directory(directory: Directory) -> Path:
 
 
 def _verdict(fields: _VerdictFields) -> Verdict:
-    return Verdict(Value(fields["value"]), fields["dtz"], fields["dtm"], fields["clock_ignored"])
+    return Verdict(Value(fields["value"]), fields["dtz"], fields["dtm"])

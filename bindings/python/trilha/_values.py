@@ -5,6 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
+from trilha import _native
+
+POINTS = tuple(_native.point_names())
+"""The names of the points, in reading order."""
+
 
 class Value(IntEnum):
     """The result under best play, for the player to move. `-value` is the other player's view."""
@@ -47,9 +52,7 @@ class Verdict:
     dtz: int | None
     """To the next removal, placement or the end. None for a draw, and while a side has to place."""
     dtm: int | None
-    """To the end of the game. None for a draw, and without DTM tables."""
-    clock_ignored: bool
-    """The clock is running but the tables hold values alone, so this is the value at clock 0."""
+    """To the end of the game. None for a draw. Without DTM tables, only `rank` finds a near end."""
 
 
 @dataclass(frozen=True)
@@ -65,8 +68,8 @@ class Ranking(Verdict):
 
     moves: tuple[RankedMove, ...]
     """Best first; none if the game is over."""
-    repetition_ignored: bool
-    """The search for repetitions gave up, so a win or a loss may be longer than stated, or a draw."""
+    unknown: tuple[str, ...]
+    """The other legal moves, whose repetitions are too deep to work out. None is better than `best`."""
 
     @property
     def best(self) -> str | None:

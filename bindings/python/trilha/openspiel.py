@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 import pyspiel
 
-from trilha._board import POINTS
 from trilha._errors import MissingTableError
 from trilha._game import Position
 from trilha._rules import Rules
 from trilha._tablebase import Tablebase
-from trilha._values import Colour, Value, Verdict
+from trilha._values import POINTS, Colour, Value, Verdict
 
 __all__ = ["GAME", "Oracle", "PerfectBot", "Turn", "actions_of", "turn_of"]
 

@@ -61,7 +61,9 @@ fn paint(character: char, point: Point, latest: Option<Move>) -> String {
         _ => Style::new(),
     };
     let changes = |played: Move| {
-        played.from() == Some(point) || played.to() == point || played.removals().any(|removed| removed == point)
+        played.from() == Some(point)
+            || played.to() == point
+            || played.removals().any(|removed| removed == point)
     };
     let style = if latest.is_some_and(changes) { style.invert() } else { style };
     format!("{style}{character}{style:#}")
