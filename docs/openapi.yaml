@@ -290,7 +290,7 @@ components:
     Refusal:
       description: >-
         400 for bad input, 403 for a foreign host or origin, 404 for a missing table, 413 and 414 for a request
-        that is too large, 500 for a damaged table, and 503 when there is no room for it just now
+        that is too large, 500 for a damaged table, and 503 for a search of puzzles that takes too long
       content: { application/json: { schema: { $ref: "#/components/schemas/Refusal" } } }
 
   schemas:

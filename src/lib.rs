@@ -98,13 +98,12 @@ pub mod bench {
 pub mod fuzz {
     pub use crate::analysis::Theme;
     pub use crate::cli::memory::parse_size;
-    pub use crate::export::earlier::is_export;
-    pub use crate::export::{Plies, Unwatched};
+    pub use crate::export::Plies;
     pub use crate::game::Table;
     pub use crate::game::board::{ALL, random_points};
     pub use crate::notation::{Notation, properties, rules_from_words};
     pub use crate::protocol::engine::Engine;
-    pub use crate::server::Origin;
+    pub use crate::server::WebOrigin;
     pub use crate::server::parameters::Parameters;
     pub use crate::server::rooms::Room;
     pub use crate::solve::WholeTable;

@@ -8,7 +8,7 @@ use anyhow::Context;
 
 use super::Options;
 use crate::probe::Tablebases;
-use crate::server::{self, Origin};
+use crate::server::{self, WebOrigin};
 
 /// Explore, play and review in a browser, and answer over HTTP
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub struct Arguments {
     /// Let pages of this origin call the API, such as http://localhost:3000. May be repeated
     #[arg(long, value_name = "ORIGIN")]
     #[allow(rustdoc::bare_urls, reason = "this is the text of --help")]
-    allow_origin: Vec<Origin>,
+    allow_origin: Vec<WebOrigin>,
 
     /// The folder that keeps games between friends on two screens [default: `rooms` among the tables]
     #[arg(long, value_name = "DIR")]

@@ -149,7 +149,7 @@ fn export_advice(problem: &ExportProblem) -> Option<&'static str> {
         ExportProblem::MalomHoldsWholeTables => "only --table, --pieces and --phase apply",
         ExportProblem::BadDestination { obstacle: Obstacle::Exists, .. } => "--force replaces it",
         ExportProblem::BadDestination { obstacle: Obstacle::NotEmpty, .. } => {
-            "--force replaces an earlier export in it, and keeps the other files"
+            "--force replaces the files that this export writes, and keeps the others"
         }
         _ => return None,
     })

@@ -1,5 +1,6 @@
 //! The routes under `/api`. `docs/openapi.yaml` describes them.
 
+use std::io;
 use std::sync::Arc;
 
 use axum::extract::State;
@@ -9,24 +10,27 @@ use axum::{Json, Router};
 use serde::Serialize;
 
 use super::parameters::Parameters;
-use super::work::in_background;
-use super::{Refusal, ServerProblem, batch, game, puzzles, query, review, reviews, rules};
+use super::work::{Desks, in_background};
+use super::{Refusal, ServerProblem, batch, game, puzzles, query, review, game_files, rules};
 use crate::Rules;
 use crate::analysis::Bot;
 use crate::game::Turn;
 use crate::probe::Tablebases;
 
-pub fn routes(tablebases: Arc<Tablebases>) -> Router {
-    Router::new()
+pub fn routes(tablebases: Arc<Tablebases>) -> io::Result<Router> {
+    // A batch is a query, and so must not wait for the desks of reviews.
+    let batch_desks = Desks::new()?;
+    let review_desks = Desks::new()?;
+    let routes = Router::new()
         .route("/api/query", answering(&["position", "moves", "notation", "value_only"], query::answer))
-        .route("/api/query", batch::route())
+        .route("/api/query", batch::route(batch_desks))
         .route("/api/game", answering(&["position", "moves", "notation"], game::answer))
         .route("/api/bot", answering(&["position", "moves", "notation", "level", "seed"], bot))
         .route("/api/rules", answering(&[], |tablebases, asked, _| Ok(rules::catalogue(tablebases, asked)?)))
-        .route("/api/analyse", reviews::route(&["notation"], review::review))
-        .route("/api/puzzles", puzzles::route())
-        .route("/api/try", answering(&["position", "moves", "notation", "move"], puzzles::judge))
-        .with_state(tablebases)
+        .route("/api/analyse", game_files::route(review_desks.clone(), &["notation"], review::review))
+        .route("/api/puzzles", puzzles::route(review_desks))
+        .route("/api/try", answering(&["position", "moves", "notation", "move"], puzzles::judge));
+    Ok(routes.with_state(tablebases))
 }
 
 /// A GET route that takes the named parameters and the rules, and answers in JSON.

@@ -1,46 +1,41 @@
 //! `POST /api/query`: a line of JSON for each position of a batch, in order.
 //!
 //! The reply is made in rounds, each when the client has taken the one before. So a batch holds
-//! little memory, stops when its client has gone, and takes turns with the other batches.
+//! little memory, and stops when its client has gone.
 
 use std::io::Cursor;
 use std::sync::Arc;
 
-use axum::body::Body;
-use axum::extract::State;
+use axum::body::{Body, Bytes};
+use axum::extract::{Request, State};
 use axum::http::{Uri, header};
 use axum::routing::{MethodRouter, post};
 use futures_util::{StreamExt, stream};
-use tokio::sync::OnceCell;
 
 use super::Refusal;
 use super::parameters::Parameters;
 use super::query::Detail;
-use super::uploads::{Upload, Uploads};
-use super::work::Pool;
+use super::work::{Desk, Desks};
 use crate::notation::{BatchEntry, BatchReader, Notation};
 use crate::present::QueryJson;
 use crate::present::to_json;
 use crate::probe::Tablebases;
 use crate::stop::Stop;
-use crate::{Error, Rules, parallel};
+use crate::{Rules, parallel};
 
 /// Half a million positions in our own notation.
 const MOST_BYTES: usize = 16 << 20;
 
-pub fn route() -> MethodRouter<Arc<Tablebases>> {
-    let uploads = Arc::new(Uploads::of_at_most(MOST_BYTES));
-    let shared_pool = Arc::new(OnceCell::new());
-    post(async move |State(tablebases): State<Arc<Tablebases>>, uri: Uri, body: Body| {
-        let upload = uploads.read(body).await?;
+pub fn route(desks: Desks) -> MethodRouter<Arc<Tablebases>> {
+    post(async move |State(tablebases): State<Arc<Tablebases>>, uri: Uri, request: Request| {
+        let (desk, body) = desks.admit_with_body(request, MOST_BYTES).await?;
         let parameters = Parameters::read(&uri, &["value_only"])?;
-        let asked = Asked {
+        let asked = BatchQuestion {
             rules: parameters.rules(tablebases.main().rules())?,
             detail: Detail::asked_for(&parameters)?,
             tablebases,
         };
-        let pool = shared_pool.get_or_try_init(async || Pool::start().map(Arc::new)).await?.clone();
-        let rest = Rest { pool, asked, entries: BatchReader::new(Cursor::new(upload)), has_begun: false };
+        let rest = Rest { desk, asked, entries: BatchReader::new(Cursor::new(body)), has_begun: false };
         Ok::<_, Refusal>(([(header::CONTENT_TYPE, "application/x-ndjson")], reply(rest).await?))
     })
 }
@@ -54,17 +49,17 @@ async fn reply(batch: Rest) -> Result<Body, Refusal> {
 
 /// The part of a batch that has yet to be answered.
 struct Rest {
-    pool: Arc<Pool>,
-    asked: Asked,
-    entries: BatchReader<Cursor<Upload>>,
+    desk: Desk,
+    asked: BatchQuestion,
+    entries: BatchReader<Cursor<Bytes>>,
     has_begun: bool,
 }
 
 impl Rest {
     /// The next lines of the reply and what is then left, or `None` at the end.
     async fn next_round(mut self) -> Result<Option<(String, Rest)>, Refusal> {
-        let pool = self.pool.clone();
-        pool.run(move |gone| Ok(self.answer_round(gone)?.map(|lines| (lines, self)))).await
+        let desk = self.desk.clone();
+        desk.run(move |gone| Ok(self.answer_round(gone)?.map(|lines| (lines, self)))).await
     }
 
     fn answer_round(&mut self, gone: &Stop) -> Result<Option<String>, Refusal> {
@@ -81,24 +76,20 @@ impl Rest {
             Some(_) => self.has_begun = true,
         }
         let lines = parallel::try_map(round, |entry| {
-            // Relaxed: no other data goes with the flag.
-            if gone.is_requested() {
-                return Err(Error::Interrupted);
-            }
-            Ok(json_line(entry.and_then(|entry| self.asked.answer(&entry))))
+            gone.check().map(|()| json_line(entry.and_then(|entry| self.asked.answer(&entry))))
         });
         Ok(Some(lines?.concat()))
     }
 }
 
 /// What is asked about every position.
-struct Asked {
+struct BatchQuestion {
     tablebases: Arc<Tablebases>,
     rules: Rules,
     detail: Detail,
 }
 
-impl Asked {
+impl BatchQuestion {
     fn answer(&self, entry: &BatchEntry) -> Result<QueryJson, Refusal> {
         self.detail.answer(&self.tablebases, entry.read(self.rules, Notation::Auto)?)
     }

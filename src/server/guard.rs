@@ -8,7 +8,7 @@ use axum::http::{HeaderValue, Method, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::{Origin, Refusal, ServerProblem};
+use super::{WebOrigin, Refusal, ServerProblem};
 
 /// The most bytes of a query string: a game of more than 5,000 plies.
 const MAX_QUERY: usize = 32 << 10;
@@ -31,7 +31,7 @@ pub struct Guard {
     /// Whether the server listens on a loopback address.
     pub on_loopback: bool,
     /// The other origins whose pages may call the API.
-    pub allowed: Arc<[Origin]>,
+    pub allowed: Arc<[WebOrigin]>,
 }
 
 pub async fn check(State(guard): State<Guard>, request: Request, next: Next) -> Response {

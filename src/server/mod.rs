@@ -8,6 +8,7 @@ mod batch;
 mod connections;
 mod files;
 mod game;
+mod game_files;
 mod guard;
 mod origins;
 pub mod parameters;
@@ -15,10 +16,8 @@ mod puzzles;
 mod query;
 mod refusal;
 mod review;
-mod reviews;
 pub mod rooms;
 mod rules;
-mod uploads;
 mod work;
 
 use std::io;
@@ -31,7 +30,7 @@ use tower_http::CompressionLevel;
 use tower_http::compression::CompressionLayer;
 
 use guard::Guard;
-pub use origins::Origin;
+pub use origins::WebOrigin;
 use refusal::{Refusal, ServerProblem};
 
 use crate::probe::Tablebases;
@@ -42,7 +41,7 @@ pub fn run(
     listener: TcpListener,
     tablebases: Tablebases,
     rooms: PathBuf,
-    allowed: &[Origin],
+    allowed: &[WebOrigin],
 ) -> io::Result<()> {
     let on_loopback = listener.local_addr()?.ip().to_canonical().is_loopback();
     let guard = Guard { on_loopback, allowed: allowed.into() };
@@ -54,17 +53,17 @@ pub fn run(
         .build()?;
     runtime.block_on(async {
         let guarded =
-            routes(Arc::new(tablebases), rooms).layer(middleware::from_fn_with_state(guard, guard::check));
+            routes(Arc::new(tablebases), rooms)?.layer(middleware::from_fn_with_state(guard, guard::check));
         // Compressing runs on the threads that serve connections, so it has to be quick.
         let compressed = guarded.layer(CompressionLayer::new().quality(CompressionLevel::Fastest));
         connections::accept(listener, origins::share_with(allowed, compressed)).await
     })
 }
 
-fn routes(tablebases: Arc<Tablebases>, rooms: PathBuf) -> Router {
-    files::routes()
+fn routes(tablebases: Arc<Tablebases>, rooms: PathBuf) -> io::Result<Router> {
+    Ok(files::routes()
         .merge(rooms::routes(rooms, tablebases.main().rules()))
-        .merge(api::routes(tablebases))
+        .merge(api::routes(tablebases)?)
         .fallback(async || Refusal::from(ServerProblem::NoSuchRoute))
-        .method_not_allowed_fallback(async || Refusal::from(ServerProblem::WrongMethod))
+        .method_not_allowed_fallback(async || Refusal::from(ServerProblem::WrongMethod)))
 }

@@ -12,7 +12,7 @@ const PERMISSION_LASTS: Duration = Duration::from_secs(600);
 
 /// A scheme, a host and a port, spelt as a browser sends them.
 #[derive(Clone, Debug)]
-pub struct Origin(HeaderValue);
+pub struct WebOrigin(HeaderValue);
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -20,16 +20,16 @@ pub struct Origin(HeaderValue);
 )]
 pub struct NotAnOrigin;
 
-impl Origin {
+impl WebOrigin {
     pub fn is(&self, sent: &HeaderValue) -> bool {
         self.0 == sent
     }
 }
 
-impl FromStr for Origin {
+impl FromStr for WebOrigin {
     type Err = NotAnOrigin;
 
-    fn from_str(text: &str) -> Result<Origin, NotAnOrigin> {
+    fn from_str(text: &str) -> Result<WebOrigin, NotAnOrigin> {
         let text = text.strip_suffix('/').unwrap_or(text).to_ascii_lowercase();
         let uri: Uri = text.parse().map_err(|_| NotAnOrigin)?;
         let scheme = uri.scheme_str().ok_or(NotAnOrigin)?;
@@ -42,12 +42,12 @@ impl FromStr for Origin {
         }
         let has_usual_port = matches!((scheme, uri.port_u16()), ("http", Some(80)) | ("https", Some(443)));
         let as_sent = if has_usual_port { site } else { with_port };
-        as_sent.parse().map(Origin).map_err(|_| NotAnOrigin)
+        as_sent.parse().map(WebOrigin).map_err(|_| NotAnOrigin)
     }
 }
 
 /// Adds the headers by which a browser lets pages of these origins read the replies.
-pub fn share_with(allowed: &[Origin], routes: Router) -> Router {
+pub fn share_with(allowed: &[WebOrigin], routes: Router) -> Router {
     if allowed.is_empty() {
         return routes;
     }

@@ -8,13 +8,12 @@ use axum::extract::State;
 use axum::http::{StatusCode, Uri};
 use axum::routing::{MethodRouter, get};
 use serde::Serialize;
-use tokio::sync::Semaphore;
 
 use super::parameters::Parameters;
-use super::reviews::{self, FileRequest};
+use super::game_files::{self, FileRequest};
 use super::rules::Described;
-use super::work::Pool;
-use super::{Refusal, ServerProblem};
+use super::work::Desks;
+use super::Refusal;
 use crate::analysis::{Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games, under_own_rules};
 use crate::game::Turn;
 use crate::present::puzzles::{PuzzleJson, TryJson, judge_try};
@@ -22,9 +21,6 @@ use crate::probe::Tablebases;
 use crate::{Error, Rules};
 
 const MOST_PUZZLES: usize = 100;
-
-/// Each search of seeded games may use every core, so further ones wait.
-const SEARCHES_AT_ONCE: usize = 2;
 
 const LONGEST_SEARCH: Duration = Duration::from_secs(30);
 
@@ -79,17 +75,17 @@ impl Wishes {
 }
 
 /// A GET searches seeded games, and a POST the games in its body.
-pub fn route() -> MethodRouter<Arc<Tablebases>> {
-    let turns = Arc::new(Semaphore::new(SEARCHES_AT_ONCE));
+pub fn route(desks: Desks) -> MethodRouter<Arc<Tablebases>> {
+    let in_a_file = game_files::route(desks.clone(), &["count", "difficulty", "theme", "notation"], in_file);
     let seeded = get(async move |State(tablebases): State<Arc<Tablebases>>, uri: Uri| {
-        in_seeded_games(tablebases, turns, uri).await.map(Json)
+        in_seeded_games(tablebases, desks, uri).await.map(Json)
     });
-    seeded.merge(reviews::route(&["count", "difficulty", "theme", "notation"], in_file))
+    seeded.merge(in_a_file)
 }
 
 async fn in_seeded_games(
     tablebases: Arc<Tablebases>,
-    turns: Arc<Semaphore>,
+    desks: Desks,
     uri: Uri,
 ) -> Result<Puzzles, Refusal> {
     let parameters = Parameters::read(&uri, &["count", "difficulty", "theme", "seed"])?;
@@ -97,10 +93,8 @@ async fn in_seeded_games(
     let Wishes { filter, count } = Wishes::read(&parameters)?;
     let seed = parameters.parsed("seed", "a whole number below 2^64")?.unwrap_or_else(|| fastrand::u64(..));
 
-    let turn = turns.acquire_owned().await.map_err(|_| ServerProblem::Busy)?;
-    let pool = Pool::start()?;
-    let search = pool.run(move |gone| {
-        let _turn = turn;
+    let desk = desks.admit().await;
+    let search = desk.run(move |gone| {
         let stop = gone.with_deadline(Instant::now() + LONGEST_SEARCH);
         let tablebase = tablebases.get(rules)?;
         match Miner::new(&tablebase, filter).stopped_by(&stop).seeded(seed, count) {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
@@ -46,9 +46,6 @@ pub enum ServerProblem {
     #[error("the bot plays whole turns, but this position owes a removal")]
     BotOwesRemoval,
 
-    #[error("the server has too many large requests in hand; try again shortly")]
-    Busy,
-
     #[error("the server failed on this request, which is a bug in trilha")]
     Panicked,
 }
@@ -65,14 +62,13 @@ impl ServerProblem {
             }
             ServerProblem::BodyCutShort | ServerProblem::BotOwesRemoval => StatusCode::BAD_REQUEST,
             ServerProblem::BodyTooSlow => StatusCode::REQUEST_TIMEOUT,
-            ServerProblem::Busy => StatusCode::SERVICE_UNAVAILABLE,
             ServerProblem::Panicked => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct MissingTable {
+struct MissingJson {
     table: String,
     command: String,
 }
@@ -84,7 +80,7 @@ pub struct Refusal {
     error: String,
     problem: Box<serde_json::Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    missing: Option<MissingTable>,
+    missing: Option<MissingJson>,
 }
 
 impl Refusal {
@@ -119,7 +115,7 @@ impl From<Error> for Refusal {
         match &error {
             Error::Invalid(_) => Refusal::of(StatusCode::BAD_REQUEST, error),
             Error::Missing(missing) => {
-                let missing = MissingTable { table: missing.name(), command: missing.command() };
+                let missing = MissingJson { table: missing.name(), command: missing.command() };
                 Refusal { missing: Some(missing), ..Refusal::of(StatusCode::NOT_FOUND, error) }
             }
             _ => Refusal::of(StatusCode::INTERNAL_SERVER_ERROR, error),
@@ -138,12 +134,6 @@ impl std::error::Error for Refusal {}
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let media_type = [(header::CONTENT_TYPE, "application/json")];
-        let mut response = (self.status, media_type, to_json(&self)).into_response();
-        if response.status() == StatusCode::SERVICE_UNAVAILABLE {
-            let headers = response.headers_mut();
-            headers.insert(header::RETRY_AFTER, HeaderValue::from_static("5"));
-            headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
-        }
-        response
+        (self.status, media_type, to_json(&self)).into_response()
     }
 }

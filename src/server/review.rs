@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Refusal;
-use super::reviews::FileRequest;
+use super::game_files::FileRequest;
 use super::rules::Described;
 use crate::analysis::{Review, Reviewer};
 use crate::present::report::{PlayerJson, Report};

@@ -3,12 +3,12 @@
 #![no_main]
 
 use trilha::Rules;
-use trilha::fuzz::{Origin, Parameters, Plies, Room, Theme, parse_size};
+use trilha::fuzz::{WebOrigin, Parameters, Plies, Room, Theme, parse_size};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     read_query_string(&text);
-    _ = text.parse::<Origin>();
+    _ = text.parse::<WebOrigin>();
     _ = text.parse::<Theme>();
     _ = parse_size(&text);
     if let Ok(plies) = text.parse::<Plies>() {

@@ -86,19 +86,21 @@ fn assert_rests(server: &Server) {
 }
 
 #[test]
-fn a_reply_that_nobody_reads_is_dropped_and_leaves_room_for_the_next() {
-    let server = Server::start(nowhere(), "");
-    // Its reply takes all the room that there is for files of its size.
-    let file = "d6 *\n".repeat(26_000);
-    let mut unread = post_only(&server, "/api/analyse", &file);
-    while !unread.has_reply() {
+fn a_query_never_waits_for_reviews_and_a_reply_that_nobody_reads_is_dropped() {
+    let server = Server::start(&solved("--men 4"), "--men 4");
+    // Its reply is more than the system's buffers take.
+    let file = "[White \"A member\"]\n*\n".repeat(30_000);
+    let mut unread: Vec<Connection> = (0..4).map(|_| post_only(&server, "/api/analyse", &file)).collect();
+    while !unread.iter_mut().all(Connection::has_reply) {
         sleep(Duration::from_millis(50));
     }
-    server.analyse(b"d6").json(200);
-    sleep(Duration::from_secs(5));
-    let next = server.analyse(("d6".to_owned() + &"\n".repeat(file.len())).as_bytes());
-    next.json(200);
-    assert!(unread.reply().is_err());
+    let mut waiting = post_only(&server, "/api/analyse", "d6");
+    server.get("/api/query?position=start").json(200);
+    assert_eq!(server.post("/api/query", b"start").body.lines().count(), 1);
+    assert!(!waiting.has_reply());
+
+    waiting.reply().unwrap().json(200);
+    assert!(unread.iter_mut().any(|connection| connection.reply().is_err()));
 }
 
 #[test]

@@ -117,7 +117,6 @@ const REQUESTS = {
   "body-too-slow": () => "o arquivo demorou demais para chegar ao servidor",
   "too-many-plies": (p) => `o arquivo tem ${p.plies} jogadas, e a página aceita ${p.most_plies}. ${DIVIDA}`,
   "bot-owes-removal": () => "o robô faz jogadas inteiras, mas nesta posição falta retirar uma peça",
-  busy: () => "o servidor está ocupado com outros pedidos grandes; tente de novo daqui a pouco",
   panicked: () => "o servidor falhou neste pedido, o que é um defeito do trilha",
   invalid: () => "o servidor não aceitou o pedido",
   failed: () => "o servidor não conseguiu ler as tabelas",
