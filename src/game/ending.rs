@@ -32,9 +32,9 @@ impl Ending {
         }
     }
 
-    /// Writes the [`kind`](Self::kind) with hyphens, as the codes of problems and warnings are.
+    /// Writes the [`kind`](Self::kind).
     pub(crate) fn serialize_as_code<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.kind().replace('_', "-"))
+        serializer.serialize_str(self.kind())
     }
 
     /// The result for the player who would be next to move.

@@ -19,7 +19,6 @@ fn a_game_uses_the_tables_that_another_has_solved_and_names_all_its_folders() {
     let summary = json(&mut command(copy.path(), &format!("solve --json {LASKER}")));
     assert_eq!(summary["solved"], 15);
     assert_eq!(summary["directories"], folders);
-    assert_eq!(summary["directory"], folders[1]);
     let after = ages(copy.path());
     assert!(before.iter().all(|(file, age)| after[file] == *age));
 

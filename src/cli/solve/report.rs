@@ -147,7 +147,6 @@ impl<'a> Summary<'a> {
             "bytes": self.bytes,
             "kernel": self.kernel,
             "threads": rayon::current_num_threads(),
-            "directory": self.store.directory().to_string_lossy(),
             "directories": self.folders.iter().map(|folder| folder.to_string_lossy()).collect::<Vec<_>>(),
         })
     }

@@ -33,7 +33,6 @@ impl Findings {
         let folders = self.store.directories_in_use();
         json!({
             "rules": self.store.rules().to_string(),
-            "directory": self.store.directory().to_string_lossy(),
             "directories": folders.iter().map(|folder| folder.to_string_lossy()).collect::<Vec<_>>(),
             "ok": self.damaged.is_empty() && self.wrong().is_none(),
             "complete": self.missing.is_empty(),

@@ -10,10 +10,10 @@ const COR = { white: "as brancas", black: "as pretas" };
 
 /** @type {Record<string, string>} */
 const FIM = {
-  "two-pieces": "restam só duas peças",
+  two_pieces: "restam só duas peças",
   blocked: "nenhuma peça pode se mover",
-  "full-board": "o tabuleiro está cheio",
-  "move-limit": "o limite de jogadas foi atingido",
+  full_board: "o tabuleiro está cheio",
+  move_limit: "o limite de jogadas foi atingido",
   repetition: "a mesma posição ocorreu três vezes",
 };
 
