@@ -85,6 +85,12 @@ impl BoardKey {
         self.0
     }
 
+    /// The inverse of [`bits`](Self::bits).
+    #[cfg(feature = "sqlite")]
+    pub fn from_bits(bits: u64) -> BoardKey {
+        BoardKey(bits)
+    }
+
     /// The 24 letters.
     pub fn text(self) -> [u8; 24] {
         let [_, _, bytes @ ..] = self.0.to_be_bytes();

@@ -70,7 +70,7 @@ impl Distributions {
         if depth == Depth::None {
             return Ok(Distributions::default());
         }
-        let whole = load_whole(store, table)?;
+        let whole = load_whole(store, table, depth)?;
         let mut total = DistanceTally::default();
         for tally in parallel::map(0..whole.parts(), |part| DistanceTally::of_part(&whole, part)) {
             total.dtz.merge(&tally.dtz);

@@ -40,24 +40,43 @@ pub fn optimal(tablebase: &Tablebase, position: &Position, value: Value) -> Resu
     Ok(kept)
 }
 
+/// Where the filters find the values of the positions around a row.
+pub trait ValueFinder {
+    fn value(&self, position: &Position) -> Result<Value>;
+
+    /// The legal moves, in any order, that give the mover at least this value.
+    fn moves_worth(&self, position: &Position, least: Value) -> impl Iterator<Item = Result<Move>>;
+}
+
+impl ValueFinder for Tablebase {
+    fn value(&self, position: &Position) -> Result<Value> {
+        Tablebase::value(self, position)
+    }
+
+    fn moves_worth(&self, position: &Position, least: Value) -> impl Iterator<Item = Result<Move>> {
+        Tablebase::moves_worth(self, position, least)
+    }
+}
+
 /// Whether exactly one move keeps the value, although there is a choice.
-pub fn has_only_move(tablebase: &Tablebase, position: &Position, value: Value) -> Result<bool> {
+pub fn has_only_move(values: &impl ValueFinder, position: &Position, value: Value) -> Result<bool> {
     if value == Value::Loss {
         return Ok(false);
     }
-    let keeping = tablebase.moves_worth(position, value).take(2).collect::<Result<Vec<Move>>>()?;
-    Ok(keeping.len() == 1 && position.legal_moves_iter().nth(1).is_some())
+    let mut keeping = values.moves_worth(position, value);
+    let has_one = keeping.next().transpose()?.is_some() && keeping.next().transpose()?.is_none();
+    Ok(has_one && position.legal_moves_iter().nth(1).is_some())
 }
 
 /// Whether the mover has a move, but would do better with the opponent to move. The position must
 /// be one in which both sides may move.
-pub fn is_zugzwang(tablebase: &Tablebase, position: &Position, value: Value) -> Result<bool> {
+pub fn is_zugzwang(values: &impl ValueFinder, position: &Position, value: Value) -> Result<bool> {
     if value == Value::Win || position.ending().is_some() {
         return Ok(false);
     }
     let [mover, opponent] = position.pieces();
     let passed = Position::in_table(position.rules(), position.table().swapped(), [opponent, mover]);
-    Ok(-tablebase.value(&passed)? > value)
+    Ok(-values.value(&passed)? > value)
 }
 
 /// A move with the best value and distance, or `None` if the game is over.

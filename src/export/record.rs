@@ -37,15 +37,21 @@ impl Row {
         Position::in_table(rules, self.table, self.pieces())
     }
 
-    fn in_hand(&self, colour: Colour) -> u8 {
+    pub fn in_hand(&self, colour: Colour) -> u8 {
         if colour == self.turn { self.table.mover_hand } else { self.table.opponent_hand }
     }
 }
 
-/// A row with the moves that were asked for. A finished game has none.
-#[derive(Clone, Debug)]
+/// A row with the moves that were asked for.
 pub struct FullRow {
     pub row: Row,
+    /// Boxed, since most exports have none, and copying rows is much of their work.
+    pub moves: Option<Box<RowMoves>>,
+}
+
+/// A finished game has none.
+#[derive(Default)]
+pub struct RowMoves {
     pub best: Option<Move>,
     pub optimal: Vec<Move>,
 }
@@ -112,7 +118,7 @@ impl Column {
     }
 }
 
-/// What a record has in a column. No text needs quoting or escaping in any format.
+/// What a row has in a column. No text needs quoting or escaping in any format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RowField<'a> {
     Null,
@@ -122,13 +128,14 @@ pub enum RowField<'a> {
 
 impl FullRow {
     pub fn without_moves(row: Row) -> FullRow {
-        FullRow { row, best: None, optimal: Vec::new() }
+        FullRow { row, moves: None }
     }
 
     /// Text that has to be put together is left in `scratch`, so that no field allocates.
     #[inline(always)]
     pub fn field<'a>(&self, column: Column, scratch: &'a mut Vec<u8>) -> RowField<'a> {
         let row = &self.row;
+        let moves = self.moves.as_deref();
         scratch.clear();
         match column {
             Column::Board => {
@@ -141,8 +148,8 @@ impl FullRow {
             Column::Value => RowField::Text(row.verdict.value.name().as_bytes()),
             Column::Dtz => row.verdict.dtz.map_or(RowField::Null, RowField::Number),
             Column::Dtm => row.verdict.dtm.map_or(RowField::Null, RowField::Number),
-            Column::Best => move_list(self.best.as_slice(), scratch),
-            Column::Optimal => move_list(&self.optimal, scratch),
+            Column::Best => move_list(moves.map_or(&[], |moves| moves.best.as_slice()), scratch),
+            Column::Optimal => move_list(moves.map_or(&[], |moves| &moves.optimal), scratch),
         }
     }
 }

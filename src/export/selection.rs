@@ -1,11 +1,10 @@
 //! Which positions an export holds.
 
 use super::classes::classes;
-use super::moves;
+use super::moves::{self, ValueFinder};
 use super::plies::Plies;
 use crate::error::Result;
 use crate::game::{Depth, Position, Rules, Table, Value, Verdict};
-use crate::probe::Tablebase;
 
 /// The positions from games are remembered, at about 20 bytes each, so that none comes twice.
 pub const MOST_PLAYED_ROWS: u64 = 100_000_000;
@@ -97,12 +96,12 @@ impl Selection {
     /// The other half, for a position with this value.
     pub(super) fn accepts_moves(
         &self,
-        tablebase: &Tablebase,
+        values: &impl ValueFinder,
         position: &Position,
         value: Value,
     ) -> Result<bool> {
-        Ok((!self.zugzwang || moves::is_zugzwang(tablebase, position, value)?)
-            && (!self.only_move || moves::has_only_move(tablebase, position, value)?))
+        Ok((!self.zugzwang || moves::is_zugzwang(values, position, value)?)
+            && (!self.only_move || moves::has_only_move(values, position, value)?))
     }
 
     /// Whether the table is one of those asked for.

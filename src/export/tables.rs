@@ -90,9 +90,9 @@ fn may_hold_a_row(selection: &Selection, stats: &Stats) -> bool {
         || may_hold(Value::Draw, stats.draws, None)
 }
 
-/// A table in memory, with every distance that is solved.
-pub fn load_whole(store: &Store, table: Table) -> Result<WholeTable> {
-    let depth = store.depth(table).unwrap_or(Depth::None);
+/// A table in memory, with the distances that are solved, up to `deepest`.
+pub fn load_whole(store: &Store, table: Table, deepest: Depth) -> Result<WholeTable> {
+    let depth = store.depth(table).unwrap_or(Depth::None).min(deepest);
     // Loading works some distances out again instead of reading them, and would miss their damage.
     for stream in store.streams(table, depth) {
         store.require(table, stream)?.check_pages()?;

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::parameters::Parameters;
 use super::work::{Desks, in_background};
-use super::{Refusal, ServerProblem, batch, game, puzzles, query, review, game_files, rules};
+use super::{Refusal, ServerProblem, batch, game, game_files, puzzles, query, review, rules};
 use crate::Rules;
 use crate::analysis::Bot;
 use crate::game::Turn;

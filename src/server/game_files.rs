@@ -56,7 +56,8 @@ pub fn route<T: Serialize + 'static>(
         let parameters = Parameters::read(&uri, names)?;
         let rules = parameters.rules(tablebases.main().rules())?;
         let work = move |gone: &Stop| {
-            let request = FileRequest { tablebases: &tablebases, rules, parameters: &parameters, file: &file, gone };
+            let request =
+                FileRequest { tablebases: &tablebases, rules, parameters: &parameters, file: &file, gone };
             Ok(to_json(&answer(request)?))
         };
         let json = desk.run(work).await?;

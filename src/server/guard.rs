@@ -8,7 +8,7 @@ use axum::http::{HeaderValue, Method, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::{WebOrigin, Refusal, ServerProblem};
+use super::{Refusal, ServerProblem, WebOrigin};
 
 /// The most bytes of a query string: a game of more than 5,000 plies.
 const MAX_QUERY: usize = 32 << 10;

@@ -9,11 +9,11 @@ use axum::http::{StatusCode, Uri};
 use axum::routing::{MethodRouter, get};
 use serde::Serialize;
 
-use super::parameters::Parameters;
+use super::Refusal;
 use super::game_files::{self, FileRequest};
+use super::parameters::Parameters;
 use super::rules::Described;
 use super::work::Desks;
-use super::Refusal;
 use crate::analysis::{Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games, under_own_rules};
 use crate::game::Turn;
 use crate::present::puzzles::{PuzzleJson, TryJson, judge_try};
@@ -83,11 +83,7 @@ pub fn route(desks: Desks) -> MethodRouter<Arc<Tablebases>> {
     seeded.merge(in_a_file)
 }
 
-async fn in_seeded_games(
-    tablebases: Arc<Tablebases>,
-    desks: Desks,
-    uri: Uri,
-) -> Result<Puzzles, Refusal> {
+async fn in_seeded_games(tablebases: Arc<Tablebases>, desks: Desks, uri: Uri) -> Result<Puzzles, Refusal> {
     let parameters = Parameters::read(&uri, &["count", "difficulty", "theme", "seed"])?;
     let rules = parameters.rules(tablebases.main().rules())?;
     let Wishes { filter, count } = Wishes::read(&parameters)?;

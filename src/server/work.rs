@@ -55,7 +55,11 @@ impl Desks {
     }
 
     /// As [`admit`](Self::admit), and then reads the request's body.
-    pub async fn admit_with_body(&self, mut request: Request, most_bytes: usize) -> Result<(Desk, Bytes), Refusal> {
+    pub async fn admit_with_body(
+        &self,
+        mut request: Request,
+        most_bytes: usize,
+    ) -> Result<(Desk, Bytes), Refusal> {
         let desk = self.admit().await;
         DefaultBodyLimit::max(most_bytes).apply(&mut request);
         let problem = match tokio::time::timeout(READ_PATIENCE, Bytes::from_request(request, &())).await {

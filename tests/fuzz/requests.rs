@@ -3,7 +3,7 @@
 #![no_main]
 
 use trilha::Rules;
-use trilha::fuzz::{WebOrigin, Parameters, Plies, Room, Theme, parse_size};
+use trilha::fuzz::{Parameters, Plies, Room, Theme, WebOrigin, parse_size};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);

@@ -1,6 +1,7 @@
 //! Where rows come from: every selected one, or a sample.
 
 mod deal;
+mod neighbourhood;
 mod numbering;
 mod played;
 mod player;

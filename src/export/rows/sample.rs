@@ -161,8 +161,7 @@ impl Cursor<'_> {
         let probes_left = (self.shuffled.places() - self.place) / step;
         let probes = (share as f64 * probes_per_row).min(probes_left as f64);
         let classes_to_search = source.classes() as f64 * share.div_ceil(ROWS_PER_SEARCH) as f64;
-        // A search would have to look at every class's moves, so it could never be quicker.
-        if source.selection.filters_by_moves() || probes * CLASSES_PER_PROBE < classes_to_search {
+        if probes * CLASSES_PER_PROBE < classes_to_search {
             let at_once = (probes as u64).clamp(FEWEST_PROBES_AT_ONCE, MOST_PROBES_AT_ONCE);
             let end = self.shuffled.places().min(self.place + step * at_once);
             return Ok(Stretch { rows: self.shuffled.probe(self.place..end)?, end });

@@ -1,22 +1,21 @@
 //! The selected rows of some tables: all of them in turn, or one by a look-up.
 
+use super::neighbourhood::Neighbourhood;
 use crate::error::Result;
 use crate::export::board_key::BoardKey;
 use crate::export::classes::classes;
 use crate::export::progress::{ExportStage, OnProgress};
 use crate::export::record::{Row, by_colour, turn_in};
 use crate::export::selection::Selection;
-use crate::export::tables::load_whole;
 use crate::game::{Position, Table};
 use crate::parallel;
 use crate::probe::Tablebase;
-use crate::solve::WholeTable;
 use crate::stop::Stop;
 
 /// Small parts of a table are read together, up to about this many classes.
 const CLASSES_AT_ONCE: u64 = 1 << 18;
 
-/// The rows that one thread takes at a time, to list their images or to look at their moves.
+/// The rows that one thread takes at a time, to list their images.
 const ROWS_PER_TASK: usize = 1 << 11;
 
 /// Takes some rows, a batch at a time.
@@ -32,7 +31,7 @@ pub struct RowSource<'a> {
 
 /// What one part of a table holds.
 struct ScannedPart {
-    /// Those whose verdict is selected.
+    /// Those that are selected.
     rows: Vec<Row>,
     classes: u64,
 }
@@ -55,23 +54,22 @@ impl RowSource<'_> {
         Ok(is_selected.then_some(Row { board, table: position.table(), turn: position.turn(), verdict }))
     }
 
-    /// Hands over the rows in a fixed order, with one table in memory at a time.
+    /// Hands over the rows in a fixed order, a table at a time.
     pub fn scan(self, stage: ExportStage, on_progress: OnProgress, receive: Receiver) -> Result<()> {
         let total = self.classes();
         let mut done = 0;
         on_progress(stage.at(done, total));
         for &table in self.tables {
-            let whole = load_whole(self.tablebase.store(), table)?;
-            let numbers: Vec<usize> = (0..whole.parts()).collect();
+            let in_memory = Neighbourhood::load(self.tablebase, table, self.selection)?;
+            let numbers: Vec<usize> = (0..in_memory.centre().parts()).collect();
             let small_parts = numbers.len() as u64 * CLASSES_AT_ONCE / classes(table);
             for window in numbers.chunks(parallel::blocks_in_flight().max(small_parts as usize)) {
-                for part in parallel::map(window, |&number| self.read_part(&whole, table, number)) {
+                for part in parallel::try_map(window, |&number| self.read_part(&in_memory, table, number))? {
                     self.stop.check()?;
-                    let rows = self.filter_by_moves(part.rows)?;
                     if self.selection.all_symmetries {
-                        unfold(&rows, receive)?;
+                        unfold(&part.rows, receive)?;
                     } else {
-                        receive(&rows)?;
+                        receive(&part.rows)?;
                     }
                     done += part.classes;
                     on_progress(stage.at(done, total));
@@ -81,33 +79,27 @@ impl RowSource<'_> {
         Ok(())
     }
 
-    fn read_part(self, whole: &WholeTable, table: Table, number: usize) -> ScannedPart {
-        let turn = turn_in(self.tablebase.rules(), table);
+    fn read_part(self, in_memory: &Neighbourhood, table: Table, number: usize) -> Result<ScannedPart> {
+        let rules = self.tablebase.rules();
+        let turn = turn_in(rules, table);
         let mut part = ScannedPart { rows: Vec::new(), classes: 0 };
-        whole.for_each_class(number, |pieces, verdict| {
+        let mut outcome = Ok(());
+        in_memory.centre().for_each_class(number, |pieces, verdict| {
             part.classes += 1;
-            if self.selection.accepts_verdict(verdict) {
-                part.rows.push(Row { board: BoardKey::least(by_colour(turn, pieces)), table, turn, verdict });
+            if !self.selection.accepts_verdict(verdict) {
+                return;
             }
-        });
-        part
-    }
-
-    fn filter_by_moves(self, rows: Vec<Row>) -> Result<Vec<Row>> {
-        if !self.selection.filters_by_moves() {
-            return Ok(rows);
-        }
-        let filter = |chunk: &[Row]| {
-            let mut kept = Vec::new();
-            for row in chunk {
-                let position = row.position(self.tablebase.rules());
-                if self.selection.accepts_moves(self.tablebase, &position, row.verdict.value)? {
-                    kept.push(*row);
+            if self.selection.filters_by_moves() {
+                let position = Position::in_table(rules, table, pieces);
+                match self.selection.accepts_moves(in_memory, &position, verdict.value) {
+                    Ok(true) => {}
+                    Ok(false) => return,
+                    Err(failure) => outcome = Err(failure),
                 }
             }
-            self.stop.check().map(|()| kept)
-        };
-        Ok(parallel::try_map(rows.chunks(ROWS_PER_TASK), filter)?.concat())
+            part.rows.push(Row { board: BoardKey::least(by_colour(turn, pieces)), table, turn, verdict });
+        });
+        outcome.map(|()| part)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use trilha::{Game, Move, Position, Rules, Tablebase, Value};
 
 use super::rows::{Row, assert_rows_match_probes, images, read_csv, rows, symmetries};
-use super::{export_from, small_tables};
+use super::{export_from, small_tables, solved_with};
 use crate::support::{failure, solved, stdout};
 
 fn four_men(flags: &str) -> Vec<Row> {
@@ -116,27 +116,50 @@ fn games_that_run_out_of_positions_stop_and_say_so() {
     assert!(failure(&mut export_from(&part, "--played 10"), 3).contains("trilha solve"));
 }
 
+fn has_only_move(row: &Row, tablebase: &Tablebase) -> bool {
+    let position = position_of(row, tablebase);
+    keeping_moves(&position, tablebase).len() == 1 && position.legal_moves().len() > 1
+}
+
+fn is_zugzwang(row: &Row, tablebase: &Tablebase) -> bool {
+    let position = position_of(row, tablebase);
+    let passed = Position::parse(&format!("{} b {} {}", row[0], row[2], row[3]), tablebase.rules()).unwrap();
+    let if_passed: Value = -tablebase.value(&passed).unwrap();
+    position.ending().is_none() && if_passed > tablebase.value(&position).unwrap()
+}
+
+type Filter = (&'static str, fn(&Row, &Tablebase) -> bool);
+
+const ONLY_MOVE: Filter = ("--only-move", has_only_move);
+const ZUGZWANG: Filter = ("--zugzwang", is_zugzwang);
+
 #[test]
-fn only_move_and_zugzwang_select_what_look_ups_do() {
+fn only_move_and_zugzwang_select_from_whole_tables_what_look_ups_do() {
+    // Under a short limit, many a slide starts the clock on a win that it then cuts off.
+    let short_limit = &[("men", "4"), ("limit", "4"), ("flying", "false")][..];
+    for (options, among, (flag, is_selected)) in [
+        (&[("men", "4")][..], "--table 2+1v2+1", ONLY_MOVE),
+        (&[("men", "4")], "--table 3v3 --value loss,draw", ZUGZWANG),
+        (short_limit, "--table 4v3,3v3", ONLY_MOVE),
+        (short_limit, "--table 3v4", ZUGZWANG),
+        (&[("men", "3"), ("place-or-move", "true")], "--table 2+1v2+1,2+1v3+0", ONLY_MOVE),
+        (&[("men", "4,3")], "--phase placing --pieces 5", ONLY_MOVE),
+    ] {
+        let (flags, tablebase) = solved_with(options);
+        let export =
+            |more| read_csv(&stdout(&mut export_from(&solved(&flags), &format!("{flags} {among} {more}"))));
+        let expected: Vec<Row> = export("").into_iter().filter(|row| is_selected(row, &tablebase)).collect();
+        assert!(!expected.is_empty() && export(flag) == expected, "{flags} {among} {flag}");
+    }
+}
+
+#[test]
+fn only_move_and_zugzwang_hold_in_samples() {
     let tablebase = four_men_tables();
-    let has_only_move = |row: &Row| {
-        let position = position_of(row, &tablebase);
-        keeping_moves(&position, &tablebase).len() == 1 && position.legal_moves().len() > 1
-    };
-    let is_zugzwang = |row: &Row| {
-        let position = position_of(row, &tablebase);
-        let passed = Position::parse(&format!("{} b 0 0", row[0]), tablebase.rules()).unwrap();
-        let if_passed: Value = -tablebase.value(&passed).unwrap();
-        position.ending().is_none() && if_passed > tablebase.value(&position).unwrap()
-    };
-    let check = |among: &str, flag: &str, is_selected: &dyn Fn(&Row) -> bool| {
-        let expected: Vec<Row> = four_men(among).into_iter().filter(is_selected).collect();
-        assert!(!expected.is_empty() && four_men(&format!("{among} {flag}")) == expected, "{flag}");
+    for (flag, is_selected) in [ONLY_MOVE, ZUGZWANG] {
         for drawn in ["--sample", "--played"] {
             let some = four_men(&format!("{flag} {drawn} 5"));
-            assert!(some.len() == 5 && some.iter().all(is_selected), "{flag} {drawn}");
+            assert!(some.len() == 5 && some.iter().all(|row| is_selected(row, &tablebase)), "{flag} {drawn}");
         }
-    };
-    check("--table 2+1v2+1", "--only-move", &has_only_move);
-    check("--table 3v3 --value loss,draw", "--zugzwang", &is_zugzwang);
+    }
 }

@@ -1,9 +1,10 @@
-//! `trilha export`. SQLite and Parquet are read back by `tests/readers`.
+//! `trilha export`. `tests/readers` has other people's programs read its files.
 
 mod data_sets;
 mod distances;
 mod files;
 mod force;
+mod formats;
 mod malom;
 mod rows;
 mod rules;
@@ -12,6 +13,8 @@ mod samples;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
+
+use trilha::{Rules, Tablebase};
 
 use crate::support::{solved, trilha};
 
@@ -27,6 +30,19 @@ fn export_from(tables: &Path, flags: &str) -> Command {
 /// Exports from the small game.
 fn export(flags: &str) -> Command {
     export_from(small_tables(), &format!("{SMALL_GAME} {flags}"))
+}
+
+/// The flags and the tables of the default game with these options changed.
+fn solved_with(options: &[(&str, &str)]) -> (String, Tablebase) {
+    let flag = |&(name, value): &(&str, &str)| match value {
+        "true" => format!("--{name}"),
+        "false" => format!("--no-{name}"),
+        _ => format!("--{name} {value}"),
+    };
+    let flags = options.iter().map(flag).collect::<Vec<_>>().join(" ");
+    let change = |rules: Rules, &(name, value): &(&str, &str)| rules.with_option(name, value).unwrap();
+    let tablebase = Tablebase::open(solved(&flags), options.iter().fold(Rules::TRILHA, change)).unwrap();
+    (flags, tablebase)
 }
 
 fn small_tables() -> &'static Path {

@@ -2,21 +2,16 @@
 
 use std::collections::HashSet;
 
-use trilha::{Rules, Tablebase};
-
 use super::data_sets::assert_moves_match_look_ups;
-use super::export_from;
 use super::rows::{Row, assert_rows_match_probes, images, read_csv, symmetries};
+use super::{export_from, solved_with};
 use crate::support::{json, solved, stdout, trilha};
 
 /// Solves the default game with these options changed, and checks each kind of export. Gives a
 /// sample's rows.
 fn check_exports(options: &[(&str, &str)]) -> Vec<Row> {
-    let flag = |&(name, value): &(&str, &str)| format!("--{name} {}", value.replace("true", ""));
-    let flags = options.iter().map(flag).collect::<Vec<_>>().join(" ");
-    let change = |rules: Rules, &(name, value): &(&str, &str)| rules.with_option(name, value).unwrap();
+    let (flags, tablebase) = solved_with(options);
     let tables = solved(&flags);
-    let tablebase = Tablebase::open(&tables, options.iter().fold(Rules::TRILHA, change)).unwrap();
     let export = |more: &str| export_from(&tables, &format!("{flags} {more}"));
     let rows = |more: &str| read_csv(&stdout(&mut export(more)));
 

@@ -16,7 +16,7 @@ pub use variant::MalomVariant;
 use crate::error::{Error, Result};
 use crate::export::progress::{ExportStage, OnProgress};
 use crate::export::tables::load_whole;
-use crate::game::Table;
+use crate::game::{Depth, Table};
 use crate::stop::Stop;
 use crate::storage::Store;
 
@@ -32,7 +32,7 @@ pub fn write(
     let slots = tables.iter().copied().map(slots).sum();
     let mut done = 0;
     for &table in tables {
-        let whole = load_whole(store, table)?;
+        let whole = load_whole(store, table, Depth::Dtm)?;
         let sector = sector::Sector { keys: variant.keys(), table, whole: &whole };
         sector.write(&directory.join(variant.sector_name(table)), stop, |more| {
             done += more;
