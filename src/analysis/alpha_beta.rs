@@ -1,5 +1,6 @@
 //! A fallible player: alpha-beta search to a fixed depth, without tables.
 
+use super::lookahead::Evaluation;
 use super::tactics::men;
 use crate::game::{Game, Move, Position, Value, board};
 
@@ -38,7 +39,8 @@ impl AlphaBeta {
         for candidate in moves {
             let next = game.position().play_unchecked(candidate);
             let repeats = next.clock() > 0 && game.occurrences(next).nth(1).is_some();
-            let score = if repeats { 0 } else { -search(next, depth, -INFINITY, -best_score) };
+            let score =
+                if repeats { 0 } else { -Material.search(next, depth.into(), -INFINITY, -best_score) };
             if score > best_score {
                 best = Some(candidate);
                 best_score = score;
@@ -50,56 +52,37 @@ impl AlphaBeta {
 
 /// Whether a search of `depth` plies, at least 1, scores one of the `right` moves above all others.
 pub(super) fn is_sure_of(position: Position, right: &[Move], depth: u8) -> bool {
-    let score =
-        |played, alpha: i32, beta: i32| -search(position.play_unchecked(played), depth - 1, -beta, -alpha);
+    let score = |played, alpha: i32, beta: i32| {
+        -Material.search(position.play_unchecked(played), i32::from(depth) - 1, -beta, -alpha)
+    };
     let best = right.iter().fold(-INFINITY, |best, &played| best.max(score(played, best, INFINITY)));
     let mut others = position.moves().filter(|played| !right.contains(played));
     others.all(|played| score(played, best - 1, best) < best)
 }
 
-/// The mover's score, held within `alpha..=beta` unless the search ends here.
-fn search(position: Position, depth: u8, mut alpha: i32, beta: i32) -> i32 {
-    if let Some(score) = settled(position, depth) {
-        return score;
-    }
-    for played in position.moves() {
-        alpha = alpha.max(-search(position.play_unchecked(played), depth - 1, -beta, -alpha));
-        if alpha >= beta {
-            return beta;
-        }
-    }
-    alpha
-}
+/// Counts pieces, then slides.
+struct Material;
 
-/// The mover's score where the game or the search is at its end.
-fn settled(position: Position, depth: u8) -> Option<i32> {
-    match position.ending().map(|ending| ending.value()) {
-        Some(Value::Loss) => Some(-WON - i32::from(depth)),
-        Some(_) => Some(0),
-        None => (depth == 0).then(|| evaluate(position)),
+impl Evaluation for Material {
+    fn settled(&self, position: Position, depth: i32) -> Option<i32> {
+        position.ending().map(|ending| if ending.value() == Value::Loss { -WON - depth } else { 0 })
     }
-}
 
-fn evaluate(position: Position) -> i32 {
-    let worth = |colour| {
-        let room =
-            board::neighbours(position.pieces_of(colour), position.rules().spokes()) & position.empty();
-        PIECE * men(position, colour) + room.count_ones() as i32
-    };
-    worth(position.turn()) - worth(!position.turn())
+    fn estimate(&self, position: Position) -> i32 {
+        let worth = |colour| {
+            let room =
+                board::neighbours(position.pieces_of(colour), position.rules().spokes()) & position.empty();
+            PIECE * men(position, colour) + room.count_ones() as i32
+        };
+        worth(position.turn()) - worth(!position.turn())
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::analysis::lookahead::minimax;
     use crate::game::Rules;
-
-    fn minimax(position: Position, depth: u8) -> i32 {
-        settled(position, depth).unwrap_or_else(|| {
-            let score = |played| -minimax(position.play(played).unwrap(), depth - 1);
-            position.legal_moves().into_iter().map(score).max().unwrap()
-        })
-    }
 
     #[test]
     fn pruning_never_changes_the_score_of_the_chosen_move() {
@@ -110,7 +93,8 @@ mod tests {
             while let Some(played) = wanderer.choose(&game) {
                 let position = game.position();
                 let chosen = AlphaBeta::new(3, seed).choose(&Game::new(position)).unwrap();
-                assert_eq!(-minimax(position.play(chosen).unwrap(), 2), minimax(position, 3), "{position}");
+                let score = -minimax(&Material, position.play(chosen).unwrap(), 2);
+                assert_eq!(score, minimax(&Material, position, 3), "{position}");
                 game.play(played).unwrap();
             }
         }

@@ -3,8 +3,7 @@
 use super::alpha_beta::AlphaBeta;
 use super::choice::Choice;
 use super::ranking::{RankedMove, assess, rank_by_value};
-use crate::error::RequestProblem;
-use crate::error::Result;
+use crate::error::{RequestProblem, Result};
 use crate::game::{Colour, Game, Move, Position, Value};
 use crate::probe::Tablebase;
 
@@ -55,6 +54,16 @@ impl Bot {
         if game.ending().is_some() {
             return Ok(None);
         }
+        match self.choose_by_skill(tablebase, game) {
+            // A bot has to move even where the value is unknown, and then plays by the tables alone.
+            Err(error) if error.is_unknown_value() => {
+                self.choose_by_skill(tablebase, &Game::new(game.position()))
+            }
+            chosen => chosen,
+        }
+    }
+
+    fn choose_by_skill(&mut self, tablebase: &Tablebase, game: &Game) -> Result<Option<Move>> {
         let position = game.position();
         match self.skill {
             Skill::Search(depth) => Ok(self.search(depth, game, position.legal_moves())),
@@ -113,7 +122,7 @@ fn within_horizon(position: Position, ranked: &[RankedMove], plies: u16) -> Vec<
         ranked.iter().filter(|ranked| Some(apparent(ranked)) == best).collect();
     // Once the result is in sight, only the same distance will do: anything else may never win.
     if let Some(&first) = looks_best.first().filter(|_| best != Some(Value::Draw)) {
-        looks_best.retain(|ranked| ranked.verdict.dtz == first.verdict.dtz);
+        looks_best.retain(|ranked| ranked.verdict == first.verdict);
     }
     looks_best.iter().map(|ranked| ranked.played).collect()
 }

@@ -2,10 +2,14 @@
 
 use std::cmp::Reverse;
 
+use super::forced_end;
+use super::history::History;
 use super::judgement::{Judgement, Remark};
+use super::limit::Unlimited;
 use super::sharpness::{self, Effort};
 use super::traps::Traps;
-use crate::game::{Position, Value, Verdict};
+use crate::error::Result;
+use crate::game::{FEWEST_MEN, Position, Table, Value, Verdict};
 
 /// One thing that the mover may do. `T` is a move, or the removal that is owed.
 #[derive(Clone, Debug)]
@@ -25,7 +29,7 @@ pub struct Choice<T> {
 }
 
 /// A choice as the opponent sees it.
-pub(super) struct Candidate<T> {
+pub(super) struct Successor<T> {
     pub played: T,
     pub next: Position,
     /// For the player to move in `next`.
@@ -40,23 +44,39 @@ struct KnownDistances {
     dtm: bool,
 }
 
-/// The choices of a position with this verdict, best first. Only a cyclic position has DTZ.
+/// The choices at the end of a history, best first. `verdict` is that of the position, and only a
+/// cyclic one has DTZ.
 pub(super) fn in_order<T: Ord + Copy>(
-    candidates: Vec<Candidate<T>>,
+    successors: Vec<Successor<T>>,
+    history: &History,
     verdict: Verdict,
     is_cyclic: bool,
 ) -> Vec<Choice<T>> {
     let all_have = |distance: fn(Verdict) -> Option<u16>| {
-        let mut verdicts = candidates.iter().map(|candidate| candidate.after.verdict).chain([verdict]);
+        let mut verdicts = successors.iter().map(|successor| successor.after.verdict).chain([verdict]);
         verdicts.all(|verdict| verdict.value == Value::Draw || distance(verdict).is_some())
     };
     let known = KnownDistances {
         dtz: is_cyclic && all_have(|verdict| verdict.dtz),
         dtm: all_have(|verdict| verdict.dtm),
     };
-    let mut choices: Vec<_> = candidates.into_iter().map(|candidate| Choice::new(candidate, known)).collect();
+    let mut choices: Vec<_> = successors.into_iter().map(|successor| Choice::new(successor, known)).collect();
+    if !known.dtm {
+        for Choice { next, judgement: Judgement { verdict, .. }, .. } in &mut choices {
+            verdict.dtm = match verdict.dtz {
+                Some(dtz) if is_in_last_stretch(*next) => Some(dtz),
+                Some(dtz) if dtz > forced_end::HORIZON => None,
+                _ => forced_end::after_move(*next, verdict.value, history),
+            };
+        }
+    }
     sort(&mut choices);
     choices
+}
+
+/// Whether a quiet move has left three pieces a side. Any removal then ends the game, so the DTZ is the DTM.
+fn is_in_last_stretch(next: Position) -> bool {
+    next.clock() > 0 && next.table() == Table::sliding(FEWEST_MEN, FEWEST_MEN)
 }
 
 pub(super) fn sort<T: Ord + Copy>(choices: &mut [Choice<T>]) {
@@ -96,43 +116,65 @@ impl<T> Choice<T> {
 }
 
 impl<T: Ord + Copy> Choice<T> {
-    fn new(Candidate { played, next, after }: Candidate<T>, known: KnownDistances) -> Choice<T> {
-        let one_ply_earlier = |verdict: Verdict| {
-            let is_decided = verdict.value != Value::Draw;
-            let dtz = if next.clock() == 0 { Some(0) } else { verdict.dtz };
-            Verdict {
-                value: -verdict.value,
-                dtz: dtz.filter(|_| known.dtz && is_decided).map(|plies| plies + 1),
-                dtm: verdict.dtm.filter(|_| known.dtm).map(|plies| plies + 1),
-                clock_ignored: verdict.clock_ignored,
-            }
-        };
+    fn new(Successor { played, next, after }: Successor<T>, known: KnownDistances) -> Choice<T> {
+        let earlier = |verdict| one_ply_earlier(verdict, next, known);
         let remark = after.remark.map(|remark| match remark {
-            Remark::DrawnByClock(verdict) => Remark::DrawnByClock(one_ply_earlier(verdict)),
-            Remark::DrawnByRepetition(verdict) => Remark::DrawnByRepetition(one_ply_earlier(verdict)),
-            Remark::Detour | Remark::GaveUp => remark,
+            Remark::DrawnByClock(verdict) => Remark::DrawnByClock(earlier(verdict)),
+            Remark::DrawnByRepetition(verdict) => Remark::DrawnByRepetition(earlier(verdict)),
+            Remark::DrawnByLimit(verdict) => Remark::DrawnByLimit(earlier(verdict)),
+            Remark::Detour => remark,
         });
-        let judgement = Judgement { verdict: one_ply_earlier(after.verdict), ending: after.ending, remark };
+        let judgement = Judgement { verdict: earlier(after.verdict), ending: after.ending, remark };
         Choice { played, next, judgement, traps: None, sharpness: None, onward: after.verdict.dtz }
+    }
+
+    /// Adds the remark, if this is a draw that only the move limit makes.
+    pub(super) fn remark_on_limit(&mut self, unlimited: &Unlimited) -> Result<()> {
+        if self.judgement.is_plain_draw() {
+            // A removal or a placement would always have DTZ 1, which says nothing of why it is too slow.
+            let known = KnownDistances { dtz: self.next.clock() > 0, dtm: true };
+            let remark = |verdict| Remark::DrawnByLimit(one_ply_earlier(verdict, self.next, known));
+            self.judgement.remark = unlimited.decided(self.next)?.map(remark);
+        }
+        Ok(())
     }
 
     /// The least key is the best. It ends with the move, so no two are equal.
     fn sort_key(&self) -> impl Ord + use<T> {
-        let Judgement { verdict, ending, .. } = self.judgement;
-        // A winner wants less of each of these, and anyone else more.
-        let hurry = if verdict.value == Value::Win { 1 } else { -1 };
-        let delay = |amount: Option<u16>| hurry * i32::from(amount.unwrap_or(0));
-        let doubt = delay(Some(self.judgement.gave_up().into()));
-        let goes_on = delay(Some(ending.is_none().into()));
+        let Judgement { verdict, ending, remark } = self.judgement;
+        let would_be = remark.and_then(Remark::would_be).unwrap_or(Verdict::DRAW);
+        let goes_on = u16::from(ending.is_none());
         let opponents_pieces = self.next.table().mover;
         (
-            Reverse(verdict.value),
-            [doubt, delay(verdict.dtm), delay(verdict.dtz), goes_on],
+            standing(verdict),
+            delay(verdict.value, goes_on),
             Reverse(self.sharpness),
-            delay(self.onward),
+            delay(verdict.value, self.onward.unwrap_or(0)),
             Reverse(self.traps.as_ref().map(|traps| traps.score)),
+            standing(would_be),
             opponents_pieces,
             self.played,
         )
     }
+}
+
+/// The verdict on `next`, as the player who moves there sees it.
+fn one_ply_earlier(verdict: Verdict, next: Position, known: KnownDistances) -> Verdict {
+    let is_decided = verdict.value != Value::Draw;
+    let dtz = if next.clock() == 0 { Some(0) } else { verdict.dtz };
+    Verdict {
+        value: -verdict.value,
+        dtz: dtz.filter(|_| known.dtz && is_decided).map(|plies| plies + 1),
+        dtm: verdict.dtm.filter(|_| known.dtm).map(|plies| plies + 1),
+    }
+}
+
+/// Less for a better verdict. An end that is not in sight is further away than any that is.
+fn standing(Verdict { value, dtz, dtm }: Verdict) -> (Reverse<Value>, [i32; 2]) {
+    (Reverse(value), [dtm, dtz].map(|plies| delay(value, plies.unwrap_or(u16::MAX))))
+}
+
+/// Less for what the mover prefers: a winner wants fewer plies, and anyone else more.
+fn delay(value: Value, plies: u16) -> i32 {
+    if value == Value::Win { i32::from(plies) } else { -i32::from(plies) }
 }

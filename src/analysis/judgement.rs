@@ -1,8 +1,7 @@
 //! The verdict on a position of a game: the tables' own, corrected for the game's history.
 
-use super::budget::Budget;
 use super::history::History;
-use super::repetition::{Metric, Outcome, Search};
+use super::repetition::{Metric, RepetitionSearch};
 use crate::error::{Error, Result};
 use crate::game::{Ending, Game, Position, Value, Verdict};
 use crate::probe::Tablebase;
@@ -18,7 +17,14 @@ pub struct Judgement {
     pub remark: Option<Remark>,
 }
 
-/// How a verdict differs from that of the same position with clock 0 and no history.
+impl Judgement {
+    /// Whether it is a draw that goes on, and that has no remark.
+    pub(super) fn is_plain_draw(&self) -> bool {
+        self.verdict.value == Value::Draw && self.ending.is_none() && self.remark.is_none()
+    }
+}
+
+/// What the rules that draw a game have changed in a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remark {
     /// A draw only because the clock is running. This is the verdict at clock 0.
@@ -26,27 +32,42 @@ pub enum Remark {
     /// A draw only because the winner cannot avoid a third occurrence, or not in time. This is the
     /// verdict without the history.
     DrawnByRepetition(Verdict),
+    /// A draw only because there is a move limit. This is the verdict without one.
+    DrawnByLimit(Verdict),
     /// The winner has to go round a position that has occurred twice, which takes longer.
     Detour,
-    /// The search for repetitions gave up, so the verdict leaves the history out.
-    GaveUp,
 }
 
-impl Judgement {
-    pub(super) fn gave_up(&self) -> bool {
-        self.remark == Some(Remark::GaveUp)
+impl Remark {
+    /// The win or the loss that the rule holds back.
+    pub fn would_be(self) -> Option<Verdict> {
+        match self {
+            Remark::DrawnByClock(verdict)
+            | Remark::DrawnByRepetition(verdict)
+            | Remark::DrawnByLimit(verdict) => Some(verdict),
+            Remark::Detour => None,
+        }
     }
 }
 
 /// Judges the position that a game has reached, for the player to move.
 pub fn judge(tablebase: &Tablebase, game: &Game) -> Result<Judgement> {
-    Judge::new(tablebase, &History::of(game), &Budget::full()).current()
+    Judge::new(tablebase, &History::of(game)).current()
 }
 
-/// For extras that an answer can do without. A damaged table is still an error.
+/// For extras that an answer can do without: `None` if a table is missing or the value is unknown.
+/// A damaged table is still an error.
 pub(super) fn unless_missing<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::Missing(_)) => Ok(None),
+        other => unless_unknown(other),
+    }
+}
+
+/// `None` if the search for repetitions has run out of memory.
+pub fn unless_unknown<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.is_unknown_value() => Ok(None),
         other => other.map(Some),
     }
 }
@@ -54,22 +75,21 @@ pub(super) fn unless_missing<T>(result: Result<T>) -> Result<Option<T>> {
 /// Judges a game's position and those just ahead of it, sharing one search between them.
 pub(super) struct Judge<'a> {
     tablebase: &'a Tablebase,
-    history: &'a History,
-    budget: &'a Budget,
-    /// The distances that are corrected for the history.
-    metrics: &'static [Metric],
-    /// One for each [`Metric`], started when it is first needed.
-    searches: [Option<Search<'a>>; 2],
+    pub history: &'a History,
+    dtz_search: RepetitionSearch<'a>,
+    /// `None` if the caller reads no DTM.
+    dtm_search: Option<RepetitionSearch<'a>>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(tablebase: &'a Tablebase, history: &'a History, budget: &'a Budget) -> Judge<'a> {
-        Judge { tablebase, history, budget, metrics: &[Metric::Dtz, Metric::Dtm], searches: [None, None] }
+    pub fn new(tablebase: &'a Tablebase, history: &'a History) -> Judge<'a> {
+        let search = |metric| RepetitionSearch::new(tablebase, metric, history);
+        Judge { tablebase, history, dtz_search: search(Metric::Dtz), dtm_search: Some(search(Metric::Dtm)) }
     }
 
     /// For callers that read no DTM: its search is the longer one, and changes no value.
     pub fn ignoring_dtm(self) -> Judge<'a> {
-        Judge { metrics: &[Metric::Dtz], ..self }
+        Judge { dtm_search: None, ..self }
     }
 
     pub fn position(&self) -> Position {
@@ -82,23 +102,28 @@ impl<'a> Judge<'a> {
 
     /// Judges the position after a move, for the player who is then to move.
     pub fn next(&mut self, next: Position) -> Result<Judgement> {
-        self.judge(next, self.history.ending_after(next))
+        let judgement = self.judge(next, self.history.ending_after(next))?;
+        // A move that ends the game by a rule still ranks by what the rule holds back.
+        let remark = match judgement.ending {
+            Some(Ending::MoveLimit) => self.decided_afresh(next)?.map(Remark::DrawnByClock),
+            Some(Ending::Repetition(_)) => self.decided_afresh(next)?.map(Remark::DrawnByRepetition),
+            _ => judgement.remark,
+        };
+        Ok(Judgement { remark, ..judgement })
     }
 
     /// Whether the mover wins a position that is one or two plies ahead of a drawn one.
     pub fn is_won(&mut self, position: Position) -> Result<bool> {
-        self.budget.spend_look_up();
         if !self.tablebase.is_won(&position)? || self.history.has_seen_twice(position) {
             return Ok(false);
         }
-        Ok(!self.can_repeat(position) || self.search(position, Metric::Dtz)? != Outcome::Drawn)
+        Ok(!self.can_repeat(position) || self.dtz_search.distance(position)?.is_some())
     }
 
     fn judge(&mut self, position: Position, ending: Option<Ending>) -> Result<Judgement> {
         if ending.is_some_and(|ending| ending.value() == Value::Draw) {
             return Ok(Judgement { verdict: Verdict::DRAW, ending, remark: None });
         }
-        self.budget.spend_look_up();
         let verdict = match self.tablebase.probe(&position) {
             Err(missing @ Error::Missing(_)) => on_the_last_point(position).ok_or(missing)?,
             other => other?,
@@ -106,8 +131,7 @@ impl<'a> Judge<'a> {
         let mut judgement = Judgement { verdict, ending, remark: None };
         match verdict.value {
             Value::Draw if position.clock() > 0 && position.is_cyclic() && position.limit().is_some() => {
-                let fresh = self.tablebase.probe(&position.without_clock())?;
-                judgement.remark = (fresh.value != Value::Draw).then_some(Remark::DrawnByClock(fresh));
+                judgement.remark = self.decided_afresh(position)?.map(Remark::DrawnByClock);
             }
             Value::Win | Value::Loss if ending.is_none() && self.can_repeat(position) => {
                 judgement = self.with_history(position, verdict)?;
@@ -117,25 +141,25 @@ impl<'a> Judge<'a> {
         Ok(judgement)
     }
 
+    /// The verdict at clock 0 and with no history, unless it is a draw.
+    fn decided_afresh(&self, position: Position) -> Result<Option<Verdict>> {
+        let verdict = self.tablebase.probe(&position.without_clock())?;
+        Ok((verdict.value != Value::Draw).then_some(verdict))
+    }
+
     /// Corrects the tables' win or loss for the positions that have occurred twice.
     fn with_history(&mut self, position: Position, plain: Verdict) -> Result<Judgement> {
         let judgement = |verdict, remark| Ok(Judgement { verdict, ending: None, remark });
-        let mut verdict = plain;
-        for &metric in self.metrics {
-            let distance = match metric {
-                Metric::Dtz => &mut verdict.dtz,
-                Metric::Dtm => &mut verdict.dtm,
-            };
-            // Nothing can repeat within one ply. With values alone, the search for DTZ finds the value.
-            if *distance == Some(1) || distance.is_none() && metric == Metric::Dtm {
-                continue;
-            }
-            match self.search(position, metric)? {
-                Outcome::Decided { plies } => *distance = distance.and(Some(plies)),
-                Outcome::Drawn => return judgement(Verdict::DRAW, Some(Remark::DrawnByRepetition(plain))),
-                Outcome::GaveUp => return judgement(plain, Some(Remark::GaveUp)),
-            }
+        // Nothing can repeat within one ply.
+        let dtz = if plain.dtz == Some(1) { plain.dtz } else { self.dtz_search.distance(position)? };
+        if dtz.is_none() {
+            return judgement(Verdict::DRAW, Some(Remark::DrawnByRepetition(plain)));
         }
+        let dtm = match &mut self.dtm_search {
+            Some(search) if plain.dtm > Some(1) => search.distance(position)?,
+            _ => plain.dtm,
+        };
+        let verdict = Verdict { value: plain.value, dtz: plain.dtz.and(dtz), dtm };
         judgement(verdict, (verdict != plain).then_some(Remark::Detour))
     }
 
@@ -143,17 +167,6 @@ impl<'a> Judge<'a> {
     fn can_repeat(&self, position: Position) -> bool {
         let now = self.position().table();
         self.history.seen_twice().len() > 0 && [now, now.swapped()].contains(&position.table())
-    }
-
-    fn search(&mut self, position: Position, metric: Metric) -> Result<Outcome> {
-        let search = match &mut self.searches[metric as usize] {
-            Some(search) => search,
-            None if !self.budget.covers_look_ups(self.history.seen_twice().len()) => {
-                return Ok(Outcome::GaveUp);
-            }
-            none => none.insert(Search::new(self.tablebase, metric, self.history, self.budget)?),
-        };
-        search.outcome(position)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use super::judgement::unless_missing;
+use super::judgement::{Judgement, Remark, unless_missing};
 use crate::error::Result;
 use crate::game::{FEWEST_MEN, Position, Rules, Table, Value, Verdict};
 use crate::probe::{Tablebase, Tablebases};
@@ -25,6 +25,14 @@ impl Unlimited {
         // Every solve includes the smallest table.
         let smallest = Table::sliding(FEWEST_MEN, FEWEST_MEN);
         Ok(tablebase.depth(smallest).map(|_| Unlimited { tablebase, missing: RwLock::default() }))
+    }
+
+    /// Adds the remark to a position's judgement, if it is a draw that only the limit makes.
+    pub fn remark_on(&self, position: Position, judgement: &mut Judgement) -> Result<()> {
+        if judgement.is_plain_draw() {
+            judgement.remark = self.decided(position)?.map(Remark::DrawnByLimit);
+        }
+        Ok(())
     }
 
     /// The verdict without the limit, if its table is there and it is no draw.

@@ -2,14 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::budget::Budget;
 use super::choice::Choice;
 use super::history::History;
 use super::judgement::Judge;
 use super::ranking::Assessment;
 use super::sharpness::Effort;
-use crate::error::Result;
-use crate::error::Shortage;
+use crate::error::{Result, Shortage};
 use crate::game::{Game, Move, Value};
 use crate::probe::Tablebase;
 use crate::storage::Stream;
@@ -22,7 +20,7 @@ pub fn play_out(tablebase: &Tablebase, mut game: Game) -> Result<Game> {
     let mut history = History::of(&game);
     for _ in 0..LONGEST_LINE {
         let position = game.position();
-        let mut assessment = Assessment::by_value(&mut Judge::new(tablebase, &history, &Budget::full()))?;
+        let mut assessment = Assessment::by_value(&mut Judge::new(tablebase, &history))?;
         assessment.sharpen(position, Effort::Thorough);
         let Some(best) = assessment.choices.first() else { return Ok(game) };
         let chosen = if best.value() == Value::Draw {

@@ -1,15 +1,17 @@
 //! What follows from the tables for a game: ranked moves, lines, reviews, puzzles, openings and bots.
 //!
-//! Everything here is data. `reply` puts it in words and pictures.
+//! Everything here is data. `present` puts it in words and pictures.
 
 mod alpha_beta;
 mod bot;
 mod budget;
 mod choice;
+mod forced_end;
 mod history;
 mod judgement;
 mod limit;
 mod line;
+mod lookahead;
 mod mistake;
 mod openings;
 mod puzzles;
@@ -25,7 +27,7 @@ mod traps;
 pub use alpha_beta::AlphaBeta;
 pub use bot::{Bot, equally_good};
 pub use choice::Choice;
-pub use judgement::{Judgement, Remark};
+pub use judgement::{Judgement, Remark, unless_unknown};
 pub use limit::Unlimited;
 pub use line::play_out;
 pub use mistake::{Fault, MistakeKind};

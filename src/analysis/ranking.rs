@@ -3,10 +3,10 @@
 //! The order is made in steps, so that a caller pays only for those that it needs: values and
 //! distances; then sharpness, for wins and losses with pieces in hand; then traps, for draws.
 
-use super::budget::Budget;
-use super::choice::{self, Candidate, Choice};
+use super::choice::{self, Choice, Successor};
 use super::history::History;
 use super::judgement::{Judge, Judgement, judge};
+use super::limit::Unlimited;
 use super::sharpness::Effort;
 use super::traps;
 use crate::error::Result;
@@ -19,11 +19,11 @@ use crate::probe::Tablebase;
 pub struct Ranking {
     /// The verdict on the position, with its clock and history.
     pub verdict: Verdict,
-    /// Every legal move, best first; none if the game is over.
+    /// Every legal move but the `unknown` ones, best first; none if the game is over.
     pub moves: Vec<RankedMove>,
-    /// Positions have occurred twice, and the search for what they change had to give up. Some of
-    /// these wins and losses may then be longer than stated, or be draws.
-    pub repetition_ignored: bool,
+    /// The moves for which the search for repetitions ran out of memory. None is better than the
+    /// first of `moves`.
+    pub unknown: Vec<Move>,
 }
 
 /// A legal move and what it leads to.
@@ -39,11 +39,17 @@ pub struct RankedMove {
 impl Tablebase {
     /// Ranks the moves in the position that a game has reached, with its clock and history.
     ///
-    /// The quickest wins come first, by DTM if the tables hold it. Then come the draws, those after
-    /// which the opponent is likeliest to go wrong first, and then the slowest losses. Without DTM,
-    /// a short search estimates which win or loss is quickest while pieces are in hand.
+    /// The quickest wins come first, by DTM and then by DTZ. Then come the draws, those after
+    /// which the opponent is likeliest to go wrong first, and then the slowest losses. Without DTM
+    /// tables, an end that is forced within 5 plies still has its DTM, and while pieces are in hand
+    /// a short search estimates which of the other wins or losses is quickest.
     ///
     /// For the values alone, [`move_values`](Self::move_values) is much faster.
+    ///
+    /// # Errors
+    ///
+    /// As for [`value`](Self::value). Repetition is worked out exactly, within 256 MiB of memory; past
+    /// that the error [`is_unknown_value`](crate::Error::is_unknown_value).
     pub fn rank(&self, game: &Game) -> Result<Ranking> {
         assess(self, game).map(Ranking::from)
     }
@@ -56,13 +62,14 @@ pub struct Assessment<T> {
     pub judgement: Judgement,
     /// Best first.
     pub choices: Vec<Choice<T>>,
+    /// The moves that are not among the choices, as their values are unknown. None is better than the best.
+    pub unknown: Vec<T>,
 }
 
 /// Ranks the moves in the position that a game has reached.
 pub fn assess<T: From<Move> + Ord + Copy>(tablebase: &Tablebase, game: &Game) -> Result<Assessment<T>> {
     let history = History::of(game);
-    let budget = Budget::full();
-    let mut judge = Judge::new(tablebase, &history, &budget);
+    let mut judge = Judge::new(tablebase, &history);
     let mut assessment = Assessment::by_value(&mut judge)?;
     assessment.sharpen(game.position(), Effort::Thorough);
     assessment.find_traps(&mut judge)?;
@@ -78,9 +85,8 @@ pub fn assess_turn(tablebase: &Tablebase, turn: &Turn) -> Result<Assessment<Acti
     let mut assessment = removals_by_value(tablebase, pending)?;
     let before = lead_up.as_ref().map_or(assessment.choices[0].next, |lead_up| lead_up.game.position());
     assessment.sharpen(before, Effort::Thorough);
-    let budget = Budget::full();
     for choice in &mut assessment.choices {
-        find_traps(choice, &mut Judge::new(tablebase, &History::starting_at(choice.next, 0), &budget))?;
+        find_traps(choice, &mut Judge::new(tablebase, &History::starting_at(choice.next, 0)))?;
     }
     choice::sort(&mut assessment.choices);
     Ok(assessment)
@@ -96,21 +102,26 @@ pub fn judge_turn(tablebase: &Tablebase, turn: &Turn) -> Result<Judgement> {
 
 /// As [`Tablebase::rank`] by values and distances alone, which is much cheaper.
 pub fn rank_by_value(tablebase: &Tablebase, game: &Game) -> Result<Ranking> {
-    Assessment::by_value(&mut Judge::new(tablebase, &History::of(game), &Budget::full())).map(Ranking::from)
+    Assessment::by_value(&mut Judge::new(tablebase, &History::of(game))).map(Ranking::from)
 }
 
 /// The removals that are owed, in the order of their values and distances.
 fn removals_by_value(tablebase: &Tablebase, pending: &PendingRemoval) -> Result<Assessment<Action>> {
-    let mut candidates = Vec::new();
+    let mut successors = Vec::new();
     for (point, next) in pending.removals() {
         // A removal leaves no history.
         let after = judge(tablebase, &Game::new(next))?;
-        candidates.push(Candidate { played: Action::Removal(point), next, after });
+        successors.push(Successor { played: Action::Removal(point), next, after });
     }
-    let is_cyclic = candidates.iter().all(|candidate| candidate.next.is_cyclic());
-    let choices = choice::in_order(candidates, Verdict::DRAW, is_cyclic);
+    let is_cyclic = successors.iter().all(|successor| successor.next.is_cyclic());
+    let history = History::starting_at(successors[0].next, 0);
+    let choices = choice::in_order(successors, &history, Verdict::DRAW, is_cyclic);
     // No table holds a position in mid-turn, so its verdict is that of the best removal.
-    Ok(Assessment { judgement: Judgement { ending: None, ..choices[0].judgement }, choices })
+    Ok(Assessment {
+        judgement: Judgement { ending: None, ..choices[0].judgement },
+        choices,
+        unknown: Vec::new(),
+    })
 }
 
 impl<T: From<Move> + Ord + Copy> Assessment<T> {
@@ -118,20 +129,28 @@ impl<T: From<Move> + Ord + Copy> Assessment<T> {
     pub(super) fn by_value(judge: &mut Judge) -> Result<Assessment<T>> {
         let position = judge.position();
         let mut judgement = judge.current()?;
-        if judgement.ending.is_some() {
-            return Ok(Assessment { judgement, choices: Vec::new() });
-        }
-        let mut candidates = Vec::new();
-        for played in position.moves() {
+        let mut successors = Vec::new();
+        let mut unknown = Vec::new();
+        let mut shortage = None;
+        for played in position.legal_moves_iter().filter(|_| judgement.ending.is_none()) {
             let next = position.play_unchecked(played);
-            candidates.push(Candidate { played: T::from(played), next, after: judge.next(next)? });
+            match judge.next(next) {
+                Err(error) if error.is_unknown_value() => {
+                    unknown.push(T::from(played));
+                    shortage = Some(error);
+                }
+                after => successors.push(Successor { played: T::from(played), next, after: after? }),
+            }
         }
-        let choices = choice::in_order(candidates, judgement.verdict, position.is_cyclic());
-        // Values alone cannot see the limit coming, but on the last ply the moves can.
-        if judgement.verdict.clock_ignored && choices[0].value() == Value::Draw {
-            judgement.verdict = Verdict::DRAW;
+        unknown.sort_unstable();
+        let choices = choice::in_order(successors, judge.history, judgement.verdict, position.is_cyclic());
+        match (choices.first().filter(|best| best.value() == judgement.verdict.value), shortage) {
+            (Some(best), _) => judgement.verdict.dtm = best.judgement.verdict.dtm,
+            // The proof of a verdict includes its best move, but only for one of the two distances.
+            (None, Some(error)) => return Err(error),
+            (None, None) => {}
         }
-        Ok(Assessment { judgement, choices })
+        Ok(Assessment { judgement, choices, unknown })
     }
 
     /// As [`by_value`](Self::by_value), and sharpened with the effort that suits work on many positions.
@@ -156,12 +175,14 @@ impl<T: From<Move> + Ord + Copy> Assessment<T> {
         choice::sort(&mut self.choices);
         Ok(())
     }
-}
 
-impl<T> Assessment<T> {
-    /// Whether the search for repetitions gave up on the position or on any move.
-    pub fn gave_up(&self) -> bool {
-        self.judgement.gave_up() || self.choices.iter().any(|choice| choice.judgement.gave_up())
+    /// Marks the draws that only the move limit makes, and orders equal draws by what it holds back.
+    pub fn remark_on_limit(&mut self, unlimited: &Unlimited) -> Result<()> {
+        for choice in &mut self.choices {
+            choice.remark_on_limit(unlimited)?;
+        }
+        choice::sort(&mut self.choices);
+        Ok(())
     }
 }
 
@@ -183,7 +204,7 @@ impl From<Assessment<Move>> for Ranking {
         Ranking {
             verdict: assessment.judgement.verdict,
             moves: assessment.choices.iter().map(RankedMove::from).collect(),
-            repetition_ignored: assessment.gave_up(),
+            unknown: assessment.unknown,
         }
     }
 }

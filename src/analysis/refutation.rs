@@ -100,7 +100,8 @@ impl Refutation {
             if self.shows.is_some() || only_draws || self.moves.len() == LONGEST || budget.is_spent() {
                 break;
             }
-            let assessment = Assessment::quick(&mut Judge::new(tablebase, history, budget))?;
+            let assessment = Assessment::quick(&mut Judge::new(tablebase, history))?;
+            budget.spend_look_ups(assessment.choices.len());
             next = self.extend(start, history.position(), &assessment);
         }
         Ok(())

@@ -5,6 +5,7 @@
 //! table, chooses among the moves of the same value. `cargo bench --bench placing` measures how far
 //! its choice is from DTM's.
 
+use super::lookahead::{self, Evaluation};
 use super::tactics::men;
 use crate::game::{Colour, Position, Value, board};
 
@@ -36,9 +37,6 @@ const SCARCE: i32 = 3;
 const WON: i32 = 10_000;
 const INFINITY: i32 = 2 * WON;
 
-/// The plies past its depth for which the search still follows mills.
-const MILL_PLIES: i32 = 2;
-
 /// The depth that orders all the moves. Deeper searches only look for the best one.
 const ORDERING_DEPTH: i32 = 2;
 
@@ -61,7 +59,7 @@ pub(super) enum Effort {
 /// A score for each of the mover's moves, given as the positions that they lead to. All are won by
 /// `winner`. The mover's best has the greatest score.
 pub(super) fn scores(nexts: &[Position], winner: Colour, effort: Effort) -> Vec<i32> {
-    let mut search = Search { winner, positions_left: u32::MAX };
+    let mut search = Sharpness { winner, positions_left: u32::MAX };
     let shallow = |&next| search.score_move(next, ORDERING_DEPTH, -INFINITY).unwrap_or(0);
     let mut scores: Vec<i32> = nexts.iter().map(shallow).collect();
 
@@ -88,58 +86,47 @@ pub(super) fn scores(nexts: &[Position], winner: Colour, effort: Effort) -> Vec<
     scores
 }
 
-struct Search {
+struct Sharpness {
     winner: Colour,
+    /// Once none is left, the search stops, and its scores mean nothing.
     positions_left: u32,
 }
 
-impl Search {
-    /// The score of the player who moved to `next`, exact only if it is above `to_beat`.
+impl Sharpness {
+    /// The score of the player who moved to `next`, exact only if it is above `to_beat`. `None` if the
+    /// search has run out of positions.
     fn score_move(&mut self, next: Position, depth: i32, to_beat: i32) -> Option<i32> {
-        self.score(next, depth - 1, -INFINITY, -to_beat).map(|score| -score)
+        let score = -self.search(next, depth - 1, -INFINITY, -to_beat);
+        (self.positions_left > 0).then_some(score)
+    }
+}
+
+impl Evaluation for Sharpness {
+    const MILL_PLIES: i32 = 2;
+
+    fn settled(&self, position: Position, depth: i32) -> Option<i32> {
+        if self.positions_left == 0 {
+            return Some(0);
+        }
+        let is_bad = position.ending()?.value() == Value::Loss || position.turn() == self.winner;
+        Some(if is_bad { -WON - depth } else { WON })
     }
 
-    /// The mover's score by alpha-beta, or `None` if the search has run out of positions.
-    fn score(&mut self, position: Position, depth: i32, mut alpha: i32, beta: i32) -> Option<i32> {
-        if let Some(ending) = position.ending() {
-            let is_bad = ending.value() == Value::Loss || position.turn() == self.winner;
-            return Some(if is_bad { -WON - depth } else { WON });
-        }
-        if depth <= 0 {
-            alpha = alpha.max(self.evaluate(position));
-            if depth == -MILL_PLIES || alpha >= beta || position.mill_points() == 0 {
-                return Some(alpha);
-            }
-        }
-        let nexts = self.successors(position, depth);
-        self.positions_left = self.positions_left.checked_sub(nexts.len() as u32)?;
-        for next in nexts {
-            alpha = alpha.max(-self.score(next, depth - 1, -beta, -alpha)?);
-            if alpha >= beta {
-                break;
-            }
-        }
-        Some(alpha)
-    }
-
-    /// Where the moves to try lead; the likeliest first, where enough search follows to pay for that.
-    fn successors(&self, position: Position, depth: i32) -> Vec<Position> {
-        let mut nexts = Vec::with_capacity(USUAL_MOVES);
-        let mut add = |played| nexts.push(position.play_unchecked(played));
-        position.mill_moves().for_each(&mut add);
-        if depth > 0 {
-            position.quiet_moves().for_each(add);
-        }
-        if depth >= 2 {
-            let gift = |next: Position| if next.mill_points() == 0 { 0 } else { WINNER.man };
-            nexts.sort_by_cached_key(|&next| self.evaluate(next) + gift(next));
-        }
-        nexts
-    }
-
-    fn evaluate(&self, position: Position) -> i32 {
+    fn estimate(&self, position: Position) -> i32 {
         let lead = worth(position, self.winner, &WINNER) - worth(position, !self.winner, &LOSER);
         if position.turn() == self.winner { lead } else { -lead }
+    }
+
+    /// The likeliest come first, where enough search follows to pay for that.
+    fn successors(&mut self, position: Position, depth: i32) -> impl Iterator<Item = Position> + use<> {
+        let mut nexts = Vec::with_capacity(USUAL_MOVES);
+        lookahead::successors(position, depth).for_each(|next| nexts.push(next));
+        self.positions_left = self.positions_left.saturating_sub(nexts.len() as u32);
+        if depth >= 2 {
+            let gift = |next: Position| if next.mill_points() == 0 { 0 } else { WINNER.man };
+            nexts.sort_by_cached_key(|&next| self.estimate(next) + gift(next));
+        }
+        nexts.into_iter()
     }
 }
 
@@ -164,16 +151,6 @@ mod tests {
     use super::*;
     use crate::game::Rules;
 
-    fn minimax(search: &Search, position: Position, depth: i32) -> i32 {
-        let mut unbounded = Search { positions_left: u32::MAX, ..*search };
-        if position.ending().is_some() {
-            return unbounded.score(position, depth, -INFINITY, INFINITY).unwrap();
-        }
-        let tried = position.moves().filter(|played| depth > 0 || depth > -MILL_PLIES && played.removes());
-        let scores = tried.map(|played| -minimax(search, position.play_unchecked(played), depth - 1));
-        scores.chain((depth <= 0).then(|| search.evaluate(position))).max().unwrap()
-    }
-
     #[test]
     fn pruning_and_symmetries_never_change_a_score() {
         let mut random = fastrand::Rng::with_seed(1);
@@ -181,10 +158,10 @@ mod tests {
             let mut position = Position::start(rules);
             while position.is_placing() {
                 position = position.play_unchecked(random.choice(position.legal_moves()).unwrap());
-                let mut search = Search { winner: Colour::White, positions_left: u32::MAX };
+                let mut search = Sharpness { winner: Colour::White, positions_left: u32::MAX };
                 let image = position.transformed(random.usize(..16));
-                let pruned = search.score(image, 2, -INFINITY, INFINITY);
-                assert_eq!(pruned, Some(minimax(&search, position, 2)), "{position}");
+                let pruned = search.search(image, 2, -INFINITY, INFINITY);
+                assert_eq!(pruned, lookahead::minimax(&search, position, 2), "{position}");
             }
         }
     }

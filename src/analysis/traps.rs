@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 
 use super::judgement::{Judge, unless_missing};
+use super::lookahead::Evaluation;
 use super::tactics::{men, threats};
 use crate::error::Result;
 use crate::game::{Colour, Move, Position, Value, board};
@@ -16,9 +17,6 @@ const PIECE: i32 = 6;
 
 /// More than any count of pieces and mobility.
 const WON: i32 = 1000;
-
-/// The plies that the player follows mills for, after the answer to a reply.
-const MILL_PLIES: u8 = 2;
 
 /// The weight of the reply that looks best.
 const HEAVIEST: u64 = 1 << 24;
@@ -40,8 +38,8 @@ pub struct Traps {
     pub losing: Vec<Move>,
     /// The other replies, in the order of [`Move`].
     pub safe: Vec<Move>,
-    /// Greater for a better trap. For a hidden one, where a reply loses that is not careless, it is mostly the losing replies' share of the
-    /// weight, out of [`CERTAIN`].
+    /// Greater for a better trap. For a hidden one, where a reply loses that is not careless, it is
+    /// mostly the losing replies' share of the weight, out of [`CERTAIN`].
     pub(super) score: u64,
 }
 
@@ -52,7 +50,7 @@ impl Traps {
     }
 }
 
-struct Reply {
+struct WeighedReply {
     played: Move,
     loses: bool,
     weight: u64,
@@ -70,13 +68,14 @@ pub(super) fn weigh_replies(
 ) -> Result<Traps> {
     let mut replies = Vec::new();
     for played in position.moves() {
-        replies.push(Reply { played, loses: loses(played)?, weight: CARELESS });
+        replies.push(WeighedReply { played, loses: loses(played)?, weight: CARELESS });
     }
     if replies.iter().any(|reply| reply.loses) {
         set_weights(position, &mut replies);
     }
     let weight_of_all: u64 = replies.iter().map(|reply| reply.weight).sum();
-    let (mut losing, mut safe): (Vec<Reply>, Vec<Reply>) = replies.into_iter().partition(|reply| reply.loses);
+    let (mut losing, mut safe): (Vec<WeighedReply>, Vec<WeighedReply>) =
+        replies.into_iter().partition(|reply| reply.loses);
     losing.sort_by_key(|reply| (Reverse(reply.weight), reply.played));
     safe.sort_by_key(|reply| reply.played);
     let weight_of_losing: u64 = losing.iter().map(|reply| reply.weight).sum();
@@ -91,7 +90,7 @@ pub(super) fn weigh_replies(
 }
 
 /// Weighs the replies that are not careless by how good they look.
-fn set_weights(position: Position, replies: &mut [Reply]) {
+fn set_weights(position: Position, replies: &mut [WeighedReply]) {
     let attacker = !position.turn();
     let threatened = threats(position, attacker);
     let is_careless = |played: Move| {
@@ -106,10 +105,10 @@ fn set_weights(position: Position, replies: &mut [Reply]) {
         position.rules().flies(position.pieces_of(colour).count_ones() as u8, position.in_hand(colour))
     };
     let has_flights = Colour::BOTH.into_iter().any(flies);
-    let plies = MILL_PLIES + u8::from(!has_flights);
-    let appeal = |reply: &Reply| {
+    let depth = i32::from(!has_flights);
+    let appeal = |reply: &WeighedReply| {
         let is_considered = !(can_be_stopped && is_careless(reply.played));
-        is_considered.then(|| -outlook(position.play_unchecked(reply.played), plies, -WON, WON))
+        is_considered.then(|| -Outlook.search(position.play_unchecked(reply.played), depth, -WON, WON))
     };
     let appeals: Vec<Option<i32>> = replies.iter().map(appeal).collect();
     let best = appeals.iter().flatten().copied().fold(-WON, i32::max);
@@ -120,63 +119,44 @@ fn set_weights(position: Position, replies: &mut [Reply]) {
     }
 }
 
-/// How a position looks to its mover, by alpha-beta. The last [`MILL_PLIES`] try only mills.
-fn outlook(position: Position, plies: u8, mut alpha: i32, beta: i32) -> i32 {
-    if let Some(ending) = position.ending() {
-        return if ending.value() == Value::Loss { -WON } else { 0 };
-    }
-    if plies <= MILL_PLIES {
-        alpha = alpha.max(lead(position));
-    }
-    if plies == 0 || alpha >= beta {
-        return alpha;
-    }
-    let quiet_moves = (plies > MILL_PLIES).then(|| position.quiet_moves());
-    for played in position.mill_moves().chain(quiet_moves.into_iter().flatten()) {
-        alpha = alpha.max(-outlook(position.play_unchecked(played), plies - 1, -beta, -alpha));
-        if alpha >= beta {
-            break;
-        }
-    }
-    alpha
-}
+/// How a position looks to the fallible player.
+struct Outlook;
 
-/// The mover's lead in pieces and in mobility: pieces that can slide, and points to slide to.
-fn lead(position: Position) -> i32 {
-    let empty = position.empty();
-    let beside = |points| board::neighbours(points, position.rules().spokes());
-    let worth = |colour| {
-        let pieces = position.pieces_of(colour);
-        let mobility = (beside(pieces) & empty | beside(empty) & pieces).count_ones();
-        PIECE * men(position, colour) + mobility as i32
-    };
-    worth(position.turn()) - worth(!position.turn())
+impl Evaluation for Outlook {
+    const MILL_PLIES: i32 = 2;
+
+    fn settled(&self, position: Position, _: i32) -> Option<i32> {
+        position.ending().map(|ending| if ending.value() == Value::Loss { -WON } else { 0 })
+    }
+
+    /// The mover's lead in pieces and in mobility: pieces that can slide, and points to slide to.
+    fn estimate(&self, position: Position) -> i32 {
+        let empty = position.empty();
+        let beside = |points| board::neighbours(points, position.rules().spokes());
+        let worth = |colour| {
+            let pieces = position.pieces_of(colour);
+            let mobility = (beside(pieces) & empty | beside(empty) & pieces).count_ones();
+            PIECE * men(position, colour) + mobility as i32
+        };
+        worth(position.turn()) - worth(!position.turn())
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::analysis::lookahead::minimax;
     use crate::game::Rules;
-
-    fn minimax(position: Position, plies: u8) -> i32 {
-        if let Some(ending) = position.ending() {
-            return if ending.value() == Value::Loss { -WON } else { 0 };
-        }
-        let tried = position.moves().filter(|played| plies > MILL_PLIES || plies > 0 && played.removes());
-        let scores = tried.map(|played| -minimax(position.play_unchecked(played), plies - 1));
-        scores.chain((plies <= MILL_PLIES).then(|| lead(position))).max().unwrap()
-    }
 
     #[test]
     fn pruning_and_symmetries_never_change_an_outlook() {
         let mut random = fastrand::Rng::with_seed(1);
-        let plies = MILL_PLIES + 1;
         for rules in [Rules::TRILHA, Rules::TWELVE] {
             let mut position = Position::start(rules);
             while let Some(played) = random.choice(position.legal_moves()) {
                 position = position.play_unchecked(played);
                 let image = position.transformed(random.usize(..16));
-                assert_eq!(outlook(image, plies, -WON, WON), minimax(position, plies), "{position}");
+                assert_eq!(Outlook.search(image, 1, -WON, WON), minimax(&Outlook, position, 1), "{position}");
             }
         }
     }

@@ -93,9 +93,16 @@ pub enum Shortage {
     MateTooLong { table: Table, plies: u16 },
     /// A best line does not end.
     LineTooLong { plies: usize },
+    /// The search for what repetition does to a value would need more memory, so the value is unknown.
+    RepetitionTooDeep { most_bytes: usize },
 }
 
 impl Error {
+    /// Whether the tables are there, but the game's history makes the value too costly to work out.
+    pub fn is_unknown_value(&self) -> bool {
+        matches!(self, Error::NoRoom(Shortage::RepetitionTooDeep { .. }))
+    }
+
     /// For `map_err`: attaches the path that an I/O error is about.
     pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Error + '_ {
         move |cause| Error::Io { path: path.to_owned(), cause }

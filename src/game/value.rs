@@ -53,11 +53,9 @@ pub struct Verdict {
     /// Plies up to and including the next removal, placement or the end of the game. `None` for
     /// draws, while a side has no choice but to place, and when the tables hold values alone.
     pub dtz: Option<u16>,
-    /// Plies to the end of the game. `None` for draws and without DTM tables.
+    /// Plies to the end of the game. `None` for draws and without DTM tables, except that a
+    /// [ranking](crate::Tablebase::rank) finds the ends that are near.
     pub dtm: Option<u16>,
-    /// The clock is running under a move limit but the tables hold values alone, so this is the
-    /// value at clock 0, and the limit may yet turn it into a draw.
-    pub clock_ignored: bool,
 }
 
 impl Verdict {
@@ -65,7 +63,7 @@ impl Verdict {
 
     /// A value with no distances.
     pub(crate) const fn plain(value: Value) -> Verdict {
-        Verdict { value, dtz: None, dtm: None, clock_ignored: false }
+        Verdict { value, dtz: None, dtm: None }
     }
 }
 
@@ -73,7 +71,7 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Depth {
-    /// Values alone, which can neither guarantee progress nor judge a running clock.
+    /// Values alone, which cannot guarantee progress, nor judge a clock that may run out.
     None,
     /// Distance to zero: plies to the next removal or the end of the game.
     #[default]

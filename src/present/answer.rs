@@ -2,32 +2,36 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{self, Choice, Judgement, Remark, Unlimited};
+use crate::analysis::{self, Choice, Judgement, Unlimited, unless_unknown};
 use crate::error::Result;
-use crate::game::{Action, Game, Rules, Turn, Value, Verdict};
+use crate::game::{Action, Game, Rules, Turn, Verdict};
 use crate::probe::{Tablebase, Tablebases};
 
 pub struct Answer {
     /// What was asked about.
     pub turn: Turn,
-    pub judgement: Judgement,
+    /// `None` if the value is unknown, as the search for repetitions ran out of memory.
+    pub judgement: Option<Judgement>,
     /// Best first, unless only the value was asked for.
     pub choices: Option<Vec<Choice<Action>>>,
-    /// The search for repetitions gave up, on the position or on a move.
-    pub gave_up: bool,
-    /// For a draw that is only due to the move limit, the verdict without one.
-    pub without_limit: Option<Verdict>,
-    pub line: Option<Line>,
+    /// The moves that are not among the choices, as their values are unknown.
+    pub unknown: Vec<Action>,
+    pub line: Option<BestLine>,
 }
 
 /// Best play to the end of the game.
-pub struct Line {
+pub struct BestLine {
     pub actions: Vec<Action>,
     /// The game when they have been played.
     pub finished: Game,
 }
 
 impl Answer {
+    /// The position's verdict, unless it is unknown.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.judgement.map(|judgement| judgement.verdict)
+    }
+
     /// The first of the choices.
     pub fn best(&self) -> Option<&Choice<Action>> {
         self.choices.as_ref()?.first()
@@ -47,15 +51,20 @@ impl Oracle {
 
     /// The verdict without the moves.
     pub fn value(&self, turn: Turn) -> Result<Answer> {
-        let judgement = analysis::judge_turn(&self.tablebase, &turn)?;
+        let judgement = unless_unknown(analysis::judge_turn(&self.tablebase, &turn))?;
         self.answer(turn, judgement)
     }
 
     /// The verdict and every legal move.
     pub fn ranked(&self, turn: Turn) -> Result<Answer> {
-        let assessment = analysis::assess_turn(&self.tablebase, &turn)?;
-        let answer = self.answer(turn, assessment.judgement)?;
-        Ok(Answer { gave_up: assessment.gave_up(), choices: Some(assessment.choices), ..answer })
+        let Some(mut assessment) = unless_unknown(analysis::assess_turn(&self.tablebase, &turn))? else {
+            return Ok(Answer { choices: Some(Vec::new()), ..self.answer(turn, None)? });
+        };
+        if let Some(unlimited) = &self.unlimited {
+            assessment.remark_on_limit(unlimited)?;
+        }
+        let answer = self.answer(turn, Some(assessment.judgement))?;
+        Ok(Answer { choices: Some(assessment.choices), unknown: assessment.unknown, ..answer })
     }
 
     /// As [`ranked`](Self::ranked), with a line that starts with the best move.
@@ -74,17 +83,14 @@ impl Oracle {
         let finished = analysis::play_out(&self.tablebase, game)?;
         let rest = finished.moves()[already_played..].iter().copied().map(Action::Move);
         let actions = std::iter::once(best.played).chain(rest).collect();
-        Ok(Answer { line: Some(Line { actions, finished }), ..answer })
+        Ok(Answer { line: Some(BestLine { actions, finished }), ..answer })
     }
 
-    fn answer(&self, turn: Turn, judgement: Judgement) -> Result<Answer> {
-        let Judgement { verdict, ending, remark } = judgement;
-        let is_plain_draw = verdict.value == Value::Draw && ending.is_none() && remark.is_none();
-        let without_limit = match (&self.unlimited, &turn) {
-            (Some(unlimited), Turn::Step(game)) if is_plain_draw => unlimited.decided(game.position())?,
-            _ => None,
-        };
-        let gave_up = remark == Some(Remark::GaveUp);
-        Ok(Answer { turn, judgement, choices: None, gave_up, without_limit, line: None })
+    fn answer(&self, turn: Turn, mut judgement: Option<Judgement>) -> Result<Answer> {
+        if let (Some(unlimited), Turn::Step(game), Some(judgement)) = (&self.unlimited, &turn, &mut judgement)
+        {
+            unlimited.remark_on(game.position(), judgement)?;
+        }
+        Ok(Answer { turn, judgement, choices: None, unknown: Vec::new(), line: None })
     }
 }

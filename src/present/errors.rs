@@ -120,6 +120,11 @@ impl Display for Shortage {
                 write!(f, "table {table} has a mate of {plies} plies or more, which DTM cannot hold")
             }
             Shortage::LineTooLong { plies } => write!(f, "the line does not end within {plies} plies"),
+            Shortage::RepetitionTooDeep { most_bytes } => write!(
+                f,
+                "the value is unknown: working out what repetition changes would take more than {} MiB",
+                *most_bytes as u64 / MIB
+            ),
         }
     }
 }

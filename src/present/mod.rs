@@ -14,7 +14,7 @@ pub mod report;
 pub mod review;
 pub mod words;
 
-pub use answer::{Answer, Line, Oracle};
+pub use answer::{Answer, BestLine, Oracle};
 pub use json::{to_json, write_json};
 pub use phrases::wrap;
 pub use query::{QueryJson, explain};

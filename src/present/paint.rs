@@ -8,8 +8,6 @@ pub enum Colours {
 
 #[derive(Clone, Copy)]
 pub enum Paint {
-    Good,
-    Bad,
     Alarm,
 }
 
@@ -23,8 +21,6 @@ impl Colours {
     pub fn apply(self, paint: Option<Paint>, text: &str) -> String {
         let code = match paint.filter(|_| self == Colours::On) {
             None => return text.to_owned(),
-            Some(Paint::Good) => "32",
-            Some(Paint::Bad) => "31",
             Some(Paint::Alarm) => "1;31",
         };
         format!("\x1b[{code}m{text}\x1b[0m")

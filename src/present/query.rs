@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::words::{self, Note};
-use super::{Answer, Line};
+use super::{Answer, BestLine};
 use crate::analysis::{Choice, Traps};
-use crate::game::{Action, Colour, Ending, Move, Turn, Value, Verdict};
+use crate::game::{Action, Colour, Ending, Move, Turn, Verdict};
 
 #[derive(Serialize)]
 pub struct QueryJson {
@@ -24,7 +24,7 @@ pub struct QueryJson {
 
 #[derive(Serialize)]
 struct VerdictJson {
-    value: Value,
+    value: &'static str,
     dtz: Option<u16>,
     dtm: Option<u16>,
 }
@@ -57,17 +57,21 @@ struct LineJson {
 impl From<Answer> for QueryJson {
     fn from(answer: Answer) -> QueryJson {
         let notes = words::notes(&answer);
-        let Answer { turn, judgement, choices, line, .. } = answer;
+        let verdict = answer.verdict();
+        let Answer { turn, judgement, choices, unknown, line } = answer;
+        let unknown = unknown.into_iter().map(MoveJson::unknown);
         let ranking = choices.map(|choices| RankingJson {
             best: choices.first().map(|best| best.played),
-            moves: choices.into_iter().map(|choice| MoveJson::new(&turn, choice)).collect(),
+            moves: choices.into_iter().map(|choice| MoveJson::new(&turn, choice)).chain(unknown).collect(),
         });
         QueryJson {
             position: turn.to_string(),
             turn: turn.mover(),
-            verdict: judgement.verdict.into(),
+            verdict: verdict.into(),
             ranking,
-            ending: judgement.ending.map(|ending| explain(ending, turn.mover())),
+            ending: judgement
+                .and_then(|judgement| judgement.ending)
+                .map(|ending| explain(ending, turn.mover())),
             notes,
             rules: turn.rules().to_string(),
             line: line.map(LineJson::from),
@@ -75,17 +79,26 @@ impl From<Answer> for QueryJson {
     }
 }
 
-impl From<Verdict> for VerdictJson {
-    fn from(verdict: Verdict) -> VerdictJson {
-        VerdictJson { value: verdict.value, dtz: verdict.dtz, dtm: verdict.dtm }
+impl From<Option<Verdict>> for VerdictJson {
+    fn from(verdict: Option<Verdict>) -> VerdictJson {
+        VerdictJson {
+            value: words::value(verdict),
+            dtz: verdict.and_then(|verdict| verdict.dtz),
+            dtm: verdict.and_then(|verdict| verdict.dtm),
+        }
     }
 }
 
 impl MoveJson {
+    fn unknown(played: Action) -> MoveJson {
+        let verdict = None.into();
+        MoveJson { r#move: played, verdict, replies: None, losing_replies: None, traps: None, reason: None }
+    }
+
     fn new(turn: &Turn, choice: Choice<Action>) -> MoveJson {
         MoveJson {
             r#move: choice.played,
-            verdict: choice.judgement.verdict.into(),
+            verdict: Some(choice.judgement.verdict).into(),
             replies: choice.traps.as_ref().map(Traps::replies),
             losing_replies: choice.traps.as_ref().map(|traps| traps.losing.len()),
             reason: words::reason(turn, &choice),
@@ -94,8 +107,8 @@ impl MoveJson {
     }
 }
 
-impl From<Line> for LineJson {
-    fn from(Line { actions, finished }: Line) -> LineJson {
+impl From<BestLine> for LineJson {
+    fn from(BestLine { actions, finished }: BestLine) -> LineJson {
         let last = finished.position();
         let ending = finished.ending().map(|ending| explain(ending, last.turn()));
         LineJson { moves: actions, r#final: last.to_string(), ending }

@@ -2,7 +2,7 @@
 
 use super::Answer;
 use super::phrases::{counted, losing_replies};
-use crate::analysis::{Choice, Remark};
+use crate::analysis::{Choice, Judgement, Remark};
 use crate::game::{Action, Colour, Ending, FEWEST_MEN, Turn, Value, Verdict};
 
 /// Something to know about an answer beyond its value.
@@ -33,14 +33,20 @@ pub fn turn(turn: &Turn) -> String {
     }
 }
 
+/// `win`, `draw`, `loss`, or `unknown` where there is no verdict.
+pub fn value(verdict: Option<Verdict>) -> &'static str {
+    verdict.map_or("unknown", |verdict| verdict.value.name())
+}
+
 /// The value, as a sentence.
 pub fn verdict(answer: &Answer) -> String {
     let mover = answer.turn.mover();
-    let verdict = answer.judgement.verdict;
-    match answer.judgement.ending {
+    let Some(Judgement { verdict, ending, .. }) = answer.judgement else {
+        return "The value is unknown.".to_owned();
+    };
+    match ending {
         Some(ending) => format!("The game is over. {}.", result(ending, mover)),
         None if verdict.value == Value::Draw => "A draw with best play.".to_owned(),
-        None if answer.best().is_some_and(Choice::wins_at_once) => format!("{mover} wins in 1 ply."),
         None => format!("{}.", decided(&answer.turn, verdict)),
     }
 }
@@ -55,32 +61,20 @@ pub fn result(ending: Ending, mover: Colour) -> String {
 
 pub fn notes(answer: &Answer) -> Vec<Note> {
     let note = |kind, text: &str| Note { kind, text: text.to_owned() };
-    let mut notes = Vec::from_iter(answer.judgement.remark.and_then(|remark| note_on(&answer.turn, remark)));
-    if answer.gave_up {
+    let remark = answer.judgement.and_then(|judgement| judgement.remark);
+    let mut notes = Vec::from_iter(remark.and_then(|remark| note_on(&answer.turn, remark)));
+    if answer.judgement.is_none() || !answer.unknown.is_empty() {
         notes.push(note(
-            "repetition_ignored",
-            "Positions have occurred twice, and the search for what that changes gave up. A win or loss \
-             given here may take longer, or be a draw by repetition.",
-        ));
-    }
-    if let Some(unlimited) = answer.without_limit {
-        let unlimited = decided(&answer.turn, unlimited);
-        notes.push(note(
-            "limit",
-            &format!("Only the move limit makes this a draw. Without a limit, {unlimited}."),
+            "repetition_unknown",
+            "Positions have occurred twice. Where a value is unknown, working out what they change \
+             would take too much memory.",
         ));
     }
     if lacks_distances(answer) {
         notes.push(note(
             "values_only",
-            "These tables hold values alone, which cannot guarantee progress or judge a running clock: \
-             winning moves may go round in circles. Solving again with `--depth dtz` adds distances.",
-        ));
-    }
-    if answer.judgement.verdict.clock_ignored {
-        notes.push(note(
-            "clock_ignored",
-            "This is the value at clock 0. The move limit may yet make it a draw.",
+            "These tables hold values alone, which cannot guarantee progress: winning moves may go \
+             round in circles. Solving again with `--depth dtz` adds distances.",
         ));
     }
     notes
@@ -88,7 +82,7 @@ pub fn notes(answer: &Answer) -> Vec<Note> {
 
 /// A move's value in a few words: `draw`, `win in 3` to the end of the game, or `loss, DTZ 7`.
 pub fn short_verdict(turn: &Turn, choice: &Choice<Action>) -> String {
-    if choice.wins_at_once() { "win in 1".to_owned() } else { short(turn, choice.judgement.verdict) }
+    short(turn, choice.judgement.verdict)
 }
 
 /// What sets a move apart from others of its value, if anything does.
@@ -98,8 +92,8 @@ pub fn reason(turn: &Turn, choice: &Choice<Action>) -> Option<String> {
     let remark = choice.judgement.remark.map(|remark| match remark {
         Remark::DrawnByClock(fresh) => format!("but for the clock, a {}", short(turn, fresh)),
         Remark::DrawnByRepetition(fresh) => format!("but for repetition, a {}", short(turn, fresh)),
+        Remark::DrawnByLimit(fresh) => format!("but for the limit, a {}", short(turn, fresh)),
         Remark::Detour => "longer, to avoid a repetition".to_owned(),
-        Remark::GaveUp => "unless repetition draws".to_owned(),
     });
     [ending, traps, remark].into_iter().flatten().reduce(|all, next| format!("{all}; {next}"))
 }
@@ -118,12 +112,15 @@ fn note_on(turn: &Turn, remark: Remark) -> Option<Note> {
             let text = format!("Only the repetition rule makes this a draw. Without the history, {fresh}.");
             Note { kind: "repetition", text }
         }
+        Remark::DrawnByLimit(unlimited) => {
+            let unlimited = decided(turn, unlimited);
+            let text = format!("Only the move limit makes this a draw. Without a limit, {unlimited}.");
+            Note { kind: "limit", text }
+        }
         Remark::Detour => {
             let text = "The win takes longer than in the tables, to avoid a third occurrence of a position.";
             Note { kind: "detour", text: text.to_owned() }
         }
-        // Its note is for the moves too.
-        Remark::GaveUp => return None,
     })
 }
 
@@ -132,7 +129,7 @@ fn lacks_distances(answer: &Answer) -> bool {
     let is_cyclic =
         Colour::BOTH.into_iter().all(|colour| answer.turn.rules().may_move_with(answer.turn.in_hand(colour)));
     let of_moves = answer.choices.iter().flatten().map(|choice| choice.judgement);
-    let mut going_on = of_moves.chain([answer.judgement]).filter(|judgement| judgement.ending.is_none());
+    let mut going_on = of_moves.chain(answer.judgement).filter(|judgement| judgement.ending.is_none());
     is_cyclic
         && going_on.any(|judgement| judgement.verdict.value != Value::Draw && judgement.verdict.dtz.is_none())
 }

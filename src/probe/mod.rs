@@ -53,13 +53,11 @@ impl Tablebase {
 
     /// The value for the mover, taking the clock into account: the fastest look-up.
     ///
-    /// Tables with values alone cannot judge a running clock, and give the value at clock 0.
-    /// [`probe`](Self::probe) tells when that is so.
-    ///
     /// # Errors
     ///
     /// [`Error::Missing`] or [`Error::Damaged`] for a table that the answer needs, and
     /// [`Error::Invalid`] for a position under other rules, if the difference could matter to it.
+    /// Where the clock could run out before a win, the answer needs the table's DTZ.
     pub fn value(&self, position: &Position) -> Result<Value> {
         self.value_within(position, Window::ALL)
     }

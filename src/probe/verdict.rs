@@ -43,11 +43,11 @@ impl<'a> Prober<'a> {
         }
         let dtz = if position.is_cyclic() { self.dtz(position, value)? } else { None };
         let dtm = if position.rules().has_limit() { None } else { self.dtm(position, value)? };
-        let plies_left = plies_left(position);
-        if plies_left.zip(dtz).is_some_and(|(plies_left, dtz)| dtz > plies_left) {
-            return Ok(Verdict::DRAW);
-        }
-        Ok(Verdict { value, dtz, dtm, clock_ignored: plies_left.is_some() && dtz.is_none() })
+        let is_too_late = match dtz {
+            Some(dtz) => plies_left(position).is_some_and(|plies_left| dtz > plies_left),
+            None => self.is_too_late(position, value)?,
+        };
+        Ok(if is_too_late { Verdict::DRAW } else { Verdict { value, dtz, dtm } })
     }
 
     /// This needs no table, but shows a DTM only among verdicts that have one.
@@ -59,7 +59,8 @@ impl<'a> Prober<'a> {
         Ok(Verdict { dtz, dtm: has_dtm.then_some(0), ..Verdict::plain(Value::Loss) })
     }
 
-    /// Whether the move limit comes before a win or a loss. Without DTZ that cannot be told.
+    /// Whether the move limit comes before a win or a loss. That takes the DTZ, unless even the
+    /// table's longest is in time.
     fn is_too_late(&mut self, position: &Position, value: Value) -> Result<bool> {
         let Some(plies_left) = plies_left(position).filter(|_| position.ending().is_none()) else {
             return Ok(false);
@@ -69,7 +70,8 @@ impl<'a> Prober<'a> {
         if longest.is_none_or(|longest| longest.plies <= plies_left) {
             return Ok(false);
         }
-        Ok(self.dtz(position, value)?.is_some_and(|dtz| dtz > plies_left))
+        let missing = || self.files.store.missing(position.table(), Stream::Dtz);
+        Ok(self.dtz(position, value)?.ok_or_else(missing)? > plies_left)
     }
 
     /// The DTZ of a win or a loss that goes on in a cyclic table, if DTZ is solved.

@@ -55,7 +55,6 @@ enum Dtm {
 fn assert_follows_from_successors(tablebase: &Tablebase, position: Position, dtm: Dtm) {
     let verdict = tablebase.probe(&position).unwrap();
     assert_eq!(tablebase.value(&position).unwrap(), verdict.value, "{position:?}");
-    assert!(!verdict.clock_ignored, "{position:?}");
     if let Some(ending) = position.ending() {
         return assert_eq!(verdict.value, ending.value(), "{position:?}");
     }

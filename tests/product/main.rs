@@ -29,6 +29,7 @@ mod query;
 mod ranking;
 mod records;
 mod repair;
+mod repetition;
 mod reproducible;
 mod serve;
 mod shared_folders;

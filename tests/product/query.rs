@@ -62,7 +62,7 @@ fn assert_says(text: &str, phrases: &[&str]) {
 #[test]
 fn three_against_three_needs_no_other_table() {
     let found = answer("--pieces 6", &[WIN_IN_3]);
-    assert_eq!((verdict(&found), &found["best"]), (json!(["win", 3, null]), &json!("d2-a1")));
+    assert_eq!((verdict(&found), &found["best"]), (json!(["win", 3, 3]), &json!("d2-a1")));
     assert_eq!((&found["position"], &found["turn"]), (&json!(WIN_IN_3), &json!("white")));
     let text = stdout(&mut query("--pieces 6", &[WIN_IN_3]));
     assert_says(
@@ -85,7 +85,7 @@ fn a_missing_table_is_named_or_solved_on_the_spot() {
 fn a_lost_position_still_has_a_best_move() {
     let position = "W.W............BBB.....W b 0 0";
     let found = answer("--pieces 6", &[position]);
-    assert_eq!(verdict(&found), json!(["loss", 2, null]));
+    assert_eq!(verdict(&found), json!(["loss", 2, 2]));
     assert_eq!(names(&found, |entry| entry["value"] == "loss").len(), 54);
     assert_eq!(found["best"], found["moves"][0]["move"]);
     assert_says(&stdout(&mut query("--pieces 6", &[position])), &["Black loses in 2 plies", "loss in 2"]);
@@ -95,7 +95,7 @@ fn a_lost_position_still_has_a_best_move() {
 fn every_value_is_for_the_player_to_move() {
     let position = "W.......W......BBB.....W w 0 0";
     let found = answer("--pieces 6", &[position]);
-    let quickest = names(&found, |entry| verdict(entry) == json!(["win", 3, null]));
+    let quickest = names(&found, |entry| verdict(entry) == json!(["win", 3, 3]));
     assert_eq!(quickest, ["e5-g7", "e5-a1"]);
     for played in quickest {
         assert_says(&stdout(&mut query("--pieces 6", &[position, "--moves", played])), &["Black loses in 2"]);
@@ -119,10 +119,10 @@ fn equal_moves_are_all_shown() {
 #[test]
 fn blocking_at_once_ranks_above_a_removal() {
     let found = answer("--pieces 10", &["...WW.BBB...BW.W.W..W... w 0 0"]);
-    assert_eq!((verdict(&found), &found["best"]), (json!(["win", 1, null]), &json!("c3-c4")));
+    assert_eq!((verdict(&found), &found["best"]), (json!(["win", 1, 1]), &json!("c3-c4")));
     assert_eq!(entry(&found, "c3-c4")["reason"], "ends the game: no piece can move");
     let on_the_last_ply = answer("--pieces 10", &["...WW.BBB...BW.W.W..W... w 0 0 49"]);
-    assert_eq!(verdict(entry(&on_the_last_ply, "c3-c4")), json!(["win", 1, null]));
+    assert_eq!(verdict(entry(&on_the_last_ply, "c3-c4")), json!(["win", 1, 1]));
 }
 
 #[test]
@@ -187,7 +187,7 @@ fn a_draw_by_the_clock_alone_says_so() {
     assert_eq!(found["position"], format!("{WIN_IN_3} 98"));
     assert_eq!((verdict(&found), note_kinds(&found)), (json!(["draw", null, null]), vec!["clock"]));
     assert_says(&stdout(&mut query(flags, &[fen])), &["Only the clock", "White wins in 3 plies"]);
-    assert_eq!(verdict(&answer(flags, &[&format!("{WIN_IN_3} 97")])), json!(["win", 3, null]));
+    assert_eq!(verdict(&answer(flags, &[&format!("{WIN_IN_3} 97")])), json!(["win", 3, 3]));
 }
 
 #[test]
@@ -214,17 +214,53 @@ fn the_third_occurrence_draws_and_names_its_plies() {
 }
 
 #[test]
-fn values_alone_say_what_they_cannot_do() {
+fn values_alone_refuse_a_clock_that_may_run_out_and_a_line() {
     let flags = "--pieces 6 --depth none";
     let found = answer(flags, &[WIN_IN_3]);
-    assert_eq!((verdict(&found), note_kinds(&found)), (json!(["win", null, null]), vec!["values_only"]));
-    let running = answer(flags, &[&format!("{WIN_IN_3} 48"), "--value-only"]);
-    assert_eq!(note_kinds(&running), ["values_only", "clock_ignored"]);
-    assert_says(
-        &stdout(&mut query(flags, &[WIN_IN_3])),
-        &["cannot guarantee progress or judge a running clock"],
-    );
+    assert_eq!((verdict(&found), note_kinds(&found)), (json!(["win", null, 3]), vec!["values_only"]));
+    assert_says(&stdout(&mut query(flags, &[WIN_IN_3])), &["cannot guarantee progress"]);
     assert_says(&failure(&mut query(flags, &[WIN_IN_3, "--line"]), 3), &["3v3 with DTZ", "--pieces 6"]);
+
+    // No win of three against three takes more than 25 plies.
+    assert_eq!(answer(flags, &[&format!("{WIN_IN_3} 25"), "--value-only"])["value"], "win");
+    let too_late = format!("{WIN_IN_3} 26");
+    assert_says(&failure(&mut query(flags, &[&too_late, "--value-only"]), 3), &["3v3 with DTZ"]);
+}
+
+#[test]
+fn a_quick_end_comes_before_a_quick_removal() {
+    let found = answer("--pieces 11", &[".....W..W.W.BB..WBB.W.WW w 0 0", "--line"]);
+    assert_eq!((&found["best"], &found["dtm"]), (&json!("g1-g4"), &json!(3)));
+    assert_eq!(found["line"]["moves"].as_array().unwrap().len(), 3);
+    assert!(moves(&found).iter().any(|entry| entry["dtz"] == 1 && entry["value"] == "win"));
+}
+
+/// Among the draws with no trap, those that would win come first and those that would lose last.
+#[track_caller]
+fn assert_held_back_by(rule: &str, found: &Value) {
+    let would_be = |entry: &Value| {
+        let reason = entry["reason"].as_str().unwrap();
+        let says = |value| i32::from(reason.contains(&format!("but for the {rule}, a {value}")));
+        says("win") - says("loss")
+    };
+    let draws = moves(found).iter().filter(|entry| entry["value"] == "draw");
+    let order: Vec<i32> =
+        draws.filter(|entry| entry["losing_replies"].as_u64() < Some(1)).map(would_be).collect();
+    assert!(order.iter().rev().is_sorted(), "{order:?}");
+    assert_eq!((order[0], order[order.len() - 1]), (1, -1));
+}
+
+#[test]
+fn among_equal_draws_the_would_be_win_is_first_and_the_would_be_loss_last() {
+    for clock in [48, 49] {
+        let found = answer("--pieces 6", &[&format!("{WIN_IN_3} {clock}")]);
+        assert_held_back_by("clock", &found);
+        assert_eq!(found["best"], "d2-a1");
+    }
+    let directory = tempfile::tempdir().unwrap();
+    let ask = |limit| json(&mut trilha(directory.path(), &["query", WIN_IN_3, "--json", "--limit", limit]));
+    ask("none");
+    assert_held_back_by("limit", &ask("2"));
 }
 
 #[test]

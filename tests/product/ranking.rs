@@ -33,13 +33,20 @@ fn every_legal_move_is_ranked_and_the_first_has_the_positions_verdict() {
         for position in positions(tablebase.rules(), 150) {
             let game = Game::new(position);
             let ranking = tablebase.rank(&game).unwrap();
-            assert_eq!(ranking.verdict, tablebase.probe(&position).unwrap(), "{position}");
+            let probed = tablebase.probe(&position).unwrap();
+            assert_eq!(
+                (ranking.verdict.value, ranking.verdict.dtz),
+                (probed.value, probed.dtz),
+                "{position}"
+            );
+            assert!(probed.dtm.is_none() || probed.dtm == ranking.verdict.dtm, "{position}");
             let mut played: Vec<_> = ranking.moves.iter().map(|ranked| ranked.played).collect();
             played.sort_unstable();
             assert_eq!(played, position.legal_moves(), "{position}");
 
             let merit = |verdict: trilha::Verdict| {
-                let plies = i32::from(verdict.dtm.or(verdict.dtz).unwrap_or(0));
+                let beyond_any_end = 1000 + i32::from(verdict.dtz.unwrap_or(0));
+                let plies = verdict.dtm.map_or(beyond_any_end, i32::from);
                 (verdict.value, if verdict.value == Value::Win { -plies } else { plies })
             };
             let merits: Vec<_> = ranking.moves.iter().map(|ranked| merit(ranked.verdict)).collect();
@@ -47,6 +54,26 @@ fn every_legal_move_is_ranked_and_the_first_has_the_positions_verdict() {
             assert!(merits.first().is_none_or(|&best| best == merit(ranking.verdict)), "{position}");
         }
     }
+}
+
+#[test]
+fn without_dtm_tables_every_end_within_five_plies_has_its_dtm() {
+    let rules = Rules::CLASSIC.with_men(4).unwrap();
+    let plain = Tablebase::open(solved("--men 4 --limit none"), rules).unwrap();
+    let exact = Tablebase::open(solved("--men 4 --limit none --depth dtm"), rules).unwrap();
+    let mut lengths = HashSet::new();
+    for game in positions(rules, 1500).into_iter().map(Game::new) {
+        let by_tables = exact.rank(&game).unwrap().moves;
+        let dtm_of = |played| by_tables.iter().find(|ranked| ranked.played == played).unwrap().verdict.dtm;
+        for ranked in plain.rank(&game).unwrap().moves {
+            let dtm = dtm_of(ranked.played);
+            if ranked.verdict.dtm.is_some() || dtm <= Some(5) {
+                assert_eq!(ranked.verdict.dtm, dtm, "{} in {game:?}", ranked.played);
+                lengths.extend(dtm);
+            }
+        }
+    }
+    assert!((1..=5).all(|plies| lengths.contains(&plies)), "{lengths:?}");
 }
 
 #[test]

@@ -259,14 +259,13 @@ fn dithering(plies: usize) -> Game {
 }
 
 #[test]
-fn a_long_game_of_repetitions_is_judged_to_its_end_and_says_where_the_search_gave_up() {
+fn a_long_game_of_repetitions_is_judged_to_its_end_with_no_value_unknown() {
     let game = dithering(3000);
     let analysis = Analysis::of(&game.to_pgn(&[]), &solved("--rules classic --pieces 6 --depth dtm"));
     let judged = analysis.game("");
     let plies = judged["plies"].as_array().unwrap();
     assert_eq!(plies.len(), 3000);
     assert!(plies.iter().all(|ply| ply["mistake"].is_null() || !moves_in(&ply["refutation"]).is_empty()));
-    let in_doubt = plies.iter().filter(|ply| ply["note"] == "repetition_ignored").count();
-    assert_eq!(judged["warning_codes"][0]["code"], "search-gave-up");
-    assert_eq!(judged["warning_codes"][0]["plies"], in_doubt);
+    assert!(plies.iter().all(|ply| ply["after"] != "unknown"));
+    assert_eq!(judged["warning_codes"], serde_json::json!([]));
 }

@@ -102,7 +102,6 @@ fn history_is_judged_as_a_plain_search_judges_it() {
             let plain = tablebase.probe(&position).unwrap();
             let winner = if plain.value == Value::Win { position.turn() } else { !position.turn() };
             let Judgement { verdict, remark, .. } = judge(&tablebase, &game).unwrap();
-            assert_ne!(remark, Some(Remark::GaveUp), "{game:?}");
             assert!([plain.value, Value::Draw].contains(&verdict.value), "{game:?}");
             for (metric, found, least) in
                 [(Metric::Dtz, verdict.dtz, plain.dtz), (Metric::Dtm, verdict.dtm, plain.dtm)]
@@ -113,12 +112,13 @@ fn history_is_judged_as_a_plain_search_judges_it() {
                     (least..=horizon).find(|&plies| can_force(&tablebase, &mut game, winner, metric, plies));
                 assert_eq!(found.filter(|&plies| plies <= HORIZON), quickest, "{game:?}");
             }
-            let best = tablebase.rank(&game).unwrap().moves[0].verdict;
-            assert_eq!(
-                (best.value, best.dtm.or(best.dtz)),
-                (verdict.value, verdict.dtm.or(verdict.dtz)),
-                "{game:?}"
-            );
+            let ranking = tablebase.rank(&game).unwrap();
+            let best = ranking.moves[0].verdict;
+            assert_eq!((best.value, ranking.unknown), (verdict.value, Vec::new()), "{game:?}");
+            match verdict.dtm {
+                Some(_) => assert_eq!(best.dtm, verdict.dtm, "{game:?}"),
+                None => assert!(ranking.moves.iter().any(|ranked| ranked.verdict.dtz == verdict.dtz)),
+            }
             remarks.extend(remark);
         }
     }
@@ -127,25 +127,17 @@ fn history_is_judged_as_a_plain_search_judges_it() {
 }
 
 #[test]
-fn values_alone_and_small_budgets_are_right_or_say_that_they_gave_up() {
+fn values_alone_give_the_exact_value_or_none() {
     let rules = Rules::CLASSIC.with_flying(false);
     let (_with, tablebase) = solve(rules, Depth::Dtz);
     let (_without, values_only) = solve(rules, Depth::None);
     let mut corrected = 0;
-    let mut given_up = 0;
     for game in dithering_games(&tablebase, Table::sliding(4, 3), 200) {
-        let exact = judge(&tablebase, &game).unwrap().verdict.value;
-        let plain = tablebase.value(&game.position()).unwrap();
-        for (tablebase, look_ups) in [(&values_only, 500), (&tablebase, 12)] {
-            let Judgement { verdict, remark, .. } =
-                Judge::new(tablebase, &History::of(&game), &Budget::of_look_ups(look_ups)).current().unwrap();
-            let gave_up = remark == Some(Remark::GaveUp);
-            assert_eq!(verdict.value, if gave_up { plain } else { exact }, "{game:?}");
-            given_up += usize::from(gave_up);
-            corrected += usize::from(verdict.value != plain);
-        }
+        let Some(found) = unless_unknown(judge(&values_only, &game)).unwrap() else { continue };
+        assert_eq!(found.verdict.value, judge(&tablebase, &game).unwrap().verdict.value, "{game:?}");
+        corrected += usize::from(found.verdict.value != tablebase.value(&game.position()).unwrap());
     }
-    assert!(corrected > 0 && given_up > 0, "{corrected} corrected, {given_up} given up");
+    assert!(corrected > 0);
 }
 
 #[test]

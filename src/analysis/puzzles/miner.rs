@@ -136,7 +136,6 @@ impl<'a> Miner<'a> {
     fn at(&self, game: &Game, wanted: Option<Goal>) -> Result<Option<Puzzle>> {
         self.stop.check()?;
         let goal = match unless_missing(self.tablebase.probe(&game.position()))? {
-            Some(verdict) if verdict.clock_ignored => return Ok(None),
             Some(verdict) if verdict.value == Value::Win => Goal::Win,
             Some(verdict) if verdict.value == Value::Draw => Goal::Draw,
             _ => return Ok(None),

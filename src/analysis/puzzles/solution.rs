@@ -155,7 +155,7 @@ impl Line<'_> {
     }
 
     fn ranking(&self) -> Result<Assessment<Move>> {
-        Assessment::quick(&mut Judge::new(self.tablebase, &self.history, &self.budget))
+        Assessment::quick(&mut Judge::new(self.tablebase, &self.history))
     }
 
     /// Plays a move and says so, unless it leads to a position that has occurred.

@@ -82,10 +82,8 @@ pub enum Caveat {
     Repetition,
     /// A draw only because there is a move limit.
     Limit,
-    /// The search for repetitions gave up, so the verdict on the move leaves the history out.
-    RepetitionIgnored,
-    /// The tables hold values alone, so the value leaves the clock out.
-    ClockIgnored,
+    /// There is no value, as the search for repetitions ran out of memory.
+    RepetitionUnknown,
 }
 
 impl Tablebase {
@@ -231,11 +229,11 @@ impl Review {
     pub(crate) fn limits(&self) -> Vec<Warning> {
         let passed = self.first_passed_draw().map(|(ply, rule)| Warning::PlayedPastDraw { ply, rule });
         let missing = self.missing.clone().map(|command| Warning::MissingTables { command });
-        let mut in_doubt = self.plies.iter().filter(|ply| ply.caveat == Some(Caveat::RepetitionIgnored));
-        let gave_up = in_doubt
+        let mut in_doubt = self.plies.iter().filter(|ply| ply.caveat == Some(Caveat::RepetitionUnknown));
+        let unknown = in_doubt
             .next()
-            .map(|first| Warning::SearchGaveUp { ply: first.number, plies: 1 + in_doubt.count() });
-        [self.site_warning.clone(), passed, missing, gave_up].into_iter().flatten().collect()
+            .map(|first| Warning::RepetitionUnknown { ply: first.number, plies: 1 + in_doubt.count() });
+        [self.site_warning.clone(), passed, missing, unknown].into_iter().flatten().collect()
     }
 }
 

@@ -1,8 +1,7 @@
 //! A game on its way through the tables, a ply at a time.
 //!
-//! The searches of a review share budgets that each ply adds a little to. An ordinary game never
-//! spends them. One of thousands of plies, full of repetitions or of mistakes, does, and its time
-//! then stays in proportion to its length.
+//! Values are always exact. Traps and refutations share a budget that each ply adds a little to. An
+//! ordinary game never spends it. One of thousands of mistakes does, and then gets less advice.
 
 use super::{Caveat, ReviewedMove, for_white};
 use crate::analysis::budget::Budget;
@@ -17,8 +16,8 @@ use crate::error::{Error, Result};
 use crate::game::{Ending, Move, Value};
 use crate::probe::Tablebase;
 
-/// What each ply adds to each budget.
-const LOOK_UPS_A_PLY: u32 = 8;
+/// What each ply adds to the budget.
+const LOOK_UPS_A_PLY: usize = 8;
 
 pub(super) struct Walk<'a> {
     tablebase: &'a Tablebase,
@@ -27,9 +26,7 @@ pub(super) struct Walk<'a> {
     standing: Standing,
     /// The moves in the position now, if a refutation has had them ranked already.
     ranked: Option<Assessment<Move>>,
-    /// For what repetition does to the values. They matter most, so advice cannot use it up.
-    value_budget: Budget,
-    /// For distances, traps and refutations.
+    /// For traps and refutations.
     advice_budget: Budget,
     /// The command that solves the first table that was missing.
     pub missing: Option<String>,
@@ -50,7 +47,6 @@ impl<'a> Walk<'a> {
             history,
             standing: Standing::default(),
             ranked: None,
-            value_budget: Budget::full(),
             advice_budget: Budget::full(),
             missing: None,
         };
@@ -79,7 +75,6 @@ impl<'a> Walk<'a> {
 
     /// Judges a legal move, and plays it.
     pub fn play(&mut self, played: Move) -> Result<ReviewedMove> {
-        self.value_budget.earn_look_ups(LOOK_UPS_A_PLY);
         self.advice_budget.earn_look_ups(LOOK_UPS_A_PLY);
         let position = self.history.position();
         let before = self.standing;
@@ -110,9 +105,6 @@ impl<'a> Walk<'a> {
 
         if let Some(fault) = ply.fault.filter(|_| ply.is_mistake()) {
             self.explain(&mut ply, fault)?;
-            if before.caveat == Some(Caveat::RepetitionIgnored) {
-                ply.caveat = before.caveat;
-            }
         }
         Ok(ply)
     }
@@ -121,22 +113,23 @@ impl<'a> Walk<'a> {
         if let Some(ending) = self.history.ending() {
             return Ok(Standing { value: Some(ending.value()), caveat: None });
         }
-        let judgement =
-            match Judge::new(self.tablebase, &self.history, &self.value_budget).ignoring_dtm().current() {
-                Err(Error::Missing(missing)) => {
-                    self.missing.get_or_insert_with(|| missing.command());
-                    return Ok(Standing::default());
-                }
-                judgement => judgement?,
-            };
+        let judgement = match Judge::new(self.tablebase, &self.history).ignoring_dtm().current() {
+            Err(Error::Missing(missing)) => {
+                self.missing.get_or_insert_with(|| missing.command());
+                return Ok(Standing::default());
+            }
+            Err(error) if error.is_unknown_value() => {
+                return Ok(Standing { caveat: Some(Caveat::RepetitionUnknown), ..Standing::default() });
+            }
+            judgement => judgement?,
+        };
         let caveat = match (judgement.remark, &self.unlimited) {
             (Some(Remark::DrawnByClock(_)), _) => Some(Caveat::Clock),
             (Some(Remark::DrawnByRepetition(_)), _) => Some(Caveat::Repetition),
-            (Some(Remark::GaveUp), _) => Some(Caveat::RepetitionIgnored),
             (_, Some(unlimited)) if judgement.verdict.value == Value::Draw => {
                 unlimited.decided(self.history.position())?.map(|_| Caveat::Limit)
             }
-            _ => judgement.verdict.clock_ignored.then_some(Caveat::ClockIgnored),
+            _ => None,
         };
         Ok(Standing { value: Some(judgement.verdict.value), caveat })
     }
@@ -145,7 +138,7 @@ impl<'a> Walk<'a> {
     fn compare_with_other_moves(&mut self, ply: &mut ReviewedMove) -> Result<()> {
         let ranked = self.ranked.take();
         let Some((before, after)) = ply.before.zip(ply.after) else { return Ok(()) };
-        let mut judge = Judge::new(self.tablebase, &self.history, &self.advice_budget);
+        let mut judge = Judge::new(self.tablebase, &self.history);
         if before == Value::Draw && after == Value::Draw {
             ply.best = Some(ply.played);
             ply.is_decision = has_a_losing_move(&mut judge)?;
@@ -156,29 +149,25 @@ impl<'a> Walk<'a> {
         // Telling draws apart is dear, and matters only where they are offered as better.
         if before == Value::Draw && !self.advice_budget.is_spent() {
             assessment.find_traps(&mut judge)?;
+            let traps = assessment.choices.iter().filter_map(|choice| choice.traps.as_ref());
+            self.advice_budget.spend_look_ups(traps.map(|traps| traps.replies()).sum());
         }
         let choices = &assessment.choices;
         ply.best = choices.first().map(|best| best.played);
         let has_won = choices.iter().any(|choice| choice.played == ply.played && choice.wins_at_once());
         ply.missed_win_in_one = !has_won && choices.iter().any(Choice::wins_at_once);
 
-        // Where the search has given up on a move, the tables may promise more than the position holds.
-        let is_better = |choice: &&Choice<Move>| {
-            let has_better_value = choice.value() > after && before > after;
-            has_better_value || ply.missed_win_in_one && choice.wins_at_once()
-        };
+        let is_better =
+            |choice: &&Choice<Move>| choice.value() > after || ply.missed_win_in_one && choice.wins_at_once();
         ply.better = choices.iter().filter(is_better).map(RankedMove::from).collect();
-        ply.fault = ply.better.first().map(|best| Fault::between(best.verdict.value.min(before), after));
+        ply.fault = ply.better.first().map(|best| Fault::between(best.verdict.value, after));
         ply.is_decision = ply.is_mistake() || choices.iter().any(|choice| choice.value() < before);
-        if ply.is_mistake() && choices.iter().any(|choice| is_better(&choice) && choice.judgement.gave_up()) {
-            ply.caveat = Some(Caveat::RepetitionIgnored);
-        }
         Ok(())
     }
 
     /// Adds the refutation of a mistake, and its kind. The history stands after the ply.
     fn explain(&mut self, ply: &mut ReviewedMove, fault: Fault) -> Result<()> {
-        let mut judge = Judge::new(self.tablebase, &self.history, &self.advice_budget);
+        let mut judge = Judge::new(self.tablebase, &self.history);
         self.ranked = unless_missing(Assessment::quick(&mut judge))?;
         let refutation = match &self.ranked {
             Some(replies) => refute(self.tablebase, &mut self.history, &self.advice_budget, replies)?,

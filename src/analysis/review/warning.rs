@@ -18,8 +18,8 @@ pub enum Warning {
     /// Some positions have no value. The command solves the first of their tables.
     MissingTables { command: String },
 
-    /// The search for repetitions gave up on so many plies, the first of which is `ply`.
-    SearchGaveUp { ply: usize, plies: usize },
+    /// The search for repetitions ran out of memory after so many plies, the first of which is `ply`.
+    RepetitionUnknown { ply: usize, plies: usize },
 
     /// The game is judged by its site's rules, though no table is solved for them.
     SiteRulesUsed(SiteDifferences),

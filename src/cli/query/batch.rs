@@ -82,9 +82,10 @@ fn answer(query: &Query, entry: &BatchEntry) -> crate::Result<Vec<u8>> {
 
 /// The position, value, DTZ, DTM, best move and kinds of note, between tabs, with `-` for none.
 fn write_fields(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
-    let verdict = answer.judgement.verdict;
-    write!(out, "{}\t{}", answer.turn, verdict.value)?;
-    let [dtz, dtm] = [verdict.dtz, verdict.dtm].map(|plies| plies.map(|plies| plies.to_string()));
+    let verdict = answer.verdict();
+    write!(out, "{}\t{}", answer.turn, words::value(verdict))?;
+    let distances = verdict.map_or([None; 2], |verdict| [verdict.dtz, verdict.dtm]);
+    let [dtz, dtm] = distances.map(|plies| plies.map(|plies| plies.to_string()));
     let best = answer.best().map(|best| best.played.to_string());
     let notes = words::notes(answer).iter().map(|note| note.kind).collect::<Vec<_>>().join(",");
     for field in [dtz, dtm, best, Some(notes).filter(|notes| !notes.is_empty())] {

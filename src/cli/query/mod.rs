@@ -4,7 +4,7 @@ mod batch;
 mod svg;
 mod text;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::Options;
@@ -14,8 +14,7 @@ use crate::cli::Misuse;
 use crate::error::Result;
 use crate::game::{Rules, Turn};
 use crate::notation::{Notation, excerpt, read_position, read_turn};
-use crate::present::write_json;
-use crate::present::{Answer, Oracle, QueryJson};
+use crate::present::{Answer, Oracle, QueryJson, write_json};
 use crate::probe::{Tablebase, Tablebases};
 
 /// Tell who wins a position, and rank its moves
@@ -79,7 +78,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         .map_err(|problem| advice_on(position, rules, notation).unwrap_or_else(|| problem.into()))?;
     let answer = || query.solving(|| query.answer(turn.clone()));
 
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(anstream::stdout().lock());
     if arguments.no_answer {
         write!(out, "{}", svg::question(&turn))?;
     } else if arguments.svg {
@@ -88,7 +87,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         write_json(&mut out, &QueryJson::from(answer()?))?;
         writeln!(out)?;
     } else {
-        text::write(&mut out, &answer()?, options.colours().into())?;
+        text::write(&mut out, &answer()?)?;
     }
     Ok(out.flush()?)
 }

@@ -85,8 +85,7 @@ impl Caveat {
             Caveat::Clock => "Only the running clock makes this a draw.",
             Caveat::Repetition => "Only the repetition rule makes this a draw.",
             Caveat::Limit => "Only the move limit makes this a draw.",
-            Caveat::RepetitionIgnored => "The search for repetitions gave up, so this may be a draw.",
-            Caveat::ClockIgnored => "These tables hold values alone, so the clock is left out.",
+            Caveat::RepetitionUnknown => "Working out what repetition changes would take too much memory.",
         }
     }
 }
@@ -104,9 +103,9 @@ impl fmt::Display for Warning {
             Warning::MissingTables { command } => {
                 write!(f, "positions outside the solved tables are unknown; `{command}` solves them")
             }
-            Warning::SearchGaveUp { ply, plies } => write!(
+            Warning::RepetitionUnknown { ply, plies } => write!(
                 f,
-                "the search for repetitions gave up on {}, from ply {ply} on; wins and losses there may be draws",
+                "repetition would take too much memory to work out, so the value is unknown after {}, from ply {ply} on",
                 counted(*plies, "ply", "plies")
             ),
             Warning::SiteRulesUsed(site) => write!(f, "{site}, and the game is judged by that"),

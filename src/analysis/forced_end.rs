@@ -1,0 +1,137 @@
+//! Finds a short forced end of the game, where there are no DTM tables to tell of it.
+//!
+//! The DTZ leads to the next removal, which need not be the way to a quick end: a player who can
+//! block the opponent in 3 plies does not want a piece first and a win in 19.
+
+use super::history::History;
+use super::lookahead::Evaluation;
+use super::tactics::men;
+use crate::game::{Colour, FEWEST_MEN, Position, Value, board};
+
+/// The longest end that is found, in plies, with the move that starts it.
+pub(super) const HORIZON: u16 = 5;
+
+/// The plies to the end of the game, if a move to `next` brings that within the horizon. They
+/// count the move, and `value` is what it is worth to its player.
+pub(super) fn after_move(next: Position, value: Value, history: &History) -> Option<u16> {
+    let (winner, shortest) = match value {
+        Value::Win => (!next.turn(), 1),
+        Value::Loss => (next.turn(), 2),
+        Value::Draw => return None,
+    };
+    let mut search = ForcedEnd { winner, history };
+    // The winner makes the last move of a game.
+    let mut lengths = (shortest..=HORIZON).step_by(2);
+    lengths.find(|&plies| search.is_won_within(next, i32::from(plies) - 1))
+}
+
+/// Scores 1 for the winner where the game is won, and otherwise 0.
+struct ForcedEnd<'a> {
+    winner: Colour,
+    history: &'a History,
+}
+
+impl ForcedEnd<'_> {
+    fn is_won_within(&mut self, position: Position, plies: i32) -> bool {
+        let (alpha, beta) = if position.turn() == self.winner { (0, 1) } else { (-1, 0) };
+        self.search(position, plies, alpha, beta) != 0
+    }
+
+    /// Whether the counts leave any way to win within these plies. It spares most of the search.
+    fn is_within_reach(&self, position: Position, plies: i32) -> bool {
+        let loser = !self.winner;
+        let pieces = position.pieces_of(loser);
+        let losers_moves = plies / 2;
+        let removals = if plies == 1 && position.mill_points() == 0 { 0 } else { plies - losers_moves };
+        let may_run_out = men(position, loser) - removals < i32::from(FEWEST_MEN);
+        let may_fill_board = position.empty().count_ones() as i32 <= plies;
+
+        // One move that removes nothing can take away only one of the points to slide to.
+        let room = board::neighbours(pieces, position.rules().spokes()) & position.empty();
+        let may_be_blocked = (removals > 0 || room.count_ones() <= 1)
+            && i32::from(position.in_hand(loser)) <= losers_moves
+            && !position.rules().flies(pieces.count_ones() as u8, position.in_hand(loser));
+        may_run_out || may_fill_board || may_be_blocked
+    }
+}
+
+impl Evaluation for ForcedEnd<'_> {
+    fn settled(&self, position: Position, depth: i32) -> Option<i32> {
+        if let Some(ending) = position.ending() {
+            return Some(if ending.value() == Value::Loss && position.turn() != self.winner {
+                -1
+            } else {
+                0
+            });
+        }
+        let may_repeat = || position.clock() > 0 && self.history.seen_twice().len() > 0;
+        let is_hopeless = depth == 0
+            || !self.is_within_reach(position, depth)
+            || may_repeat() && self.history.has_seen_twice(position);
+        is_hopeless.then_some(0)
+    }
+
+    fn estimate(&self, _: Position) -> i32 {
+        0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{FullBoard, Game, Rules};
+
+    /// By playing every move of the game.
+    fn can_force(game: &mut Game, winner: Colour, plies: u16) -> bool {
+        let position = game.position();
+        if game.ending().is_some() || plies == 0 {
+            return game.ending().is_some_and(|end| end.value() == Value::Loss) && position.turn() != winner;
+        }
+        let forces = |played| {
+            game.play(played).unwrap();
+            let is_forced = can_force(game, winner, plies - 1);
+            game.undo();
+            is_forced
+        };
+        let mut moves = position.legal_moves_iter();
+        if position.turn() == winner { moves.any(forces) } else { moves.all(forces) }
+    }
+
+    #[test]
+    fn the_ends_are_those_that_playing_every_move_finds() {
+        let sliding = Rules::TRILHA.with_flying(false);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut found = [0; HORIZON as usize + 1];
+        for rules in [
+            Rules::TRILHA,
+            sliding,
+            sliding.with_limit(Some(6)).unwrap(),
+            Rules::TWELVE.with_full_board(FullBoard::Loss),
+            Rules::LASKER.with_men(4).unwrap(),
+            sliding.with_option("men", "9,4").unwrap(),
+        ]
+        .repeat(8)
+        {
+            let mut game = Game::new(Position::start(rules));
+            while game.ending().is_none() {
+                let moves = game.position().legal_moves();
+                let mills: Vec<_> = moves.iter().filter(|played| played.removes()).collect();
+                game.play(*random.choice(mills).or(random.choice(&moves)).unwrap()).unwrap();
+            }
+            // The last plies of a game are where ends are near.
+            for played in game.moves().to_vec().into_iter().rev().take(6) {
+                let next = game.position();
+                game.undo();
+                let history = History::of(&game);
+                game.play(played).unwrap();
+                for (value, winner) in [(Value::Win, !next.turn()), (Value::Loss, next.turn())] {
+                    let expected = (1..=HORIZON).find(|plies| can_force(&mut game, winner, plies - 1));
+                    assert_eq!(after_move(next, value, &history), expected, "{next:?}");
+                    found[usize::from(expected.unwrap_or(0))] += 1;
+                }
+                game.undo();
+            }
+        }
+        assert!(found.iter().all(|&count| count > 0), "{found:?}");
+    }
+}
