@@ -1,11 +1,10 @@
 //! Reading and writing positions, moves and games as text.
 //!
-//! Bytes become [`Lines`]. A line may be a `position`, and many such lines a [`BatchReader`]. A file of
+//! Bytes become [`Lines`]. A line may be a `position`, and many such lines a `batch`. A file of
 //! games becomes a [`Record`] for each, and `rules` makes out what it says of its own rules.
 
 mod batch;
 mod diagram;
-mod encoding;
 pub mod limits;
 mod lines;
 mod numbering;

@@ -4,12 +4,11 @@ use std::io;
 
 use serde::Serialize;
 
-use super::encoding::BinaryFormat;
 use super::limits::{ACTIONS, GAMES, LINE_BYTES, NESTING, RECORD_BYTES, TAGS};
 use super::position::PositionProblem;
 use super::rules::RulesProblem;
 use super::warning::Warning;
-use crate::game;
+use crate::game::{self, Colour};
 
 /// Why a text is refused. `?` turns it into an [`Error`](crate::Error).
 #[expect(missing_docs, reason = "each message says what its variant means")]
@@ -31,14 +30,8 @@ pub enum TextProblem {
         cause: String,
     },
 
-    #[error("this is {format}, which cannot be read here; save it as text or CSV")]
-    NotText { format: BinaryFormat },
-
-    #[error("there is a zero byte, so this is not a text file")]
-    ZeroByte,
-
-    #[error("the text ends in the middle of a character")]
-    CutCharacter,
+    #[error("this is not text; save it as text or CSV, in UTF-8")]
+    NotText,
 
     #[error("longer than the limit of {LINE_BYTES} bytes")]
     LineTooLong,
@@ -70,6 +63,18 @@ pub enum TextProblem {
     #[error("the row has no {column}")]
     EmptyCell { column: &'static str },
 
+    #[error("the row's {column} goes against another of its cells")]
+    ColumnsDisagree { column: &'static str },
+
+    #[error("the row has more cells than the header; put quotes around a cell that holds the separator")]
+    MoreCellsThanColumns,
+
+    #[error("the quote that opens a cell in this row is not closed")]
+    OpenQuote,
+
+    #[error("{clock} may be the clock or another column; put a space before a clock, or add a header")]
+    ClockOrColumn { clock: u16 },
+
     #[error("this is not a file of Sanmill puzzles: {cause}")]
     NotPuzzles { cause: String },
 
@@ -99,6 +104,18 @@ pub enum TextProblem {
 
     #[error("{text:?} is not one of OpenSpiel's actions, which go from 0 to 599")]
     NotAnOpenspielAction { text: String },
+
+    #[error("a cell among the actions is empty; is an action missing?")]
+    EmptyActionCell,
+
+    #[error("move number {number} is out of step; is a move missing?")]
+    MoveNumberOutOfStep { number: usize },
+
+    #[error("the moves start at number {number}, but there is no position to start from")]
+    StartsLate { number: usize },
+
+    #[error("the text gives a move to {colour} on the other side's turn")]
+    OutOfTurn { colour: Colour },
 
     #[error("{number} is neither a move nor the next move's number")]
     StrayNumber { number: usize },

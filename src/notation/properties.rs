@@ -50,22 +50,11 @@ pub fn move_list(bytes: &[u8], rules: Rules, notation: Notation) -> Result<(), T
 
 /// Reads every entry, and gives the first refusal.
 pub fn batch(bytes: &[u8], rules: Rules) -> Result<(), TextProblem> {
+    assert!(Lines::new(Trickle(bytes)).eq(Lines::new(bytes)), "lines depend on the pace of the input");
     let outcomes: Vec<Result<(), TextProblem>> = BatchReader::new(bytes)
         .map(|entry| Ok(entry?.read(rules, Notation::Auto).map(|turn| reads_back(&turn, rules))?))
         .collect();
     outcomes.into_iter().collect()
-}
-
-pub fn lines(bytes: &[u8]) -> Result<(), TextProblem> {
-    let whole = Lines::new(bytes).collect::<Result<Vec<_>, TextProblem>>()?;
-    for ((number, line), due) in whole.iter().zip(1..) {
-        assert!(*number == due && !line.contains(['\r', '\n']));
-    }
-    // An early line feed has to be answered before the encoding is certain.
-    if !bytes.iter().take(3).any(|&byte| byte == b'\n') {
-        assert_eq!(Lines::new(Trickle(bytes)).map(Result::unwrap).collect::<Vec<_>>(), whole);
-    }
-    Ok(())
 }
 
 pub fn records(bytes: &[u8], notation: Notation) -> Result<(), TextProblem> {

@@ -46,7 +46,12 @@ pub fn ascii_twin(character: char) -> char {
 
 /// Whether a line is a comment, or the fence that Markdown puts around pasted text.
 pub fn is_remark(line: &str) -> bool {
-    ["#", "＃", "//", "```"].iter().any(|sign| line.trim_start().starts_with(sign))
+    ["#", "＃", "//", "```"].iter().any(|sign| line.trim_start().starts_with(sign)) && !is_spoilt_cell(line)
+}
+
+/// Whether a line starts with what a spreadsheet has put in the place of a cell, which is no comment.
+pub fn is_spoilt_cell(line: &str) -> bool {
+    ["#N/A", "#NAME?", "#REF!", "#VALUE!"].iter().any(|error| line.trim_start().starts_with(error))
 }
 
 /// A name as it is compared: its letters and digits, in lower case.

@@ -18,9 +18,6 @@ pub struct Warning {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
 pub enum Concern {
-    #[error("move number {number} is out of step; is a move missing?")]
-    MoveNumberOutOfStep { number: usize },
-
     #[error("PlyCount is {count}, which does not fit the moves; are some missing?")]
     PlyCountDiffers { count: usize },
 

@@ -6,6 +6,5 @@ use trilha::Rules;
 use trilha::fuzz::properties::{self, is_accepted};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    is_accepted(properties::lines(bytes));
     is_accepted(properties::batch(bytes, Rules::TRILHA));
 });

@@ -88,3 +88,18 @@ fn a_program_gets_each_answer_before_it_asks_again() {
 fn an_endless_line_is_refused() {
     assert!(failure(&mut query("--pieces 6", &["--batch", "/dev/zero"]), 2).contains("line 1"));
 }
+
+#[test]
+fn a_tables_rows_are_answered_as_they_come_and_after_their_moves() {
+    let mut command = query("--pieces 6", &["--batch", "-", "--value-only"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut rows = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    writeln!(rows, "note,position,moves").unwrap();
+    for (moves, answer) in [("", "\twin\t3\t"), ("d2-a1", "\tloss\t2\t")] {
+        writeln!(rows, "\"two\nlines\",{WIN},{moves}").unwrap();
+        assert!(answers.next().unwrap().unwrap().contains(answer));
+    }
+    drop(rows);
+    assert!(answers.next().is_none() && child.wait().unwrap().success());
+}

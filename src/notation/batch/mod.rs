@@ -1,9 +1,15 @@
-//! The lines of a batch of positions: a plain list, JSON Lines, or a table with a header.
+//! A batch of positions: a plain list, JSON Lines, or a table with a header.
+//!
+//! One thread divides the stream into entries, which is quick. Any thread can then read an entry.
 
-mod rows;
+mod object;
+mod row;
+mod table;
 
 use std::collections::VecDeque;
 use std::io::Read;
+
+use encoding_rs_io::DecodeReaderBytes;
 
 use super::lines::Lines;
 use super::position::{is_meant_as_position, read_position};
@@ -11,38 +17,42 @@ use super::problem::TextProblem;
 use super::record::Notation;
 use super::text::is_remark;
 use crate::game::{Rules, Turn};
-use rows::Columns;
+use table::{Cells, SEPARATORS, TableReader};
 
 /// How many lines of title may stand above a header.
 const TITLE_LINES: usize = 10;
 
-/// The lines of a batch that should hold a position. Blank lines, `#` comments, a table's header
-/// and the title above it are passed over. An error is the stream's, and ends the batch.
+/// The entries of a batch. Blank lines, `#` comments, a table's header and the title above it are
+/// passed over. An error is the stream's, and ends the batch.
 pub struct BatchReader<R> {
-    lines: Lines<R>,
-    columns: Option<Columns>,
+    lines: Lines<DecodeReaderBytes<R, Vec<u8>>>,
+    table: TableReader,
     waiting: VecDeque<Result<BatchEntry, TextProblem>>,
     /// No position or header has been seen yet, so what is waiting may be a title.
     at_top: bool,
     has_ended: bool,
 }
 
-/// A line of a batch, which any thread can read.
+/// What should give one position: a line, or a row of a table.
 #[derive(Debug)]
 pub struct BatchEntry {
-    /// The line's number, from 1.
+    /// The number of its first line, from 1.
     pub line: usize,
-    text: String,
-    columns: Option<Columns>,
-    may_be_title: bool,
+    content: Content,
+}
+
+#[derive(Debug)]
+enum Content {
+    Line { text: String, may_be_title: bool },
+    Row(Result<Cells, TextProblem>),
 }
 
 impl<R: Read> BatchReader<R> {
-    /// Reads a stream in any encoding, a line at a time.
+    /// Reads UTF-8, or UTF-16 with a byte-order mark, a line at a time.
     pub fn new(input: R) -> BatchReader<R> {
         BatchReader {
-            lines: Lines::new(input),
-            columns: None,
+            lines: Lines::new(DecodeReaderBytes::new(input)),
+            table: TableReader::new(),
             waiting: VecDeque::new(),
             at_top: true,
             has_ended: false,
@@ -59,45 +69,40 @@ impl<R: Read> BatchReader<R> {
 
     fn read_line(&mut self) {
         match self.lines.next() {
-            Some(Ok((line, text))) if self.at_top && is_binary(&text) => {
-                self.waiting = VecDeque::from([Err(TextProblem::ZeroByte.at(line).into())]);
+            Some(Ok((_, text))) if self.at_top && (text.contains('\0') || self.lines.arrived().contains(&0)) => {
+                self.waiting = VecDeque::from([Err(TextProblem::NotText)]);
                 self.has_ended = true;
             }
             Some(Ok((line, text))) => self.add_line(line, text),
-            Some(Err(failure)) => self.waiting.push_back(Err(failure)),
-            None => self.has_ended = true,
+            Some(Err(failure)) => {
+                self.end();
+                self.waiting.push_back(Err(failure));
+            }
+            None => self.end(),
         }
     }
 
     fn add_line(&mut self, line: usize, text: String) {
-        if let Some(columns) = Columns::of_header(&text) {
+        if self.table.take_header(&text) {
             if self.at_top {
                 self.waiting.clear();
             }
-            self.columns = Some(columns);
             self.at_top = false;
-            return;
+        } else if self.table.is_meant_as_row(&text) {
+            self.waiting.extend(self.table.add_line(line, text).map(Ok));
+        } else if !is_blank_or_comment(&text) {
+            self.at_top = self.at_top
+                && self.waiting.len() < TITLE_LINES
+                && !object::is_json(&text)
+                && !is_meant_as_position(&text);
+            let content = Content::Line { text, may_be_title: self.at_top };
+            self.waiting.push_back(Ok(BatchEntry { line, content }));
         }
-        let is_padding =
-            |character: char| character.is_whitespace() || ",;|\"\u{200b}\u{1a}".contains(character);
-        let content = text.trim_start_matches(is_padding);
-        // Excel may start a file with "sep=;", and writes errors such as "#N/A" into cells.
-        let is_comment = is_remark(content) || content.starts_with("sep=");
-        let is_row = || self.columns.is_some_and(|columns| columns.is_row(&text));
-        if content.is_empty() || is_comment && !is_row() {
-            return;
-        }
-        self.at_top = self.at_top
-            && self.waiting.len() < TITLE_LINES
-            && !content.starts_with('{')
-            && !is_start_of_array(content)
-            && !is_meant_as_position(&text);
-        self.waiting.push_back(Ok(BatchEntry {
-            line,
-            text,
-            columns: self.columns,
-            may_be_title: self.at_top,
-        }));
+    }
+
+    fn end(&mut self) {
+        self.waiting.extend(self.table.unfinished_row().map(Ok));
+        self.has_ended = true;
     }
 }
 
@@ -114,35 +119,53 @@ impl<R: Read> Iterator for BatchReader<R> {
 }
 
 impl BatchEntry {
-    /// The line's position. A problem names the line.
+    /// The entry's position, after its moves if it has any. A problem names the line.
     pub fn read(&self, rules: Rules, notation: Notation) -> Result<Turn, TextProblem> {
-        self.read_text(rules, notation).map_err(|cause| {
-            if self.may_be_title { TextProblem::PerhapsATitle { cause: Box::new(cause) } } else { cause }
-                .at(self.line)
-        })
-    }
-
-    fn read_text(&self, rules: Rules, notation: Notation) -> Result<Turn, TextProblem> {
-        if self.text.trim_start().starts_with('{') {
-            return rows::read_object(&self.text, rules, notation);
-        }
-        if is_start_of_array(&self.text) {
-            let cause = "this is an array, and a batch takes one object a line (JSON Lines)".to_owned();
-            return Err(TextProblem::BadJson { cause });
-        }
-        Ok(match self.columns {
-            Some(columns) => read_position(&columns.position(&self.text)?, rules)?,
-            None => read_position(rows::before_value(&self.text), rules)?,
-        })
+        let turn = match &self.content {
+            Content::Row(Ok(cells)) => cells.row().and_then(|row| row.read(rules, notation)),
+            Content::Row(Err(problem)) => Err(problem.clone()),
+            Content::Line { text, .. } if object::is_json(text) => object::read(text, rules, notation),
+            Content::Line { text, may_be_title: false } => read_without_header(text, rules),
+            Content::Line { text, may_be_title: true } => read_without_header(text, rules)
+                .map_err(|cause| TextProblem::PerhapsATitle { cause: Box::new(cause) }),
+        };
+        turn.map_err(|cause| cause.at(self.line))
     }
 }
 
-fn is_start_of_array(line: &str) -> bool {
-    let after_bracket = line.trim_start().strip_prefix('[').map(str::trim_start);
-    after_bracket.is_some_and(|rest| rest.is_empty() || rest.starts_with('{'))
+fn read_without_header(line: &str, rules: Rules) -> Result<Turn, TextProblem> {
+    let text = before_value(line);
+    let turn = read_position(text, rules)?;
+    // In `POSITION,17` the number reads as a clock, but is as likely to be a column of its own.
+    if turn.clock() > 0
+        && let Some((first, rest)) = text.split_once(SEPARATORS)
+        && !rest.is_empty()
+        && read_position(first, rules).is_ok_and(|alone| alone != turn)
+    {
+        return Err(TextProblem::ClockOrColumn { clock: turn.clock() });
+    }
+    Ok(turn)
 }
 
-/// A position with a stray zero byte is only a bad line.
-fn is_binary(line: &str) -> bool {
-    line.contains('\0') && !is_meant_as_position(&line.replace('\0', ""))
+/// A row of our export or of our answers, without its header, has the value after the position.
+fn before_value(line: &str) -> &str {
+    let is_separator =
+        |character: char| character == ' ' || character == '"' || SEPARATORS.contains(&character);
+    let mut end = 0;
+    for field in line.split_inclusive(is_separator) {
+        let word = field.trim_end_matches(is_separator);
+        if end > 0 && ["win", "draw", "loss"].iter().any(|value| word.eq_ignore_ascii_case(value)) {
+            break;
+        }
+        end += field.len();
+    }
+    &line[..end]
+}
+
+fn is_blank_or_comment(line: &str) -> bool {
+    let is_padding =
+        |character: char| character.is_whitespace() || ",;|\"\u{200b}\u{1a}".contains(character);
+    let content = line.trim_start_matches(is_padding);
+    // Excel may start a file with "sep=;".
+    content.is_empty() || is_remark(content) || content.starts_with("sep=")
 }

@@ -27,6 +27,12 @@ pub fn read_nmm_llm(fields: &[&str], rules: Rules) -> Result<Unchecked, Position
     })
 }
 
+/// Whether fields that have no bars between them, as after a spreadsheet, give a position as NMM_LLM's.
+pub fn fits_nmm_llm(fields: &[&str], rules: Rules) -> bool {
+    matches!(fields, [_, "W" | "B", _, _])
+        && read_nmm_llm(fields, rules).is_ok_and(|position| position.check(rules).is_ok())
+}
+
 /// Reads the board as the mover sees it, both hands and both counts on the board, the mover's
 /// first. The move after a `-` is the data set's answer, and no part of the position.
 pub fn read_deis(fields: &[&str]) -> Result<Unchecked, PositionProblem> {

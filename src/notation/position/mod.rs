@@ -12,12 +12,13 @@ mod unchecked;
 
 pub use datasets::move_after_deis_position;
 pub use fen::{write_fen, write_fen_of_turn};
+pub use fields::read_colour;
 pub use problem::PositionProblem;
 
 use super::limits::POSITION_BYTES;
 use super::text::{excerpt, plain};
 use crate::game::{GameProblem, Point, Position, Rules, Turn};
-use fields::{is_word, label, read_colour};
+use fields::{is_word, label};
 use unchecked::Unchecked;
 
 impl Position {
@@ -47,6 +48,7 @@ pub fn read_position(text: &str, rules: Rules) -> Result<Turn, PositionProblem> 
         Format::of(&fields).ok_or_else(|| PositionProblem::NotAPosition { text: excerpt(text.trim()) })?;
     let unchecked: Unchecked = match format {
         Format::Start => return Ok(Position::start(rules).into()),
+        Format::Board if datasets::fits_nmm_llm(&fields, rules) => Err(PositionProblem::NmmLlmOrOwn),
         Format::Board => own::read_board_and_turn(&fields),
         Format::PointList => own::read_point_list(&fields),
         Format::Fen => fen::read(&fields, rules),

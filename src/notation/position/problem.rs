@@ -113,6 +113,12 @@ pub enum PositionProblem {
     )]
     NotNmmLlm,
 
+    #[error(
+        "this may be NMM_LLM's line without its bars, or trilha's own, which is another position; \
+         put | between the fields for NMM_LLM's, or the turn in lower case for trilha's"
+    )]
+    NmmLlmOrOwn,
+
     #[error("a line of the DEIS data set has 24 of M, E and O, four digits, and perhaps - and a move")]
     NotDeis,
 

@@ -1,8 +1,11 @@
 //! Decides where one game ends and the next begins.
 
+use super::bundle::{self, Bundle};
 use super::lexer::{Word, split_words};
+use super::prose::names_a_move;
 use super::script::{OnLine, Script};
-use super::tokens::{Token, Tokenizer};
+use super::token::Token;
+use super::tokenizer::Tokenizer;
 use super::written::Notation;
 use crate::notation::limits::GAMES;
 use crate::notation::problem::TextProblem;
@@ -13,16 +16,22 @@ use crate::notation::warning::Concern;
 /// The script of each game in a text.
 pub fn read(text: &str, notation: Notation) -> Result<Vec<Script>, TextProblem> {
     let mut tokenizer = Tokenizer::new(notation);
-    let mut games = Games { notation, ..Games::default() };
-    for (number, line) in (1..).zip(text.lines()) {
-        games.add_line(number, tokenizer.line(number, line)?)?;
+    let mut games = GameSplitter { notation, ..GameSplitter::default() };
+    let mut lines = (1..).zip(text.lines());
+    while let Some((number, line)) = lines.next() {
+        if bundle::is_marker(line, "BEGIN") {
+            let json = lines.by_ref().map(|(_, line)| line).take_while(|line| !bundle::is_marker(line, "END"));
+            games.add_bundle(number, Bundle::read(json))?;
+        } else {
+            games.add_line(number, tokenizer.line(number, line)?)?;
+        }
     }
     tokenizer.finish()?;
     Ok(games.finish())
 }
 
 #[derive(Default)]
-pub struct Games {
+pub struct GameSplitter {
     notation: Notation,
     finished: Vec<Script>,
     current: Script,
@@ -36,7 +45,7 @@ pub struct Games {
     prose: Option<OnLine<String>>,
 }
 
-impl Games {
+impl GameSplitter {
     pub fn add_line(&mut self, line: usize, tokens: Vec<Token>) -> Result<(), TextProblem> {
         let names_points = tokens.iter().any(|token| matches!(token, Token::Word(Word::Named(_))));
         let is_command = matches!(tokens[..], [Token::Position(_), _, ..]);
@@ -67,8 +76,20 @@ impl Games {
             last.warnings.append(&mut self.current.warnings);
             last.settings = last.settings.take().or(self.current.settings);
         }
+        self.finished.iter_mut().for_each(Script::finish);
         carry_settings_on(&mut self.finished);
         self.finished
+    }
+
+    /// A bundle is a game of its own, whatever stands around it.
+    fn add_bundle(&mut self, line: usize, bundle: Result<Bundle, TextProblem>) -> Result<(), TextProblem> {
+        if !self.current.is_empty() {
+            self.next_game(line)?;
+        }
+        let tokens = bundle.and_then(|bundle| bundle.tokens()).unwrap_or_else(|fault| vec![Token::Fault(fault)]);
+        tokens.into_iter().try_for_each(|token| self.add(line, token))?;
+        self.has_ended = true;
+        Ok(())
     }
 
     fn starts_game(&self, line: usize, token: &Token) -> bool {
@@ -82,9 +103,9 @@ impl Games {
                 let is_second_start = name.eq_ignore_ascii_case("FEN") && game.start.is_some();
                 is_over || is_second_start || game.tag(name).is_some() || !game.actions.is_empty()
             }
-            Token::Setting { .. } => game.has_begun(),
+            Token::Setting { .. } => game.has_begun() || is_over,
             Token::Position(_) => game.has_begun() || game.start.is_some(),
-            Token::Word(Word::MoveNumber { number: 1, black: false })
+            Token::Word(Word::MoveNumber { number: 1, .. })
                 if game.turns >= 2 || follows_command =>
             {
                 true
@@ -93,6 +114,7 @@ impl Games {
             Token::Word(Word::Named(_) | Word::Numbered(_) | Word::Number(_) | Word::MoveNumber { .. }) => {
                 is_over
             }
+            Token::Word(Word::Mover(_)) | Token::Fault(_) => is_over,
             Token::Word(Word::Unknown(_)) => self.has_ended,
             _ => false,
         }
@@ -102,9 +124,9 @@ impl Games {
         let mut ended = std::mem::take(&mut self.current);
         if let Some(title) = self.prose.take() {
             if ended.result.is_none() && !self.has_ended {
-                warn_of_numbers(&mut ended, &title);
+                warn_of_moves(&mut ended, &title);
             }
-            self.current.add_comment(&title.item);
+            self.current.add_title(title.line, &title.item);
         }
         self.finished.push(ended);
         self.has_ended = false;
@@ -119,9 +141,8 @@ impl Games {
             Token::Tag { name, value } => game.add_tag(line, name, value),
             Token::Setting { name, value } => game.add_setting(line, &name, &value),
             Token::Position(text) => game.start = Some(OnLine { line, item: text }),
-            Token::Prose(text) if !game.has_begun() || text.starts_with(['(', '（']) => {
-                game.add_comment(&text)
-            }
+            Token::Prose(text) if text.starts_with(['(', '（']) => game.add_comment(&text),
+            Token::Prose(text) if !game.has_begun() && !self.has_ended => game.add_title(line, &text),
             Token::Prose(text) => match &mut self.prose {
                 Some(prose) => prose.item.extend([" ", &text]),
                 None => self.prose = Some(OnLine { line, item: text }),
@@ -139,12 +160,13 @@ impl Games {
                 self.depth -= 1;
                 game.add_note(")");
             }
-            Token::EndOfGame => self.has_ended = game.has_begun(),
+            Token::EndOfGame => self.has_ended |= game.has_begun(),
+            Token::Fault(problem) => game.fail(line, problem),
             Token::Word(word) if self.depth > 0 => game.add_word_of_variation(word),
             Token::Word(word) => {
                 match self.prose.take() {
                     Some(prose) if matches!(word, Word::Result(_)) => {
-                        warn_of_numbers(game, &prose);
+                        warn_of_moves(game, &prose);
                         game.add_comment(&prose.item);
                     }
                     Some(prose) => {
@@ -159,12 +181,11 @@ impl Games {
     }
 }
 
-/// In a game that is written in numbers, a remark beside the last moves makes their line look like prose.
-fn warn_of_numbers(game: &mut Script, prose: &OnLine<String>) {
+/// A remark beside a game's last moves can make their line look like prose.
+fn warn_of_moves(game: &mut Script, prose: &OnLine<String>) {
     let first = split_words(&prose.item).into_iter().next();
-    if !game.has_named_points
-        && matches!(first, Some(Word::Number(_) | Word::Numbered(_) | Word::MoveNumber { .. }))
-    {
+    let starts_with_number = matches!(first, Some(Word::Number(_) | Word::Numbered(_) | Word::MoveNumber { .. }));
+    if names_a_move(&prose.item) || starts_with_number && !game.has_named_points {
         game.warn(prose.line, Concern::ProseAfterMoves { text: excerpt(&prose.item) });
     }
 }

@@ -4,9 +4,10 @@
 //! start, with the rest of the text.
 
 use super::written::Written;
-use crate::game::{Action, Move, Point};
+use crate::game::{Action, Colour, Move, Point};
 use crate::notation::numbering::{openspiel_point, playok_point, sanmill_order};
 use crate::notation::pgn::RESULTS;
+use crate::notation::position::read_colour;
 use crate::notation::text::plain;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +23,8 @@ pub enum Word {
         number: usize,
         black: bool,
     },
+    /// `White` or `Black`, just before a move.
+    Mover(Colour),
     Pass,
     /// A numeric annotation glyph, from `$14` or `?!`.
     Glyph(usize),
@@ -29,7 +32,8 @@ pub enum Word {
     Unknown(String),
 }
 
-type Found<'a, T> = Option<(T, &'a str)>;
+/// What stands at the start of a text, and the rest of it.
+type Lexed<'a, T> = Option<(T, &'a str)>;
 
 /// Other spellings of a result, each with the usual one.
 const OTHER_RESULTS: [(&str, &str); 6] = [
@@ -76,6 +80,7 @@ pub fn split_words(run: &str) -> Vec<Word> {
             return words;
         }
         if let Some(after) = FILLERS.iter().find_map(|filler| after_word(rest, filler)) {
+            words.extend(mover(rest).map(Word::Mover));
             // The mark of "Player2 win!" is no judgement of the last move.
             rest = after.trim_start_matches('!');
             continue;
@@ -98,7 +103,7 @@ pub fn has_codingame_move(line: &str) -> bool {
 }
 
 /// An old Sanmill point, such as `(3,6)`, whose brackets are no variation's.
-pub fn ring_point(text: &str) -> Found<'_, Point> {
+pub fn ring_point(text: &str) -> Lexed<'_, Point> {
     let (ring, rest) = number(text.strip_prefix('(')?)?;
     let (place, rest) = number(rest.strip_prefix(',')?.trim_start())?;
     if !(1..=3).contains(&ring) || !(1..=8).contains(&place) {
@@ -107,7 +112,7 @@ pub fn ring_point(text: &str) -> Found<'_, Point> {
     Some((sanmill_order().nth(8 * (ring - 1) + place - 1)?, rest.strip_prefix(')')?))
 }
 
-fn known_word(text: &str) -> Found<'_, Word> {
+fn known_word(text: &str) -> Lexed<'_, Word> {
     let is_complete = |(_, rest): &(Word, &str)| ends_word(rest) || removal(rest).is_some();
     let action = || removal(text).or_else(|| named_step(text)).or_else(|| numbered_step(text));
     result(text)
@@ -121,23 +126,29 @@ fn known_word(text: &str) -> Found<'_, Word> {
         .or_else(|| Some((Word::Pass, after_word(text, "p")?)))
 }
 
+fn mover(text: &str) -> Option<Colour> {
+    let (name, rest) = text.split_once(' ')?;
+    let colour = read_colour(name.trim_end_matches(':')).ok()?;
+    named_step(rest).map(|_| colour)
+}
+
 fn unknown_word(text: &str) -> (Word, &str) {
     let (unknown, rest) = text.split_at(text.find([' ', ',']).unwrap_or(text.len()));
     (Word::Unknown(unknown.to_owned()), rest)
 }
 
-fn result(text: &str) -> Found<'_, &'static str> {
+fn result(text: &str) -> Lexed<'_, &'static str> {
     let mut spellings = RESULTS.map(|result| (result, result)).into_iter().chain(OTHER_RESULTS);
     spellings.find_map(|(spelling, result)| Some((result, after_word(text, spelling)?)))
 }
 
-fn glyph(text: &str) -> Found<'_, Word> {
+fn glyph(text: &str) -> Lexed<'_, Word> {
     let marked = GLYPHS.iter().find_map(|&(mark, glyph)| Some((glyph, text.strip_prefix(mark)?)));
     let (glyph, rest) = marked.or_else(|| number(text.strip_prefix('$')?))?;
     Some((Word::Glyph(glyph), rest))
 }
 
-fn move_number(text: &str) -> Found<'_, Word> {
+fn move_number(text: &str) -> Lexed<'_, Word> {
     let (number, rest) = number(text)?;
     // A colon before a digit is in a time of day.
     let colon = || rest.strip_prefix(':').filter(|after| self::number(after).is_none());
@@ -146,7 +157,7 @@ fn move_number(text: &str) -> Found<'_, Word> {
 }
 
 /// `c3`, `a1-a4`, `a1 -> a4` or `(3,6)->(3,7)`.
-fn named_step(text: &str) -> Found<'_, Word> {
+fn named_step(text: &str) -> Lexed<'_, Word> {
     let (point, rest) = named_point(text).or_else(|| ring_point(text))?;
     // Between ring points, a plain dash starts a removal.
     let target = match rest.trim_start().strip_prefix("->") {
@@ -160,7 +171,7 @@ fn named_step(text: &str) -> Found<'_, Word> {
 }
 
 /// `16` or `22-10`.
-fn numbered_step(text: &str) -> Found<'_, Word> {
+fn numbered_step(text: &str) -> Lexed<'_, Word> {
     let (first, rest) = number(text)?;
     Some(match after_arrow(rest).and_then(number) {
         Some((to, rest)) => {
@@ -171,7 +182,7 @@ fn numbered_step(text: &str) -> Found<'_, Word> {
 }
 
 /// `xd1`, `take d1`, `-(3,5)` or `x23`.
-fn removal(text: &str) -> Found<'_, Word> {
+fn removal(text: &str) -> Lexed<'_, Word> {
     if let Some((point, rest)) = text.strip_prefix('-').and_then(ring_point) {
         return Some((Word::Named(Written::removal(point)), rest));
     }
@@ -184,7 +195,7 @@ fn removal(text: &str) -> Found<'_, Word> {
 }
 
 /// The DEIS data set's `f6d2` or `d1g1d3`.
-fn run_together(text: &str) -> Found<'_, Word> {
+fn run_together(text: &str) -> Lexed<'_, Word> {
     let (first, rest) = named_point(text)?;
     let (second, rest) = named_point(rest)?;
     Some(match named_point(rest) {
@@ -195,8 +206,8 @@ fn run_together(text: &str) -> Found<'_, Word> {
 
 /// OpenSpiel's `Point 21` and `Move 9 -> 21`, or Kaggle's `Place at point 4` and
 /// `Move point 3 -> point 10`.
-fn openspiel(text: &str) -> Found<'_, Word> {
-    fn point(text: &str) -> Found<'_, Point> {
+fn openspiel(text: &str) -> Lexed<'_, Word> {
+    fn point(text: &str) -> Lexed<'_, Point> {
         let (number, rest) = number(text.strip_prefix("point ").unwrap_or(text))?;
         Some((openspiel_point(number)?, rest))
     }
@@ -210,7 +221,7 @@ fn openspiel(text: &str) -> Found<'_, Word> {
 }
 
 /// `PLACE;A1`, `PLACE&TAKE;A1;D1`, `MOVE;A1;D1` or `MOVE&TAKE;A1;D1;D2`.
-fn codingame(text: &str) -> Found<'_, Word> {
+fn codingame(text: &str) -> Lexed<'_, Word> {
     let (verb, mut rest) = text.split_at(text.find(|letter: char| !letter.is_alphabetic() && letter != '&')?);
     let mut points = Vec::new();
     while let Some((point, after)) = rest.strip_prefix(';').and_then(named_point) {
@@ -248,13 +259,13 @@ fn ends_word(rest: &str) -> bool {
     rest.is_empty() || rest.starts_with(SEPARATORS) || rest.starts_with(['!', '?', '$', '('])
 }
 
-fn named_point(text: &str) -> Found<'_, Point> {
+fn named_point(text: &str) -> Lexed<'_, Point> {
     let (name, rest) = text.split_at_checked(2)?;
     Some((Point::all().find(|point| point.name() == name)?, rest))
 }
 
 /// At most four digits, which is all that a glyph may have.
-fn number(text: &str) -> Found<'_, usize> {
+fn number(text: &str) -> Lexed<'_, usize> {
     let digits = text.bytes().take(5).take_while(u8::is_ascii_digit).count();
     let (number, rest) = text.split_at(digits);
     Some((number.parse().ok().filter(|_| digits <= 4)?, rest))

@@ -3,10 +3,10 @@
 use super::games;
 use super::lexer::{Word, split_words};
 use super::replay::choose_rules;
-use super::script::Script;
+use super::script::{OnLine, Script};
 use super::written::{Notation, Written};
 use crate::game::{self, Action, Draws, Move, RuleChanges, Rules, Turn};
-use crate::notation::lines::read_text;
+use crate::notation::lines::with_line_feeds;
 use crate::notation::position::read_position;
 use crate::notation::problem::TextProblem;
 use crate::notation::rules::{RuleChoice, RulesProblem, is_draw_rule};
@@ -14,10 +14,12 @@ use crate::notation::text::excerpt;
 use crate::present::flags::option_flag;
 
 /// A position in any format, and the moves played from it, of which there may be none.
-///
-/// The last move needs its removal, except among OpenSpiel's actions.
 pub fn read_turn(position: &str, moves: &str, rules: Rules, notation: Notation) -> Result<Turn, TextProblem> {
-    let mut turn = read_position(position, rules)?;
+    after_moves(read_position(position, rules)?, moves, notation)
+}
+
+/// The last move needs its removal, except among OpenSpiel's actions.
+pub fn after_moves(mut turn: Turn, moves: &str, notation: Notation) -> Result<Turn, TextProblem> {
     play_moves(&mut turn, moves, notation, Draws::EndTheGame)?;
     if notation != Notation::OpenSpiel {
         turn.check_whole()?;
@@ -35,6 +37,7 @@ pub fn play_moves(
 ) -> Result<usize, TextProblem> {
     let Some(mut script) = read_list(text, notation)? else { return Ok(0) };
     check_rules(&mut script, turn.rules())?;
+    script.check_first_mover(turn).map_err(|OnLine { item, .. }| item)?;
     for written in &script.actions {
         if let Some(action) = written.item.meaning(turn) {
             turn.apply(action, draws)?;
@@ -49,7 +52,8 @@ pub fn read_move(text: &str) -> Result<Move, TextProblem> {
         Word::Named(Written::Action(action)) => Some(*action),
         _ => None,
     };
-    match split_words(text).iter().map(action).collect::<Vec<_>>()[..] {
+    let words = split_words(text);
+    match words.iter().filter(|word| !matches!(word, Word::Mover(_))).map(action).collect::<Vec<_>>()[..] {
         [Some(Action::Move(played))] => Ok(played),
         [Some(Action::Move(step)), Some(Action::Removal(removed))] if !step.removes() => {
             Ok(step.removing(removed))
@@ -63,7 +67,7 @@ fn read_list(text: &str, notation: Notation) -> Result<Option<Script>, TextProbl
     if text.is_empty() {
         return Ok(None);
     }
-    let text = read_text(text.as_bytes())?;
+    let text = with_line_feeds(text)?;
     let mut scripts = games::read(&text, notation)?;
     let Some(script) = scripts.pop() else {
         let is_comment = text.trim_start().starts_with(['{', ';', '%', '#']);
@@ -90,6 +94,13 @@ fn read_list(text: &str, notation: Notation) -> Result<Option<Script>, TextProbl
         Some(doubt) => Err(TextProblem::DoubtfulMoves { doubt: Box::new(doubt.clone()) }),
         None => Ok(Some(script)),
     }
+}
+
+/// Fails unless `rules` fit a game that is named as in a `Variant` tag.
+pub fn check_variant(name: &str, rules: Rules) -> Result<(), TextProblem> {
+    let mut script = Script::default();
+    script.add_tag(1, "Variant".to_owned(), name.to_owned());
+    check_rules(&mut script, rules).map_err(|problem| problem.cause().clone())
 }
 
 /// A list cannot choose the rules, so it must not ask for other moves than they allow.

@@ -6,23 +6,28 @@
 //!         lexer
 //! ```
 //!
-//! `lexer` reads the words of move text, `tokens` the structure around them, and `games` divides
-//! the tokens into scripts, as `puzzles` does for JSON. `replay` plays a script.
+//! `lexer` reads the words of move text, `tokenizer` the structure around them, and `games` divides
+//! the tokens into scripts, also those that `puzzles` and `bundle` make of Sanmill's JSON.
+//! `replay` plays a script.
 
+mod bundle;
 mod games;
 mod histories;
 mod lexer;
 mod list;
+mod move_numbers;
+mod prose;
 mod puzzles;
 mod replay;
 mod script;
-mod tokens;
+mod token;
+mod tokenizer;
 mod written;
 
 use std::collections::BTreeMap;
 use std::io::Read;
 
-pub use list::{play_moves, read_move, read_turn};
+pub use list::{after_moves, check_variant, play_moves, read_move, read_turn};
 pub use written::Notation;
 
 use super::lines::read_text;

@@ -3,43 +3,43 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::games::Games;
+use super::bundle::setting_tokens;
+use super::games::GameSplitter;
 use super::lexer::{Word, split_words};
 use super::script::Script;
-use super::tokens::Token;
+use super::token::Token;
 use crate::notation::problem::TextProblem;
-use crate::notation::rules::Settings;
-use crate::notation::text::{is_remark, printable};
+use crate::notation::text::{is_remark, printable, shorten};
 
 const POSITION_KEY: &str = "\"initialPosition\"";
 
 #[derive(Deserialize)]
-struct File {
+struct PuzzleFile {
     #[serde(default)]
-    puzzles: Vec<Puzzle>,
-    puzzle: Option<Puzzle>,
-    metadata: Option<Metadata>,
+    puzzles: Vec<PackedPuzzle>,
+    puzzle: Option<PackedPuzzle>,
+    metadata: Option<PackMetadata>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Metadata {
+struct PackMetadata {
     rule_variant_id: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Puzzle {
+struct PackedPuzzle {
     title: String,
     initial_position: String,
     rule_variant_id: Option<String>,
     /// An object with all of Sanmill's rule settings, as text.
     rule_settings_json: Option<Value>,
-    solutions: Vec<Solution>,
+    solutions: Vec<PackedSolution>,
 }
 
 #[derive(Default, Deserialize)]
-struct Solution {
+struct PackedSolution {
     moves: Vec<SolutionMove>,
 }
 
@@ -64,7 +64,7 @@ pub fn read(text: &str) -> Result<Vec<Script>, TextProblem> {
     // Messages name the line of the puzzle's position.
     let mut lines =
         (1..).zip(text.lines()).flat_map(|(number, line)| line.matches(POSITION_KEY).map(move |_| number));
-    let mut games = Games::default();
+    let mut games = GameSplitter::default();
     // Files that were joined hold one object after another.
     for object in serde_json::Deserializer::from_str(text).into_iter::<Value>() {
         let file = read_file(object.map_err(not_puzzles)?)?;
@@ -76,17 +76,17 @@ pub fn read(text: &str) -> Result<Vec<Script>, TextProblem> {
     Ok(games.finish())
 }
 
-fn read_file(object: Value) -> Result<File, TextProblem> {
+fn read_file(object: Value) -> Result<PuzzleFile, TextProblem> {
     if object.get("puzzles").or(object.get("puzzle")).is_some() {
         return serde_json::from_value(object).map_err(not_puzzles);
     }
     let puzzle = serde_json::from_value(object).map_err(not_puzzles)?;
-    Ok(File { puzzles: Vec::new(), puzzle: Some(puzzle), metadata: None })
+    Ok(PuzzleFile { puzzles: Vec::new(), puzzle: Some(puzzle), metadata: None })
 }
 
-impl Puzzle {
+impl PackedPuzzle {
     /// A puzzle without a solution is a game without moves.
-    fn add_to(&self, games: &mut Games, line: usize, variant_of_pack: &str) -> Result<(), TextProblem> {
+    fn add_to(&self, games: &mut GameSplitter, line: usize, variant_of_pack: &str) -> Result<(), TextProblem> {
         let settings = self.settings().map_err(|cause| not_puzzles(cause).at(line))?;
         let variant = self.rule_variant_id.as_deref().unwrap_or(variant_of_pack);
         let tags = [
@@ -96,12 +96,10 @@ impl Puzzle {
             ("FEN", &self.initial_position),
         ];
         let tag = |(name, value): (&str, &str)| Token::Tag { name: name.to_owned(), value: shortened(value) };
-        let setting =
-            |(name, value): &(String, String)| Token::Setting { name: name.clone(), value: value.clone() };
 
-        let unsolved = self.solutions.is_empty().then(Solution::default);
+        let unsolved = self.solutions.is_empty().then(PackedSolution::default);
         for solution in self.solutions.iter().chain(&unsolved) {
-            games.add_line(line, tags.map(tag).into_iter().chain(settings.iter().map(setting)).collect())?;
+            games.add_line(line, tags.map(tag).into_iter().chain(settings.iter().cloned()).collect())?;
             for SolutionMove { notation, comment } in &solution.moves {
                 let words = split_words(notation).into_iter().map(Token::Word);
                 games.add_line(line, words.chain(comment.clone().map(Token::Comment)).collect())?;
@@ -111,22 +109,14 @@ impl Puzzle {
         Ok(())
     }
 
-    /// The name and value of each rule setting.
-    fn settings(&self) -> serde_json::Result<Vec<(String, String)>> {
-        /// Sanmill has fewer. Each solution repeats them, so their number must not be the file's to choose.
-        const MOST_SETTINGS: usize = 100;
+    fn settings(&self) -> serde_json::Result<Vec<Token>> {
         let all: Map<String, Value> = match &self.rule_settings_json {
             None => Map::new(),
             Some(Value::String(text)) if text.trim().is_empty() => Map::new(),
             Some(Value::String(text)) => serde_json::from_str(text)?,
             Some(object) => serde_json::from_value(object.clone())?,
         };
-        let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let known = all.iter().filter(|(name, value)| !value.is_null() && Settings::knows(name));
-        Ok(known
-            .take(MOST_SETTINGS)
-            .map(|(name, value)| (shortened(name), shortened(&as_text(value))))
-            .collect())
+        Ok(setting_tokens(&all))
     }
 }
 
@@ -136,5 +126,5 @@ fn not_puzzles(cause: serde_json::Error) -> TextProblem {
 
 /// Each solution repeats its puzzle's tags, so their length must not be the file's to choose.
 fn shortened(text: &str) -> String {
-    text.chars().take(300).collect()
+    shorten(text, 300)
 }

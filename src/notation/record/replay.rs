@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::script::{OnLine, Script, append_note};
-use crate::game::{self, Action, Draws, Ending, Game, Objection, Position, Turn, board, outline};
+use crate::game::{self, Action, Colour, Draws, Ending, Game, Objection, Position, Rules, Turn, board, outline};
 use crate::notation::pgn::comment;
 use crate::notation::position::read_position;
 use crate::notation::problem::TextProblem;
@@ -47,11 +47,11 @@ pub fn choose_rules(script: &mut Script, choice: &RuleChoice) -> Result<Chosen, 
 }
 
 pub fn play(script: &Script, chosen: &Chosen) -> Result<Played, TextProblem> {
-    let empty_board = Turn::from(Position::start(chosen.rules));
+    let from_empty_board = || play_from(empty_board(script, chosen.rules)?, script, chosen);
     let Some(OnLine { line, item: text }) = &script.start else {
         return match script.tag("SetUp") {
             Some(OnLine { line, item: "1" }) => Err(TextProblem::SetUpWithoutFen.at(line)),
-            _ => play_from(empty_board, script, chosen),
+            _ => from_empty_board(),
         };
     };
     let start = read_position(text, chosen.rules).map_err(|cause| doubted(cause.into(), script).at(*line))?;
@@ -61,12 +61,23 @@ pub fn play(script: &Script, chosen: &Chosen) -> Result<Played, TextProblem> {
         let leads_there = |played: &Played| {
             played.game.positions().iter().any(|passed| Some(passed.without_clock()) == shown)
         };
-        let whole_game = script.settings.as_ref().and_then(|_| play_from(empty_board, script, chosen).ok());
-        whole_game.filter(leads_there).ok_or(problem)
+        from_empty_board().ok().filter(leads_there).ok_or(problem)
     })
 }
 
+/// The start of a game with no set-up. White begins, unless the text says that Black does.
+fn empty_board(script: &Script, rules: Rules) -> Result<Turn, TextProblem> {
+    if let Some(first) = script.numbers.late_start() {
+        return Err(TextProblem::StartsLate { number: first.number }.at(first.line));
+    }
+    let OnLine { line, item: mover } = script.first_mover.unwrap_or(OnLine { line: 1, item: Colour::White });
+    let hands = Colour::BOTH.map(|colour| rules.men_of(colour));
+    let start = Position::from_masks(rules, [0, 0], mover, hands);
+    start.map(Turn::from).map_err(|cause| TextProblem::from(cause).at(line))
+}
+
 fn play_from(mut turn: Turn, script: &Script, chosen: &Chosen) -> Result<Played, TextProblem> {
+    script.check_first_mover(&turn).map_err(|wrong| wrong.item.at(wrong.line))?;
     let mut warnings = Vec::new();
     // For each number of actions played, the plies that they have begun.
     let mut plies_begun = vec![0];
@@ -75,8 +86,8 @@ fn play_from(mut turn: Turn, script: &Script, chosen: &Chosen) -> Result<Played,
         let action = written.meaning(&turn);
         match apply(&mut turn, action, chosen) {
             Ok(()) => {}
-            Err(Stop::Illegal(problem)) => return Err(doubted(problem.into(), script).at(line)),
-            Err(Stop::Lacked { rule, game }) => {
+            Err(Halt::Illegal(problem)) => return Err(doubted(problem.into(), script).at(line)),
+            Err(Halt::Lacked { rule, game }) => {
                 warnings.push(Concern::CutShort { ply: game.moves().len() + 1, rule }.at(line));
                 return Ok(cut_short(game, script, &plies_begun[..=index], warnings));
             }
@@ -106,7 +117,7 @@ fn play_from(mut turn: Turn, script: &Script, chosen: &Chosen) -> Result<Played,
 }
 
 /// Why a record cannot go on.
-enum Stop {
+enum Halt {
     Illegal(game::GameProblem),
     /// The action belongs to a rule that we lack. `game` is the plies before the one that it is part of.
     Lacked {
@@ -116,20 +127,20 @@ enum Stop {
 }
 
 /// `None` is a pass, which Sanmill writes and skips unless a blocked player made it.
-fn apply(turn: &mut Turn, action: Option<Action>, chosen: &Chosen) -> Result<(), Stop> {
+fn apply(turn: &mut Turn, action: Option<Action>, chosen: &Chosen) -> Result<(), Halt> {
     let Some(action) = action else {
         return match turn {
             Turn::Step(game) if is_blocked(game) => {
-                Err(Stop::Lacked { rule: LackedRule::Passing, game: game.clone() })
+                Err(Halt::Lacked { rule: LackedRule::Passing, game: game.clone() })
             }
             _ => Ok(()),
         };
     };
     let Err(problem) = turn.apply(action, Draws::ArePlayedPast) else { return Ok(()) };
-    let Some(mut game) = turn.game().cloned() else { return Err(Stop::Illegal(problem)) };
+    let Some(mut game) = turn.game().cloned() else { return Err(Halt::Illegal(problem)) };
     let stated = || chosen.lacked.iter().copied().find(|rule| rule.allows_other_moves());
     let Some(rule) = rule_behind(&problem, action, &game).or_else(stated) else {
-        return Err(Stop::Illegal(problem));
+        return Err(Halt::Illegal(problem));
     };
     // A removal after a turn that seemed whole is part of that turn.
     let belongs_to_last = matches!(
@@ -139,7 +150,7 @@ fn apply(turn: &mut Turn, action: Option<Action>, chosen: &Chosen) -> Result<(),
     if belongs_to_last && !matches!(rule, LackedRule::BlockedRemoval | LackedRule::FullBoardRemoval) {
         game.undo();
     }
-    Err(Stop::Lacked { rule, game })
+    Err(Halt::Lacked { rule, game })
 }
 
 /// The rule that we lack under which an illegal action would be legal.

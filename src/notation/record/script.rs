@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::lexer::Word;
+use super::move_numbers::{MoveNumber, MoveNumbers};
+use super::prose::names_a_move;
 use super::written::{Notation, Written};
-use crate::game;
+use crate::game::{self, Colour, Turn};
 use crate::notation::limits::{ACTIONS, TAGS};
 use crate::notation::numbering::playok_point;
 use crate::notation::pgn::{ANNOTATOR, comment};
@@ -52,9 +54,11 @@ pub struct Script {
     pub has_named_points: bool,
     /// Where the game was played, by its tags or its numbers.
     pub site: Option<Site>,
-    /// The ply that the last move number named, less the turns before it. It stays the same for as
-    /// long as the numbers are in step.
-    numbering: Option<isize>,
+    /// Who has the first turn, if the text says so.
+    pub first_mover: Option<OnLine<Colour>>,
+    pub numbers: MoveNumbers,
+    /// A line above the game that names a move, which may have been meant as its first.
+    title_with_move: Option<OnLine<String>>,
     has_move_numbers: bool,
 }
 
@@ -109,6 +113,13 @@ impl Script {
         }
     }
 
+    pub fn add_title(&mut self, line: usize, text: &str) {
+        self.add_comment(text);
+        if names_a_move(text) {
+            self.title_with_move = Some(OnLine { line, item: excerpt(text) });
+        }
+    }
+
     pub fn add_word(&mut self, line: usize, word: Word, notation: Notation) {
         let is_openspiel = notation == Notation::OpenSpiel && !self.has_named_points;
         match word {
@@ -130,8 +141,12 @@ impl Script {
             Word::Number(number) => self.add_number(line, number),
             Word::MoveNumber { number, black } => {
                 self.has_move_numbers = true;
-                if !self.note_move_number(number, black) && self.warnings.is_empty() {
-                    self.warn(line, Concern::MoveNumberOutOfStep { number });
+                self.numbers.add(self.move_number(line, number, black));
+            }
+            Word::Mover(colour) => {
+                let first = if self.turns.is_multiple_of(2) { colour } else { !colour };
+                if self.first_mover.get_or_insert(OnLine { line, item: first }).item != first {
+                    self.fail(line, TextProblem::OutOfTurn { colour });
                 }
             }
             Word::Glyph(glyph) => self.add_note(&format!("${glyph}")),
@@ -157,14 +172,42 @@ impl Script {
             Word::MoveNumber { number, black } => {
                 self.add_note(&format!("{number}{}", if black { "..." } else { "." }));
             }
-            Word::Pass => {}
+            Word::Mover(_) | Word::Pass => {}
             Word::Glyph(glyph) => self.add_note(&format!("${glyph}")),
             Word::Result(text) => self.add_comment(text),
             Word::Unknown(text) => self.add_comment(&text),
         }
     }
 
+    /// Checks the move numbers, once all of them are known.
+    pub fn finish(&mut self) {
+        self.numbers.finish(self.turns);
+        self.first_mover = self.first_mover.or(self.numbers.first_mover().map(|(item, line)| OnLine { line, item }));
+        let out_of_step = self.numbers.first_out_of_step();
+        // No action is kept after a fault, so this one comes before any other.
+        if let Some(wrong) = out_of_step.filter(|wrong| wrong.actions_before < self.actions.len()) {
+            self.actions.truncate(wrong.actions_before);
+            let item = TextProblem::MoveNumberOutOfStep { number: wrong.number };
+            self.fault = Some(OnLine { line: wrong.line, item });
+        }
+    }
+
+    /// Fails if the text gives the first turn to the side that is not to move. Programs differ on
+    /// how they number a removal that a set-up owes, so there the text is not asked.
+    pub fn check_first_mover(&self, start: &Turn) -> Result<(), OnLine<TextProblem>> {
+        match self.first_mover {
+            Some(OnLine { line, item: colour }) if start.pending().is_none() && colour != start.mover() => {
+                Err(OnLine { line, item: TextProblem::OutOfTurn { colour } })
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn add_action(&mut self, line: usize, written: Written) {
+        let starts_clearly = self.has_move_numbers || !self.tags.is_empty() || self.start.is_some();
+        if let Some(title) = self.title_with_move.take().filter(|_| !starts_clearly) {
+            self.fail(title.line, TextProblem::ProseBetweenMoves { text: title.item });
+        }
         if self.actions.len() == ACTIONS {
             self.fail(line, TextProblem::GameTooLong);
         }
@@ -172,7 +215,7 @@ impl Script {
             self.turns += 1;
         } else if self.turns == 0 {
             // The set-up's own removal takes a turn's place in the numbering.
-            self.numbering = None;
+            self.numbers = MoveNumbers::default();
         }
         if self.fault.is_none() {
             self.actions.push(OnLine { line, item: written });
@@ -188,9 +231,10 @@ impl Script {
                 None => self.fail(line, TextProblem::NotAPlayokPoint { number }),
             };
         }
-        let is_move_number =
-            (number == 1 || self.numbering.is_some()) && self.note_move_number(number, false);
-        if !is_move_number {
+        let move_number = self.move_number(line, number, false);
+        if self.numbers.is_due(move_number) {
+            self.numbers.add(move_number);
+        } else {
             self.fail(
                 line,
                 if self.has_named_points {
@@ -202,10 +246,8 @@ impl Script {
         }
     }
 
-    /// Notes a move number, and tells whether it fits the turns so far. The first may be any.
-    fn note_move_number(&mut self, number: usize, black: bool) -> bool {
-        let numbering = (2 * number + usize::from(black)) as isize - self.turns as isize;
-        self.numbering.replace(numbering).is_none_or(|due| due == numbering)
+    fn move_number(&self, line: usize, number: usize, black: bool) -> MoveNumber {
+        MoveNumber { line, number, black, actions_before: self.actions.len(), turns_before: self.turns }
     }
 
     fn numbers_are_playoks(&self) -> bool {

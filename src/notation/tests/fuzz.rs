@@ -59,11 +59,6 @@ fn batches() {
 }
 
 #[test]
-fn lines() {
-    fuzz(&BATCHES, properties::lines);
-}
-
-#[test]
 fn single_moves() {
     fuzz(&["d6", "a4-a1xf2", "a4 -> a1, take f2", "(3,7)->(3,6) -(2,4)"], properties::single_move);
 }

@@ -1,6 +1,7 @@
 //! The readers, on good input and bad.
 
 mod batches;
+mod doubts;
 mod fuzz;
 mod positions;
 mod records;
@@ -49,17 +50,30 @@ fn random_game(start: Position, seed: u64) -> Game {
     game
 }
 
-/// The text in each encoding that editors save.
-fn encodings(text: &str) -> Vec<Vec<u8>> {
+/// The text in UTF-8, and with a byte-order mark in UTF-8 and both kinds of UTF-16.
+fn unicode_encodings(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{feff}{text}");
-    let mut all = vec![text.as_bytes().to_vec(), marked.as_bytes().to_vec()];
-    for text in [text, &marked] {
-        all.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        all.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        all.push(text.chars().flat_map(|character| u32::from(character).to_le_bytes()).collect());
-    }
-    let windows = |character| if character == '–' { Some(0x96) } else { u8::try_from(character).ok() };
-    all.extend(text.chars().map(windows).collect::<Option<Vec<u8>>>());
+    vec![
+        text.as_bytes().to_vec(),
+        marked.as_bytes().to_vec(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ]
+}
+
+/// Those, and Windows-1252 if it has the text's characters.
+fn encodings(text: &str) -> Vec<Vec<u8>> {
+    let (western, _, lacks_some) = encoding_rs::WINDOWS_1252.encode(text);
+    unicode_encodings(text).into_iter().chain((!lacks_some).then(|| western.to_vec())).collect()
+}
+
+/// The starts of binary files, and text in the encodings that are not read.
+fn not_texts() -> Vec<Vec<u8>> {
+    let utf32 = |text: &str| text.chars().flat_map(|character| u32::from(character).to_le_bytes()).collect();
+    let starts = [&b"PAR1\x15\x04"[..], b"SQLite format 3\0", b"PK\x03\x04", b"\x89PNG\r\n\x1a\n", b"%PDF-1.4\n"];
+    let mut all: Vec<Vec<u8>> = starts.map(|start| [start, &b"obj\n".repeat(50), b"\x01\0\xff"].concat()).into();
+    all.push("start\nstart\n".encode_utf16().flat_map(u16::to_le_bytes).collect());
+    all.extend([utf32("start\n"), utf32("\u{feff}start\n")]);
     all
 }
 

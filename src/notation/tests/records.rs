@@ -1,7 +1,7 @@
 //! Game records, in every notation and as people save them.
 
 use super::positions::MID_TURN_FORMS;
-use super::{SAMPLES, encodings, full_width, read_all, read_one, refusal, sample};
+use super::{SAMPLES, encodings, full_width, not_texts, read_all, read_one, refusal, sample, unicode_encodings};
 use crate::game::Rules;
 use crate::notation::{Notation, RuleChoice, limits, read_move, read_records, read_turn};
 
@@ -53,14 +53,38 @@ fn the_sample_game_is_the_same_in_every_notation_and_encoding() {
             format!("  {}", full_width(&text)),
             text.replace('\n', "\r\n\r\n"),
             text.replace('\n', "\r"),
-            text.replace('-', "–").replace('x', "×").replace(' ', "\u{a0}"),
             format!("Campeonato de São João\n{{Olá}}\n{text}"),
         ];
-        for bytes in saved.iter().flat_map(|text| encodings(text)) {
+        let typeset = text.replace('-', "–").replace('x', "×").replace(' ', "\u{a0}");
+        for bytes in saved.iter().flat_map(|text| encodings(text)).chain(unicode_encodings(&typeset)) {
             let records = read_all(&bytes[..]).unwrap();
             assert_eq!(records.iter().map(|record| &record.game).collect::<Vec<_>>(), [&expected]);
             assert_eq!(records[0].warnings, []);
         }
+        // Signs among moves are no language to tell an encoding by. A wrong guess must not give a game.
+        if let Ok(records) = read_all(&encoding_rs::WINDOWS_1252.encode(&typeset).0[..]) {
+            assert_eq!(records.iter().map(|record| &record.game).collect::<Vec<_>>(), [&expected]);
+        }
+    }
+}
+
+#[test]
+fn a_name_keeps_its_letters_in_the_encoding_of_its_country() {
+    for (encoding, name) in [
+        (encoding_rs::WINDOWS_1252, "João Conceição"),
+        (encoding_rs::WINDOWS_1252, "Jürgen Müller"),
+        (encoding_rs::WINDOWS_1251, "Екатерина Смирнова"),
+        (encoding_rs::GBK, "北京市成三棋协会"),
+    ] {
+        let text = format!("[White \"{name}\"]\n1. d6 f4");
+        assert_eq!(read_all(&encoding.encode(&text).0[..]).unwrap()[0].tag("White"), Some(name));
+    }
+}
+
+#[test]
+fn what_is_not_text_gets_one_refusal() {
+    for bytes in not_texts() {
+        assert!(refusal(&bytes[..]).starts_with("this is not text"), "{bytes:?}");
     }
 }
 
@@ -131,8 +155,8 @@ fn researchers_and_bot_authors_write_the_same_game() {
         let games: Vec<_> = rows.into_iter().map(|record| record.expect(&row).game).collect();
         assert_eq!(games, [expected.clone(), expected.clone()], "{row}");
     }
-    let below_a_broken_row = read(&format!("#REF!, {history}\n{history}")).unwrap().remove(0).unwrap();
-    assert!(below_a_broken_row.warnings()[0].contains("is not played"));
+    let below_a_broken_row = read(&format!("#REF!, {history}\n{history}")).unwrap().remove(0);
+    assert!(below_a_broken_row.unwrap_err().to_string().contains("ref!"));
     for text in ["10, 600", "1. 16 9", "10 22-10"] {
         assert!(read(text).unwrap()[0].is_err(), "{text}");
     }
@@ -235,13 +259,13 @@ fn a_bad_record_is_refused_with_its_line_and_cause() {
 #[test]
 fn what_is_not_played_is_reported() {
     for (text, plies, warning) in [
-        ("1. d6 f4\n3. d2 b4", 4, "line 2: move number 3 is out of step"),
         ("d6 f4 ; d2 b4", 2, "\"d2 b4\" is not played"),
         ("d6; f4 {best}; d2", 1, "is not played"),
         ("d6 f4\nSent from my phone", 2, "line 2: \"Sent from my phone\""),
         ("[PlyCount \"58\"] d6 f4", 2, "PlyCount is 58"),
         ("c3 e5 d3 e3 d1 e4", 5, "e4 closes a mill"),
         (&format!("{}\n1. xf2 f4-f6 2. d2-b2", MID_TURN_FORMS[1]), 2, "judged after xf2"),
+        ("1. 16 9 ; 17 18", 2, "is not played"),
         ("d6 f4\n# d2 b4", 2, "# starts a comment"),
         ("1. 16 9;17 18", 2, "is not played"),
         ("1. 16 9\n17 18 Ana resigned\n1-0", 2, "17 18 Ana"),
@@ -262,7 +286,7 @@ fn a_mill_may_be_closed_again() {
 #[test]
 fn input_beyond_a_limit_is_refused() {
     assert!(refusal(std::io::repeat(b'\n')).contains("limit of 16 MiB"));
-    assert!(refusal(std::io::repeat(0)).contains("limit of 1048576 bytes"));
+    assert!(refusal(&[b'a'; limits::LINE_BYTES + 1][..]).contains("limit of 1048576 bytes"));
     let nested = |depth| format!("d6 {}{}", "(f4 ".repeat(depth), ")".repeat(depth));
     let tags = |count| (0..count).map(|tag| format!("[T{tag} \"\"]\n")).collect::<String>() + "*";
     let shuffles = |count: usize| {

@@ -2,42 +2,16 @@
 //!
 //! A mark counts in its East Asian form too, but comments and tags keep their text as it was typed.
 
-use super::histories::{self, Histories};
+use super::histories::Histories;
 use super::lexer::{Word, has_codingame_move, ring_point, split_words};
+use super::prose::{has_moves, is_only_moves, is_prose, is_remark_on_moves, may_be_only_moves};
+use super::token::Token;
 use super::written::Notation;
 use crate::notation::limits::NESTING;
 use crate::notation::position::{is_meant_as_position, move_after_deis_position};
 use crate::notation::problem::TextProblem;
 use crate::notation::rules::Settings;
-use crate::notation::text::{ascii_twin, plain};
-
-#[derive(Debug, PartialEq, Eq)]
-pub enum Token {
-    Tag {
-        name: String,
-        value: String,
-    },
-    /// One of Sanmill's rule settings.
-    Setting {
-        name: String,
-        value: String,
-    },
-    /// A line that is a position, from which a game starts.
-    Position(String),
-    /// A line of ordinary language without moves, such as a title.
-    Prose(String),
-    Comment(String),
-    /// A comment that looks like more moves, and the sign that made it a comment.
-    CommentedMoves {
-        sign: &'static str,
-        text: String,
-    },
-    OpenVariation,
-    CloseVariation,
-    /// What follows is another game, though no result has said so.
-    EndOfGame,
-    Word(Word),
-}
+use crate::notation::text::{ascii_twin, is_spoilt_cell, plain};
 
 /// Turns lines into tokens, remembering what is open from one line to the next.
 #[derive(Default)]
@@ -64,9 +38,6 @@ impl Tokenizer {
     }
 
     pub fn line(&mut self, number: usize, line: &str) -> Result<Vec<Token>, TextProblem> {
-        if line.contains('\0') {
-            return Err(TextProblem::ZeroByte.at(number));
-        }
         if self.comment.is_some() {
             return self.marked_text(number, line);
         }
@@ -100,7 +71,14 @@ impl Tokenizer {
             }
             self.in_page_footer = false;
         }
-        whole.map_or_else(|| self.marked_text(number, line), Ok)
+        if let Some(tokens) = whole {
+            return Ok(tokens);
+        }
+        let tokens = self.marked_text(number, line)?;
+        // A row of actions may end in a comment, or in a word such as "draw".
+        let names_points = tokens.iter().any(|token| matches!(token, Token::Word(Word::Named(_))));
+        let is_row = self.notation == Notation::OpenSpiel && !names_points && self.variations.is_empty();
+        Ok(if is_row { self.histories.row(line.trim(), tokens) } else { tokens })
     }
 
     /// The tokens of a line that has a meaning as a whole.
@@ -112,11 +90,12 @@ impl Tokenizer {
         if is_fence || lower.chars().all(|character| " -=_~".contains(character)) {
             return Some(Vec::new());
         }
+        if is_spoilt_cell(plain) {
+            return None;
+        }
         if let Some(sign) = ["%", "#", "//"].into_iter().find(|sign| plain.starts_with(sign)) {
             let text = line.strip_prefix(sign).unwrap_or(&plain[sign.len()..]).to_owned();
-            let words = split_words(&text);
-            let is_moves = is_only_moves(&words) || histories::looks_like_one(&words, self.notation);
-            return Some(vec![if is_moves {
+            return Some(vec![if may_be_only_moves(&split_words(&text)) {
                 Token::CommentedMoves { sign, text }
             } else {
                 Token::Comment(text)
@@ -126,33 +105,18 @@ impl Tokenizer {
         if !self.variations.is_empty() || opens_variation || lower.starts_with(';') || lower.contains('{') {
             return None;
         }
-        if let Some(numbers) = self.histories.line(&lower, self.notation) {
+        if let Some(numbers) = self.histories.list(line, self.notation) {
             return Some(numbers);
         }
         if lower.starts_with('[') {
             return None;
         }
-        let prose = || self.is_prose(&lower).then(|| vec![Token::Prose(line.to_owned())]);
+        let is_language = || is_prose(&lower, self.notation) || is_remark_on_moves(&lower);
+        let prose = || is_language().then(|| vec![Token::Prose(line.to_owned())]);
         settings(plain)
             .or_else(|| old_sanmill_header(&lower))
             .or_else(|| position_with_moves(plain))
             .or_else(prose)
-    }
-
-    /// Whether a line has words of a language and no moves. A title has few numbers.
-    fn is_prose(&self, lower: &str) -> bool {
-        let line = lower.split(';').next().unwrap_or_default();
-        let words = split_words(&line.replace(['(', ')'], " "));
-        let count = |is_counted: fn(&Word) -> bool| words.iter().filter(|word| is_counted(word)).count();
-        let language = count(Word::is_language);
-        let has_few_numbers = match self.notation {
-            Notation::Auto => {
-                count(|word| matches!(word, Word::Number(..=24) | Word::Numbered(_))) <= 2 * language
-            }
-            Notation::OpenSpiel => count(|word| matches!(word, Word::Number(..600))) <= 1,
-        };
-        let has_ring_point = line.match_indices('(').any(|(start, _)| ring_point(&line[start..]).is_some());
-        language > 0 && has_few_numbers && !has_moves(&words) && !has_ring_point && !has_codingame_move(lower)
     }
 
     /// The tokens of a line of moves, with its comments, tags and variations.
@@ -234,21 +198,6 @@ fn skipped_footer_line(line: &str) -> Vec<Token> {
     moves.into_iter().collect()
 }
 
-fn has_moves(words: &[Word]) -> bool {
-    let is_playoks = |pair: &[Word]| {
-        matches!(
-            pair,
-            [Word::MoveNumber { .. }, Word::Numbered(_)]
-                | [Word::MoveNumber { number: 1, .. }, Word::Number(..=24)]
-        )
-    };
-    words.iter().any(Word::is_named) || words.windows(2).any(is_playoks)
-}
-
-fn is_only_moves(words: &[Word]) -> bool {
-    words.iter().any(Word::is_named) && !words.iter().any(Word::is_language)
-}
-
 /// A `;` starts a comment, except in `c3; e5; d3`, where it touches a move and only moves follow.
 fn after_semicolon(before: &str, after: &str) -> Vec<Token> {
     let words = split_words(after);
@@ -257,7 +206,7 @@ fn after_semicolon(before: &str, after: &str) -> Vec<Token> {
         touches && matches!(words.first(), Some(Word::Named(_) | Word::Numbered(_) | Word::Number(_)));
     if touches && is_only_moves(&words) {
         words.into_iter().map(Token::Word).collect()
-    } else if goes_on || is_only_moves(&words) {
+    } else if goes_on || may_be_only_moves(&words) {
         vec![Token::CommentedMoves { sign: ";", text: after.to_owned() }]
     } else {
         vec![Token::Comment(after.to_owned())]

@@ -1,0 +1,154 @@
+//! A position by named fields, as a row of a table and an object of JSON both give it.
+//!
+//! Every field that bears on the answer is used, or is checked against those that are.
+
+use std::borrow::Cow;
+
+use crate::game::{Colour, Rules, Turn};
+use crate::notation::position::{is_meant_as_position, read_colour, read_position};
+use crate::notation::problem::TextProblem;
+use crate::notation::record::{Notation, after_moves, check_variant};
+use crate::notation::text::ascii_twin;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Column {
+    Position,
+    Fen,
+    Board,
+    Turn,
+    WhiteInHand,
+    BlackInHand,
+    Clock,
+    Moves,
+    Rules,
+    Value,
+}
+
+/// Each column's own name comes before its others.
+const NAMES: [(&str, Column); 12] = [
+    ("position", Column::Position),
+    ("fen", Column::Fen),
+    ("board", Column::Board),
+    ("turn", Column::Turn),
+    ("white_in_hand", Column::WhiteInHand),
+    ("black_in_hand", Column::BlackInHand),
+    ("clock", Column::Clock),
+    ("moves", Column::Moves),
+    ("rules", Column::Rules),
+    ("value", Column::Value),
+    ("history", Column::Moves),
+    ("variant", Column::Rules),
+];
+
+/// The columns of a position in parts, besides the clock.
+pub const PARTS: [Column; 4] = [Column::Board, Column::Turn, Column::WhiteInHand, Column::BlackInHand];
+
+impl Column {
+    /// Only the letters and digits of a name count, in any case.
+    pub fn named(name: &str) -> Option<Column> {
+        fn letters(name: &str) -> impl Iterator<Item = char> {
+            let letters = name.chars().map(ascii_twin).filter(|letter| letter.is_alphanumeric());
+            letters.map(|letter| letter.to_ascii_lowercase())
+        }
+        let exact = NAMES.iter().find(|(known, _)| *known == name);
+        let found = exact.or_else(|| NAMES.iter().find(|(known, _)| letters(known).eq(letters(name))));
+        found.map(|&(_, column)| column)
+    }
+
+    fn name(self) -> &'static str {
+        NAMES[self as usize].0
+    }
+}
+
+/// The text in each column, if it is not empty.
+#[derive(Default)]
+pub struct Row<'a>([Option<Cow<'a, str>>; Column::Value as usize + 1]);
+
+impl<'a> Row<'a> {
+    /// Fails if the column has come before, with other text.
+    pub fn set(&mut self, column: Column, text: Cow<'a, str>) -> Result<(), TextProblem> {
+        match &self.0[column as usize] {
+            _ if text.is_empty() => {}
+            None => self.0[column as usize] = Some(text),
+            Some(earlier) if *earlier != text && column != Column::Value => return Err(contradiction(column)),
+            Some(_) => {}
+        }
+        Ok(())
+    }
+
+    /// The position, after the moves.
+    pub fn read(&self, rules: Rules, notation: Notation) -> Result<Turn, TextProblem> {
+        // The rules in one of our answers are those of its value, and it may be asked again under others.
+        if let (Some(stated), None) = (self.get(Column::Rules), self.get(Column::Value))
+            && stated != rules.to_string()
+        {
+            check_variant(stated, rules)?;
+        }
+        after_moves(self.position(rules)?, self.get(Column::Moves).unwrap_or_default(), notation)
+    }
+
+    fn position(&self, rules: Rules) -> Result<Turn, TextProblem> {
+        let mut wholes =
+            [Column::Position, Column::Fen].into_iter().filter_map(|column| Some((column, self.get(column)?)));
+        let turn = match self.joined_parts() {
+            Ok(parts) => read_position(&parts, rules)?,
+            Err(lack) => self.read_whole(wholes.next().ok_or(lack)?.1, rules)?,
+        };
+        for (column, text) in wholes.filter(|(_, text)| is_meant_as_position(text)) {
+            if self.read_whole(text, rules)? != turn {
+                return Err(contradiction(column));
+            }
+        }
+        Ok(turn)
+    }
+
+    /// The parts as a position in our own form.
+    fn joined_parts(&self) -> Result<String, TextProblem> {
+        let board = self.get(Column::Board).ok_or(TextProblem::EmptyCell { column: Column::Position.name() })?;
+        let part = |column: Column| self.count(column).ok_or(TextProblem::EmptyCell { column: column.name() });
+        // With a capital for its turn, the line could be NMM_LLM's.
+        let turn = part(Column::Turn)?.to_ascii_lowercase();
+        let clock = self.count(Column::Clock).unwrap_or_default();
+        Ok([board, &turn, part(Column::WhiteInHand)?, part(Column::BlackInHand)?, clock].join(" "))
+    }
+
+    /// A position in one cell, with the row's clock if it has none of its own.
+    fn read_whole(&self, text: &str, rules: Rules) -> Result<Turn, TextProblem> {
+        let mut turn = read_position(text, rules)?;
+        match self.count(Column::Clock) {
+            Some(clock) if clock == turn.clock().to_string() => {}
+            Some(clock) if turn.clock() == 0 && turn.pending().is_none() => {
+                turn = read_position(&format!("{turn} {clock}"), rules)?;
+            }
+            Some(_) => return Err(contradiction(Column::Clock)),
+            None => {}
+        }
+        // A column "turn" may hold a move's number instead.
+        if self.get(Column::Turn).is_some_and(|stated| read_colour(stated) == Ok(!turn.mover())) {
+            return Err(contradiction(Column::Turn));
+        }
+        for (column, colour) in [(Column::WhiteInHand, Colour::White), (Column::BlackInHand, Colour::Black)] {
+            if self.count(column).is_some_and(|stated| stated.parse() != Ok(turn.in_hand(colour))) {
+                return Err(contradiction(column));
+            }
+        }
+        Ok(turn)
+    }
+
+    fn get(&self, column: Column) -> Option<&str> {
+        self.0[column as usize].as_deref()
+    }
+
+    /// A spreadsheet may write 3 as 3.0 or 3,00.
+    fn count(&self, column: Column) -> Option<&str> {
+        let cell = self.get(column)?;
+        match cell.split_once(['.', ',']) {
+            Some((whole, decimals)) if decimals.bytes().all(|digit| digit == b'0') => Some(whole),
+            _ => Some(cell),
+        }
+    }
+}
+
+fn contradiction(column: Column) -> TextProblem {
+    TextProblem::ColumnsDisagree { column: column.name() }
+}
