@@ -69,7 +69,9 @@ impl<R: Read> BatchReader<R> {
 
     fn read_line(&mut self) {
         match self.lines.next() {
-            Some(Ok((_, text))) if self.at_top && (text.contains('\0') || self.lines.arrived().contains(&0)) => {
+            Some(Ok((_, text)))
+                if self.at_top && (text.contains('\0') || self.lines.arrived().contains(&0)) =>
+            {
                 self.waiting = VecDeque::from([Err(TextProblem::NotText)]);
                 self.has_ended = true;
             }
@@ -163,8 +165,7 @@ fn before_value(line: &str) -> &str {
 }
 
 fn is_blank_or_comment(line: &str) -> bool {
-    let is_padding =
-        |character: char| character.is_whitespace() || ",;|\"\u{200b}\u{1a}".contains(character);
+    let is_padding = |character: char| character.is_whitespace() || ",;|\"\u{200b}\u{1a}".contains(character);
     let content = line.trim_start_matches(is_padding);
     // Excel may start a file with "sep=;".
     content.is_empty() || is_remark(content) || content.starts_with("sep=")

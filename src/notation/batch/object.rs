@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 
-use super::row::{Column, Row};
+use super::row::{Heading, NamedCells};
 use crate::game::{Rules, Turn};
 use crate::notation::problem::TextProblem;
 use crate::notation::record::Notation;
@@ -24,7 +24,7 @@ pub fn read(line: &str, rules: Rules, notation: Notation) -> Result<Turn, TextPr
     }
     let KnownFields(fields) =
         serde_json::from_str(line).map_err(|cause| TextProblem::BadJson { cause: cause.to_string() })?;
-    let mut row = Row::default();
+    let mut row = NamedCells::default();
     for (column, value) in fields {
         row.set(column, text_of(value).into())?;
     }
@@ -52,7 +52,7 @@ fn text_of(value: Value) -> String {
 }
 
 /// The fields of an object that are columns of ours. Unlike a map, it keeps both of two with one name.
-struct KnownFields(Vec<(Column, Value)>);
+struct KnownFields(Vec<(Heading, Value)>);
 
 impl<'de> Deserialize<'de> for KnownFields {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<KnownFields, D::Error> {
@@ -69,7 +69,7 @@ impl<'de> Visitor<'de> for KnownFields {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut object: A) -> Result<KnownFields, A::Error> {
         while let Some(name) = object.next_key::<String>()? {
-            match Column::named(&name) {
+            match Heading::named(&name) {
                 Some(column) => self.0.push((column, object.next_value()?)),
                 None => _ = object.next_value::<IgnoredAny>()?,
             }

@@ -11,7 +11,7 @@ use crate::notation::record::{Notation, after_moves, check_variant};
 use crate::notation::text::ascii_twin;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Column {
+pub enum Heading {
     Position,
     Fen,
     Board,
@@ -25,27 +25,27 @@ pub enum Column {
 }
 
 /// Each column's own name comes before its others.
-const NAMES: [(&str, Column); 12] = [
-    ("position", Column::Position),
-    ("fen", Column::Fen),
-    ("board", Column::Board),
-    ("turn", Column::Turn),
-    ("white_in_hand", Column::WhiteInHand),
-    ("black_in_hand", Column::BlackInHand),
-    ("clock", Column::Clock),
-    ("moves", Column::Moves),
-    ("rules", Column::Rules),
-    ("value", Column::Value),
-    ("history", Column::Moves),
-    ("variant", Column::Rules),
+const NAMES: [(&str, Heading); 12] = [
+    ("position", Heading::Position),
+    ("fen", Heading::Fen),
+    ("board", Heading::Board),
+    ("turn", Heading::Turn),
+    ("white_in_hand", Heading::WhiteInHand),
+    ("black_in_hand", Heading::BlackInHand),
+    ("clock", Heading::Clock),
+    ("moves", Heading::Moves),
+    ("rules", Heading::Rules),
+    ("value", Heading::Value),
+    ("history", Heading::Moves),
+    ("variant", Heading::Rules),
 ];
 
 /// The columns of a position in parts, besides the clock.
-pub const PARTS: [Column; 4] = [Column::Board, Column::Turn, Column::WhiteInHand, Column::BlackInHand];
+pub const PARTS: [Heading; 4] = [Heading::Board, Heading::Turn, Heading::WhiteInHand, Heading::BlackInHand];
 
-impl Column {
+impl Heading {
     /// Only the letters and digits of a name count, in any case.
-    pub fn named(name: &str) -> Option<Column> {
+    pub fn named(name: &str) -> Option<Heading> {
         fn letters(name: &str) -> impl Iterator<Item = char> {
             let letters = name.chars().map(ascii_twin).filter(|letter| letter.is_alphanumeric());
             letters.map(|letter| letter.to_ascii_lowercase())
@@ -62,15 +62,17 @@ impl Column {
 
 /// The text in each column, if it is not empty.
 #[derive(Default)]
-pub struct Row<'a>([Option<Cow<'a, str>>; Column::Value as usize + 1]);
+pub struct NamedCells<'a>([Option<Cow<'a, str>>; Heading::Value as usize + 1]);
 
-impl<'a> Row<'a> {
+impl<'a> NamedCells<'a> {
     /// Fails if the column has come before, with other text.
-    pub fn set(&mut self, column: Column, text: Cow<'a, str>) -> Result<(), TextProblem> {
+    pub fn set(&mut self, column: Heading, text: Cow<'a, str>) -> Result<(), TextProblem> {
         match &self.0[column as usize] {
             _ if text.is_empty() => {}
             None => self.0[column as usize] = Some(text),
-            Some(earlier) if *earlier != text && column != Column::Value => return Err(contradiction(column)),
+            Some(earlier) if *earlier != text && column != Heading::Value => {
+                return Err(contradiction(column));
+            }
             Some(_) => {}
         }
         Ok(())
@@ -79,17 +81,18 @@ impl<'a> Row<'a> {
     /// The position, after the moves.
     pub fn read(&self, rules: Rules, notation: Notation) -> Result<Turn, TextProblem> {
         // The rules in one of our answers are those of its value, and it may be asked again under others.
-        if let (Some(stated), None) = (self.get(Column::Rules), self.get(Column::Value))
+        if let (Some(stated), None) = (self.get(Heading::Rules), self.get(Heading::Value))
             && stated != rules.to_string()
         {
             check_variant(stated, rules)?;
         }
-        after_moves(self.position(rules)?, self.get(Column::Moves).unwrap_or_default(), notation)
+        after_moves(self.position(rules)?, self.get(Heading::Moves).unwrap_or_default(), notation)
     }
 
     fn position(&self, rules: Rules) -> Result<Turn, TextProblem> {
-        let mut wholes =
-            [Column::Position, Column::Fen].into_iter().filter_map(|column| Some((column, self.get(column)?)));
+        let mut wholes = [Heading::Position, Heading::Fen]
+            .into_iter()
+            .filter_map(|column| Some((column, self.get(column)?)));
         let turn = match self.joined_parts() {
             Ok(parts) => read_position(&parts, rules)?,
             Err(lack) => self.read_whole(wholes.next().ok_or(lack)?.1, rules)?,
@@ -104,30 +107,33 @@ impl<'a> Row<'a> {
 
     /// The parts as a position in our own form.
     fn joined_parts(&self) -> Result<String, TextProblem> {
-        let board = self.get(Column::Board).ok_or(TextProblem::EmptyCell { column: Column::Position.name() })?;
-        let part = |column: Column| self.count(column).ok_or(TextProblem::EmptyCell { column: column.name() });
+        let board =
+            self.get(Heading::Board).ok_or(TextProblem::EmptyCell { column: Heading::Position.name() })?;
+        let part =
+            |column: Heading| self.count(column).ok_or(TextProblem::EmptyCell { column: column.name() });
         // With a capital for its turn, the line could be NMM_LLM's.
-        let turn = part(Column::Turn)?.to_ascii_lowercase();
-        let clock = self.count(Column::Clock).unwrap_or_default();
-        Ok([board, &turn, part(Column::WhiteInHand)?, part(Column::BlackInHand)?, clock].join(" "))
+        let turn = part(Heading::Turn)?.to_ascii_lowercase();
+        let clock = self.count(Heading::Clock).unwrap_or_default();
+        Ok([board, &turn, part(Heading::WhiteInHand)?, part(Heading::BlackInHand)?, clock].join(" "))
     }
 
     /// A position in one cell, with the row's clock if it has none of its own.
     fn read_whole(&self, text: &str, rules: Rules) -> Result<Turn, TextProblem> {
         let mut turn = read_position(text, rules)?;
-        match self.count(Column::Clock) {
+        match self.count(Heading::Clock) {
             Some(clock) if clock == turn.clock().to_string() => {}
             Some(clock) if turn.clock() == 0 && turn.pending().is_none() => {
                 turn = read_position(&format!("{turn} {clock}"), rules)?;
             }
-            Some(_) => return Err(contradiction(Column::Clock)),
+            Some(_) => return Err(contradiction(Heading::Clock)),
             None => {}
         }
         // A column "turn" may hold a move's number instead.
-        if self.get(Column::Turn).is_some_and(|stated| read_colour(stated) == Ok(!turn.mover())) {
-            return Err(contradiction(Column::Turn));
+        if self.get(Heading::Turn).is_some_and(|stated| read_colour(stated) == Ok(!turn.mover())) {
+            return Err(contradiction(Heading::Turn));
         }
-        for (column, colour) in [(Column::WhiteInHand, Colour::White), (Column::BlackInHand, Colour::Black)] {
+        for (column, colour) in [(Heading::WhiteInHand, Colour::White), (Heading::BlackInHand, Colour::Black)]
+        {
             if self.count(column).is_some_and(|stated| stated.parse() != Ok(turn.in_hand(colour))) {
                 return Err(contradiction(column));
             }
@@ -135,12 +141,12 @@ impl<'a> Row<'a> {
         Ok(turn)
     }
 
-    fn get(&self, column: Column) -> Option<&str> {
+    fn get(&self, column: Heading) -> Option<&str> {
         self.0[column as usize].as_deref()
     }
 
     /// A spreadsheet may write 3 as 3.0 or 3,00.
-    fn count(&self, column: Column) -> Option<&str> {
+    fn count(&self, column: Heading) -> Option<&str> {
         let cell = self.get(column)?;
         match cell.split_once(['.', ',']) {
             Some((whole, decimals)) if decimals.bytes().all(|digit| digit == b'0') => Some(whole),
@@ -149,6 +155,6 @@ impl<'a> Row<'a> {
     }
 }
 
-fn contradiction(column: Column) -> TextProblem {
+fn contradiction(column: Heading) -> TextProblem {
     TextProblem::ColumnsDisagree { column: column.name() }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use csv_core::{ReadRecordResult, ReaderBuilder};
 
-use super::row::{Column, PARTS, Row};
+use super::row::{Heading, NamedCells, PARTS};
 use super::{BatchEntry, Content, is_blank_or_comment};
 use crate::notation::limits::LINE_BYTES;
 use crate::notation::position::is_meant_as_position;
@@ -21,7 +21,7 @@ pub struct TableReader {
     /// The latest header's separator, as an index of `parsers`.
     separator: usize,
     /// What the latest header calls each column. Empty until there is one.
-    columns: Arc<[Option<Column>]>,
+    columns: Arc<[Option<Heading>]>,
     open_row: Option<OpenRow>,
 }
 
@@ -34,7 +34,7 @@ struct OpenRow {
 /// A row's cells, with what its header calls them.
 #[derive(Debug)]
 pub struct Cells {
-    columns: Arc<[Option<Column>]>,
+    columns: Arc<[Option<Heading>]>,
     fields: Fields,
 }
 
@@ -48,7 +48,12 @@ struct Fields {
 impl TableReader {
     pub fn new() -> TableReader {
         let parser = |separator| ReaderBuilder::new().delimiter(separator as u8).build();
-        TableReader { parsers: SEPARATORS.map(parser).into(), separator: 0, columns: [].into(), open_row: None }
+        TableReader {
+            parsers: SEPARATORS.map(parser).into(),
+            separator: 0,
+            columns: [].into(),
+            open_row: None,
+        }
     }
 
     /// Whether a line is a header. If so, it holds for the rows below it.
@@ -79,8 +84,9 @@ impl TableReader {
             return self.continue_row(open, &text);
         }
         // A row may start with a label such as "#1", in a column that is not ours.
-        let may_be_labelled =
-            self.columns[0].is_none() && text.trim_start_matches('"').starts_with('#') && !text.starts_with("# ");
+        let may_be_labelled = self.columns[0].is_none()
+            && text.trim_start_matches('"').starts_with('#')
+            && !text.starts_with("# ");
         let Some(fields) = self.split(&text) else {
             let opens_cell = text.contains('"') && (may_be_labelled || !is_remark(&text));
             self.open_row = opens_cell.then_some(OpenRow { first_line: line, text });
@@ -121,19 +127,19 @@ impl TableReader {
 }
 
 /// A header names a position's columns. A row may hold the word "position" too, but beside a position.
-fn columns_of_header(names: &Fields) -> Option<Arc<[Option<Column>]>> {
-    let column = |name| Column::named(name).filter(|_| !is_remark(name));
-    let columns: Vec<Option<Column>> = names.iter().map(column).collect();
+fn columns_of_header(names: &Fields) -> Option<Arc<[Option<Heading>]>> {
+    let column = |name| Heading::named(name).filter(|_| !is_remark(name));
+    let columns: Vec<Option<Heading>> = names.iter().map(column).collect();
     let has = |column| columns.contains(&Some(column));
-    let names_position = has(Column::Position) || has(Column::Fen) || PARTS.into_iter().all(has);
+    let names_position = has(Heading::Position) || has(Heading::Fen) || PARTS.into_iter().all(has);
     // "start" is a position, but also a likely name for a column, which no row has in the position's place.
     let is_position = |name: &str| name.len() > "startpos".len() && is_meant_as_position(name);
     (names_position && !names.iter().any(is_position)).then(|| columns.into())
 }
 
 impl Cells {
-    pub fn row(&self) -> Result<Row<'_>, TextProblem> {
-        let mut row = Row::default();
+    pub fn row(&self) -> Result<NamedCells<'_>, TextProblem> {
+        let mut row = NamedCells::default();
         for (place, cell) in self.fields.iter().enumerate() {
             match self.columns.get(place) {
                 Some(&Some(column)) => row.set(column, cell.into())?,

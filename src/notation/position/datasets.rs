@@ -2,7 +2,7 @@
 
 use super::fields::{read_board, read_colour, read_placed};
 use super::problem::PositionProblem;
-use super::unchecked::{Stage, Unchecked};
+use super::unchecked::{TurnStage, Unchecked};
 use crate::game::{Colour, Point, Rules};
 use crate::notation::numbering::mfen_order;
 
@@ -23,7 +23,7 @@ pub fn read_nmm_llm(fields: &[&str], rules: Rules) -> Result<Unchecked, Position
         masks: read_board(board, ['W', 'B', '.'], mfen_order())?,
         turn: read_colour(turn)?,
         in_hand: read_placed(white_placed, black_placed, rules)?,
-        stage: Stage::Clock(0),
+        stage: TurnStage::Clock(0),
     })
 }
 
@@ -48,7 +48,7 @@ pub fn read_deis(fields: &[&str]) -> Result<Unchecked, PositionProblem> {
         masks: white_first(read_board(board, ['M', 'E', 'O'], Point::all())?, turn),
         turn,
         in_hand: white_first([own_hand, other_hand], turn),
-        stage: Stage::Clock(0),
+        stage: TurnStage::Clock(0),
     };
     let stated = white_first([own_count, other_count], turn).map(usize::from);
     let shown = position.on_board();

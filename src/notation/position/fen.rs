@@ -6,7 +6,7 @@
 
 use super::fields::{join_rings, read_board, read_colour, read_count, read_hands, read_letter};
 use super::problem::{Field, PositionProblem};
-use super::unchecked::{Stage, Unchecked};
+use super::unchecked::{TurnStage, Unchecked};
 use crate::game::{Colour, Position, Rules, Turn};
 use crate::notation::numbering::sanmill_order;
 use crate::notation::rules::LackedRule;
@@ -67,9 +67,9 @@ pub fn read(fields: &[&str], rules: Rules) -> Result<Unchecked, PositionProblem>
         turn: read_colour(fields[1])?,
         in_hand,
         stage: match (phase, action) {
-            ('o', _) => Stage::Over { counter },
-            (_, 'r') => Stage::RemovalOwed,
-            _ => Stage::Counter(counter),
+            ('o', _) => TurnStage::Over { counter },
+            (_, 'r') => TurnStage::RemovalOwed,
+            _ => TurnStage::Counter(counter),
         },
     };
     check_counts(&position, fields, rules)?;
@@ -88,7 +88,7 @@ fn check_counts(position: &Unchecked, fields: &[&str], rules: Rules) -> Result<(
     let hands_alternate = !rules.place_or_move() && !rules.is_at_odds();
     let black_places_first = hands_alternate
         && position.turn == Colour::Black
-        && matches!(position.stage, Stage::Counter(_))
+        && matches!(position.stage, TurnStage::Counter(_))
         && white_hand == black_hand
         && black_hand > 0;
     let counts_black_first = stated != shown && stated == [shown[1], shown[0]];
@@ -105,7 +105,7 @@ fn check_removals(position: &Unchecked, fields: &[&str]) -> Result<(), PositionP
         _ => fields[8 + colour as usize],
     };
     match (owed_by(position.turn), owed_by(!position.turn), position.stage) {
-        (_, _, Stage::Over { .. }) | ("0", "0", _) | ("1", "0", Stage::RemovalOwed) => Ok(()),
+        (_, _, TurnStage::Over { .. }) | ("0", "0", _) | ("1", "0", TurnStage::RemovalOwed) => Ok(()),
         ("1", "0", _) => Err(PositionProblem::FenAction),
         ("2" | "3", "0", _) => Err(PositionProblem::OtherVariant { rule: LackedRule::TwoRemovals }),
         _ => Err(PositionProblem::OtherVariant { rule: LackedRule::RemovalWithoutMill }),

@@ -2,7 +2,7 @@
 
 use super::fields::{read_board, read_count, read_letter, read_placed};
 use super::problem::{Field, PositionProblem};
-use super::unchecked::{Stage, Unchecked};
+use super::unchecked::{TurnStage, Unchecked};
 use crate::game::{Colour, Rules};
 use crate::notation::numbering::malom_order;
 use crate::notation::text::excerpt;
@@ -22,8 +22,8 @@ pub fn read(fields: &[&str], rules: Rules) -> Result<Unchecked, PositionProblem>
         turn: if read_letter(player, Field::Player, "01")? == '0' { Colour::White } else { Colour::Black },
         in_hand: read_placed(white_placed, black_placed, rules)?,
         stage: match removing.to_ascii_lowercase().as_str() {
-            "true" => Stage::RemovalOwed,
-            "false" => Stage::Counter(counter),
+            "true" => TurnStage::RemovalOwed,
+            "false" => TurnStage::Counter(counter),
             _ => return Err(PositionProblem::MalomSwitch { text: excerpt(removing) }),
         },
     })

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::fields::{is_word, join_rings, read_board, read_colour, read_count, read_hands, read_letter};
 use super::problem::{Field, PositionProblem};
-use super::unchecked::{Stage, Unchecked};
+use super::unchecked::{TurnStage, Unchecked};
 use crate::game::{Colour, Move};
 use crate::notation::numbering::mfen_order;
 use crate::notation::rules::LackedRule;
@@ -39,11 +39,11 @@ pub fn read(fields: &[&str]) -> Result<Unchecked, PositionProblem> {
         turn,
         in_hand: read_hands(white, black)?,
         stage: if is_over {
-            Stage::Over { counter }
+            TurnStage::Over { counter }
         } else if owes_removal {
-            Stage::RemovalOwed
+            TurnStage::RemovalOwed
         } else {
-            Stage::Counter(counter)
+            TurnStage::Counter(counter)
         },
     })
 }

@@ -44,25 +44,25 @@ pub fn read_position(text: &str, rules: Rules) -> Result<Turn, PositionProblem> 
     }
     let plain = plain(text);
     let fields = split_into_fields(&plain);
-    let format =
-        Format::of(&fields).ok_or_else(|| PositionProblem::NotAPosition { text: excerpt(text.trim()) })?;
+    let format = PositionFormat::of(&fields)
+        .ok_or_else(|| PositionProblem::NotAPosition { text: excerpt(text.trim()) })?;
     let unchecked: Unchecked = match format {
-        Format::Start => return Ok(Position::start(rules).into()),
-        Format::Board if datasets::fits_nmm_llm(&fields, rules) => Err(PositionProblem::NmmLlmOrOwn),
-        Format::Board => own::read_board_and_turn(&fields),
-        Format::PointList => own::read_point_list(&fields),
-        Format::Fen => fen::read(&fields, rules),
-        Format::Mfen => mfen::read(&fields),
-        Format::Malom => malom::read(&fields, rules),
-        Format::NmmLlm => datasets::read_nmm_llm(&fields, rules),
-        Format::Deis => datasets::read_deis(&fields),
+        PositionFormat::Start => return Ok(Position::start(rules).into()),
+        PositionFormat::Board if datasets::fits_nmm_llm(&fields, rules) => Err(PositionProblem::NmmLlmOrOwn),
+        PositionFormat::Board => own::read_board_and_turn(&fields),
+        PositionFormat::PointList => own::read_point_list(&fields),
+        PositionFormat::Fen => fen::read(&fields, rules),
+        PositionFormat::Mfen => mfen::read(&fields),
+        PositionFormat::Malom => malom::read(&fields, rules),
+        PositionFormat::NmmLlm => datasets::read_nmm_llm(&fields, rules),
+        PositionFormat::Deis => datasets::read_deis(&fields),
     }?;
     unchecked.check(rules)
 }
 
 /// Whether the text is meant as a position, be it right or wrong.
 pub fn is_meant_as_position(text: &str) -> bool {
-    text.len() <= POSITION_BYTES && Format::of(&split_into_fields(&plain(text))).is_some()
+    text.len() <= POSITION_BYTES && PositionFormat::of(&split_into_fields(&plain(text))).is_some()
 }
 
 /// The fields of a position, without the wrapping of a FEN tag or an engine command.
@@ -78,7 +78,7 @@ fn split_into_fields(plain: &str) -> Vec<&str> {
     parted.filter(|field| !field.is_empty()).skip_while(is_wrapping).collect()
 }
 
-enum Format {
+enum PositionFormat {
     Start,
     Board,
     PointList,
@@ -89,9 +89,9 @@ enum Format {
     Deis,
 }
 
-impl Format {
+impl PositionFormat {
     /// Lenient, so that a mistyped position gets the message of its own format.
-    fn of(fields: &[&str]) -> Option<Format> {
+    fn of(fields: &[&str]) -> Option<PositionFormat> {
         let first = *fields.first()?;
         let last = *fields.last()?;
         let is_mostly =
@@ -104,15 +104,15 @@ impl Format {
         let has_bars = || fields.iter().any(|field| field.contains('|'));
         Some(match first {
             _ if fields.len() == 1 && (is_word(first, "start") || is_word(first, "startpos")) => {
-                Format::Start
+                PositionFormat::Start
             }
-            _ if begins(first, "mfen/") => Format::Mfen,
-            _ if fields.len() > 24 && begins(last, "malom") => Format::Malom,
-            _ if first.contains('/') && is_mostly("Oo0@*") => Format::Fen,
-            _ if is_mostly("WwBb.") && has_bars() => Format::NmmLlm,
-            _ if is_mostly("WwBb.") => Format::Board,
-            _ if is_mostly("MmEeOo") => Format::Deis,
-            _ if label(first).is_some() && lists_points() => Format::PointList,
+            _ if begins(first, "mfen/") => PositionFormat::Mfen,
+            _ if fields.len() > 24 && begins(last, "malom") => PositionFormat::Malom,
+            _ if first.contains('/') && is_mostly("Oo0@*") => PositionFormat::Fen,
+            _ if is_mostly("WwBb.") && has_bars() => PositionFormat::NmmLlm,
+            _ if is_mostly("WwBb.") => PositionFormat::Board,
+            _ if is_mostly("MmEeOo") => PositionFormat::Deis,
+            _ if label(first).is_some() && lists_points() => PositionFormat::PointList,
             _ => return None,
         })
     }

@@ -2,7 +2,7 @@
 
 use super::fields::{is_word, label, read_board, read_colour, read_count, read_hands};
 use super::problem::{Field, PositionProblem};
-use super::unchecked::{Stage, Unchecked};
+use super::unchecked::{TurnStage, Unchecked};
 use crate::game::{Colour, GameProblem, Point};
 use crate::notation::text::excerpt;
 
@@ -54,9 +54,9 @@ fn with_turn_and_counts(masks: [u32; 2], fields: &[&str]) -> Result<Unchecked, P
         _ => return Err(PositionProblem::BadCounts { text: excerpt(&counts.join(" ")) }),
     };
     let stage = match counts.get(2) {
-        Some(last) if is_word(last, "x") => Stage::RemovalOwed,
-        Some(clock) => Stage::Clock(read_count(clock, Field::Clock)?),
-        None => Stage::Clock(0),
+        Some(last) if is_word(last, "x") => TurnStage::RemovalOwed,
+        Some(clock) => TurnStage::Clock(read_count(clock, Field::Clock)?),
+        None => TurnStage::Clock(0),
     };
     Ok(Unchecked { masks, turn, in_hand, stage })
 }

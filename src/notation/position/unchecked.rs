@@ -9,11 +9,11 @@ pub struct Unchecked {
     pub turn: Colour,
     /// White's, then Black's.
     pub in_hand: [u8; 2],
-    pub stage: Stage,
+    pub stage: TurnStage,
 }
 
 #[derive(Clone, Copy)]
-pub enum Stage {
+pub enum TurnStage {
     /// A turn starts, at a clock that must fit the position.
     Clock(u16),
     /// A turn starts, with another program's counter. Some count while placing too.
@@ -33,12 +33,12 @@ impl Unchecked {
 
     pub fn check(self, rules: Rules) -> Result<Turn, PositionProblem> {
         Ok(match self.stage {
-            Stage::Clock(clock) => self.position(rules, self.turn)?.with_clock(clock)?.into(),
-            Stage::Counter(counter) => with_counter(self.position(rules, self.turn)?, counter).into(),
-            Stage::RemovalOwed => {
+            TurnStage::Clock(clock) => self.position(rules, self.turn)?.with_clock(clock)?.into(),
+            TurnStage::Counter(counter) => with_counter(self.position(rules, self.turn)?, counter).into(),
+            TurnStage::RemovalOwed => {
                 PendingRemoval::from_masks(rules, self.masks, self.turn, self.in_hand)?.into()
             }
-            Stage::Over { counter } => self.finished(rules, counter)?.into(),
+            TurnStage::Over { counter } => self.finished(rules, counter)?.into(),
         })
     }
 

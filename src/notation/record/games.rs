@@ -20,7 +20,8 @@ pub fn read(text: &str, notation: Notation) -> Result<Vec<Script>, TextProblem> 
     let mut lines = (1..).zip(text.lines());
     while let Some((number, line)) = lines.next() {
         if bundle::is_marker(line, "BEGIN") {
-            let json = lines.by_ref().map(|(_, line)| line).take_while(|line| !bundle::is_marker(line, "END"));
+            let json =
+                lines.by_ref().map(|(_, line)| line).take_while(|line| !bundle::is_marker(line, "END"));
             games.add_bundle(number, Bundle::read(json))?;
         } else {
             games.add_line(number, tokenizer.line(number, line)?)?;
@@ -86,7 +87,8 @@ impl GameSplitter {
         if !self.current.is_empty() {
             self.next_game(line)?;
         }
-        let tokens = bundle.and_then(|bundle| bundle.tokens()).unwrap_or_else(|fault| vec![Token::Fault(fault)]);
+        let tokens =
+            bundle.and_then(|bundle| bundle.tokens()).unwrap_or_else(|fault| vec![Token::Fault(fault)]);
         tokens.into_iter().try_for_each(|token| self.add(line, token))?;
         self.has_ended = true;
         Ok(())
@@ -105,11 +107,7 @@ impl GameSplitter {
             }
             Token::Setting { .. } => game.has_begun() || is_over,
             Token::Position(_) => game.has_begun() || game.start.is_some(),
-            Token::Word(Word::MoveNumber { number: 1, .. })
-                if game.turns >= 2 || follows_command =>
-            {
-                true
-            }
+            Token::Word(Word::MoveNumber { number: 1, .. }) if game.turns >= 2 || follows_command => true,
             Token::Word(Word::Number(1)) if game.turns >= 2 && game.has_named_points => true,
             Token::Word(Word::Named(_) | Word::Numbered(_) | Word::Number(_) | Word::MoveNumber { .. }) => {
                 is_over
@@ -184,7 +182,8 @@ impl GameSplitter {
 /// A remark beside a game's last moves can make their line look like prose.
 fn warn_of_moves(game: &mut Script, prose: &OnLine<String>) {
     let first = split_words(&prose.item).into_iter().next();
-    let starts_with_number = matches!(first, Some(Word::Number(_) | Word::Numbered(_) | Word::MoveNumber { .. }));
+    let starts_with_number =
+        matches!(first, Some(Word::Number(_) | Word::Numbered(_) | Word::MoveNumber { .. }));
     if names_a_move(&prose.item) || starts_with_number && !game.has_named_points {
         game.warn(prose.line, Concern::ProseAfterMoves { text: excerpt(&prose.item) });
     }

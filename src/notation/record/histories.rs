@@ -28,7 +28,8 @@ impl Histories {
         }
         let mut tokens = Vec::new();
         for part in list.split_inclusive(['[', ']']) {
-            let numbers = split_words(part.trim_end_matches(['[', ']'])).into_iter().map(Token::Word).collect();
+            let numbers =
+                split_words(part.trim_end_matches(['[', ']'])).into_iter().map(Token::Word).collect();
             tokens.extend(self.row(part, numbers));
             if part.ends_with(['[', ']']) {
                 *self = Histories { in_brackets: part.ends_with('['), in_column: false };

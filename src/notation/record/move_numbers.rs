@@ -27,7 +27,9 @@ pub struct MoveNumbers(Vec<MoveNumber>);
 impl MoveNumbers {
     /// Of several numbers before one move, the last counts.
     pub fn add(&mut self, number: MoveNumber) {
-        self.0.pop_if(|last| (last.actions_before, last.turns_before) == (number.actions_before, number.turns_before));
+        self.0.pop_if(|last| {
+            (last.actions_before, last.turns_before) == (number.actions_before, number.turns_before)
+        });
         self.0.push(number);
     }
 

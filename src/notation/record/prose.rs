@@ -23,8 +23,10 @@ pub fn is_prose(lower: &str, notation: Notation) -> bool {
 /// It has more words than moves before any comment or variation, and does not start as move text does.
 pub fn is_remark_on_moves(lower: &str) -> bool {
     let words = split_words(lower.split([';', '(']).next().unwrap_or_default());
-    let starts_as_moves =
-        matches!(words[..], [Word::MoveNumber { .. } | Word::Number(_), ..] | [Word::Named(_), Word::Named(_), ..]);
+    let starts_as_moves = matches!(
+        words[..],
+        [Word::MoveNumber { .. } | Word::Number(_), ..] | [Word::Named(_), Word::Named(_), ..]
+    );
     let moves = count(&words, Word::is_named);
     !starts_as_moves && moves > 0 && count(&words, Word::is_language) > moves
 }

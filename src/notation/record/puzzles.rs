@@ -86,7 +86,12 @@ fn read_file(object: Value) -> Result<PuzzleFile, TextProblem> {
 
 impl PackedPuzzle {
     /// A puzzle without a solution is a game without moves.
-    fn add_to(&self, games: &mut GameSplitter, line: usize, variant_of_pack: &str) -> Result<(), TextProblem> {
+    fn add_to(
+        &self,
+        games: &mut GameSplitter,
+        line: usize,
+        variant_of_pack: &str,
+    ) -> Result<(), TextProblem> {
         let settings = self.settings().map_err(|cause| not_puzzles(cause).at(line))?;
         let variant = self.rule_variant_id.as_deref().unwrap_or(variant_of_pack);
         let tags = [

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::script::{OnLine, Script, append_note};
-use crate::game::{self, Action, Colour, Draws, Ending, Game, Objection, Position, Rules, Turn, board, outline};
+use crate::game::{
+    self, Action, Colour, Draws, Ending, Game, Objection, Position, Rules, Turn, board, outline,
+};
 use crate::notation::pgn::comment;
 use crate::notation::position::read_position;
 use crate::notation::problem::TextProblem;
@@ -86,8 +88,8 @@ fn play_from(mut turn: Turn, script: &Script, chosen: &Chosen) -> Result<Played,
         let action = written.meaning(&turn);
         match apply(&mut turn, action, chosen) {
             Ok(()) => {}
-            Err(Halt::Illegal(problem)) => return Err(doubted(problem.into(), script).at(line)),
-            Err(Halt::Lacked { rule, game }) => {
+            Err(DeadEnd::Illegal(problem)) => return Err(doubted(problem.into(), script).at(line)),
+            Err(DeadEnd::Lacked { rule, game }) => {
                 warnings.push(Concern::CutShort { ply: game.moves().len() + 1, rule }.at(line));
                 return Ok(cut_short(game, script, &plies_begun[..=index], warnings));
             }
@@ -117,7 +119,7 @@ fn play_from(mut turn: Turn, script: &Script, chosen: &Chosen) -> Result<Played,
 }
 
 /// Why a record cannot go on.
-enum Halt {
+enum DeadEnd {
     Illegal(game::GameProblem),
     /// The action belongs to a rule that we lack. `game` is the plies before the one that it is part of.
     Lacked {
@@ -127,20 +129,20 @@ enum Halt {
 }
 
 /// `None` is a pass, which Sanmill writes and skips unless a blocked player made it.
-fn apply(turn: &mut Turn, action: Option<Action>, chosen: &Chosen) -> Result<(), Halt> {
+fn apply(turn: &mut Turn, action: Option<Action>, chosen: &Chosen) -> Result<(), DeadEnd> {
     let Some(action) = action else {
         return match turn {
             Turn::Step(game) if is_blocked(game) => {
-                Err(Halt::Lacked { rule: LackedRule::Passing, game: game.clone() })
+                Err(DeadEnd::Lacked { rule: LackedRule::Passing, game: game.clone() })
             }
             _ => Ok(()),
         };
     };
     let Err(problem) = turn.apply(action, Draws::ArePlayedPast) else { return Ok(()) };
-    let Some(mut game) = turn.game().cloned() else { return Err(Halt::Illegal(problem)) };
+    let Some(mut game) = turn.game().cloned() else { return Err(DeadEnd::Illegal(problem)) };
     let stated = || chosen.lacked.iter().copied().find(|rule| rule.allows_other_moves());
     let Some(rule) = rule_behind(&problem, action, &game).or_else(stated) else {
-        return Err(Halt::Illegal(problem));
+        return Err(DeadEnd::Illegal(problem));
     };
     // A removal after a turn that seemed whole is part of that turn.
     let belongs_to_last = matches!(
@@ -150,7 +152,7 @@ fn apply(turn: &mut Turn, action: Option<Action>, chosen: &Chosen) -> Result<(),
     if belongs_to_last && !matches!(rule, LackedRule::BlockedRemoval | LackedRule::FullBoardRemoval) {
         game.undo();
     }
-    Err(Halt::Lacked { rule, game })
+    Err(DeadEnd::Lacked { rule, game })
 }
 
 /// The rule that we lack under which an illegal action would be legal.

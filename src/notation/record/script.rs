@@ -182,7 +182,8 @@ impl Script {
     /// Checks the move numbers, once all of them are known.
     pub fn finish(&mut self) {
         self.numbers.finish(self.turns);
-        self.first_mover = self.first_mover.or(self.numbers.first_mover().map(|(item, line)| OnLine { line, item }));
+        self.first_mover =
+            self.first_mover.or(self.numbers.first_mover().map(|(item, line)| OnLine { line, item }));
         let out_of_step = self.numbers.first_out_of_step();
         // No action is kept after a fault, so this one comes before any other.
         if let Some(wrong) = out_of_step.filter(|wrong| wrong.actions_before < self.actions.len()) {

@@ -91,7 +91,13 @@ fn an_empty_cell_among_actions_spoils_its_history_alone() {
 
 #[test]
 fn histories_are_never_run_together() {
-    for text in ["4,13,draw\n0,9,1,win", "4 13 ; a draw\n0 9 1", "4\n13\n0,9,1", "4\n13\n[0, 9, 1]", "[4, 13\n[0, 9, 1]"] {
+    for text in [
+        "4,13,draw\n0,9,1,win",
+        "4 13 ; a draw\n0 9 1",
+        "4\n13\n0,9,1",
+        "4\n13\n[0, 9, 1]",
+        "[4, 13\n[0, 9, 1]",
+    ] {
         assert_eq!(histories(text), [Ok(2), Ok(3)], "{text}");
     }
 }
@@ -102,7 +108,9 @@ fn bundle(fen: &str, moves: &str) -> String {
         "config": {"ruleSettings": {"MayFly": false, "BoardFullAction": "firstPlayerLose"}},
         "game": {"fen": fen, "mode": "humanVsAi", "moves": moves},
     });
-    format!("-----BEGIN SANMILL DIAGNOSTIC BUNDLE v1-----\n{json:#}\n-----END SANMILL DIAGNOSTIC BUNDLE-----\n")
+    format!(
+        "-----BEGIN SANMILL DIAGNOSTIC BUNDLE v1-----\n{json:#}\n-----END SANMILL DIAGNOSTIC BUNDLE-----\n"
+    )
 }
 
 #[test]
@@ -121,7 +129,11 @@ fn a_bundle_gives_its_game_under_its_rules() {
         for text in [&alone, &format!("The bot played d6 and then froze.\n```json\n{alone}```\n")] {
             let record = read_one(text);
             let rules = record.game.position().rules();
-            assert_eq!((plies(&record), rules.flying(), record.warnings.len()), (expected, false, 0), "{text}");
+            assert_eq!(
+                (plies(&record), rules.flying(), record.warnings.len()),
+                (expected, false, 0),
+                "{text}"
+            );
         }
         let among_others = read_all(format!("d6\n{alone}{alone}d6 f4").as_bytes()).unwrap();
         assert_eq!(among_others.iter().map(plies).collect::<Vec<_>>(), [1, expected, expected, 2]);

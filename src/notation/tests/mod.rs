@@ -70,8 +70,10 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
 /// The starts of binary files, and text in the encodings that are not read.
 fn not_texts() -> Vec<Vec<u8>> {
     let utf32 = |text: &str| text.chars().flat_map(|character| u32::from(character).to_le_bytes()).collect();
-    let starts = [&b"PAR1\x15\x04"[..], b"SQLite format 3\0", b"PK\x03\x04", b"\x89PNG\r\n\x1a\n", b"%PDF-1.4\n"];
-    let mut all: Vec<Vec<u8>> = starts.map(|start| [start, &b"obj\n".repeat(50), b"\x01\0\xff"].concat()).into();
+    let starts =
+        [&b"PAR1\x15\x04"[..], b"SQLite format 3\0", b"PK\x03\x04", b"\x89PNG\r\n\x1a\n", b"%PDF-1.4\n"];
+    let mut all: Vec<Vec<u8>> =
+        starts.map(|start| [start, &b"obj\n".repeat(50), b"\x01\0\xff"].concat()).into();
     all.push("start\nstart\n".encode_utf16().flat_map(u16::to_le_bytes).collect());
     all.extend([utf32("start\n"), utf32("\u{feff}start\n")]);
     all
