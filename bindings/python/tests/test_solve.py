@@ -1,5 +1,6 @@
 """Solving, and the command that comes with the package."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -80,6 +81,20 @@ def test_ctrl_c_stops_the_command(tmp_path: Path) -> None:
             assert server.wait(60) == -signal.SIGINT
         finally:
             server.kill()
+
+
+def test_ctrl_c_in_play_lists_the_moves_on_a_dumb_terminal(tmp_path: Path) -> None:
+    keyboard, terminal = os.openpty()
+    arguments = [str(COMMAND), "play", "--friend", "--tables", str(tmp_path)]
+    dumb = os.environ | {"TERM": "dumb"}
+    game = subprocess.Popen(arguments, stdin=terminal, stdout=terminal, env=dumb, preexec_fn=default_ctrl_c)
+    os.close(terminal)
+    with game, open(keyboard, "r+b", buffering=0) as screen:
+        screen.write(b"d6\nhelp\n")
+        assert any(line.startswith(b"quit") for line in screen)
+        game.send_signal(signal.SIGINT)
+        assert any(line == b"Moves played: d6\r\n" for line in screen)
+        assert game.wait(60) == 0
 
 
 def test_the_command_has_the_exit_codes_of_the_binary(tmp_path: Path) -> None:
