@@ -359,3 +359,12 @@ fn a_position_that_adds_to_the_last_means_what_it_would_alone() {
         .collect();
     assert_eq!(endgames(&script), endgames(&script.replace("position ", "ucinewgame\nposition ")));
 }
+
+#[test]
+fn a_sliding_win_is_not_played_without_its_distances() {
+    let flags = "--rules classic --no-flying";
+    let script = format!("{}\ngo\n", position(".....BW.W.........W.B.BW w 0 0"));
+    assert!(engine(&solved(&format!("--pieces 7 {flags}")), flags, &script).contains("score cp 80"));
+    let values_alone = engine(&solved(&format!("--pieces 7 --depth none {flags}")), flags, &script);
+    assert_in_order(&values_alone, &["with DTZ is missing", "trilha solve", "\nbestmove none\n"]);
+}

@@ -2,9 +2,11 @@
 
 use super::refusal::{EngineRefusal, RefusalCode};
 use crate::analysis::{Choice, assess_turn, equally_good};
+use crate::error::Error;
 use crate::game::{Action, Colour, Turn, Value, Verdict};
 use crate::probe::Tablebase;
 use crate::protocol::words::{has_word, read_action, split_at_word};
+use crate::storage::Stream;
 
 /// A won game on Sanmill's `cp` scale.
 const WON: i32 = 80;
@@ -45,43 +47,53 @@ impl RankedAction {
     }
 }
 
-pub struct Advice {
-    /// Each action once, best first. Empty if the game is over.
-    pub actions: Vec<RankedAction>,
-    /// The verdict on the position, for the side to act.
-    pub verdict: Verdict,
+/// Each of the `allowed` actions once, or of all if that is empty, best first; none if the game is
+/// over. With `random`, any of the equally good ones may come first.
+pub fn rank_actions(
+    tablebase: &Tablebase,
+    turn: &Turn,
+    allowed: &[Action],
+    random: Option<&mut fastrand::Rng>,
+) -> Result<Vec<RankedAction>, EngineRefusal> {
+    let mut assessment = assess_turn(tablebase, turn)?;
+    if let Some(action) = allowed.iter().find(|action| assessment.unknown.contains(action)) {
+        return Err(EngineRefusal::new(
+            RefusalCode::ValueUnknown,
+            format!("the value of {action} is unknown"),
+        ));
+    }
+    if !allowed.is_empty() {
+        keep_only(allowed, &mut assessment.choices)?;
+    }
+    assessment.choices.first().map_or(Ok(()), |best| check_makes_progress(tablebase, best))?;
+    if let Some(random) = random {
+        let equals = equally_good(&assessment.choices).len();
+        random.shuffle(&mut assessment.choices[..equals]);
+    }
+    let mut actions: Vec<RankedAction> = Vec::new();
+    for choice in assessment.choices {
+        let action = first_half(choice.played);
+        if actions.iter().any(|better| better.action == action) {
+            continue;
+        }
+        let mut verdict = choice.judgement.verdict;
+        // A ranking sees a near end without DTM tables too, but then all scores keep to the `cp` scale.
+        if verdict.dtm.is_some() && tablebase.probe(&choice.next)?.dtm.is_none() {
+            verdict.dtm = None;
+        }
+        actions.push(RankedAction { action, completed: choice.played, verdict });
+    }
+    Ok(actions)
 }
 
-impl Advice {
-    /// Ranks the `allowed` actions, or all if that is empty. With `random`, any of the equally good
-    /// ones may come first.
-    pub fn new(
-        tablebase: &Tablebase,
-        turn: &Turn,
-        allowed: &[Action],
-        random: Option<&mut fastrand::Rng>,
-    ) -> Result<Advice, EngineRefusal> {
-        let mut assessment = assess_turn(tablebase, turn)?;
-        if !allowed.is_empty() {
-            keep_only(allowed, &mut assessment.choices)?;
-        }
-        if let Some(random) = random {
-            let equals = equally_good(&assessment.choices).len();
-            random.shuffle(&mut assessment.choices[..equals]);
-        }
-        let mut actions: Vec<RankedAction> = Vec::new();
-        for choice in assessment.choices {
-            let action = first_half(choice.played);
-            if actions.iter().all(|better| better.action != action) {
-                actions.push(RankedAction {
-                    action,
-                    completed: choice.played,
-                    verdict: choice.judgement.verdict,
-                });
-            }
-        }
-        Ok(Advice { actions, verdict: assessment.judgement.verdict })
+/// With values alone, a slide that keeps the win may bring it no nearer, until repetition draws.
+fn check_makes_progress(tablebase: &Tablebase, best: &Choice<Action>) -> Result<(), Error> {
+    let Verdict { value, dtz, dtm } = best.judgement.verdict;
+    let is_quiet = best.next.is_cyclic() && best.next.clock() > 0;
+    if value != Value::Win || !is_quiet || dtz.or(dtm).is_some() {
+        return Ok(());
     }
+    Err(tablebase.store().missing(best.next.table(), Stream::Dtz))
 }
 
 /// The actions that a `go` keeps to; none if it has no `searchmoves`.

@@ -12,10 +12,10 @@ use std::path::{Path, PathBuf};
 
 use super::words::{has_word, number_after, split_at_word};
 use crate::error::{Error, Result};
-use crate::game::{Action, Draws, Rules, Turn, Value};
+use crate::game::{Action, Draws, Rules, Turn, Value, Verdict};
 use crate::notation::Lines;
 use crate::probe::Tablebase;
-use advice::{Advice, analysis_entry, score, search_moves};
+use advice::{RankedAction, analysis_entry, rank_actions, score, search_moves};
 use draws::{as_the_client_counts, check_stops_at_draws};
 use options::{ClientTerms, EngineOptions};
 use position::PositionCommand;
@@ -153,7 +153,7 @@ impl Engine {
             let told = now.turn.ending().unwrap_or(ending);
             return Ok(vec![info(&format!("the game is over: {told}")), format!("bestmove {word}")]);
         }
-        let actions = self.advise(&now, &allowed)?.actions;
+        let actions = self.advise(&now, &allowed)?;
         let wanted = number_after(words, "topn").unwrap_or(0);
         let mut lines = Vec::new();
         for (rank, ranked) in (1..).zip(actions.iter().take(wanted)) {
@@ -169,7 +169,7 @@ impl Engine {
     fn go_logical(&mut self, now: ClientGame, allowed: &[Action]) -> EngineReply {
         let mut actions = Vec::new();
         if now.counted.ending().is_none() {
-            actions.extend(self.advise(&now, allowed)?.actions[0].whole_turn());
+            actions.extend(self.advise(&now, allowed)?[0].whole_turn());
         }
         let mut after = now.turn;
         for &action in &actions {
@@ -181,13 +181,16 @@ impl Engine {
 
     fn analyze(&mut self) -> EngineReply {
         let now = self.game()?;
-        let actions = self.advise(&now, &[])?.actions;
+        let actions = self.advise(&now, &[])?;
         Ok(vec![listed("info analysis", actions.iter().map(analysis_entry))])
     }
 
     fn eval(&mut self) -> EngineReply {
         let now = self.game()?;
-        let verdict = self.advise(&now, &[])?.verdict;
+        let verdict = match now.counted.ending() {
+            Some(ending) => Verdict::plain(ending.value()),
+            None => self.advise(&now, &[])?[0].verdict,
+        };
         Ok(vec![format!("info eval score {}", score(verdict, now.turn.mover()))])
     }
 
@@ -209,13 +212,13 @@ impl Engine {
         Ok(ClientGame { terms, turn, counted })
     }
 
-    fn advise(&mut self, now: &ClientGame, allowed: &[Action]) -> Result<Advice, EngineRefusal> {
+    fn advise(&mut self, now: &ClientGame, allowed: &[Action]) -> Result<Vec<RankedAction>, EngineRefusal> {
         let tablebase = match self.tablebase.take().filter(|open| open.rules() == now.terms.rules) {
             Some(open) => open,
             None => Tablebase::open(&self.directory, now.terms.rules)?,
         };
         let random = now.terms.shuffling.then_some(&mut self.random);
-        Advice::new(self.tablebase.insert(tablebase), &now.counted, allowed, random)
+        rank_actions(self.tablebase.insert(tablebase), &now.counted, allowed, random)
     }
 }
 

@@ -81,7 +81,7 @@ impl From<Error> for EngineRefusal {
     fn from(error: Error) -> EngineRefusal {
         let code = match error {
             Error::Missing(_) => RefusalCode::TableMissing,
-            Error::NoRoom(_) => RefusalCode::ValueUnknown,
+            _ if error.is_unknown_value() => RefusalCode::ValueUnknown,
             _ => RefusalCode::TableUnreadable,
         };
         EngineRefusal::new(code, error)

@@ -24,26 +24,27 @@ pub fn open_archive(path: &Path, terms: &MatchTerms) -> Result<File> {
     let earlier = File::open(path).map_err(failure)?;
     earlier.take(limits::RECORD_BYTES as u64).read_to_end(&mut contents).map_err(failure)?;
     let gap: &[u8] = if contents.ends_with(b"\n\n") { b"" } else { b"\n\n" };
-    try_adding_a_game(contents.chain(gap), terms).map_err(refusal)?;
+    try_adding_a_game(&contents, gap, terms).map_err(|cause| {
+        refusal(format!("games that are added to it would not read back ({cause}); name another file"))
+    })?;
     file.write_all(gap).map_err(failure)?;
     Ok(file)
 }
 
 /// The reader is the judge, so this covers other encodings and formats, and a comment left open.
-fn try_adding_a_game(contents: impl Read, terms: &MatchTerms) -> Result<(), String> {
+fn try_adding_a_game(contents: &[u8], gap: &[u8], terms: &MatchTerms) -> Result<(), String> {
     let mut game = Game::new(Position::start(terms.rules));
     game.play(game.position().legal_moves()[0]).expect("the move is legal");
     let [white, black] = Entrant::names(&terms.entrants);
     let pgn = game.to_pgn(&[("White", &white), ("Black", &black)]);
 
-    let last_game = |text: &mut dyn Read| {
-        let record = read_games(text, terms.rules)?.pop().expect("there is at least one")?;
-        Ok::<_, Error>((record.game().clone(), record.tags().to_vec()))
-    };
-    let cause = match last_game(&mut contents.chain(pgn.as_bytes())) {
-        Ok(read) if last_game(&mut pgn.as_bytes()).is_ok_and(|written| written == read) => return Ok(()),
-        Ok(_) => "it is not PGN in UTF-8".to_owned(),
-        Err(cause) => cause.to_string(),
-    };
-    Err(format!("games that are added to it would not read back ({cause}); name another file"))
+    let read = |text: &[u8]| read_games(text, terms.rules).map_err(|cause| cause.to_string());
+    let games_before = if contents.trim_ascii().is_empty() { 0 } else { read(contents)?.len() };
+    let after = read(&[contents, gap, pgn.as_bytes()].concat())?;
+    match (after.get(games_before..), &read(pgn.as_bytes())?[..]) {
+        (Some([Ok(added)]), [Ok(alone)]) if added.tags() == alone.tags() && added.game() == alone.game() => {
+            Ok(())
+        }
+        _ => Err("it is not PGN in UTF-8".to_owned()),
+    }
 }
