@@ -78,7 +78,7 @@ struct LibraryPage;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub mod bench {
-    pub use crate::analysis::{AlphaBeta, Bot, rank_by_value};
+    pub use crate::analysis::{AlphaBeta, Bot};
     pub use crate::game::board;
     pub use crate::kernels::{Kernel, MoveKind, OnRings};
     #[cfg(feature = "cli")]

@@ -27,14 +27,13 @@ mod traps;
 pub use alpha_beta::AlphaBeta;
 pub use bot::{Bot, equally_good};
 pub use choice::Choice;
+pub use forced_end::best_by_forced_end;
 pub use judgement::{Judgement, Remark, unless_unknown};
 pub use limit::Unlimited;
 pub use line::play_out;
 pub use mistake::{Fault, MistakeKind};
 pub use openings::{Opening, OpeningTree, Scope, Slip};
 pub use puzzles::{Goal, Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games};
-#[cfg(feature = "bench")]
-pub use ranking::rank_by_value;
 pub use ranking::{RankedMove, Ranking, assess_turn, judge_turn};
 pub use refutation::{Gain, Refutation};
 pub use review::{
