@@ -78,7 +78,7 @@ struct LibraryPage;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub mod bench {
-    pub use crate::analysis::{AlphaBeta, Bot};
+    pub use crate::analysis::{AlphaBeta, Bot, rank_by_value};
     pub use crate::game::board;
     pub use crate::kernels::{Kernel, MoveKind, OnRings};
     #[cfg(feature = "cli")]
@@ -101,7 +101,7 @@ pub mod fuzz {
     pub use crate::export::Plies;
     pub use crate::game::Table;
     pub use crate::game::board::{ALL, random_points};
-    pub use crate::notation::{Notation, properties, rules_from_words};
+    pub use crate::notation::{Notation, properties, read_rules, write_rules};
     pub use crate::protocol::engine::Engine;
     pub use crate::server::WebOrigin;
     pub use crate::server::parameters::Parameters;

@@ -6,7 +6,8 @@ use super::tactics::{faces_double_threat, step_of, threats};
 use crate::game::{Move, Position, Value};
 
 /// How a move fell short. The gravest is the least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Fault {
     WinToLoss,
     DrawToLoss,

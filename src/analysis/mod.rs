@@ -14,6 +14,7 @@ mod line;
 mod lookahead;
 mod mistake;
 mod openings;
+mod players;
 mod puzzles;
 mod ranking;
 mod refutation;
@@ -23,21 +24,23 @@ mod sharpness;
 mod symmetry;
 mod tactics;
 mod traps;
+mod unsolved;
 
 pub use alpha_beta::AlphaBeta;
 pub use bot::{Bot, equally_good};
 pub use choice::Choice;
-pub use forced_end::best_by_forced_end;
 pub use judgement::{Judgement, Remark, unless_unknown};
 pub use limit::Unlimited;
 pub use line::play_out;
 pub use mistake::{Fault, MistakeKind};
-pub use openings::{Opening, OpeningTree, Scope, Slip};
+pub use openings::{Opening, OpeningTree, Slip, TreeScope};
+pub use players::{Decisions, Moment, PlayerTotals, Report};
 pub use puzzles::{Goal, Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games};
+#[cfg(feature = "bench")]
+pub use ranking::rank_by_value;
 pub use ranking::{RankedMove, Ranking, assess_turn, judge_turn};
 pub use refutation::{Gain, Refutation};
-pub use review::{
-    Caveat, Review, ReviewedMove, Reviewer, SiteDifferences, Warning, review_move, under_own_rules,
-};
+pub use review::{Caveat, Review, ReviewedMove, Reviewer, review_move};
 pub use tactics::Phase;
 pub use traps::Traps;
+pub use unsolved::Unsolved;

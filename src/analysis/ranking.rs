@@ -101,7 +101,7 @@ pub fn judge_turn(tablebase: &Tablebase, turn: &Turn) -> Result<Judgement> {
 }
 
 /// As [`Tablebase::rank`] by values and distances alone, which is much cheaper.
-pub(super) fn rank_by_value(tablebase: &Tablebase, game: &Game) -> Result<Ranking> {
+pub fn rank_by_value(tablebase: &Tablebase, game: &Game) -> Result<Ranking> {
     Assessment::by_value(&mut Judge::new(tablebase, &History::of(game))).map(Ranking::from)
 }
 

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use super::Options;
 use super::games::Games;
 use super::input::NotationFlag;
-use crate::analysis::{Review, Reviewer};
+use super::solve::offer_to_solve;
+use crate::analysis::{Report, Review, Reviewer, Unsolved};
 use crate::cli::Misuse;
 use crate::error::Result;
 use crate::notation::{Record, TextProblem};
-use crate::present::report::Report;
 use crate::present::review::{GameJson, plot, review_all, write_text};
 use crate::present::write_json;
 use crate::probe::Tablebases;
@@ -21,7 +21,7 @@ const GAMES_AT_ONCE: usize = 256;
 /// Judge every move of a game, and say which mistake decided it and why
 ///
 /// Reads move lists, Sanmill's PGN and puzzles, PlayOK and GoldToken, with any number of games.
-/// A record's own rules count, unless a flag overrides them. Moves outside the solved tables are "unknown".
+/// A game is judged by its own rules, unless a flag chooses others. What the tables do not prove is "unknown".
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   trilha analyse game.pgn
@@ -72,12 +72,21 @@ enum Format {
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let format = arguments.format(options)?;
     let Games { records, mut messages } = Games::read(&arguments.files, &arguments.notation, options)?;
-    let mut records = arguments.choose(records, format)?.into_iter();
+    let records = arguments.choose(records, format)?;
     let tablebases = Tablebases::open(options.directory()?, options.rules())?;
+    if options.can_ask() {
+        let playable = records.iter().flatten().filter(|record| record.lacked().is_empty());
+        for missing in Unsolved::for_games(&tablebases, playable.map(Record::game))?.tables() {
+            offer_to_solve(missing, options)?;
+        }
+    }
     let reviewer = Reviewer::new(&tablebases);
 
-    let out = BufWriter::new(io::stdout().lock());
-    let mut printer = Printer { format, options, out, count: records.len(), printed: 0 };
+    let mut records = records.into_iter();
+    // Only the table has colours, which a file or a pipe must not get.
+    let out: Box<dyn Write> =
+        if format == Format::Table { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
+    let mut printer = Printer { format, out: BufWriter::new(out), count: records.len(), printed: 0 };
     let mut report = Report::default();
     let mut number = arguments.game.unwrap_or(1) as usize;
     while records.len() > 0 {
@@ -85,8 +94,9 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
             printer.print(&outcome)?;
             match &outcome {
                 Ok(review) => {
-                    messages.warn(number, review.warnings(), options);
-                    report.add_as(number, review);
+                    messages.warn_of(number, &review.record);
+                    review.limits().iter().for_each(|warning| messages.warn(number, warning));
+                    report.add(number, review);
                 }
                 Err(problem) => messages.report_unread(number, problem),
             }
@@ -123,7 +133,7 @@ impl Arguments {
             Some(number) if number > count => {
                 Err(Misuse::because(format!("--game is {number}, but the last game is {count}")))
             }
-            Some(number) => Ok(vec![Ok(records.swap_remove(number - 1)?)]),
+            Some(number) => Ok(vec![records.swap_remove(number - 1)]),
             None if format == Format::Plot && count > 1 => Err(Misuse::because(format!(
                 "--svg draws one game, but there are {count}; choose one with --game, or add --report"
             ))),
@@ -132,15 +142,14 @@ impl Arguments {
     }
 }
 
-struct Printer<'a, W> {
+struct Printer<W> {
     format: Format,
-    options: &'a Options,
     out: W,
     count: usize,
     printed: usize,
 }
 
-impl<W: Write> Printer<'_, W> {
+impl<W: Write> Printer<W> {
     fn print(&mut self, outcome: &Result<Review, TextProblem>) -> io::Result<()> {
         self.printed += 1;
         let Printer { out, count, printed: number, .. } = self;
@@ -162,7 +171,7 @@ impl<W: Write> Printer<'_, W> {
                 if *count > 1 {
                     writeln!(out, "{gap}Game {number} of {count}")?;
                 }
-                write_text(out, review, self.options.colours().into())?;
+                write_text(out, review)?;
             }
         }
         out.flush()
@@ -177,6 +186,7 @@ impl<W: Write> Printer<'_, W> {
                 writeln!(out, "}}")?;
             }
             Format::Json => writeln!(out, "]}}")?,
+            _ if report.games == 0 => {}
             Format::Summary if arguments.report => write!(out, "\n{}", report.text())?,
             Format::Nothing if arguments.svg => write!(out, "{}", report.plot())?,
             Format::Nothing => write!(out, "{}", report.text())?,

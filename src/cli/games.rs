@@ -1,77 +1,102 @@
 //! The files of games that `analyse`, `openings` and `puzzles` read.
 
 use std::collections::HashSet;
-use std::io::{self, Read, Write};
+use std::fmt::Display;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::Options;
 use super::input::{self, NotationFlag};
+use super::options::tell;
 use crate::cli::Misuse;
 use crate::error::{Error, Result};
 use crate::notation::{Record, TextProblem, printable, read_records};
+use crate::present::phrases::counted;
 
 /// The games of some files, numbered from 1 through all of them.
-pub struct Games {
+pub struct Games<'a> {
     pub records: Vec<Result<Record, TextProblem>>,
-    pub messages: Messages,
+    pub messages: Messages<'a>,
 }
 
 /// Tells the user about single games, on stderr.
-pub struct Messages {
+pub struct Messages<'a> {
+    options: &'a Options,
     count: usize,
     /// Empty if there is only one.
-    files: Vec<Source>,
-    /// Warnings that name no line, such as the one about missing tables, are given once for a file.
+    files: Vec<GameFile>,
+    /// What many games may share, such as their rules, is said once for a file.
     said: HashSet<(usize, String)>,
+    /// The games whose warnings had been said before.
+    passed_over: HashSet<usize>,
     unread: usize,
+    /// The problem of the only game is the command's own.
+    only_problem: Option<TextProblem>,
 }
 
-struct Source {
+struct GameFile {
     name: String,
     last_game: usize,
 }
 
-impl Games {
-    /// Fails if there are files, but no game of theirs can be read.
-    pub fn read(files: &[PathBuf], notation: &NotationFlag, options: &Options) -> anyhow::Result<Games> {
-        let choice = input::rule_choice(options);
+impl<'a> Games<'a> {
+    /// A file that cannot be divided into games counts as one bad game.
+    pub fn read(
+        files: &[PathBuf],
+        notation: &NotationFlag,
+        options: &'a Options,
+    ) -> anyhow::Result<Games<'a>> {
+        let choice = options.rule_flags.choice();
         let mut records = Vec::new();
-        let mut sources = Vec::new();
+        let mut named = Vec::new();
         for file in files {
             match read_records(open(file, options, notation)?, &choice, notation.get()) {
                 Ok(of_file) => records.extend(of_file),
                 Err(problem) => records.push(Err(problem)),
             }
             if files.len() > 1 {
-                sources
-                    .push(Source { name: printable(&file.display().to_string()), last_game: records.len() });
+                named.push(GameFile {
+                    name: printable(&file.display().to_string()),
+                    last_game: records.len(),
+                });
             }
         }
-        if let Some(Err(problem)) = records.first().filter(|_| records.iter().all(Result::is_err)) {
-            return Err(match sources.first() {
-                Some(Source { name, .. }) => {
-                    anyhow::Error::from(Error::from(problem.clone())).context(name.clone())
-                }
-                None => problem.clone().into(),
-            });
-        }
-        let messages = Messages { count: records.len(), files: sources, said: HashSet::new(), unread: 0 };
+        let messages = Messages {
+            options,
+            count: records.len(),
+            files: named,
+            said: HashSet::new(),
+            passed_over: HashSet::new(),
+            unread: 0,
+            only_problem: None,
+        };
         Ok(Games { records, messages })
     }
 
-    /// The games that could be read, each with its number. It reports the others, and all warnings.
-    pub fn take_readable(&mut self, options: &Options) -> Vec<(usize, Record)> {
-        let mut readable = Vec::new();
+    /// The games whose rules we have, each with its number. It reports the others and all warnings, and
+    /// fails if they are all there is.
+    pub fn take_playable(&mut self) -> anyhow::Result<Vec<(usize, Record)>> {
+        let mut playable = Vec::new();
         for (number, record) in (1..).zip(self.records.drain(..)) {
             match record {
                 Ok(record) => {
-                    self.messages.warn(number, record.warnings(), options);
-                    readable.push((number, record));
+                    self.messages.warn_of(number, &record);
+                    if record.lacked().is_empty() {
+                        playable.push((number, record));
+                    } else {
+                        self.messages.warn(number, "a game under a rule that trilha lacks is left out");
+                    }
                 }
                 Err(problem) => self.messages.report_unread(number, &problem),
             }
         }
-        readable
+        if playable.is_empty() && self.messages.count > 0 {
+            self.messages.finish()?;
+            return Err(Misuse::because(
+                "trilha lacks the rules of every game; --rules NAME judges them by others",
+            ));
+        }
+        Ok(playable)
     }
 }
 
@@ -88,26 +113,47 @@ fn open(file: &Path, options: &Options, notation: &NotationFlag) -> anyhow::Resu
     })
 }
 
-impl Messages {
-    pub fn warn(&mut self, game: usize, warnings: impl IntoIterator<Item = String>, options: &Options) {
-        for warning in warnings {
-            if self.said.insert((self.file_of(game), warning.clone())) {
-                options.remark(format_args!("warning: {}{warning}", self.label(game)));
+impl Messages<'_> {
+    /// Gives the reader's warnings about a game.
+    pub fn warn_of(&mut self, game: usize, record: &Record) {
+        for warning in &record.warnings {
+            if warning.concern.is_about_rules() {
+                self.warn(game, &warning.concern);
+            } else {
+                self.warn(game, warning);
             }
+        }
+    }
+
+    pub fn warn(&mut self, game: usize, warning: impl Display) {
+        if self.said.insert((self.file_of(game), warning.to_string())) {
+            self.options.remark(format_args!("warning: {}{warning}", self.label(game)));
+        } else {
+            self.passed_over.insert(game);
         }
     }
 
     pub fn report_unread(&mut self, game: usize, problem: &TextProblem) {
         self.unread += 1;
-        // Nobody is left to tell if stderr is closed.
-        let _ = writeln!(io::stderr(), "error: {}{}", self.label(game), Error::from(problem.clone()));
+        if self.count == 1 {
+            self.only_problem = Some(problem.clone());
+        } else {
+            tell(format_args!("error: {}{}", self.label(game), Error::from(problem.clone())));
+        }
     }
 
     /// The command's outcome, once it has done all it could with the other games.
-    pub fn finish(self) -> anyhow::Result<()> {
-        match self.unread {
-            0 => Ok(()),
-            unread => Err(Misuse::because(format!("{unread} of {} games could not be read", self.count))),
+    pub fn finish(&self) -> anyhow::Result<()> {
+        if !self.passed_over.is_empty() {
+            let games = counted(self.passed_over.len(), "more game", "more games");
+            self.options.remark(format_args!("warning: the same holds for {games}"));
+        }
+        match (&self.only_problem, self.unread) {
+            (Some(problem), _) => Err(Error::from(problem.clone()).into()),
+            (None, 0) => Ok(()),
+            (None, unread) => {
+                Err(Misuse::because(format!("{unread} of {} games could not be read", self.count)))
+            }
         }
     }
 
@@ -117,7 +163,7 @@ impl Messages {
 
     fn label(&self, game: usize) -> String {
         match self.files.get(self.file_of(game)) {
-            Some(Source { name, .. }) => format!("game {game}, in {name}: "),
+            Some(GameFile { name, .. }) => format!("game {game}, in {name}: "),
             None if self.count > 1 => format!("game {game}: "),
             None => String::new(),
         }

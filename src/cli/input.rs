@@ -5,11 +5,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::Options;
 use crate::Error;
 use crate::error::RequestProblem;
 use crate::game::{Draws, Game, Position, Rules, Turn};
-use crate::notation::{Notation, RuleChoice, play_moves};
+use crate::notation::{Notation, play_moves};
 
 /// `--notation`, for the commands that read moves.
 #[derive(clap::Args)]
@@ -33,11 +32,6 @@ impl NotationFlag {
             NotationName::Openspiel => Notation::OpenSpiel,
         }
     }
-}
-
-/// The rules of the flags, which win over those of a record.
-pub fn rule_choice(options: &Options) -> RuleChoice {
-    RuleChoice::new(options.rule_flags.preset, &options.rule_flags.changes)
 }
 
 /// Opens a file, or stdin for `-`. A path that leads to no file is bad input.

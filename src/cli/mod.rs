@@ -100,7 +100,6 @@ fn command_line() -> clap::Command {
 
 fn run(command: Command, options: &Options) -> anyhow::Result<()> {
     options.start_threads()?;
-    options.explain_directory();
     match command {
         Command::Solve(arguments) => solve::run(&arguments, options),
         Command::Query(arguments) => query::run(&arguments, options),

@@ -7,11 +7,11 @@ use super::Options;
 use super::games::Games;
 use super::input::NotationFlag;
 use super::solving::SolvingFlag;
-use crate::analysis::{OpeningTree, Scope};
+use crate::analysis::{OpeningTree, TreeScope};
 use crate::cli::Misuse;
-use crate::error::Result;
-use crate::game::{Game, RuleChanges, Rules, Turn};
-use crate::notation::{Record, is_draw_rule, read_turn};
+use crate::error::Error;
+use crate::game::{Game, RuleOption, Turn};
+use crate::notation::{RuleChoice, read_turn};
 use crate::present::openings::Openings;
 use crate::probe::Tablebase;
 
@@ -60,34 +60,29 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         return Err(Misuse::because("--pgn and --json cannot both be printed; choose one"));
     }
     let mut games = Games::read(&arguments.files, &arguments.notation, options)?;
-    let readable = games.take_readable(options);
-    let rules = match readable.first() {
-        Some((_, first)) => first.game.position().rules(),
-        None => options.rules(),
+    let playable = games.take_playable()?;
+    // A tree has one set of rules: those of the first game, or else of the flags and the moves.
+    let choice = match playable.first() {
+        Some((_, first)) => RuleChoice::new(first.game.position().rules(), &RuleOption::ALL),
+        None => options.rule_flags.choice(),
     };
+    let lead_up = arguments.lead_up(choice)?;
+    let rules = lead_up.position().rules();
     let mut records = Vec::new();
-    for (number, record) in readable {
-        match fitted(record, rules) {
-            Fit::Same(record) => records.push(record),
-            Fit::OtherDraws(record, own) => {
-                let warning =
-                    format!("it was played under \"{own}\", but the values are those of \"{rules}\"");
-                games.messages.warn(number, [warning], options);
-                records.push(record);
-            }
-            Fit::OtherMoves(own) => {
-                let warning = format!("it was played under \"{own}\", not \"{rules}\", so it is left out");
-                games.messages.warn(number, [warning], options);
-            }
+    for (number, record) in playable {
+        match record.game.position().rules() {
+            own if own == rules => records.push(record),
+            own => games
+                .messages
+                .warn(number, format!("a game under \"{own}\" is left out of a tree under \"{rules}\"")),
         }
     }
 
-    let lead_up = arguments.lead_up(rules)?;
     let tablebase = Tablebase::open(options.directory()?, rules)?;
     let played: Vec<Game> = records.iter().map(|record| record.game.clone()).collect();
-    let scope = if arguments.only_played { Scope::Played } else { Scope::All };
+    let scope = if arguments.only_played { TreeScope::Played } else { TreeScope::All };
     let grow = || OpeningTree::grow(&tablebase, lead_up.clone(), arguments.plies.into(), &played, scope);
-    let tree = arguments.solving.ask(options, &tablebase, grow)?;
+    let tree = arguments.solving.ask_or_offer(options, &tablebase, grow)?;
 
     let openings = Openings { tree: &tree, records: &records };
     let mut out = BufWriter::new(io::stdout().lock());
@@ -103,31 +98,12 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
 }
 
 impl Arguments {
-    fn lead_up(&self, rules: Rules) -> anyhow::Result<Game> {
-        match read_turn(&self.position, &self.moves, rules, self.notation.get())? {
+    fn lead_up(&self, choice: RuleChoice) -> anyhow::Result<Game> {
+        match read_turn(&self.position, &self.moves, choice, self.notation.get()).map_err(Error::from)? {
             Turn::Step(game) => Ok(game),
             owing => {
                 Err(Misuse::because(format!("the tree starts at a whole turn, but {owing} owes a removal")))
             }
         }
-    }
-}
-
-/// How a game fits a tree, which has one set of rules. The `Rules` are the game's own.
-enum Fit {
-    Same(Record),
-    /// It differs only in what draws a game, so its moves can still be counted.
-    OtherDraws(Record, Rules),
-    OtherMoves(Rules),
-}
-
-fn fitted(record: Record, rules: Rules) -> Fit {
-    let read_under = record.game.position().rules();
-    let own = record.site.as_ref().map_or(read_under, |site| site.changes.applied_to(read_under));
-    let has_same_moves = RuleChanges::between(own, rules).given().iter().all(|&option| is_draw_rule(option));
-    match record.under(rules) {
-        Ok(record) if own == rules => Fit::Same(record),
-        Ok(record) if has_same_moves => Fit::OtherDraws(record, own),
-        _ => Fit::OtherMoves(own),
     }
 }

@@ -7,7 +7,6 @@ use anyhow::Context;
 
 use super::rule_flags::RuleFlags;
 use crate::error::RequestProblem;
-use crate::game::RuleOption;
 use crate::notation::steers;
 use crate::storage::{Store, TableFolder};
 use crate::{Rules, Tablebase};
@@ -42,27 +41,20 @@ impl Options {
         self.rule_flags.rules()
     }
 
-    /// The directory that holds the folders of tables.
+    /// The directory that holds the folders of tables. One such folder may stand for it, but only for
+    /// a game that uses that folder.
     pub fn directory(&self) -> crate::Result<PathBuf> {
-        Ok(Store::new(&self.named_directory()?, self.rules()).root().to_owned())
-    }
-
-    /// Tells a user who has named one folder of tables what is used instead.
-    pub fn explain_directory(&self) {
-        let Ok(named) = self.named_directory() else { return };
-        let rules = self.rules();
-        let Some(folder) = TableFolder::at(&named) else { return };
-        self.remark(format_args!(
-            "{} is one folder of tables; using {}.",
-            named.display(),
-            folder.root.display()
-        ));
-        if !Store::new(&folder.root, rules).directories().contains(&folder.path()) {
-            self.remark(format_args!(
-                "Its tables are for other rules ({}) than the flags choose ({rules}).",
-                rules_but_men(folder.rules)
-            ));
+        let named = self.named_directory()?;
+        let Some(folder) = TableFolder::at(&named) else { return Ok(named) };
+        let uses_it = |rules| Store::new(&folder.root, rules).directories().contains(&folder.path());
+        if uses_it(self.rules()) {
+            return Ok(folder.root);
         }
+        // The folder's name does not give the men, but a game that is solved there does.
+        let is_at_home = |&rules: &Rules| Store::new(&folder.root, rules).directory() == folder.path();
+        let rules = Store::rule_sets(&folder.root)?.into_iter().find(is_at_home).unwrap_or(folder.rules);
+        let path = named.display().to_string();
+        Err(RequestProblem::FolderOfOtherRules { path, rules, asked: self.rules() }.into())
     }
 
     fn named_directory(&self) -> crate::Result<PathBuf> {
@@ -80,9 +72,9 @@ impl Options {
         Tablebase::open(self.directory()?, self.rules())
     }
 
-    /// Whether stdout may carry colours.
-    pub fn colours(&self) -> bool {
-        io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    /// Whether there is a person to answer a question.
+    pub fn can_ask(&self) -> bool {
+        !self.quiet && io::stdin().is_terminal() && io::stderr().is_terminal()
     }
 
     /// Tells the user something on stderr, unless asked to be quiet.
@@ -105,10 +97,4 @@ pub fn tell(message: impl std::fmt::Display) {
     let shown = message.to_string().replace(is_unsafe, "\u{fffd}");
     // Nobody is left to tell if stderr is closed.
     let _ = writeln!(io::stderr(), "{shown}");
-}
-
-/// Games with any number of men share a folder.
-fn rules_but_men(rules: Rules) -> String {
-    let options = RuleOption::ALL.into_iter().filter(|&option| option != RuleOption::Men);
-    options.filter_map(|option| option.words(rules)).collect::<Vec<_>>().join(", ")
 }

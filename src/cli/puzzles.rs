@@ -1,6 +1,5 @@
 //! `trilha puzzles`.
 
-use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -12,11 +11,11 @@ use super::Options;
 use super::games::Games;
 use super::input::NotationFlag;
 use super::solving::SolvingFlag;
-use crate::analysis::{Goal, Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games, under_own_rules};
+use crate::analysis::{Goal, Miner, Puzzle, PuzzleFilter, Theme, Unsolved, puzzles_in_games};
 use crate::cli::Misuse;
 use crate::error::Error;
 use crate::game::{Game, Position};
-use crate::present::puzzles::{PuzzleJson, sanmill_pack, sheet, text};
+use crate::present::puzzles::{PuzzleJson, check_for_sanmill, sanmill_pack, sheet, text};
 use crate::present::write_json;
 use crate::probe::Tablebases;
 use crate::stop::Stop;
@@ -93,7 +92,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         return Err(Misuse::because("--json cannot be used with --html or --sanmill"));
     }
     let tablebases = Tablebases::open(options.directory()?, options.rules())?;
-    let search = Search { arguments, options, tablebases };
+    let search = PuzzleSearch { arguments, options, tablebases };
     let mut games = Games::read(&arguments.files, &arguments.notation, options)?;
     let puzzles = if arguments.files.is_empty() { search.seeded()? } else { search.in_games(&mut games)? };
 
@@ -114,16 +113,20 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     games.messages.finish()
 }
 
-struct Search<'a> {
+struct PuzzleSearch<'a> {
     arguments: &'a Arguments,
     options: &'a Options,
     tablebases: Tablebases,
 }
 
-impl Search<'_> {
+impl PuzzleSearch<'_> {
     fn seeded(&self) -> anyhow::Result<Vec<Puzzle>> {
         let tablebase = self.tablebases.main();
-        self.solve_if_quick(Position::start(tablebase.rules()))?;
+        let start = Game::new(Position::start(tablebase.rules()));
+        if self.arguments.sanmill {
+            check_for_sanmill(tablebase.rules())?;
+        }
+        self.solve_what_is_missing(&[start])?;
         let seed = self.arguments.seed.unwrap_or_else(|| {
             // Short enough to type again.
             let seed = fastrand::u64(..1_000_000);
@@ -140,17 +143,8 @@ impl Search<'_> {
 
     /// Each game is searched under its own rules.
     fn in_games(&self, games: &mut Games) -> anyhow::Result<Vec<Puzzle>> {
-        let mut played: Vec<Game> = Vec::new();
-        let mut rules_seen = HashSet::new();
-        for (number, mut record) in games.take_readable(self.options) {
-            let warning = under_own_rules(&self.tablebases, &mut record)?;
-            games.messages.warn(number, warning.map(|warning| warning.to_string()), self.options);
-            let start = record.game.positions()[0];
-            if rules_seen.insert(start.rules()) {
-                self.solve_if_quick(start)?;
-            }
-            played.push(record.game);
-        }
+        let played: Vec<Game> = games.take_playable()?.into_iter().map(|(_, record)| record.game).collect();
+        self.solve_what_is_missing(&played)?;
 
         let count = self.arguments.count.unwrap_or(MOST_PUZZLES) as usize;
         let puzzles = puzzles_in_games(&self.tablebases, played, &self.filter(), count, &Stop::default())?;
@@ -160,18 +154,23 @@ impl Search<'_> {
         Ok(puzzles)
     }
 
-    /// Solves a game from this position on, if that takes seconds. Otherwise the miner does with what there is.
-    fn solve_if_quick(&self, start: Position) -> anyhow::Result<()> {
-        let tablebase = self.tablebases.get(start.rules())?;
-        let Err(failure) = self.arguments.solving.ask(self.options, &tablebase, || tablebase.value(&start))
-        else {
-            return Ok(());
-        };
-        let Some(Error::Missing(missing)) = failure.downcast_ref() else { return Err(failure) };
-        let command = missing.command();
-        self.options.remark(format_args!(
-            "warning: positions outside the solved tables are passed over; `{command}` solves them"
-        ));
+    /// Solves the games' tables if that takes seconds, or if the user agrees. Otherwise the miner does with
+    /// what there is.
+    fn solve_what_is_missing(&self, games: &[Game]) -> anyhow::Result<()> {
+        for missing in Unsolved::for_games(&self.tablebases, games)?.tables() {
+            let tablebase = self.tablebases.get(missing.rules)?;
+            let starts =
+                games.iter().map(|game| game.positions()[0]).filter(|start| start.rules() == missing.rules);
+            let look_up = || starts.clone().try_for_each(|start| tablebase.value(&start).map(drop));
+            let Err(failure) = self.arguments.solving.ask_or_offer(self.options, &tablebase, look_up) else {
+                continue;
+            };
+            let Some(Error::Missing(_)) = failure.downcast_ref() else { return Err(failure) };
+            self.options.remark(format_args!(
+                "warning: positions outside the solved tables are passed over; `{}` solves them",
+                missing.command()
+            ));
+        }
         Ok(())
     }
 

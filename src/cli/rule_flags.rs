@@ -4,6 +4,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::game::{OptionKind, PRESETS, RuleChanges, RuleOption, Rules};
+use crate::notation::RuleChoice;
 
 const PRESET: &str = "rules";
 const HEADING: &str = "Rules";
@@ -19,6 +20,12 @@ impl RuleFlags {
     /// The preset, as the other flags change it.
     pub fn rules(&self) -> Rules {
         self.changes.applied_to(self.preset.unwrap_or_default())
+    }
+
+    /// What a flag gives outranks a record's own rules. A preset gives every option.
+    pub fn choice(&self) -> RuleChoice {
+        let chosen = if self.preset.is_some() { &RuleOption::ALL } else { self.changes.given() };
+        RuleChoice::new(self.rules(), chosen)
     }
 }
 

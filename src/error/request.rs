@@ -31,8 +31,11 @@ pub enum RequestProblem {
     #[error("the tree would have more than {most_positions} positions; ask for fewer plies, or start later")]
     TreeTooLarge { most_positions: usize },
 
-    #[error("Sanmill gives both sides the same men, so it has no puzzles at odds")]
-    PackAtOdds,
+    #[error("Sanmill cannot play puzzles under the rules \"{rules}\": {reason}")]
+    BeyondSanmill { rules: Rules, reason: String },
+
+    #[error("{path:?} is the folder of the rules \"{rules}\", not of \"{asked}\"")]
+    FolderOfOtherRules { path: String, rules: Rules, asked: Rules },
 
     #[error("this system has no data directory")]
     NoDataDirectory,

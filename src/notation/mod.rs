@@ -24,10 +24,12 @@ pub use batch::{BatchEntry, BatchReader};
 pub use diagram::draw_board;
 pub use lines::Lines;
 pub use pgn::write_pgn;
-pub(crate) use pgn::{ANNOTATOR, comment, move_number, write_annotated};
+pub(crate) use pgn::{ANNOTATOR, comment, move_number, write_annotated, write_record};
 pub use position::{read_position, write_fen, write_fen_of_turn};
 pub use problem::TextProblem;
 pub use record::{Notation, Record, play_moves, read_games, read_move, read_records, read_turn};
-pub use rules::{LackedRule, RULES_TAG, RuleChoice, Settings, Site, is_draw_rule, rules_from_words};
+pub use rules::{
+    LackedRule, RULES_TAG, RuleChoice, RulesOrigin, Settings, read_rules, variant_id, write_rules,
+};
 pub use text::{excerpt, name_key, printable, shorten, steers};
 pub use warning::{Concern, Warning};

@@ -3,7 +3,8 @@
 use textwrap::{Options, WordSplitter};
 
 use super::position::write_fen;
-use super::rules::{RULES_TAG, variant_name};
+use super::record::Record;
+use super::rules::{FullRules, RULES_TAG, variant_name};
 use super::text::{ascii_twin, printable};
 use crate::game::{Colour, Game, Position, Value};
 
@@ -45,10 +46,28 @@ pub fn write_pgn(game: &Game, tags: &[(&str, &str)]) -> String {
 
 /// `notes` gives the PGN that follows so many plies: glyphs, comments and variations.
 pub fn write_annotated(game: &Game, tags: &[(&str, &str)], notes: impl Fn(usize) -> String) -> String {
+    write_under(&game.position().rules().into(), game, tags, notes)
+}
+
+/// As [`write_annotated`], with the record's tags and its own rules, whatever it is judged by.
+pub fn write_record(record: &Record, notes: impl Fn(usize) -> String) -> String {
+    let tags: Vec<_> = record.tags.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+    write_under(&record.rules.own, &record.game, &tags, notes)
+}
+
+fn write_under(
+    own: &FullRules,
+    game: &Game,
+    tags: &[(&str, &str)],
+    notes: impl Fn(usize) -> String,
+) -> String {
+    // Under other rules than its own, the board does not tell how a game ended.
+    let on_board =
+        if own.exactly() == Ok(game.position().rules()) { result_on_board(game) } else { UNFINISHED };
     let is_decided = |result: &&str| RESULTS.contains(result) && *result != UNFINISHED;
-    let result = value_of(tags, "Result").filter(is_decided).unwrap_or_else(|| result_on_board(game));
+    let result = value_of(tags, "Result").filter(is_decided).unwrap_or(on_board);
     let tag_line = |(name, value): &(&str, String)| format!("[{name} \"{}\"]\n", escaped(value));
-    let header: String = header(game, tags, result).iter().map(tag_line).collect();
+    let header: String = header(own, game, tags, result).iter().map(tag_line).collect();
     format!("{header}\n{}\n", move_text(game, notes, result))
 }
 
@@ -68,9 +87,14 @@ pub fn comment(text: &str) -> String {
     format!("{{{}}}", printable(text).chars().map(without_brace).collect::<String>())
 }
 
-fn header<'a>(game: &Game, given: &[(&'a str, &str)], result: &str) -> Vec<(&'a str, String)> {
+fn header<'a>(
+    own: &FullRules,
+    game: &Game,
+    given: &[(&'a str, &str)],
+    result: &str,
+) -> Vec<(&'a str, String)> {
     let start = game.positions()[0];
-    let rules = start.rules();
+    let rules = own.rules;
     let mut header = Vec::new();
     for (name, unknown) in ROSTER {
         let value = value_of(given, name).unwrap_or(unknown);
@@ -81,10 +105,10 @@ fn header<'a>(game: &Game, given: &[(&'a str, &str)], result: &str) -> Vec<(&'a 
     header.extend([
         ("Result", result.to_owned()),
         ("Variant", variant_name(rules, value_of(given, "Variant")).to_owned()),
-        (RULES_TAG, rules.to_string()),
+        (RULES_TAG, own.write()),
         ("PlyCount", game.moves().len().to_string()),
     ]);
-    if start != Position::start(rules) {
+    if start != Position::start(start.rules()) {
         header.extend([("FEN", write_fen(&start)), ("SetUp", "1".to_owned())]);
     }
     for &(name, value) in given {

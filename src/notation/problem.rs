@@ -8,7 +8,7 @@ use super::limits::{ACTIONS, GAMES, LINE_BYTES, NESTING, RECORD_BYTES, TAGS};
 use super::position::PositionProblem;
 use super::rules::RulesProblem;
 use super::warning::Warning;
-use crate::game::{self, Colour};
+use crate::game::{self, Colour, RuleOption, Rules};
 
 /// Why a text is refused. `?` turns it into an [`Error`](crate::Error).
 #[expect(missing_docs, reason = "each message says what its variant means")]
@@ -19,9 +19,15 @@ pub enum TextProblem {
     #[error("line {line}: {cause}")]
     AtLine { line: usize, cause: Box<TextProblem> },
 
-    /// A move is illegal, and the rules that were applied may not be the record's.
-    #[error("{cause} ({doubt})")]
-    Doubted { cause: Box<TextProblem>, doubt: Box<Warning> },
+    /// A move or the start is illegal, and the rules that were applied may not be the game's.
+    #[error("{cause} (by the rules \"{rules}\"{})", presets_in_words(legal_under))]
+    UnderRules {
+        cause: Box<TextProblem>,
+        #[serde(serialize_with = "each_option")]
+        rules: Rules,
+        /// The presets under which the whole record is legal.
+        legal_under: Vec<&'static str>,
+    },
 
     #[error("{cause}")]
     Io {
@@ -159,7 +165,7 @@ impl TextProblem {
     /// The problem itself, without its line or what else is said about it.
     pub fn cause(&self) -> &TextProblem {
         match self {
-            TextProblem::AtLine { cause, .. } | TextProblem::Doubted { cause, .. } => cause.cause(),
+            TextProblem::AtLine { cause, .. } | TextProblem::UnderRules { cause, .. } => cause.cause(),
             itself => itself,
         }
     }
@@ -168,4 +174,12 @@ impl TextProblem {
     pub fn at(self, line: usize) -> TextProblem {
         TextProblem::AtLine { line, cause: Box::new(self) }
     }
+}
+
+fn presets_in_words(names: &[&str]) -> String {
+    if names.is_empty() { String::new() } else { format!("; it is legal under {}", names.join(" or ")) }
+}
+
+fn each_option<S: serde::Serializer>(rules: &Rules, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(RuleOption::ALL.map(|option| (option.name(), option.value(*rules))))
 }

@@ -6,8 +6,8 @@ use std::io::Read;
 
 use super::TextProblem;
 use super::{
-    BatchReader, Lines, Notation, Record, RuleChoice, read_move, read_position, read_records, read_turn,
-    write_annotated, write_fen_of_turn,
+    BatchReader, Lines, Notation, Record, read_move, read_position, read_records, read_turn, write_annotated,
+    write_fen_of_turn,
 };
 use crate::game::{Rules, Turn};
 
@@ -58,7 +58,7 @@ pub fn batch(bytes: &[u8], rules: Rules) -> Result<(), TextProblem> {
 }
 
 pub fn records(bytes: &[u8], notation: Notation) -> Result<(), TextProblem> {
-    let read = |bytes: &[u8]| read_records(bytes, &RuleChoice::by_tag(Rules::TRILHA), notation);
+    let read = |bytes: &[u8]| read_records(bytes, &Rules::TRILHA.into(), notation);
     for record in read(bytes)? {
         let record = record?;
         let pgn = written(&record);

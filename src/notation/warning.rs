@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::rules::{Difference, LackedRule};
+use super::rules::{LackedRule, RuleDifference};
 use crate::game::Action;
 
 /// A concern, with the line of the file that raises it.
@@ -33,20 +33,22 @@ pub enum Concern {
     #[error("{step} closes a mill but removes nothing yet, so that turn is left out")]
     EndsMidTurn { step: Action },
 
-    #[error("ply {ply} needs a rule that trilha lacks ({rule}), so only the plies before it are judged")]
+    #[error("ply {ply} needs a rule that trilha lacks ({rule}), so the record is followed only that far")]
     CutShort { ply: usize, rule: LackedRule },
 
-    #[error("the record's rules include {rule}, which trilha lacks, so it is judged without")]
+    #[error("the record's rules include {rule}, which trilha lacks")]
     LackedRule { rule: LackedRule },
 
-    #[error("the rules {text:?} are unknown to this version of trilha, and are not applied")]
-    UnknownRules { text: String },
-
     #[error("{}", overridden(differences))]
-    RulesOverridden { differences: Vec<Difference> },
+    RulesOverridden { differences: Vec<RuleDifference> },
 }
 
 impl Concern {
+    /// Whether it is about the rules, which the games of a file tend to share.
+    pub fn is_about_rules(&self) -> bool {
+        matches!(self, Concern::LackedRule { .. } | Concern::RulesOverridden { .. })
+    }
+
     pub fn at(self, line: usize) -> Warning {
         Warning { concern: self, line }
     }
@@ -58,11 +60,13 @@ impl fmt::Display for Warning {
     }
 }
 
-fn overridden(differences: &[Difference]) -> String {
-    let list = |flag: fn(&Difference) -> &str| differences.iter().map(flag).collect::<Vec<_>>().join(" ");
-    format!(
-        "the record was played with {}, but the flags override that, so it is judged with {}",
-        list(|difference| &difference.record_flag),
-        list(|difference| &difference.judged_flag)
-    )
+fn overridden(differences: &[RuleDifference]) -> String {
+    let list = |value: fn(&RuleDifference) -> &str| {
+        let pairs =
+            differences.iter().map(|difference| format!("{}={}", difference.option, value(difference)));
+        pairs.collect::<Vec<_>>().join(" ")
+    };
+    let record = list(|difference| &difference.record);
+    let judged = list(|difference| &difference.judged);
+    format!("the record was played with {record}, but is judged with {judged}, as chosen")
 }

@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::flags::{flags_for_no_limit, repair_command, solve_command};
+use super::flags::{flags_for_no_limit, repair_command, rule_flags, solve_command};
 use super::phrases::human_bytes;
 use crate::error::{
     Damage, Error, ExportProblem, MissingTable, Obstacle, Problem, Remedy, RequestProblem, Shortage,
@@ -137,6 +137,16 @@ fn advice(problem: &Problem) -> Option<String> {
         }
         Problem::Request(RequestProblem::NoDataDirectory) => {
             Some("give --tables DIR or TRILHA_TABLES".to_owned())
+        }
+        Problem::Request(RequestProblem::FolderOfOtherRules { rules, .. }) => {
+            let flags = Some(rule_flags(*rules)).filter(|flags| !flags.is_empty());
+            Some(format!(
+                "give {}, or name the directory above it",
+                flags.as_deref().unwrap_or("no rule flags")
+            ))
+        }
+        Problem::Text(TextProblem::UnderRules { legal_under, .. }) if !legal_under.is_empty() => {
+            Some(format!("--rules {} reads it so", legal_under[0]))
         }
         Problem::Text(problem) if *problem.cause() == TextProblem::BareNumbers => {
             Some("if these are OpenSpiel's actions, give --notation openspiel".to_owned())

@@ -36,7 +36,15 @@ pub fn option_flag(option: RuleOption, rules: Rules) -> String {
 
 /// The shortest command line that solves a table.
 pub fn solve_command(missing: &MissingTable) -> String {
-    let &MissingTable { ref directory, rules, table, depth } = missing;
+    solve_with(solve_flags(missing), &missing.directory)
+}
+
+/// The same without the directory, for a file that others may read.
+pub fn portable_solve_command(missing: &MissingTable) -> String {
+    format!("trilha solve {}", solve_flags(missing).join(" ").trim()).trim_end().to_owned()
+}
+
+fn solve_flags(&MissingTable { rules, table, depth, .. }: &MissingTable) -> Vec<String> {
     let mut flags = vec![rule_flags(rules)];
     if table.in_hand() == 0 {
         flags.push(format!("--pieces {}", table.on_board()));
@@ -44,7 +52,7 @@ pub fn solve_command(missing: &MissingTable) -> String {
     if depth == Depth::Dtm {
         flags.push("--depth dtm".to_owned());
     }
-    solve_with(flags, directory)
+    flags
 }
 
 /// The command line that repairs a game in the directory `tables`.

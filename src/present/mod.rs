@@ -5,7 +5,6 @@ mod errors;
 pub mod flags;
 mod json;
 pub mod openings;
-pub mod paint;
 pub mod phrases;
 pub mod picture;
 pub mod puzzles;

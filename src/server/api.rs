@@ -27,7 +27,10 @@ pub fn routes(tablebases: Arc<Tablebases>) -> io::Result<Router> {
         .route("/api/game", answering(&["position", "moves", "notation"], game::answer))
         .route("/api/bot", answering(&["position", "moves", "notation", "level", "seed"], bot))
         .route("/api/rules", answering(&[], |tablebases, asked, _| Ok(rules::catalogue(tablebases, asked)?)))
-        .route("/api/analyse", game_files::route(review_desks.clone(), &["notation"], review::review))
+        .route(
+            "/api/analyse",
+            game_files::route(review_desks.clone(), &["notation", "judge_by"], review::review),
+        )
         .route("/api/puzzles", puzzles::route(review_desks))
         .route("/api/try", answering(&["position", "moves", "notation", "move"], puzzles::judge));
     Ok(routes.with_state(tablebases))

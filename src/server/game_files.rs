@@ -11,8 +11,7 @@ use super::parameters::Parameters;
 use super::work::Desks;
 use super::{Refusal, ServerProblem};
 use crate::Rules;
-use crate::notation::{self, Record, RuleChoice};
-use crate::present::review::read_games;
+use crate::notation::{self, Record, read_records};
 use crate::present::to_json;
 use crate::probe::Tablebases;
 use crate::stop::Stop;
@@ -34,9 +33,13 @@ pub struct FileRequest<'a> {
 }
 
 impl FileRequest<'_> {
-    /// The file's games, unless they have more plies than a reply has room for.
+    /// The file's games, unless its only one is bad, or they have more plies than a reply has room for.
     pub fn games(&self) -> Result<Vec<Result<Record, notation::TextProblem>>, Refusal> {
-        let games = read_games(self.file, &RuleChoice::by_tag(self.rules), self.parameters.notation()?)?;
+        let choice = self.parameters.choice_for_records(self.rules)?;
+        let games = read_records(self.file, &choice, self.parameters.notation()?)?;
+        if let [Err(problem)] = &games[..] {
+            return Err(problem.clone().into());
+        }
         let plies = games.iter().flatten().map(|record| record.game.moves().len()).sum();
         if plies > MOST_PLIES {
             return Err(ServerProblem::TooManyPlies { plies, most_plies: MOST_PLIES }.into());

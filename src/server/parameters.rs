@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Refusal;
 use crate::game::{GameProblem, RuleOption, Turn};
-use crate::notation::{self, Notation};
+use crate::notation::{self, Notation, RuleChoice};
 use crate::{Move, Rules};
 
 /// The parameter that names the preset which the rule options change.
@@ -103,9 +103,25 @@ impl Parameters {
         Ok(self.parsed_by("notation", "auto or openspiel", named)?.unwrap_or_default())
     }
 
-    /// Where `position` and `moves` lead.
+    /// Where `position` and `moves` lead. Rules that the moves state hold, unless a parameter gives others.
     pub fn turn(&self, rules: Rules) -> Result<Turn, Refusal> {
-        Ok(notation::read_turn(self.position()?, self.moves(), rules, self.notation()?)?)
+        Ok(notation::read_turn(self.position()?, self.moves(), self.choice(rules), self.notation()?)?)
+    }
+
+    /// The rules for a file of games. The request's `rules` outrank a record's own only if it says so.
+    pub fn choice_for_records(&self, rules: Rules) -> Result<RuleChoice, ParameterProblem> {
+        let named = |name: &str| match name {
+            "record" => Some(rules.into()),
+            "request" => Some(self.choice(rules)),
+            _ => None,
+        };
+        Ok(self.parsed_by("judge_by", "record or request", named)?.unwrap_or(rules.into()))
+    }
+
+    /// The options of the request's `rules` that it names. A preset names them all.
+    fn choice(&self, rules: Rules) -> RuleChoice {
+        let is_named = |&option: &RuleOption| self.text(PRESET).or(self.text(&name_of(option))).is_some();
+        RuleChoice::new(rules, &RuleOption::ALL.into_iter().filter(is_named).collect::<Vec<_>>())
     }
 
     /// The one whole move that the parameter `move` gives.

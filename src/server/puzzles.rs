@@ -14,8 +14,9 @@ use super::game_files::{self, FileRequest};
 use super::parameters::Parameters;
 use super::rules::Described;
 use super::work::Desks;
-use crate::analysis::{Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games, under_own_rules};
+use crate::analysis::{Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games};
 use crate::game::Turn;
+use crate::notation::{Record, TextProblem};
 use crate::present::puzzles::{PuzzleJson, TryJson, judge_try};
 use crate::probe::Tablebases;
 use crate::{Error, Rules};
@@ -33,11 +34,11 @@ enum PuzzleProblem {
 
 #[derive(Serialize)]
 struct Puzzles {
-    puzzles: Vec<Found>,
+    puzzles: Vec<PuzzleWithRules>,
 }
 
 #[derive(Serialize)]
-struct Found {
+struct PuzzleWithRules {
     #[serde(flatten)]
     puzzle: PuzzleJson,
     rule_set: Described,
@@ -45,8 +46,10 @@ struct Found {
 
 impl From<Vec<Puzzle>> for Puzzles {
     fn from(puzzles: Vec<Puzzle>) -> Puzzles {
-        let found =
-            |puzzle: &Puzzle| Found { puzzle: puzzle.into(), rule_set: puzzle.position().rules().into() };
+        let found = |puzzle: &Puzzle| PuzzleWithRules {
+            puzzle: puzzle.into(),
+            rule_set: puzzle.position().rules().into(),
+        };
         Puzzles { puzzles: puzzles.iter().map(found).collect() }
     }
 }
@@ -76,7 +79,8 @@ impl Wishes {
 
 /// A GET searches seeded games, and a POST the games in its body.
 pub fn route(desks: Desks) -> MethodRouter<Arc<Tablebases>> {
-    let in_a_file = game_files::route(desks.clone(), &["count", "difficulty", "theme", "notation"], in_file);
+    let in_a_file =
+        game_files::route(desks.clone(), &["count", "difficulty", "theme", "notation", "judge_by"], in_file);
     let seeded = get(async move |State(tablebases): State<Arc<Tablebases>>, uri: Uri| {
         in_seeded_games(tablebases, desks, uri).await.map(Json)
     });
@@ -104,17 +108,17 @@ async fn in_seeded_games(tablebases: Arc<Tablebases>, desks: Desks, uri: Uri) ->
     search.await
 }
 
-/// Each game is searched under the rules that a review judges it by. Those that cannot be read have no
-/// puzzles, and a review names them.
+/// Each game is searched under the rules that a review judges it by. Those that cannot be read, or
+/// need a rule that we lack, have no puzzles, and a review names them.
 fn in_file(request: FileRequest<'_>) -> Result<Puzzles, Refusal> {
     let Wishes { filter, count } = Wishes::read(request.parameters)?;
-    let records = request.games()?;
-    let mut games = Vec::new();
-    for mut record in records.into_iter().flatten() {
-        under_own_rules(request.tablebases, &mut record)?;
-        games.push(record.game);
+    let records: Vec<Record> = request.games()?.into_iter().flatten().collect();
+    let (playable, others): (Vec<_>, Vec<_>) =
+        records.into_iter().partition(|record| record.lacked().is_empty());
+    if let (None, Some(other)) = (playable.first(), others.first()) {
+        other.rules.judged.exactly().map_err(TextProblem::from)?;
     }
-
+    let games = playable.into_iter().map(|record| record.game).collect();
     Ok(puzzles_in_games(request.tablebases, games, &filter, count, request.gone)?.into())
 }
 
@@ -133,5 +137,5 @@ pub fn judge(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> 
     let played = parameters.played()?;
     // So that an illegal move is refused with its code.
     game.clone().play(played)?;
-    Ok(judge_try(&*tablebases.get(rules)?, &game, played)?)
+    Ok(judge_try(&*tablebases.get(game.position().rules())?, &game, played)?)
 }

@@ -5,14 +5,13 @@ use serde::Serialize;
 use super::Refusal;
 use super::game_files::FileRequest;
 use super::rules::Described;
-use crate::analysis::{Review, Reviewer};
-use crate::present::report::{PlayerJson, Report};
+use crate::analysis::{PlayerTotals, Report, Review, Reviewer};
 use crate::present::review::{GameJson, review_all};
 
 #[derive(Serialize)]
 pub struct Reviews {
     games: Vec<Reviewed>,
-    players: Vec<PlayerJson>,
+    players: Vec<PlayerTotals>,
 }
 
 #[derive(Serialize)]
@@ -26,19 +25,19 @@ struct Reviewed {
 
 #[derive(Serialize)]
 struct Extras {
-    /// The request's rules, as the record's own change them.
+    /// The rules that the game is judged by.
     rule_set: Described,
-    /// Solves the first table that was missing.
-    missing_command: Option<String>,
+    /// Those that it was played by.
+    record_rule_set: Described,
 }
 
 impl From<&Review> for Extras {
     fn from(review: &Review) -> Extras {
-        Extras { rule_set: review.rules().into(), missing_command: review.missing.clone() }
+        Extras { rule_set: review.rules().into(), record_rule_set: review.record.rules.own.rules.into() }
     }
 }
 
-/// Reviews every game of a file, in any notation and encoding. It fails if no game can be read.
+/// Reviews every game of a file, in any notation and encoding.
 pub fn review(request: FileRequest<'_>) -> Result<Reviews, Refusal> {
     let records = request.games()?;
     let outcomes = review_all(&Reviewer::new(request.tablebases).stopped_by(request.gone), records)?;
@@ -48,7 +47,7 @@ pub fn review(request: FileRequest<'_>) -> Result<Reviews, Refusal> {
     for (index, outcome) in outcomes.iter().enumerate() {
         let review = outcome.as_ref().ok();
         if let Some(review) = review {
-            report.add_as(index + 1, review);
+            report.add(index + 1, review);
         }
         games.push(Reviewed { game: outcome.into(), extras: review.map(Extras::from) });
     }

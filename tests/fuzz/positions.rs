@@ -5,7 +5,7 @@
 mod common;
 
 use trilha::fuzz::properties::{self, is_accepted};
-use trilha::fuzz::{Notation, Table, rules_from_words};
+use trilha::fuzz::{Notation, Table, read_rules, write_rules};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for rules in common::games() {
@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(table) = text.parse::<Table>() {
         assert_eq!(table.to_string().parse::<Table>().ok(), Some(table));
     }
-    if let Some(rules) = rules_from_words(&text) {
-        assert_eq!(rules_from_words(&rules.to_string()), Some(rules));
+    if let Ok(rules) = read_rules(&text) {
+        assert_eq!(read_rules(&write_rules(rules)), Ok(rules));
     }
 });

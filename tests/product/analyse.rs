@@ -46,11 +46,11 @@ pub fn values(ply: &Json) -> [&str; 2] {
 
 #[test]
 fn every_sample_is_judged_alike_and_is_unknown_outside_the_tables() {
-    let games = SAMPLES.map(|name| Analysis::of_endgame(&sample(name)).game(""));
+    let games = SAMPLES.map(|name| Analysis::of_endgame(&sample(name)).game("--limit 50"));
     for game in &games {
         assert_eq!(game["final"], "WWW...........B.B....... b 0 0");
         assert_eq!(game["plies"], games[0]["plies"]);
-        assert!(game["warnings"][0].as_str().unwrap().contains("`trilha solve"), "{game}");
+        assert!(game["summary"].as_str().unwrap().contains("`trilha solve"), "{game}");
     }
     let plies = games[0]["plies"].as_array().unwrap();
     // The 36th ply leaves seven pieces.
@@ -178,7 +178,9 @@ fn a_blocked_player_has_lost_without_any_table() {
     let nothing = tempfile::tempdir().unwrap();
     let game = Analysis::of("c5 g7 c4 d5 e4 e5 d3 a4 e3 b4 b2 f4 f2 c3 a1 d2 d1 g1", nothing.path()).game("");
     assert_eq!(game["final"], "..B...WBBBBWWB.BWWWBWWWB w 0 0");
-    assert_eq!(game["summary"], "Black won. No move is within the solved tables.");
+    let summary =
+        "Black won. The tables of its rules are missing for 18 of 18 plies, which leaves 18 values unknown";
+    assert!(game["summary"].as_str().unwrap().starts_with(summary), "{game}");
     assert_eq!(nothing.path().read_dir().unwrap().count(), 0);
 }
 
@@ -186,7 +188,7 @@ fn a_blocked_player_has_lost_without_any_table() {
 fn each_game_is_judged_by_its_variants_tables_unless_a_flag_chooses() {
     let tables = solved("--rules twelve --pieces 6");
     // Only a diagonal makes c5 a mill.
-    let record = "[Variant \"Twelve Men's Morris\"]\nW: a7 b6 d1 B: e4 f2 g7 w\nd1-c5xe4 *\n";
+    let record = "[Variant \"twelve\"]\nW: a7 b6 d1 B: e4 f2 g7 w\nd1-c5xe4 *\n";
     let analysis = Analysis::of(&format!("{record}{FORK}\nd2-a1"), &tables);
     let games = &json(&mut analysis.run("--json"))["games"];
     assert_eq!([0, 1].map(|game| values(&games[game]["plies"][0])), [["win"; 2], ["unknown"; 2]]);

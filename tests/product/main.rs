@@ -21,6 +21,7 @@ mod known_answers;
 mod laws;
 mod matches;
 mod openings;
+mod own_rules;
 mod perft;
 mod plain;
 mod play;

@@ -120,6 +120,12 @@ fn games_are_counted_across_symmetries_with_the_moves_that_left_the_draw() {
 }
 
 #[test]
+fn a_wide_tree_that_ends_early_is_listed() {
+    let listed = json(&mut openings("--men 3", &["--plies", "9", "--json"]))["positions"].take();
+    assert!(listed.as_array().unwrap().len() > 10_000);
+}
+
+#[test]
 fn missing_tables_and_bad_arguments_are_refused() {
     let nothing = tempfile::tempdir().unwrap();
     assert!(failure(&mut trilha(nothing.path(), &["openings"]), 3).contains("trilha solve"));

@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::{Value as Json, json};
 use trilha::{Game, Move, Position, Tablebase, Value};
 
-use crate::analyse::FORK;
+use crate::analyse::{Analysis, FORK};
 use crate::support::{failure, json, solved, stdout, trilha};
 use crate::teaching::{SMALL_GAMES, moves_in, small_game};
 
@@ -95,19 +95,37 @@ fn a_users_game_gives_its_own_puzzles() {
 
 #[test]
 fn the_pack_reads_back_under_its_rules() {
-    let rules = "--men 4 --no-flying --blocked draw";
-    let found = lines(&mut puzzles(rules, "--count 5 --seed 1"));
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, stdout(&mut puzzles(rules, "--count 5 --seed 1 --sanmill"))).unwrap();
-    let reviewed = json(trilha(&solved(rules), &["analyse", "--json"]).arg(file.path()));
-    let games = reviewed["games"].as_array().unwrap();
-    for puzzle in &found {
-        let game = games.iter().find(|game| game["start"] == puzzle["position"]).unwrap();
-        let played: Vec<&Json> = game["plies"].as_array().unwrap().iter().map(|ply| &ply["move"]).collect();
-        assert_eq!((json!(played), &game["rules"]), (puzzle["solution"].clone(), &puzzle["rules"]));
+    let rules = "--no-flying --blocked draw";
+    let tables = solved(&format!("--pieces 6 {rules}"));
+    let game = Analysis::of("W: a7 d7 g4 B: c5 e5 d6 w\ng4-g7xc5", &tables);
+    let run = |flags: &str| {
+        let mut command = trilha(&tables, &["puzzles", "--no-solve"]);
+        command.arg(game.file.path()).args(rules.split(' ')).args(flags.split_whitespace());
+        command
+    };
+    let puzzle = lines(&mut run("")).remove(0);
+    let pack = json(&mut run("--sanmill"));
+    assert_eq!(pack["puzzles"][0]["ruleVariantId"], "custom_9p_nodiag");
+    let reviewed = Analysis::of(&pack.to_string(), &tables).game("");
+    assert_eq!((&reviewed["start"], &reviewed["rules"]), (&puzzle["position"], &puzzle["rules"]));
+    assert_eq!(json!([reviewed["plies"][0]["move"]]), puzzle["solution"]);
+}
+
+#[test]
+fn a_pack_is_refused_under_rules_that_sanmill_cannot_play() {
+    let nothing = tempfile::tempdir().unwrap();
+    for (flags, reason) in [
+        ("--men 8", "from 9 to 12"),
+        ("--men 10,9", "the same men"),
+        ("--limit 9", "from 10 to 200"),
+        ("--limit 201", "from 10 to 200"),
+        ("--endgame-limit 4", "from 5"),
+        ("--rules lasker --limit 50 --endgame-limit 10", "three pieces on the board"),
+        ("--men 12 --place-or-move --full-board loss", "White losing a full board"),
+    ] {
+        let mut command = trilha(nothing.path(), &["puzzles", "--sanmill", "--no-solve"]);
+        assert!(failure(command.args(flags.split(' ')), 2).contains(reason), "{flags}");
     }
-    let at_odds = &mut puzzles("--men 4,3 --unprotected-mills", "--count 1 --seed 1 --sanmill");
-    assert!(failure(at_odds, 2).contains("at odds"));
 }
 
 #[test]

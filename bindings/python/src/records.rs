@@ -1,9 +1,8 @@
 //! Games as files give them.
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::errors::exception;
+use crate::errors::{exception, exception_after};
 use crate::game::{Game, Rules};
 
 #[pyclass(module = "trilha._native", frozen)]
@@ -31,9 +30,10 @@ impl Record {
 
 #[pyfunction]
 pub fn read_games(py: Python<'_>, contents: &[u8], rules: &Rules) -> PyResult<Vec<Record>> {
-    let games = py.detach(|| trilha::read_games(contents, rules.0)).map_err(exception)?;
+    let games =
+        py.detach(|| trilha::read_games(contents, rules.0)).map_err(|problem| exception(problem.into()))?;
     let numbered = (1..).zip(games).map(|(number, game)| {
-        game.map(Record).map_err(|cause| PyValueError::new_err(format!("game {number}: {cause}")))
+        game.map(Record).map_err(|problem| exception_after(&format!("game {number}: "), problem.into()))
     });
     numbered.collect()
 }

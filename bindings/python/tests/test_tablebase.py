@@ -46,6 +46,18 @@ def test_a_review_says_where_tables_are_missing(tables: Tablebase) -> None:
     assert "trilha solve" in " ".join(review.warnings)
 
 
+def test_a_record_is_judged_by_its_own_rules_or_not_at_all(tables: Tablebase) -> None:
+    def review_with(tag: str) -> trilha.Review:
+        [record] = trilha.read_games(f'{tag} [FEN "{WIN_IN_THREE}"] d2-a1 *')
+        return tables.review(record)
+
+    longer = review_with('[Site "Sanmill"]')
+    assert (longer.plies[0].before, longer.plies[0].judged) == (Value.WIN, False)
+    assert "--limit 100" in str(longer.missing_command)
+    banned = review_with('[Variant "Morabaraba"]')
+    assert (banned.plies[0].before, banned.lacked) == (None, ("shuttling-ban",))
+
+
 def test_no_answer_is_an_error(tables: Tablebase) -> None:
     with pytest.raises(trilha.MissingTableError, match="trilha solve") as missing:
         tables.value(Position("start"))

@@ -30,7 +30,7 @@ class Record:
 
     @property
     def game(self) -> Game:
-        """The main line, under the rules that the record names. It may go on after a draw by rule."""
+        """The main line, under the record's own rules, as far as trilha has them. It may pass a draw by rule."""
         return Game._wrap(self._native.game())
 
     @property
@@ -71,9 +71,11 @@ class ReviewedMove:
     turn: Colour
     move: str
     before: Value | None
-    """The value with best play before the move. None if its table is missing."""
+    """The value with best play before the move. None if it is unknown."""
     after: Value | None
     """The value with best play after it."""
+    judged: bool
+    """Whether the tables of the game's rules judged it. If not, its values are what other limits prove."""
     best: str | None
     decision: bool
     """Whether some legal move would have given away a win or a draw."""
@@ -93,11 +95,15 @@ class Review:
     """A game with each of its plies judged."""
 
     summary: str
-    """The story of the game, in a sentence or two."""
+    """The story of the game, and what is not known of it."""
     rules: str
     """The rules that it was judged by, in words."""
+    lacked: tuple[str, ...]
+    """The game's rules that trilha lacks, such as shuttling-ban. With any, no ply has a value."""
+    missing_command: str | None
+    """The command that solves the tables that the game lacks."""
     warnings: tuple[str, ...]
-    """Missing tables, and rules that may differ from those that the game was played under."""
+    """How the record was read, draws that it plays past, and missing tables."""
     plies: tuple[ReviewedMove, ...]
     deciding: ReviewedMove | None
     """The last mistake that left the game with the value that it has at the end."""
@@ -120,6 +126,8 @@ def review_from_json(text: str) -> Review:
     return Review(
         summary=game["summary"],
         rules=game["rules"],
+        lacked=tuple(game["lacked"]),
+        missing_command=game["missing_command"],
         warnings=tuple(game["warnings"]),
         plies=plies,
         deciding=None if game["deciding"] is None else plies[game["deciding"] - 1],
@@ -134,6 +142,7 @@ def _reviewed_move(ply: dict[str, Any]) -> ReviewedMove:
         move=ply["move"],
         before=values.get(ply["before"]),
         after=values.get(ply["after"]),
+        judged=ply["judged"],
         best=ply["best"],
         decision=ply["decision"],
         mistake=ply["mistake"],

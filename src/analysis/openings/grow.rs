@@ -3,24 +3,17 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::{Arrival, Opening, Scope, Slip};
+use super::{Arrival, Opening, Slip, TreeScope};
 use crate::analysis::sharpness::{self, Effort};
 use crate::analysis::symmetry::class_of;
 use crate::analysis::traps::weigh_replies;
-use crate::error::RequestProblem;
-use crate::error::Result;
+use crate::error::{RequestProblem, Result};
 use crate::game::{Game, Position, Value};
 use crate::parallel;
 use crate::probe::Tablebase;
 
 /// The positions that a tree may hold, which take about 1 GB with their output.
 const MOST_POSITIONS: usize = 1_500_000;
-
-/// A ply with this many positions is wide enough to foretell the size of the tree.
-const WIDE_PLY: usize = 10_000;
-
-/// The least by which a wide ply of an opening multiplies the positions.
-const GROWTH: usize = 4;
 
 /// The positions that one task judges.
 const BATCH: usize = 256;
@@ -38,7 +31,7 @@ pub(super) fn grow(
     root: Position,
     plies: usize,
     games: &[Game],
-    scope: Scope,
+    scope: TreeScope,
 ) -> Result<Vec<Opening>> {
     let mut grower = Grower {
         tablebase,
@@ -49,8 +42,8 @@ pub(super) fn grow(
     };
     grower.positions.push(grower.judge(root, None)?);
     let mut last_ply = 0..1;
-    for plies_left in (0..plies).rev() {
-        last_ply = grower.add_ply(last_ply, plies_left)?;
+    for _ in 0..plies {
+        last_ply = grower.add_ply(last_ply)?;
         if last_ply.is_empty() {
             break;
         }
@@ -60,7 +53,7 @@ pub(super) fn grow(
 
 struct Grower<'a> {
     tablebase: &'a Tablebase,
-    scope: Scope,
+    scope: TreeScope,
     /// By class.
     visits: HashMap<Position, Vec<Visit>>,
     positions: Vec<Opening>,
@@ -70,7 +63,7 @@ struct Grower<'a> {
 
 impl Grower<'_> {
     /// Adds the children of the positions of one ply, and gives their places.
-    fn add_ply(&mut self, parents: Range<usize>, plies_left: usize) -> Result<Range<usize>> {
+    fn add_ply(&mut self, parents: Range<usize>) -> Result<Range<usize>> {
         let first = self.positions.len();
         let mut arrivals = Vec::new();
         for parent in parents.clone() {
@@ -79,7 +72,9 @@ impl Grower<'_> {
                 self.find_children(parent, &mut arrivals)?;
             }
             self.positions[parent].children = start..first + arrivals.len();
-            check_size(first, arrivals.len(), plies_left)?;
+            if first + arrivals.len() > MOST_POSITIONS {
+                return Err(RequestProblem::TreeTooLarge { most_positions: MOST_POSITIONS }.into());
+            }
         }
 
         let judge = |&arrival: &Arrival| {
@@ -107,7 +102,9 @@ impl Grower<'_> {
         for played in position.legal_moves() {
             let next = position.play_unchecked(played);
             let class = class_of(next);
-            if classes.contains(&class) || self.scope == Scope::Played && !self.visits.contains_key(&class) {
+            if classes.contains(&class)
+                || self.scope == TreeScope::Played && !self.visits.contains_key(&class)
+            {
                 continue;
             }
             classes.push(class);
@@ -192,15 +189,6 @@ fn put_in_order(value: Value, children: &mut [Opening]) {
         }
     }
     sound.sort_by_key(|child| -child.sharpness);
-}
-
-/// Refuses a tree that is too large, as soon as that can be told.
-fn check_size(earlier: usize, in_this_ply: usize, plies_left: usize) -> Result<()> {
-    let growth = if in_this_ply < WIDE_PLY { 1 } else { GROWTH.saturating_pow(plies_left.min(32) as u32) };
-    if in_this_ply.saturating_mul(growth) > MOST_POSITIONS.saturating_sub(earlier) {
-        return Err(RequestProblem::TreeTooLarge { most_positions: MOST_POSITIONS }.into());
-    }
-    Ok(())
 }
 
 /// Each game's first stay in each class.

@@ -14,7 +14,7 @@ use crate::probe::Tablebase;
 
 /// The lines that a tree holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
+pub enum TreeScope {
     All,
     /// Only those that the given games went through.
     Played,
@@ -70,7 +70,7 @@ impl OpeningTree {
         lead_up: Game,
         plies: usize,
         games: &[Game],
-        scope: Scope,
+        scope: TreeScope,
     ) -> Result<OpeningTree> {
         let positions = grow::grow(tablebase, lead_up.position(), plies, games, scope)?;
         Ok(OpeningTree { lead_up, positions })

@@ -57,7 +57,7 @@ impl<'a> Miner<'a> {
         let start = Position::start(self.tablebase.rules());
         self.require_some_table(start)?;
         let mut seeds = fastrand::Rng::with_seed(seed);
-        let mut found = Found::up_to(count);
+        let mut found = Harvest::up_to(count);
         let mut barren_games = 0;
         while found.wanted() > 0 && barren_games < PATIENCE {
             let batch = (found.wanted() + barren_games).min(GAMES_AT_ONCE);
@@ -74,7 +74,7 @@ impl<'a> Miner<'a> {
 
     /// Up to `count` puzzles from these games, in the order of play. The games have the tables' rules.
     pub fn in_games(&self, games: &[Game], count: usize) -> Result<Vec<Puzzle>> {
-        let mut found = Found::up_to(count);
+        let mut found = Harvest::up_to(count);
         for batch in games.chunks(GAMES_AT_ONCE) {
             if found.wanted() == 0 {
                 break;
@@ -97,7 +97,7 @@ impl<'a> Miner<'a> {
         }
     }
 
-    fn unless_tables_are_to_blame(&self, found: Found, start: Position) -> Result<Vec<Puzzle>> {
+    fn unless_tables_are_to_blame(&self, found: Harvest, start: Position) -> Result<Vec<Puzzle>> {
         if found.puzzles.is_empty() && found.wanted() > 0 {
             self.tablebase.value(&start)?;
         }
@@ -185,15 +185,15 @@ fn fallible_game(start: Position, random: &mut fastrand::Rng) -> Result<Vec<Game
 }
 
 /// The puzzles so far, of which no two are symmetric.
-struct Found {
+struct Harvest {
     puzzles: Vec<Puzzle>,
     classes: HashSet<Position>,
     count: usize,
 }
 
-impl Found {
-    fn up_to(count: usize) -> Found {
-        Found { puzzles: Vec::new(), classes: HashSet::new(), count }
+impl Harvest {
+    fn up_to(count: usize) -> Harvest {
+        Harvest { puzzles: Vec::new(), classes: HashSet::new(), count }
     }
 
     fn wanted(&self) -> usize {

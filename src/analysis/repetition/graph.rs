@@ -12,7 +12,7 @@ pub const NEVER: u32 = u32::MAX;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NodeId(u32);
 
-pub struct GraphNode {
+pub struct Node {
     pub decided: Decided,
     /// The win takes at least this many plies.
     pub bound: u32,
@@ -24,7 +24,7 @@ pub struct GraphNode {
     moves: Range<usize>,
 }
 
-impl GraphNode {
+impl Node {
     pub fn is_expanded(&self) -> bool {
         self.best_known.is_some()
     }
@@ -41,14 +41,14 @@ impl GraphNode {
 
 #[derive(Default)]
 pub struct Graph {
-    nodes: Vec<GraphNode>,
+    nodes: Vec<Node>,
     destinations: Vec<NodeId>,
 }
 
 impl Graph {
     pub fn add(&mut self, decided: Decided) -> NodeId {
         let bound = decided.plies.unwrap_or_else(|| decided.position.ending().is_none().into());
-        self.nodes.push(GraphNode { decided, bound, is_exact: false, best_known: None, moves: 0..0 });
+        self.nodes.push(Node { decided, bound, is_exact: false, best_known: None, moves: 0..0 });
         NodeId(self.nodes.len() as u32 - 1)
     }
 
@@ -125,15 +125,15 @@ impl Graph {
 }
 
 impl Index<NodeId> for Graph {
-    type Output = GraphNode;
+    type Output = Node;
 
-    fn index(&self, id: NodeId) -> &GraphNode {
+    fn index(&self, id: NodeId) -> &Node {
         &self.nodes[id.0 as usize]
     }
 }
 
 impl IndexMut<NodeId> for Graph {
-    fn index_mut(&mut self, id: NodeId) -> &mut GraphNode {
+    fn index_mut(&mut self, id: NodeId) -> &mut Node {
         &mut self.nodes[id.0 as usize]
     }
 }

@@ -3,6 +3,9 @@
 //! Values are always exact. Traps and refutations share a budget that each ply adds a little to. An
 //! ordinary game never spends it. One of thousands of mistakes does, and then gets less advice.
 
+use std::cmp::Reverse;
+
+use super::bounds::Bounds;
 use super::{Caveat, ReviewedMove, for_white};
 use crate::analysis::budget::Budget;
 use crate::analysis::choice::Choice;
@@ -12,8 +15,8 @@ use crate::analysis::limit::Unlimited;
 use crate::analysis::mistake::{Evidence, Fault, MistakeKind};
 use crate::analysis::ranking::{Assessment, RankedMove};
 use crate::analysis::refutation::{Refutation, refute};
-use crate::error::{Error, Result};
-use crate::game::{Ending, Move, Value};
+use crate::error::{Error, MissingTable, Result};
+use crate::game::{Ending, Move, Value, Verdict};
 use crate::probe::Tablebase;
 
 /// What each ply adds to the budget.
@@ -22,28 +25,37 @@ const LOOK_UPS_A_PLY: usize = 8;
 pub(super) struct Walk<'a> {
     tablebase: &'a Tablebase,
     unlimited: Option<Unlimited>,
+    bounds: Bounds,
     history: History,
     standing: Standing,
     /// The moves in the position now, if a refutation has had them ranked already.
     ranked: Option<Assessment<Move>>,
     /// For traps and refutations.
     advice_budget: Budget,
-    /// The command that solves the first table that was missing.
-    pub missing: Option<String>,
+    /// The first table that was missing.
+    pub missing: Option<MissingTable>,
 }
 
 /// The position now, for the player to move.
 #[derive(Clone, Copy, Default)]
 struct Standing {
     value: Option<Value>,
+    /// Whether the game's own tables give the value. Any other comes from the bounds.
+    is_judged: bool,
     caveat: Option<Caveat>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(tablebase: &'a Tablebase, unlimited: Option<Unlimited>, history: History) -> Result<Walk<'a>> {
+    pub fn new(
+        tablebase: &'a Tablebase,
+        unlimited: Option<Unlimited>,
+        bounds: Bounds,
+        history: History,
+    ) -> Result<Walk<'a>> {
         let mut walk = Walk {
             tablebase,
             unlimited,
+            bounds,
             history,
             standing: Standing::default(),
             ranked: None,
@@ -81,29 +93,23 @@ impl<'a> Walk<'a> {
         self.history.play(played);
         self.standing = self.judge_now()?;
         let mut ply = ReviewedMove {
-            number: self.history.ply(),
-            mover: position.turn(),
-            played,
             before: before.value,
             after: self.standing.value.map(|value| -value),
-            best: None,
-            better: Vec::new(),
-            is_decision: false,
-            position,
-            fault: None,
-            missed_win_in_one: false,
-            refutation: None,
-            kind: None,
+            is_judged: before.is_judged && self.standing.is_judged,
             caveat: self.standing.caveat,
-            passed_draw: None,
+            ..ReviewedMove::unjudged(self.history.ply(), position, played)
         };
 
         self.history.undo();
-        let compared = self.compare_with_other_moves(&mut ply);
+        let compared = if ply.is_judged {
+            self.compare_with_other_moves(&mut ply)
+        } else {
+            self.compare_by_bounds(&mut ply)
+        };
         self.history.play(played);
         unless_missing(compared)?;
 
-        if let Some(fault) = ply.fault.filter(|_| ply.is_mistake()) {
+        if let Some(fault) = ply.fault.filter(|_| ply.is_mistake() && ply.is_judged) {
             self.explain(&mut ply, fault)?;
         }
         Ok(ply)
@@ -111,12 +117,12 @@ impl<'a> Walk<'a> {
 
     fn judge_now(&mut self) -> Result<Standing> {
         if let Some(ending) = self.history.ending() {
-            return Ok(Standing { value: Some(ending.value()), caveat: None });
+            return Ok(Standing { value: Some(ending.value()), is_judged: true, caveat: None });
         }
         let judgement = match Judge::new(self.tablebase, &self.history).ignoring_dtm().current() {
             Err(Error::Missing(missing)) => {
-                self.missing.get_or_insert_with(|| missing.command());
-                return Ok(Standing::default());
+                self.missing.get_or_insert(missing);
+                return Ok(Standing { value: self.bounds.value(&self.history)?, ..Standing::default() });
             }
             Err(error) if error.is_unknown_value() => {
                 return Ok(Standing { caveat: Some(Caveat::RepetitionUnknown), ..Standing::default() });
@@ -131,7 +137,7 @@ impl<'a> Walk<'a> {
             }
             _ => None,
         };
-        Ok(Standing { value: Some(judgement.verdict.value), caveat })
+        Ok(Standing { value: Some(judgement.verdict.value), is_judged: true, caveat })
     }
 
     /// Fills in what takes the other moves. The history stands before the ply.
@@ -162,6 +168,26 @@ impl<'a> Walk<'a> {
         ply.better = choices.iter().filter(is_better).map(RankedMove::from).collect();
         ply.fault = ply.better.first().map(|best| Fault::between(best.verdict.value, after));
         ply.is_decision = ply.is_mistake() || choices.iter().any(|choice| choice.value() < before);
+        Ok(())
+    }
+
+    /// Marks a mistake that the bounds prove, with the moves that they prove better. The history stands
+    /// before the ply.
+    fn compare_by_bounds(&mut self, ply: &mut ReviewedMove) -> Result<()> {
+        self.ranked = None;
+        let Some((before, after)) = ply.before.zip(ply.after).filter(|(before, after)| after < before) else {
+            return Ok(());
+        };
+        for played in ply.position.legal_moves() {
+            self.history.play(played);
+            let standing = self.judge_now();
+            self.history.undo();
+            if let Some(value) = standing?.value.map(|value| -value).filter(|&value| value > after) {
+                ply.better.push(RankedMove { played, verdict: Verdict::plain(value) });
+            }
+        }
+        ply.better.sort_by_key(|better| Reverse(better.verdict.value));
+        ply.fault = Some(Fault::between(before, after));
         Ok(())
     }
 

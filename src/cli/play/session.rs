@@ -210,7 +210,7 @@ impl<'a> Session<'a> {
         // A review passes over missing tables, so it would not have small ones solved by itself.
         let _ = self.tables.ask(|tablebase| tablebase.probe(&game.positions()[0]));
         let review = self.tables.tablebase.review(game.clone())?;
-        write_text(&mut anstream::stdout(), &review, true.into())?;
+        write_text(&mut anstream::stdout(), &review)?;
         review.warnings().iter().try_for_each(|warning| self.say(format_args!("Warning: {warning}")))
     }
 

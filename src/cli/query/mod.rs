@@ -11,7 +11,7 @@ use super::Options;
 use super::input::{self, NotationFlag};
 use super::solving::SolvingFlag;
 use crate::cli::Misuse;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Rules, Turn};
 use crate::notation::{Notation, excerpt, read_position, read_turn};
 use crate::present::{Answer, Oracle, QueryJson, write_json};
@@ -64,19 +64,21 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     if arguments.svg && options.json {
         return Err(Misuse::because("--svg and --json cannot both be printed; choose one"));
     }
-    let rules = options.rules();
+    let position = arguments.position.as_deref().unwrap_or("start");
+    let moves = arguments.moves.as_deref().unwrap_or("");
+    let notation = arguments.notation.get();
+    let turn = read_turn(position, moves, options.rule_flags.choice(), notation).map_err(|problem| {
+        advice_on(position, options.rules(), notation).unwrap_or_else(|| Error::from(problem).into())
+    })?;
+    // Those of the flags, unless the moves state their own.
+    let rules = turn.rules();
     let tablebases = Tablebases::open(options.directory()?, rules)?;
     let query =
         Query { arguments, options, tablebase: tablebases.main(), oracle: Oracle::new(&tablebases, rules)? };
     if let Some(path) = &arguments.batch {
         return batch::run(&query, path);
     }
-    let position = arguments.position.as_deref().unwrap_or("start");
-    let moves = arguments.moves.as_deref().unwrap_or("");
-    let notation = arguments.notation.get();
-    let turn = read_turn(position, moves, rules, notation)
-        .map_err(|problem| advice_on(position, rules, notation).unwrap_or_else(|| problem.into()))?;
-    let answer = || query.solving(|| query.answer(turn.clone()));
+    let answer = || arguments.solving.ask_or_offer(options, query.tablebase, || query.answer(turn.clone()));
 
     let mut out = BufWriter::new(anstream::stdout().lock());
     if arguments.no_answer {

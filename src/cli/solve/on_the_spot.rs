@@ -1,4 +1,6 @@
-//! What the other commands do about a missing table: solve it if that is quick, or say what it costs.
+//! What the other commands do about a missing table: solve it if that is quick, or else offer to.
+
+use std::io;
 
 use super::report::{Display, cost_in_words};
 use crate::cli::Options;
@@ -40,11 +42,33 @@ pub fn solving_on_the_spot<T>(
 /// What the command named by a missing-table error would take.
 pub fn cost_of(error: &Error) -> Option<String> {
     let Error::Missing(needed) = error else { return None };
-    let as_advised = match needed.table.in_hand() {
-        0 => Scope::Pieces(needed.table.on_board()),
-        _ => Scope::Game,
+    advised_solver(needed).forecast().ok().map(cost_in_words)
+}
+
+/// At a terminal, asks whether to run the command that solves a table. Tells whether it has.
+pub fn offer_to_solve(missing: &MissingTable, options: &Options) -> anyhow::Result<bool> {
+    let solver = advised_solver(missing);
+    let Some(forecast) = options.can_ask().then(|| solver.forecast().ok()).flatten() else {
+        return Ok(false);
     };
-    solver_for(needed, as_advised).forecast().ok().map(cost_in_words)
+    options.remark(format_args!("Tables are missing for these rules: {}.", missing.rules));
+    options.remark(format_args!("Run `{}` now ({})? [y/N]", missing.command(), cost_in_words(forecast)));
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    if !["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
+        return Ok(false);
+    }
+    let mut display = Display::new(&solver, options);
+    solver.run_with(move |progress| display.show(progress))?;
+    Ok(true)
+}
+
+/// The solve that a missing table's command runs.
+fn advised_solver(needed: &MissingTable) -> Solver {
+    match needed.table.in_hand() {
+        0 => solver_for(needed, Scope::Pieces(needed.table.on_board())),
+        _ => solver_for(needed, Scope::Game),
+    }
 }
 
 /// The solve of just what is needed, if it would add something, and soon.

@@ -2,25 +2,40 @@
 
 use super::games;
 use super::lexer::{Word, split_words};
-use super::replay::choose_rules;
+use super::own_rules::RecordRules;
 use super::script::{OnLine, Script};
 use super::written::{Notation, Written};
-use crate::game::{self, Action, Draws, Move, RuleChanges, Rules, Turn};
+use crate::game::{self, Action, Draws, Move, Rules, Turn};
 use crate::notation::lines::with_line_feeds;
 use crate::notation::position::read_position;
 use crate::notation::problem::TextProblem;
-use crate::notation::rules::{RuleChoice, RulesProblem, is_draw_rule};
+use crate::notation::rules::{RuleChoice, RuleDifference, RulesProblem};
 use crate::notation::text::excerpt;
-use crate::present::flags::option_flag;
 
 /// A position in any format, and the moves played from it, of which there may be none.
-pub fn read_turn(position: &str, moves: &str, rules: Rules, notation: Notation) -> Result<Turn, TextProblem> {
-    after_moves(read_position(position, rules)?, moves, notation)
+///
+/// The rules are those that the moves state, as a record's are.
+pub fn read_turn(
+    position: &str,
+    moves: &str,
+    choice: impl Into<RuleChoice>,
+    notation: Notation,
+) -> Result<Turn, TextProblem> {
+    let script = read_list(moves, notation)?.unwrap_or_default();
+    let rules = RecordRules::of(&script, &choice.into())?.judged.exactly()?;
+    after_list(read_position(position, rules)?, &script, notation)
+}
+
+/// As [`read_turn`], where the rules are settled. Moves that state others are refused.
+pub fn after_moves(turn: Turn, moves: &str, notation: Notation) -> Result<Turn, TextProblem> {
+    let script = read_list(moves, notation)?.unwrap_or_default();
+    check_rules(&script, turn.rules())?;
+    after_list(turn, &script, notation)
 }
 
 /// The last move needs its removal, except among OpenSpiel's actions.
-pub fn after_moves(mut turn: Turn, moves: &str, notation: Notation) -> Result<Turn, TextProblem> {
-    play_moves(&mut turn, moves, notation, Draws::EndTheGame)?;
+fn after_list(mut turn: Turn, script: &Script, notation: Notation) -> Result<Turn, TextProblem> {
+    play_list(&mut turn, script, Draws::EndTheGame)?;
     if notation != Notation::OpenSpiel {
         turn.check_whole()?;
     }
@@ -35,8 +50,10 @@ pub fn play_moves(
     notation: Notation,
     draws: Draws,
 ) -> Result<usize, TextProblem> {
-    let Some(mut script) = read_list(text, notation)? else { return Ok(0) };
-    check_rules(&mut script, turn.rules())?;
+    play_list(turn, &read_list(text, notation)?.unwrap_or_default(), draws)
+}
+
+fn play_list(turn: &mut Turn, script: &Script, draws: Draws) -> Result<usize, TextProblem> {
     script.check_first_mover(turn).map_err(|OnLine { item, .. }| item)?;
     for written in &script.actions {
         if let Some(action) = written.item.meaning(turn) {
@@ -100,22 +117,15 @@ fn read_list(text: &str, notation: Notation) -> Result<Option<Script>, TextProbl
 pub fn check_variant(name: &str, rules: Rules) -> Result<(), TextProblem> {
     let mut script = Script::default();
     script.add_tag(1, "Variant".to_owned(), name.to_owned());
-    check_rules(&mut script, rules).map_err(|problem| problem.cause().clone())
+    check_rules(&script, rules).map_err(|problem| problem.cause().clone())
 }
 
-/// A list cannot choose the rules, so it must not ask for other moves than they allow.
-fn check_rules(script: &mut Script, rules: Rules) -> Result<(), TextProblem> {
-    if script.tags.is_empty() && script.settings.is_none() {
-        return Ok(());
-    }
-    let stated = choose_rules(script, &RuleChoice::by_tag(rules))?.rules;
-    let changes = RuleChanges::between(rules, stated);
-    let of_moves = changes.given().iter().filter(|&&option| !is_draw_rule(option));
-    let flags: Vec<String> = of_moves.map(|&option| option_flag(option, stated)).collect();
-    if flags.is_empty() {
+fn check_rules(script: &Script, rules: Rules) -> Result<(), TextProblem> {
+    let stated = RecordRules::of(script, &rules.into())?.own.exactly()?;
+    if RuleDifference::all(stated, rules).is_empty() {
         Ok(())
     } else {
-        Err(RulesProblem::MovesUnderOtherRules { flags: flags.join(" ") }.into())
+        Err(RulesProblem::OtherRulesStated { stated, asked: rules }.into())
     }
 }
 

@@ -8,7 +8,7 @@
 //!
 //! `lexer` reads the words of move text, `tokenizer` the structure around them, and `games` divides
 //! the tokens into scripts, also those that `puzzles` and `bundle` make of Sanmill's JSON.
-//! `replay` plays a script.
+//! `replay` plays a script, under the rules that `own_rules` finds for it.
 
 mod bundle;
 mod games;
@@ -16,6 +16,7 @@ mod histories;
 mod lexer;
 mod list;
 mod move_numbers;
+mod own_rules;
 mod prose;
 mod puzzles;
 mod replay;
@@ -32,10 +33,11 @@ pub use written::Notation;
 
 use super::lines::read_text;
 use super::problem::TextProblem;
-use super::rules::{RuleChoice, SiteRules};
+use super::rules::{LackedRule, RuleChoice};
 use super::text::excerpt;
 use super::warning::Warning;
-use crate::game::{self, Colour, Game, Rules, Value};
+use crate::game::{Colour, Game, Rules, Value};
+use own_rules::RecordRules;
 use script::Script;
 
 /// A game as a file gives it: see [`read_games`].
@@ -47,8 +49,8 @@ pub struct Record {
     pub(crate) warnings: Vec<Warning>,
     /// The comments, glyphs and variations that follow so many plies, as PGN.
     pub(crate) notes: BTreeMap<usize, String>,
-    /// The draw rules that it was played by, if they are known and are not those of `game`.
-    pub(crate) site: Option<SiteRules>,
+    /// `game` has those that it is judged by.
+    pub(crate) rules: RecordRules,
 }
 
 /// Reads every game of a file, in any notation and encoding. There is at least one.
@@ -57,20 +59,20 @@ pub struct Record {
 /// game's error, and the others are still read.
 ///
 /// ```
-/// use trilha::Rules;
+/// use trilha::{FullBoard, Rules};
 ///
 /// let text = "[White \"Ana\"] [Variant \"Twelve Men's Morris\"] 1. d6 f4 2. d2 *  1. d4";
 /// let games = trilha::read_games(text.as_bytes(), Rules::TRILHA)?;
 /// let first = games[0].as_ref().unwrap();
 /// assert_eq!(first.tag("White"), Some("Ana"));
 /// assert_eq!(first.game().moves().len(), 3);
-/// assert_eq!(first.game().position().rules(), Rules::TWELVE);
+/// assert_eq!(first.game().position().rules(), Rules::TWELVE.with_limit(Some(100))?.with_full_board(FullBoard::Loss));
 /// assert!(first.warnings().is_empty());
 /// assert!(games[1].is_err());
 /// # Ok::<(), trilha::Error>(())
 /// ```
 pub fn read_games(input: impl Read, rules: Rules) -> Result<Vec<Result<Record, TextProblem>>, TextProblem> {
-    let records = read_records(input, &RuleChoice::by_tag(rules), Notation::Auto)?;
+    let records = read_records(input, &rules.into(), Notation::Auto)?;
     Ok(records.into_iter().map(|record| Ok(record?)).collect())
 }
 
@@ -93,7 +95,8 @@ pub fn read_records(
 }
 
 impl Record {
-    /// The main line, which may go on after a draw by the move limit or by repetition.
+    /// The main line, under the record's own rules. It may go on after a draw by the move limit or by
+    /// repetition.
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -114,6 +117,11 @@ impl Record {
         self.warnings.iter().map(Warning::to_string).collect()
     }
 
+    /// The rules that it is to be judged by and that we lack. With any, it gets no value.
+    pub(crate) fn lacked(&self) -> &[LackedRule] {
+        &self.rules.judged.lacked
+    }
+
     /// The name of a side's player.
     pub(crate) fn player(&self, colour: Colour) -> Option<&str> {
         self.tag(&colour.to_string())
@@ -129,28 +137,21 @@ impl Record {
         }
     }
 
-    /// The same record with its game played under other rules, such as its site's.
-    pub(crate) fn under(self, rules: Rules) -> Result<Record, game::GameProblem> {
-        let mut game = Game::new(self.game.positions()[0].with_rules(rules)?);
-        self.game.moves().iter().try_for_each(|&played| game.play_past_draws(played))?;
-        Ok(Record { game, ..self })
-    }
-
-    fn from_script(mut script: Script, choice: &RuleChoice) -> Result<Record, TextProblem> {
-        let chosen = replay::choose_rules(&mut script, choice)?;
-        let played = replay::play(&script, &chosen)?;
+    fn from_script(script: Script, choice: &RuleChoice) -> Result<Record, TextProblem> {
+        let (played, rules) = own_rules::play(&script, choice)?;
         let mut tags: Vec<_> = script.tags.into_iter().map(|tag| (tag.name, tag.value)).collect();
         if let Some(result) = script.result.filter(|&result| result != "*") {
             tags.retain(|(name, _)| !name.eq_ignore_ascii_case("Result"));
             tags.push(("Result".to_owned(), result.to_owned()));
         }
-        let warnings = [script.warnings, script.rule_warnings, played.warnings].concat();
-        Ok(Record { game: played.game, tags, warnings, notes: played.notes, site: chosen.site })
+        let warnings = [script.warnings, played.warnings].concat();
+        Ok(Record { game: played.game, tags, warnings, notes: played.notes, rules })
     }
 }
 
 impl From<Game> for Record {
     fn from(game: Game) -> Record {
-        Record { game, tags: Vec::new(), warnings: Vec::new(), notes: BTreeMap::new(), site: None }
+        let rules = game.position().rules().into();
+        Record { game, tags: Vec::new(), warnings: Vec::new(), notes: BTreeMap::new(), rules }
     }
 }

@@ -9,8 +9,7 @@ use crate::game::{
 use crate::notation::pgn::comment;
 use crate::notation::position::read_position;
 use crate::notation::problem::TextProblem;
-use crate::notation::rules::{Chosen, LackedRule, RULES_TAG, RuleChoice, Stated, Variant, rules_from_words};
-use crate::notation::text::excerpt;
+use crate::notation::rules::{FullRules, LackedRule};
 use crate::notation::warning::{Concern, Warning};
 
 pub struct Played {
@@ -20,45 +19,27 @@ pub struct Played {
     pub warnings: Vec<Warning>,
 }
 
-/// Chooses a script's rules, and gives it the warnings about them.
-pub fn choose_rules(script: &mut Script, choice: &RuleChoice) -> Result<Chosen, TextProblem> {
-    let mut warnings = Vec::new();
-    let own_tag = script.tag(RULES_TAG);
-    let whole = own_tag.and_then(|tag| rules_from_words(tag.item));
-    if let (Some(tag), None) = (own_tag, whole) {
-        warnings.push(Concern::UnknownRules { text: excerpt(tag.item) }.at(tag.line));
+impl Played {
+    /// The rule that we lack for the move at which the game is cut short, if it is.
+    pub fn lacked_rule(&self) -> Option<LackedRule> {
+        self.warnings.iter().find_map(|warning| match warning.concern {
+            Concern::CutShort { rule, .. } => Some(rule),
+            _ => None,
+        })
     }
-    let variant_tag = script.tag("Variant");
-    let variant = match variant_tag {
-        Some(tag) => Variant::read(tag.item).map_err(|cause| TextProblem::from(cause).at(tag.line))?,
-        None => Variant::Unstated,
-    };
-    let settings = script.settings.as_ref();
-    let line = own_tag.map(|tag| tag.line).or(settings.map(|settings| settings.line));
-    let line = line.or(variant_tag.map(|tag| tag.line)).unwrap_or(1);
-
-    let settings = settings.map(|settings| settings.item.clone()).unwrap_or_default();
-    let stated = Stated { whole, variant, settings, site: script.site };
-    let chosen = choice.choose(&stated).map_err(|cause| TextProblem::from(cause).at(line))?;
-    if !chosen.overridden.is_empty() {
-        warnings.push(Concern::RulesOverridden { differences: chosen.overridden.clone() }.at(line));
-    }
-    warnings.extend(chosen.lacked.iter().map(|&rule| Concern::LackedRule { rule }.at(line)));
-    script.rule_warnings = warnings;
-    Ok(chosen)
 }
 
-pub fn play(script: &Script, chosen: &Chosen) -> Result<Played, TextProblem> {
-    let from_empty_board = || play_from(empty_board(script, chosen.rules)?, script, chosen);
+pub fn play(script: &Script, under: &FullRules) -> Result<Played, TextProblem> {
+    let from_empty_board = || play_from(empty_board(script, under.rules)?, script, under);
     let Some(OnLine { line, item: text }) = &script.start else {
         return match script.tag("SetUp") {
             Some(OnLine { line, item: "1" }) => Err(TextProblem::SetUpWithoutFen.at(line)),
             _ => from_empty_board(),
         };
     };
-    let start = read_position(text, chosen.rules).map_err(|cause| doubted(cause.into(), script).at(*line))?;
+    let start = read_position(text, under.rules).map_err(|cause| TextProblem::from(cause).at(*line))?;
     let shown = start.game().map(|game| game.position().without_clock());
-    play_from(start, script, chosen).or_else(|problem| {
+    play_from(start, script, under).or_else(|problem| {
         // A bug report has the position that was reached, and below it the whole game that led there.
         let leads_there = |played: &Played| {
             played.game.positions().iter().any(|passed| Some(passed.without_clock()) == shown)
@@ -78,7 +59,7 @@ fn empty_board(script: &Script, rules: Rules) -> Result<Turn, TextProblem> {
     start.map(Turn::from).map_err(|cause| TextProblem::from(cause).at(line))
 }
 
-fn play_from(mut turn: Turn, script: &Script, chosen: &Chosen) -> Result<Played, TextProblem> {
+fn play_from(mut turn: Turn, script: &Script, under: &FullRules) -> Result<Played, TextProblem> {
     script.check_first_mover(&turn).map_err(|wrong| wrong.item.at(wrong.line))?;
     let mut warnings = Vec::new();
     // For each number of actions played, the plies that they have begun.
@@ -86,9 +67,9 @@ fn play_from(mut turn: Turn, script: &Script, chosen: &Chosen) -> Result<Played,
     for (index, &OnLine { line, item: written }) in script.actions.iter().enumerate() {
         let is_before_game = turn.game().is_none();
         let action = written.meaning(&turn);
-        match apply(&mut turn, action, chosen) {
+        match apply(&mut turn, action, under) {
             Ok(()) => {}
-            Err(DeadEnd::Illegal(problem)) => return Err(doubted(problem.into(), script).at(line)),
+            Err(DeadEnd::Illegal(problem)) => return Err(TextProblem::from(problem).at(line)),
             Err(DeadEnd::Lacked { rule, game }) => {
                 warnings.push(Concern::CutShort { ply: game.moves().len() + 1, rule }.at(line));
                 return Ok(cut_short(game, script, &plies_begun[..=index], warnings));
@@ -129,7 +110,7 @@ enum DeadEnd {
 }
 
 /// `None` is a pass, which Sanmill writes and skips unless a blocked player made it.
-fn apply(turn: &mut Turn, action: Option<Action>, chosen: &Chosen) -> Result<(), DeadEnd> {
+fn apply(turn: &mut Turn, action: Option<Action>, under: &FullRules) -> Result<(), DeadEnd> {
     let Some(action) = action else {
         return match turn {
             Turn::Step(game) if is_blocked(game) => {
@@ -140,7 +121,7 @@ fn apply(turn: &mut Turn, action: Option<Action>, chosen: &Chosen) -> Result<(),
     };
     let Err(problem) = turn.apply(action, Draws::ArePlayedPast) else { return Ok(()) };
     let Some(mut game) = turn.game().cloned() else { return Err(DeadEnd::Illegal(problem)) };
-    let stated = || chosen.lacked.iter().copied().find(|rule| rule.allows_other_moves());
+    let stated = || under.lacked.iter().copied().find(|rule| rule.allows_other_moves());
     let Some(rule) = rule_behind(&problem, action, &game).or_else(stated) else {
         return Err(DeadEnd::Illegal(problem));
     };
@@ -220,12 +201,4 @@ fn check_ply_count(script: &Script, game: &Game) -> Option<Warning> {
     // Sanmill counts removals as plies of their own.
     let fits = count == game.moves().len() || count == script.actions.len();
     (!fits).then(|| Concern::PlyCountDiffers { count }.at(tag.line))
-}
-
-/// Doubt about the rules is the likeliest reason for an illegal move.
-fn doubted(problem: TextProblem, script: &Script) -> TextProblem {
-    match script.rule_warnings.first() {
-        Some(doubt) => TextProblem::Doubted { cause: Box::new(problem), doubt: Box::new(doubt.clone()) },
-        None => problem,
-    }
 }

@@ -45,8 +45,6 @@ pub struct Script {
     pub result: Option<&'static str>,
     /// About the text. Each means that moves may be missing.
     pub warnings: Vec<Warning>,
-    /// About the rules, once they have been chosen.
-    pub rule_warnings: Vec<Warning>,
     /// The first thing that could not be read. No later action is kept.
     pub fault: Option<OnLine<TextProblem>>,
     /// The turns begun, also after a fault.

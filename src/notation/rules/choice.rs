@@ -1,199 +1,136 @@
-//! Chooses the rules for a record, from what the user has chosen and what the record states.
-//!
-//! The user's choice comes first, then the record's settings, its variant and its site. What others
-//! say of the [draw rules](is_draw_rule) is not applied here, but handed on as [`SiteRules`]: the
-//! moves are the same under either, and only the reviewer knows which tables there are.
+//! The rules that a record is judged by: its own, unless the user chooses others.
 
 use serde::Serialize;
 
 use super::lacked::LackedRule;
 use super::problem::RulesProblem;
-use super::settings::Settings;
-use super::variant::Variant;
+use super::stated::StatedRules;
 use crate::game::{RuleChanges, RuleOption, Rules, Table};
-use crate::present::flags::option_flag;
 
-/// The rules for reading records, and which of them a record may not change.
+/// All the rules of a game: those that we have, and any that we lack.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FullRules {
+    pub rules: Rules,
+    /// With any of these, the tables say nothing about the game.
+    pub lacked: Vec<LackedRule>,
+}
+
+/// What the user has said of the rules.
 #[derive(Clone, Debug)]
 pub struct RuleChoice {
-    /// The rules of a record that states none.
-    pub rules: Rules,
-    /// The options that the user has chosen.
-    pub fixed: Vec<RuleOption>,
+    /// For whatever a record does not state.
+    rules: Rules,
+    /// The options of `rules` that outrank a record's own.
+    chosen: Vec<RuleOption>,
 }
 
-/// Where a game was played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
-pub enum Site {
-    #[error("Sanmill")]
-    Sanmill,
-    #[error("PlayOK")]
-    #[serde(rename = "PlayOK")]
-    PlayOk,
-}
-
-/// The draw rules that a game was played by, where they differ from those that it has been read under.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SiteRules {
-    pub site: Site,
-    /// Never empty, and never of an option that the user has chosen.
-    pub changes: RuleChanges,
-}
-
-/// All that a record says of its rules.
-pub struct Stated {
-    /// From our own tag, which leaves nothing open.
-    pub whole: Option<Rules>,
-    pub variant: Variant,
-    pub settings: Settings,
-    pub site: Option<Site>,
-}
-
-pub struct Chosen {
-    pub rules: Rules,
-    pub site: Option<SiteRules>,
-    /// Where the user's choice goes against the record.
-    pub overridden: Vec<Difference>,
-    pub lacked: Vec<LackedRule>,
+/// Who has given the rules that a record is judged by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RulesOrigin {
+    Record,
+    /// The record states none.
+    Default,
+    /// The user has chosen other rules than the record's.
+    Choice,
 }
 
 /// An option's value in a record, and the one that the record is judged with.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Difference {
+pub struct RuleDifference {
     pub option: &'static str,
     pub record: String,
     pub judged: String,
-    #[serde(skip)]
-    pub record_flag: String,
-    #[serde(skip)]
-    pub judged_flag: String,
+}
+
+impl From<Rules> for FullRules {
+    fn from(rules: Rules) -> FullRules {
+        FullRules { rules, lacked: Vec::new() }
+    }
+}
+
+impl FullRules {
+    /// The rules, unless one that we lack is among them.
+    pub fn exactly(&self) -> Result<Rules, RulesProblem> {
+        self.lacked.first().map_or(Ok(self.rules), |&rule| Err(RulesProblem::LackedRule { rule }))
+    }
+
+    pub fn add_lacked(&mut self, rule: LackedRule) {
+        if !self.lacked.contains(&rule) {
+            self.lacked.push(rule);
+        }
+    }
+}
+
+/// These rules, for whatever a record does not state.
+impl From<Rules> for RuleChoice {
+    fn from(rules: Rules) -> RuleChoice {
+        RuleChoice { rules, chosen: Vec::new() }
+    }
 }
 
 impl RuleChoice {
-    /// These rules, for whatever a record does not state.
-    pub fn by_tag(rules: Rules) -> RuleChoice {
-        RuleChoice { rules, fixed: Vec::new() }
+    /// As `from`, and the `chosen` options hold whatever a record states. A preset chooses them all.
+    pub fn new(rules: Rules, chosen: &[RuleOption]) -> RuleChoice {
+        RuleChoice { rules, chosen: chosen.into() }
     }
 
-    /// What flags or parameters choose. A preset chooses every option.
-    pub fn new(preset: Option<Rules>, changes: &RuleChanges) -> RuleChoice {
-        RuleChoice {
-            rules: changes.applied_to(preset.unwrap_or_default()),
-            fixed: if preset.is_some() { RuleOption::ALL.into() } else { changes.given().into() },
+    /// The rules that a record's game was played by.
+    pub fn own_rules(&self, stated: &StatedRules) -> Result<FullRules, RulesProblem> {
+        let mut own = stated.over(self.rules)?;
+        // What a custom game leaves unsaid, the user may say.
+        if stated.is_incomplete() && self.chosen.is_empty() {
+            own.add_lacked(LackedRule::Unstated);
         }
+        Ok(own)
     }
 
-    pub fn choose(&self, stated: &Stated) -> Result<Chosen, RulesProblem> {
-        let site = stated.site();
-        let mut settings = site.map(Site::settings).unwrap_or_default();
-        if let Variant::Sanmill(named) = &stated.variant {
-            settings.overlay(named);
+    /// The rules that a game is judged by. Only a whole set of rules sets aside those that we lack.
+    pub fn judged_by(&self, own: &FullRules) -> FullRules {
+        if RuleOption::ALL.iter().all(|option| self.chosen.contains(option)) {
+            return self.rules.into();
         }
-        settings.overlay(&stated.settings);
-        let asked = settings.asked()?;
-        let whole = stated.whole();
-        let played = whole.unwrap_or_else(|| asked.changes.applied_to(self.rules));
-
-        let applies_now = |option| whole.is_some() || !is_draw_rule(option);
-        let rules = adopt(self.rules, played, |option| !self.fixes(option) && applies_now(option));
-        let at_site = adopt(rules, played, |option| !self.fixes(option));
-        let changes = RuleChanges::between(rules, at_site);
-
-        // A site's custom is not in the record, so a flag overrides it without a warning.
-        let spelt_out = stated.settings.asked()?.changes;
-        let as_recorded = adopt(at_site, played, |option| applies_now(option) || spelt_out.gives(option));
-        Ok(Chosen {
-            rules,
-            site: site.filter(|_| !changes.given().is_empty()).map(|site| SiteRules { site, changes }),
-            overridden: differences(as_recorded, at_site),
-            lacked: asked.lacked_under(rules).map(|lacked| lacked.rule).collect(),
-        })
+        let chosen = RuleOption::ALL.into_iter().filter(|&option| self.chooses(option));
+        let rules = chosen.fold(own.rules, |rules, option| option.copied(self.rules, rules));
+        FullRules { rules, lacked: own.lacked.clone() }
     }
 
-    /// The rules with `changes` made, but for those that could have no say in the game.
-    pub fn changed(rules: Rules, changes: &RuleChanges) -> Rules {
-        adopt(rules, changes.applied_to(rules), |_| true)
-    }
-
-    fn fixes(&self, option: RuleOption) -> bool {
+    fn chooses(&self, option: RuleOption) -> bool {
         // Whoever sets the limit does not expect a shorter one to come with the record.
-        let is_implied = option == RuleOption::EndgameLimit && self.fixed.contains(&RuleOption::Limit);
-        is_implied || self.fixed.contains(&option)
+        let is_implied = option == RuleOption::EndgameLimit && self.chosen.contains(&RuleOption::Limit);
+        is_implied || self.chosen.contains(&option)
     }
 }
 
-impl Stated {
-    fn whole(&self) -> Option<Rules> {
-        match self.variant {
-            Variant::Preset(rules) => self.whole.or(Some(rules)),
-            Variant::Sanmill(_) | Variant::Unstated => self.whole,
+impl RuleDifference {
+    /// Those that have a say in the game.
+    pub fn all(own: Rules, judged: Rules) -> Vec<RuleDifference> {
+        if own == judged {
+            return Vec::new();
         }
-    }
-
-    /// Only Sanmill writes its variants' names and its settings.
-    fn site(&self) -> Option<Site> {
-        let is_sanmills = matches!(self.variant, Variant::Sanmill(_)) || !self.settings.is_empty();
-        self.site.or(is_sanmills.then_some(Site::Sanmill))
-    }
-}
-
-impl Site {
-    /// Its draw rules, unless a record says otherwise.
-    fn settings(self) -> Settings {
-        let mut settings = Settings::default();
-        settings.set("NMoveRule", "100");
-        if self == Site::Sanmill {
-            settings.set("EndgameNMoveRule", "100");
-            settings.set("BoardFullAction", "firstPlayerLose");
-        }
-        settings
+        let difference = |&option: &RuleOption| RuleDifference {
+            option: option.name(),
+            record: option.value(own),
+            judged: option.value(judged),
+        };
+        RuleChanges::between(nearest_to(judged, own), judged).given().iter().map(difference).collect()
     }
 }
 
-/// Whether an option only decides if a game is drawn, and has no say in its moves.
-pub fn is_draw_rule(option: RuleOption) -> bool {
-    match option {
-        RuleOption::Limit | RuleOption::EndgameLimit | RuleOption::FullBoard => true,
-        // A blocked side's draw changes no move either, but it is part of a variant, not a site's custom.
-        RuleOption::Blocked
-        | RuleOption::Men
-        | RuleOption::Diagonals
-        | RuleOption::PlaceOrMove
-        | RuleOption::Flying
-        | RuleOption::FlyAt
-        | RuleOption::EmptyHandFlying
-        | RuleOption::UnprotectedMills => false,
-    }
-}
-
-/// `base`, with the `wanted` options as they are in `source`. Those that would make no difference to
-/// the game are left alone, such as the full-board rule with nine men.
-fn adopt(base: Rules, source: Rules, wanted: impl Fn(RuleOption) -> bool) -> Rules {
-    if base == source {
+/// The game of `rules`, with each option that has no say in it as in `base`. The full-board rule with
+/// nine men is one.
+pub(super) fn nearest_to(base: Rules, rules: Rules) -> Rules {
+    if base == rules {
         return base;
     }
-    let differing = RuleChanges::between(base, source);
-    let options = differing.given().iter().filter(|&&option| wanted(option));
-    let adopted = options.clone().fold(base, |rules, option| option.copied(source, rules));
-    options.fold(adopted, |rules, option| {
+    RuleChanges::between(base, rules).given().iter().fold(rules, |rules, option| {
         let reverted = option.copied(base, rules);
         if is_same_game(reverted, rules) { reverted } else { rules }
     })
 }
 
 /// All of a game follows from its first table.
-fn is_same_game(one: Rules, other: Rules) -> bool {
+pub(super) fn is_same_game(one: Rules, other: Rules) -> bool {
     let start = Table::start(one);
     start == Table::start(other) && one.as_they_bear_on(start) == other.as_they_bear_on(start)
-}
-
-fn differences(recorded: Rules, judged: Rules) -> Vec<Difference> {
-    let difference = |&option: &RuleOption| Difference {
-        option: option.name(),
-        record: option.value(recorded),
-        judged: option.value(judged),
-        record_flag: option_flag(option, recorded),
-        judged_flag: option_flag(option, judged),
-    };
-    RuleChanges::between(recorded, judged).given().iter().map(difference).collect()
 }

@@ -1,8 +1,9 @@
-//! Rules that other programs have and we lack, so that they can be refused or warned of by name.
+//! Rules that other programs have and we lack, so that they can be named where an answer is refused.
 
-use serde::Serialize;
+use serde::de::value::{Error, StrDeserializer};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum LackedRule {
     #[error("two removals for two mills")]
@@ -39,11 +40,34 @@ pub enum LackedRule {
     LeapCapture,
     #[error("repetition that does not draw")]
     EndlessRepetition,
+    #[error("White losing a full board, whoever is to move")]
+    WhiteLosesFullBoard,
+    #[error("an endgame limit that starts at three pieces on the board, whatever is in hand")]
+    EndgameByBoard,
+    #[error("custom settings that the record does not give")]
+    Unstated,
 }
 
 impl LackedRule {
-    /// Whether a game with this rule can have a move that is illegal without it.
+    /// Its name in JSON and in our own tag, such as `shuttling-ban`.
+    pub fn code(self) -> String {
+        serde_json::json!(self).as_str().expect("a variant without fields is a string").to_owned()
+    }
+
+    pub fn with_code(code: &str) -> Option<LackedRule> {
+        LackedRule::deserialize(StrDeserializer::<Error>::new(code)).ok()
+    }
+
+    /// Whether a game with this rule is known to have moves that are illegal without it.
     pub fn allows_other_moves(self) -> bool {
-        !matches!(self, LackedRule::ShuttlingBan | LackedRule::EarlyLoss | LackedRule::EndlessRepetition)
+        !matches!(
+            self,
+            LackedRule::ShuttlingBan
+                | LackedRule::EarlyLoss
+                | LackedRule::EndlessRepetition
+                | LackedRule::WhiteLosesFullBoard
+                | LackedRule::EndgameByBoard
+                | LackedRule::Unstated
+        )
     }
 }

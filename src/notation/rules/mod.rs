@@ -1,15 +1,17 @@
-//! What a text says of the rules that its game was played by.
+//! What a text says of the rules that its game was played by, and which rules it is judged by.
 
 mod choice;
 mod lacked;
 mod problem;
 mod settings;
+mod stated;
+mod tag;
 mod variant;
-mod words;
 
-pub use choice::{Chosen, Difference, RuleChoice, Site, SiteRules, Stated, is_draw_rule};
+pub use choice::{FullRules, RuleChoice, RuleDifference, RulesOrigin};
 pub use lacked::LackedRule;
 pub use problem::RulesProblem;
 pub use settings::Settings;
-pub use variant::{Variant, variant_name};
-pub use words::{RULES_TAG, rules_from_words};
+pub use stated::{Site, StatedRules};
+pub use tag::{RULES_TAG, read_rules, write_rules};
+pub use variant::{Variant, variant_id, variant_name};

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::lacked::LackedRule;
+use crate::game::Rules;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
@@ -22,6 +23,12 @@ pub enum RulesProblem {
     #[error("{name} = {value} is not supported: trilha lacks {rule}")]
     LackedSetting { name: &'static str, value: String, rule: LackedRule },
 
-    #[error("the moves were played with {flags}, which is not among the rules that were chosen")]
-    MovesUnderOtherRules { flags: String },
+    #[error("the game's rules include {rule}, which trilha lacks")]
+    LackedRule { rule: LackedRule },
+
+    #[error("it states the rules \"{stated}\", but is asked under \"{asked}\"")]
+    OtherRulesStated { stated: Rules, asked: Rules },
+
+    #[error("the rules {text:?} are unknown to this version of trilha")]
+    UnknownRules { text: String },
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use super::choice::nearest_to;
 use super::lacked::LackedRule;
 use super::problem::RulesProblem;
-use crate::game::{FEWEST_MEN, MOST_MEN, RuleChanges, RuleOption, Rules, Table};
+use crate::game::{FEWEST_MEN, FullBoard, MOST_MEN, RuleChanges, RuleOption, Rules, Table};
 use crate::notation::text::{excerpt, name_key, printable};
 
 struct Setting {
@@ -47,7 +48,7 @@ const STALEMATE: [(&str, Meaning); 6] = [
 ];
 
 const BOARD_FULL: [(&str, Meaning); 5] = [
-    // It is always the first player who faces a full board.
+    // It is the first player who faces a full board, unless players may move before they have placed.
     ("firstPlayerLose", Meaning::Sets(RuleOption::FullBoard, "loss")),
     ("firstAndSecondPlayerRemovePiece", Meaning::Lacks(LackedRule::FullBoardRemoval)),
     ("secondAndFirstPlayerRemovePiece", Meaning::Lacks(LackedRule::FullBoardRemoval)),
@@ -59,7 +60,8 @@ const PLACING_MILL: [(&str, Meaning); 6] = [
     ("removeOpponentsPieceFromBoard", Meaning::Usual),
     ("removeOpponentsPieceFromHandThenOpponentsTurn", Meaning::Lacks(LackedRule::OtherPlacingMills)),
     ("removeOpponentsPieceFromHandThenYourTurn", Meaning::Lacks(LackedRule::OtherPlacingMills)),
-    ("opponentRemovesOwnPiece", Meaning::Lacks(LackedRule::OtherPlacingMills)),
+    // Sanmill offers this one, but plays it as the first.
+    ("opponentRemovesOwnPiece", Meaning::Usual),
     ("markAndDelayRemovingPieces", Meaning::Lacks(LackedRule::MarkedPoints)),
     ("removalBasedOnMillCounts", Meaning::Lacks(LackedRule::OtherPlacingMills)),
 ];
@@ -120,10 +122,10 @@ pub struct Settings {
     values: BTreeMap<usize, String>,
 }
 
-/// What some settings ask for.
-#[derive(Default)]
+/// The game that some settings ask for.
 pub struct Asked {
-    pub changes: RuleChanges,
+    pub rules: Rules,
+    /// Those that have a say in it.
     pub lacked: Vec<LackedSetting>,
 }
 
@@ -139,9 +141,21 @@ pub struct Declared {
     pub value: String,
     /// `None` for a switch.
     pub range: Option<RangeInclusive<u16>>,
+    /// For a choice, the name that the app has for the value.
+    pub choice: Option<&'static str>,
 }
 
 impl Settings {
+    /// The longest limit that Sanmill takes.
+    pub const MOST_PLIES: u16 = 200;
+
+    /// From names and values.
+    pub fn of<'a>(pairs: impl IntoIterator<Item = &'a (&'a str, &'a str)>) -> Settings {
+        let mut settings = Settings::default();
+        pairs.into_iter().for_each(|(name, value)| settings.set(name, value));
+        settings
+    }
+
     /// Whether this is the name of a rule's setting, and not of one for the search or the display.
     pub fn knows(name: &str) -> bool {
         place_of(name).is_some() || REPLACED.iter().any(|(old, ..)| name_key(name).eq_ignore_ascii_case(old))
@@ -183,46 +197,90 @@ impl Settings {
     /// The settings that can say something of `rules`, each with its value under them.
     pub fn declared(rules: Rules) -> Vec<Declared> {
         let declare = |setting: &Setting| {
+            let mut choice = None;
             let (value, range) = match &setting.kind {
                 Kind::Switch(option) => (option.value(rules), None),
                 Kind::Number(RuleOption::Men, range) => (rules.most_men().to_string(), Some(range.clone())),
                 Kind::Number(option, range) => (option.value(rules), Some(range.clone())),
-                Kind::Plies(option) => (option.value(rules).replace("none", "0"), Some(0..=u16::MAX)),
+                Kind::Plies(option) => (declared_plies(*option, rules).to_string(), Some(0..=u16::MAX)),
                 Kind::Choice(choices) => {
-                    let is_in_force = |(_, meaning): &(&str, Meaning)| matches!(meaning, Meaning::Sets(option, value) if option.value(rules) == *value);
-                    (choices.iter().position(is_in_force)?.to_string(), Some(0..=choices.len() as u16 - 1))
+                    let in_force = choices.iter().position(|(_, meaning)| meaning.holds_in(rules))?;
+                    choice = Some(choices[in_force].0);
+                    (in_force.to_string(), Some(0..=choices.len() as u16 - 1))
                 }
                 Kind::Only(true, _) => ("true".to_owned(), None),
                 Kind::Only(false, _) | Kind::FewestMen => return None,
             };
-            Some(Declared { name: setting.name, value, range })
+            Some(Declared { name: setting.name, value, range, choice })
         };
         SETTINGS.iter().filter_map(declare).collect()
     }
 
-    /// Fails on the first value that means nothing.
-    pub fn asked(&self) -> Result<Asked, RulesProblem> {
-        let mut asked = Asked::default();
+    /// The rules that these settings make of `base`. Fails if they need one that we lack.
+    pub fn rules_over(&self, base: Rules) -> Result<Rules, RulesProblem> {
+        let Asked { rules, lacked } = self.over(base)?;
+        lacked.first().map_or(Ok(rules), |setting| Err(setting.refusal()))
+    }
+
+    /// The game that these settings make of `base`. Fails on the first value that means nothing.
+    pub fn over(&self, base: Rules) -> Result<Asked, RulesProblem> {
+        let mut changes = RuleChanges::default();
+        let mut lacked = Vec::new();
         for (&place, value) in &self.values {
-            SETTINGS[place].read(value, &mut asked)?;
+            let rule = SETTINGS[place].read(value, &mut changes)?;
+            lacked.extend(rule.map(|rule| LackedSetting {
+                rule,
+                name: SETTINGS[place].name,
+                value: value.clone(),
+            }));
         }
-        Ok(asked)
+        // Sanmill's endgame limit holds only below the general one, which it counts as 0 if there is none.
+        if changes.gives(RuleOption::EndgameLimit) && changes.applied_to(base).limit().is_none() {
+            change(&mut changes, RuleOption::EndgameLimit, "none");
+        }
+        let rules = changes.applied_to(base);
+        let can_fill_board = Table::start(rules).can_fill_board();
+        lacked.retain(|setting| can_fill_board || setting.rule != LackedRule::FullBoardRemoval);
+
+        // Two rules are the same as ours only while a side places all its pieces before it moves.
+        if rules.place_or_move() {
+            let full_board_loses = can_fill_board && rules.full_board() == FullBoard::Loss;
+            let has_endgame_limit = rules.endgame_limit().is_some();
+            lacked.extend(
+                self.meaning("BoardFullAction", LackedRule::WhiteLosesFullBoard).filter(|_| full_board_loses),
+            );
+            lacked.extend(
+                self.meaning("EndgameNMoveRule", LackedRule::EndgameByBoard).filter(|_| has_endgame_limit),
+            );
+        }
+        Ok(Asked { rules: nearest_to(base, rules), lacked })
+    }
+
+    /// A setting, if it is given, as one that stands for a rule which we lack.
+    fn meaning(&self, name: &'static str, rule: LackedRule) -> Option<LackedSetting> {
+        Some(LackedSetting { rule, name, value: self.values.get(&place_of(name)?)?.clone() })
     }
 }
 
-impl Asked {
-    /// The rules that we lack and that could have a say in a game under `rules`.
-    pub fn lacked_under(&self, rules: Rules) -> impl Iterator<Item = &LackedSetting> {
-        let can_fill_board = Table::start(rules).can_fill_board();
-        self.lacked.iter().filter(move |lacked| can_fill_board || lacked.rule != LackedRule::FullBoardRemoval)
-    }
+/// The value of one of Sanmill's limits under some rules.
+fn declared_plies(option: RuleOption, rules: Rules) -> u16 {
+    // An endgame limit needs a general one, and the longest is the nearest to none.
+    let general = rules.limit().or(rules.endgame_limit().map(|_| Settings::MOST_PLIES));
+    let endgame = rules.endgame_limit().filter(|_| option == RuleOption::EndgameLimit);
+    endgame.or(general).unwrap_or(0)
+}
 
-    fn set(&mut self, option: RuleOption, value: &str) {
-        self.changes.set(option, value).expect("the settings give each option only values that it takes");
-        // Where Sanmill lets a player place or move, it still flies only with an empty hand.
-        if option == RuleOption::PlaceOrMove {
-            self.set(RuleOption::EmptyHandFlying, value);
-        }
+fn change(changes: &mut RuleChanges, option: RuleOption, value: &str) {
+    changes.set(option, value).expect("the settings give each option only values that it takes");
+    // Where Sanmill lets a player place or move, it still flies only with an empty hand.
+    if option == RuleOption::PlaceOrMove {
+        change(changes, RuleOption::EmptyHandFlying, value);
+    }
+}
+
+impl Meaning {
+    fn holds_in(self, rules: Rules) -> bool {
+        matches!(self, Meaning::Sets(option, value) if option.value(rules) == value)
     }
 }
 
@@ -233,31 +291,29 @@ impl LackedSetting {
 }
 
 impl Setting {
-    fn read(&self, value: &str, asked: &mut Asked) -> Result<(), RulesProblem> {
-        let lacked = |rule| LackedSetting { rule, name: self.name, value: value.to_owned() };
+    /// Adds what a value means to `changes`, or gives the rule that we lack for it.
+    fn read(&self, value: &str, changes: &mut RuleChanges) -> Result<Option<LackedRule>, RulesProblem> {
         match &self.kind {
-            Kind::Switch(option) => asked.set(*option, &self.switch(value)?.to_string()),
+            Kind::Switch(option) => change(changes, *option, &self.switch(value)?.to_string()),
             Kind::Number(option, range) => {
-                asked.set(*option, &self.number(value, range.clone())?.to_string())
+                change(changes, *option, &self.number(value, range.clone())?.to_string())
             }
             Kind::Plies(option) => match self.number(value, 0..=u16::MAX)? {
-                0 => asked.set(*option, "none"),
-                plies => asked.set(*option, &plies.to_string()),
+                0 => change(changes, *option, "none"),
+                plies => change(changes, *option, &plies.to_string()),
             },
             Kind::Choice(choices) => match self.choice(value, choices)? {
-                Meaning::Sets(option, value) => asked.set(option, value),
-                Meaning::Lacks(rule) => asked.lacked.push(lacked(rule)),
+                Meaning::Sets(option, value) => change(changes, option, value),
+                Meaning::Lacks(rule) => return Ok(Some(rule)),
                 Meaning::Usual => {}
             },
-            Kind::Only(state, rule) => {
-                asked.lacked.extend((self.switch(value)? != *state).then(|| lacked(*rule)))
-            }
+            Kind::Only(state, rule) => return Ok((self.switch(value)? != *state).then_some(*rule)),
             Kind::FewestMen => {
                 let differs = self.number(value, 3..=5)? != u16::from(FEWEST_MEN);
-                asked.lacked.extend(differs.then(|| lacked(LackedRule::EarlyLoss)));
+                return Ok(differs.then_some(LackedRule::EarlyLoss));
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     fn switch(&self, value: &str) -> Result<bool, RulesProblem> {

@@ -1,7 +1,9 @@
 //! What a record's `Variant` tag, or a puzzle's id, means for the rules.
 
+use super::choice::is_same_game;
 use super::problem::RulesProblem;
 use super::settings::Settings;
+use super::stated::Site;
 use crate::game::{RuleChanges, RuleOption, Rules};
 use crate::notation::text::{excerpt, name_key};
 
@@ -9,11 +11,11 @@ use crate::notation::text::{excerpt, name_key};
 struct Named {
     name: &'static str,
     id: &'static str,
-    /// Where it differs from [`USUAL`].
+    /// Where it differs from [`NINE_MEN`].
     settings: &'static [(&'static str, &'static str)],
 }
 
-const USUAL: [(&str, &str); 7] = [
+pub(super) const NINE_MEN: [(&str, &str); 7] = [
     ("PiecesCount", "9"),
     ("HasDiagonalLines", "false"),
     ("MayFly", "true"),
@@ -51,8 +53,10 @@ const NAMED: [Named; 4] = [
 const CUSTOM: &str = "Custom";
 
 pub enum Variant {
-    /// One of Sanmill's, with as many of its settings as the name gives.
-    Sanmill(Settings),
+    /// One of Sanmill's named games.
+    Named(Settings),
+    /// Any other game of Sanmill's, with the few settings that its id gives.
+    Custom(Settings),
     /// One of our presets.
     Preset(Rules),
     Unstated,
@@ -64,10 +68,11 @@ impl Variant {
         if key.is_empty() {
             return Ok(Variant::Unstated);
         }
-        let sanmill = Named::find(name).map(Named::all_settings).or_else(|| custom_settings(&key));
+        let named = Named::find(name).map(|named| Variant::Named(named.all_settings()));
+        let custom = || custom_settings(&key).map(Variant::Custom);
         let preset = || Rules::preset(&key).ok().map(Variant::Preset);
-        sanmill
-            .map(Variant::Sanmill)
+        named
+            .or_else(custom)
             .or_else(preset)
             .ok_or_else(|| RulesProblem::UnknownVariant { name: excerpt(name) })
     }
@@ -80,6 +85,14 @@ pub fn variant_name(rules: Rules, given: Option<&str>) -> &'static str {
     candidates.find(|named| named.has_the_moves_of(rules)).map_or(CUSTOM, |named| named.name)
 }
 
+/// The id under which Sanmill applies a puzzle's settings. Under a named game's id it ignores them, so
+/// only that very game may have it.
+pub fn variant_id(rules: Rules) -> String {
+    let lines = if rules.diagonals() { "diag" } else { "nodiag" };
+    let custom = || format!("custom_{}p_{lines}", rules.most_men());
+    NAMED.iter().find(|named| named.is_the_game_of(rules)).map_or_else(custom, |named| named.id.to_owned())
+}
+
 impl Named {
     fn find(name: &str) -> Option<&'static Named> {
         let key = name_key(name);
@@ -87,14 +100,18 @@ impl Named {
     }
 
     fn all_settings(&self) -> Settings {
-        let mut settings = Settings::default();
-        USUAL.iter().chain(self.settings).for_each(|(name, value)| settings.set(name, value));
-        settings
+        Settings::of(NINE_MEN.iter().chain(self.settings))
+    }
+
+    fn is_the_game_of(&self, rules: Rules) -> bool {
+        let mut settings = Site::Sanmill.settings();
+        settings.overlay(&self.all_settings());
+        settings.rules_over(rules).is_ok_and(|own| is_same_game(own, rules))
     }
 
     fn has_the_moves_of(&self, rules: Rules) -> bool {
-        let Ok(asked) = self.all_settings().asked() else { return false };
-        let differences = RuleChanges::between(rules, asked.changes.applied_to(rules));
+        let Ok(asked) = self.all_settings().over(rules) else { return false };
+        let differences = RuleChanges::between(rules, asked.rules);
         // Flying with a piece in hand is too rare to deny a Lasker game its name.
         let is_minor = |option: &RuleOption| {
             matches!(option, RuleOption::EndgameLimit | RuleOption::FullBoard | RuleOption::EmptyHandFlying)

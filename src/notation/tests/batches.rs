@@ -169,7 +169,7 @@ fn nothing_that_bears_on_an_answer_is_dropped() {
         (&format!("position,clock\n{SLIDING} 3,4"), "clock goes against"),
         ("position,turn\nstart,black", "turn goes against"),
         ("position,white_in_hand,black_in_hand\nW: a7 d7 g4 B: b6 c5 a1 w,6,6", "white_in_hand goes against"),
-        ("position,rules\nstart,twelve", "--diagonals"),
+        ("position,rules\nstart,twelve", "12 men, diagonals"),
         ("position,variant\nstart,Dooz", "Dooz"),
         ("position,note\n#NAME?,lost", "is not a position"),
         ("#N/A", "is not a position"),

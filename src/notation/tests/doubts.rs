@@ -2,7 +2,7 @@
 
 use super::{read_all, read_one, refusal};
 use crate::game::{Colour, Rules};
-use crate::notation::{Notation, Record, RuleChoice, TextProblem, read_records, read_turn};
+use crate::notation::{Notation, Record, TextProblem, read_records, read_turn};
 
 const BLACK_TO_PLACE: &str = "W: c3 d3 B: e5 b 7 8";
 
@@ -77,7 +77,7 @@ fn a_remark_that_names_a_move_is_not_played() {
 
 /// The plies of each of OpenSpiel's histories, or its problem.
 fn histories(text: &str) -> Vec<Result<usize, TextProblem>> {
-    let records = read_records(text.as_bytes(), &RuleChoice::by_tag(Rules::TRILHA), Notation::OpenSpiel);
+    let records = read_records(text.as_bytes(), &Rules::TRILHA.into(), Notation::OpenSpiel);
     records.unwrap().into_iter().map(|record| record.map(|record| plies(&record))).collect()
 }
 

@@ -7,7 +7,7 @@ mod positions;
 mod records;
 mod rules;
 
-use super::{Notation, Record, RuleChoice, TextProblem, read_records};
+use super::{Notation, Record, TextProblem, read_records};
 use crate::game::{Game, Position, RuleOption, Rules};
 
 const SAMPLES: [&str; 4] = ["moves.txt", "sanmill.pgn", "playok.txt", "goldtoken.txt"];
@@ -88,7 +88,7 @@ fn full_width(text: &str) -> String {
 }
 
 fn read_all(input: impl std::io::Read) -> Result<Vec<Record>, TextProblem> {
-    read_records(input, &RuleChoice::by_tag(Rules::TRILHA), Notation::Auto)?.into_iter().collect()
+    read_records(input, &Rules::TRILHA.into(), Notation::Auto)?.into_iter().collect()
 }
 
 fn read_one(text: &str) -> Record {

@@ -5,7 +5,7 @@ use super::{
     SAMPLES, encodings, full_width, not_texts, read_all, read_one, refusal, sample, unicode_encodings,
 };
 use crate::game::Rules;
-use crate::notation::{Notation, RuleChoice, limits, read_move, read_records, read_turn};
+use crate::notation::{Notation, limits, read_move, read_records, read_turn};
 
 /// The first six plies of the sample game.
 pub const OPENINGS: [&str; 30] = [
@@ -134,8 +134,7 @@ fn researchers_and_bot_authors_write_the_same_game() {
     );
 
     let history = "10, 13, 4, 19, 3, 14, 5, 19, 12, 10, 19, 10, 16, 22, 15, 17, 8, 11, 9, 2, 223, 575, 16";
-    let read =
-        |text: &str| read_records(text.as_bytes(), &RuleChoice::by_tag(Rules::TRILHA), Notation::OpenSpiel);
+    let read = |text: &str| read_records(text.as_bytes(), &Rules::TRILHA.into(), Notation::OpenSpiel);
     for (text, games) in [
         (history.to_owned(), 1),
         (history.replace(", ", "\n"), 1),
@@ -241,7 +240,7 @@ fn a_bad_record_is_refused_with_its_line_and_cause() {
         ("16 9 17 18", "number the points differently"),
         ("[Site \"PlayOK\"]\n16 9 oops 18\n23", "line 2: \"oops\" is not a move"),
         ("[White \"Ana\"]\nno moves here", "line 1: neither a move nor a result"),
-        ("[Variant \"Morabaraba\"] a1 a1", "a1 is taken (line 1: the record's rules include the ban"),
+        ("[Variant \"Morabaraba\"] a1 a1", "a1 is taken (by the rules \"12 men, diagonals"),
         ("PLACE;A1;D1", "is not a move"),
         ("1. 16 25", "25 is not a point"),
         ("1 c3 e5\n3 d3", "line 2: 3 is neither"),

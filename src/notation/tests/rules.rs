@@ -1,8 +1,11 @@
 //! The rules that a record states, and those that it asks for in vain.
 
 use super::{many_rules, random_game, read_all, read_one, refusal, rules_with};
-use crate::game::{Colour, Game, Position, RuleChanges, RuleOption, Rules, Value};
-use crate::notation::{Notation, Record, RuleChoice, read_records, read_turn, rules_from_words};
+use crate::game::{Colour, Game, Position, RuleOption, Rules, Value};
+use crate::notation::{
+    LackedRule, Notation, Record, RuleChoice, RulesOrigin, Settings, read_records, read_rules, read_turn,
+    variant_id, write_record,
+};
 
 const FULL_BOARD: &str = "g7 c3 f2 b4 c4 e4 a1 d7 b6 f6 e3 c5 d5 d2 g4 d3 a7 g1 d1 a4 f4 d6 b2 e5";
 
@@ -10,78 +13,92 @@ fn rules_of(record: &Record) -> Rules {
     record.game.position().rules()
 }
 
-/// With its site's draw rules.
-fn rules_as_played(record: &Record) -> Rules {
-    record.site.as_ref().map_or(rules_of(record), |site| site.changes.applied_to(rules_of(record)))
+/// With flags such as `men=5 flying=false`.
+fn choice_of(flags: &str) -> RuleChoice {
+    let option = |flag: &str| RuleOption::named(flag.split('=').next().unwrap()).unwrap();
+    RuleChoice::new(rules_with(flags), &flags.split_whitespace().map(option).collect::<Vec<_>>())
 }
 
-fn read_with_flags(text: &str, flags: &str) -> Record {
-    let changes =
-        RuleChanges::between(rules_with("men=3 limit=2"), rules_with(&format!("men=3 limit=2 {flags}")));
-    read_records(text.as_bytes(), &RuleChoice::new(None, &changes), Notation::Auto)
-        .unwrap()
-        .remove(0)
-        .unwrap()
+fn read_with(text: &str, choice: &RuleChoice) -> Record {
+    read_records(text.as_bytes(), choice, Notation::Auto).unwrap().remove(0).unwrap()
+}
+
+fn written(record: &Record) -> String {
+    write_record(record, |_| String::new())
 }
 
 #[test]
-fn a_record_gives_its_rules_and_its_site_gives_the_draw_rules() {
-    let lasker = "men=10 place-or-move empty-hand-flying";
-    for (heading, applied, at_site) in [
-        ("", "", ""),
-        ("[Site \"PlayOK\"]", "", "limit=100"),
-        ("[Site \"Sanmill\"]", "", "limit=100"),
-        ("[Variant \"Nine Men's Morris\"]", "", "limit=100"),
-        ("[Variant \"twelve_mens_morris\"]", "men=12 diagonals", "limit=100 full-board=loss"),
-        ("[Variant \"Morabaraba\"]", "men=12 diagonals", "limit=100 endgame-limit=10"),
-        ("[Variant \"LASKER MORRIS\"]", lasker, "limit=100"),
-        ("[Variant \"custom_10p_nodiag\"]", "men=10", "limit=100"),
-        ("[Variant \"classic\"]", "limit=none", ""),
-        ("SkillLevel = 3\nPiecesCount = 9\nNMoveRule = 30\nMayFly = false", "flying=false", "limit=30"),
-        ("NMoveRule=200", "", "limit=200 endgame-limit=100"),
-        ("setoption name Hash value 16\nsetoption name May Fly value OFF", "flying=false", "limit=100"),
-        ("\"flyPieceCount\": 4,\nPiece Count: 11", "fly-at=4 men=11", "limit=100"),
-        (
-            "StalemateAction = 4, MayRemoveFromMillsAlways = yes",
-            "blocked=draw unprotected-mills",
-            "limit=100",
-        ),
-        ("PiecesCount = 12\nIsWhiteLoseButNotDrawWhenBoardFull = false", "men=12", "limit=100"),
-        ("ＭａｙＦｌｙ＝ｆａｌｓｅ", "flying=false", "limit=100"),
-        ("r1 s30 t00", "", "limit=30"),
+fn a_record_is_read_under_its_own_rules_with_its_sites_limit() {
+    for (heading, own) in [
+        ("", ""),
+        ("[Site \"PlayOK\"]", "limit=100"),
+        ("[Site \"Sanmill\"]", "limit=100"),
+        ("[Variant \"Nine Men's Morris\"]", "limit=100"),
+        ("[Variant \"twelve_mens_morris\"]", "men=12 diagonals limit=100 full-board=loss"),
+        ("[Variant \"Morabaraba\"]", "men=12 diagonals limit=100 endgame-limit=10"),
+        ("[Variant \"LASKER MORRIS\"]", "men=10 place-or-move empty-hand-flying limit=100"),
+        ("[Variant \"custom_10p_nodiag\"]", "men=10 limit=100"),
+        ("[Variant \"classic\"]", "limit=none"),
+        ("SkillLevel = 3\nPiecesCount = 9\nNMoveRule = 30\nMayFly = false", "flying=false limit=30"),
+        ("NMoveRule=200", "limit=200 endgame-limit=100"),
+        ("NMoveRule=0\nEndgameNMoveRule=10", "limit=none"),
+        ("MillFormationActionInPlacingPhase = 3", "limit=100"),
+        ("setoption name Hash value 16\nsetoption name May Fly value OFF", "flying=false limit=100"),
+        ("\"flyPieceCount\": 4,\nPiece Count: 11", "fly-at=4 men=11 limit=100"),
+        ("StalemateAction = 4, MayRemoveFromMillsAlways = yes", "blocked=draw unprotected-mills limit=100"),
+        ("PiecesCount = 12\nIsWhiteLoseButNotDrawWhenBoardFull = false", "men=12 limit=100"),
+        ("ＭａｙＦｌｙ＝ｆａｌｓｅ", "flying=false limit=100"),
+        ("r1 s30 t00", "limit=30"),
     ] {
-        let record = read_one(&format!("{heading}\n1. d6 f4"));
-        assert_eq!(rules_of(&record), rules_with(applied), "{heading}");
-        assert_eq!(rules_as_played(&record), rules_with(&format!("{applied} {at_site}")), "{heading}");
+        assert_eq!(rules_of(&read_one(&format!("{heading}\n1. d6 f4"))), rules_with(own), "{heading}");
     }
-    assert_eq!(rules_as_played(&read_one("1. 5 20 2. 2 0-1")), rules_with("limit=100"));
+    assert_eq!(read_one("MillFormationActionInPlacingPhase = 3\nd6").lacked(), []);
+    // PlayOK has one game, whatever the reader's rules for other records are.
+    let numbered = read_with("1. 5 20 2. 2 0-1", &Rules::LASKER.into());
+    assert_eq!((rules_of(&numbered), numbered.rules.origin), (rules_with("limit=100"), RulesOrigin::Record));
+    assert_eq!(read_one("d6").rules.origin, RulesOrigin::Default);
 }
 
 #[test]
 fn a_full_board_loses_in_sanmills_twelve_men() {
     let record = read_one(&format!("[White \"Ana\"] [Variant \"Twelve Men's Morris\"] {FULL_BOARD} 0-1"));
     assert_eq!((record.player(Colour::White), record.result()), (Some("Ana"), Some(Value::Loss)));
-    let as_played = rules_as_played(&record);
-    assert_eq!(record.under(as_played).unwrap().game.ending().unwrap().value(), Value::Loss);
+    assert_eq!(record.game.ending().unwrap().value(), Value::Loss);
 }
 
 #[test]
-fn flags_win_with_a_warning() {
+fn a_choice_outranks_a_records_rules_but_is_never_written_into_it() {
     for (heading, flags, judged, warning) in [
-        ("[Variant \"Twelve Men's Morris\"]", "men=5", "men=5 diagonals", "with --men 12, but"),
-        ("[Variant \"Nine Men's Morris\"]", "flying=false", "flying=false", "with --flying, but"),
-        ("NMoveRule = 100", "limit=50", "", "with --limit 100, but"),
-        ("[TrilhaRules \"9 men, flying, no move limit\"]", "limit=50", "", "with --limit none, but"),
+        ("[Variant \"twelve\"]", "men=5", "men=5 diagonals", "with men=12, but"),
+        (
+            "[Variant \"Nine Men's Morris\"]",
+            "flying=false",
+            "flying=false limit=100",
+            "with flying=true, but",
+        ),
+        ("[Site \"Sanmill\"]", "limit=50", "", "with limit=100, but is judged with limit=50"),
+        ("[TrilhaRules \"men=9 limit=none\"]", "limit=50", "", "with limit=none, but"),
     ] {
-        let record = read_with_flags(&format!("{heading}\nd6"), flags);
-        assert_eq!(rules_of(&record), rules_with(judged), "{heading}");
+        let text = format!("{heading}\nd6");
+        let record = read_with(&text, &choice_of(flags));
+        assert_eq!(
+            (rules_of(&record), record.rules.origin),
+            (rules_with(judged), RulesOrigin::Choice),
+            "{heading}"
+        );
         assert!(matches!(&record.warnings()[..], [only] if only.contains(warning)), "{record:?}");
+        assert_eq!(rules_of(&read_one(&written(&record))), rules_of(&read_one(&text)), "{heading}");
     }
-    // A site's custom gives way in silence.
-    let record = read_with_flags("[Site \"Sanmill\"] d6", "limit=none");
-    assert!(record.site.is_none() && record.warnings.is_empty(), "{record:?}");
-    let preset = RuleChoice::new(Some(Rules::TRILHA), &RuleChanges::default());
-    assert_eq!(preset.fixed, RuleOption::ALL);
+    let agreeing = read_with("[Site \"Sanmill\"] d6", &choice_of("limit=100"));
+    assert_eq!((agreeing.rules.origin, agreeing.warnings()), (RulesOrigin::Record, Vec::new()));
+}
+
+#[test]
+fn a_record_that_is_illegal_names_the_presets_that_fit_it() {
+    let message = refusal(&b"1. a7 d6 2. b6 f4 3. c5xd6"[..]);
+    let ending = "(by the rules \"9 men, flying, limit 50 plies\"; it is legal under twelve or morabaraba)";
+    assert!(message.contains("c5 earns no removal") && message.ends_with(ending), "{message}");
+    assert!(refusal(&b"[Variant \"lasker\"] d6 d6"[..]).contains("(by the rules \"10 men, place or move"));
 }
 
 #[test]
@@ -123,31 +140,50 @@ fn a_puzzle_has_its_own_settings() {
         ),
     ] {
         let record = read_one(&text);
-        assert_eq!(
-            (rules_as_played(&record), record.game.moves().len()),
-            (rules_with(expected), 1),
-            "{text}"
-        );
+        assert_eq!((rules_of(&record), record.game.moves().len()), (rules_with(expected), 1), "{text}");
     }
     assert_eq!(read_all(puzzle("").repeat(2).as_bytes()).unwrap().len(), 2);
 }
 
 #[test]
-fn rules_that_we_lack_are_named() {
+fn a_rule_that_we_lack_stays_with_a_record_until_whole_rules_are_chosen() {
+    let lasker = "[Variant \"Lasker Morris\"]";
     for (heading, rule) in [
-        ("[Variant \"Morabaraba\"]", "shuttling"),
-        ("MayRemoveMultiple = true", "two removals"),
-        ("StalemateAction = 1", "passing"),
-        ("OneTimeUseMill = 1", "only once"),
-        ("enableLeapCapture: true", "leaping"),
-        ("ThreefoldRepetitionRule = false", "repetition"),
-        ("PiecesCount = 12\nBoardFullAction = 3", "board is full"),
-        ("[TrilhaRules \"9 men, teleporting\"]", "teleporting"),
+        ("[Variant \"Morabaraba\"]", LackedRule::ShuttlingBan),
+        ("[Variant \"Morabaraba\"] [TrilhaRules \"12 men, diagonals, flying\"]", LackedRule::ShuttlingBan),
+        ("MayRemoveMultiple = true", LackedRule::TwoRemovals),
+        ("StalemateAction = 1", LackedRule::Passing),
+        ("OneTimeUseMill = 1", LackedRule::OneTimeMills),
+        ("enableLeapCapture: true", LackedRule::LeapCapture),
+        ("ThreefoldRepetitionRule = false", LackedRule::EndlessRepetition),
+        ("PiecesCount = 12\nBoardFullAction = 3", LackedRule::FullBoardRemoval),
+        ("PiecesCount = 12\nMayMoveInPlacingPhase = true", LackedRule::WhiteLosesFullBoard),
+        (&format!("{lasker}\nEndgameNMoveRule = 10"), LackedRule::EndgameByBoard),
     ] {
-        let warnings = read_one(&format!("{heading}\nd6")).warnings();
-        assert!(matches!(&warnings[..], [only] if only.contains(rule)), "{heading}: {warnings:?}");
+        let text = format!("{heading}\nd6");
+        let record = read_with(&text, &choice_of("flying=true"));
+        assert_eq!(record.lacked(), [rule], "{heading}");
+        assert!(matches!(&record.warnings()[..], [only] if only.contains(&rule.to_string())), "{record:?}");
+
+        let by_preset = read_with(&text, &RuleChoice::new(Rules::TWELVE, &RuleOption::ALL));
+        assert_eq!((by_preset.lacked(), by_preset.rules.origin), (&[][..], RulesOrigin::Choice));
+        assert_eq!(read_one(&written(&by_preset)).lacked(), [rule], "{heading}");
     }
     assert!(refusal(&b"MayFly = perhaps\nd6"[..]).contains("line 1: MayFly = perhaps is not supported"));
+    for tag in ["9 men, teleporting", "men=9 teleporting=true", "lacks=teleporting"] {
+        assert!(
+            refusal(format!("[TrilhaRules \"{tag}\"] d6").as_bytes()).contains("unknown to this version")
+        );
+    }
+}
+
+#[test]
+fn a_custom_game_needs_its_settings_or_the_users_word() {
+    let custom = "[Variant \"Custom\"] d6";
+    assert_eq!(read_one(custom).lacked(), [LackedRule::Unstated]);
+    let told = read_with(custom, &choice_of("flying=false"));
+    assert_eq!((told.lacked(), rules_of(&told)), (&[][..], rules_with("flying=false limit=100")));
+    assert_eq!(read_one("[Variant \"Custom\"]\nMayFly = false\nd6").lacked(), []);
 }
 
 #[test]
@@ -172,23 +208,59 @@ fn the_plies_before_a_move_of_other_rules_are_kept() {
             (plies, true),
             "{record:?}"
         );
+        assert!(matches!(record.lacked(), [only] if only.to_string().contains(rule)), "{record:?}");
         let warning = record.warnings().pop().unwrap();
         assert!(warning.contains(rule) && warning.contains(&format!("ply {} needs", plies + 1)), "{warning}");
     }
 }
 
 #[test]
-fn a_list_of_moves_cannot_ask_for_other_rules() {
-    let read = |moves| read_turn("start", moves, Rules::TRILHA, Notation::Auto);
-    assert!(read("MayFly = false\nd6").unwrap_err().to_string().contains("--no-flying"));
-    assert!(read("[Variant \"Nine Men's Morris\"] d6").is_ok());
+fn a_list_of_moves_is_played_under_the_rules_that_it_states() {
+    let read =
+        |moves, flags| read_turn("start", moves, choice_of(flags), Notation::Auto).map(|turn| turn.rules());
+    assert_eq!(read("MayFly = false\nd6", ""), Ok(rules_with("flying=false limit=100")));
+    assert_eq!(read("[Variant \"Nine Men's Morris\"] d6", "limit=50"), Ok(Rules::TRILHA));
+    assert!(read("[Variant \"Morabaraba\"] d6", "").unwrap_err().to_string().contains("trilha lacks"));
+}
+
+#[test]
+fn games_saved_with_the_rules_in_words_open() {
+    for (words, options) in [
+        ("9 men, flying, limit 50 plies", ""),
+        ("4 men against 6, flying, limit 1 ply", "men=4,6 limit=1"),
+        ("12 men, diagonals, flying, limit 50 plies, a full board draws", "men=12 diagonals"),
+        (
+            "12 men, no flying, no move limit, a full board loses",
+            "men=12 flying=false limit=none full-board=loss",
+        ),
+        ("9 men, flying at four, unprotected mills, limit 50 plies", "fly-at=4 unprotected-mills"),
+        (
+            "5 men, place or move, flying, no flying with pieces in hand, a blocked player draws, limit 50 plies",
+            "men=5 place-or-move empty-hand-flying blocked=draw",
+        ),
+        ("9 MEN,  Flying, limit 100 plies, endgame limit 10 plies", "limit=100 endgame-limit=10"),
+    ] {
+        assert_eq!(read_rules(words), Ok(rules_with(options)), "{words}");
+        let saved = read_one(&format!("[Variant \"Custom\"] [TrilhaRules \"{words}\"] d6"));
+        assert_eq!((rules_of(&saved), saved.lacked()), (rules_with(options), &[][..]));
+    }
+}
+
+#[test]
+fn sanmills_limits_are_declared_as_it_reads_them() {
+    for (options, limits) in
+        [("", ["50", "50"]), ("limit=none", ["0", "0"]), ("limit=none endgame-limit=10", ["200", "10"])]
+    {
+        let declared = Settings::declared(rules_with(options));
+        let value = |name| &declared.iter().find(|setting| setting.name == name).unwrap().value;
+        assert_eq!(["NMoveRule", "EndgameNMoveRule"].map(value), limits, "{options}");
+    }
 }
 
 #[test]
 fn our_own_games_read_back_under_the_rules_that_they_were_played_by() {
     let name = "A \"B\" \\ ] {C} 「D」";
     for (seed, rules) in (0..72).zip(many_rules().into_iter().cycle()) {
-        assert_eq!(rules_from_words(&rules.to_string()), Some(rules));
         let whole = random_game(Position::start(rules), seed);
         let first = if seed % 2 == 0 { 0 } else { seed as usize % whole.moves().len() };
         let mut game = Game::new(whole.positions()[first]);
@@ -197,7 +269,7 @@ fn our_own_games_read_back_under_the_rules_that_they_were_played_by() {
         let record = read_one(&game.to_pgn(&[("White", name), ("Site", "PlayOK")]));
         assert_eq!((&record.game, record.tag("White")), (&game, Some(name)));
         assert_eq!(record.tag("PlyCount"), Some(&*game.moves().len().to_string()));
-        assert!(record.warnings.is_empty() && record.site.is_none(), "{record:?}");
+        assert!(record.warnings.is_empty() && record.lacked().is_empty(), "{record:?}");
     }
 }
 
@@ -212,5 +284,20 @@ fn only_sanmills_own_games_get_its_names() {
     ] {
         let pgn = Game::new(Position::start(rules_with(options))).to_pgn(&[]);
         assert!(pgn.contains(&format!("[Variant \"{name}\"]")), "{pgn}");
+    }
+}
+
+#[test]
+fn a_puzzle_has_a_named_games_id_only_under_its_very_rules() {
+    for (options, id) in [
+        ("limit=100", "standard_9mm"),
+        ("", "custom_9p_nodiag"),
+        ("limit=100 flying=false", "custom_9p_nodiag"),
+        ("men=12 diagonals limit=100 full-board=loss", "twelve_mens_morris"),
+        ("men=12 diagonals limit=100 endgame-limit=10", "custom_12p_diag"),
+        ("men=10 place-or-move empty-hand-flying limit=100", "lasker_morris"),
+        ("men=10 place-or-move limit=100", "custom_10p_nodiag"),
+    ] {
+        assert_eq!(variant_id(rules_with(options)), id, "{options}");
     }
 }

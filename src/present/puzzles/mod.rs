@@ -6,7 +6,7 @@ mod words;
 
 use serde::Serialize;
 
-pub use pack::sanmill_pack;
+pub use pack::{check_for_sanmill, sanmill_pack};
 pub use sheet::sheet;
 pub use words::text;
 

@@ -7,10 +7,10 @@ use twox_hash::XxHash3_64;
 
 use super::words;
 use crate::analysis::{Gain, Goal, Puzzle};
-use crate::error::RequestProblem;
-use crate::error::Result;
-use crate::game::{Action, FullBoard, Move, Rules};
-use crate::notation::{Settings, write_fen};
+use crate::error::{Error, RequestProblem, Result};
+use crate::game::{Action, Move, Position, RuleOption, Rules};
+use crate::notation::{Settings, TextProblem, variant_id, write_fen};
+use crate::present::phrases::capitalised;
 
 /// Sanmill's names for our difficulties, from 1.
 const DIFFICULTIES: [&str; 5] = ["beginner", "easy", "medium", "hard", "expert"];
@@ -29,6 +29,7 @@ pub fn sanmill_pack(puzzles: &[Puzzle], now: SystemTime) -> Result<Json> {
 
 fn entry(number: usize, puzzle: &Puzzle) -> Result<Json> {
     let position = puzzle.position();
+    check_puzzle(position)?;
     let category = match (puzzle.goal, puzzle.shows) {
         (Goal::Draw, _) => "defend",
         (Goal::Win, Some(Gain::Block | Gain::GameWon)) => "winGame",
@@ -48,7 +49,7 @@ fn entry(number: usize, puzzle: &Puzzle) -> Result<Json> {
         "isCustom": true,
         "version": 1,
         "ruleVariantId": variant_id(position.rules()),
-        "ruleSettingsJson": settings(position.rules())?.to_string(),
+        "ruleSettingsJson": settings(position.rules()).to_string(),
     }))
 }
 
@@ -66,33 +67,50 @@ fn solutions(puzzle: &Puzzle) -> Vec<Json> {
     puzzle.turns.last().into_iter().flat_map(|turn| &turn.accepted).map(ending_with).collect()
 }
 
-fn variant_id(rules: Rules) -> String {
-    match (rules.most_men(), rules.diagonals(), rules.place_or_move()) {
-        (9, false, false) => "standard_9mm".to_owned(),
-        (12, true, false) => "twelve_mens_morris".to_owned(),
-        (10, false, true) => "lasker_morris".to_owned(),
-        (men, diagonals, _) => format!("custom_{men}p_{}", if diagonals { "diag" } else { "nodiag" }),
+/// Fails under rules that Sanmill refuses. It would save them as its user's own, and then not start.
+pub fn check_for_sanmill(rules: Rules) -> Result<()> {
+    let is_within =
+        |limit: Option<u16>, least| limit.is_none_or(|plies| (least..=Settings::MOST_PLIES).contains(&plies));
+    let refuse = |reason: &str| Err(beyond_sanmill(rules, reason));
+    if rules.is_at_odds() || rules.most_men() < 9 {
+        return refuse("it gives both sides the same men, from 9 to 12");
+    }
+    if !is_within(rules.limit(), 10) || !is_within(rules.endgame_limit(), 5) {
+        return refuse("its limit is from 10 to 200 plies, and its endgame limit from 5");
+    }
+    let mut settings = Settings::default();
+    Settings::declared(rules).iter().for_each(|declared| settings.set(declared.name, &declared.value));
+    match settings.over(rules).map_err(TextProblem::from)?.lacked.first() {
+        Some(other) => refuse(&format!("where a player may place or move, it has {}", other.rule)),
+        None => Ok(()),
     }
 }
 
-/// The rules as the app writes them, which is the engine's settings with names for their choices.
-fn settings(rules: Rules) -> Result<Json> {
-    if rules.is_at_odds() {
-        return Err(RequestProblem::PackAtOdds.into());
+fn check_puzzle(position: Position) -> Result<()> {
+    let rules = position.rules();
+    check_for_sanmill(rules)?;
+    let flying = RuleOption::EmptyHandFlying;
+    if flying.affects(rules, position.table()) && flying.is_default_in(rules) {
+        return Err(beyond_sanmill(rules, "it flies only with an empty hand, as under --empty-hand-flying"));
     }
+    Ok(())
+}
+
+fn beyond_sanmill(rules: Rules, reason: &str) -> Error {
+    RequestProblem::BeyondSanmill { rules, reason: reason.to_owned() }.into()
+}
+
+/// The rules as the app writes them, which is the engine's settings with names for their choices.
+fn settings(rules: Rules) -> Json {
     let mut settings = Map::new();
     for declared in Settings::declared(rules) {
-        let name = crate::present::phrases::capitalised(declared.name);
-        settings.insert(name, serde_json::from_str(&declared.value).unwrap_or(declared.value.into()));
+        let value = match declared.choice {
+            Some(name) => name.into(),
+            None => serde_json::from_str(&declared.value).unwrap_or(declared.value.into()),
+        };
+        settings.insert(capitalised(declared.name), value);
     }
-    // Sanmill's endgame limit holds only where it is the shorter.
-    settings
-        .insert("EndgameNMoveRule".to_owned(), rules.endgame_limit().or(rules.limit()).unwrap_or(0).into());
-    let full_board = if rules.full_board() == FullBoard::Draw { "agreeToDraw" } else { "firstPlayerLose" };
-    settings.insert("BoardFullAction".to_owned(), full_board.into());
-    let blocked = if rules.blocked_draws() { "endWithStalemateDraw" } else { "endWithStalemateLoss" };
-    settings.insert("StalemateAction".to_owned(), blocked.into());
-    Ok(settings.into())
+    settings.into()
 }
 
 /// The day in UTC, such as `2026-03-07`.

@@ -1,8 +1,9 @@
 //! The report as a picture: a row for each player, with bars for the results and the accuracies.
 
-use super::{Decisions, PlayerJson, Report, phase_name};
-use crate::analysis::Phase;
+use super::phase_name;
+use crate::analysis::{Decisions, Phase, PlayerTotals, Report};
 use crate::notation::shorten;
+use crate::present::flags::portable_solve_command;
 use crate::present::phrases::counted;
 use crate::present::picture::{DRAW, LOSS, Picture, WIN};
 
@@ -13,6 +14,7 @@ const NAME_CHARACTERS: usize = 18;
 const WIDTH: i32 = 960;
 const HEADER: i32 = 66;
 const ROW_HEIGHT: i32 = 46;
+const CAPTION_HEIGHT: i32 = 14;
 const BAR_HEIGHT: i32 = 18;
 const RESULTS_LEFT: i32 = 190;
 const RESULTS_WIDTH: i32 = 210;
@@ -51,12 +53,15 @@ impl Report {
         if players.len() > MOST_PLAYERS {
             caption += &format!(" {} with fewer games are left out.", players.len() - MOST_PLAYERS);
         }
-        picture.text(24, top + 14, SMALL, &caption);
-        picture.finish(&title, WIDTH, top + 34)
+        for line in [caption].into_iter().chain(self.omissions(portable_solve_command)) {
+            top += CAPTION_HEIGHT;
+            picture.text(24, top, SMALL, &line);
+        }
+        picture.finish(&title, WIDTH, top + 20)
     }
 }
 
-fn draw_row(picture: &mut Picture, player: &PlayerJson, top: i32) {
+fn draw_row(picture: &mut Picture, player: &PlayerTotals, top: i32) {
     picture.text(24, top + 14, "", &shorten(&player.name, NAME_CHARACTERS));
     draw_results(picture, player, top);
     let phases = player.phases.iter().map(|phase| &phase.decisions);
@@ -66,7 +71,7 @@ fn draw_row(picture: &mut Picture, player: &PlayerJson, top: i32) {
 }
 
 /// An unfinished game leaves its share of the bar empty.
-fn draw_results(picture: &mut Picture, player: &PlayerJson, top: i32) {
+fn draw_results(picture: &mut Picture, player: &PlayerTotals, top: i32) {
     let mut left = f64::from(RESULTS_LEFT);
     draw_bar(picture, left, top, RESULTS_WIDTH.into(), "#e9e5dc");
     for (count, fill) in [(player.wins, WIN), (player.draws, DRAW), (player.losses, LOSS)] {

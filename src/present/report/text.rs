@@ -1,7 +1,8 @@
 //! The report for a terminal: a table of all players, and then each one's mistakes.
 
-use super::{Moment, PlayerJson, Report, phase_name};
-use crate::analysis::Phase;
+use super::phase_name;
+use crate::analysis::{Moment, Phase, PlayerTotals, Report};
+use crate::error::MissingTable;
 use crate::notation::shorten;
 
 const NAME_WIDTH: usize = 24;
@@ -13,6 +14,11 @@ impl Report {
     pub fn text(&self) -> String {
         let players = self.players();
         let mut lines = table(&players);
+        let omissions = self.omissions(MissingTable::command);
+        if !omissions.is_empty() {
+            lines.push(String::new());
+            lines.extend(omissions);
+        }
         for player in players.iter().filter(|player| player.overall.mistakes > 0) {
             lines.push(String::new());
             lines.extend(mistakes(player));
@@ -21,7 +27,7 @@ impl Report {
     }
 }
 
-fn table(players: &[PlayerJson]) -> Vec<String> {
+fn table(players: &[PlayerTotals]) -> Vec<String> {
     let headings = ["Player", "Games", "Won", "Drawn", "Lost", "Decisions", "Mistakes", "Accuracy"];
     let headings = headings.into_iter().chain(Phase::ALL.map(phase_name)).map(str::to_owned).collect();
     let rows: Vec<Vec<String>> = [headings].into_iter().chain(players.iter().map(cells)).collect();
@@ -34,8 +40,8 @@ fn table(players: &[PlayerJson]) -> Vec<String> {
     rows.iter().map(line).collect()
 }
 
-fn cells(player: &PlayerJson) -> Vec<String> {
-    let PlayerJson { games, wins, draws, losses, overall, .. } = *player;
+fn cells(player: &PlayerTotals) -> Vec<String> {
+    let PlayerTotals { games, wins, draws, losses, overall, .. } = *player;
     let mut cells = vec![shorten(&player.name, NAME_WIDTH)];
     cells.extend(
         [games, wins, draws, losses, overall.decisions, overall.mistakes].map(|count| count.to_string()),
@@ -45,7 +51,7 @@ fn cells(player: &PlayerJson) -> Vec<String> {
     cells
 }
 
-fn mistakes(player: &PlayerJson) -> Vec<String> {
+fn mistakes(player: &PlayerTotals) -> Vec<String> {
     let mut lines = vec![player.name.clone()];
     let kinds =
         player.kinds.iter().take(COMMONEST).map(|kind| format!("{} ({})", kind.kind.words(), kind.count));
@@ -58,8 +64,9 @@ fn mistakes(player: &PlayerJson) -> Vec<String> {
 }
 
 fn moment(moment: &Moment) -> String {
-    let Moment { game, opponent, marked, .. } = moment;
+    let Moment { game, opponent, move_number, r#move, mistake, .. } = moment;
     let kind = moment.kind.map(|kind| format!(" ({})", kind.words())).unwrap_or_default();
     let best = moment.best.map(|best| format!("; {best} was best")).unwrap_or_default();
-    format!("    Game {game}, against {opponent}: {marked} {}{kind}{best}", moment.severity.fault.effect())
+    let marked = format!("{move_number} {}{}", r#move, mistake.mark());
+    format!("    Game {game}, against {opponent}: {marked} {}{kind}{best}", mistake.effect())
 }

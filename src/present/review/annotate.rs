@@ -1,18 +1,16 @@
 //! A review as annotated PGN.
 
 use crate::analysis::{Fault, Review, ReviewedMove};
-use crate::notation::{ANNOTATOR, write_annotated};
+use crate::notation::{ANNOTATOR, write_record};
 
 impl Review {
     /// The game as PGN, with its own comments and variations and ours: the summary first, then a
     /// glyph, the best move and a comment for each fault. Annotating the result again changes nothing.
     pub fn annotated_pgn(&self) -> String {
-        let tags: Vec<_> =
-            self.record.tags.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
-        write_annotated(&self.record.game, &tags, |plies| {
+        write_record(&self.record, |plies| {
             let own = self.record.notes.get(&plies).map_or("", String::as_str);
             match plies.checked_sub(1) {
-                None => format!("{{{ANNOTATOR} {}}} {own}", self.summary_without_names()),
+                None => format!("{{{ANNOTATOR} {}}} {own}", self.summary_for_file()),
                 Some(index) => self.notes(&self.plies[index], own),
             }
         })

@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
+use super::warnings::ReviewWarning;
 use super::words::value_name;
-use crate::analysis::{self, Caveat, Fault, Gain, MistakeKind, Phase, Review, ReviewedMove};
-use crate::game::{Colour, Move};
-use crate::notation::{self, TextProblem};
+use crate::analysis::{Caveat, Fault, Gain, MistakeKind, Phase, Review, ReviewedMove};
+use crate::error::MissingTable;
+use crate::game::{Colour, Move, Rules};
+use crate::notation::{self, LackedRule, RulesOrigin, TextProblem};
 use crate::present::to_json;
 
 #[derive(Serialize)]
@@ -18,7 +20,14 @@ pub enum GameJson {
 #[derive(Serialize)]
 pub struct ReviewedJson {
     tags: serde_json::Map<String, serde_json::Value>,
-    rules: String,
+    /// Those that it is judged by.
+    rules: Rules,
+    /// Those that it was played by.
+    record_rules: Rules,
+    rules_from: RulesOrigin,
+    lacked: Vec<LackedRule>,
+    unjudged: usize,
+    missing_command: Option<String>,
     start: String,
     r#final: String,
     /// The record's own.
@@ -36,7 +45,7 @@ pub struct ReviewedJson {
 #[serde(untagged)]
 enum WarningJson {
     OfRecord(notation::Warning),
-    OfReview(analysis::Warning),
+    OfReview(ReviewWarning),
 }
 
 #[derive(Serialize)]
@@ -48,6 +57,7 @@ struct PlyJson {
     best: Option<Move>,
     missed_win_in_1: bool,
     better: Vec<Move>,
+    judged: bool,
     decision: bool,
     phase: Phase,
     comment: Option<String>,
@@ -61,7 +71,7 @@ pub struct VerdictJson {
     r#move: Move,
     before: &'static str,
     after: &'static str,
-    mistake: Option<&'static str>,
+    mistake: Option<Fault>,
     kind: Option<MistakeKind>,
     refutation: Option<Vec<Move>>,
     shows: Option<Gain>,
@@ -90,7 +100,12 @@ impl From<&Review> for ReviewedJson {
         let of_record = record.warnings.iter().cloned().map(WarningJson::OfRecord);
         ReviewedJson {
             tags: record.tags.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect(),
-            rules: review.rules().to_string(),
+            rules: review.rules(),
+            record_rules: record.rules.own.rules,
+            rules_from: record.rules.origin,
+            lacked: record.lacked().into(),
+            unjudged: review.unjudged(),
+            missing_command: review.missing.as_ref().map(MissingTable::command),
             start: record.game.positions()[0].to_string(),
             r#final: record.game.position().to_string(),
             result: review.stated_result(),
@@ -112,6 +127,7 @@ impl PlyJson {
             best: ply.best,
             missed_win_in_1: ply.missed_win_in_one,
             better: ply.better.iter().map(|better| better.played).collect(),
+            judged: ply.is_judged,
             decision: ply.is_decision,
             phase: Phase::of(ply.position),
             comment: review.comment(ply),
@@ -126,7 +142,7 @@ impl From<&ReviewedMove> for VerdictJson {
             r#move: ply.played,
             before: value_name(ply.before),
             after: value_name(ply.after),
-            mistake: ply.fault.and_then(Fault::mistake_code),
+            mistake: ply.fault.filter(|_| ply.is_mistake()),
             kind: ply.kind,
             refutation: ply.refutation.as_ref().map(|refutation| refutation.moves.clone()),
             shows: ply.refutation.as_ref().and_then(|refutation| refutation.shows),

@@ -42,7 +42,7 @@ pub fn plot(review: &Review) -> String {
     plot.draw_curve();
     plot.draw_mistakes();
 
-    let mut caption = wrap(&review.summary_without_names(), SUMMARY_WIDTH);
+    let mut caption = wrap(&review.summary_for_file(), SUMMARY_WIDTH);
     caption.extend(wrap(&format!("Rules: {}.", review.rules()), SUMMARY_WIDTH));
     let mut y = BOTTOM + 52.0;
     for line in caption {

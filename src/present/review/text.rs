@@ -2,13 +2,16 @@
 
 use std::io::{self, Write};
 
+use anstyle::{AnsiColor, Style};
+
 use super::words::value_name;
 use crate::analysis::Review;
 use crate::game::Position;
-use crate::present::paint::{Colours, Paint};
+
+const MISTAKE: Style = AnsiColor::Red.on_default().bold();
 
 /// Writes the table, with the summary as its last line.
-pub fn write_text(out: &mut impl Write, review: &Review, colours: Colours) -> io::Result<()> {
+pub fn write_text(out: &mut impl Write, review: &Review) -> io::Result<()> {
     let start = review.record.game.positions()[0];
     if let Some(heading) = review.heading() {
         writeln!(out, "{heading}")?;
@@ -27,7 +30,8 @@ pub fn write_text(out: &mut impl Write, review: &Review, colours: Colours) -> io
         let after = value_name(ply.after);
         let comment = review.comment(ply).unwrap_or_default();
         let row = format!("{:>4}  {number:<5} {played:<12}{before:<9}{after:<9}{comment}", ply.number);
-        writeln!(out, "{}", colours.apply(ply.is_mistake().then_some(Paint::Alarm), row.trim_end()))?;
+        let style = if ply.is_mistake() { MISTAKE } else { Style::new() };
+        writeln!(out, "{style}{}{style:#}", row.trim_end())?;
     }
     writeln!(out, "\n{}", review.summary())
 }

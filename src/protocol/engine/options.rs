@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::draws::Repetitions;
 use super::refusal::{EngineRefusal, RefusalCode};
 use crate::Rules;
-use crate::notation::{LackedRule, RULES_TAG, RuleChoice, Settings, name_key, rules_from_words};
+use crate::notation::{LackedRule, RULES_TAG, Settings, name_key, read_rules};
 
 const LIVE_PROFILE: &str = "sanmill-live-v1";
 const MIF_PROFILE: &str = "mif-stable-moving-v1";
@@ -16,7 +16,7 @@ enum OwnOption {
     Shuffling,
     StrictFailurePolicy,
     StrictRefereeProfile,
-    /// All the rules in words, for those that Sanmill's settings cannot give.
+    /// All the rules, for those that Sanmill's settings cannot give.
     Rules,
 }
 
@@ -107,10 +107,9 @@ impl EngineOptions {
     /// Fails on the first option that keeps the engine from playing.
     pub fn terms(&self) -> Result<ClientTerms, EngineRefusal> {
         let unsupported = |problem| EngineRefusal::new(RefusalCode::RulesUnsupported, problem);
-        let asked = self.settings.asked().map_err(unsupported)?;
-        let rules = RuleChoice::changed(self.base_rules()?, &asked.changes);
+        let asked = self.settings.over(self.base_rules()?).map_err(unsupported)?;
         let mut repetitions = self.profile()?;
-        for lacked in asked.lacked_under(rules) {
+        for lacked in &asked.lacked {
             // The tables know no history, so they serve with or without this rule.
             if lacked.rule != LackedRule::EndlessRepetition {
                 return Err(unsupported(lacked.refusal()));
@@ -119,13 +118,12 @@ impl EngineOptions {
         }
         let is_strict = self.switch(OwnOption::StrictFailurePolicy)?.unwrap_or(false);
         let shuffling = self.switch(OwnOption::Shuffling)?.unwrap_or(true);
-        Ok(ClientTerms { rules, repetitions, shuffling, is_strict })
+        Ok(ClientTerms { rules: asked.rules, repetitions, shuffling, is_strict })
     }
 
     fn base_rules(&self) -> Result<Rules, EngineRefusal> {
-        let Some(words) = self.own.get(&OwnOption::Rules) else { return Ok(self.defaults) };
-        rules_from_words(words)
-            .ok_or_else(|| self.unsupported(OwnOption::Rules, "rules in words, as trilha prints them"))
+        let Some(text) = self.own.get(&OwnOption::Rules) else { return Ok(self.defaults) };
+        read_rules(text).map_err(|_| self.unsupported(OwnOption::Rules, "options such as men=9 limit=100"))
     }
 
     fn profile(&self) -> Result<Repetitions, EngineRefusal> {

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use crate::error::RequestProblem;
 use crate::game::Rules;
-use crate::notation::{RULES_TAG, RuleChoice, Settings, name_key};
+use crate::notation::{RULES_TAG, Settings, name_key, write_rules};
 use crate::protocol::words::{number_after, split_at_word};
 
 /// What an engine has declared of its rules.
@@ -50,7 +50,7 @@ impl Declarations {
         }
         // The referee counts repetitions in this way.
         options.push(("StrictRefereeProfile", "mif-stable-moving-v1".to_owned()));
-        options.push((RULES_TAG, rules.to_string()));
+        options.push((RULES_TAG, write_rules(rules)));
         Ok(options)
     }
 
@@ -71,20 +71,13 @@ impl Declarations {
 }
 
 fn sanmill_settings(rules: Rules) -> Vec<(&'static str, String)> {
-    let with_value = |name, value| match (name, rules.endgame_limit(), rules.limit()) {
-        // Sanmill takes no 0 here. The general limit says the same.
-        ("EndgameNMoveRule", None, Some(general)) => (name, general.to_string()),
-        _ => (name, value),
-    };
-    Settings::declared(rules).into_iter().map(|setting| with_value(setting.name, setting.value)).collect()
+    Settings::declared(rules).into_iter().map(|setting| (setting.name, setting.value)).collect()
 }
 
 fn rules_meant_by(options: &[(&str, String)]) -> Option<Rules> {
     let mut settings = Settings::default();
     options.iter().for_each(|(name, value)| settings.set(name, value));
-    let asked = settings.asked().ok()?;
-    let rules = RuleChoice::changed(Rules::default(), &asked.changes);
-    asked.lacked_under(rules).next().is_none().then_some(rules)
+    settings.rules_over(Rules::default()).ok()
 }
 
 fn key(name: &str) -> String {

@@ -3,13 +3,12 @@
 use serde::Serialize;
 
 use super::fixture::{PlayedGame, Termination, seat};
-use crate::analysis::{Review, Reviewer};
+use crate::analysis::{PlayerTotals, Report, Review, Reviewer};
 use crate::notation::{Record, comment, write_annotated};
 use crate::present::phrases::counted;
-use crate::present::report::{PlayerJson, Report};
 use crate::present::to_json;
 use crate::probe::Tablebases;
-use crate::{Colour, Result, parallel};
+use crate::{Colour, MissingTable, Result, parallel};
 
 pub struct Standings<'a> {
     tablebases: &'a Tablebases,
@@ -17,8 +16,6 @@ pub struct Standings<'a> {
     seed: u64,
     report: Report,
     games: Vec<MatchGameJson>,
-    /// The command that solves the first table that was missing.
-    missing: Option<String>,
 }
 
 /// What there is to tell of a game at once.
@@ -29,7 +26,7 @@ pub struct GameNews {
 
 #[derive(Serialize)]
 struct MatchJson<'a> {
-    players: [PlayerJson; 2],
+    players: [PlayerTotals; 2],
     rules: String,
     seed: u64,
     games: &'a [MatchGameJson],
@@ -48,7 +45,7 @@ struct MatchGameJson {
 
 impl<'a> Standings<'a> {
     pub fn new(tablebases: &'a Tablebases, names: [String; 2], seed: u64) -> Standings<'a> {
-        Standings { tablebases, names, seed, report: Report::default(), games: Vec::new(), missing: None }
+        Standings { tablebases, names, seed, report: Report::default(), games: Vec::new() }
     }
 
     pub fn add(&mut self, games: Vec<PlayedGame>) -> Result<Vec<GameNews>> {
@@ -56,8 +53,8 @@ impl<'a> Standings<'a> {
         Ok(games.iter().zip(reviews).map(|(finished, review)| self.count(finished, &review)).collect())
     }
 
-    pub fn missing(&self) -> Option<&str> {
-        self.missing.as_deref()
+    pub fn missing(&self) -> Option<String> {
+        self.report.unsolved.tables().first().map(MissingTable::command)
     }
 
     pub fn json(&self) -> String {
@@ -69,7 +66,7 @@ impl<'a> Standings<'a> {
         let games = counted(self.games.len(), "game", "games");
         let mut text = format!("{games}; {}; seed {}\n\n", self.tablebases.main().rules(), self.seed);
         text += "Wins  Draws  Losses  Decisions  Mistakes  Accuracy  Player\n";
-        for PlayerJson { name, wins, draws, losses, overall, .. } in self.players() {
+        for PlayerTotals { name, wins, draws, losses, overall, .. } in self.players() {
             let accuracy = overall.percentage();
             text += &format!(
                 "{wins:>4}  {draws:>5}  {losses:>6}  {:>9}  {:>8}  {accuracy:>8}  {name}\n",
@@ -79,7 +76,7 @@ impl<'a> Standings<'a> {
         text
     }
 
-    fn players(&self) -> [PlayerJson; 2] {
+    fn players(&self) -> [PlayerTotals; 2] {
         self.names.each_ref().map(|name| self.report.player(name))
     }
 
@@ -108,8 +105,7 @@ impl<'a> Standings<'a> {
     }
 
     fn count(&mut self, finished: &PlayedGame, review: &Review) -> GameNews {
-        self.report.add(review);
-        self.missing = self.missing.take().or_else(|| review.missing.clone());
+        self.report.add(finished.number as usize, review);
         let offence = match &finished.end {
             Termination::Forfeit(offence) => Some(offence.to_string()),
             Termination::OnTheBoard | Termination::TooLong => None,
