@@ -1,13 +1,13 @@
 //! What the repetition rule needs to know of a game, at a cost that does not grow with its length.
 //!
 //! [`Game`] scans its positions for each question, which suits one query. A review asks about every
-//! move of every ply, so it keeps this index instead.
+//! move of every ply, so it keeps this index instead, and so does the engine.
 
 use std::collections::HashMap;
 
 use crate::game::{Ending, Game, Move, Position};
 
-pub(super) struct History {
+pub struct History {
     now: Position,
     /// The plies of the game that led to `now`.
     ply: usize,
@@ -44,6 +44,16 @@ impl History {
             history.play(played);
         }
         history
+    }
+
+    /// Becomes the history of a game. If that goes on from the present one, only its new moves are played.
+    pub fn follow(&mut self, game: &Game) {
+        let remembered = game.positions().get(self.ply - self.earlier.len()..=self.ply);
+        if remembered.and_then(<[Position]>::split_last) == Some((&self.now, &self.earlier)) {
+            game.moves()[self.ply..].iter().for_each(|&played| self.play(played));
+        } else {
+            *self = History::of(game);
+        }
     }
 
     pub fn position(&self) -> Position {
@@ -125,6 +135,7 @@ mod tests {
     fn the_index_agrees_with_a_scan_of_the_game() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut repetitions = 0;
+        let mut follower = History::starting_at(Position::start(Rules::CLASSIC), 0);
         for rules in [Rules::CLASSIC.with_flying(false), Rules::LASKER].repeat(10) {
             let mut game = Game::new(Position::start(rules));
             let mut history = History::of(&game);
@@ -141,7 +152,8 @@ mod tests {
                 let positions = game.positions().iter().map(|position| position.without_clock());
                 let twice: HashSet<_> =
                     positions.filter(|&past| game.occurrences(past).count() > 1).collect();
-                for index in [&history, &History::of(&game)] {
+                follower.follow(&game);
+                for index in [&history, &follower, &History::of(&game)] {
                     assert_eq!(index.ending(), game.ending());
                     assert_eq!(index.seen_twice().collect::<HashSet<_>>(), twice);
                 }

@@ -29,6 +29,7 @@ mod unsolved;
 pub use alpha_beta::AlphaBeta;
 pub use bot::{Bot, equally_good};
 pub use choice::Choice;
+pub use history::History;
 pub use judgement::{Judgement, Remark, unless_unknown};
 pub use limit::Unlimited;
 pub use line::play_out;
@@ -38,7 +39,7 @@ pub use players::{Decisions, Moment, PlayerTotals, Report};
 pub use puzzles::{Goal, Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games};
 #[cfg(feature = "bench")]
 pub use ranking::rank_by_value;
-pub use ranking::{RankedMove, Ranking, assess_turn, judge_turn};
+pub use ranking::{RankedMove, Ranking, assess_after, assess_turn, judge_turn};
 pub use refutation::{Gain, Refutation};
 pub use review::{Caveat, Review, ReviewedMove, Reviewer, review_move};
 pub use tactics::Phase;

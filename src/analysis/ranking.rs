@@ -68,10 +68,17 @@ pub struct Assessment<T> {
 
 /// Ranks the moves in the position that a game has reached.
 pub fn assess<T: From<Move> + Ord + Copy>(tablebase: &Tablebase, game: &Game) -> Result<Assessment<T>> {
-    let history = History::of(game);
-    let mut judge = Judge::new(tablebase, &history);
+    assess_after(tablebase, &History::of(game))
+}
+
+/// The same, for a caller that keeps the game's history from move to move.
+pub fn assess_after<T: From<Move> + Ord + Copy>(
+    tablebase: &Tablebase,
+    history: &History,
+) -> Result<Assessment<T>> {
+    let mut judge = Judge::new(tablebase, history);
     let mut assessment = Assessment::by_value(&mut judge)?;
-    assessment.sharpen(game.position(), Effort::Thorough);
+    assessment.sharpen(history.position(), Effort::Thorough);
     assessment.find_traps(&mut judge)?;
     Ok(assessment)
 }

@@ -1,7 +1,7 @@
 //! The ranking of moves in the protocol's terms: half turns, and scores from White's side.
 
 use super::refusal::{EngineRefusal, RefusalCode};
-use crate::analysis::{Choice, assess_turn, equally_good};
+use crate::analysis::{Choice, History, assess_after, assess_turn, equally_good};
 use crate::error::Error;
 use crate::game::{Action, Colour, Turn, Value, Verdict};
 use crate::probe::Tablebase;
@@ -52,10 +52,17 @@ impl RankedAction {
 pub fn rank_actions(
     tablebase: &Tablebase,
     turn: &Turn,
+    history: &mut History,
     allowed: &[Action],
     random: Option<&mut fastrand::Rng>,
 ) -> Result<Vec<RankedAction>, EngineRefusal> {
-    let mut assessment = assess_turn(tablebase, turn)?;
+    let mut assessment = match turn {
+        Turn::Step(game) => {
+            history.follow(game);
+            assess_after(tablebase, history)?
+        }
+        Turn::Removal { .. } => assess_turn(tablebase, turn)?,
+    };
     if let Some(action) = allowed.iter().find(|action| assessment.unknown.contains(action)) {
         return Err(EngineRefusal::new(
             RefusalCode::ValueUnknown,

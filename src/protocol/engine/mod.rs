@@ -11,8 +11,9 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::words::{has_word, number_after, split_at_word};
+use crate::analysis::History;
 use crate::error::{Error, Result};
-use crate::game::{Action, Draws, Rules, Turn, Value, Verdict};
+use crate::game::{Action, Draws, Position, Rules, Turn, Value, Verdict};
 use crate::notation::Lines;
 use crate::probe::Tablebase;
 use advice::{RankedAction, analysis_entry, rank_actions, score, search_moves};
@@ -31,6 +32,8 @@ pub struct Engine {
     position: PositionCommand,
     /// The tables last used, which stay open until the rules change.
     tablebase: Option<Tablebase>,
+    /// That of the game last advised on, which the next usually goes on from.
+    history: History,
     random: fastrand::Rng,
 }
 
@@ -45,8 +48,14 @@ struct ClientGame {
 impl Engine {
     /// `rules` hold until the client sets others.
     pub fn new(directory: PathBuf, rules: Rules, random: fastrand::Rng) -> Engine {
-        let position = PositionCommand::new("startpos");
-        Engine { directory, options: EngineOptions::new(rules), position, tablebase: None, random }
+        Engine {
+            directory,
+            options: EngineOptions::new(rules),
+            position: PositionCommand::new("startpos"),
+            tablebase: None,
+            history: History::starting_at(Position::start(rules), 0),
+            random,
+        }
     }
 
     /// Answers each line of the input, until `quit` or its end.
@@ -218,7 +227,7 @@ impl Engine {
             None => Tablebase::open(&self.directory, now.terms.rules)?,
         };
         let random = now.terms.shuffling.then_some(&mut self.random);
-        rank_actions(self.tablebase.insert(tablebase), &now.counted, allowed, random)
+        rank_actions(self.tablebase.insert(tablebase), &now.counted, &mut self.history, allowed, random)
     }
 }
 
