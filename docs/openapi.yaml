@@ -29,6 +29,7 @@ paths:
       operationId: queryBatch
       summary: An answer for each position of a batch
       parameters:
+        - $ref: "#/components/parameters/notation"
         - $ref: "#/components/parameters/value_only"
         - $ref: "#/components/parameters/rules"
       requestBody:

@@ -29,9 +29,10 @@ const MOST_BYTES: usize = 16 << 20;
 pub fn route(desks: Desks) -> MethodRouter<Arc<Tablebases>> {
     post(async move |State(tablebases): State<Arc<Tablebases>>, uri: Uri, request: Request| {
         let (desk, body) = desks.admit_with_body(request, MOST_BYTES).await?;
-        let parameters = Parameters::read(&uri, &["value_only"])?;
+        let parameters = Parameters::read(&uri, &["notation", "value_only"])?;
         let asked = BatchQuestion {
             rules: parameters.rules(tablebases.main().rules())?,
+            notation: parameters.notation()?,
             detail: Detail::asked_for(&parameters)?,
             tablebases,
         };
@@ -86,12 +87,13 @@ impl Rest {
 struct BatchQuestion {
     tablebases: Arc<Tablebases>,
     rules: Rules,
+    notation: Notation,
     detail: Detail,
 }
 
 impl BatchQuestion {
     fn answer(&self, entry: &BatchEntry) -> Result<QueryJson, Refusal> {
-        self.detail.answer(&self.tablebases, entry.read(self.rules, Notation::Auto)?)
+        self.detail.answer(&self.tablebases, entry.read(self.rules, self.notation)?)
     }
 }
 

@@ -78,6 +78,10 @@ fn the_notation_parameter_reads_openspiels_actions_as_the_flag_does() {
     server.get("/api/query?position=start&moves=4 13 19").refuses(400, "openspiel");
     server.get("/api/query?position=start&notation=chess").refuses(400, "auto or openspiel");
 
+    let row = br#"{"position": "start", "moves": "4 13 19"}"#;
+    let line = server.post("/api/query?notation=openspiel", row).body;
+    assert_eq!(serde_json::from_str::<Value>(&line).unwrap(), by_name);
+
     let by_number = server.post("/api/analyse?notation=openspiel", b"[4, 13, 19]").json(200);
     assert_eq!(by_number["games"][0]["plies"][2]["move"], "d2");
 }
