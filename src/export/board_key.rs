@@ -40,7 +40,7 @@ fn black_on(points: u32) -> u64 {
 }
 
 /// This runs for every row. It has plain loops, since `array::from_fn` may be left as a call for each image.
-#[inline]
+#[inline(always)]
 fn images_of_side(points: u32) -> Images {
     let mut images = [0; 16];
     for (by_points, on_ring) in RING_IMAGES[..3].iter().zip(points.to_le_bytes()) {
@@ -53,6 +53,7 @@ fn images_of_side(points: u32) -> Images {
 
 impl BoardKey {
     /// The 16 images of White's and Black's points, starting with the board itself.
+    #[inline(always)]
     pub fn images([white, black]: [u32; 2]) -> [BoardKey; 16] {
         let white = images_of_side(white);
         let black = images_of_side(black);
@@ -64,8 +65,9 @@ impl BoardKey {
     }
 
     /// The image whose text sorts first, which stands for its class.
+    #[inline(always)]
     pub fn least(pieces: [u32; 2]) -> BoardKey {
-        BoardKey::images(pieces).into_iter().fold(BoardKey(u64::MAX), Ord::min)
+        BoardKey(BoardKey::images(pieces).iter().fold(u64::MAX, |least, image| least.min(image.0)))
     }
 
     /// White's points, then Black's.
@@ -83,12 +85,6 @@ impl BoardKey {
     /// The key as a number of 48 bits.
     pub fn bits(self) -> u64 {
         self.0
-    }
-
-    /// The inverse of [`bits`](Self::bits).
-    #[cfg(feature = "sqlite")]
-    pub fn from_bits(bits: u64) -> BoardKey {
-        BoardKey(bits)
     }
 
     /// The 24 letters.

@@ -92,7 +92,7 @@ impl FormatSizes {
         match request.format {
             ExportFormat::Csv => FormatSizes { empty: 60, row: 40, best: 7, optimal: 60, scratch: 0 },
             ExportFormat::JsonLines => FormatSizes { empty: 0, row: 122, best: 18, optimal: 73, scratch: 0 },
-            ExportFormat::Sqlite => FormatSizes { empty: 16_384, row: 82, best: 7, optimal: 60, scratch: 16 },
+            ExportFormat::Sqlite => FormatSizes { empty: 32_768, row: 82, best: 7, optimal: 60, scratch: 36 },
             _ if is_sample => FormatSizes { empty: 2_000, row: 10, best: 2, optimal: 14, scratch: 0 },
             _ => FormatSizes { empty: 2_000, row: 5, best: 1, optimal: 8, scratch: 0 },
         }

@@ -21,18 +21,16 @@ pub fn write_rows<Writer: RowWriter>(
 ) -> Result<u64> {
     let encode = writer.encoder();
     let mut behind = WriteBehind::new(|block| writer.append(block));
-    let mut count = 0;
     let mut flush = |records: &[FullRow]| {
-        let rows_before = (count..).step_by(Writer::BLOCK_ROWS);
-        let blocks = rows_before.zip(records.chunks(Writer::BLOCK_ROWS));
-        count += records.len() as u64;
-        behind.while_making(|| parallel::try_map(blocks, |(rows_before, block)| encode(rows_before, block)))
+        behind.while_making(|| parallel::try_map(records.chunks(Writer::BLOCK_ROWS), &encode))
     };
 
     // Rows gather until they fill a whole number of blocks, so blocks are cut alike on any machine.
     let window = Writer::BLOCK_ROWS * parallel::blocks_in_flight();
     let mut waiting = Vec::new();
+    let mut count = 0;
     rows::produce(source, on_progress, &mut |mut rows| {
+        count += rows.len() as u64;
         while !rows.is_empty() {
             let (fitting, rest) = rows.split_at(rows.len().min(window - waiting.len()));
             rows = rest;

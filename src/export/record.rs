@@ -37,12 +37,17 @@ impl Row {
         Position::in_table(rules, self.table, self.pieces())
     }
 
-    pub fn in_hand(&self, colour: Colour) -> u8 {
+    pub fn turn_letter(&self) -> &'static str {
+        if self.turn == Colour::White { "w" } else { "b" }
+    }
+
+    fn in_hand(&self, colour: Colour) -> u8 {
         if colour == self.turn { self.table.mover_hand } else { self.table.opponent_hand }
     }
 }
 
 /// A row with the moves that were asked for.
+#[derive(Clone)]
 pub struct FullRow {
     pub row: Row,
     /// Boxed, since most exports have none, and copying rows is much of their work.
@@ -50,7 +55,7 @@ pub struct FullRow {
 }
 
 /// A finished game has none.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct RowMoves {
     pub best: Option<Move>,
     pub optimal: Vec<Move>,
@@ -142,7 +147,7 @@ impl FullRow {
                 scratch.extend_from_slice(&row.board.text());
                 RowField::Text(scratch)
             }
-            Column::Turn => RowField::Text(if row.turn == Colour::White { b"w" } else { b"b" }),
+            Column::Turn => RowField::Text(row.turn_letter().as_bytes()),
             Column::WhiteInHand => RowField::Number(row.in_hand(Colour::White).into()),
             Column::BlackInHand => RowField::Number(row.in_hand(Colour::Black).into()),
             Column::Value => RowField::Text(row.verdict.value.name().as_bytes()),

@@ -117,9 +117,9 @@ impl<'a> RowWriter for TextWriter<'a> {
 
     const BLOCK_ROWS: usize = 1 << 14;
 
-    fn encoder(&self) -> impl Fn(u64, &[FullRow]) -> Result<Vec<u8>> + Sync + use<'a> {
+    fn encoder(&self) -> impl Fn(&[FullRow]) -> Result<Vec<u8>> + Sync + use<'a> {
         let layout = self.layout.clone();
-        move |_, records| Ok(layout.encode(records))
+        move |records| Ok(layout.encode(records))
     }
 
     fn append(&mut self, block: Vec<u8>) -> Result<()> {

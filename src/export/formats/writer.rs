@@ -16,8 +16,8 @@ pub trait RowWriter: Send {
     /// The rows of every block but the last, whatever the number of threads.
     const BLOCK_ROWS: usize;
 
-    /// The part of the work that any thread can do. It is given the number of rows before a block's.
-    fn encoder(&self) -> impl Fn(u64, &[FullRow]) -> Result<Self::Block> + Sync + use<Self>;
+    /// The part of the work that any thread can do.
+    fn encoder(&self) -> impl Fn(&[FullRow]) -> Result<Self::Block> + Sync + use<Self>;
 
     fn append(&mut self, block: Self::Block) -> Result<()>;
 

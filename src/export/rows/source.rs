@@ -8,6 +8,7 @@ use crate::export::progress::{ExportStage, OnProgress};
 use crate::export::record::{Row, by_colour, turn_in};
 use crate::export::selection::Selection;
 use crate::game::{Position, Table};
+use crate::kernels::{Kernel, dispatch};
 use crate::parallel;
 use crate::probe::Tablebase;
 use crate::stop::Stop;
@@ -82,6 +83,7 @@ impl RowSource<'_> {
     fn read_part(self, in_memory: &Neighbourhood, table: Table, number: usize) -> Result<ScannedPart> {
         let rules = self.tablebase.rules();
         let turn = turn_in(rules, table);
+        let kernel = Kernel::chosen()?;
         let mut part = ScannedPart { rows: Vec::new(), classes: 0 };
         let mut outcome = Ok(());
         in_memory.centre().for_each_class(number, |pieces, verdict| {
@@ -97,7 +99,9 @@ impl RowSource<'_> {
                     Err(failure) => outcome = Err(failure),
                 }
             }
-            part.rows.push(Row { board: BoardKey::least(by_colour(turn, pieces)), table, turn, verdict });
+            // The 16 images take a few instructions with the kernel's wide vectors.
+            let board = dispatch!(kernel, _simd => BoardKey::least(by_colour(turn, pieces)));
+            part.rows.push(Row { board, table, turn, verdict });
         });
         outcome.map(|()| part)
     }
