@@ -66,6 +66,13 @@ paths:
         - $ref: "#/components/parameters/position"
         - $ref: "#/components/parameters/moves"
         - $ref: "#/components/parameters/notation"
+        - { name: white, in: query, description: A name for the PGN, schema: { type: string } }
+        - { name: black, in: query, description: A name for the PGN, schema: { type: string } }
+        - { name: date, in: query, description: "For the PGN, as 2026.12.30", schema: { type: string } }
+        - name: resigned
+          in: query
+          description: Gives the PGN its Result and Termination
+          schema: { enum: [white, black] }
         - $ref: "#/components/parameters/rules"
       responses:
         "200":
@@ -185,6 +192,10 @@ paths:
     post:
       operationId: joinRoom
       summary: Take the second seat. The reply has its token.
+      description: >-
+        A guest may send 32 random hexadecimal digits, in lower case, as the token for the seat. Asking again
+        with them gives the same seat, so a lost reply loses nothing.
+      security: [{}, { seat: [] }]
       parameters:
         - $ref: "#/components/parameters/room"
         - { name: invitation, in: query, required: true, schema: { type: string } }
@@ -255,7 +266,7 @@ components:
       in: query
       description: The same seed gives the same reply. By default it is random.
       schema: { type: integer, minimum: 0 }
-    count: { name: count, in: query, schema: { type: integer, minimum: 1, maximum: 100, default: 1 } }
+    count: { name: count, in: query, schema: { type: integer, minimum: 1, maximum: 100000, default: 1 } }
     difficulty: { name: difficulty, in: query, schema: { type: integer, minimum: 1, maximum: 5 } }
     theme: { name: theme, in: query, description: One of the `themes` of /api/rules, schema: { type: string } }
     room: { name: room, in: path, required: true, schema: { type: string } }
@@ -542,6 +553,7 @@ components:
           type: array
           items: { $ref: "#/components/schemas/RuleSet" }
         levels: { description: The number of bot levels, type: integer }
+        levels_without_tables: { description: The highest level that needs no tables, type: integer }
         themes: { description: Of puzzles, type: array, items: { type: string } }
         options:
           type: array
@@ -562,7 +574,12 @@ components:
         token: { description: Only in the reply that gives the seat, type: string }
         invitation: { description: For the first player while the other seat is free, type: [string, "null"] }
         is_full: { type: boolean }
+        friend_is_here:
+          description: For a player's GET, whether the other player made one in the last 25 s
+          type: boolean
         game: { $ref: "#/components/schemas/Game" }
         resigned: { $ref: "#/components/schemas/ColourOrNull" }
         rematch_asked_by: { $ref: "#/components/schemas/ColourOrNull" }
         previous: { $ref: "#/components/schemas/Moves", description: The game before the rematch }
+        previous_resigned: { $ref: "#/components/schemas/ColourOrNull" }
+        rematches: { description: How many have started, type: integer }

@@ -24,7 +24,7 @@ pub fn routes(tablebases: Arc<Tablebases>) -> io::Result<Router> {
     let routes = Router::new()
         .route("/api/query", answering(&["position", "moves", "notation", "value_only"], query::answer))
         .route("/api/query", batch::route(batch_desks))
-        .route("/api/game", answering(&["position", "moves", "notation"], game::answer))
+        .route("/api/game", answering(game::PARAMETERS, game::answer))
         .route("/api/bot", answering(&["position", "moves", "notation", "level", "seed"], bot))
         .route("/api/rules", answering(&[], |tablebases, asked, _| Ok(rules::catalogue(tablebases, asked)?)))
         .route(

@@ -14,8 +14,46 @@ use crate::{Colour, Ending, Game, Move, Point, Position, Rules, Value, notation,
 /// Three points in a row.
 type Line = [Point; 3];
 
+pub const PARAMETERS: &[&str] = &["position", "moves", "notation", "white", "black", "date", "resigned"];
+
 pub fn answer(_: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<GameJson, Refusal> {
-    Ok(GameJson::from(&parameters.turn(rules)?))
+    let tags = PgnTags {
+        white: parameters.text("white"),
+        black: parameters.text("black"),
+        date: parameters.text("date"),
+        resigned: parameters.parsed_by("resigned", "white or black", colour_named)?,
+    };
+    Ok(GameJson::new(&parameters.turn(rules)?, &tags))
+}
+
+pub fn colour_named(name: &str) -> Option<Colour> {
+    match name {
+        "white" => Some(Colour::White),
+        "black" => Some(Colour::Black),
+        _ => None,
+    }
+}
+
+/// What a game's PGN says that its moves do not.
+#[derive(Default)]
+pub struct PgnTags<'a> {
+    pub white: Option<&'a str>,
+    pub black: Option<&'a str>,
+    pub date: Option<&'a str>,
+    pub resigned: Option<Colour>,
+}
+
+impl PgnTags<'_> {
+    fn pgn_of(&self, game: &Game) -> String {
+        let given = [("White", self.white), ("Black", self.black), ("Date", self.date)];
+        let mut tags: Vec<_> = given.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
+        match self.resigned {
+            Some(Colour::White) => tags.extend([("Result", "0-1"), ("Termination", "White resigned")]),
+            Some(Colour::Black) => tags.extend([("Result", "1-0"), ("Termination", "Black resigned")]),
+            None => {}
+        }
+        notation::write_pgn(game, &tags)
+    }
 }
 
 #[derive(Serialize)]
@@ -59,8 +97,8 @@ struct LegalMove {
     closes: Vec<Line>,
 }
 
-impl From<&Turn> for GameJson {
-    fn from(turn: &Turn) -> GameJson {
+impl GameJson {
+    pub fn new(turn: &Turn, tags: &PgnTags) -> GameJson {
         let rules = turn.rules();
         let mover = turn.mover();
         let ending = turn.ending();
@@ -87,7 +125,7 @@ impl From<&Turn> for GameJson {
             ending: ending.map(|ending| present::explain(ending, mover)),
             winner: ending.filter(|ending| ending.value() == Value::Loss).map(|_| !mover),
             legal_moves: legal_moves(turn, &lines),
-            pgn: game.map(|game| notation::write_pgn(game, &[])),
+            pgn: game.map(|game| tags.pgn_of(game)),
             lines,
         }
     }

@@ -21,7 +21,8 @@ use crate::present::puzzles::{PuzzleJson, TryJson, judge_try};
 use crate::probe::Tablebases;
 use crate::{Error, Rules};
 
-const MOST_PUZZLES: usize = 100;
+/// More than the largest file of games holds.
+const MOST_PUZZLES: usize = 100_000;
 
 const LONGEST_SEARCH: Duration = Duration::from_secs(30);
 

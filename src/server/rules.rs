@@ -74,6 +74,8 @@ pub struct Catalogue {
     /// Those asked for come first.
     rule_sets: Vec<RuleSet>,
     levels: u8,
+    /// The highest level that plays without tables.
+    levels_without_tables: u8,
     options: Vec<OptionJson>,
     /// Those of puzzles.
     themes: Vec<Theme>,
@@ -135,6 +137,7 @@ pub fn catalogue(tablebases: &Tablebases, asked: Rules) -> Result<Catalogue> {
     Ok(Catalogue {
         rule_sets,
         levels: Bot::LEVELS,
+        levels_without_tables: Bot::BEST_WITHOUT_TABLES,
         options: RuleOption::ALL.map(OptionJson::from).into(),
         themes: Theme::ALL.into(),
     })

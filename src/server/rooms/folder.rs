@@ -19,11 +19,27 @@ const LIFETIME: Duration = Duration::from_secs(LIFETIME_IN_DAYS * 24 * 60 * 60);
 
 const SUFFIX: &str = ".room";
 
+/// A room is written under this prefix and so many random letters or digits, and then renamed.
+const DRAFT_PREFIX: &str = ".tmp";
+const DRAFT_LETTERS: usize = 6;
+
 pub struct Folder(PathBuf);
 
 impl Folder {
     pub fn new(path: PathBuf) -> Folder {
         Folder(path)
+    }
+
+    /// Deletes what a server that was killed while saving left behind.
+    pub fn delete_drafts(&self) -> Result<(), RoomProblem> {
+        for entry in fs::read_dir(&self.0).map_err(|cause| self.failure(cause))?.flatten() {
+            if entry.file_name().to_str().is_some_and(is_draft) {
+                // Another server's draft has been renamed by the time that the turn is ours.
+                let _turn = self.take_turn()?;
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        Ok(())
     }
 
     pub fn no_such_room() -> RoomProblem {
@@ -76,7 +92,8 @@ impl Folder {
 
     fn save(&self, room: &Room) -> io::Result<()> {
         // A temporary file is readable by its owner alone, as the tokens in it should be.
-        let mut draft = tempfile::NamedTempFile::new_in(&self.0)?;
+        let mut draft =
+            tempfile::Builder::new().prefix(DRAFT_PREFIX).rand_bytes(DRAFT_LETTERS).tempfile_in(&self.0)?;
         draft.write_all(&serde_json::to_vec(room)?)?;
         draft.as_file().sync_all()?;
         draft.persist(self.path_of(room.name()))?;
@@ -111,6 +128,12 @@ impl Folder {
         }
         RoomProblem::RoomsNotKept { folder: self.0.display().to_string(), cause: cause.to_string() }
     }
+}
+
+fn is_draft(file_name: &str) -> bool {
+    let is_random =
+        |rest: &str| rest.len() == DRAFT_LETTERS && rest.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    file_name.strip_prefix(DRAFT_PREFIX).is_some_and(is_random)
 }
 
 fn has_expired(path: &Path) -> io::Result<bool> {

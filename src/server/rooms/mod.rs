@@ -1,9 +1,10 @@
 //! Games between friends on two screens: the routes under `/api/rooms`.
 //!
 //! `room` has the rules of a room, and `folder` keeps rooms on the disk. The server holds none in
-//! memory, so a restart changes nothing. Nothing here opens a table, so no reply has a value in it.
+//! memory, so a restart loses nothing. Nothing here opens a table, so no reply has a value in it.
 
 mod folder;
+mod presence;
 mod problem;
 mod room;
 mod secret;
@@ -20,12 +21,13 @@ use serde::Serialize;
 use tokio::sync::broadcast;
 
 use super::Refusal;
-use super::game::GameJson;
+use super::game::{GameJson, PgnTags, colour_named};
 use super::parameters::Parameters;
 use super::work::in_background;
 use crate::game::Turn;
 use crate::{Colour, Move, Rules};
 use folder::Folder;
+use presence::Presence;
 use problem::RoomProblem;
 pub use room::Room;
 use room::Seat;
@@ -39,6 +41,7 @@ const BACKLOG: usize = 64;
 
 struct Rooms {
     folder: Folder,
+    presence: Presence,
     /// For a request that names none.
     default_rules: Rules,
     /// Carries the name of each room that changes.
@@ -47,8 +50,15 @@ struct Rooms {
 
 /// Keeps rooms in `folder`, which is made when the first one is.
 pub fn routes(folder: PathBuf, default_rules: Rules) -> Router {
-    let rooms =
-        Rooms { folder: Folder::new(folder), default_rules, changes: broadcast::Sender::new(BACKLOG) };
+    let folder = Folder::new(folder);
+    // A folder that cannot be used is reported to whoever wants a room. The other routes do without it.
+    let _ = folder.delete_drafts();
+    let rooms = Rooms {
+        folder,
+        presence: Presence::default(),
+        default_rules,
+        changes: broadcast::Sender::new(BACKLOG),
+    };
     Router::new()
         .route("/api/rooms", post(open))
         .route("/api/rooms/{room}", get(look))
@@ -70,15 +80,22 @@ struct RoomJson {
     token: Option<Secret>,
     invitation: Option<Secret>,
     is_full: bool,
+    /// Only for a player who looks at the room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    friend_is_here: Option<bool>,
     game: GameJson,
     resigned: Option<Colour>,
     rematch_asked_by: Option<Colour>,
     previous: Option<Vec<String>>,
+    previous_resigned: Option<Colour>,
+    rematches: u32,
 }
 
 impl RoomJson {
     fn new(room: &Room, seat: Option<Seat>) -> Result<RoomJson, Refusal> {
         let colour_of = |seat| room.colour_of(seat);
+        let resigned = room.resigned().map(colour_of);
+        let tags = PgnTags { resigned, ..PgnTags::default() };
         Ok(RoomJson {
             room: room.name().clone(),
             version: room.version(),
@@ -86,10 +103,13 @@ impl RoomJson {
             token: None,
             invitation: room.invitation().filter(|_| seat == Some(Seat::Host)).cloned(),
             is_full: room.invitation().is_none(),
-            game: GameJson::from(&Turn::from(room.game()?)),
-            resigned: room.resigned().map(colour_of),
+            friend_is_here: None,
+            game: GameJson::new(&Turn::from(room.game()?), &tags),
+            resigned,
             rematch_asked_by: room.rematch_asked_by().map(colour_of),
             previous: room.previous().map(<[String]>::to_vec),
+            previous_resigned: room.previous_resigned(),
+            rematches: room.rematches(),
         })
     }
 
@@ -98,16 +118,12 @@ impl RoomJson {
     }
 }
 
-type Reply = Result<Json<RoomJson>, Refusal>;
+type RoomReply = Result<Json<RoomJson>, Refusal>;
 
-async fn open(State(rooms): State<Arc<Rooms>>, uri: Uri) -> Reply {
+async fn open(State(rooms): State<Arc<Rooms>>, uri: Uri) -> RoomReply {
     let parameters = Parameters::read(&uri, &["side"])?;
     let rules = parameters.rules(rooms.default_rules)?;
-    let side = parameters.parsed_by("side", "white or black", |text| match text {
-        "white" => Some(Colour::White),
-        "black" => Some(Colour::Black),
-        _ => None,
-    })?;
+    let side = parameters.parsed_by("side", "white or black", colour_named)?;
     let reply = in_background(move || {
         let room = Room::open(rules, side.unwrap_or(Colour::White))?;
         rooms.folder.add(&room)?;
@@ -121,7 +137,7 @@ async fn look(
     Path(name): Path<String>,
     headers: HeaderMap,
     uri: Uri,
-) -> Reply {
+) -> RoomReply {
     let seen: Option<u64> = Parameters::read_without_rules(&uri, &["after"])?.parsed("after", "a version")?;
     let name = room_named(&name)?;
     // Subscribing before reading leaves no moment at which a change could be missed.
@@ -140,12 +156,18 @@ async fn next_change(mut changes: broadcast::Receiver<Secret>, name: &Secret) {
     while changes.recv().await.is_ok_and(|changed| changed != *name) {}
 }
 
-async fn join(State(rooms): State<Arc<Rooms>>, Path(name): Path<String>, uri: Uri) -> Reply {
+async fn join(
+    State(rooms): State<Arc<Rooms>>,
+    Path(name): Path<String>,
+    headers: HeaderMap,
+    uri: Uri,
+) -> RoomReply {
     let parameters = Parameters::read_without_rules(&uri, &["invitation"])?;
     let invitation = Secret::read(parameters.needed("invitation", "SECRET")?);
+    let token = token_in(&headers);
     let joining = rooms.change(&name, move |room| {
-        room.join(invitation.as_ref())?;
-        RoomJson::with_token(room, Seat::Guest)
+        let seat = room.join(invitation.as_ref(), token)?;
+        RoomJson::with_token(room, seat)
     });
     joining.await
 }
@@ -155,7 +177,7 @@ async fn play(
     Path(name): Path<String>,
     headers: HeaderMap,
     uri: Uri,
-) -> Reply {
+) -> RoomReply {
     let parameters = Parameters::read_without_rules(&uri, &["move", "version"])?;
     let played = parameters.played()?;
     let seen: Option<u64> = parameters.parsed("version", "a version")?;
@@ -175,7 +197,7 @@ async fn resign(
     Path(name): Path<String>,
     headers: HeaderMap,
     uri: Uri,
-) -> Reply {
+) -> RoomReply {
     Parameters::read_without_rules(&uri, &[])?;
     rooms.act(&name, &headers, Room::resign).await
 }
@@ -185,7 +207,7 @@ async fn rematch(
     Path(name): Path<String>,
     headers: HeaderMap,
     uri: Uri,
-) -> Reply {
+) -> RoomReply {
     Parameters::read_without_rules(&uri, &[])?;
     rooms.act(&name, &headers, Room::ask_for_rematch).await
 }
@@ -197,7 +219,9 @@ impl Rooms {
         let name = name.clone();
         let reply = in_background(move || {
             let room = rooms.folder.read(&name)?;
-            RoomJson::new(&room, room.seat_of(token.as_ref()))
+            let seat = room.seat_of(token.as_ref());
+            let friend_is_here = seat.map(|seat| rooms.presence.meets(&name, seat));
+            Ok(RoomJson { friend_is_here, ..RoomJson::new(&room, seat)? })
         });
         reply.await
     }
@@ -208,7 +232,7 @@ impl Rooms {
         name: &str,
         headers: &HeaderMap,
         action: impl FnOnce(&mut Room, Seat) -> Result<(), Refusal> + Send + 'static,
-    ) -> Reply {
+    ) -> RoomReply {
         let token = token_in(headers);
         let acting = self.change(name, move |room| {
             let seat = room.seat_of(token.as_ref()).ok_or(RoomProblem::NoSeat)?;
@@ -223,7 +247,7 @@ impl Rooms {
         self: &Arc<Self>,
         name: &str,
         change: impl FnOnce(&mut Room) -> Result<RoomJson, Refusal> + Send + 'static,
-    ) -> Reply {
+    ) -> RoomReply {
         let rooms = self.clone();
         let name = room_named(name)?;
         let reply = in_background(move || {

@@ -15,7 +15,7 @@ use crate::{Colour, Game, Move, Position, Rules};
 const MOST_PLIES: usize = 3000;
 
 /// A player keeps a seat from game to game, while its colour alternates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Seat {
     Host,
@@ -50,6 +50,10 @@ pub struct Room {
     rematch_asked_by: Option<Seat>,
     /// The moves of the game before this one.
     previous: Option<Vec<String>>,
+    /// Who resigned that game.
+    previous_resigned: Option<Seat>,
+    #[serde(default)]
+    rematches: u32,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -77,6 +81,8 @@ impl Room {
             resigned: None,
             rematch_asked_by: None,
             previous: None,
+            previous_resigned: None,
+            rematches: 0,
         })
     }
 
@@ -98,6 +104,15 @@ impl Room {
 
     pub fn previous(&self) -> Option<&[String]> {
         self.previous.as_deref()
+    }
+
+    /// The colour that resigned the game before this one, in which each seat had the other colour.
+    pub fn previous_resigned(&self) -> Option<Colour> {
+        self.previous_resigned.map(|seat| !self.colour_of(seat))
+    }
+
+    pub fn rematches(&self) -> u32 {
+        self.rematches
     }
 
     /// `None` once it has been used.
@@ -142,14 +157,18 @@ impl Room {
         Ok(game)
     }
 
-    pub fn join(&mut self, shown: Option<&Secret>) -> Result<(), RoomProblem> {
+    /// A guest may bring the seat's token. If the reply is then lost, asking again gives the same seat.
+    pub fn join(&mut self, shown: Option<&Secret>, token: Option<Secret>) -> Result<Seat, RoomProblem> {
+        if let Some(seat) = self.seat_of(token.as_ref()) {
+            return Ok(seat);
+        }
         let invitation = self.invitation().ok_or(RoomProblem::SeatTaken)?;
         if shown != Some(invitation) {
             return Err(RoomProblem::WrongInvitation);
         }
-        self.guest = Guest::Seated { token: Secret::new()? };
+        self.guest = Guest::Seated { token: token.map_or_else(Secret::new, Ok)? };
         self.version += 1;
-        Ok(())
+        Ok(Seat::Guest)
     }
 
     pub fn play(&mut self, seat: Seat, played: Move) -> Result<(), Refusal> {
@@ -181,7 +200,8 @@ impl Room {
         if self.rematch_asked_by == Some(!seat) {
             self.previous = Some(std::mem::take(&mut self.moves));
             self.white = !self.white;
-            self.resigned = None;
+            self.previous_resigned = self.resigned.take();
+            self.rematches += 1;
             self.rematch_asked_by = None;
         } else {
             self.rematch_asked_by = Some(seat);

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use subtle::ConstantTimeEq;
 
 use super::RoomProblem;
 
@@ -30,9 +31,7 @@ impl Secret {
 /// Looks at every digit, so that the time it takes does not tell how many of a guess were right.
 impl PartialEq for Secret {
     fn eq(&self, other: &Secret) -> bool {
-        let pairs = self.0.bytes().zip(other.0.bytes());
-        let differences = pairs.fold(0, |found, (own, theirs)| std::hint::black_box(found | (own ^ theirs)));
-        self.0.len() == other.0.len() && differences == 0
+        self.0.as_bytes().ct_eq(other.0.as_bytes()).into()
     }
 }
 

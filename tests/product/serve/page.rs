@@ -66,6 +66,20 @@ fn a_game_is_described_without_tables() {
 }
 
 #[test]
+fn the_pgn_names_the_players_the_date_and_a_resignation() {
+    let server = Server::start(nowhere(), "");
+    let game = "/api/game?position=start&moves=d6&white=Ana&black=%22Bia%22&date=2026.01.02";
+    let pgn = server.get(&format!("{game}&resigned=white")).json(200)["pgn"].take();
+    let pgn = pgn.as_str().unwrap();
+    for tag in
+        [r#"[White "Ana"]"#, r#"[Black "\"Bia\""]"#, "2026.01.02", "White resigned", r#"[Result "0-1"]"#]
+    {
+        assert!(pgn.contains(tag), "{pgn}");
+    }
+    server.get(&format!("{game}&resigned=red")).refuses(400, "white or black");
+}
+
+#[test]
 fn a_review_returns_what_the_command_prints_and_the_rules_of_each_game() {
     let tables = solved("--men 4");
     let record = "[White \"<b>Ana</b>\"]\n\n1. a7 a1 2. d7 d1 3. b6 *\n\n[Variant \"Twelve Men's Morris\"]\n\n1. d6 *\n";
@@ -104,6 +118,12 @@ fn assert_served(server: &Server, folder: &Path, prefix: &str) {
         }
         let reply = server.get(&target.replace("index.html", ""));
         assert_eq!(reply.body, std::fs::read_to_string(&path).unwrap(), "{target}");
+        let media_type = match path.extension().unwrap().to_str().unwrap() {
+            "js" => "text/javascript".to_owned(),
+            "svg" => "image/svg+xml".to_owned(),
+            other => format!("text/{other}"),
+        };
+        assert_eq!(reply.header("content-type"), Some(media_type.as_str()));
         let policy = reply.header("content-security-policy").unwrap();
         assert!(policy.starts_with("default-src 'none'") && !policy.contains("unsafe"));
         assert_eq!(reply.header("x-content-type-options"), Some("nosniff"));
@@ -139,7 +159,7 @@ fn puzzles_are_those_of_the_command_and_a_wrong_try_is_refuted() {
     assert_eq!(puzzle.as_object_mut().unwrap().shift_remove("rule_set").unwrap()["men"], 4);
     let command = ["puzzles", "--count", "1", "--seed", "3", "--json", "--men", "4"];
     assert_eq!(puzzle, support::json(&mut trilha(&tables, &command)));
-    for wish in ["difficulty=6", "count=0", "count=101", "theme=zugzwang"] {
+    for wish in ["difficulty=6", "count=0", "count=100001", "theme=zugzwang"] {
         assert_eq!(server.get(&format!("/api/puzzles?{wish}")).json(400)["problem"]["code"], "bad-parameter");
     }
 

@@ -113,7 +113,74 @@ fn the_server_checks_every_move_and_swaps_colours_for_the_rematch() {
         json!([next["you"], next["game"]["history"], next["previous"][4]]),
         json!(["black", [], "g7xa1"])
     );
-    assert_eq!(meeting.act(host, "resign").json(200)["resigned"], "black");
+    let resigned = meeting.act(host, "resign").json(200);
+    assert_eq!(resigned["resigned"], "black");
+    assert!(text(&resigned["game"], "pgn").contains("[Result \"1-0\"]"));
+
+    meeting.act(host, "rematch").json(200);
+    let third = meeting.act(guest, "rematch").json(200);
+    assert_eq!(
+        json!([third["resigned"], third["previous_resigned"], third["rematches"]]),
+        json!([null, "black", 2])
+    );
+}
+
+#[test]
+fn joining_again_gives_the_same_seat() {
+    let meeting = Meeting::open();
+    let join = format!("join?invitation={}", meeting.invitation);
+    let as_host = meeting.act(&meeting.host, &join).json(200);
+    assert_eq!(json!([as_host["you"], as_host["is_full"]]), json!(["white", false]));
+
+    let own = "a".repeat(32);
+    let joined = meeting.act(&own, &join).json(200);
+    assert_eq!(json!([joined["you"], joined["token"]]), json!(["black", own]));
+    assert_eq!(meeting.act(&own, &join).json(200), joined);
+    assert_refused(meeting.act(&"b".repeat(32), &join), 409, "seat-taken");
+}
+
+#[test]
+fn a_player_learns_whether_the_other_has_the_room_open() {
+    let meeting = Meeting::open();
+    let guest = meeting.join();
+    assert_eq!(meeting.look("").json(200)["friend_is_here"], Value::Null);
+    assert_eq!(meeting.look(&guest).json(200)["friend_is_here"], false);
+    assert_eq!(meeting.look(&meeting.host).json(200)["friend_is_here"], true);
+}
+
+#[test]
+fn a_room_of_the_second_release_opens() {
+    let meeting = Meeting::open();
+    let (host, guest) = ("a".repeat(32), "b".repeat(32));
+    let rules = json!({
+        "blocked": "loss", "diagonals": "false", "empty-hand-flying": "false", "endgame-limit": "none",
+        "fly-at": "3", "flying": "true", "full-board": "draw", "limit": "50", "men": "5",
+        "place-or-move": "false", "unprotected-mills": "false"
+    });
+    let file = json!({
+        "name": meeting.room, "version": 9, "host_token": host, "guest": {"seated": {"token": guest}},
+        "rules": rules, "white": "guest", "moves": ["d6"], "resigned": null, "rematch_asked_by": null,
+        "previous": ["a1", "a4"]
+    });
+    fs::write(meeting.file_named(&format!("{}.room", meeting.room)), file.to_string()).unwrap();
+    let room = meeting.act(&host, "move?move=f4&version=9").json(200);
+    assert_eq!(
+        json!([room["you"], room["game"]["history"], room["game"]["rules"]["men"], room["previous"]]),
+        json!(["black", ["d6", "f4"], 5, ["a1", "a4"]])
+    );
+}
+
+#[test]
+fn what_a_killed_server_was_saving_is_removed_at_the_next_start() {
+    let mut meeting = Meeting::open();
+    let draft = meeting.file_named(".tmpA1b2C3");
+    let users = [".tmp", ".tmp notes", "notes.tmp"].map(|name| meeting.file_named(name));
+    for path in users.iter().chain([&draft]) {
+        fs::write(path, "{").unwrap();
+    }
+    meeting.server = Server::start(meeting.tables.path(), "");
+    meeting.look(&meeting.host).json(200);
+    assert!(!draft.exists() && users.iter().all(|path| path.exists()));
 }
 
 #[test]
