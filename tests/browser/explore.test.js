@@ -69,12 +69,15 @@ test("a mill offers each allowed removal with its value, and no other", async (t
   assert.deepEqual(await user.history(), ["g4-g7xb6"]);
 });
 
-test("a position that owes a removal starts with it", async (t) => {
+test("a position that owes a removal starts with it, and it can be taken back", async (t) => {
   const user = await open(t, at("********/********/OO@*@**O w p r 3 1 2 2 1 0 0"));
   assert.deepEqual(Object.keys(await user.values()).sort(), ["d1", "g4"]);
   await user.play("d1");
   assert.equal(await user.pieces("black"), "g4");
   assert.equal(await user.reads("#prompt"), "Black: place a piece");
+  await user.press("Back (←)");
+  await user.play("g4");
+  assert.deepEqual([await user.history(), await user.pieces("black")], [["xg4"], "d1"]);
 });
 
 test("a piece can be dragged, and falls back from where it cannot go", async (t) => {
@@ -108,11 +111,10 @@ test("the keyboard alone plays and steps through a game", async (t) => {
 });
 
 test("the address shares the rules, the moves and the place in them", async (t) => {
-  const sender = await open(t, url, { permissions: ["clipboard-read", "clipboard-write"] });
+  const sender = await open(t, url);
   await sender.play("d6 f4 d2");
   await sender.press("Back (←)");
-  await sender.press("Copy link");
-  const link = await sender.page.evaluate(() => navigator.clipboard.readText());
+  const link = await sender.copiesLink();
 
   const elsewhere = await serve("--rules twelve");
   const receiver = await open(t, link.replace(url, elsewhere.url));

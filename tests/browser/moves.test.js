@@ -23,6 +23,25 @@ test("while a removal is owed, Hint names the piece and Take back undoes the ste
   assert.deepEqual(await user.history(), BEFORE_A_MILL);
 });
 
+test("a double click does what one click does", async (t) => {
+  const user = await open(t, url);
+  const twice = async (/** @type {string} */ selector) => {
+    await user.page.locator(selector).first().click();
+    await user.settled();
+    await user.page.locator(selector).first().hover();
+    await user.page.mouse.down({ clickCount: 2 });
+    await user.page.mouse.up({ clickCount: 2 });
+    await user.settled();
+  };
+  await twice("#verdict li button");
+  assert.equal((await user.history()).length, 1);
+  await user.press("Play");
+  await user.page.locator("#invite").dblclick();
+  await user.sees("#prompt", "Send this link");
+  await user.press("My games");
+  assert.equal(await user.page.locator("#games > li").filter({ hasText: "Room" }).count(), 1);
+});
+
 test("the mills that protect pieces stay marked while a removal is owed", async (t) => {
   const user = await open(t, url + at("explore", { position: "WW.B.......W..W...BBB... w 0 0" }));
   await user.play("g4-g7");

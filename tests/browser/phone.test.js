@@ -90,6 +90,26 @@ test("a finger drags a piece, and the page stays still", async (t) => {
   assert.deepEqual(await centreOf("g1"), to);
 });
 
+test("the steps stay under the finger, the counters in view, and large text on the screen", async (t) => {
+  const user = await open(t, url + at("review", { men: "3", moves: MISTAKES, ply: "0" }), phone(390, 720));
+  const forward = user.page.locator("#forward");
+  const spot = await forward.boundingBox();
+  for (let ply = 0; ply < 7; ply++) {
+    await user.press("Forward (→)");
+    assert.deepEqual(await forward.boundingBox(), spot);
+  }
+
+  await visit(user, at("play", { moves: BEFORE_A_MILL.join(" ") }));
+  await assertInView(user, ["#clock", "#occurrences"]);
+  const buttons = await user.page.locator("#hint").boundingBox();
+  await user.press("Hint");
+  assert.deepEqual(await user.page.locator("#hint").boundingBox(), buttons);
+
+  await user.select("Language", "PT");
+  await user.page.evaluate(() => (document.documentElement.style.fontSize = "150%"));
+  await assertInView(user, ["#language", "#rules-in-force", "#white-count", "#black-count"]);
+});
+
 for (const [width, height, locale] of /** @type {const} */ ([
   [375, 553, "en"],
   [320, 568, "pt-BR"],
@@ -101,7 +121,7 @@ for (const [width, height, locale] of /** @type {const} */ ([
     const playing = at("play", { moves: BEFORE_A_MILL.join(" ") });
     for (const hash of [playing, finished, "#setup", "#train?seed=1"]) {
       await visit(user, hash);
-      await assertInView(user, ["#board", "#prompt"]);
+      await assertInView(user, ["#rules-in-force", "#board", "#prompt"]);
       await assertTargetsFit(user);
     }
 

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { PHONE, open, serve, serveSolved } from "./support.js";
@@ -21,9 +20,11 @@ test("friends play to the end by touch with no tables, and then swap colours", a
   await user.play("g1");
   assert.equal(await user.pieces("black"), "a1");
 
-  const download = user.page.waitForEvent("download");
-  await user.press("Save as PGN");
-  assert.match(readFileSync(await (await download).path(), "utf8"), /3\. g7xd1\s+1-0/);
+  assert.match(await user.saves("Save as PGN"), /\[White "Player 1"\][^]*3\. g7xd1\s+1-0/);
+  await user.press("Review game");
+  assert.equal(await user.reads("#result"), "Result: 1-0 (White won)");
+  assert.match(await user.reads("#players"), /Player 2 won 0, drew 0, lost 1/);
+  await user.press("Play");
   await user.press("New game");
   assert.equal(await user.reads("#seat-white"), "Player 2 3 in hand");
 });
@@ -66,7 +67,7 @@ test("following the hints wins a won game against the perfect bot", async (t) =>
   assert.equal((await user.history()).length, 3);
 });
 
-test("the bot replies, a take-back undoes both moves, and the bot opens the next game", async (t) => {
+test("the bot replies, a take-back undoes both moves, and a new game keeps the colour chosen", async (t) => {
   const user = await open(t, `${solved.url}#play`, { colorScheme: "dark" });
   assert.deepEqual(await user.values(), {});
   await user.play("d6");
@@ -78,9 +79,21 @@ test("the bot replies, a take-back undoes both moves, and the bot opens the next
   assert.deepEqual(await user.history(), ["d6", reply]);
   await user.press("Take back");
   assert.deepEqual(await user.history(), []);
+  await user.select("You play", "Black");
   await user.press("New game");
   assert.equal((await user.history()).length, 1);
   assert.match(await user.reads("#seat-black"), /^You/);
+});
+
+test("the keys step back through a game in play, which changes nothing in it", async (t) => {
+  const user = await open(t, withFriend({ moves: "a7 a1 d7" }));
+  await user.type("Home ArrowRight ArrowRight ArrowLeft");
+  await user.play("g1");
+  assert.deepEqual([await user.pieces("white"), await user.pieces("black")], ["a7", ""]);
+  assert.match(await user.reads("#remark"), /^Go to the end/);
+  await user.type("End");
+  await user.play("g1");
+  assert.deepEqual(await user.history(), ["a7", "a1", "d7", "g1"]);
 });
 
 test("a reply that the bot was about to make is dropped by a take-back", async (t) => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, open, serveSolved } from "./support.js";
+import { PHONE, TWELVE, open, serve, serveSolved } from "./support.js";
 
 const { url } = await serveSolved("--men 3");
 
@@ -45,6 +45,11 @@ test("a marked move says what was wrong, and its refutation is played on the boa
   assert.match(await user.reads("#refutation"), /^Refutation: g1x\w\d wins the game$/);
   await user.press(/^g1x/);
   assert.equal(await user.pieces("black"), "a1 d1 g1");
+  await user.type("ArrowRight");
+  assert.equal(await user.pieces("black"), "a1 d1 g1");
+  assert.equal(await (await open(t, await user.copiesLink())).pieces("black"), "a1 d1 g1");
+  await user.press("Back (←)");
+  assert.deepEqual([await user.pieces("white"), await user.pieces("black")], ["a7 b6 d7", "a1 d1"]);
   await user.press("Forward (→)");
   assert.equal(await user.pieces("black"), "a1 d1 f6");
 });
@@ -53,6 +58,62 @@ test("the record's result is shown, also where the board does not tell it", asyn
   const user = await open(t, `${url}#review`);
   await user.paste("1. a7 a1 2. d7 0-1");
   assert.equal(await user.reads("#result"), "Result: 0-1 (Black won)");
+});
+
+test("a game is judged by other rules only by choice, which stays in view and in the link", async (t) => {
+  const user = await open(t, `${url}#review`, PHONE);
+  await user.paste(`[TrilhaRules "men=3 limit=77"]\n${RECORD}`);
+  assert.equal(await user.reads("#rules-in-force"), "3 men, limit 77");
+  assert.match(await user.reads("#notice code"), /--limit 77/);
+  assert.match(await user.reads("#mistake-count"), /^Not judged|^No move/);
+
+  await user.press("Judge by 3 men, limit 50");
+  const receiver = await open(t, await user.copiesLink());
+  for (const reader of [user, receiver]) {
+    assert.match(await reader.reads("#rules-in-force"), /your choice\. 3 men, limit 50$/);
+    assert.equal(await reader.reads("#played-under"), "It was played under 3 men, limit 77.");
+    assert.equal(await reader.reads("#mistake-count"), "2 mistakes");
+    assert.match(await reader.reads("#seat-white"), /^Bia/);
+    await reader.audit();
+    await reader.press("Judge by its own rules");
+    assert.equal(await reader.reads("#rules-in-force"), "3 men, limit 77");
+  }
+});
+
+test("a game whose rules trilha lacks is not judged, nor is its link", async (t) => {
+  const user = await open(t, `${url}#review`);
+  await user.paste(`[Variant "Custom"]\n${RECORD}`);
+  for (const reader of [user, await open(t, await user.copiesLink())]) {
+    assert.equal(await reader.reads("#mistake-count"), "No move could be judged");
+    await reader.press(/^Judge by/);
+    assert.match(await reader.reads("#rules-in-force"), /your choice/);
+  }
+});
+
+test("a move that the rules in force forbid names them, and offers those that allow it", async (t) => {
+  const user = await open(t, `${url}#review`, PHONE);
+  await user.select("Rules", TWELVE);
+  await user.paste("1. a7 a1 2. b6 d1 3. c5 d2");
+  assert.equal(await user.reads("#rules-in-force"), TWELVE);
+  assert.match(await user.reads("#notice"), /c5, is illegal.* 12 men, diagonals/);
+  await user.press("Judge by Trilha");
+  assert.equal((await user.history()).length, 6);
+});
+
+test("the same text is judged once its tables are solved", async (t) => {
+  const server = await serve("--men 3");
+  const user = await open(t, `${server.url}#review`);
+  await user.paste(RECORD);
+  server.trilha((await user.reads("#notice code")).replace("trilha ", ""));
+  await user.paste(RECORD);
+  assert.equal(await user.reads("#mistake-count"), "2 mistakes");
+});
+
+test("no move decided a game that was drawn", async (t) => {
+  const user = await open(t, `${url}#review`);
+  await user.paste("1. a7 a1 2. d7 d1 3. b6 1/2-1/2");
+  assert.equal(await user.reads("#mistake-count"), "1 mistake");
+  assert.doesNotMatch(await user.reads("#mistakes"), /decided/);
 });
 
 test("the report totals each player's games, and leads to the worst moments", async (t) => {

@@ -34,13 +34,28 @@ test("the solved rule sets are offered, and diagonals are drawn where they have 
   assert.match(await user.reads("#notice code"), /--rules classic/);
 });
 
-test("a bot that lacks tables does not guess, and a friend can take over", async (t) => {
+test("a level that lacks its tables says so before a move, and offers one that needs none", async (t) => {
   const { url } = await serve("");
-  const user = await open(t, `${url}#play?level=99&side=black`);
-  assert.match(await user.reads("#notice"), /Tables are missing/);
-  await user.press("Play a friend");
-  await user.play("d6 f4");
-  assert.deepEqual(await user.history(), ["d6", "f4"]);
+  const user = await open(t, `${url}#play?level=99`);
+  assert.match(await user.reads("#notice"), /^Tables are missing\. This level needs them/);
+  await user.play("d6");
+  assert.equal(await user.reads("#prompt"), "The bot cannot move");
+  await user.press("Play level 3");
+  assert.equal((await user.history()).length, 2);
+  await user.goBack();
+  assert.deepEqual(await user.history(), ["d6"]);
+  assert.match(await user.reads("#seat-black"), /^Bot, level 6/);
+});
+
+test("the arrow key goes through the whole menu of rules", async (t) => {
+  const user = await open(t, `${(await serve("")).url}#explore?rules=classic`);
+  await user.page.locator("#rules").focus();
+  const named = [];
+  for (let press = 0; press < 4; press++) {
+    await user.type("ArrowDown");
+    named.push((await user.reads("#rules-in-force")).split(":")[0]);
+  }
+  assert.deepEqual(named, ["Lasker", "Morabaraba", "Trilha", "Twelve"]);
 });
 
 test("any rules are put together and played, with no tables", async (t) => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -13,7 +13,7 @@ import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 /** @import { TestContext } from "node:test" */
-/** @import { BrowserContextOptions, Page } from "playwright-core" */
+/** @import { BrowserContext, BrowserContextOptions, Page } from "playwright-core" */
 
 const binary = process.env.TRILHA_BINARY ?? assert.fail("TRILHA_BINARY must name the program to test");
 
@@ -26,6 +26,9 @@ export function phone(width, height) {
 }
 
 export const PHONE = phone(360, 740);
+
+export const TRILHA = "Trilha: 9 men, limit 50";
+export const TWELVE = "Twelve: 12 men, diagonals, limit 50";
 
 /** Three moves each, after which White's c4 closes a mill. */
 export const BEFORE_A_MILL = ["a7", "d6", "c3", "d2", "c5", "e4"];
@@ -60,7 +63,7 @@ export const browser = await chromium.launch({
 after(() => browser.close());
 
 /** Time enough on a slow machine. */
-const PATIENCE = 90_000;
+const PATIENCE = Number(process.env.TRILHA_PATIENCE ?? 90_000);
 
 /** @param {string} text */
 const words = (text) => text.split(" ").filter(Boolean);
@@ -109,6 +112,7 @@ export async function serve(flags, tables = temporaryFolder()) {
   after(stop);
   return {
     url: `${running.url}/`,
+    tables,
     trilha: (/** @type {string} */ command) => execFileSync(binary, words(`${command} --quiet`), { env }),
     stop,
     startAgain: async () => {
@@ -127,24 +131,33 @@ export async function open(test, url, options = {}) {
   const defaults = { locale: "en-GB", viewport: { width: 1280, height: 800 } };
   const context = await browser.newContext({ ...defaults, reducedMotion: "reduce", ...options });
   context.setDefaultTimeout(PATIENCE);
-  const page = await context.newPage();
   /** @type {string[]} */
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => {
+  context.on("weberror", (failure) => faults.push(failure.error().message));
+  context.on("console", (message) => {
     // The browser logs the API's refusals, which the page handles, and the icon of a stopped server.
     const isExpected = /\/api\/|\/icon\.svg$/.test(message.location().url);
     if (message.type() === "error" && !isExpected) faults.push(message.text());
   });
-  page.on("request", (request) => {
+  context.on("request", (request) => {
     if (new URL(request.url()).origin !== new URL(url).origin) faults.push(request.url());
   });
   test.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
   });
+  return visit(context, url, options.hasTouch ?? false);
+}
+
+/**
+ * @param {BrowserContext} context
+ * @param {string} url
+ * @param {boolean} touches
+ */
+async function visit(context, url, touches) {
+  const page = await context.newPage();
   await page.goto(url);
-  const user = new User(page, options.hasTouch ?? false);
+  const user = new User(page, touches);
   await user.settled();
   return user;
 }
@@ -170,17 +183,48 @@ export class User {
     await this.settled();
   }
 
+  /** @param {string} url is opened in another tab of the same browser */
+  openTab(url) {
+    return visit(this.page.context(), url, this.gesture === "tap");
+  }
+
   /** Presses the browser's Back button. */
-  async goBack() {
-    // The page's own listener is older, so it has run by the time this one does.
-    await this.page.evaluate(
-      () =>
-        new Promise((resolve) => {
-          addEventListener("hashchange", () => resolve(null), { once: true });
-          history.back();
-        }),
-    );
+  goBack() {
+    return this.travel(-1);
+  }
+
+  /** @param {-1 | 1} way Back or Forward, unless that would leave the page */
+  async travel(way) {
+    await this.page.evaluate(async (way) => {
+      const { navigation } = /** @type {any} */ (window);
+      const target = navigation.entries()[navigation.currentEntry.index + way];
+      if (!target) return;
+      // The page's own listener is older, so it has run by the time this one does.
+      const event = target.url === location.href ? "popstate" : "hashchange";
+      const arrived = new Promise((resolve) => addEventListener(event, resolve, { once: true }));
+      history.go(way);
+      await arrived;
+    }, way);
     await this.settled();
+  }
+
+  /** @param {string} name of a button, whose download is returned as text */
+  async saves(name) {
+    const download = this.page.waitForEvent("download");
+    await this.press(name);
+    return readFileSync(await (await download).path(), "utf8");
+  }
+
+  /** Presses Copy link, and gives the link. */
+  async copiesLink() {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.press("Copy link");
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** @param {number} difficulty of the puzzles tried, solved, and solved at the first try */
+  score(difficulty) {
+    return this.page.locator(`#progress tr:nth-child(${difficulty}) td`).allTextContents();
   }
 
   /**

@@ -63,31 +63,64 @@ test("a wrong try is refuted, the solution is accepted, and the progress is kept
 
   await user.press("Next puzzle");
   await user.reload();
-  const row = user.page.locator("#progress tr").nth(puzzle.difficulty - 1);
-  assert.deepEqual(await row.locator("td").allTextContents(), ["1", "1", "0"]);
+  assert.deepEqual(await user.score(puzzle.difficulty), ["1", "1", "0"]);
 });
 
-test("the menus choose the difficulty and the theme, and a revealed answer is not counted as solved", async (t) => {
-  const user = await open(t, `${url}#train?seed=1`);
-  await user.select("Difficulty", "1");
-  await user.select("Theme", "Mill");
+test("a revealed puzzle counts once it is solved, and a link to a solved one never does", async (t) => {
+  const user = await open(t, `${url}#train?seed=1&difficulty=1&theme=mill`);
   await user.press("Show the answer");
-  assert.match(await user.reads("#prompt"), /^The answer: \w\d/);
+  const [, answer] = /^The answer: (\S+)/.exec(await user.reads("#prompt")) ?? assert.fail("no answer");
   assert.match(await user.reads("#puzzle-facts"), /^Difficulty 1 of 5.* Mill/);
-  assert.deepEqual(await user.page.locator("#progress tr").first().locator("td").allTextContents(), [
-    "1",
-    "0",
-    "0",
-  ]);
+  assert.deepEqual(await user.score(1), ["1", "0", "0"]);
+  await user.press("Try another move");
+  await user.play(answer);
+  assert.match(await user.reads("#prompt"), /^Solved!/);
+  assert.deepEqual(await user.score(1), ["1", "1", "0"]);
+
+  const other = await open(t, user.page.url());
+  assert.match(await other.reads("#prompt"), /^The answer/);
+  assert.deepEqual(await other.score(1), ["0", "0", "0"]);
 });
 
-test("the games under review give puzzles of their own", async (t) => {
+test("Show the answer does nothing during a search", async (t) => {
+  const user = await open(t, `${url}#train?seed=1`);
+  let release = () => {};
+  const released = new Promise((resolve) => (release = () => resolve(null)));
+  await user.page.route(/api\/puzzles/, (route) => released.then(() => route.fallback()));
+  await user.page.locator("#next-puzzle").click();
+  await user.page.locator("#show-answer").dispatchEvent("click");
+  release();
+  await user.settled();
+  assert.match(await user.reads("#prompt"), /to play and/);
+  assert.doesNotMatch((await user.page.locator("#progress td").allTextContents()).join(), /[1-9]/);
+});
+
+test("the menus offer only the pairs that seeded games have", async (t) => {
+  const user = await open(t, url);
+  const sample = [await longPuzzle(), { ...(await longPuzzle()), difficulty: 1, themes: ["mill"] }];
+  await user.page.route(/api\/puzzles.*count=1000/, (route) => route.fulfill({ json: { puzzles: sample } }));
+  await user.press("Train");
+  await user.select("Theme", "Mill");
+  const offered = (/** @type {string} */ id) => user.page.locator(`${id} option:enabled`).allTextContents();
+  assert.deepEqual(await offered("#difficulty"), ["Any", "1"]);
+  assert.deepEqual(await offered("#theme"), ["Any", "Mill", "Double threat"]);
+  await user.press("Show the answer");
+  assert.match(await user.reads("#puzzle-facts"), /Mill/);
+});
+
+test("the games under review give all of their puzzles, to jump between", async (t) => {
+  const many = await api("puzzles", { seed: "1", count: "110" });
+  const record = many.puzzles.map((/** @type {Puzzle} */ { position }) => `[FEN "${position}"]\n\n*\n`);
   const user = await open(t, `${url}#review`);
-  await user.paste("f6 b4 d2 d6 d7 d1 d5 b2 f6-f4 d6-b6xd7 d2-d3 b2-d2 d5-d7 d2-b2xd7");
+  await user.openFile(Buffer.from(record.join("\n")));
   await user.press("Train on these games");
-  assert.match(await user.reads("#puzzle-source"), /^Puzzle 1 of \d+ from your games$/);
-  await user.select("Theme", "Blocking in");
-  assert.match(await user.reads("#notice"), /^No such puzzle was found/);
+  await user.press("Show the answer");
+  await user.press("Review");
+  await user.press("Train on these games");
+  assert.equal(await user.reads("#which-puzzle :checked"), "Puzzle 2 of 110 from your games");
+  await user.select("Puzzle", "Puzzle 110 of 110 from your games");
+  assert.match(await user.reads("#end-of-set"), /last puzzle .* solved 0 of 110/);
+  assert.ok(await user.page.getByRole("option", { name: "Sacrifice" }).isDisabled());
 });
 
 test("without tables, Train gives the command that solves them", async (t) => {

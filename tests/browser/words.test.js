@@ -7,11 +7,11 @@ import { test } from "node:test";
 import { englishProblems } from "../../src/server/page/words/english-problems.js";
 import { english } from "../../src/server/page/words/english.js";
 import { portugueseProblems } from "../../src/server/page/words/portuguese-problems.js";
-import { NOMES } from "../../src/server/page/words/portuguese-reading.js";
+import { CAMPOS, REGRAS } from "../../src/server/page/words/portuguese-reading.js";
 import { portuguese } from "../../src/server/page/words/portuguese.js";
 
 /** The layers whose problems can reach the page. */
-const LAYERS = ["game", "notation", "analysis", "reply", "server"];
+const LAYERS = ["game", "notation", "analysis", "present", "error", "server"];
 
 /** The page's own problem. */
 const NOT_IN_RUST = ["record-not-here"];
@@ -76,7 +76,8 @@ test("a sentence uses only the arguments that its problem has", () => {
 test("every code that is an argument has words", () => {
   const without = (/** @type {string} */ name, /** @type {object} */ words) =>
     variantsOf(`pub enum ${name}\\b`).filter(({ code }) => !(code in words));
-  for (const name of ["Field", "BinaryFormat", "LackedRule"]) assert.deepEqual(without(name, NOMES), []);
+  assert.deepEqual(without("Field", CAMPOS), []);
+  assert.deepEqual(without("LackedRule", REGRAS), []);
   for (const words of [english, portuguese]) {
     assert.deepEqual(without("MistakeKind", words.kinds), []);
     assert.deepEqual(without("Gain", words.shows), []);

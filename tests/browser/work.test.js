@@ -1,65 +1,13 @@
 // Nothing that a person entered is lost, and what is on the screen is what is asked, saved and judged.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { BEFORE_A_MILL, at, open, serve, serveSolved } from "./support.js";
+import { BEFORE_A_MILL, TRILHA, at, open, serve, serveSolved } from "./support.js";
 
 const { url } = await serveSolved("--men 4");
 
-const GAME = at("play", { rules: "trilha", level: "1", seed: "1", moves: BEFORE_A_MILL.join(" ") });
 const WIN_IN_THREE = "......B..W...B..B..W..W. w 0 0";
-const TRILHA = "Trilha: 9 men, limit 50";
-const TWELVE = "Twelve: 12 men, diagonals, limit 50";
-
-test("a game outlasts New game, other rules, other tabs and a reload", async (t) => {
-  const user = await open(t, url + GAME);
-  await user.press("New game");
-  await user.audit();
-  await user.press("Cancel");
-  assert.deepEqual(await user.history(), BEFORE_A_MILL);
-
-  await user.select("You play", "White");
-  await user.press("New game");
-  await user.press("Start a new game");
-  assert.deepEqual(await user.history(), []);
-  await user.goBack();
-  assert.deepEqual(await user.history(), BEFORE_A_MILL);
-
-  await user.select("Rules", TWELVE);
-  await user.press("Change the rules");
-  assert.deepEqual(await user.history(), []);
-  await user.select("Rules", TRILHA);
-  assert.deepEqual(await user.history(), BEFORE_A_MILL);
-
-  await user.press("Explore");
-  await user.select("Rules", TWELVE);
-  await user.reload();
-  await user.press("Play");
-  assert.deepEqual(await user.history(), BEFORE_A_MILL);
-  await user.press("Take back");
-  await user.goBack();
-  assert.deepEqual(await user.history(), BEFORE_A_MILL);
-});
-
-test("an explored line goes along to other rules, or waits under its own", async (t) => {
-  const line = [...BEFORE_A_MILL, "g1", "g7", "b4"];
-  const user = await open(t, url + at("explore", { rules: "trilha", moves: line.join(" ") }));
-  await user.select("Rules", TWELVE);
-  assert.deepEqual(await user.history(), line);
-  await user.press("Switch to solved rules");
-  assert.match(await user.reads("#question"), /do not allow/);
-  await user.press("Change the rules");
-  assert.deepEqual(await user.history(), []);
-  await user.goBack();
-  assert.deepEqual(await user.history(), line);
-
-  await user.press("To the start (Home)");
-  await user.play("g4");
-  await user.goBack();
-  assert.deepEqual(await user.history(), line);
-});
 
 test("a file's games outlast other rules and a reload, and one game's rules stay its own", async (t) => {
   const user = await open(t, `${url}#review`);
@@ -107,6 +55,24 @@ test("a typo in set-up's text leaves the board and the text as they are", async 
   assert.equal(await user.page.getByLabel("As text").inputValue(), `${WIN_IN_THREE} oops`);
 });
 
+test("set-up makes one entry in the history, and takes clicks while a pasted position is being read", async (t) => {
+  const user = await open(t, `${url}#explore?moves=d6`);
+  await user.press("Set up a position");
+  await user.play("a1 g1");
+  let release = () => {};
+  const released = new Promise((resolve) => (release = () => resolve(null)));
+  await user.page.route(/\/api\/game/, (route) => released.then(() => route.fallback()));
+  await user.page.getByLabel("As text").fill("W: a7 d7 g4 B: b6 c5 a1 w");
+  await user.point("d2").click({ force: true });
+  await user.page.getByRole("spinbutton", { name: "Plies without a mill" }).fill("7");
+  release();
+  await user.settled();
+  assert.deepEqual([await user.pieces("white"), await user.pieces("black")], ["a7 d2 d7 g4", "a1 b6 c5"]);
+  assert.equal(await user.page.getByRole("spinbutton", { name: "Plies without a mill" }).inputValue(), "7");
+  await user.goBack();
+  assert.deepEqual(await user.history(), ["d6"]);
+});
+
 test("a number that is typed and entered at once counts", async (t) => {
   const user = await open(t, url + at("setup", { position: WIN_IN_THREE }));
   await user.page.getByRole("spinbutton", { name: "Plies without a mill" }).fill("48");
@@ -126,9 +92,7 @@ test("a number that is typed and entered at once counts", async (t) => {
 test("the whole line is saved and reviewed, wherever the board stands in it", async (t) => {
   const line = [...BEFORE_A_MILL, "g1"];
   const user = await open(t, url + at("explore", { moves: line.join(" "), ply: "3" }));
-  const download = user.page.waitForEvent("download");
-  await user.press("Save as PGN");
-  assert.match(readFileSync(await (await download).path(), "utf8"), /4\. g1/);
+  assert.match(await user.saves("Save as PGN"), /4\. g1/);
   await user.press("Review game");
   assert.deepEqual((await user.history()).join(" ").replaceAll("?", ""), line.join(" "));
 });

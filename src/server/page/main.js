@@ -4,10 +4,14 @@ import { listen } from "./board/input.js";
 import { whileBusy } from "./parts/activity.js";
 import { button, find } from "./parts/dom.js";
 import { clearNotice, showRefusal } from "./parts/notice.js";
-import { showRulesMenu, watchRulesMenu } from "./parts/rules-menu.js";
+import { catalogue, showRulesMenu, watchRulesMenu } from "./parts/rules-menu.js";
 import { Refusal, beginView } from "./server/requests.js";
-import { TAB_OF, go, openTab, place, refresh, watchPlace } from "./state/place.js";
+import { isAllStored } from "./state/memory.js";
+import { TAB_OF, go, note, openTab, place, refresh, watchPlace } from "./state/place.js";
+import { areRecordsStored } from "./state/records.js";
+import { upgradeStorage } from "./state/upgrade.js";
 import { explore } from "./views/explore.js";
+import { games } from "./views/games.js";
 import { play } from "./views/play.js";
 import { review } from "./views/review.js";
 import { room } from "./views/room.js";
@@ -19,7 +23,7 @@ import { chooseLanguage, showLanguage, t } from "./words/text.js";
 /** @import { View } from "./views/lines.js" */
 
 /** @type {Record<Mode, View>} */
-const VIEWS = { explore, setup, play, room, train, review };
+const VIEWS = { explore, setup, play, room, train, review, games };
 
 const TABS = new Set(Object.values(TAB_OF));
 
@@ -33,13 +37,21 @@ async function show() {
   showTabs();
   if (mode !== shownMode) enter(mode);
   try {
-    await showRulesMenu();
+    await showRulesMenu(place.rules);
+    note({ rules: catalogue.rule_sets[0].parameters });
     clearNotice();
     await VIEWS[mode].show(place.state);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     showFailure(error);
+    VIEWS[mode].recover?.(error);
+  } finally {
+    find("storage-full").hidden = isAllKept();
   }
+}
+
+function isAllKept() {
+  return isAllStored() && areRecordsStored();
 }
 
 function showTabs() {
@@ -81,10 +93,23 @@ function showFailure(refusal) {
 }
 
 /** @param {Fields} rules */
-async function changeRules(rules) {
-  const changes = await VIEWS[place.mode].underRules(rules);
-  if (changes) go({ rules, ...changes });
+function changeRules(rules) {
+  whileBusy(async () => go({ rules, ...(await VIEWS[place.mode].underRules(rules)) }));
 }
+
+/**
+ * By the second half of a double click, its button stands for something else. Only steps are meant to repeat.
+ * @param {MouseEvent} event
+ */
+function ignoreSecondClick(event) {
+  const pressed = event.target instanceof Element && event.target.closest("button:not(.steps *, #take-back)");
+  if (!pressed || event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+document.addEventListener("click", ignoreSecondClick, { capture: true });
+addEventListener("beforeunload", (event) => isAllKept() || event.preventDefault());
 
 for (const tab of TABS) find(`tab-${tab}`).addEventListener("click", () => openTab(tab));
 
@@ -97,4 +122,5 @@ languageMenu.addEventListener("change", () => {
 showLanguage();
 languageMenu.value = t.tag;
 watchRulesMenu(changeRules);
+await upgradeStorage();
 watchPlace(() => whileBusy(show));

@@ -4,6 +4,7 @@ import { fill, find, svg } from "../parts/dom.js";
 import { badge, verdictInWords } from "../parts/verdict.js";
 import { t } from "../words/text.js";
 import { UNIT, partsOf, pointsOf, spot, towards, translation } from "./geometry.js";
+import { PIECE_RADIUS, materials } from "./materials.js";
 
 /** @import { Colour, Verdict } from "../server/replies.js" */
 /** @import { Spot } from "./geometry.js" */
@@ -26,12 +27,19 @@ import { UNIT, partsOf, pointsOf, spot, towards, translation } from "./geometry.
  * @property {{ from: string, to: string, verdict: Verdict }[]} [slides] values drawn along the lines
  */
 
-const PIECE_RADIUS = 33;
-
 /** How far outside the outer ring the letters and numbers stand. */
 const MARGIN = 45;
 
 export const root = find("board", SVGSVGElement);
+
+/** From the bottom up. A screen reader gets all that it needs from the handles. */
+const LAYERS = ["coordinates", "lines", "under", "pieces", "marks", "handles", "values"];
+
+fill(
+  root,
+  ...materials(),
+  ...LAYERS.map((name) => svg("g", { id: `board-${name}`, "aria-hidden": name === "handles" ? null : true })),
+);
 
 const layer = (/** @type {string} */ name) => find(`board-${name}`, SVGGElement);
 

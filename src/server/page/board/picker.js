@@ -6,7 +6,7 @@
 import { pictureOf, say, showHand } from "../parts/stage.js";
 import { amend, place } from "../state/place.js";
 import { t } from "../words/text.js";
-import { draw } from "./drawing.js";
+import { carry, draw } from "./drawing.js";
 import { partsOf, stepOf } from "./geometry.js";
 import { listen } from "./input.js";
 
@@ -21,6 +21,7 @@ import { listen } from "./input.js";
  * @property {Game} game
  * @property {(move: string) => void} play
  * @property {RankedMove[]} [ranked] the values to show, best first
+ * @property {boolean} [waitsForServer] the move does not count until the server has saved it
  * @property {string} [advice] a move to point out
  * @property {string} [prompt] what to say until a piece is touched, instead of the usual
  */
@@ -158,7 +159,9 @@ function objection({ pieces, turn, phase, may_move }, lifted, point) {
  * @param {Candidate[]} some
  */
 function best({ ranked = [] }, some) {
-  return ranked.find(({ move }) => some.some((candidate) => candidate.move === move));
+  return ranked.find(
+    ({ move, value }) => value !== "unknown" && some.some((candidate) => candidate.move === move),
+  );
 }
 
 /**
@@ -174,12 +177,12 @@ function piecesAfter(game, { from, to, removes }) {
 }
 
 /**
- * Draws the move at once, without waiting for the server.
  * @param {Turn} turn
  * @param {Candidate} chosen
  */
-function finish({ game, play }, chosen) {
+function finish({ game, play, waitsForServer }, chosen) {
   listen(null);
-  draw({ lines: game.lines, pieces: piecesAfter(game, chosen), lastMove: chosen.move });
+  if (waitsForServer) carry(chosen.from ?? "");
+  else draw({ lines: game.lines, pieces: piecesAfter(game, chosen), lastMove: chosen.move });
   play(chosen.move);
 }

@@ -12,6 +12,8 @@ import { moveNumber } from "./numbering.js";
  * @property {Colour} first who made the first of them
  * @property {number} [ply] how many are played on the board; by default, all
  * @property {(ply: number) => void} [jump] given if a person may step through them
+ * @property {{ ply: number, length: number, jump: (ply: number) => void }} [branch] a refutation on the
+ *   board, which the steps then follow
  * @property {{ indices: number[], explain: (index: number) => void }} [mistakes]
  */
 
@@ -52,24 +54,32 @@ function entry(index) {
   if (mistakes?.indices.includes(index)) {
     return button(() => mistakes.explain(index), { ...attributes, class: "mistake" }, `${moves[index]}?`);
   }
-  if (jump) return button(() => stepTo(index + 1), attributes, moves[index]);
+  if (jump) return button(() => stepTo(line, index + 1), attributes, moves[index]);
   return html("span", attributes, moves[index]);
 }
 
 function offerSteps() {
-  const { moves, ply, jump } = line;
+  const path = line.branch ?? line;
+  const length = line.branch?.length ?? line.moves.length;
   const towards = (/** @type {number} */ target) =>
-    jump !== undefined && target !== ply && target >= 0 && target <= moves.length && (() => stepTo(target));
+    path.jump !== undefined &&
+    target !== path.ply &&
+    target >= 0 &&
+    target <= length &&
+    (() => stepTo(path, target));
   offer("first", towards(0));
-  offer("back", place.state.step ? () => amend({ step: undefined }) : towards(ply - 1));
-  offer("forward", towards(ply + 1));
-  offer("last", towards(moves.length));
+  offer("back", place.state.step ? () => amend({ step: undefined }) : towards(path.ply - 1));
+  offer("forward", towards(path.ply + 1));
+  offer("last", towards(length));
 }
 
-/** @param {number} ply */
-function stepTo(ply) {
-  line.ply = ply;
-  line.jump?.(ply);
+/**
+ * @param {{ ply: number, jump?: (ply: number) => void }} path
+ * @param {number} ply
+ */
+function stepTo(path, ply) {
+  path.ply = ply;
+  path.jump?.(ply);
   offerSteps();
 }
 

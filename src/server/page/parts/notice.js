@@ -21,10 +21,10 @@ export function clearNotice() {
 
 /**
  * @param {Refusal} refusal
- * @param {{ remedy?: Child, retry?: () => void }} offers
+ * @param {{ remedy?: Child | Child[], retry?: () => void }} offers
  */
 export function showRefusal(refusal, { remedy, retry = askAgain } = {}) {
-  if (refusal.missing) return showMissing(t.notSolvedYet, refusal.missing.command, remedy);
+  if (refusal.missing) return showMissing(t.notSolvedYet, refusal.missing.command, { remedy });
   if (refusal.status === 0) {
     return showNotice(t.unreachable, [t.nothingLost], [button(retry, {}, t.tryAgain), remedy]);
   }
@@ -40,12 +40,14 @@ export function showRefusal(refusal, { remedy, retry = askAgain } = {}) {
 /**
  * @param {string} sentence what cannot be answered, leading up to the command
  * @param {string} command
- * @param {Child} [remedy]
+ * @param {{ remedy?: Child | Child[], switchTo?: (rules: string) => string }} offers `switchTo` words the
+ *   button that chooses solved rules
  */
-export function showMissing(sentence, command, remedy) {
+export function showMissing(sentence, command, { remedy, switchTo = () => t.switchToSolved } = {}) {
   const solved = catalogue.rule_sets.slice(1).find((set) => set.solved === "whole");
   const switchToSolved =
-    solved && button(() => chooseRules(solved), { title: rulesInWords(solved) }, t.switchToSolved);
+    solved &&
+    button(() => chooseRules(solved), { title: rulesInWords(solved) }, switchTo(rulesInWords(solved)));
   showNotice(
     t.missingTitle,
     [sentence, " ", html("code", {}, command)],
@@ -56,9 +58,10 @@ export function showMissing(sentence, command, remedy) {
 /**
  * @param {string} title
  * @param {Child[]} explanation
- * @param {Child[]} buttons
+ * @param {(Child | Child[])[]} offers
  */
-export function showNotice(title, explanation, buttons = []) {
+export function showNotice(title, explanation, offers = []) {
+  const buttons = offers.flat();
   const words = html("div", {}, html("h2", {}, title), " ", html("p", {}, ...explanation));
   fill(notice, words, buttons.some(Boolean) && html("div", { class: "row" }, ...buttons));
   notice.hidden = false;

@@ -1,4 +1,4 @@
-// Asks before a person's work leaves the screen.
+// Asks before something that cannot be undone.
 
 import { find } from "./dom.js";
 

@@ -3,15 +3,13 @@
 import { labelOf, t } from "../words/text.js";
 import { find, html, offer } from "./dom.js";
 
-/** @param {string | null | false} pgn nothing if there is no game to save */
-export function offerToSave(pgn) {
-  offer("save", pgn ? () => download(pgn) : null);
-}
-
-/** @param {string} pgn */
-function download(pgn) {
-  const href = URL.createObjectURL(new Blob([pgn], { type: "text/plain" }));
-  html("a", { href, download: `${t.fileName}.pgn` }).click();
+/**
+ * @param {string | ArrayBuffer} content
+ * @param {string} name
+ */
+export function download(content, name) {
+  const href = URL.createObjectURL(new Blob([content], { type: "text/plain" }));
+  html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

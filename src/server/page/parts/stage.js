@@ -8,7 +8,7 @@ import { firstMoverOf, numbered } from "./numbering.js";
 import { COLOURS, other } from "./verdict.js";
 
 /** @import { Picture } from "../board/drawing.js" */
-/** @import { Colour, Ending, Game } from "../server/replies.js" */
+/** @import { Colour, Ending, Game, Rules } from "../server/replies.js" */
 /** @import { Child } from "./dom.js" */
 
 /** @typedef {Partial<Record<Colour, string>>} Names */
@@ -77,7 +77,13 @@ function showCounters({ clock, limit, rules, occurrences }) {
   find("clock").classList.toggle("urgent", limit !== null && clock > 0 && limit - clock <= URGENT);
   find("occurrences").textContent = `${occurrences.length}×`;
   find("occurrences").classList.toggle("urgent", occurrences.length > 1);
+  showRulesInForce(rules);
+}
+
+/** @param {Rules} rules */
+export function showRulesInForce(rules) {
   find("rules-in-force").textContent = rulesInWords(rules);
+  find("rules-in-force").classList.remove("urgent");
 }
 
 /**
@@ -98,6 +104,7 @@ function reasonFor(game, { kind }) {
 export function announce(winner, reason, names) {
   const name = winner && names[winner] ? ` (${names[winner]})` : "";
   const result = winner ? t.won[winner] + name : t.drawn;
+  for (const colour of COLOURS) find(`seat-${colour}`).classList.remove("to-move");
   say(html("strong", { class: "headline" }, `${result}. `), reason);
 }
 

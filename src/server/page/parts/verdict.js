@@ -5,7 +5,7 @@ import { html, svg } from "./dom.js";
 
 /** @import { Colour, Value, Verdict } from "../server/replies.js" */
 
-/** @type {Record<Value, string>} a disc, a square and an octagon */
+/** @type {Partial<Record<Value, string>>} a disc, a square and an octagon */
 const OUTLINES = {
   win: "M-28 0a28 28 0 1 0 56 0a28 28 0 1 0-56 0Z",
   draw: "M-15-21h30q6 0 6 6v30q0 6-6 6h-30q-6 0-6-6v-30q0-6 6-6Z",
@@ -15,7 +15,10 @@ const OUTLINES = {
 /** @type {Colour[]} */
 export const COLOURS = ["white", "black"];
 
-/** @param {Colour} colour */
+/**
+ * @param {Colour} colour
+ * @returns {Colour}
+ */
 export function other(colour) {
   return colour === "white" ? "black" : "white";
 }
@@ -26,7 +29,7 @@ export function other(colour) {
  * @returns {Colour | null}
  */
 export function winnerOf(value, turn) {
-  if (value === "draw") return null;
+  if (value === "draw" || value === "unknown") return null;
   return value === "win" ? turn : other(turn);
 }
 

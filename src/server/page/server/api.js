@@ -12,6 +12,9 @@ import { ask, forThisView, send } from "./requests.js";
 /** How many answers are kept for each route. The review of a club's file takes megabytes. */
 const KEPT = { game: 200, query: 50, rules: 2, try: 5, puzzles: 3, analyse: 2 };
 
+/** Milliseconds after which a request about a room is taken to be lost, so that it is made again. */
+const ROOM_PATIENCE = 10_000;
+
 /** @type {Answer[]} the latest first */
 let answers = [];
 
@@ -61,10 +64,11 @@ export async function getCatalogue(rules) {
  * @param {Fields} rules
  * @param {string} [position]
  * @param {string[]} moves
+ * @param {Fields} tags for its PGN
  * @returns {Promise<Game>}
  */
-export function getGame(rules, position, moves = []) {
-  return askOnce("game", { ...rules, position: position || "start", moves: moves.join(" ") });
+export function getGame(rules, position, moves = [], tags = {}) {
+  return askOnce("game", { ...rules, position: position || "start", moves: moves.join(" "), ...tags });
 }
 
 /**
@@ -85,7 +89,7 @@ export function getBotMove(game, bot) {
 }
 
 /**
- * @param {Fields} rules for the games that name none of their own
+ * @param {Fields} rules for the games that state none of their own, or with `judge_by` for all
  * @param {GameRecord} record
  * @returns {Promise<Reviews>}
  */
@@ -113,7 +117,8 @@ export function getJudgement(game, move) {
 
 /** @param {string | undefined} token */
 function asHolderOf(token) {
-  return { headers: new Headers(token ? { Authorization: `Bearer ${token}` } : {}) };
+  const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
+  return { headers, signal: AbortSignal.timeout(ROOM_PATIENCE) };
 }
 
 /**
@@ -127,11 +132,10 @@ export function openRoom(parameters) {
 /**
  * @param {string} room
  * @param {string | undefined} token
- * @param {number} [after] makes the server wait a while for a later version than this
  * @returns {Promise<Room>}
  */
-export function getRoom(room, token, after) {
-  return ask(`rooms/${encodeURIComponent(room)}`, { after: after?.toString() }, asHolderOf(token));
+export function getRoom(room, token) {
+  return forThisView(send(`rooms/${encodeURIComponent(room)}`, {}, asHolderOf(token)));
 }
 
 /**
@@ -139,9 +143,9 @@ export function getRoom(room, token, after) {
  * @param {string | undefined} token
  * @param {"join" | "move" | "resign" | "rematch"} action
  * @param {Fields} parameters
- * @returns {Promise<Room & { token?: string }>}
+ * @returns {Promise<Room>}
  */
 export function actInRoom(room, token, action, parameters) {
   const route = `rooms/${encodeURIComponent(room)}/${action}`;
-  return send(route, parameters, { method: "POST", ...asHolderOf(token) });
+  return forThisView(send(route, parameters, { method: "POST", ...asHolderOf(token) }));
 }

@@ -3,7 +3,7 @@
 /** @import { Fields } from "../state/address.js" */
 
 /** @typedef {"white" | "black"} Colour */
-/** @typedef {"win" | "draw" | "loss"} Value */
+/** @typedef {"win" | "draw" | "loss" | "unknown"} Value */
 /** @typedef {{ value: Value, dtz?: number | null, dtm?: number | null }} Verdict */
 /** @typedef {{ kind: string, text: string }} Note */
 /** @typedef {{ kind: "two_pieces" | "blocked" | "full_board" | "move_limit" | "repetition" }} Ending */
@@ -30,7 +30,15 @@
 
 /** @typedef {Rules & { solved: "whole" | "part" | "none" }} RuleSet */
 /** @typedef {{ name: string, kind: "switch" | "choice" | "plies" | "men", choices: string[] }} RuleOption */
-/** @typedef {{ rule_sets: RuleSet[], levels: number, options: RuleOption[], themes: string[] }} Catalogue */
+
+/**
+ * @typedef {object} Catalogue
+ * @property {RuleSet[]} rule_sets those asked for first
+ * @property {number} levels
+ * @property {number} levels_without_tables
+ * @property {RuleOption[]} options
+ * @property {string[]} themes
+ */
 
 /**
  * @typedef {object} Game
@@ -58,8 +66,8 @@
 /**
  * @typedef {object} JudgedMove
  * @property {string} move
- * @property {Value | "unknown"} before
- * @property {Value | "unknown"} after
+ * @property {Value} before
+ * @property {Value} after
  * @property {string | null} mistake
  * @property {string | null} kind
  * @property {string[] | null} refutation
@@ -71,7 +79,11 @@
 /**
  * @typedef {object} Review
  * @property {Record<string, string | undefined>} tags
- * @property {Rules} rule_set
+ * @property {Rules} rule_set those that it is judged by
+ * @property {Rules} record_rule_set those that it was played by
+ * @property {"record" | "default" | "choice"} rules_from
+ * @property {string[]} lacked its rules that trilha has not, and that leave it unjudged
+ * @property {number} unjudged how many plies lack their tables
  * @property {string} start
  * @property {Ply[]} plies
  * @property {string | null} result as the record gives it
@@ -117,10 +129,13 @@
  * @property {Colour | null} you null for a watcher
  * @property {string | null} invitation only for the host, and only while the other seat is free
  * @property {boolean} is_full
+ * @property {boolean} [friend_is_here]
  * @property {Game} game
  * @property {Colour | null} resigned
  * @property {Colour | null} rematch_asked_by
  * @property {string[] | null} previous the moves of the game before this one
+ * @property {Colour | null} previous_resigned
+ * @property {number} rematches
  */
 
 export {};

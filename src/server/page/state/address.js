@@ -1,6 +1,6 @@
 // A place in the page, and its spelling as an address such as #explore?rules=trilha&moves=d6+f4.
 
-/** @typedef {"explore" | "setup" | "play" | "room" | "train" | "review"} Mode */
+/** @typedef {"explore" | "setup" | "play" | "room" | "train" | "review" | "games"} Mode */
 /** @typedef {Record<string, string | undefined>} Fields */
 
 /**
@@ -10,14 +10,26 @@
  * @property {Fields} state all else that the mode's view shows
  */
 
-/** @type {Record<Mode, string[]>} The fields of each mode's state. Its view says what they mean. */
+/** @type {Record<Mode, string[]>} The fields of a state, each under the first mode whose view has it. */
 const STATE_FIELDS = {
-  explore: ["position", "moves", "ply", "step"],
-  setup: ["position", "text", "done"],
-  play: ["position", "moves", "given", "step", "hint", "level", "seed", "side", "next_level", "next_side"],
-  room: ["room", "invitation", "step"],
-  train: ["difficulty", "theme", "seed", "record", "puzzle", "moves", "step", "wrong", "line", "answer"],
-  review: ["record", "game", "position", "moves", "played_under", "ply", "about", "line"],
+  explore: ["id", "position", "moves", "ply", "step"],
+  setup: ["text", "done"],
+  play: ["given", "hint", "level", "seed", "side", "next_level", "next_side"],
+  room: ["room", "invitation"],
+  train: ["difficulty", "theme", "record", "puzzle", "wrong", "line", "answer", "judge_by"],
+  review: [
+    "game",
+    "title",
+    "played_under",
+    "lacked",
+    "white",
+    "black",
+    "date",
+    "result",
+    "resigned",
+    "about",
+  ],
+  games: [],
 };
 
 const MODES = /** @type {Mode[]} */ (Object.keys(STATE_FIELDS));
@@ -57,6 +69,14 @@ export function queryString(fields) {
   return String(new URLSearchParams(given));
 }
 
+/**
+ * @param {Fields} one as the server spells them
+ * @param {Fields} other
+ */
+export function sameRules(one, other) {
+  return queryString(one) === queryString(other);
+}
+
 /** @param {Fields} state */
 export function movesOf({ moves = "" }) {
   return moves.split(" ").filter(Boolean);
@@ -70,6 +90,12 @@ export function movesOf({ moves = "" }) {
  */
 export function count(text, most, otherwise) {
   return text && /^\d+$/.test(text) ? Math.min(Number(text), most) : otherwise;
+}
+
+/** 128 random bits, in hexadecimal. */
+export function newToken() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** A seed for the bot or a puzzle, short enough to read in an address. */

@@ -1,18 +1,21 @@
-// What the browser keeps between visits. Where it allows no storage, things last until a reload.
+// What the browser keeps between visits, for all of its tabs. Nothing is ever dropped to make room:
+// what does not fit lasts until a reload, and the page says so.
 
 const PREFIX = "trilha:";
 
-/** @type {Map<string, string>} what could not be stored */
+/** @type {Map<string, string>} what the browser would not take, by name */
 const unstored = new Map();
 
+export function isAllStored() {
+  return unstored.size === 0;
+}
+
 /**
- * Keeps a value for this browser tab, and for those that have none of their own.
  * @param {string} name
  * @param {unknown} value
  */
-export function remember(name, value) {
-  write("sessionStorage", name, value);
-  write("localStorage", name, value);
+export function store(name, value) {
+  write(name, JSON.stringify(value));
 }
 
 /**
@@ -21,53 +24,59 @@ export function remember(name, value) {
  * @param {T} otherwise
  * @returns {T}
  */
-export function recall(name, otherwise) {
-  return read("sessionStorage", name) ?? read("localStorage", name) ?? otherwise;
+export function stored(name, otherwise) {
+  const read = () => JSON.parse(unstored.get(name) ?? localStorage.getItem(PREFIX + name) ?? "null");
+  return unlessRefused(read) ?? otherwise;
 }
 
 /**
- * Changes a value that all of the browser's tabs have in common.
+ * What follows `start` in each name that starts so.
+ * @param {string} start
+ */
+export function storedUnder(start) {
+  const keys = unlessRefused(() => Object.keys(localStorage)) ?? [];
+  const names = keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+  const wanted = [...new Set([...names, ...unstored.keys()])].filter((name) => name.startsWith(start));
+  return wanted.map((name) => name.slice(start.length));
+}
+
+/**
+ * The room that this frees goes to whatever did not fit.
+ * @param {string} name
+ */
+export function discard(name) {
+  unstored.delete(name);
+  unlessRefused(() => localStorage.removeItem(PREFIX + name));
+  for (const [waiting, text] of unstored) write(waiting, text);
+}
+
+/** @param {(name: string) => void} listener hears of what another tab stores or discards */
+export function watchOtherTabs(listener) {
+  addEventListener("storage", ({ key }) => listener(key?.slice(PREFIX.length) ?? ""));
+}
+
+/**
+ * A browser may have its storage switched off, and then throws at any use of it.
  * @template T
- * @param {string} name
- * @param {T} value
+ * @param {() => T} use
  */
-export function share(name, value) {
-  write("localStorage", name, value);
-}
-
-/**
- * @template T
- * @param {string} name
- * @param {T} otherwise
- * @returns {T}
- */
-export function shared(name, otherwise) {
-  return read("localStorage", name) ?? otherwise;
-}
-
-/**
- * @param {"sessionStorage" | "localStorage"} storage
- * @param {string} name
- * @param {unknown} value
- */
-function write(storage, name, value) {
-  const text = JSON.stringify(value);
+export function unlessRefused(use) {
   try {
-    window[storage].setItem(PREFIX + name, text);
-    unstored.delete(storage + name);
+    return use();
   } catch {
-    unstored.set(storage + name, text);
+    return undefined;
   }
 }
 
 /**
- * @param {"sessionStorage" | "localStorage"} storage
  * @param {string} name
+ * @param {string} text
  */
-function read(storage, name) {
+function write(name, text) {
   try {
-    return JSON.parse(unstored.get(storage + name) ?? window[storage].getItem(PREFIX + name) ?? "null");
+    localStorage.setItem(PREFIX + name, text);
+    unstored.delete(name);
   } catch {
-    return null;
+    unstored.set(name, text);
   }
 }

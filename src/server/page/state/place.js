@@ -1,15 +1,18 @@
-// The one owner of the page's state and of the browser's history.
+// The one owner of what the page shows, and of the browser's history.
 //
 // All that the page shows follows from `place`, which is kept in the address, so a reload or a link
-// brings it back. A view never changes the screen in answer to a person: it calls `go` or `amend`,
-// and is then shown afresh. `place` changes at once, so quick actions build on each other even
-// while the server is still answering the first.
+// brings it back. A view never changes the screen in answer to a person: it calls `go`, `amend` or
+// `playLine`, and is then shown afresh. `place` changes at once, so quick actions build on each other
+// even while the server is still answering the first.
+//
+// Going somewhere writes nothing to a game (games.js). Only `playLine` does.
 //
 // Views do not decide what Back returns to. A change that only adds to the work on the screen, or
 // moves about in it, replaces the history's entry. Any other change makes a new one.
 
-import { movesOf, queryString, readAddress, writeAddress } from "./address.js";
-import { recall, remember } from "./memory.js";
+import { readAddress, sameRules, writeAddress } from "./address.js";
+import { GAME_PREFIX, allGames, caughtUp, findGame, goesBeyond, keep, placeOf } from "./games.js";
+import { watchOtherTabs } from "./memory.js";
 
 /** @import { Fields, Mode, Place } from "./address.js" */
 
@@ -21,15 +24,16 @@ export const TAB_OF = {
   room: "play",
   train: "train",
   review: "review",
+  games: "games",
 };
 
 /** The fields that say which piece of work is on the screen, besides its moves. */
-const WORK = ["position", "text", "record", "room", "seed", "puzzle"];
-
-/** How many places are remembered, each with another mode or other rules. */
-const MOST_REMEMBERED = 40;
+const WORK = ["position", "record", "room", "seed", "puzzle", "judge_by"];
 
 export let place = readAddress(location.hash);
+
+/** @type {Map<Mode, Place>} where each tab was left */
+const leftAt = new Map();
 
 /** @type {() => void} */
 let show = () => {};
@@ -37,11 +41,16 @@ let show = () => {};
 /** @param {() => void} listener shows `place`, now and whenever it changes */
 export function watchPlace(listener) {
   show = listener;
-  addEventListener("hashchange", () => {
+  const arrive = () => {
     place = readAddress(location.hash);
-    show();
+    refresh();
+  };
+  addEventListener("hashchange", arrive);
+  watchOtherTabs((name) => {
+    const { id } = place.state;
+    if (place.mode === "games" || (name === GAME_PREFIX + id && findGame(id))) refresh();
   });
-  show();
+  arrive();
 }
 
 /**
@@ -51,7 +60,7 @@ export function watchPlace(listener) {
 export function go(changes) {
   const next = { ...place, ...changes };
   settleAt(next, keepsWork(place, next) ? "replaceState" : "pushState");
-  show();
+  refresh();
 }
 
 /**
@@ -62,8 +71,18 @@ export function amend(fields) {
   go({ state: { ...place.state, ...fields } });
 }
 
-/** Shows the same place again, as when the server may have another answer now. */
+/**
+ * Makes a move in the game on the screen, or takes some back.
+ * @param {string[]} moves the whole line as it is then
+ */
+export function playLine(moves) {
+  const state = { ...place.state, moves: moves.join(" "), ply: undefined, step: undefined, hint: undefined };
+  amend({ ...state, id: keep({ ...place, state }) });
+}
+
+/** Shows the same place again, as when the server or the storage may have another answer now. */
 export function refresh() {
+  if (place.state.id) note({ state: caughtUp(place) });
   show();
 }
 
@@ -76,33 +95,33 @@ export function note(changes) {
 }
 
 /**
- * Returns to the work that was left on a tab, under its own rules, or else opens it under the present ones.
+ * Returns to where a tab was left, or else to its latest game. The rules stay as they are, except that
+ * the games of a review go with their own.
  * @param {Mode} tab
  */
 export function openTab(tab) {
-  const isWanted = (/** @type {Place} */ { mode }) =>
-    // From set-up or a room, the tab itself leads back out.
-    TAB_OF[place.mode] === tab ? mode === tab : TAB_OF[mode] === tab;
-  const left = remembered().find(isWanted);
-  go(left && hasWork(left.state) ? left : { mode: tab, state: left?.state ?? {} });
+  const left = leftAt.get(tab);
+  const hasOwnRules = left?.state.record || (tab === "review" && left?.state.moves);
+  // From set-up, the tab itself leads back out.
+  const leavesSetUp = tab === "explore" && place.mode === "setup";
+  if (!left || leavesSetUp || !(hasOwnRules || sameRules(left.rules, place.rules))) {
+    return go(latestUnder(place.rules, tab));
+  }
+  const game = findGame(left.state.id);
+  go(game && game.lines[0] !== (left.state.moves ?? "") ? placeOf(game) : left);
 }
 
 /**
- * The work that was left in a mode under some rules.
- * @param {Mode} mode
+ * The latest game of a tab under some rules, or else an empty board.
  * @param {Fields} rules
+ * @param {Mode} tab
+ * @returns {Place}
  */
-export function workLeft(mode, rules) {
-  const left = remembered().find((other) => sharesModeAndRules(other, { mode, rules }));
-  return left && hasWork(left.state) ? left.state : undefined;
-}
-
-/**
- * Whether a person has entered anything here.
- * @param {Fields} state
- */
-export function hasWork({ position, moves, record, room, step }) {
-  return Boolean(position || moves || record || room || step);
+export function latestUnder(rules, tab) {
+  const game = allGames().find(
+    (kept) => TAB_OF[kept.mode] === tab && kept.mode !== "setup" && sameRules(kept.rules, rules),
+  );
+  return game ? placeOf(game) : { mode: tab, rules, state: {} };
 }
 
 /**
@@ -111,8 +130,7 @@ export function hasWork({ position, moves, record, room, step }) {
  */
 function settleAt(next, entry) {
   place = next;
-  const others = remembered().filter((other) => !sharesModeAndRules(other, place));
-  remember("places", [place, ...others].slice(0, MOST_REMEMBERED).map(writeAddress));
+  leftAt.set(TAB_OF[place.mode], place);
   try {
     history[entry](null, "", writeAddress(place));
   } catch {
@@ -120,28 +138,15 @@ function settleAt(next, entry) {
   }
 }
 
-/** The latest first. */
-function remembered() {
-  return recall("places", /** @type {string[]} */ ([])).map(readAddress);
-}
-
-/**
- * @param {Omit<Place, "state">} one
- * @param {Omit<Place, "state">} other
- */
-function sharesModeAndRules(one, other) {
-  return one.mode === other.mode && queryString(one.rules) === queryString(other.rules);
-}
-
 /**
  * @param {Place} before
  * @param {Place} after
  */
 function keepsWork(before, after) {
-  const movesAfter = movesOf(after.state);
-  return (
-    sharesModeAndRules(before, after) &&
-    WORK.every((field) => before.state[field] === after.state[field]) &&
-    movesOf(before.state).every((move, index) => move === movesAfter[index])
-  );
+  if (before.mode !== after.mode || !sameRules(before.rules, after.rules)) return false;
+  // Set-up has one draft, however its position changes.
+  if (after.mode === "setup") return true;
+  const [was, is] = [before, after].map(({ state }) => state.moves ?? "");
+  const isSameWork = WORK.every((field) => before.state[field] === after.state[field]);
+  return isSameWork && (is === was || goesBeyond(is, was));
 }

@@ -1,7 +1,7 @@
 // The puzzles that have been tried in this browser.
 
 import { queryString } from "./address.js";
-import { share, shared } from "./memory.js";
+import { store, stored } from "./memory.js";
 
 /** @import { Puzzle } from "../server/replies.js" */
 
@@ -15,7 +15,7 @@ import { share, shared } from "./memory.js";
 
 /** @returns {Record<string, Attempt | undefined>} */
 function attempts() {
-  return shared("puzzles", {});
+  return stored("puzzles", {});
 }
 
 /** @param {Puzzle} puzzle */
@@ -23,26 +23,27 @@ function keyOf({ rule_set, position }) {
   return queryString({ ...rule_set.parameters, position });
 }
 
-/** @param {Puzzle} puzzle */
-export function attemptAt(puzzle) {
-  return attempts()[keyOf(puzzle)];
+/** @param {Puzzle[]} puzzles */
+export function attemptsAt(puzzles) {
+  const all = attempts();
+  return puzzles.map((puzzle) => all[keyOf(puzzle)]);
 }
 
 /**
- * Once a puzzle is solved or revealed, going through it again changes nothing.
+ * Once a puzzle is solved, going through it again changes nothing.
  * @param {Puzzle} puzzle
  * @param {"slipped" | "revealed" | "solved"} event
  */
 export function recordEvent(puzzle, event) {
-  const attempt = attemptAt(puzzle) ?? { difficulty: puzzle.difficulty };
-  if (attempt.solved || attempt.revealed) return;
-  share("puzzles", { ...attempts(), [keyOf(puzzle)]: { ...attempt, [event]: true } });
+  const attempt = attemptsAt([puzzle])[0] ?? { difficulty: puzzle.difficulty };
+  if (attempt.solved) return;
+  store("puzzles", { ...attempts(), [keyOf(puzzle)]: { ...attempt, [event]: true } });
 }
 
 /** @param {number} difficulty */
 export function scoreAt(difficulty) {
   const tried = Object.values(attempts()).filter((attempt) => attempt?.difficulty === difficulty);
   const solved = tried.filter((attempt) => attempt?.solved);
-  const firstTime = solved.filter((attempt) => !attempt?.slipped);
+  const firstTime = solved.filter((attempt) => !attempt?.slipped && !attempt?.revealed);
   return { tried: tried.length, solved: solved.length, firstTime: firstTime.length };
 }

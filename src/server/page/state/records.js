@@ -1,5 +1,7 @@
 // The records that a person pasted or opened. They are too large for the address, which names one by its key.
 
+import { newToken } from "./address.js";
+
 /**
  * A file stays as bytes, since the server reads more encodings than a browser does.
  * @typedef {string | ArrayBuffer} GameRecord
@@ -7,26 +9,47 @@
 
 const STORE = "records";
 
-const MOST_KEPT = 30;
-
 /** @type {Map<string, GameRecord>} those of this visit, which work even where the browser stores nothing */
 const atHand = new Map();
 
+/** @type {Set<string>} the keys of those that the browser would not take */
+const unstored = new Set();
+
+export function areRecordsStored() {
+  return unstored.size === 0;
+}
+
 /**
  * @param {GameRecord} record
- * @returns {Promise<string>} its key
+ * @returns {Promise<string>} its key, which is the same if the same text is pasted again
  */
 export async function keepRecord(record) {
-  // Keys sort by age. The random part keeps a link from naming another browser's record.
-  const key = `${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
+  const key = [...atHand.keys()].find((known) => atHand.get(known) === record) ?? newToken().slice(0, 12);
   atHand.set(key, record);
-  await inStore("readwrite", (store) => {
-    store.put(record, key);
-    const keys = store.getAllKeys();
-    keys.onsuccess = () => keys.result.slice(0, -MOST_KEPT).forEach((old) => store.delete(old));
-    return keys;
-  });
+  await put(key);
   return key;
+}
+
+/**
+ * The room that this frees goes to the records that did not fit.
+ * @param {string} key
+ */
+export async function deleteRecord(key) {
+  atHand.delete(key);
+  unstored.delete(key);
+  await inStore("readwrite", (store) => store.delete(key));
+  for (const waiting of unstored) await put(waiting);
+}
+
+export async function recordKeys() {
+  const keys = await inStore("readonly", (store) => store.getAllKeys());
+  return (keys ?? []).map(String);
+}
+
+/** @param {string} key of a record at hand */
+async function put(key) {
+  if (await inStore("readwrite", (store) => store.put(atHand.get(key), key))) unstored.delete(key);
+  else unstored.add(key);
 }
 
 /**

@@ -1,21 +1,23 @@
 // Explore: any position, with the value of every move.
 //
-// Its state is a `position` and `moves`, of which `ply` are played on the board, or else all.
+// Its state is the `id` under which the line is kept, and its `position` and `moves`, of which `ply` are
+// played on the board, or else all.
 
 import { owedStep, pickMove } from "../board/picker.js";
 import { button, fill, find, html, offer } from "../parts/dom.js";
 import { showHistory } from "../parts/history.js";
 import { showRefusal } from "../parts/notice.js";
-import { firstMoverOf } from "../parts/numbering.js";
-import { offerToCopy, offerToSave } from "../parts/sharing.js";
+import { offerToCopy } from "../parts/sharing.js";
 import { showGame } from "../parts/stage.js";
 import { chip, distanceInWords, winnerOf } from "../parts/verdict.js";
 import { getGame, getRanking } from "../server/api.js";
 import { Refusal, orRefusal } from "../server/requests.js";
-import { count, linkTo, movesOf } from "../state/address.js";
-import { go, note, place } from "../state/place.js";
+import { count, linkTo, movesOf, newSeed } from "../state/address.js";
+import { adopt, allGames, isFor, lineThrough } from "../state/games.js";
+import { amend, go, latestUnder, note, place, playLine } from "../state/place.js";
 import { t } from "../words/text.js";
-import { lineUnderRules } from "./lines.js";
+import { offerLatestGame } from "./games.js";
+import { offerToSaveAndReview } from "./lines.js";
 
 /** @import { Game, RankedMove, Ranking } from "../server/replies.js" */
 /** @import { Fields } from "../state/address.js" */
@@ -25,46 +27,58 @@ import { lineUnderRules } from "./lines.js";
 const MOST_NAMED = 4;
 
 /** @type {View} */
-export const explore = { show, underRules: lineUnderRules };
+export const explore = { show, underRules };
+
+/** @type {View["underRules"]} The line goes along if the rules allow it, to wherever it led under them. */
+async function underRules(rules) {
+  const { position, moves = "", ply } = place.state;
+  const carried = await orRefusal(getGame(rules, position, movesOf({ moves })));
+  const isIllegal = carried instanceof Refusal && carried.isFinal;
+  if (isIllegal || !(position || moves)) return latestUnder(rules, "explore");
+  const there = { ...place, rules, state: { position, moves, ply } };
+  const known = allGames().find((game) => isFor(game, there) && lineThrough(game, moves) !== undefined);
+  return { state: { ...there.state, id: known?.id } };
+}
 
 /** @param {Fields} state */
 async function show(state) {
+  const start = await getGame(place.rules, state.position);
   const whole = await getGame(place.rules, state.position, movesOf(state));
-  const moves = whole.history;
-  const position = state.position && whole.start;
+  const position = state.position && start.start;
+  // A game starts only after the removal that a position owes, but a line can step back before it.
+  const removal = start.phase === "removing" ? movesOf(state).slice(0, 1) : [];
+  const moves = [...removal, ...whole.history];
   const ply = count(state.ply, moves.length, moves.length);
   const game = await getGame(place.rules, position, moves.slice(0, ply));
   const answer = game.ending ? null : await orRefusal(getRanking(game));
   const ranking = answer instanceof Refusal ? null : answer;
 
-  const stateAt = (/** @type {string[]} */ line, /** @type {number} */ at) => ({
-    position,
-    moves: line.join(" "),
-    ply: at < line.length ? `${at}` : undefined,
-  });
-  const play = (/** @type {string} */ move) => {
-    const line = move === moves[ply] ? moves : [...game.history, move];
-    go({ state: stateAt(line, ply + 1) });
-  };
-  note({ state: { ...stateAt(moves, ply), step: owedStep(game) } });
+  const cursorAt = (/** @type {number} */ at) => (at < moves.length ? `${at}` : undefined);
+  const jump = (/** @type {number} */ at) => amend({ ply: cursorAt(at), step: undefined });
+  const play = (/** @type {string} */ move) =>
+    move === moves[ply] ? jump(ply + 1) : playLine([...moves.slice(0, ply), move]);
+  const line = { position, moves: moves.join(" "), ply: cursorAt(ply), step: owedStep(game) };
+  const isEmpty = !position && moves.length === 0;
+  note({ state: { id: state.id ?? (isEmpty ? undefined : adopt({ ...place, state: line })), ...line } });
 
   showGame(game);
-  showHistory({ moves, ply, first: firstMoverOf(game), jump: (at) => go({ state: stateAt(moves, at) }) });
+  showHistory({ moves, ply, first: start.turn, jump });
   fill(find("verdict"), ...(ranking ? explanation(game, ranking, play) : []));
   if (!game.ending) pickMove({ game, play, ranked: ranking?.moves });
   if (answer instanceof Refusal) showRefusal(answer);
 
   const isUntouched = !position && ply === 0;
-  const fromHere = { ...stateAt(game.history, ply), given: `${ply}`, side: game.turn };
+  const played = (/** @type {Game} */ { start, history }) => ({
+    position: position && start,
+    moves: history.join(" "),
+  });
+  const fromHere = { ...played(game), given: `${game.history.length}`, side: game.turn, seed: newSeed() };
   const canPlay = !game.ending && game.phase !== "removing";
   offer("set-up", () => go({ mode: "setup", state: isUntouched ? {} : { position: game.position } }));
   offer("play-from-here", canPlay && (() => go({ mode: "play", state: fromHere })));
-  offer(
-    "review-game",
-    moves.length > 0 && (() => go({ mode: "review", state: stateAt(moves, moves.length) })),
-  );
-  offerToCopy("copy-link", linkTo(place));
-  offerToSave(moves.length > 0 && whole.pgn);
+  offerToCopy("copy-link", linkTo({ ...place, state: line }));
+  offerToSaveAndReview({ ...place, state: { ...place.state, ...played(whole) } });
+  await offerLatestGame();
 }
 
 /**
@@ -74,7 +88,8 @@ async function show(state) {
  */
 function explanation(game, ranking, play) {
   const winner = winnerOf(ranking.value, game.turn);
-  const headline = html("h2", { class: "headline" }, winner ? t.wins[winner] : t.drawn);
+  const noWinner = ranking.value === "unknown" ? t.valueUnknown : t.drawn;
+  const headline = html("h2", { class: "headline" }, winner ? t.wins[winner] : noWinner);
   const distance = [t.withBestPlay, distanceInWords(ranking)].filter(Boolean).join(" · ");
   const notes = ranking.notes.map(({ kind, text }) =>
     t.notes[kind] ? html("p", {}, t.notes[kind]) : html("p", { lang: "en" }, text),

@@ -6,20 +6,27 @@
 
 import { button, fill, find, html, offer } from "../parts/dom.js";
 import { showHistory } from "../parts/history.js";
-import { showMissing } from "../parts/notice.js";
+import { showMissing, showNotice } from "../parts/notice.js";
 import { numbered } from "../parts/numbering.js";
 import { plot } from "../parts/plot.js";
 import { mistakeInWords, refutationPlayed, showRefutation } from "../parts/refutation.js";
 import { say, showGame } from "../parts/stage.js";
-import { winnerOf } from "../parts/verdict.js";
+import { COLOURS, winnerOf } from "../parts/verdict.js";
 import { getGame } from "../server/api.js";
 import { Refusal, orRefusal } from "../server/requests.js";
 import { count } from "../state/address.js";
 import { amend, go, place } from "../state/place.js";
-import { problemInWords, t } from "../words/text.js";
+import { problemInWords, rulesInWords, t } from "../words/text.js";
+import { resultOf } from "./lines.js";
 
 /** @import { Outlook } from "../parts/plot.js" */
 /** @import { Colour, Ply, Review, Value } from "../server/replies.js" */
+
+/** The `judge_by` of a person who chose to judge games by other rules than their own. */
+export const BY_CHOICE = "request";
+
+/** Warnings that a notice or the line of rules gives instead. */
+const SAID_ELSEWHERE = ["missing-tables", "rules-overridden"];
 
 /** @param {Review} review */
 export async function showFindings(review) {
@@ -32,13 +39,21 @@ export async function showFindings(review) {
   const isAhead = subject === plies[ply];
   const refuting = subject && !isAhead ? refutationPlayed(subject) : [];
   const game = await gameAt(review, ply, refuting);
+  const isRecorded = t.results[review.result ?? ""] !== undefined;
+  const result = isRecorded ? review.result : resultOf(await gameAt(review, moves.length, []));
 
   const advice = isAhead ? subject?.better[0] : undefined;
   showGame(game, { names: playersOf(tags), advice, whyNoMoves: t.exploreToMove });
   if (subject) say(remarkOn(subject, first));
-  else if (ply === moves.length && !game.ending) say(t.recordEnds(resultInWords(review)));
+  else if (ply === moves.length && !game.ending) say(t.recordEnds(resultInWords(result, tags)));
   showRefutation(subject, subject && { ply: `${subject.ply}`, about: "last" });
-  showHistory({ moves, first, ply, jump, mistakes: { indices: mistakes, explain } });
+  const branch = {
+    ply: refuting.length,
+    length: subject?.refutation?.length ?? 0,
+    jump: (/** @type {number} */ played) => amend({ line: `${played}` }),
+  };
+  const marks = { indices: mistakes, explain };
+  showHistory({ moves, first, ply, jump, mistakes: marks, branch: refuting.length > 0 ? branch : undefined });
 
   const isOnRecord = refuting.length === 0 && game.history.length === ply;
   const line = {
@@ -48,15 +63,27 @@ export async function showFindings(review) {
   const here = { ...line, ply: `${game.history.length}` };
   offer("explore-from-here", () => go({ mode: "explore", rules: game.rules.parameters, state: here }));
 
-  const unjudged = plies.filter(({ before, after }) => before === "unknown" || after === "unknown").length;
-  const isUnjudged = unjudged > 0 && unjudged === plies.length;
   find("panel").classList.remove("vacant");
-  find("mistake-count").textContent = isUnjudged ? t.notJudged : t.mistakes(mistakes.length);
-  find("result").textContent = t.result(resultInWords(review));
+  find("mistake-count").textContent = countInWords(review, mistakes.length);
+  find("result").textContent = t.result(resultInWords(result, tags));
   fill(find("plot"), plies.length > 0 && plot(outlooksOf(plies), mistakes, ply, jump));
   const remarkable = plies.filter(({ better }) => better.length > 0);
-  fill(find("mistakes"), ...remarkable.map((judged) => row(review, judged, judged === subject)));
-  showWarnings(review, first, unjudged);
+  const deciding = result === "1/2-1/2" ? null : review.deciding;
+  const rows = remarkable.map((judged) => row(judged, first, judged.ply === deciding, judged === subject));
+  fill(find("mistakes"), ...rows);
+  showWarnings(review, first);
+}
+
+/**
+ * "No mistakes" is said only of a game whose every move was judged.
+ * @param {Review} review
+ * @param {number} mistakes
+ */
+function countInWords({ plies, unjudged }, mistakes) {
+  const unknown = plies.filter(({ before, after }) => before === "unknown" || after === "unknown").length;
+  const open = Math.max(unknown, unjudged);
+  if (open === 0) return t.mistakes(mistakes);
+  return open === plies.length && mistakes === 0 ? t.notJudged : t.partlyJudged(mistakes, open);
 }
 
 /** @param {number} ply */
@@ -110,20 +137,21 @@ function remarkOn(judged, first) {
 }
 
 /**
- * @param {Review} review
  * @param {Ply} judged
+ * @param {Colour} first
+ * @param {boolean} isDeciding
  * @param {boolean} isCurrent
  */
-function row({ plies, deciding }, judged, isCurrent) {
+function row(judged, first, isDeciding, isCurrent) {
   const index = judged.ply - 1;
   const facts = [
     judged.mistake ? `${t.value[judged.before]} → ${t.value[judged.after]}` : t.missedWinShort,
     judged.kind && t.kinds[judged.kind],
     t.better(judged.better[0]),
-    judged.ply === deciding && t.deciding,
+    isDeciding && t.deciding,
   ];
   const stone = html("i", { class: `stone ${judged.turn}` });
-  const move = html("b", {}, numbered(judged.move, index, plies[0].turn));
+  const move = html("b", {}, numbered(judged.move, index, first));
   const detail = html("span", { class: "aside" }, facts.filter(Boolean).join(" · "));
   const choice = button(() => jump(index), { "aria-current": isCurrent }, stone, move, detail);
   return html("li", {}, choice);
@@ -135,10 +163,20 @@ export function playersOf({ White, Black }) {
   return { white: known(White), black: known(Black) };
 }
 
-/** @param {Review} review */
-function resultInWords({ result }) {
+/** @param {Review["tags"]} tags */
+export function resignerOf({ Termination }) {
+  return COLOURS.find((colour) => Termination?.toLowerCase() === `${colour} resigned`);
+}
+
+/**
+ * @param {string | null | undefined} result
+ * @param {Review["tags"]} tags
+ */
+function resultInWords(result, tags) {
   const meaning = t.results[result ?? ""];
-  return meaning ? `${result} (${meaning})` : t.noResult;
+  const resigner = resignerOf(tags);
+  if (!meaning) return t.noResult;
+  return resigner ? `${result} (${meaning}). ${t.resigned(resigner)}` : `${result} (${meaning})`;
 }
 
 /**
@@ -146,7 +184,7 @@ function resultInWords({ result }) {
  * @returns {Outlook[]}
  */
 function outlooksOf(plies) {
-  const outlook = (/** @type {Value | "unknown"} */ value, /** @type {Colour} */ turn) =>
+  const outlook = (/** @type {Value} */ value, /** @type {Colour} */ turn) =>
     value === "unknown" ? value : (winnerOf(value, turn) ?? "draw");
   return [outlook(plies[0].before, plies[0].turn), ...plies.map(({ after, turn }) => outlook(after, turn))];
 }
@@ -154,14 +192,18 @@ function outlooksOf(plies) {
 /**
  * @param {Review} review
  * @param {Colour} first
- * @param {number} unjudged
  */
-function showWarnings({ warnings, warning_codes, missing_command }, first, unjudged) {
-  // Missing tables get a notice instead, with its buttons.
+function showWarnings({ warnings, warning_codes, missing_command, unjudged, lacked, rule_set }, first) {
+  const saidElsewhere = lacked.length > 0 ? [...SAID_ELSEWHERE, "lacked-rule"] : SAID_ELSEWHERE;
   const items = warning_codes.map(
     (warning, index) =>
-      warning.code !== "missing-tables" && html("li", {}, problemInWords(warning, warnings[index], first)),
+      !saidElsewhere.includes(warning.code) &&
+      html("li", {}, problemInWords(warning, warnings[index], first)),
   );
   fill(find("warnings"), ...items);
-  if (missing_command) showMissing(t.unjudged(unjudged), missing_command);
+  if (missing_command) showMissing(t.unjudged(unjudged), missing_command, { switchTo: t.judgeBy });
+  if (lacked.length === 0) return;
+  const judge = () => go({ rules: rule_set.parameters, state: { ...place.state, judge_by: BY_CHOICE } });
+  const names = lacked.map((rule) => t.lacked[rule] ?? rule).join("; ");
+  showNotice(t.lacksRules, [`${names}.`], [button(judge, {}, t.judgeBy(rulesInWords(rule_set)))]);
 }

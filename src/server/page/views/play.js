@@ -1,25 +1,24 @@
 // Play: against the bot, or a friend at the same screen.
 //
-// Its state is a `position` and `moves`, of which the first `given` came from Explore; the bot's `level`
-// (0 for a friend) and `seed`; the first player's `side`; whether a `hint` is wanted; and the
-// `next_level` and `next_side` that the menus have chosen for the next game.
+// Its state is a game's `id`, `position` and `moves`, of which the first `given` came from Explore; the
+// bot's `level` and `seed`; the first player's `side`; a `ply` to look back at; whether a `hint` is
+// wanted; and the `next_level` and `next_side` that the menus have chosen for the next game.
 
 import { partsOf, stepOf } from "../board/geometry.js";
 import { owedStep, pickMove } from "../board/picker.js";
 import { button, fill, find, html, offer } from "../parts/dom.js";
-import { showHistory } from "../parts/history.js";
-import { showRefusal } from "../parts/notice.js";
-import { firstMoverOf } from "../parts/numbering.js";
-import { agreesTo } from "../parts/question.js";
+import { showMissing, showRefusal } from "../parts/notice.js";
 import { catalogue } from "../parts/rules-menu.js";
-import { offerToSave } from "../parts/sharing.js";
-import { say, showGame } from "../parts/stage.js";
+import { say } from "../parts/stage.js";
 import { other, verdictInWords } from "../parts/verdict.js";
 import { getBotMove, getGame, getRanking } from "../server/api.js";
 import { Refusal, orRefusal, pause } from "../server/requests.js";
 import { count, movesOf, newSeed } from "../state/address.js";
-import { amend, go, note, place, workLeft } from "../state/place.js";
+import { adopt, allGames, noteResult } from "../state/games.js";
+import { amend, go, latestUnder, note, place, playLine } from "../state/place.js";
 import { t } from "../words/text.js";
+import { offerLatestGame } from "./games.js";
+import { FRIEND, namesOf, offerToSaveAndReview, resultOf, showPlayed } from "./lines.js";
 import { invite } from "./room.js";
 
 /** @import { Colour, Game, Ranking } from "../server/replies.js" */
@@ -31,89 +30,80 @@ import { invite } from "./room.js";
 /** Without this many milliseconds between them, the bot's move would be lost in the player's. */
 const PAUSE = 500;
 
-const FRIEND = 0;
 const FIRST_LEVEL = 2;
 
 const opponentMenu = find("opponent", HTMLSelectElement);
 const sideMenu = find("side", HTMLSelectElement);
 
-/** Whether leaving the game on the screen calls for a question. */
-let isUnfinished = false;
-
-/** @type {View} */
-export const play = { show, underRules };
-
-/** @type {View["underRules"]} A game is played under one set of rules, so others mean another game. */
-async function underRules(rules) {
-  if (isUnfinished && !(await agreesTo(t.questions.otherRules))) return null;
-  return { state: workLeft("play", rules) ?? { level: opponentMenu.value, side: sideMenu.value } };
-}
+/** @type {View} A game is played under one set of rules, so others mean another game. */
+export const play = { show, underRules: async (rules) => latestUnder(rules, "play") };
 
 /** @param {Fields} state */
 async function show(state) {
-  const level = count(state.level, catalogue.levels, FIRST_LEVEL);
+  const level = count(state.level ?? usualLevel(), catalogue.levels, FIRST_LEVEL);
   const side = state.side === "black" ? "black" : "white";
-  const bot = { level: `${level}`, seed: state.seed ?? newSeed() };
+  const bot = { level: `${level}`, seed: state.seed ?? (state.moves ? "0" : newSeed()) };
   const game = await getGame(place.rules, state.position, movesOf(state));
   const { history } = game;
   const isBotsTurn = level !== FRIEND && game.turn !== side;
-  const mayMove = !isBotsTurn && !game.ending;
-  const hint = state.hint && mayMove ? await orRefusal(getRanking(game)) : null;
+  const step = isBotsTurn ? undefined : owedStep(game);
   const line = { position: state.position && game.start, moves: history.join(" ") };
-  const step = mayMove ? owedStep(game) : undefined;
-  note({ state: { ...state, ...line, ...bot, side, step } });
-
-  const [first, second] = level === FRIEND ? [t.player(1), t.player(2)] : [t.you, t.bot(level)];
-  const names = { [side]: first, [other(side)]: second };
-  showGame(game, { names, whyNoMoves: game.ending ? t.gameIsOver : t.botsTurn });
-  showHistory({ moves: history, first: firstMoverOf(game) });
 
   // Against the bot, a take-back returns to the player's own turn.
-  const kept = history.length - (level !== FRIEND && !isBotsTurn ? 2 : 1);
+  const takenBackTo = history.length - (level !== FRIEND && !isBotsTurn ? 2 : 1);
   const given = count(state.given, history.length, 0);
-  const hasBegun = kept >= given || step !== undefined || game.ending !== null;
-  isUnfinished = !game.ending && (hasBegun || given > 0 || line.position !== undefined);
-  if (hasBegun) offerNextGame({ level, side });
+  const hasBegun = takenBackTo >= given || game.ending !== null;
+  note({ state: { ...state, ...line, ...bot, side, step } });
+  if (hasBegun && !state.id) note({ state: { ...place.state, id: adopt(place) } });
+  noteResult(place.state, resultOf(game));
+
+  const isPresent = await showPlayed(game, namesOf(place), game.ending ? t.gameIsOver : t.botsTurn);
+  const mayMove = isPresent && !isBotsTurn && !game.ending;
+  if (hasBegun || step) offerNextGame({ level, side });
   else offerThisGame({ level, side }, history.slice(0, given));
 
-  const takeBack = () => setMoves(step ? history : history.slice(0, kept));
-  offer("take-back", (step !== undefined || kept >= 0) && takeBack);
+  const takeBack = () => (step ? amend({ step: undefined }) : playLine(history.slice(0, takenBackTo)));
+  offer("take-back", (step !== undefined || takenBackTo >= 0) && takeBack);
   offer("hint", mayMove && (() => amend({ hint: "true" })));
-  offer("explore-from-here", () => go({ mode: "explore", state: { ...line, step } }));
-  offer("review-game", history.length > 0 && (() => go({ mode: "review", state: line })));
-  offerToSave(history.length > 0 && game.pgn);
+  offer("explore-from-here", () => go({ mode: "explore", state: { ...line, ply: state.ply, step } }));
+  offerToSaveAndReview(place);
+  await offerLatestGame();
 
-  if (mayMove) offerMove(game, hint);
-  else if (!game.ending) await letBotMove(game, bot);
+  if (mayMove) await offerMove(game, level);
+  else if (isPresent && !game.ending) await letBotMove(game, bot);
 }
 
-/** @param {string[]} moves */
-function setMoves(moves) {
-  const given = Math.min(moves.length, count(place.state.given, Infinity, 0));
-  amend({
-    moves: moves.join(" "),
-    given: given > 0 ? `${given}` : undefined,
-    step: undefined,
-    hint: undefined,
-  });
+/** That of the menu, or on a first visit to the tab that of the latest game. */
+function usualLevel() {
+  return opponentMenu.value || allGames().find(({ mode }) => mode === "play")?.facts.level;
 }
 
 /**
  * @param {Game} game
- * @param {Ranking | Refusal | null} hint
+ * @param {number} level
  */
-function offerMove(game, hint) {
+async function offerMove(game, level) {
   const step = owedStep(game);
-  const ranked = hint instanceof Refusal ? [] : (hint?.moves ?? []);
-  const best = ranked.find(({ move }) => !step || stepOf(move) === step);
+  const mayLackTables = level > catalogue.levels_without_tables && catalogue.rule_sets[0].solved !== "whole";
+  const wantsHint = Boolean(place.state.hint);
+  const ranking = wantsHint || mayLackTables ? await orRefusal(getRanking(game)) : null;
+  const best = wantsHint && !(ranking instanceof Refusal) ? bestMove(ranking, step) : undefined;
   const advised = best && (step ? t.removeAt(partsOf(best.move).removes ?? "") : best.move);
   pickMove({
     game,
-    play: (move) => setMoves([...game.history, move]),
+    play: (move) => playLine([...game.history, move]),
     advice: best?.move,
     prompt: best && advised && t.hint(advised, verdictInWords(best)),
   });
-  if (hint instanceof Refusal) showRefusal(hint);
+  if (ranking instanceof Refusal) (mayLackTables ? showBotsRefusal : showRefusal)(ranking);
+}
+
+/**
+ * @param {Ranking | null} ranking
+ * @param {string | undefined} step one that has been made, and owes its removal
+ */
+function bestMove(ranking, step) {
+  return ranking?.moves.find(({ move }) => !step || stepOf(move) === step);
 }
 
 /**
@@ -125,10 +115,23 @@ async function letBotMove(game, bot) {
   const [answer] = await Promise.all([orRefusal(getBotMove(game, bot)), pause(PAUSE)]);
   if (answer instanceof Refusal) {
     say(t.botCannotMove);
-    showRefusal(answer, { remedy: button(() => amend({ level: `${FRIEND}` }), {}, t.playFriend) });
-  } else {
-    setMoves([...game.history, answer.move]);
+    return showBotsRefusal(answer);
   }
+  const moves = [...game.history, answer.move];
+  // The bot's opening move alone is not yet a game to keep.
+  if (place.state.id) playLine(moves);
+  else amend({ moves: moves.join(" ") });
+}
+
+/**
+ * Another opponent makes it another game, so the one on the screen stays as it is.
+ * @param {Refusal} refusal
+ */
+function showBotsRefusal(refusal) {
+  if (!refusal.missing) return showRefusal(refusal);
+  const level = catalogue.levels_without_tables;
+  const goOn = () => amend({ id: undefined, level: `${level}`, seed: newSeed() });
+  showMissing(t.levelNeedsTables, refusal.missing.command, { remedy: button(goOn, {}, t.playLevel(level)) });
 }
 
 /**
@@ -138,10 +141,10 @@ async function letBotMove(game, bot) {
  */
 function offerThisGame(players, given) {
   showMenus(t.thisGame, players);
-  const change = () => amend({ level: opponentMenu.value, side: sideMenu.value, moves: given.join(" ") });
+  const change = () =>
+    amend({ id: undefined, level: opponentMenu.value, side: sideMenu.value, moves: given.join(" ") });
   opponentMenu.onchange = change;
   sideMenu.onchange = change;
-  offerNewGame({ ...players, side: other(players.side) });
 }
 
 /**
@@ -150,26 +153,16 @@ function offerThisGame(players, given) {
  */
 function offerNextGame({ level, side }) {
   const { next_level, next_side = other(side) } = place.state;
-  /** @type {Players} */
-  const next = {
+  showMenus(t.nextGame, {
     level: count(next_level, catalogue.levels, level),
     side: next_side === "black" ? "black" : "white",
-  };
-  showMenus(t.nextGame, next);
+  });
   opponentMenu.onchange = () => amend({ next_level: opponentMenu.value });
   sideMenu.onchange = () => amend({ next_side: sideMenu.value });
-  offerNewGame(next);
-}
-
-/** @param {Players} players */
-function offerNewGame({ level, side }) {
-  offer("new-game", async () => {
-    if (isUnfinished && !(await agreesTo(t.questions.newGame))) return;
-    go({ state: { level: `${level}`, side } });
-  });
 }
 
 /**
+ * A new game and an invitation take the players that the menus show.
  * @param {string} heading
  * @param {Players} players
  */
@@ -180,6 +173,7 @@ function showMenus(heading, { level, side }) {
   sideMenu.value = side;
   find("players-heading").textContent = heading;
   find("side-label").textContent = level === FRIEND ? t.firstPlayerPlays : t.youPlay;
+  offer("new-game", () => go({ state: { level: `${level}`, side } }));
   offer("invite", () => invite(side));
 }
 

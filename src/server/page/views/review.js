@@ -1,31 +1,39 @@
 // Review: the games of a record, one at a time.
 //
-// Its state is a `record` that this browser keeps, and which `game` of it is shown. That game's `position`
-// and `moves`, and the rules that it was `played_under`, are there too, so a link works without the record.
-// The place's own rules are only for games that name none. `findings.js` has the rest of the state.
+// Its state is a `record` that this browser keeps, and which `game` of it is shown. That game is spelt out
+// too (`link.js`), so the address works without the record. The place's rules hold only for games that
+// state none, unless `judge_by` says that the person chose them. `findings.js` has the rest of the state.
 
 import { whileBusy } from "../parts/activity.js";
-import { fill, find, html, offer } from "../parts/dom.js";
+import { button, fill, find, html, offer } from "../parts/dom.js";
 import { showHistory } from "../parts/history.js";
 import { showRefusal } from "../parts/notice.js";
 import { showRefutation } from "../parts/refutation.js";
+import { showRulesMenu } from "../parts/rules-menu.js";
 import { offerToCopy } from "../parts/sharing.js";
 import { say, showGame } from "../parts/stage.js";
-import { getGame, getReviews } from "../server/api.js";
+import { forgetAnswers, getGame, getReviews } from "../server/api.js";
 import { Refusal, forThisView, orRefusal } from "../server/requests.js";
-import { count, linkTo, movesOf, queryString } from "../state/address.js";
-import { recall, remember } from "../state/memory.js";
-import { go, note, place } from "../state/place.js";
+import { count, linkTo, queryString, sameRules } from "../state/address.js";
+import { findGame, keep, placeOf } from "../state/games.js";
+import { discard, store, stored } from "../state/memory.js";
+import { amend, go, note, place } from "../state/place.js";
 import { findRecord, keepRecord } from "../state/records.js";
-import { problemInWords, t } from "../words/text.js";
-import { playersOf, showFindings } from "./findings.js";
-import { lineUnderRules } from "./lines.js";
+import { problemInWords, rulesInWords, t } from "../words/text.js";
+import { BY_CHOICE, playersOf, showFindings } from "./findings.js";
+import { ownRulesOf, recordOf, spelledOut } from "./link.js";
 import { showReport } from "./report.js";
 
 /** @import { Review, Reviews } from "../server/replies.js" */
 /** @import { Fields } from "../state/address.js" */
 /** @import { GameRecord } from "../state/records.js" */
 /** @import { View } from "./lines.js" */
+
+/** The server hangs up on a larger file, which a browser would report as a fault of the network. */
+const MOST_BYTES = 4 << 20;
+
+/** How much of a pasted record stands for it in the list of games. */
+const TITLE_LENGTH = 60;
 
 const recordText = find("record-text", HTMLTextAreaElement);
 const recordFile = find("record-file", HTMLInputElement);
@@ -35,55 +43,73 @@ const gameMenu = find("which-game", HTMLSelectElement);
 /** @type {{ reviews: Reviews, language: string } | null} what the lists of games and players show */
 let listed = null;
 
+/** @type {Review | null} */
+let shown = null;
+
 /** @type {View} */
-export const review = {
-  show,
-  underRules: async (rules) => ((await findRecord(place.state.record)) ? {} : lineUnderRules(rules)),
-};
+export const review = { show, underRules };
+
+/** @type {View["underRules"]} To choose other rules than a game's own is to choose to judge it by them. */
+async function underRules(rules) {
+  if (!shown) return {};
+  const isOwn = shown.rules_from === "default" || sameRules(rules, shown.record_rule_set.parameters);
+  return { state: { ...place.state, judge_by: isOwn ? undefined : BY_CHOICE } };
+}
 
 /** @param {Fields} state */
 async function show(state) {
+  const { judge_by } = state;
   const kept = await forThisView(findRecord(state.record));
-  const isLinked = !kept && movesOf(state).length > 0;
-  const record = isLinked ? `${state.position ?? ""}\n${state.moves}`.trim() : kept;
-  if (!record) {
+  if (!kept && !state.moves) {
     const lost = new Refusal(404, { error: "", problem: { code: "record-not-here" } });
     return showForm(state.record ? lost : undefined);
   }
 
-  const ownRules = isLinked && state.played_under;
-  const rules = ownRules ? Object.fromEntries(new URLSearchParams(ownRules)) : place.rules;
-  const reviews = await orRefusal(getReviews(rules, record));
-  if (reviews instanceof Refusal) return showForm(reviews);
+  const record = kept ?? (await recordOf(place));
+  const rules = kept || judge_by ? place.rules : ownRulesOf(place);
+  const reviews = await orRefusal(getReviews({ ...rules, judge_by }, record));
+  if (reviews instanceof Refusal) return showForm(reviews, kept);
 
-  // The server refuses a record of which no game can be read.
   const wanted = reviews.games[count(state.game, reviews.games.length - 1, 0)];
-  const shown = /** @type {Review} */ ([wanted, ...reviews.games].find((game) => "plies" in game));
-  const index = reviews.games.indexOf(shown);
-  const line = { position: shown.start, moves: shown.plies.map(({ move }) => move).join(" ") };
-  const playedUnder = shown.rule_set.parameters;
-  if (kept) {
-    const game = index > 0 ? `${index}` : undefined;
-    const hasOwnRules = queryString(playedUnder) !== queryString(place.rules);
-    note({
-      state: { ...state, ...line, game, played_under: hasOwnRules ? queryString(playedUnder) : undefined },
-    });
-  } else {
-    note({ rules, state: { ...state, record: undefined, game: undefined, played_under: undefined } });
-  }
+  const game = [wanted, ...reviews.games].find((each) => "plies" in each);
+  if (!game) return showForm("error" in wanted ? new Refusal(400, wanted) : undefined, kept);
+  shown = game;
+  const index = reviews.games.indexOf(game);
+  const spelled = await spelledOut(game);
+  if (kept) note({ state: { ...state, ...spelled, game: index > 0 ? `${index}` : undefined } });
+  else note({ rules, state: { ...state, record: undefined, played_under: queryString(ownRulesOf(place)) } });
+  const entry = findGame(state.record);
+  if (entry && !judge_by) keep({ ...placeOf(entry), rules });
 
-  await showFindings(shown);
+  await showRulesMenu(game.rule_set.parameters);
+  await showFindings(game);
+  showChoice(game);
   showLists(reviews);
   gameMenu.value = `${index}`;
-  offerToCopy(
-    "copy-link",
-    linkTo({ mode: "review", rules: playedUnder, state: { ...line, ply: state.ply } }),
-  );
+  const { ply, about, line } = state;
+  const linked = { ...spelled, judge_by, ply, about, line };
+  offerToCopy("copy-link", linkTo({ mode: "review", rules: game.rule_set.parameters, state: linked }));
   offer("train-on-games", () => whileBusy(() => trainOn(record)));
 }
 
-/** @param {Refusal} [refusal] */
-async function showForm(refusal) {
+/** @param {Review} game */
+function showChoice({ rules_from, rule_set, record_rule_set }) {
+  const isChoice = rules_from === "choice";
+  if (isChoice) fill(find("rules-in-force"), t.judgedByChoice(rulesInWords(rule_set)));
+  find("rules-in-force").classList.toggle("urgent", isChoice);
+  find("choice").hidden = !isChoice;
+  find("played-under").textContent = t.playedUnder(rulesInWords(record_rule_set));
+}
+
+function judgeByOwnRules() {
+  amend({ judge_by: undefined });
+}
+
+/**
+ * @param {Refusal} [refusal]
+ * @param {GameRecord} [record] the one refused, which stays to be corrected
+ */
+async function showForm(refusal, record) {
   const start = await getGame(place.rules);
   showGame(start, { whyNoMoves: t.pastePrompt });
   showHistory({ moves: [], first: start.turn });
@@ -91,8 +117,20 @@ async function showForm(refusal) {
   say(t.pastePrompt);
   find("panel").classList.add("vacant");
   recordDetails.open = true;
+  if (typeof record === "string") recordText.value ||= record;
   listed = null;
-  if (refusal) showRefusal(refusal);
+  shown = null;
+  if (!refusal) return;
+
+  if (refusal.problem?.code === "under-rules") await showRulesMenu(refusal.problem.rules);
+  /** @type {string[]} */
+  const presets = refusal.problem?.legal_under ?? [];
+  const offers = presets.map((preset) => {
+    const choose = () => go({ rules: { rules: preset }, state: { ...place.state, judge_by: BY_CHOICE } });
+    return button(choose, {}, t.judgeBy(t.presets[preset] ?? preset));
+  });
+  const back = place.state.judge_by && button(judgeByOwnRules, {}, t.labels.judgeByOwnRules);
+  showRefusal(refusal, { remedy: [...offers, back] });
 }
 
 /**
@@ -103,6 +141,8 @@ function showLists(reviews) {
   if (listed?.reviews === reviews && listed.language === t.tag) return;
   listed = { reviews, language: t.tag };
   recordDetails.open = false;
+  find("panel").scrollTop = 0;
+  scrollTo(0, 0);
 
   const options = reviews.games.map((game, index) => {
     const { white, black } = playersOf("plies" in game ? game.tags : {});
@@ -129,27 +169,51 @@ function showLists(reviews) {
  * @param {number} [ply]
  */
 function openGame(index, ply) {
-  const { record } = place.state;
-  const game = record ? { record, game: `${index}` } : { ...place.state, about: undefined, line: undefined };
-  go({ state: { ...game, ply: ply?.toString() } });
+  amend({ game: `${index}`, ply: ply?.toString(), about: undefined, line: undefined });
 }
 
 /** @param {GameRecord} record */
 async function trainOn(record) {
-  go({ mode: "train", state: { record: place.state.record ?? (await keepRecord(record)) } });
+  const { judge_by, record: key = await list(record, place.state.moves ?? "") } = place.state;
+  go({ mode: "train", state: { record: key, judge_by } });
 }
 
-/** @param {GameRecord} record */
-async function read(record) {
-  go({ mode: "review", state: { record: await keepRecord(record) } });
+/**
+ * Keeps a record among the games.
+ * @param {GameRecord} record
+ * @param {string} title
+ * @returns {Promise<string>} its key
+ */
+async function list(record, title) {
+  const key = await keepRecord(record);
+  const state = { id: key, record: key, title: title.slice(0, TITLE_LENGTH) };
+  return keep({ mode: "review", rules: place.rules, state });
 }
 
-recordText.value = recall("pasted", "");
-recordText.addEventListener("input", () => remember("pasted", recordText.value));
+/**
+ * @param {GameRecord} record
+ * @param {string} title
+ */
+async function read(record, title) {
+  if (new Blob([record]).size > MOST_BYTES) {
+    const problem = { code: "body-too-large", most_bytes: MOST_BYTES };
+    return showRefusal(new Refusal(413, { error: "", problem }));
+  }
+  const key = await list(record, title);
+  if (typeof record === "string") discard("pasted");
+  // Tables may have been solved since the same record was last reviewed.
+  forgetAnswers();
+  go({ mode: "review", state: { record: key } });
+}
+
+recordText.value = stored("pasted", "");
+recordText.addEventListener("input", () => store("pasted", recordText.value));
 
 find("record").addEventListener("submit", (event) => {
   event.preventDefault();
-  whileBusy(() => read(recordText.value));
+  const text = recordText.value;
+  const players = [...text.matchAll(/\[(?:White|Black) "(.+?)"\]/g)].slice(0, 2).map(([, name]) => name);
+  whileBusy(() => read(text, players.join(" – ") || text.trim()));
 });
 
 find("open-file").addEventListener("click", () => recordFile.click());
@@ -158,7 +222,8 @@ recordFile.addEventListener("change", () => {
   const file = recordFile.files?.[0];
   // So that choosing the same file again is a change too.
   recordFile.value = "";
-  if (file) whileBusy(async () => read(await file.arrayBuffer()));
+  if (file) whileBusy(async () => read(await file.arrayBuffer(), file.name));
 });
 
 gameMenu.addEventListener("change", () => openGame(Number(gameMenu.value)));
+find("judge-by-own-rules").addEventListener("click", judgeByOwnRules);

@@ -1,107 +1,190 @@
 // A game against a friend on another screen. The server holds it, and this view follows it.
 //
-// Its state is the `room`, and for the guest the `invitation`. A seat's token is never in the address,
-// so the address can be passed on to somebody who wants to watch.
+// Its state is the `room`, for the guest the `invitation`, and a `ply` to look back at. A seat's token is
+// never in the address, so the address can be passed on to somebody who wants to watch.
 
 import { owedStep, pickMove } from "../board/picker.js";
 import { whileBusy } from "../parts/activity.js";
-import { find, offer } from "../parts/dom.js";
-import { showHistory } from "../parts/history.js";
+import { button, find, offer } from "../parts/dom.js";
 import { showNotice, showRefusal } from "../parts/notice.js";
 import { agreesTo } from "../parts/question.js";
 import { showRulesMenu } from "../parts/rules-menu.js";
-import { offerToCopy, offerToSave } from "../parts/sharing.js";
+import { offerToCopy } from "../parts/sharing.js";
 import { announce, say, showGame } from "../parts/stage.js";
 import { other } from "../parts/verdict.js";
 import { actInRoom, getRoom, openRoom } from "../server/api.js";
-import { Refusal, forThisView, ignoreReplaced, orRefusal, pause } from "../server/requests.js";
-import { linkTo } from "../state/address.js";
-import { share, shared } from "../state/memory.js";
-import { amend, go, note, place, refresh, workLeft } from "../state/place.js";
+import { Refusal, ignoreReplaced, orRefusal, pause } from "../server/requests.js";
+import { linkTo, newToken } from "../state/address.js";
+import { allGames, keep, noteResult, placeOf } from "../state/games.js";
+import { store, stored } from "../state/memory.js";
+import { amend, go, latestUnder, note, place, refresh } from "../state/place.js";
 import { t } from "../words/text.js";
+import { namesOf, offerToSaveAndReview, resultOf, reviewGame, showPlayed } from "./lines.js";
 
 /** @import { Colour, Room } from "../server/replies.js" */
-/** @import { Fields } from "../state/address.js" */
+/** @import { Fields, Place } from "../state/address.js" */
 /** @import { View } from "./lines.js" */
 
-/** Milliseconds between attempts to reach a server that has gone. */
-const RETRY = 1000;
+/** @typedef {{ room: string, action: "move" | "resign" | "rematch", parameters: Fields }} Deed */
+
+/**
+ * Milliseconds between looks at the room. A request that waited for a change would be prompter, but a
+ * browser has only six connections to a server for all of its tabs.
+ */
+const INTERVAL = 600;
 
 const CONFLICT = 409;
 
+/** @type {Deed | null} what the player has done, until the server has answered it */
+let unsent = null;
+
+/** @type {Room | null} the server's last word on a room */
+let lastHeard = null;
+
 /** @type {View} */
-export const room = {
-  show,
-  underRules: async (rules) => ({ mode: "play", state: workLeft("play", rules) ?? {} }),
-};
+export const room = { show, recover, underRules: async (rules) => latestUnder(rules, "play") };
 
 /**
  * Opens a room under the present rules, and goes to it.
  * @param {Colour} side the host's
  */
 export function invite(side) {
+  offer("invite", null);
   whileBusy(async () => {
     const opened = await orRefusal(openRoom({ ...place.rules, side }));
+    offer("invite", () => invite(side));
     if (opened instanceof Refusal) return showRefusal(opened, { retry: () => invite(side) });
-    share(`seat:${opened.room}`, opened.token);
+    store(`seat:${opened.room}`, opened.token);
+    keep(gameIn(opened));
     go({ mode: "room", state: { room: opened.room } });
   });
 }
 
 /**
- * @param {string} id
+ * @param {string} name
  * @returns {string | undefined}
  */
-function tokenFor(id) {
-  return shared(`seat:${id}`, undefined);
+function tokenFor(name) {
+  return stored(`seat:${name}`, undefined);
+}
+
+/**
+ * The room's present game, as the browser keeps it.
+ * @param {Room} room
+ * @returns {Place}
+ */
+function gameIn({ room, rematches, you, game, resigned }) {
+  const players = { side: you ?? undefined, resigned: resigned ?? undefined };
+  const state = { id: `${room}-${rematches}`, room, moves: game.history.join(" "), ...players };
+  return { mode: "room", rules: game.rules.parameters, state };
 }
 
 /** @param {Fields} state */
-async function show({ room: id = "-", invitation }) {
-  if (invitation && !tokenFor(id)) await forThisView(takeSeat(id, invitation));
-  const room = await getRoom(id, tokenFor(id));
+async function show({ room: name = "-", invitation, ply }) {
+  if (unsent?.room === name) await deliver(unsent);
+  const room = await enter(name, invitation);
+  lastHeard = room;
   const { game, you, resigned } = room;
-  const isOver = game.ending !== null || resigned !== null;
-  const mayMove = room.is_full && !isOver && you === game.turn;
+  const kept = gameIn(room);
+  const result = resultOf(game, resigned);
+  if (you) {
+    keep(kept);
+    noteResult(kept.state, result);
+  }
+  const mayMove = room.is_full && !result && you === game.turn;
   const step = mayMove ? owedStep(game) : undefined;
-  note({ rules: game.rules.parameters, state: { room: id, step } });
-  await showRulesMenu();
+  note({ rules: kept.rules, state: { room: name, invitation: you ? undefined : invitation, ply, step } });
+  await showRulesMenu(place.rules);
 
-  const names = you ? { [you]: t.you, [other(you)]: t.yourFriend } : {};
+  const names = namesOf(kept);
   const waiting = waitingInWords(room);
-  showGame(game, { names, whyNoMoves: isOver ? t.gameIsOver : waiting });
-  showHistory({ moves: game.history, first: "white" });
-  if (resigned) announce(other(resigned), t.resigned(resigned), names);
-  else if (mayMove) pickMove({ game, play: (move) => act(room, "move", move) });
-  else if (!isOver) say(waiting);
+  if (await showPlayed(game, names, result ? t.gameIsOver : waiting)) {
+    if (resigned) announce(other(resigned), t.resigned(resigned), names);
+    else if (mayMove) pickMove({ game, play: (move) => act(room, "move", move), waitsForServer: true });
+    else if (!result) say(waiting);
+  }
 
   showInvitation(room);
-  offerActions(room, isOver);
+  showNews(room);
+  offerActions(room, result !== undefined);
   offer("undo-step", step !== undefined && (() => amend({ step: undefined })));
-  offerValues(room, isOver);
-  offerToCopy("copy-for-watchers", linkTo({ mode: "room", rules: {}, state: { room: id } }));
-  offerToSave(game.history.length > 0 && game.pgn);
+  offerToCopy("copy-for-watchers", linkTo({ mode: "room", rules: {}, state: { room: name } }));
   follow(room).catch(ignoreReplaced);
 }
 
-/** @type {Map<string, Promise<void>>} so that showing the room again never asks for its seat twice */
-const seatsAskedFor = new Map();
+/**
+ * Takes the free seat if the address has its invitation. The token is stored before it is sent, so the
+ * seat is this browser's even if the reply never comes.
+ * @param {string} name
+ * @param {string | undefined} invitation
+ */
+async function enter(name, invitation) {
+  const room = await getRoom(name, tokenFor(name));
+  if (!invitation || room.you || room.is_full) return room;
+  if (!tokenFor(name)) store(`seat:${name}`, newToken());
+  await actInRoom(name, tokenFor(name), "join", { invitation }).catch(ignoreConflict);
+  return getRoom(name, tokenFor(name));
+}
 
 /**
- * If somebody else has the seat, this browser watches.
- * @param {string} id
- * @param {string} invitation
+ * @param {Room} room
+ * @param {Deed["action"]} action
+ * @param {string} [move]
  */
-function takeSeat(id, invitation) {
-  const join = async () => {
-    const joined = await orRefusal(actInRoom(id, undefined, "join", { invitation }));
-    seatsAskedFor.delete(id);
-    if (!(joined instanceof Refusal)) share(`seat:${id}`, joined.token);
-    else if (joined.problem?.code !== "seat-taken") throw joined;
-  };
-  const asked = seatsAskedFor.get(id) ?? join();
-  seatsAskedFor.set(id, asked);
-  return asked;
+function act({ room, version }, action, move) {
+  // With the version, a move that is sent twice is not played twice.
+  unsent = { room, action, parameters: move ? { move, version: `${version}` } : {} };
+  amend({ step: undefined });
+}
+
+/** @param {Deed} deed */
+async function deliver({ room, action, parameters }) {
+  const answer = await orRefusal(actInRoom(room, tokenFor(room), action, parameters).catch(ignoreConflict));
+  if (!(answer instanceof Refusal) || answer.isFinal) unsent = null;
+  if (answer instanceof Refusal) throw answer;
+}
+
+/** @param {unknown} error is thrown on, unless the room has only moved on, and showing it will say how */
+function ignoreConflict(error) {
+  if (!(error instanceof Refusal && error.status === CONFLICT)) throw error;
+}
+
+/**
+ * Shows the room again when it changes, or the server stops answering. It ends with the view.
+ * @param {Room} shown
+ */
+async function follow({ room: name, version, you }) {
+  for (;;) {
+    await pause(INTERVAL);
+    const latest = await orRefusal(getRoom(name, tokenFor(name)));
+    if (latest instanceof Refusal || latest.version !== version || latest.you !== you) return refresh();
+    showNews(latest);
+  }
+}
+
+/** @param {Refusal} refusal */
+function recover(refusal) {
+  const { room: name = "-" } = place.state;
+  if (refusal.isFinal) {
+    const kept = allGames().find(({ facts, lines }) => facts.room === name && lines[0]);
+    const isGone = refusal.problem?.code === "no-such-room";
+    const remedy = kept && button(() => reviewGame(placeOf(kept)), {}, t.labels.reviewGame);
+    if (isGone && remedy) showRefusal(refusal, { remedy });
+    return;
+  }
+  if (lastHeard?.room === name) showGame(lastHeard.game, { names: namesOf(gameIn(lastHeard)) });
+  const move = unsent?.room === name ? unsent.parameters.move : undefined;
+  if (refusal.status === 0) showNotice(t.unreachable, [t.reconnecting, move && ` ${t.willBeSent(move)}`]);
+  resume(name).catch(ignoreReplaced);
+}
+
+/** @param {string} name */
+async function resume(name) {
+  for (;;) {
+    await pause(INTERVAL);
+    const answer = await orRefusal(getRoom(name, tokenFor(name)));
+    if (!(answer instanceof Refusal) || answer.isFinal) return refresh();
+  }
 }
 
 /** @param {Room} room */
@@ -111,27 +194,29 @@ function waitingInWords({ you, is_full, game }) {
 }
 
 /** @param {Room} room */
-function showInvitation({ room: id, invitation }) {
+function showInvitation({ room, invitation }) {
   find("invitation").hidden = !invitation;
   if (!invitation) return;
-  const link = linkTo({ mode: "room", rules: {}, state: { room: id, invitation } });
+  const link = linkTo({ mode: "room", rules: {}, state: { room, invitation } });
   find("invitation-link", HTMLInputElement).value = link;
   find("only-this-machine").hidden = !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
   offerToCopy("copy-invitation", link);
 }
 
-/**
- * @param {Room} room
- * @param {boolean} isOver
- */
-function offerActions(room, isOver) {
-  const { you, is_full, rematch_asked_by: asker } = room;
-  const resign = async () => (await agreesTo(t.questions.resign)) && act(room, "resign");
-  find("room-actions").hidden = !you || !is_full;
-  offer("resign", !isOver && resign);
-  offer("rematch", isOver && asker !== you && (() => act(room, "rematch")));
-  const news = asker === you ? t.rematchAsked : t.rematchOffered;
-  find("room-news").textContent = you && asker ? news : "";
+/** @param {Room} room */
+function showNews(room) {
+  const news = newsOf(room);
+  // A screen reader would read it out again at every look.
+  if (find("room-news").textContent !== news) find("room-news").textContent = news;
+}
+
+/** @param {Room} room */
+function newsOf({ you, is_full, friend_is_here, rematch_asked_by: asker }) {
+  if (!you && !is_full) return t.notTheInvitation;
+  if (!you) return place.state.invitation ? t.invitationUsed : t.seatsAreTaken;
+  if (asker && asker !== you) return t.rematchOffered;
+  if (is_full && !friend_is_here) return t.friendIsAway;
+  return asker ? t.rematchAsked : "";
 }
 
 /**
@@ -139,52 +224,20 @@ function offerActions(room, isOver) {
  * @param {Room} room
  * @param {boolean} isOver
  */
-function offerValues({ game, previous }, isOver) {
-  const line = { moves: game.history.join(" ") };
-  offer("explore-from-here", isOver && (() => go({ mode: "explore", state: line })));
-  offer("review-game", isOver && game.history.length > 0 && (() => go({ mode: "review", state: line })));
-  find("review-previous").hidden = !previous?.length;
-  offer("review-previous", () => go({ mode: "review", state: { moves: previous?.join(" ") } }));
+function offerActions(room, isOver) {
+  const { you, is_full, rematch_asked_by: asker, previous } = room;
+  const kept = gameIn(room);
+  const resign = async () => (await agreesTo(t.questions.resign)) && act(room, "resign");
+  find("room-actions").hidden = !you || !is_full;
+  offer("resign", !isOver && resign);
+  offer("rematch", isOver && asker !== you && (() => act(room, "rematch")));
+  offer("explore-from-here", isOver && (() => go({ mode: "explore", state: { moves: kept.state.moves } })));
+  offerToSaveAndReview(kept, isOver);
+
+  const before = { rematches: room.rematches - 1, you: you && other(you), resigned: room.previous_resigned };
+  const game = { ...room.game, history: previous ?? [] };
+  find("review-previous").hidden = game.history.length === 0;
+  offer("review-previous", () => reviewGame(gameIn({ ...room, ...before, game })));
 }
 
-/**
- * @param {Room} room
- * @param {"move" | "resign" | "rematch"} action
- * @param {string} [move]
- */
-function act(room, action, move) {
-  // With the version, a move that is sent twice is not played twice.
-  const parameters = move ? { move, version: `${room.version}` } : {};
-  whileBusy(async () => {
-    const answer = await orRefusal(actInRoom(room.room, tokenFor(room.room), action, parameters));
-    if (place.state.room !== room.room) return;
-    // A conflict means that the room has moved on, and showing it says how.
-    if (answer instanceof Refusal && answer.status !== CONFLICT) {
-      showRefusal(answer, { retry: () => act(room, action, move) });
-    } else {
-      refresh();
-    }
-  });
-}
-
-/**
- * Shows the room again as soon as it changes, or the server is back. It ends with the view.
- * @param {Room} shown
- */
-async function follow({ room: id, version }) {
-  let isConnected = true;
-  for (;;) {
-    const latest = await orRefusal(getRoom(id, tokenFor(id), isConnected ? version : undefined));
-    if (latest instanceof Refusal && !latest.isFinal) {
-      if (isConnected) showNotice(t.unreachable, [t.reconnecting]);
-      isConnected = false;
-      await pause(RETRY);
-    } else if (latest instanceof Refusal || latest.version !== version || !isConnected) {
-      return refresh();
-    }
-  }
-}
-
-find("leave-room").addEventListener("click", () =>
-  go({ mode: "play", state: workLeft("play", place.rules) ?? {} }),
-);
+find("leave-room").addEventListener("click", () => go({ mode: "play", state: {} }));

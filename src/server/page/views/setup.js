@@ -6,12 +6,13 @@
 import { draw } from "../board/drawing.js";
 import { pointsOf } from "../board/geometry.js";
 import { listen } from "../board/input.js";
+import { whileBusy } from "../parts/activity.js";
 import { find, offer } from "../parts/dom.js";
 import { showRefusal } from "../parts/notice.js";
 import { say, showSeats } from "../parts/stage.js";
 import { COLOURS } from "../parts/verdict.js";
 import { getGame } from "../server/api.js";
-import { Refusal, orRefusal } from "../server/requests.js";
+import { Refusal, forThisView, orRefusal, send } from "../server/requests.js";
 import { amend, go, note, place } from "../state/place.js";
 import { t } from "../words/text.js";
 
@@ -36,82 +37,113 @@ const text = find("position-text", HTMLInputElement);
 /** @type {View} */
 export const setup = { show, underRules: async () => ({}) };
 
+/** A person's edits wait here for each other, since one may need the server to read a pasted position. */
+let edits = Promise.resolve();
+
 /** @param {Fields} state */
 async function show(state) {
   const start = await getGame(place.rules);
-  const points = pointsOf(start.lines);
-  const drafted = readDraft(state.position, points);
-  const typed = state.text ?? (drafted ? undefined : state.position);
-  const understood = typed
-    ? (readDraft(typed, points) ?? (await orRefusal(getGame(place.rules, typed))))
-    : null;
-
-  // Text that is not understood stays to be corrected, and so does the board.
-  if (understood instanceof Refusal) {
-    note({ state: { position: drafted ? state.position : undefined, text: typed } });
-    edit(drafted ?? EMPTY, start, typed);
-    return showRefusal(understood);
-  }
-
-  const draft = understood ?? drafted ?? EMPTY;
-  // A position that owes a removal is more than the editor's fields can say.
-  const owesRemoval = "phase" in draft && draft.phase === "removing";
-  const position = writeDraft(draft, points);
-  note({ state: { position, text: owesRemoval ? typed : undefined } });
-  edit(draft, start, place.state.text);
+  listen({ choose: (point) => toggle(point, start) });
+  const { draft, typed, refusal } = await forThisView(understood(state, start));
+  const position = writeDraft(draft, pointsOf(start.lines));
+  note({ state: { position, text: typed } });
+  showDraft(draft, start, typed ?? position);
+  if (refusal) return showRefusal(refusal);
   if (!state.done) return;
 
-  const checked = await orRefusal(getGame(place.rules, place.state.text ?? position));
+  const checked = await orRefusal(getGame(place.rules, typed ?? position));
   if (checked instanceof Refusal) showRefusal(checked);
   else go({ mode: "explore", state: { position: checked.position } });
 }
 
 /**
- * @param {Draft} shown
+ * The draft that a state stands for. Text stays `typed` if it is refused, so that it can be corrected,
+ * or if it owes a removal, which is more than the editor's fields can say.
+ * @param {Fields} state
  * @param {Game} start
- * @param {string | undefined} typed
+ * @returns {Promise<{ draft: Draft, typed?: string, refusal?: Refusal }>}
  */
-function edit(shown, start, typed) {
+async function understood(state, start) {
   const points = pointsOf(start.lines);
-  // A field's change and the click that ended it come together, so the second must build on the first.
-  let draft = shown;
-  const change = (/** @type {Partial<Draft>} */ changes) => {
-    draft = { ...draft, ...changes };
-    go({ state: { position: writeDraft(draft, points) } });
-  };
+  const drafted = readDraft(state.position, points);
+  const typed = state.text ?? (drafted ? undefined : state.position);
+  const draft = typed ? readDraft(typed, points) : (drafted ?? EMPTY);
+  if (draft) return { draft };
 
-  draw({ lines: start.lines, pieces: draft.pieces });
-  listen({ choose: (point) => change(toggled(draft, point, start)) });
-  showSeats(draft.in_hand, draft.turn);
-  say(t.setUpPrompt);
+  /** @type {Game | Refusal} */
+  const read = await orRefusal(send("game", { ...place.rules, position: typed }));
+  if (read instanceof Refusal) return { draft: drafted ?? EMPTY, typed, refusal: read };
+  return { draft: read, typed: read.phase === "removing" ? typed : undefined };
+}
 
-  turn.value = draft.turn;
-  turn.onchange = () => change({ turn: colourIn(turn) });
-  for (const colour of COLOURS) {
-    const changeHand = (/** @type {number} */ count) =>
-      change({ in_hand: { ...draft.in_hand, [colour]: count } });
-    offerNumber(hands[colour], draft.in_hand[colour], changeHand);
-  }
-  offerNumber(clock, draft.clock, (plies) => change({ clock: plies }));
-  text.value = typed ?? writeDraft(draft, points);
-  offer("clear", () => change(EMPTY));
-  offer("reset", () => change(start));
+/** @param {() => Promise<void> | void} edit */
+function inTurn(edit) {
+  edits = edits.then(() => (place.mode === "setup" ? edit() : undefined));
+  whileBusy(() => edits);
 }
 
 /**
- * The draft with the chosen colour's piece put on a point, or taken off it.
+ * @param {Game} start
+ * @param {(draft: Draft) => Partial<Draft>} changesTo
+ */
+function change(start, changesTo) {
+  inTurn(async () => {
+    const { draft } = await understood(place.state, start);
+    const position = writeDraft({ ...draft, ...changesTo(draft) }, pointsOf(start.lines));
+    if (place.mode === "setup") go({ state: { position } });
+  });
+}
+
+/**
  * @param {Draft} draft
+ * @param {Game} start
+ * @param {string} spelling
+ */
+function showDraft(draft, start, spelling) {
+  draw({ lines: start.lines, pieces: draft.pieces });
+  showSeats(draft.in_hand, draft.turn);
+  say(t.setUpPrompt);
+
+  const set = (/** @type {Partial<Draft>} */ changes) => change(start, () => changes);
+  turn.value = draft.turn;
+  turn.onchange = () => set({ turn: colourIn(turn) });
+  for (const colour of COLOURS) {
+    offerNumber(hands[colour], draft.in_hand[colour], (count) =>
+      change(start, ({ in_hand }) => ({ in_hand: { ...in_hand, [colour]: count } })),
+    );
+  }
+  offerNumber(clock, draft.clock, (plies) => set({ clock: plies }));
+  showValue(text, spelling);
+  offer("clear", () => set(EMPTY));
+  offer("reset", () => set(start));
+}
+
+/**
+ * Leaves a field as it is while a person types in it.
+ * @param {HTMLInputElement} input
+ * @param {string} value
+ */
+function showValue(input, value) {
+  if (input === document.activeElement && input.value !== input.defaultValue) return;
+  input.defaultValue = value;
+  input.value = value;
+}
+
+/**
+ * Puts the chosen colour's piece on a point, or takes it off.
  * @param {string} point
  * @param {Game} start
  */
-function toggled(draft, point, start) {
+function toggle(point, start) {
   const colour = colourIn(brush);
-  const pieces = { ...draft.pieces, [point]: colour };
-  if (draft.pieces[point] === colour) delete pieces[point];
-  // A piece comes from the hand once no other is left in the box.
-  const onBoard = Object.values(pieces).filter((piece) => piece === colour).length;
-  const spare = Math.max(0, start.in_hand[colour] - onBoard);
-  return { pieces, in_hand: { ...draft.in_hand, [colour]: Math.min(draft.in_hand[colour], spare) } };
+  change(start, (draft) => {
+    const pieces = { ...draft.pieces, [point]: colour };
+    if (draft.pieces[point] === colour) delete pieces[point];
+    // A piece comes from the hand once no other is left in the box.
+    const onBoard = Object.values(pieces).filter((piece) => piece === colour).length;
+    const spare = Math.max(0, start.in_hand[colour] - onBoard);
+    return { pieces, in_hand: { ...draft.in_hand, [colour]: Math.min(draft.in_hand[colour], spare) } };
+  });
 }
 
 /**
@@ -121,7 +153,7 @@ function toggled(draft, point, start) {
  * @param {(value: number) => void} change
  */
 function offerNumber(input, value, change) {
-  input.value = `${value}`;
+  showValue(input, `${value}`);
   input.onchange = () => input.reportValidity() && change(Number(input.value));
 }
 
@@ -164,10 +196,13 @@ function writeDraft({ pieces, turn, in_hand, clock }, points) {
   return [board, turn[0], in_hand.white, in_hand.black, ...(clock > 0 ? [clock] : [])].join(" ");
 }
 
-text.addEventListener("change", () => amend({ text: text.value.trim() || undefined }));
+text.addEventListener("change", () => {
+  const typed = text.value.trim() || undefined;
+  inTurn(() => amend({ text: typed }));
+});
 
 // A field reports its change before the form is submitted, so the state already holds every one.
 find("setup").addEventListener("submit", (event) => {
   event.preventDefault();
-  amend({ done: "true" });
+  inTurn(() => amend({ done: "true" }));
 });

@@ -20,6 +20,7 @@ function move(ply, { moveAt }) {
 /** @type {Sentences} */
 export const englishProblems = {
   "at-line": ({ line, cause }, { word }) => word(cause) && `line ${line}: ${word(cause)}`,
+  "under-rules": (p, { word, rules }) => word(p.cause) && `${word(p.cause)} (under “${rules(p.rules)}”)`,
   "illegal-ply": (p, context) =>
     `${move(p.ply, context)}, ${p.played}, is illegal: ${context.word(p.objection)}`,
   "second-removal": (p, context) =>
@@ -42,8 +43,8 @@ export const englishProblems = {
   "played-past-draw": (p, context) =>
     `the record plays on past a draw by ${p.rule === "repetition" ? "repetition" : "the move limit"}, ` +
     `which came with ${move(p.ply, context)}`,
-  "search-gave-up": (p, context) =>
-    `from ${move(p.ply, context)} on, ${p.plies} of the values may overlook a draw by repetition`,
+  "repetition-unknown": (p, context) =>
+    `from ${move(p.ply, context)} on, too many positions repeat to work out ${p.plies} of the values`,
 
   "body-too-large": (p) => `the file is too large: the page takes ${p.most_bytes / 2 ** 20} MB. ${SPLIT}`,
   "too-many-plies": (p) => `the file has ${p.plies} moves, and the page takes ${p.most_plies}. ${SPLIT}`,

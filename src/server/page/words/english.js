@@ -63,7 +63,13 @@ export const english = {
     reviewGame: "Review game",
     save: "Save as PGN",
     cancel: "Cancel",
-    rulesInForce: "Rules in force",
+    myGames: "My games",
+    noGames: "None yet. Every game, line, record and room is kept here, in this browser.",
+    latestGame: "Kept in My games",
+    storageFull:
+      "This browser's storage is full or switched off, so what is new will be lost when the page closes. " +
+      "Save it as PGN, or delete something in My games.",
+    judgeByOwnRules: "Judge by its own rules",
     ownRules: "Put rules together",
     useRules: "Use these rules",
     invite: "Invite a friend on another screen",
@@ -131,10 +137,11 @@ export const english = {
   inHand: (/** @type {number} */ count) => `${count} in hand`,
 
   value: { win: "win", draw: "draw", loss: "loss", unknown: "unknown" },
-  letter: { win: "W", draw: "D", loss: "L" },
+  letter: { win: "W", draw: "D", loss: "L", unknown: "?" },
   wins: { white: "White wins", black: "Black wins" },
   won: { white: "White has won", black: "Black has won" },
   drawn: "Draw",
+  valueUnknown: "Unknown",
   withBestPlay: "with best play",
   toEnd: (/** @type {number} */ count) => `${plies(count)} to the end`,
   toRemoval: (/** @type {number} */ count) => `${plies(count)} to a removal or the end`,
@@ -149,16 +156,16 @@ export const english = {
     clock: "Only the clock makes this a draw: the move limit comes before the win.",
     repetition: "Only the repetition rule makes this a draw.",
     detour: "The win takes longer than usual, to avoid a third occurrence of a position.",
-    repetition_ignored: "Positions have occurred twice, so a win or loss shown here may yet be a draw.",
+    repetition_unknown: "So many positions have occurred twice that some values cannot be worked out.",
     limit: "Only the move limit makes this a draw.",
     values_only: "These tables hold no distances, so winning moves may go round in circles.",
-    clock_ignored: "This is the value at clock 0. The move limit may yet make it a draw.",
   },
 
   ending: {
     two_pieces: (/** @type {EndingFacts} */ { mover }) => `${colour[mover]} has only two pieces left.`,
     blocked: (/** @type {EndingFacts} */ { mover }) => `${colour[mover]} cannot move.`,
-    full_board: () => "The board is full, so the full-board rule decides.",
+    full_board: (/** @type {EndingFacts} */ { mover }) =>
+      `The board is full, and ${colour[mover]} cannot move.`,
     move_limit: (/** @type {EndingFacts} */ { limit }) =>
       `The limit of ${plies(limit)} without a mill is reached.`,
     repetition: (/** @type {EndingFacts} */ { moments: [first, second, third] }) =>
@@ -181,28 +188,26 @@ export const english = {
   firstPlayerPlays: "Player 1 plays",
   thinking: "The bot is thinking…",
   botCannotMove: "The bot cannot move",
-  playFriend: "Play a friend",
+  levelNeedsTables: "This level needs them. To get them, run:",
+  playLevel: (/** @type {number} */ level) => `Play level ${level}`,
+  lookingBack: "You are looking back at the game",
+  goToTheEnd: "Go to the end of the game to play on.",
   hint: (/** @type {string} */ move, /** @type {string} */ verdict) => `Hint: ${move} (${verdict})`,
   removeAt: (/** @type {string} */ point) => `remove ${point}`,
   botsTurn: "It is the bot's turn.",
   thisGame: "This game",
   nextGame: "Next game",
 
+  /** @type {ByCode} what each mode keeps, where its players do not say it */
+  kept: { explore: "Line", setup: "Position", room: "Room", review: "Record" },
+  plies,
+  unfinished: "not finished",
+  otherLines: (/** @type {number} */ count) => (count === 1 ? "1 other line" : `${count} other lines`),
+  saveRecord: "Save as a file",
+  delete: "Delete",
+
   questions: {
-    newGame: {
-      question: "This game is not over. Start a new one? The browser's Back button brings this one back.",
-      yes: "Start a new game",
-    },
-    otherRules: {
-      question:
-        "This game is not over, and other rules mean another game. It will wait here under its own rules.",
-      yes: "Change the rules",
-    },
-    lineDoesNotFit: {
-      question:
-        "Those rules do not allow this position or these moves. They will wait here under their own rules.",
-      yes: "Change the rules",
-    },
+    delete: { question: "Delete this from the browser, for good?", yes: "Yes, delete" },
     resign: { question: "Resign this game?", yes: "Yes, resign" },
   },
 
@@ -213,6 +218,11 @@ export const english = {
   resigned: (/** @type {Colour} */ who) => `${colour[who]} resigned.`,
   rematchAsked: "Waiting for your friend to accept the rematch.",
   rematchOffered: "Your friend wants a rematch, with colours swapped.",
+  friendIsAway: "Your friend does not have the room open just now.",
+  notTheInvitation: "This address is only for watching. To play, ask for the invitation link.",
+  invitationUsed: "This invitation has been used. Its seat stays with the browser that opened it first.",
+  seatsAreTaken: "Both seats are taken. Each stays with the browser that took it.",
+  willBeSent: (/** @type {string} */ move) => `Your move ${move} will be sent then.`,
   reconnecting: "The game is saved, and goes on as soon as the server is back.",
 
   goal: {
@@ -230,12 +240,14 @@ export const english = {
   puzzleIsOver: "This puzzle is finished. Go on to the next.",
   noPuzzle: "There is no puzzle to show",
   noneFound: "No such puzzle was found.",
-  noneInRecord: "These games have none of that difficulty and theme. Choose others, or other games.",
-  widenTheSearch: "Choose another difficulty or theme, or press “Next puzzle” to search again.",
+  noneAtAll: "These games have no puzzles. Try other games.",
+  widenTheSearch: "Choose another difficulty or theme.",
   any: "Any",
   difficultyOf: (/** @type {number} */ level) => `Difficulty ${level} of 5`,
   fromYourGames: (/** @type {number} */ number, /** @type {number} */ count) =>
     `Puzzle ${number} of ${count} from your games`,
+  lastPuzzle: (/** @type {number} */ solved, /** @type {number} */ count) =>
+    `This is the last puzzle of these games. You have solved ${solved} of ${count}.`,
   /** @type {ByCode} the first three are also the phases of a game */
   themes: {
     placing: "Placing",
@@ -262,6 +274,35 @@ export const english = {
   noResult: "not recorded",
   plot: "The game's value after each move",
   notJudged: "No move could be judged",
+  partlyJudged: (/** @type {number} */ mistakes, /** @type {number} */ unjudged) =>
+    `Not judged: ${plies(unjudged)}` + (mistakes > 0 ? `. Mistakes in the rest: ${mistakes}` : ""),
+  judgeBy: (/** @type {string} */ rules) => `Judge by ${rules}`,
+  judgedByChoice: (/** @type {string} */ rules) => `Not the game's own rules, but your choice. ${rules}`,
+  playedUnder: (/** @type {string} */ rules) => `It was played under ${rules}.`,
+  lacksRules: "This game is not judged, as it has rules that trilha lacks:",
+  /** @type {ByCode} by the code of such a rule */
+  lacked: {
+    "two-removals": "two removals for two mills",
+    "no-removal-from-mills": "no removal when every piece is in a mill",
+    passing: "passing when blocked",
+    "blocked-removal": "a removal when a player is blocked",
+    "full-board-removal": "a removal when the board fills",
+    "removal-without-mill": "a removal without a mill",
+    "shuttling-ban": "a ban on shuttling between two mills",
+    "one-time-mills": "mills that count only once",
+    "black-slides-first": "Black sliding first",
+    "other-placing-mills": "another reward for a mill while placing",
+    "marked-points": "marking a piece as out of play",
+    "early-loss": "losing with three pieces or more",
+    "early-end-of-placing": "ending the placing with two points empty",
+    "custodian-capture": "capture by surrounding",
+    "intervention-capture": "capture by moving between two pieces",
+    "leap-capture": "capture by leaping",
+    "endless-repetition": "repetition that does not draw",
+    "white-loses-full-board": "White losing a full board, whoever is to move",
+    "endgame-by-board": "an endgame limit that counts only the pieces on the board",
+    unstated: "rules of its own that the record does not state",
+  },
   deciding: "decided the game",
   missedWinShort: "missed a win in 1",
   missedWin: (/** @type {string} */ move, /** @type {string} */ best) =>

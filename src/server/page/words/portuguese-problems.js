@@ -1,4 +1,4 @@
-// Every problem of the server in Brazilian Portuguese. A test fails if a code of the Rust source is not here.
+// Every problem of the server in Brazilian Portuguese. A test fails if a code that the server lists is not here.
 
 import { portugueseReading } from "./portuguese-reading.js";
 
@@ -49,6 +49,7 @@ const RULES = {
   "not-a-move": (p) => `“${p.text}” não é uma jogada; elas se escrevem d6, d6xa1, d6-d5 ou d6-d5xa1`,
   "not-a-table": (p) => `“${p.text}” não é uma tabela; elas se escrevem 6v4 ou 4+5v3+5`,
   "no-such-table": (p) => `um jogo de ${p.men} peças não tem a tabela ${p.table}`,
+  "bad-cell": (p) => `o tabuleiro tem ${p.cell} na casa ${p.point}, em vez de 1, -1 ou 0`,
   "bad-masks": () => "as máscaras têm um bit acima do 24º, ou uma casa em comum",
   "too-many-pieces": (p) => `${contagem(p)}, mas estas regras lhes dão ${p.men}`,
   "too-few-pieces": (p) => `${contagem(p)}, e cada lado precisa de três`,
@@ -94,9 +95,10 @@ const REVIEWS = {
     `o registro continua depois do empate, que veio com a ${jogada(p.ply, context)}: ${FIM[p.rule]}`,
   "search-too-long": (p) =>
     `a busca levou mais de ${p.seconds} segundos; escolha outra dificuldade ou outro tema`,
+  "repetition-unknown": (p, context) =>
+    `a partir da ${jogada(p.ply, context)}, há repetições demais para calcular ${p.plies} das avaliações`,
+  "repetition-too-deep": () => "há repetições demais para calcular a avaliação",
   "missing-tables": (p) => `faltam tabelas para avaliar algumas jogadas; “${p.command}” resolve mais`,
-  "search-gave-up": (p, context) =>
-    `a partir da ${jogada(p.ply, context)}, ${p.plies} das avaliações podem ignorar um empate por repetição`,
 };
 
 /** @type {Sentences} */
@@ -117,9 +119,9 @@ const REQUESTS = {
   "body-too-slow": () => "o arquivo demorou demais para chegar ao servidor",
   "too-many-plies": (p) => `o arquivo tem ${p.plies} jogadas, e a página aceita ${p.most_plies}. ${DIVIDA}`,
   "bot-owes-removal": () => "o robô faz jogadas inteiras, mas nesta posição falta retirar uma peça",
+  "unknown-level": (p) => `os níveis vão de 1 a ${p.highest}, e não há o ${p.level}`,
+  interrupted: () => "o pedido foi interrompido",
   panicked: () => "o servidor falhou neste pedido, o que é um defeito do trilha",
-  invalid: () => "o servidor não aceitou o pedido",
-  failed: () => "o servidor não conseguiu ler as tabelas",
   "missing-table": (p) => `faltam tabelas; “${p.command}” as gera`,
   "damaged-table": (p) =>
     `o arquivo ${p.file} está danificado; “trilha solve --repair”, com estas regras, o refaz`,

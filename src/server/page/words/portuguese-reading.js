@@ -2,8 +2,8 @@
 
 /** @import { Sentences } from "./problems.js" */
 
-/** @type {Record<string, string>} by the codes of `Field`, `BinaryFormat` and `LackedRule` */
-export const NOMES = {
+/** @type {Record<string, string>} the fields of a position */
+export const CAMPOS = {
   "white-in-hand": "o número de brancas na mão",
   "black-in-hand": "o número de pretas na mão",
   "white-on-board": "o número de brancas no tabuleiro",
@@ -14,14 +14,10 @@ export const NOMES = {
   phase: "o campo da fase",
   action: "o campo da ação",
   player: "o campo do jogador",
+};
 
-  parquet: "um arquivo Parquet",
-  sqlite: "um banco de dados SQLite",
-  office: "um arquivo zip ou um documento de escritório",
-  compressed: "um arquivo compactado",
-  pdf: "um PDF",
-  picture: "uma imagem",
-
+/** @type {Record<string, string>} the rules that trilha lacks */
+export const REGRAS = {
   "two-removals": "duas retiradas por duas trilhas",
   "no-removal-from-mills": "nenhuma retirada quando todas as peças estão em trilhas",
   passing: "passar a vez quando bloqueado",
@@ -39,36 +35,10 @@ export const NOMES = {
   "intervention-capture": "captura ao entrar entre duas peças",
   "leap-capture": "captura por salto",
   "endless-repetition": "repetição que não empata",
+  "white-loses-full-board": "derrota das brancas no tabuleiro cheio, seja de quem for a vez",
+  "endgame-by-board": "um limite no final que conta só as peças no tabuleiro",
+  unstated: "regras próprias que o registro não informa",
 };
-
-/** @type {Record<string, string | undefined>} the options, and those of their values that are words */
-const OPCOES = {
-  men: "peças",
-  diagonals: "diagonais",
-  "place-or-move": "colocar ou mover",
-  flying: "voo",
-  "fly-at": "peças para voar",
-  "empty-hand-flying": "voo só de mão vazia",
-  "unprotected-mills": "trilhas desprotegidas",
-  blocked: "bloqueio",
-  limit: "limite",
-  "endgame-limit": "limite no final",
-  "full-board": "tabuleiro cheio",
-  true: "sim",
-  false: "não",
-  none: "nenhum",
-  loss: "derrota",
-  draw: "empate",
-};
-
-/**
- * @param {Record<string, string>[]} differences
- * @param {string} side which of the two values of each to give
- */
-function valores(differences, side) {
-  const nome = (/** @type {string} */ word) => OPCOES[word] ?? word;
-  return differences.map((each) => `${nome(each.option)}: ${nome(each[side])}`).join(", ");
-}
 
 /** @type {Sentences} */
 const POSITIONS = {
@@ -81,16 +51,16 @@ const POSITIONS = {
   "board-length": (p) => `o tabuleiro tem ${p.count} casas em vez de 24`,
   "not-three-rings": (p) => `o tabuleiro “${p.text}” não tem três anéis de 8 casas`,
   "bad-turn": (p) => `a vez é “${p.text}”, em vez de w ou b`,
-  "negative-count": (p) => `${NOMES[p.field]}, “${p.text}”, é negativo`,
-  "count-too-large": (p) => `${NOMES[p.field]}, “${p.text}”, é grande demais`,
-  "not-a-count": (p) => `${NOMES[p.field]}, “${p.text}”, não é um número inteiro`,
-  "bad-letter": (p) => `${NOMES[p.field]} é “${p.text}”, em vez de uma destas letras: ${p.allowed}`,
+  "negative-count": (p) => `${CAMPOS[p.field]}, “${p.text}”, é negativo`,
+  "count-too-large": (p) => `${CAMPOS[p.field]}, “${p.text}”, é grande demais`,
+  "not-a-count": (p) => `${CAMPOS[p.field]}, “${p.text}”, não é um número inteiro`,
+  "bad-letter": (p) => `${CAMPOS[p.field]} é “${p.text}”, em vez de uma destas letras: ${p.allowed}`,
   "too-many-placed": (p) => `há ${p.placed} peças colocadas, mas estas regras dão ${p.men} a cada lado`,
   "counts-differ": (p) =>
     `o texto conta ${p.stated[0]} peças brancas e ${p.stated[1]} pretas no tabuleiro, mas mostra ` +
     `${p.shown[0]} e ${p.shown[1]}`,
   "text-after-position": (p) => `“${p.text}” vem depois da posição, e não faz parte dela`,
-  "other-variant": (p) => `a posição é de uma variante com uma regra que o trilha não tem: ${NOMES[p.rule]}`,
+  "other-variant": (p) => `a posição é de uma variante com uma regra que o trilha não tem: ${REGRAS[p.rule]}`,
   "game-was-over": () =>
     "a posição diz que a partida acabou, por regra de empate, acordo ou desistência, e não há o que avaliar",
   "board-with-slashes": () =>
@@ -114,6 +84,9 @@ const POSITIONS = {
   "not-nmm-llm": () =>
     "um tabuleiro entre barras verticais é lido como o do NMM_LLM, TABULEIRO|W ou B|BRANCAS COLOCADAS|PRETAS " +
     "COLOCADAS, e este não é assim",
+  "nmm-llm-or-own": () =>
+    "isto pode ser a linha do NMM_LLM sem as barras, ou a do trilha, que é outra posição; ponha | entre os " +
+    "campos, para a do NMM_LLM, ou a vez em minúscula, para a do trilha",
   "not-deis": () =>
     "uma linha dos dados DEIS tem 24 letras M, E ou O, quatro dígitos e talvez - e uma jogada",
 };
@@ -121,13 +94,11 @@ const POSITIONS = {
 /** @type {Sentences} */
 const RECORDS = {
   "at-line": (p, { word }) => `linha ${p.line}: ${word(p.cause)}`,
-  doubted: (p, { word }) => `${word(p.cause)} (${word(p.doubt)})`,
+  "under-rules": (p, { word, rules }) => `${word(p.cause)} (pelas regras “${rules(p.rules)}”)`,
   "doubtful-moves": (p, { word }) => word(p.doubt),
   "perhaps-a-title": (p, { word }) => `${word(p.cause)} (um título precisa de # na frente)`,
   io: () => "não foi possível ler o arquivo",
-  "not-text": (p) => `isto é ${NOMES[p.format]}, que não pode ser lido aqui; salve-o como texto`,
-  "zero-byte": () => "há um byte nulo, então este não é um arquivo de texto",
-  "cut-character": () => "o texto termina no meio de um caractere",
+  "not-text": () => "isto não é texto; salve-o como texto ou CSV, em UTF-8",
   "line-too-long": () => "a linha é longa demais",
   "file-too-large": () => "o arquivo é grande demais; divida-o",
   "too-many-games": () => "o arquivo tem partidas demais; divida-o",
@@ -138,6 +109,13 @@ const RECORDS = {
   "object-without-position": () =>
     "o objeto precisa de position, ou de board, turn, white_in_hand e black_in_hand",
   "empty-cell": (p) => `a linha não tem ${p.column}`,
+  "columns-disagree": (p) => `a coluna ${p.column} contradiz outra célula da linha`,
+  "more-cells-than-columns": () => "a linha tem mais células que o cabeçalho",
+  "open-quote": () => "as aspas que abrem uma célula desta linha nunca são fechadas",
+  "clock-or-column": (p) => `${p.clock} pode ser a contagem ou outra coluna`,
+  "empty-action-cell": () => "há uma célula vazia entre as ações; falta alguma?",
+  "starts-late": (p) => `as jogadas começam no número ${p.number}, mas não há posição de onde partir`,
+  "out-of-turn": () => "o texto dá uma jogada a um lado na vez do outro",
   "not-puzzles": () => "este não é um arquivo de problemas do Sanmill",
   empty: () => "o texto está vazio, e não há jogadas",
   "no-moves": (p) => `nenhuma jogada foi encontrada; a linha ${p.line} é “${p.text}”`,
@@ -162,9 +140,9 @@ const RECORDS = {
     "Lasker Morris e Custom",
   "not-a-switch": (p) => `${p.name} = ${p.value} não é aceito: o valor é true ou false`,
   "number-out-of-range": (p) => `${p.name} = ${p.value} não é aceito: o valor vai de ${p.least} a ${p.most}`,
-  "lacked-setting": (p) => `${p.name} = ${p.value} pede uma regra que o trilha não tem: ${NOMES[p.rule]}`,
-  "moves-under-other-rules": (p) =>
-    `as jogadas foram feitas com ${p.flags}, que não está nas regras escolhidas`,
+  "unknown-rules": (p) => `não foi possível ler as regras “${p.text}”`,
+  "other-rules-stated": () => "o texto informa outras regras, e não as que foram pedidas",
+  "lacked-setting": (p) => `${p.name} = ${p.value} pede uma regra que o trilha não tem: ${REGRAS[p.rule]}`,
 };
 
 /** @type {Sentences} */
@@ -180,19 +158,10 @@ const WARNINGS = {
   "starts-mid-turn": (p) => `o registro começa no meio de uma jogada, e é avaliado depois de ${p.removal}`,
   "ends-mid-turn": (p) => `${p.step} fecha uma trilha mas ainda não retira peça, e essa jogada fica de fora`,
   "cut-short": (p, { moveAt }) =>
-    `a jogada ${moveAt(p.ply).number} pede uma regra que o trilha não tem (${NOMES[p.rule]}), e só as ` +
-    "anteriores são avaliadas",
-  "lacked-rule": (p) =>
-    `o registro tem uma regra que o trilha não tem (${NOMES[p.rule]}), e é avaliado sem ela`,
-  "unknown-rules": (p) => `esta versão do trilha não conhece as regras “${p.text}”, e não as aplica`,
-  "rules-overridden": ({ differences }) =>
-    `a partida foi jogada com “${valores(differences, "record")}”, mas é avaliada com ` +
-    `“${valores(differences, "judged")}”`,
-  "site-rules-used": (p) =>
-    `a partida é avaliada pelas regras do ${p.site} (${valores(p.differences, "site")})`,
-  "site-rules-unsolved": (p) =>
-    `o ${p.site} joga com “${valores(p.differences, "site")}”, mas a partida é avaliada com ` +
-    `“${valores(p.differences, "judged")}”; “${p.command}” resolve as regras dele`,
+    `a jogada ${moveAt(p.ply).number} pede uma regra que o trilha não tem (${REGRAS[p.rule]}), e só as ` +
+    "anteriores são mostradas",
+  "rules-overridden": () => "a partida é avaliada por outras regras, e não pelas dela",
+  "lacked-rule": (p) => `o registro tem uma regra que o trilha não tem: ${REGRAS[p.rule]}`,
 };
 
 /** @type {Sentences} */

@@ -1,6 +1,7 @@
 // The page in Brazilian Portuguese. A ply is a "jogada", and a mill a "trilha".
 
 import { portugueseProblems } from "./portuguese-problems.js";
+import { REGRAS } from "./portuguese-reading.js";
 
 /** @import { english } from "./english.js" */
 
@@ -59,7 +60,13 @@ export const portuguese = {
     reviewGame: "Analisar partida",
     save: "Salvar em PGN",
     cancel: "Cancelar",
-    rulesInForce: "Regras em vigor",
+    myGames: "Minhas partidas",
+    noGames: "Nenhuma ainda. Cada partida, linha, registro e sala fica guardada aqui, neste navegador.",
+    latestGame: "Guardada em Minhas partidas",
+    storageFull:
+      "O armazenamento deste navegador está cheio ou desligado, e o que é novo se perde ao fechar a página. " +
+      "Salve em PGN, ou apague algo em Minhas partidas.",
+    judgeByOwnRules: "Avaliar pelas regras dela",
     ownRules: "Combinar regras",
     useRules: "Usar estas regras",
     invite: "Convidar um amigo em outra tela",
@@ -126,10 +133,11 @@ export const portuguese = {
   inHand: (count) => `${count} na mão`,
 
   value: { win: "vitória", draw: "empate", loss: "derrota", unknown: "desconhecido" },
-  letter: { win: "V", draw: "E", loss: "D" },
+  letter: { win: "V", draw: "E", loss: "D", unknown: "?" },
   wins: { white: "As brancas vencem", black: "As pretas vencem" },
   won: { white: "As brancas venceram", black: "As pretas venceram" },
   drawn: "Empate",
+  valueUnknown: "Desconhecido",
   withBestPlay: "com jogo perfeito",
   toEnd: (count) => `${jogadas(count)} até o fim`,
   toRemoval: (count) => `${jogadas(count)} até uma captura ou o fim`,
@@ -143,17 +151,15 @@ export const portuguese = {
     clock: "Só é empate por causa da contagem: o limite de jogadas chega antes da vitória.",
     repetition: "Só é empate por causa da regra da repetição.",
     detour: "A vitória demora mais que o normal, para evitar que uma posição ocorra pela terceira vez.",
-    repetition_ignored:
-      "Há posições que já ocorreram duas vezes; uma vitória ou derrota aqui ainda pode ser empate.",
+    repetition_unknown: "Tantas posições já ocorreram duas vezes que há valores impossíveis de calcular.",
     limit: "Só é empate por causa do limite de jogadas.",
     values_only: "Estas tabelas não guardam distâncias; as jogadas vencedoras podem andar em círculos.",
-    clock_ignored: "Este é o valor com a contagem zerada. O limite de jogadas ainda pode levar ao empate.",
   },
 
   ending: {
     two_pieces: ({ mover }) => `As ${cor[mover]} ficaram com apenas duas peças.`,
     blocked: ({ mover }) => `As ${cor[mover]} não têm como se mover.`,
-    full_board: () => "O tabuleiro está cheio, e vale a regra do tabuleiro cheio.",
+    full_board: ({ mover }) => `O tabuleiro está cheio, e as ${cor[mover]} não têm como se mover.`,
     move_limit: ({ limit }) => `Foi atingido o limite de ${jogadas(limit)} sem trilha.`,
     repetition: ({ moments: [first, second, third] }) =>
       `A mesma posição ocorreu três vezes: ${first}, ${second} e ${third}.`,
@@ -175,28 +181,25 @@ export const portuguese = {
   firstPlayerPlays: "O jogador 1 joga com",
   thinking: "O robô está pensando…",
   botCannotMove: "O robô não consegue jogar",
-  playFriend: "Jogar com um amigo",
+  levelNeedsTables: "Este nível precisa delas. Execute:",
+  playLevel: (level) => `Jogar no nível ${level}`,
+  lookingBack: "Você está revendo a partida",
+  goToTheEnd: "Vá ao fim da partida para continuar.",
   hint: (move, verdict) => `Dica: ${move} (${verdict})`,
   removeAt: (point) => `retire ${point}`,
   botsTurn: "É a vez do robô.",
   thisGame: "Esta partida",
   nextGame: "Próxima partida",
 
+  kept: { explore: "Linha", setup: "Posição", room: "Sala", review: "Registro" },
+  plies: jogadas,
+  unfinished: "não terminada",
+  otherLines: (count) => (count === 1 ? "1 outra linha" : `${count} outras linhas`),
+  saveRecord: "Salvar em arquivo",
+  delete: "Apagar",
+
   questions: {
-    newGame: {
-      question: "Esta partida não acabou. Começar outra? O botão Voltar do navegador traz esta de volta.",
-      yes: "Começar outra partida",
-    },
-    otherRules: {
-      question:
-        "Esta partida não acabou, e outras regras pedem outra partida. Ela fica guardada nas regras atuais.",
-      yes: "Mudar as regras",
-    },
-    lineDoesNotFit: {
-      question:
-        "Essas regras não permitem esta posição ou estas jogadas. Elas ficam guardadas nas regras atuais.",
-      yes: "Mudar as regras",
-    },
+    delete: { question: "Apagar isto do navegador, para sempre?", yes: "Sim, apagar" },
     resign: { question: "Desistir desta partida?", yes: "Sim, desistir" },
   },
 
@@ -207,6 +210,11 @@ export const portuguese = {
   resigned: (who) => `As ${cor[who]} desistiram.`,
   rematchAsked: "Esperando seu amigo aceitar a revanche.",
   rematchOffered: "Seu amigo quer revanche, com as cores trocadas.",
+  friendIsAway: "Seu amigo não está com a sala aberta agora.",
+  notTheInvitation: "Este endereço serve só para assistir. Para jogar, peça o link do convite.",
+  invitationUsed: "Este convite já foi usado. O lugar fica com o navegador que o abriu primeiro.",
+  seatsAreTaken: "Os dois lugares estão ocupados. Cada um fica com o navegador que o ocupou.",
+  willBeSent: (move) => `Sua jogada ${move} será enviada então.`,
   reconnecting: "A partida está salva, e continua assim que o servidor voltar.",
 
   goal: {
@@ -224,12 +232,13 @@ export const portuguese = {
   puzzleIsOver: "Este problema terminou. Passe para o próximo.",
   noPuzzle: "Não há problema para mostrar",
   noneFound: "Nenhum problema assim foi encontrado.",
-  noneInRecord:
-    "Estas partidas não têm nenhum com essa dificuldade e esse tema. Escolha outros, ou outras partidas.",
-  widenTheSearch: "Escolha outra dificuldade ou outro tema, ou use “Próximo problema” para procurar de novo.",
+  noneAtAll: "Estas partidas não têm problemas. Tente outras.",
+  widenTheSearch: "Escolha outra dificuldade ou outro tema.",
   any: "Qualquer",
   difficultyOf: (level) => `Dificuldade ${level} de 5`,
   fromYourGames: (number, count) => `Problema ${number} de ${count} das suas partidas`,
+  lastPuzzle: (solved, count) =>
+    `Este é o último problema destas partidas. Você resolveu ${solved} de ${count}.`,
   themes: {
     placing: "Colocação",
     sliding: "Movimentação",
@@ -254,6 +263,13 @@ export const portuguese = {
   noResult: "não registrado",
   plot: "O valor da partida após cada jogada",
   notJudged: "Nenhuma jogada pôde ser avaliada",
+  partlyJudged: (mistakes, unjudged) =>
+    `Sem avaliação: ${jogadas(unjudged)}` + (mistakes > 0 ? `. Erros nas demais: ${mistakes}` : ""),
+  judgeBy: (rules) => `Avaliar por ${rules}`,
+  judgedByChoice: (rules) => `Regras que você escolheu, e não as da partida. ${rules}`,
+  playedUnder: (rules) => `Ela foi jogada com ${rules}.`,
+  lacksRules: "Esta partida não é avaliada, pois tem regras que o trilha não tem:",
+  lacked: REGRAS,
   deciding: "decidiu a partida",
   missedWinShort: "deixou passar a vitória imediata",
   missedWin: (move, best) => `Jogou-se ${move}, mas ${best} vence na hora.`,

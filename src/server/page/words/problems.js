@@ -1,14 +1,13 @@
 // Putting the server's problems into words. Each is a code with arguments, and one may be the cause of another.
 
-import { moveNumber } from "../parts/numbering.js";
-
-/** @import { Colour, Problem } from "../server/replies.js" */
+/** @import { Problem } from "../server/replies.js" */
 
 /**
  * What a sentence may need besides its problem's arguments.
  * @typedef {object} Context
  * @property {(inner: Problem) => string | undefined} word another problem, if the language has words for it
  * @property {(ply: number) => { number: number, isBlack: boolean }} moveAt a ply, counted from 1, as players count
+ * @property {(options: Record<string, string>) => string} rules a set of them, from the text of each option
  */
 
 /**
@@ -19,12 +18,12 @@ import { moveNumber } from "../parts/numbering.js";
 /**
  * @param {Problem} problem
  * @param {Sentences} sentences
- * @param {Colour} first who made the first move of the game that it is about
+ * @param {Omit<Context, "word">} context
  * @returns {string | undefined}
  */
-export function wordProblem(problem, sentences, first) {
+export function wordProblem(problem, sentences, context) {
   return sentences[problem.code]?.(problem, {
-    word: (inner) => wordProblem(inner, sentences, first),
-    moveAt: (ply) => moveNumber(ply - 1, first),
+    ...context,
+    word: (inner) => wordProblem(inner, sentences, context),
   });
 }
