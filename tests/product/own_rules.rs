@@ -149,9 +149,9 @@ fn a_query_goes_by_the_rules_that_its_moves_state() {
 #[test]
 fn openings_and_puzzles_use_no_other_tables_than_a_games_own() {
     let tables = solved("--pieces 6");
-    // Only the mill at d6 wins.
-    let start = "...W.W....WB......B.B... w 0 0";
-    let record = |tags: &str| format!("{tags} [FEN \"{start}\"] b4-d6xc4 *\n");
+    // Only the block at a1 holds the draw.
+    let start = "..........W..BW....W..BB w 0 0 2";
+    let record = |tags: &str| format!("{tags} [FEN \"{start}\"] b4-a1 *\n");
     let from_sanmill = Analysis::of(&record(SANMILL), &tables);
     let run = |arguments: &[&str], analysis: &Analysis| {
         let mut command = trilha(&tables, arguments);
