@@ -8,7 +8,7 @@ use crate::game::{Move, Position, Value};
 /// How a move fell short. The gravest is the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Fault {
+pub enum MoveFault {
     WinToLoss,
     DrawToLoss,
     WinToDraw,
@@ -16,14 +16,14 @@ pub enum Fault {
     SlowerWin,
 }
 
-impl Fault {
+impl MoveFault {
     /// Of a move with the value `played`, where a better one had the value `best`.
-    pub(super) fn between(best: Value, played: Value) -> Fault {
+    pub(super) fn between(best: Value, played: Value) -> MoveFault {
         match (best, played) {
-            (_, Value::Win) => Fault::SlowerWin,
-            (Value::Win, Value::Draw) => Fault::WinToDraw,
-            (Value::Win, Value::Loss) => Fault::WinToLoss,
-            _ => Fault::DrawToLoss,
+            (_, Value::Win) => MoveFault::SlowerWin,
+            (Value::Win, Value::Draw) => MoveFault::WinToDraw,
+            (Value::Win, Value::Loss) => MoveFault::WinToLoss,
+            _ => MoveFault::DrawToLoss,
         }
     }
 }
@@ -56,7 +56,7 @@ pub(super) struct Evidence<'a> {
     /// The position before the move.
     pub position: Position,
     pub played: Move,
-    pub fault: Fault,
+    pub fault: MoveFault,
     /// The moves with a better value, best first.
     pub better: &'a [RankedMove],
     pub refutation: &'a Refutation,
@@ -125,7 +125,7 @@ impl Evidence<'_> {
 
     /// A line that only draws does not show why the win was lost.
     fn end_of_line(&self) -> Option<MistakeKind> {
-        match self.refutation.shows.filter(|_| self.fault != Fault::WinToDraw)? {
+        match self.refutation.shows.filter(|_| self.fault != MoveFault::WinToDraw)? {
             Gain::DoubleThreat => Some(MistakeKind::DoubleThreatAllowed),
             Gain::Block => Some(MistakeKind::BlockedIn),
             Gain::PieceWon | Gain::GameWon => {

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{Fault, MistakeKind, Phase, Review, ReviewedMove, Unsolved};
+use super::{MoveFault, MistakeKind, Phase, Review, ReviewedMove, Unsolved};
 use crate::game::{Colour, Move, Value};
 use crate::notation::{move_number, printable};
 
@@ -75,7 +75,7 @@ pub struct Moment {
     pub game: usize,
     ply: usize,
     pub r#move: Move,
-    pub mistake: Fault,
+    pub mistake: MoveFault,
     pub kind: Option<MistakeKind>,
     /// Before the move.
     position: String,
@@ -93,7 +93,7 @@ pub struct Moment {
 /// was punished soonest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Severity {
-    fault: Fault,
+    fault: MoveFault,
     did_not_decide: bool,
     plies_to_show: usize,
 }

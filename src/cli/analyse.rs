@@ -11,7 +11,7 @@ use crate::analysis::{Report, Review, Reviewer, Unsolved};
 use crate::cli::Misuse;
 use crate::error::Result;
 use crate::notation::{Record, TextProblem};
-use crate::present::review::{GameJson, plot, review_all, write_text};
+use crate::present::review::{ReviewJson, plot, review_all, write_text};
 use crate::present::write_json;
 use crate::probe::Tablebases;
 
@@ -158,7 +158,7 @@ impl<W: Write> Printer<W> {
             // One game a line, so that the reviews need not all be in memory.
             (Format::Json, _) => {
                 write!(out, "{}", if *number == 1 { r#"{"games":["# } else { ",\n" })?;
-                write_json(&mut *out, &GameJson::from(outcome))?;
+                write_json(&mut *out, &ReviewJson::from(outcome))?;
             }
             (Format::Nothing, _) | (_, Err(_)) => {}
             (Format::Summary, Ok(review)) if *count > 1 => {

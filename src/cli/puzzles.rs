@@ -11,7 +11,7 @@ use super::Options;
 use super::games::Games;
 use super::input::NotationFlag;
 use super::solving::SolvingFlag;
-use crate::analysis::{Goal, Miner, Puzzle, PuzzleFilter, Theme, Unsolved, puzzles_in_games};
+use crate::analysis::{PuzzleGoal, Miner, Puzzle, PuzzleFilter, Theme, Unsolved, puzzles_in_games};
 use crate::cli::Misuse;
 use crate::error::Error;
 use crate::game::{Game, Position};
@@ -179,8 +179,8 @@ impl PuzzleSearch<'_> {
             difficulties: self.arguments.difficulty.clone().unwrap_or(Puzzle::DIFFICULTIES),
             themes: self.arguments.theme.clone(),
             goal: self.arguments.goal.map(|goal| match goal {
-                GoalName::Win => Goal::Win,
-                GoalName::Draw => Goal::Draw,
+                GoalName::Win => PuzzleGoal::Win,
+                GoalName::Draw => PuzzleGoal::Draw,
             }),
         }
     }

@@ -6,7 +6,7 @@ use super::Refusal;
 use super::game_files::FileRequest;
 use super::rules::Described;
 use crate::analysis::{PlayerTotals, Report, Review, Reviewer};
-use crate::present::review::{GameJson, review_all};
+use crate::present::review::{ReviewJson, review_all};
 
 #[derive(Serialize)]
 pub struct Reviews {
@@ -17,7 +17,7 @@ pub struct Reviews {
 #[derive(Serialize)]
 struct Reviewed {
     #[serde(flatten)]
-    game: GameJson,
+    game: ReviewJson,
     /// A game that cannot be read has none.
     #[serde(flatten)]
     extras: Option<Extras>,

@@ -58,7 +58,9 @@ fn every_puzzle_is_reachable_and_has_one_step_at_each_turn_under_all_rules() {
 
 #[test]
 fn the_seed_decides_and_neither_the_threads_nor_the_count() {
-    let found = lines(&mut puzzles("--men 4", "--count 10 --seed 2"));
+    // More than a round of games.
+    let found = lines(&mut puzzles("--men 4", "--count 80 --seed 2"));
+    assert_eq!(lines(&mut puzzles("--men 4", "--count 70 --seed 2")), found[..70]);
     assert_eq!(lines(&mut puzzles("--men 4", "--count 4 --seed 2 --threads 1")), found[..4]);
     assert_ne!(lines(&mut puzzles("--men 4", "--count 4 --seed 3")), found[..4]);
 }

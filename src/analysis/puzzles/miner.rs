@@ -3,9 +3,10 @@
 //! Games are searched in parallel and their puzzles taken in order, so the result depends on the
 //! seed and the tables, and not on the threads. Asking for more only adds to it.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
-use super::{Goal, Puzzle, PuzzleFilter, Theme, difficulty, solution};
+use super::{PuzzleGoal, Puzzle, PuzzleFilter, Theme, difficulty, solution};
 use crate::analysis::alpha_beta::AlphaBeta;
 use crate::analysis::history::History;
 use crate::analysis::judgement::unless_missing;
@@ -16,7 +17,7 @@ use crate::parallel;
 use crate::probe::Tablebase;
 use crate::stop::Stop;
 
-/// The games that are searched at a time, at most.
+/// The games of a round, which is the most that are searched at a time.
 const GAMES_AT_ONCE: usize = 64;
 
 /// The share of seeded games that are searched for a win. It is over a half, as wins are the rarer.
@@ -59,10 +60,13 @@ impl<'a> Miner<'a> {
         let mut seeds = fastrand::Rng::with_seed(seed);
         let mut found = Harvest::up_to(count);
         let mut barren_games = 0;
+        let mut games = 0;
         while found.wanted() > 0 && barren_games < PATIENCE {
-            let batch = (found.wanted() + barren_games).min(GAMES_AT_ONCE);
+            found.round = games / GAMES_AT_ONCE;
+            let batch = (found.wanted() + barren_games).min(GAMES_AT_ONCE - games % GAMES_AT_ONCE);
+            games += batch;
             let batch: Vec<u64> = (0..batch).map(|_| seeds.u64(..)).collect();
-            for puzzle in parallel::try_map(batch, |seed| self.in_seeded_game(start, seed))? {
+            for puzzle in parallel::try_map(batch, |seed| self.in_seeded_game(start, seed, &found))? {
                 barren_games = if found.add(puzzle) { 0 } else { barren_games + 1 };
                 if barren_games == PATIENCE {
                     break;
@@ -105,13 +109,15 @@ impl<'a> Miner<'a> {
     }
 
     /// One puzzle at most, since a later position of the same game could give its answer away.
-    fn in_seeded_game(&self, start: Position, seed: u64) -> Result<Option<Puzzle>> {
+    fn in_seeded_game(&self, start: Position, seed: u64, found: &Harvest) -> Result<Option<Puzzle>> {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut moments = fallible_game(start, &mut random)?;
         random.shuffle(&mut moments);
-        let by_chance = if random.f32() < SHARE_FOR_WINS { Goal::Win } else { Goal::Draw };
+        let by_chance = if random.f32() < SHARE_FOR_WINS { PuzzleGoal::Win } else { PuzzleGoal::Draw };
         let goal = self.filter.goal.unwrap_or(by_chance);
-        moments.iter().find_map(|moment| self.at(moment, Some(goal)).transpose()).transpose()
+        // Openings recur, so the more puzzles there are, the more games would be spent on a known one.
+        let mut fresh = moments.iter().filter(|moment| !found.had_before_this_round(moment.position()));
+        fresh.find_map(|moment| self.at(moment, Some(goal)).transpose()).transpose()
     }
 
     /// A game is left where a draw by rule ends it, since later positions could not be reached.
@@ -133,11 +139,11 @@ impl<'a> Miner<'a> {
     }
 
     /// The puzzle in the position that a game has reached, if there is one and it is wanted.
-    fn at(&self, game: &Game, wanted: Option<Goal>) -> Result<Option<Puzzle>> {
+    fn at(&self, game: &Game, wanted: Option<PuzzleGoal>) -> Result<Option<Puzzle>> {
         self.stop.check()?;
         let goal = match unless_missing(self.tablebase.probe(&game.position()))? {
-            Some(verdict) if verdict.value == Value::Win => Goal::Win,
-            Some(verdict) if verdict.value == Value::Draw => Goal::Draw,
+            Some(verdict) if verdict.value == Value::Win => PuzzleGoal::Win,
+            Some(verdict) if verdict.value == Value::Draw => PuzzleGoal::Draw,
             _ => return Ok(None),
         };
         if wanted.is_some_and(|wanted| wanted != goal) {
@@ -187,24 +193,32 @@ fn fallible_game(start: Position, random: &mut fastrand::Rng) -> Result<Vec<Game
 /// The puzzles so far, of which no two are symmetric.
 struct Harvest {
     puzzles: Vec<Puzzle>,
-    classes: HashSet<Position>,
+    /// The round in which each class was found.
+    classes: HashMap<Position, usize>,
+    round: usize,
     count: usize,
 }
 
 impl Harvest {
     fn up_to(count: usize) -> Harvest {
-        Harvest { puzzles: Vec::new(), classes: HashSet::new(), count }
+        Harvest { puzzles: Vec::new(), classes: HashMap::new(), round: 0, count }
     }
 
     fn wanted(&self) -> usize {
         self.count - self.puzzles.len()
     }
 
+    /// What the round itself has found depends on how its games are batched, so that does not count.
+    fn had_before_this_round(&self, position: Position) -> bool {
+        self.classes.get(&class_of(position)).is_some_and(|&round| round < self.round)
+    }
+
     /// Says whether any was new.
     fn add(&mut self, puzzles: impl IntoIterator<Item = Puzzle>) -> bool {
         let before = self.puzzles.len();
         for puzzle in puzzles {
-            if self.wanted() > 0 && self.classes.insert(class_of(puzzle.position())) {
+            if self.wanted() > 0 && let Entry::Vacant(class) = self.classes.entry(class_of(puzzle.position())) {
+                class.insert(self.round);
                 self.puzzles.push(puzzle);
             }
         }

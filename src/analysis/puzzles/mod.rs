@@ -25,7 +25,7 @@ const DEPTHS: [u8; 4] = [1, 2, 4, 6];
 /// What the solver is to achieve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Goal {
+pub enum PuzzleGoal {
     Win,
     Draw,
 }
@@ -34,7 +34,7 @@ pub enum Goal {
 pub struct Puzzle {
     /// The game up to the puzzle's position.
     pub lead_up: Game,
-    pub goal: Goal,
+    pub goal: PuzzleGoal,
     pub turns: Vec<SolverTurn>,
     /// What the last move of a win achieves.
     pub shows: Option<Gain>,
@@ -66,7 +66,7 @@ pub struct PuzzleFilter {
     pub difficulties: RangeInclusive<u8>,
     /// Any one of these will do. With none, any puzzle does.
     pub themes: Vec<Theme>,
-    pub goal: Option<Goal>,
+    pub goal: Option<PuzzleGoal>,
 }
 
 impl Default for PuzzleFilter {
@@ -75,11 +75,11 @@ impl Default for PuzzleFilter {
     }
 }
 
-impl Goal {
+impl PuzzleGoal {
     fn value(self) -> Value {
         match self {
-            Goal::Win => Value::Win,
-            Goal::Draw => Value::Draw,
+            PuzzleGoal::Win => Value::Win,
+            PuzzleGoal::Draw => Value::Draw,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Finds whether a position is a puzzle, by following its line.
 
-use super::{Goal, SolverTurn, WrongTry};
+use super::{PuzzleGoal, SolverTurn, WrongTry};
 use crate::analysis::alpha_beta::AlphaBeta;
 use crate::analysis::budget::Budget;
 use crate::analysis::history::History;
@@ -34,24 +34,24 @@ pub(super) struct Solution {
 ///
 /// No position of the line has occurred before, and none of the game twice. So the line is right
 /// both in the game and from the position alone.
-pub(super) fn find(tablebase: &Tablebase, game: &Game, goal: Goal) -> Result<Option<Solution>> {
+pub(super) fn find(tablebase: &Tablebase, game: &Game, goal: PuzzleGoal) -> Result<Option<Solution>> {
     let position = game.position();
     if position.steps().count() < FEWEST_STEPS {
         return Ok(None);
     }
     let Some(accepted) = only_step(tablebase, position, goal)? else { return Ok(None) };
-    let mut line = Line { tablebase, history: History::of(game), budget: Budget::full() };
+    let mut line = SolutionLine { tablebase, history: History::of(game), budget: Budget::full() };
     if line.history.seen_twice().len() > 0 {
         return Ok(None);
     }
     match goal {
-        Goal::Win => line.win(accepted),
-        Goal::Draw => line.draw(accepted),
+        PuzzleGoal::Win => line.win(accepted),
+        PuzzleGoal::Draw => line.draw(accepted),
     }
 }
 
 /// The moves that reach the goal, if they all have the same step.
-fn only_step(tablebase: &Tablebase, position: Position, goal: Goal) -> Result<Option<Vec<Move>>> {
+fn only_step(tablebase: &Tablebase, position: Position, goal: PuzzleGoal) -> Result<Option<Vec<Move>>> {
     let mut accepted: Vec<Move> = Vec::new();
     for played in tablebase.moves_worth(&position, goal.value()) {
         let played = played?;
@@ -64,13 +64,13 @@ fn only_step(tablebase: &Tablebase, position: Position, goal: Goal) -> Result<Op
     Ok((!accepted.is_empty()).then_some(accepted))
 }
 
-struct Line<'a> {
+struct SolutionLine<'a> {
     tablebase: &'a Tablebase,
     history: History,
     budget: Budget,
 }
 
-impl Line<'_> {
+impl SolutionLine<'_> {
     /// Follows a win against the toughest defence until it shows a gain.
     fn win(&mut self, mut accepted: Vec<Move>) -> Result<Option<Solution>> {
         let start = self.history.position();
@@ -92,7 +92,7 @@ impl Line<'_> {
             if !self.play_unless_repeating(reply) {
                 break;
             }
-            let Some(next) = only_step(self.tablebase, self.history.position(), Goal::Win)? else { break };
+            let Some(next) = only_step(self.tablebase, self.history.position(), PuzzleGoal::Win)? else { break };
             accepted = next;
         }
         Ok(None)
@@ -139,7 +139,7 @@ impl Line<'_> {
 
     /// A drawing reply after which just one step holds again. A plain threat of a mill is no problem:
     /// the opponent can nearly always make one.
-    fn next_problem(&self) -> Result<Option<Problem>> {
+    fn next_problem(&self) -> Result<Option<NextTask>> {
         let position = self.history.position();
         for reply in position.legal_moves() {
             let next = position.play_unchecked(reply);
@@ -147,8 +147,8 @@ impl Line<'_> {
             if is_plain || self.history.has_seen(next) || self.tablebase.value(&next)? != Value::Draw {
                 continue;
             }
-            if let Some(accepted) = only_step(self.tablebase, next, Goal::Draw)? {
-                return Ok(Some(Problem { reply, accepted }));
+            if let Some(accepted) = only_step(self.tablebase, next, PuzzleGoal::Draw)? {
+                return Ok(Some(NextTask { reply, accepted }));
             }
         }
         Ok(None)
@@ -169,7 +169,7 @@ impl Line<'_> {
 }
 
 /// A reply, and the solver's answers to it.
-struct Problem {
+struct NextTask {
     reply: Move,
     accepted: Vec<Move>,
 }

@@ -13,15 +13,15 @@ use crate::probe::{Tablebase, Tablebases};
 
 /// The tables at hand that differ from a game's own only in their limits.
 #[derive(Default)]
-pub(super) struct Bounds {
+pub(super) struct OtherLimits {
     shorter: Vec<Arc<Tablebase>>,
     longer: Vec<Arc<Tablebase>>,
 }
 
-impl Bounds {
+impl OtherLimits {
     /// For a game under the rules `own`, where the rules `at_hand` have tables.
-    pub fn new(tablebases: &Tablebases, at_hand: &[Rules], own: Rules) -> Result<Bounds> {
-        let mut bounds = Bounds::default();
+    pub fn new(tablebases: &Tablebases, at_hand: &[Rules], own: Rules) -> Result<OtherLimits> {
+        let mut bounds = OtherLimits::default();
         let mut tried = vec![own];
         for &solved in at_hand {
             let other = RuleOption::EndgameLimit.copied(solved, RuleOption::Limit.copied(solved, own));

@@ -6,7 +6,7 @@ mod walk;
 
 pub use reviewer::{Reviewer, review_move};
 
-use super::mistake::{Fault, MistakeKind};
+use super::mistake::{MoveFault, MistakeKind};
 use super::ranking::RankedMove;
 use super::refutation::Refutation;
 use crate::error::MissingTable;
@@ -55,7 +55,7 @@ pub struct ReviewedMove {
     /// Before the move.
     pub(crate) position: Position,
     /// What the move threw away, if anything.
-    pub(crate) fault: Option<Fault>,
+    pub(crate) fault: Option<MoveFault>,
     /// The first of the better moves would have won the game on the spot.
     pub(crate) missed_win_in_one: bool,
     /// For a mistake.
@@ -106,7 +106,7 @@ impl ReviewedMove {
 
     /// Whether the move changed the value.
     pub fn is_mistake(&self) -> bool {
-        self.fault.is_some_and(|fault| fault != Fault::SlowerWin)
+        self.fault.is_some_and(|fault| fault != MoveFault::SlowerWin)
     }
 
     /// For a mistake, the moves that punish it, the opponent's first. Empty if the game is over.

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::bounds::Bounds;
+use super::bounds::OtherLimits;
 use super::walk::Walk;
 use super::{Review, ReviewedMove};
 use crate::analysis::history::History;
@@ -49,7 +49,7 @@ pub fn review_move(tablebase: &Tablebase, game: &Game, played: Move) -> Result<R
     game.clone().play(played)?;
     // A review would pass over a missing table.
     tablebase.value(&game.position())?;
-    Walk::new(tablebase, None, Bounds::default(), History::of(game))?.play(played)
+    Walk::new(tablebase, None, OtherLimits::default(), History::of(game))?.play(played)
 }
 
 /// Reviews games under any rules, from any thread.
@@ -84,7 +84,7 @@ impl<'a> Reviewer<'a> {
         let unlimited = Unlimited::open(self.tablebases, start.rules())?;
         // A table is solved only after those that it leads to, so the first tells of all.
         let bounds = match tablebase.depth(start.table()) {
-            Some(_) => Bounds::default(),
+            Some(_) => OtherLimits::default(),
             None => self.bounds(start.rules())?,
         };
 
@@ -107,7 +107,7 @@ impl<'a> Reviewer<'a> {
         })
     }
 
-    fn bounds(&self, own: Rules) -> Result<Bounds> {
+    fn bounds(&self, own: Rules) -> Result<OtherLimits> {
         let at_hand = match self.at_hand.get() {
             Some(listed) => listed,
             None => {
@@ -115,7 +115,7 @@ impl<'a> Reviewer<'a> {
                 self.at_hand.get_or_init(|| listed)
             }
         };
-        Bounds::new(self.tablebases, at_hand, own)
+        OtherLimits::new(self.tablebases, at_hand, own)
     }
 }
 

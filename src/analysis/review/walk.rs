@@ -5,14 +5,14 @@
 
 use std::cmp::Reverse;
 
-use super::bounds::Bounds;
+use super::bounds::OtherLimits;
 use super::{Caveat, ReviewedMove, for_white};
 use crate::analysis::budget::Budget;
 use crate::analysis::choice::Choice;
 use crate::analysis::history::History;
 use crate::analysis::judgement::{Judge, Remark, unless_missing};
 use crate::analysis::limit::Unlimited;
-use crate::analysis::mistake::{Evidence, Fault, MistakeKind};
+use crate::analysis::mistake::{Evidence, MoveFault, MistakeKind};
 use crate::analysis::ranking::{Assessment, RankedMove};
 use crate::analysis::refutation::{Refutation, refute};
 use crate::error::{Error, MissingTable, Result};
@@ -25,7 +25,7 @@ const LOOK_UPS_A_PLY: usize = 8;
 pub(super) struct Walk<'a> {
     tablebase: &'a Tablebase,
     unlimited: Option<Unlimited>,
-    bounds: Bounds,
+    bounds: OtherLimits,
     history: History,
     standing: Standing,
     /// The moves in the position now, if a refutation has had them ranked already.
@@ -49,7 +49,7 @@ impl<'a> Walk<'a> {
     pub fn new(
         tablebase: &'a Tablebase,
         unlimited: Option<Unlimited>,
-        bounds: Bounds,
+        bounds: OtherLimits,
         history: History,
     ) -> Result<Walk<'a>> {
         let mut walk = Walk {
@@ -166,7 +166,7 @@ impl<'a> Walk<'a> {
         let is_better =
             |choice: &&Choice<Move>| choice.value() > after || ply.missed_win_in_one && choice.wins_at_once();
         ply.better = choices.iter().filter(is_better).map(RankedMove::from).collect();
-        ply.fault = ply.better.first().map(|best| Fault::between(best.verdict.value, after));
+        ply.fault = ply.better.first().map(|best| MoveFault::between(best.verdict.value, after));
         ply.is_decision = ply.is_mistake() || choices.iter().any(|choice| choice.value() < before);
         Ok(())
     }
@@ -187,12 +187,12 @@ impl<'a> Walk<'a> {
             }
         }
         ply.better.sort_by_key(|better| Reverse(better.verdict.value));
-        ply.fault = Some(Fault::between(before, after));
+        ply.fault = Some(MoveFault::between(before, after));
         Ok(())
     }
 
     /// Adds the refutation of a mistake, and its kind. The history stands after the ply.
-    fn explain(&mut self, ply: &mut ReviewedMove, fault: Fault) -> Result<()> {
+    fn explain(&mut self, ply: &mut ReviewedMove, fault: MoveFault) -> Result<()> {
         let mut judge = Judge::new(self.tablebase, &self.history);
         self.ranked = unless_missing(Assessment::quick(&mut judge))?;
         let refutation = match &self.ranked {
@@ -206,7 +206,7 @@ impl<'a> Walk<'a> {
             fault,
             better: &ply.better,
             refutation: &refutation,
-            is_drawn_by_rule: fault == Fault::WinToDraw
+            is_drawn_by_rule: fault == MoveFault::WinToDraw
                 && (ends_by_rule || matches!(ply.caveat, Some(Caveat::Clock | Caveat::Repetition))),
         });
         ply.refutation = Some(refutation);

@@ -2,7 +2,7 @@
 //!
 //! All start `BOARD TURN PHASE ACTION`, then White's and Black's counts on the board and in hand,
 //! then the removals owed. All end with the move-limit counter and the move number, and perhaps
-//! tokens that hold a colon. The fields between those serve only variants that we lack.
+//! tokens that hold a colon. The fields between those serve only rules that we lack.
 
 use super::fields::{join_rings, read_board, read_colour, read_count, read_hands, read_letter};
 use super::problem::{Field, PositionProblem};
@@ -76,6 +76,7 @@ pub fn read(fields: &[&str], rules: Rules) -> Result<Unchecked, PositionProblem>
     if let Some(field) = fields[8..].iter().find(|field| field.parse::<i128>().is_err()) {
         return Err(PositionProblem::FenNumber { text: excerpt(field) });
     }
+    check_mills(fields, tokens)?;
     tokens.iter().try_for_each(|token| check_token(token))?;
     check_removals(&position, fields)?;
     Ok(position)
@@ -96,6 +97,20 @@ fn check_counts(position: &Unchecked, fields: &[&str], rules: Rules) -> Result<(
         return Err(PositionProblem::FenWithBlackFirst);
     }
     if stated == shown { Ok(()) } else { Err(PositionProblem::CountsDiffer { stated, shown }) }
+}
+
+/// Fields 11 to 14 hold each side's last mill, and field 15 the mills that have scored. Each is kept
+/// for one rule alone, though the versions without `ids:nodes` write the last mills under any.
+fn check_mills(fields: &[&str], tokens: &[&str]) -> Result<(), PositionProblem> {
+    let Some(&[ref last_mills @ .., scored, _, _]) = fields.get(10..17) else { return Ok(()) };
+    let is_new_dialect = tokens.iter().any(|token| token.eq_ignore_ascii_case("ids:nodes"));
+    if scored != "0" {
+        Err(PositionProblem::OtherVariant { rule: LackedRule::OneTimeMills })
+    } else if is_new_dialect && last_mills.chunks(2).any(|from_and_to| from_and_to[0] != from_and_to[1]) {
+        Err(PositionProblem::OtherVariant { rule: LackedRule::ShuttlingBan })
+    } else {
+        Ok(())
+    }
 }
 
 fn check_removals(position: &Unchecked, fields: &[&str]) -> Result<(), PositionProblem> {

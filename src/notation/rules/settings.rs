@@ -13,10 +13,10 @@ struct Setting {
     name: &'static str,
     /// What else it is called, besides its name in any case and with any spaces.
     alias: Option<&'static str>,
-    kind: Kind,
+    kind: SettingKind,
 }
 
-enum Kind {
+enum SettingKind {
     /// One of our switches.
     Switch(RuleOption),
     /// One of our numbers.
@@ -66,32 +66,32 @@ const PLACING_MILL: [(&str, Meaning); 6] = [
     ("removalBasedOnMillCounts", Meaning::Lacks(LackedRule::OtherPlacingMills)),
 ];
 
-const fn named(name: &'static str, kind: Kind) -> Setting {
+const fn named(name: &'static str, kind: SettingKind) -> Setting {
     Setting { name, alias: None, kind }
 }
 
-const fn aliased(name: &'static str, alias: &'static str, kind: Kind) -> Setting {
+const fn aliased(name: &'static str, alias: &'static str, kind: SettingKind) -> Setting {
     Setting { name, alias: Some(alias), kind }
 }
 
-const fn only_off(rule: LackedRule) -> Kind {
-    Kind::Only(false, rule)
+const fn only_off(rule: LackedRule) -> SettingKind {
+    SettingKind::Only(false, rule)
 }
 
 static SETTINGS: [Setting; 23] = [
-    aliased("PiecesCount", "PieceCount", Kind::Number(RuleOption::Men, FEWEST_MEN as u16..=MOST_MEN as u16)),
-    aliased("flyPieceCount", "FlyPiecesCount", Kind::Number(RuleOption::FlyAt, 3..=4)),
-    named("NMoveRule", Kind::Plies(RuleOption::Limit)),
-    named("EndgameNMoveRule", Kind::Plies(RuleOption::EndgameLimit)),
-    named("BoardFullAction", Kind::Choice(&BOARD_FULL)),
-    named("StalemateAction", Kind::Choice(&STALEMATE)),
-    aliased("HasDiagonalLines", "HasObliqueLines", Kind::Switch(RuleOption::Diagonals)),
-    named("MayFly", Kind::Switch(RuleOption::Flying)),
-    named("MayMoveInPlacingPhase", Kind::Switch(RuleOption::PlaceOrMove)),
-    named("MayRemoveFromMillsAlways", Kind::Switch(RuleOption::UnprotectedMills)),
-    named("ThreefoldRepetitionRule", Kind::Only(true, LackedRule::EndlessRepetition)),
-    named("PiecesAtLeastCount", Kind::FewestMen),
-    named("MillFormationActionInPlacingPhase", Kind::Choice(&PLACING_MILL)),
+    aliased("PiecesCount", "PieceCount", SettingKind::Number(RuleOption::Men, FEWEST_MEN as u16..=MOST_MEN as u16)),
+    aliased("flyPieceCount", "FlyPiecesCount", SettingKind::Number(RuleOption::FlyAt, 3..=4)),
+    named("NMoveRule", SettingKind::Plies(RuleOption::Limit)),
+    named("EndgameNMoveRule", SettingKind::Plies(RuleOption::EndgameLimit)),
+    named("BoardFullAction", SettingKind::Choice(&BOARD_FULL)),
+    named("StalemateAction", SettingKind::Choice(&STALEMATE)),
+    aliased("HasDiagonalLines", "HasObliqueLines", SettingKind::Switch(RuleOption::Diagonals)),
+    named("MayFly", SettingKind::Switch(RuleOption::Flying)),
+    named("MayMoveInPlacingPhase", SettingKind::Switch(RuleOption::PlaceOrMove)),
+    named("MayRemoveFromMillsAlways", SettingKind::Switch(RuleOption::UnprotectedMills)),
+    named("ThreefoldRepetitionRule", SettingKind::Only(true, LackedRule::EndlessRepetition)),
+    named("PiecesAtLeastCount", SettingKind::FewestMen),
+    named("MillFormationActionInPlacingPhase", SettingKind::Choice(&PLACING_MILL)),
     named("MayRemoveMultiple", only_off(LackedRule::TwoRemovals)),
     named("RestrictRepeatedMillsFormation", only_off(LackedRule::ShuttlingBan)),
     named("OneTimeUseMill", only_off(LackedRule::OneTimeMills)),
@@ -199,17 +199,17 @@ impl Settings {
         let declare = |setting: &Setting| {
             let mut choice = None;
             let (value, range) = match &setting.kind {
-                Kind::Switch(option) => (option.value(rules), None),
-                Kind::Number(RuleOption::Men, range) => (rules.most_men().to_string(), Some(range.clone())),
-                Kind::Number(option, range) => (option.value(rules), Some(range.clone())),
-                Kind::Plies(option) => (declared_plies(*option, rules).to_string(), Some(0..=u16::MAX)),
-                Kind::Choice(choices) => {
+                SettingKind::Switch(option) => (option.value(rules), None),
+                SettingKind::Number(RuleOption::Men, range) => (rules.most_men().to_string(), Some(range.clone())),
+                SettingKind::Number(option, range) => (option.value(rules), Some(range.clone())),
+                SettingKind::Plies(option) => (declared_plies(*option, rules).to_string(), Some(0..=u16::MAX)),
+                SettingKind::Choice(choices) => {
                     let in_force = choices.iter().position(|(_, meaning)| meaning.holds_in(rules))?;
                     choice = Some(choices[in_force].0);
                     (in_force.to_string(), Some(0..=choices.len() as u16 - 1))
                 }
-                Kind::Only(true, _) => ("true".to_owned(), None),
-                Kind::Only(false, _) | Kind::FewestMen => return None,
+                SettingKind::Only(true, _) => ("true".to_owned(), None),
+                SettingKind::Only(false, _) | SettingKind::FewestMen => return None,
             };
             Some(Declared { name: setting.name, value, range, choice })
         };
@@ -294,21 +294,21 @@ impl Setting {
     /// Adds what a value means to `changes`, or gives the rule that we lack for it.
     fn read(&self, value: &str, changes: &mut RuleChanges) -> Result<Option<LackedRule>, RulesProblem> {
         match &self.kind {
-            Kind::Switch(option) => change(changes, *option, &self.switch(value)?.to_string()),
-            Kind::Number(option, range) => {
+            SettingKind::Switch(option) => change(changes, *option, &self.switch(value)?.to_string()),
+            SettingKind::Number(option, range) => {
                 change(changes, *option, &self.number(value, range.clone())?.to_string())
             }
-            Kind::Plies(option) => match self.number(value, 0..=u16::MAX)? {
+            SettingKind::Plies(option) => match self.number(value, 0..=u16::MAX)? {
                 0 => change(changes, *option, "none"),
                 plies => change(changes, *option, &plies.to_string()),
             },
-            Kind::Choice(choices) => match self.choice(value, choices)? {
+            SettingKind::Choice(choices) => match self.choice(value, choices)? {
                 Meaning::Sets(option, value) => change(changes, option, value),
                 Meaning::Lacks(rule) => return Ok(Some(rule)),
                 Meaning::Usual => {}
             },
-            Kind::Only(state, rule) => return Ok((self.switch(value)? != *state).then_some(*rule)),
-            Kind::FewestMen => {
+            SettingKind::Only(state, rule) => return Ok((self.switch(value)? != *state).then_some(*rule)),
+            SettingKind::FewestMen => {
                 let differs = self.number(value, 3..=5)? != u16::from(FEWEST_MEN);
                 return Ok(differs.then_some(LackedRule::EarlyLoss));
             }

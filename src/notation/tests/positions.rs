@@ -112,6 +112,8 @@ fn bad_positions_are_refused_with_their_cause() {
         ("O@@@O***/@*@@O***/**@OO*O* w m s 6 0 6 0 0 0 2 11", "shows 6 and 7"),
         ("O@@@O***/@*@@O***/**@OO*O* w m s 7 0 6 0 0 2 11", "Black moved first"),
         ("********/********/******** b p p 0 9 0 9 0 0 1", "Black moved first"),
+        ("O@@@O***/@*@@O***/**@OO*O* w m s 6 0 7 0 0 0 0 0 0 0 7 2 11", "score only once"),
+        ("O@@@O***/@*@@O***/**@OO*O* w m s 6 0 7 0 0 0 3 4 -1 -1 0 2 11 ids:nodes", "shuttling"),
         ("O@@@O**X/@*@@O***/**@OO*O* w m s 6 0 7 0 0 2 11", "not supported"),
         ("O@@@O***/@*@@O***/**@OOO** w m r 6 0 7 0 2 0 3 11", "not supported"),
         ("O@@@O***/@*@@O***/**@OOO** w m s 6 0 7 0 1 0 3 11", "its action is not r"),

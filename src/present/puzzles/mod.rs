@@ -10,8 +10,8 @@ pub use pack::{check_for_sanmill, sanmill_pack};
 pub use sheet::sheet;
 pub use words::text;
 
-use super::review::VerdictJson;
-use crate::analysis::{Gain, Goal, Puzzle, Theme, review_move};
+use super::review::MoveVerdictJson;
+use crate::analysis::{Gain, PuzzleGoal, Puzzle, Theme, review_move};
 use crate::error::Result;
 use crate::game::{Game, Move};
 use crate::probe::Tablebase;
@@ -21,7 +21,7 @@ pub struct PuzzleJson {
     position: String,
     /// The game that led there, from `start`.
     moves: Vec<Move>,
-    goal: Goal,
+    goal: PuzzleGoal,
     solution: Vec<Move>,
     difficulty: u8,
     themes: Vec<Theme>,
@@ -53,12 +53,12 @@ impl From<&Puzzle> for PuzzleJson {
 #[derive(Serialize)]
 pub struct TryJson {
     #[serde(flatten)]
-    verdict: VerdictJson,
+    verdict: MoveVerdictJson,
     comment: Option<String>,
 }
 
 /// Judges a move in the position that a game has reached.
 pub fn judge_try(tablebase: &Tablebase, game: &Game, played: Move) -> Result<TryJson> {
     let ply = review_move(tablebase, game, played)?;
-    Ok(TryJson { verdict: VerdictJson::from(&ply), comment: ply.comment_after(None) })
+    Ok(TryJson { verdict: MoveVerdictJson::from(&ply), comment: ply.comment_after(None) })
 }

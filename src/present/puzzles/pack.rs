@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json, json};
 use twox_hash::XxHash3_64;
 
 use super::words;
-use crate::analysis::{Gain, Goal, Puzzle};
+use crate::analysis::{Gain, PuzzleGoal, Puzzle};
 use crate::error::{Error, RequestProblem, Result};
 use crate::game::{Action, Move, Position, RuleOption, Rules};
 use crate::notation::{Settings, TextProblem, variant_id, write_fen};
@@ -31,9 +31,9 @@ fn entry(number: usize, puzzle: &Puzzle) -> Result<Json> {
     let position = puzzle.position();
     check_puzzle(position)?;
     let category = match (puzzle.goal, puzzle.shows) {
-        (Goal::Draw, _) => "defend",
-        (Goal::Win, Some(Gain::Block | Gain::GameWon)) => "winGame",
-        (Goal::Win, _) => "findBestMove",
+        (PuzzleGoal::Draw, _) => "defend",
+        (PuzzleGoal::Win, Some(Gain::Block | Gain::GameWon)) => "winGame",
+        (PuzzleGoal::Win, _) => "findBestMove",
     };
     // The same puzzle has the same id in any pack, by which Sanmill keeps a player's progress.
     let id = XxHash3_64::oneshot(format!("{position} {}", position.rules()).as_bytes());

@@ -1,6 +1,6 @@
 //! A puzzle in plain words.
 
-use crate::analysis::{Goal, Puzzle};
+use crate::analysis::{PuzzleGoal, Puzzle};
 use crate::game::{Colour, Value};
 use crate::notation::draw_board;
 use crate::present::phrases::{named_or_counted, spaced};
@@ -9,8 +9,8 @@ use crate::present::wrap;
 /// Such as "White to play and win".
 pub(super) fn task(puzzle: &Puzzle) -> String {
     let goal = match puzzle.goal {
-        Goal::Win => "win",
-        Goal::Draw => "hold the draw",
+        PuzzleGoal::Win => "win",
+        PuzzleGoal::Draw => "hold the draw",
     };
     format!("{} to play and {goal}", puzzle.position().turn())
 }

@@ -1,6 +1,6 @@
 //! A review as annotated PGN.
 
-use crate::analysis::{Fault, Review, ReviewedMove};
+use crate::analysis::{MoveFault, Review, ReviewedMove};
 use crate::notation::{ANNOTATOR, write_record};
 
 impl Review {
@@ -19,9 +19,9 @@ impl Review {
     /// What follows a move, where `own` is what followed it in the record.
     fn notes(&self, ply: &ReviewedMove, own: &str) -> String {
         let glyph = ply.fault.map(|fault| match fault {
-            Fault::WinToLoss | Fault::DrawToLoss => "$4",
-            Fault::WinToDraw => "$2",
-            Fault::SlowerWin => "$6",
+            MoveFault::WinToLoss | MoveFault::DrawToLoss => "$4",
+            MoveFault::WinToDraw => "$2",
+            MoveFault::SlowerWin => "$6",
         });
         let variation = ply.better.first().map(|best| format!("({})", self.numbered(ply, best.played)));
         let comment = self.comment(ply).map(|comment| format!("{{{ANNOTATOR} {comment}}}"));

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::warnings::ReviewWarning;
 use super::words::value_name;
-use crate::analysis::{Caveat, Fault, Gain, MistakeKind, Phase, Review, ReviewedMove};
+use crate::analysis::{Caveat, MoveFault, Gain, MistakeKind, Phase, Review, ReviewedMove};
 use crate::error::MissingTable;
 use crate::game::{Colour, Move, Rules};
 use crate::notation::{self, LackedRule, RulesOrigin, TextProblem};
@@ -12,7 +12,7 @@ use crate::present::to_json;
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub enum GameJson {
+pub enum ReviewJson {
     Reviewed(Box<ReviewedJson>),
     Bad { error: String, problem: TextProblem },
 }
@@ -53,7 +53,7 @@ struct PlyJson {
     ply: usize,
     turn: Colour,
     #[serde(flatten)]
-    verdict: VerdictJson,
+    verdict: MoveVerdictJson,
     best: Option<Move>,
     missed_win_in_1: bool,
     better: Vec<Move>,
@@ -67,11 +67,11 @@ struct PlyJson {
 
 /// What a move did and why, without giving a better one away.
 #[derive(Serialize)]
-pub struct VerdictJson {
+pub struct MoveVerdictJson {
     r#move: Move,
     before: &'static str,
     after: &'static str,
-    mistake: Option<Fault>,
+    mistake: Option<MoveFault>,
     kind: Option<MistakeKind>,
     refutation: Option<Vec<Move>>,
     shows: Option<Gain>,
@@ -85,11 +85,11 @@ impl Review {
     }
 }
 
-impl From<&Result<Review, TextProblem>> for GameJson {
-    fn from(outcome: &Result<Review, TextProblem>) -> GameJson {
+impl From<&Result<Review, TextProblem>> for ReviewJson {
+    fn from(outcome: &Result<Review, TextProblem>) -> ReviewJson {
         match outcome {
-            Ok(review) => GameJson::Reviewed(Box::new(review.into())),
-            Err(problem) => GameJson::Bad { error: problem.to_string(), problem: problem.clone() },
+            Ok(review) => ReviewJson::Reviewed(Box::new(review.into())),
+            Err(problem) => ReviewJson::Bad { error: problem.to_string(), problem: problem.clone() },
         }
     }
 }
@@ -136,9 +136,9 @@ impl PlyJson {
     }
 }
 
-impl From<&ReviewedMove> for VerdictJson {
-    fn from(ply: &ReviewedMove) -> VerdictJson {
-        VerdictJson {
+impl From<&ReviewedMove> for MoveVerdictJson {
+    fn from(ply: &ReviewedMove) -> MoveVerdictJson {
+        MoveVerdictJson {
             r#move: ply.played,
             before: value_name(ply.before),
             after: value_name(ply.after),

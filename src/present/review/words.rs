@@ -1,26 +1,26 @@
 //! A move's verdict in plain words, shared by the text, the JSON, the PGN and the plot.
 
-use crate::analysis::{Caveat, Fault, Gain, MistakeKind, Refutation, Review, ReviewedMove};
+use crate::analysis::{Caveat, MoveFault, Gain, MistakeKind, Refutation, Review, ReviewedMove};
 use crate::game::{Move, Value};
 use crate::notation::move_number;
 use crate::present::phrases::{capitalised, named_or_counted, spaced};
 
-impl Fault {
+impl MoveFault {
     /// The annotator's mark: `??` for a move that loses, `?` for a lost win, `?!` for a slow one.
     pub fn mark(self) -> &'static str {
         match self {
-            Fault::WinToLoss | Fault::DrawToLoss => "??",
-            Fault::WinToDraw => "?",
-            Fault::SlowerWin => "?!",
+            MoveFault::WinToLoss | MoveFault::DrawToLoss => "??",
+            MoveFault::WinToDraw => "?",
+            MoveFault::SlowerWin => "?!",
         }
     }
 
     pub fn effect(self) -> &'static str {
         match self {
-            Fault::WinToLoss => "turns a win into a loss",
-            Fault::WinToDraw => "turns a win into a draw",
-            Fault::DrawToLoss => "turns a draw into a loss",
-            Fault::SlowerWin => "still wins",
+            MoveFault::WinToLoss => "turns a win into a loss",
+            MoveFault::WinToDraw => "turns a win into a draw",
+            MoveFault::DrawToLoss => "turns a draw into a loss",
+            MoveFault::SlowerWin => "still wins",
         }
     }
 }
@@ -88,7 +88,7 @@ impl ReviewedMove {
         let verb = if best == Value::Win { "win" } else { "draw" };
         let singular = if as_good.len() == 1 { "s" } else { "" };
         let missed = match (self.missed_win_in_one, fault) {
-            (true, Fault::SlowerWin) => ", but misses a win in 1",
+            (true, MoveFault::SlowerWin) => ", but misses a win in 1",
             (true, _) => " and misses a win in 1",
             (false, _) => "",
         };
@@ -137,7 +137,7 @@ impl Review {
 
     /// The ply's own move, with its number and its mark.
     pub(crate) fn marked(&self, ply: &ReviewedMove) -> String {
-        self.numbered(ply, ply.played) + ply.fault.map_or("", Fault::mark)
+        self.numbered(ply, ply.played) + ply.fault.map_or("", MoveFault::mark)
     }
 }
 
