@@ -33,10 +33,10 @@ pub use history::History;
 pub use judgement::{Judgement, Remark, unless_unknown};
 pub use limit::Unlimited;
 pub use line::play_out;
-pub use mistake::{MoveFault, MistakeKind};
+pub use mistake::{MistakeKind, MoveFault};
 pub use openings::{Opening, OpeningTree, Slip, TreeScope};
 pub use players::{Decisions, Moment, PlayerTotals, Report};
-pub use puzzles::{PuzzleGoal, Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games};
+pub use puzzles::{Miner, Puzzle, PuzzleFilter, PuzzleGoal, Theme, puzzles_in_games};
 #[cfg(feature = "bench")]
 pub use ranking::rank_by_value;
 pub use ranking::{RankedMove, Ranking, assess_after, assess_turn, judge_turn};

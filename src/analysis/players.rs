@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{MoveFault, MistakeKind, Phase, Review, ReviewedMove, Unsolved};
+use super::{MistakeKind, MoveFault, Phase, Review, ReviewedMove, Unsolved};
 use crate::game::{Colour, Move, Value};
 use crate::notation::{move_number, printable};
 

@@ -11,7 +11,7 @@ use super::Options;
 use super::games::Games;
 use super::input::NotationFlag;
 use super::solving::SolvingFlag;
-use crate::analysis::{PuzzleGoal, Miner, Puzzle, PuzzleFilter, Theme, Unsolved, puzzles_in_games};
+use crate::analysis::{Miner, Puzzle, PuzzleFilter, PuzzleGoal, Theme, Unsolved, puzzles_in_games};
 use crate::cli::Misuse;
 use crate::error::Error;
 use crate::game::{Game, Position};

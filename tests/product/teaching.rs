@@ -156,7 +156,7 @@ fn the_report_spans_files_and_names_the_players_in_every_form() {
 }
 
 #[test]
-fn a_sites_limit_is_used_where_it_is_solved_and_named_where_not() {
+fn a_sites_limit_counts_with_its_own_tables_and_with_those_of_a_shorter_one() {
     // At clock 48 the win takes too long for a limit of 50, but not for Sanmill's 100.
     let record = format!("[Variant \"Nine Men's Morris\"]\n{FORK} 48\nd2-a1");
     let tables = tempfile::tempdir().unwrap();
@@ -164,18 +164,12 @@ fn a_sites_limit_is_used_where_it_is_solved_and_named_where_not() {
         |limit| stdout(&mut trilha(tables.path(), &["solve", "--pieces", "6", "--quiet", "--limit", limit]));
     let analysis = Analysis::of(&record, tables.path());
 
-    let unsolved = analysis.game("");
-    assert_eq!(unsolved["warning_codes"][0]["code"], "site-rules-used");
-    assert!(unsolved["warnings"][1].as_str().unwrap().contains("--limit 100"), "{unsolved}");
+    assert_eq!(values(&analysis.game("")["plies"][0]), ["unknown"; 2]);
 
+    // The game has 52 plies left, so the 50 of these tables are enough to prove the win.
     solve("50");
-    let warned = analysis.game("");
-    assert_eq!(values(&warned["plies"][0]), ["draw"; 2]);
-    assert_eq!(
-        warned["warning_codes"][0]["differences"],
-        json!([{"option": "limit", "site": "100", "judged": "50"}])
-    );
-    assert!(warned["warnings"][0].as_str().unwrap().contains("`trilha solve --limit 100"), "{warned}");
+    let proved = analysis.game("");
+    assert_eq!((values(&proved["plies"][0]), &proved["unjudged"]), (["win"; 2], &json!(1)));
 
     solve("100");
     let obeyed = analysis.game("");
@@ -210,11 +204,13 @@ fn settings_are_obeyed_unless_a_flag_overrides_them() {
 }
 
 #[test]
-fn the_plies_before_a_move_that_we_cannot_play_are_judged() {
-    let game = Analysis::of_endgame("d7 d6 g7 f4 a4 d2 a1 b4 a7xd6xf4 d3 1-0").game("");
+fn a_move_that_needs_a_rule_we_lack_leaves_the_whole_game_unjudged() {
+    let analysis = Analysis::of_endgame("d7 d6 g7 f4 a4 d2 a1 b4 a7xd6xf4 d3 1-0");
+    let game = analysis.game("");
     assert_eq!(game["plies"].as_array().unwrap().len(), 8);
     assert_eq!(game["warning_codes"][0]["code"], "cut-short");
-    assert!(game["summary"].as_str().unwrap().contains("only to ply 8"), "{game}");
+    assert_eq!((&game["lacked"], &game["unjudged"]), (&json!(["two-removals"]), &json!(8)));
+    assert!(analysis.game("--rules trilha")["summary"].as_str().unwrap().contains("only to ply 8"));
 }
 
 #[test]

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::{PuzzleGoal, Puzzle, PuzzleFilter, Theme, difficulty, solution};
+use super::{Puzzle, PuzzleFilter, PuzzleGoal, Theme, difficulty, solution};
 use crate::analysis::alpha_beta::AlphaBeta;
 use crate::analysis::history::History;
 use crate::analysis::judgement::unless_missing;
@@ -217,7 +217,9 @@ impl Harvest {
     fn add(&mut self, puzzles: impl IntoIterator<Item = Puzzle>) -> bool {
         let before = self.puzzles.len();
         for puzzle in puzzles {
-            if self.wanted() > 0 && let Entry::Vacant(class) = self.classes.entry(class_of(puzzle.position())) {
+            if self.wanted() > 0
+                && let Entry::Vacant(class) = self.classes.entry(class_of(puzzle.position()))
+            {
                 class.insert(self.round);
                 self.puzzles.push(puzzle);
             }

@@ -92,7 +92,9 @@ impl SolutionLine<'_> {
             if !self.play_unless_repeating(reply) {
                 break;
             }
-            let Some(next) = only_step(self.tablebase, self.history.position(), PuzzleGoal::Win)? else { break };
+            let Some(next) = only_step(self.tablebase, self.history.position(), PuzzleGoal::Win)? else {
+                break;
+            };
             accepted = next;
         }
         Ok(None)

@@ -6,7 +6,7 @@ mod walk;
 
 pub use reviewer::{Reviewer, review_move};
 
-use super::mistake::{MoveFault, MistakeKind};
+use super::mistake::{MistakeKind, MoveFault};
 use super::ranking::RankedMove;
 use super::refutation::Refutation;
 use crate::error::MissingTable;

@@ -12,7 +12,7 @@ use crate::analysis::choice::Choice;
 use crate::analysis::history::History;
 use crate::analysis::judgement::{Judge, Remark, unless_missing};
 use crate::analysis::limit::Unlimited;
-use crate::analysis::mistake::{Evidence, MoveFault, MistakeKind};
+use crate::analysis::mistake::{Evidence, MistakeKind, MoveFault};
 use crate::analysis::ranking::{Assessment, RankedMove};
 use crate::analysis::refutation::{Refutation, refute};
 use crate::error::{Error, MissingTable, Result};

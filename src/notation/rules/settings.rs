@@ -79,7 +79,11 @@ const fn only_off(rule: LackedRule) -> SettingKind {
 }
 
 static SETTINGS: [Setting; 23] = [
-    aliased("PiecesCount", "PieceCount", SettingKind::Number(RuleOption::Men, FEWEST_MEN as u16..=MOST_MEN as u16)),
+    aliased(
+        "PiecesCount",
+        "PieceCount",
+        SettingKind::Number(RuleOption::Men, FEWEST_MEN as u16..=MOST_MEN as u16),
+    ),
     aliased("flyPieceCount", "FlyPiecesCount", SettingKind::Number(RuleOption::FlyAt, 3..=4)),
     named("NMoveRule", SettingKind::Plies(RuleOption::Limit)),
     named("EndgameNMoveRule", SettingKind::Plies(RuleOption::EndgameLimit)),
@@ -200,9 +204,13 @@ impl Settings {
             let mut choice = None;
             let (value, range) = match &setting.kind {
                 SettingKind::Switch(option) => (option.value(rules), None),
-                SettingKind::Number(RuleOption::Men, range) => (rules.most_men().to_string(), Some(range.clone())),
+                SettingKind::Number(RuleOption::Men, range) => {
+                    (rules.most_men().to_string(), Some(range.clone()))
+                }
                 SettingKind::Number(option, range) => (option.value(rules), Some(range.clone())),
-                SettingKind::Plies(option) => (declared_plies(*option, rules).to_string(), Some(0..=u16::MAX)),
+                SettingKind::Plies(option) => {
+                    (declared_plies(*option, rules).to_string(), Some(0..=u16::MAX))
+                }
                 SettingKind::Choice(choices) => {
                     let in_force = choices.iter().position(|(_, meaning)| meaning.holds_in(rules))?;
                     choice = Some(choices[in_force].0);

@@ -11,7 +11,7 @@ pub use sheet::sheet;
 pub use words::text;
 
 use super::review::MoveVerdictJson;
-use crate::analysis::{Gain, PuzzleGoal, Puzzle, Theme, review_move};
+use crate::analysis::{Gain, Puzzle, PuzzleGoal, Theme, review_move};
 use crate::error::Result;
 use crate::game::{Game, Move};
 use crate::probe::Tablebase;

@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json, json};
 use twox_hash::XxHash3_64;
 
 use super::words;
-use crate::analysis::{Gain, PuzzleGoal, Puzzle};
+use crate::analysis::{Gain, Puzzle, PuzzleGoal};
 use crate::error::{Error, RequestProblem, Result};
 use crate::game::{Action, Move, Position, RuleOption, Rules};
 use crate::notation::{Settings, TextProblem, variant_id, write_fen};

@@ -1,6 +1,6 @@
 //! A puzzle in plain words.
 
-use crate::analysis::{PuzzleGoal, Puzzle};
+use crate::analysis::{Puzzle, PuzzleGoal};
 use crate::game::{Colour, Value};
 use crate::notation::draw_board;
 use crate::present::phrases::{named_or_counted, spaced};

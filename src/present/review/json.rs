@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::warnings::ReviewWarning;
 use super::words::value_name;
-use crate::analysis::{Caveat, MoveFault, Gain, MistakeKind, Phase, Review, ReviewedMove};
+use crate::analysis::{Caveat, Gain, MistakeKind, MoveFault, Phase, Review, ReviewedMove};
 use crate::error::MissingTable;
 use crate::game::{Colour, Move, Rules};
 use crate::notation::{self, LackedRule, RulesOrigin, TextProblem};

@@ -8,7 +8,7 @@ mod text;
 mod warnings;
 mod words;
 
-pub use json::{ReviewJson, MoveVerdictJson};
+pub use json::{MoveVerdictJson, ReviewJson};
 pub use plot::plot;
 pub use text::write_text;
 

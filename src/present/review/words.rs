@@ -1,6 +1,6 @@
 //! A move's verdict in plain words, shared by the text, the JSON, the PGN and the plot.
 
-use crate::analysis::{Caveat, MoveFault, Gain, MistakeKind, Refutation, Review, ReviewedMove};
+use crate::analysis::{Caveat, Gain, MistakeKind, MoveFault, Refutation, Review, ReviewedMove};
 use crate::game::{Move, Value};
 use crate::notation::move_number;
 use crate::present::phrases::{capitalised, named_or_counted, spaced};
