@@ -1,6 +1,6 @@
 """Solves and verifies the published games, and writes data/ and the figures of docs/results.md.
 
-    cargo build --release && python3 data/results.py
+    cargo build --release && python3 data/scripts/results.py
 
 Name games or series to do only those. A game that has its figures is passed over unless --again is
 given, so a run that was stopped goes on where it was. Tables are deleted as soon as no game that is
@@ -85,13 +85,12 @@ def verify(trilha: Trilha, game: Game, tables: list[Json], sample: int) -> Json:
     """
     passed = 0
     only = []
-    if game.contains and game.contains.summary.exists():
-        smaller = json.loads(game.contains.summary.read_text())
-        if smaller["verified_positions"] >= sample:
-            passed = smaller["verified_positions"]
-            shared = {table["name"] for table in trilha.stats(game.contains)}
-            only = [f"--table={table['name']}" for table in tables if table["name"] not in shared]
-            sample = max(sample // 10, 1)
+    smaller = game.contains.summary() if game.contains else None
+    if game.contains and smaller and smaller["verified_positions"] >= sample:
+        passed = smaller["verified_positions"]
+        shared = {table["name"] for table in trilha.stats(game.contains)}
+        only = [f"--table={table['name']}" for table in tables if table["name"] not in shared]
+        sample = max(sample // 10, 1)
     deep = trilha.run(game, "verify", "--deep", "--sample", str(sample), *only)["deep"]
     if not only and deep["sampled"] and deep["positions"] < sample:
         # Some tables had fewer positions than their share, so the game has few more than were asked for.
@@ -102,12 +101,11 @@ def verify(trilha: Trilha, game: Game, tables: list[Json], sample: int) -> Json:
     return {"verified_positions": passed + deep["positions"], "verified_in_full": in_full}
 
 
-def totals(tables: list[Json], moves: list[Json]) -> Json:
+def totals(tables: list[Json]) -> Json:
     """All that is kept of a game whose tables are not listed one by one."""
     sliding = [table for table in tables if "+" not in table["name"]]
     longest = max(tables, key=lambda table: table["longest_win"] or 0)
     return {
-        "first_moves": {move["move"]: move["value"] for move in moves if move["move"] in report.FIRST_MOVES},
         "tables": len(tables),
         "bytes": sum(table["bytes"] for table in tables),
         "sliding": {value: sum(table[value] for table in sliding) for value in ("wins", "draws", "losses")},
@@ -127,21 +125,20 @@ def publish(trilha: Trilha, game: Game, sample: int, dtm: bool) -> None:
     tables = trilha.stats(game)
     summary = {"rules": solved["rules"], "start": solved["start"]} | verify(trilha, game, tables, sample)
     moves = sorted(trilha.run(game, "query", "start")["moves"], key=lambda move: move["move"])
+    summary["first_moves"] = {
+        move["move"]: move["value"] for move in moves if move["move"] in report.FIRST_MOVES
+    }
 
-    game.folder.mkdir(parents=True, exist_ok=True)
     if game.series == "standard":
-        write_csv(game.folder / "tables.csv", TABLE_COLUMNS, tables)
-        write_csv(game.folder / "first-moves.csv", ["move", "value"], moves)
+        write_csv(game.tables, TABLE_COLUMNS, tables)
         if has_no_limit:
             sizes = DATA / "sizes" / f"{game.name.removesuffix('-no-limit')}.csv"
-            write_sizes(sizes, Path(solved["directory"]), tables)
+            write_sizes(sizes, Path(solved["directories"][0]), tables)
     else:
-        summary |= totals(tables, moves)
+        summary |= totals(tables)
     if game.preset:
         write_fingerprints(DATA / "fingerprints" / f"{game.preset}.csv", tables)
-    draft = game.summary.with_suffix(".draft")
-    draft.write_text(json.dumps(summary, indent=2) + "\n")
-    draft.replace(game.summary)
+    game.save(summary)
 
 
 def delete_unshared(tables: Path, finished: Game, following: Game | None) -> None:
@@ -181,7 +178,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     options = parse_arguments()
     named = [game for game in GAMES if not options.names or {game.name, game.series} & set(options.names)]
-    games = [game for game in named if options.again or not game.summary.exists()]
+    games = [game for game in named if options.again or not game.summary()]
     games.sort(key=lambda game: game.family)
     if options.list:
         print("".join(f"{game.name:28} {game.flags}\n" for game in games), end="")

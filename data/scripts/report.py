@@ -1,17 +1,14 @@
 """Writes the tables and plots of docs/results.md from data/results."""
 
 import csv
-import json
 import re
 from dataclasses import dataclass, replace
-from typing import Any
 
 import catalogue
-from catalogue import DATA, Game
+from catalogue import DATA, Game, Summary
 
 DOCS = DATA.parent / "docs"
 Row = dict[str, str]
-Summary = dict[str, Any]
 
 # One point of each kind; the board's symmetries give the others the same value.
 FIRST_MOVES = ["a7", "d7", "b6", "d6"]
@@ -40,17 +37,9 @@ RULE_SETS = [
 ]
 
 
-def summary_of(game: Game) -> Summary | None:
-    return dict(json.loads(game.summary.read_text())) if game.summary.exists() else None
-
-
-def read(rules: RuleSet, name: str) -> list[Row]:
-    with (rules.game.folder / name).open() as file:
-        return list(csv.DictReader(file))
-
-
 def sliding(rules: RuleSet) -> list[Row]:
-    return [row for row in read(rules, "tables.csv") if "+" not in row["name"]]
+    with rules.game.tables.open() as file:
+        return [row for row in csv.DictReader(file) if "+" not in row["name"]]
 
 
 def total(rules: RuleSet, column: str) -> int:
@@ -83,26 +72,26 @@ def table(header: list[str], rows: list[list[str]]) -> str:
 OUTCOME_COLUMNS = ["Start", *(f"`{move}`" for move in FIRST_MOVES), "Positions verified"]
 
 
-def outcome(summary: Summary, first_moves: dict[str, str]) -> list[str]:
+def outcome(summary: Summary) -> list[str]:
     verified = f"{summary['verified_positions'] / 1e6:.0f} million"
-    return [f"**{summary['start']}**", *(first_moves[move] for move in FIRST_MOVES), verified]
+    return [f"**{summary['start']}**", *(summary["first_moves"][move] for move in FIRST_MOVES), verified]
 
 
 def who_wins() -> str:
     rows = []
     for rules in RULE_SETS:
-        first_moves = {row["move"]: row["value"] for row in read(rules, "first-moves.csv")}
-        rows.append([label(rules), *outcome(json.loads(rules.game.summary.read_text()), first_moves)])
+        if summary := rules.game.summary():
+            rows.append([label(rules), *outcome(summary)])
     return table(["Rules", *OUTCOME_COLUMNS], rows)
 
 
 def lasker() -> str:
     rows = []
     for limit in catalogue.LASKER_LIMITS:
-        if summary := summary_of(catalogue.lasker(limit)):
+        if summary := catalogue.lasker(limit).summary():
             win = summary["longest_win"]
             longest = f"{win['dtz']}, in {win['table']}: `{win['position']}`"
-            rows.append([str(limit or "none"), *outcome(summary, summary["first_moves"]), longest])
+            rows.append([str(limit or "none"), *outcome(summary), longest])
     return table(["Limit", *OUTCOME_COLUMNS, "Longest win (DTZ)"], rows)
 
 
@@ -111,15 +100,15 @@ def house_rules() -> str:
     for men in catalogue.MEN_IN_WORDS:
         usual_wins = total(RuleSet(men, flying=True, limit=50), "wins")
         for rule in catalogue.HOUSE_RULES:
-            if summary := summary_of(catalogue.with_house_rule(men, rule)):
+            if summary := catalogue.with_house_rule(men, rule).summary():
                 wins = difference(summary["sliding"]["wins"], usual_wins)
-                rows.append([f"{men} men, `{rule}`", *outcome(summary, summary["first_moves"]), wins])
+                rows.append([f"{men} men, `{rule}`", *outcome(summary), wins])
     return table(["Rules", *OUTCOME_COLUMNS, "Wins, against the usual game"], rows)
 
 
 def odds() -> str:
     def winner(white: int, black: int) -> str:
-        summary = summary_of(catalogue.at_odds(white, black))
+        summary = catalogue.at_odds(white, black).summary()
         return {"win": "**White**", "draw": "draw", "loss": "**Black**"}[summary["start"]] if summary else ""
 
     men = catalogue.MEN_AT_ODDS

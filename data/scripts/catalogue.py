@@ -1,9 +1,14 @@
 """The games whose results are published."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-DATA = Path(__file__).resolve().parent
+DATA = Path(__file__).resolve().parent.parent
+SUMMARIES = DATA / "results" / "summaries.json"
+
+Summary = dict[str, Any]
 
 PRESETS = {(9, 50): "trilha", (9, None): "classic", (12, 50): "twelve", (12, None): "morabaraba"}
 MEN_IN_WORDS = {9: "nine", 12: "twelve"}
@@ -24,13 +29,23 @@ class Game:
     contains: "Game | None" = None
 
     @property
-    def folder(self) -> Path:
-        return DATA / "results" / self.name
+    def tables(self) -> Path:
+        """The figures of each table, which only the standard games have."""
+        return DATA / "results" / f"{self.name}.csv"
 
-    @property
-    def summary(self) -> Path:
-        """Written last, so that it is there only if the game is finished."""
-        return self.folder / "summary.json"
+    def summary(self) -> Summary | None:
+        """Saved last, so that it is there only if the game is finished."""
+        return summaries().get(self.name)
+
+    def save(self, summary: Summary) -> None:
+        in_order = dict(sorted((summaries() | {self.name: summary}).items()))
+        draft = SUMMARIES.with_suffix(".draft")
+        draft.write_text(json.dumps(in_order, indent=2) + "\n")
+        draft.replace(SUMMARIES)
+
+
+def summaries() -> dict[str, Summary]:
+    return dict(json.loads(SUMMARIES.read_text()))
 
 
 def standard(men: int, flying: bool, limit: int | None) -> Game:
