@@ -10,18 +10,21 @@ use super::Options;
 use super::options::tell;
 use super::progress::Bar;
 use crate::game::Table;
+use crate::present::flags::rule_flags;
 use crate::present::to_json;
 use crate::storage::{Store, Stream, check_files};
 use crate::verify::{DeepCheck, DeepReport, Sample};
 
 /// Check that the tables are undamaged and, with --deep, right
 #[derive(clap::Args)]
-#[command(after_help = "A partial set is no error. Damage or a wrong position gives exit code 4.
+#[command(
+    after_help = "A partial set is no error. Having nothing to check gives exit code 3, and damage or a wrong position 4.
 
 Examples:
   trilha verify
   trilha verify --deep --sample 10000000 --seed 7
-  trilha verify --deep --all --table 6v4")]
+  trilha verify --deep --all --table 6v4"
+)]
 pub struct Arguments {
     /// Also derive values and distances from each position's moves: all of the small tables, and a sample of the large ones
     #[arg(long)]
@@ -47,13 +50,13 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let store = Store::new(&options.directory()?, options.rules());
-    // A partial set is no error, but a mistyped directory must not pass for one.
-    if !store.root().is_dir() {
-        return Err(store.missing(Table::start(store.rules()), Stream::Values).into());
-    }
     let mut findings = examine_files(store, &arguments.table, options)?;
-    if arguments.deep && findings.damaged.is_empty() {
-        findings.deep = Some(derive_positions(&findings.store, arguments, options)?);
+    if findings.present.is_empty() {
+        findings.gap = Some(findings.store.missing(Table::start(options.rules()), Stream::Values));
+    } else if arguments.deep && findings.damaged.is_empty() {
+        let mut deep = derive_positions(&findings.store, arguments, options)?;
+        findings.gap = deep.first_missing.take().filter(|_| arguments.all);
+        findings.deep = Some(deep);
     }
 
     let mut out = io::stdout().lock();
@@ -67,11 +70,26 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let wrong = findings.wrong().map(|wrong| wrong.error(&findings.store));
     let mut faults = findings.damaged;
     faults.extend(wrong);
-    let Some(last) = faults.pop() else { return Ok(written?) };
+    let Some(last) = faults.pop() else {
+        let Some(gap) = findings.gap else { return Ok(written?) };
+        if findings.present.is_empty() {
+            name_the_games_in(&findings.store)?;
+        }
+        return Err(gap.into());
+    };
     for fault in faults {
         tell(format_args!("error: {fault}"));
     }
     Err(last.into())
+}
+
+/// The flags may have been left out, or be those of another game.
+fn name_the_games_in(store: &Store) -> crate::Result<()> {
+    for rules in Store::rule_sets(store.root())? {
+        let flags = Some(rule_flags(rules)).filter(|flags| !flags.is_empty());
+        tell(format_args!("There are tables for {rules} ({}).", flags.as_deref().unwrap_or("no flags")));
+    }
+    Ok(())
 }
 
 /// Checks the files of the `named` tables, or if none is named, all in the game's folders.
@@ -102,6 +120,7 @@ fn examine_files(store: Store, named: &[Table], options: &Options) -> crate::Res
         published: report.published,
         damaged,
         deep: None,
+        gap: None,
     })
 }
 

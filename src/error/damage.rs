@@ -36,7 +36,7 @@ pub enum Fault {
     #[error("its header makes no sense")]
     SenselessHeader,
 
-    #[error("it has format version {version}, newer than this program's {known} for such a table")]
+    #[error("it has format version {version}, newer than this program's {known}")]
     NewerVersion { version: u32, known: u32 },
 
     #[error("it uses codec {codec}, newer than this program's")]

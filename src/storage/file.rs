@@ -34,7 +34,7 @@ impl TableFile {
     pub(super) fn open(file: &File, path: &Path, expected: Identity, store: &Store) -> Result<TableFile> {
         let refuse = |fault: Fault| store.refusal(path, fault);
         let mapped = mapping::map(file).map_err(Error::at(path))?;
-        let frame = Frame::read(&mapped, expected.version()).map_err(refuse)?;
+        let frame = Frame::read(&mapped).map_err(refuse)?;
         let header = frame.header().map_err(refuse)?;
         if header.identity != expected {
             return Err(refuse(out_of_place(header.identity, expected)));

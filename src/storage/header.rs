@@ -6,7 +6,7 @@
 
 use twox_hash::XxHash3_64;
 
-use super::identity::{Identity, Version, changed_options};
+use super::identity::{Identity, changed_options};
 use super::stats::{Longest, Stats};
 use super::stream::Stream;
 use super::wire;
@@ -14,6 +14,8 @@ use crate::error::Fault;
 use crate::game::{FullBoard, MOST_MEN, Rules, Table};
 
 const MAGIC: [u8; 8] = *b"\x89TRILHA\n";
+/// The format that is written. Version 1, whose header has fewer rules, is only read.
+const VERSION: u32 = 2;
 const BEFORE_FIELDS: usize = 16;
 const AFTER_FIELDS: usize = 8;
 
@@ -49,8 +51,8 @@ pub struct Header {
 pub struct Frame<'a>(&'a [u8]);
 
 impl<'a> Frame<'a> {
-    /// Finds the header at the start of a file. `expected` is the version that belongs in its place.
-    pub fn read(file: &'a [u8], expected: Version) -> Result<Frame<'a>, Fault> {
+    /// Finds the header at the start of a file.
+    pub fn read(file: &'a [u8]) -> Result<Frame<'a>, Fault> {
         if file.is_empty() {
             return Err(Fault::Empty);
         }
@@ -59,17 +61,10 @@ impl<'a> Frame<'a> {
             return Err(Fault::NotATable);
         }
         let version = u32_at(file, 8).ok_or(Fault::CutShort)?;
-        let frame = Frame::with_checksum(file);
-        // A later version may frame its header differently, so it is never called damaged. Only a
-        // table that we can read in full is known to be merely out of place.
-        let is_readable = || frame.as_ref().is_ok_and(|frame| frame.header().is_ok());
-        if version > expected as u32 && !is_readable() {
-            return Err(Fault::NewerVersion { version, known: expected as u32 });
+        // A later version may frame its header differently, so it is never called damaged.
+        if version > VERSION {
+            return Err(Fault::NewerVersion { version, known: VERSION });
         }
-        frame
-    }
-
-    fn with_checksum(file: &'a [u8]) -> Result<Frame<'a>, Fault> {
         let length = u32_at(file, 12).ok_or(Fault::CutShort)? as usize;
         let end = length.saturating_add(BEFORE_FIELDS + AFTER_FIELDS);
         let frame = Frame(file.get(..end).ok_or(Fault::CutShort)?);
@@ -110,29 +105,13 @@ fn u32_at(bytes: &[u8], offset: usize) -> Option<u32> {
 impl Header {
     /// The start of the file.
     pub fn encode(&self) -> Vec<u8> {
-        let version = self.identity.version();
-        let fields = match version {
-            Version::One => wire::encode(self.to_version_1()),
-            Version::Two => wire::encode(self.to_version_2()),
-        };
+        let fields = wire::encode(self.to_version_2());
         let mut bytes = Vec::from(MAGIC);
-        bytes.extend((version as u32).to_le_bytes());
+        bytes.extend(VERSION.to_le_bytes());
         bytes.extend((fields.len() as u32).to_le_bytes());
         bytes.extend(fields);
         bytes.extend(XxHash3_64::oneshot(&bytes).to_le_bytes());
         bytes
-    }
-
-    fn to_version_1(self) -> wire::Version1 {
-        let rules = self.identity.rules();
-        wire::Version1 {
-            counts: self.counts(),
-            diagonals: rules.diagonals(),
-            flying: rules.flying(),
-            limit: rules.limit().unwrap_or(0),
-            full_board_loses: rules.full_board() == FullBoard::Loss,
-            contents: self.contents(),
-        }
     }
 
     fn from_version_1(fields: wire::Version1) -> Result<Header, Fault> {
@@ -142,7 +121,7 @@ impl Header {
             .with_full_board(if fields.full_board_loses { FullBoard::Loss } else { FullBoard::Draw })
             .with_limit((fields.limit > 0).then_some(fields.limit))
             .map_err(|_| Fault::SenselessHeader)?;
-        Header::checked(Version::One, rules, fields.counts, fields.contents)
+        Header::checked(rules, fields.counts, fields.contents)
     }
 
     fn to_version_2(self) -> wire::Version2 {
@@ -161,7 +140,7 @@ impl Header {
             rules =
                 rules.with_option(name, value).map_err(|_| Fault::NewerRule { option: option.to_owned() })?;
         }
-        Header::checked(Version::Two, rules, fields.counts, fields.contents)
+        Header::checked(rules, fields.counts, fields.contents)
     }
 
     fn counts(&self) -> wire::Counts {
@@ -187,12 +166,7 @@ impl Header {
     }
 
     /// The header with these fields, if a solve could have written it.
-    fn checked(
-        version: Version,
-        rules: Rules,
-        counts: wire::Counts,
-        contents: wire::Contents,
-    ) -> Result<Header, Fault> {
+    fn checked(rules: Rules, counts: wire::Counts, contents: wire::Contents) -> Result<Header, Fault> {
         let codec = match contents.codec {
             0 => Codec::Derived,
             1 => Codec::Packed,
@@ -216,7 +190,7 @@ impl Header {
         };
         // The search that derives a position would never end on a cycle.
         let can_be_read = codec == Codec::Packed || !table.is_cyclic(rules);
-        let is_ours = identity.is_possible() && identity.rules() == rules && identity.version() == version;
+        let is_ours = identity.is_possible() && identity.rules() == rules;
         if !(is_ours && can_be_read && stats.fit(table)) {
             return Err(Fault::SenselessHeader);
         }
@@ -239,22 +213,18 @@ mod tests {
     fn a_header_reads_back_as_it_was_written() {
         for header in many_identities().into_iter().map(header_of) {
             let bytes = header.encode();
-            assert_eq!(Frame::read(&bytes, header.identity.version()).unwrap().header(), Ok(header));
+            assert_eq!(Frame::read(&bytes).unwrap().header(), Ok(header));
         }
     }
 
     #[test]
     fn the_fields_lie_where_the_specification_says() {
-        let start_of_fields = |changes: &str, expected: &[u8]| {
-            let identity = Identity::new(rules_with(changes), Table::sliding(12, 12), Stream::Dtz);
-            assert_eq!(&header_of(identity).encode()[BEFORE_FIELDS..][..expected.len()], expected);
-        };
+        let rules = rules_with("limit=none blocked=draw");
+        let bytes = header_of(Identity::new(rules, Table::sliding(12, 12), Stream::Dtz)).encode();
         let counts = [12, 12, 0, 0];
         let dtz_packed = [1, 0, 0, 0, 1, 0];
-        let version_1 = [&counts[..], &[1, 0, 44, 1, 1], &dtz_packed].concat();
-        start_of_fields("diagonals=true flying=false limit=300 full-board=loss", &version_1);
-        let version_2 = [&counts[..], &23u64.to_le_bytes(), b"blocked=draw limit=none", &dtz_packed].concat();
-        start_of_fields("limit=none blocked=draw", &version_2);
+        let expected = [&counts[..], &23u64.to_le_bytes(), b"blocked=draw limit=none", &dtz_packed].concat();
+        assert!(bytes[BEFORE_FIELDS..].starts_with(&expected));
     }
 
     #[test]

@@ -1,15 +1,12 @@
-//! What a file holds, and the folder, name and format version that follow from it.
+//! What a file holds, and the folder and the name that follow from it.
 //!
 //! An identity keeps only the rules that can change its table's values. So sets of rules share every
 //! table that they can, and one game's tables may lie in several folders. Lasker Morris has two:
 //!
 //! ```text
-//! plain-flying-no-limit/6v4.wdl                      version 1, shared with `classic`
-//! plain-flying-no-limit+place-or-move/4+5v3+5.wdl    version 2
+//! plain-flying-no-limit/6v4.wdl                      shared with `classic`
+//! plain-flying-no-limit+place-or-move/4+5v3+5.wdl
 //! ```
-//!
-//! A program that knows only version 1 looks into no folder with a `+` in its name, so it never
-//! mistakes a file of version 2 for a damaged one of its own.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -17,21 +14,14 @@ use std::path::{Path, PathBuf};
 use super::stream::Stream;
 use crate::game::{Depth, FEWEST_MEN, FullBoard, MOST_MEN, OptionKind, RuleOption, Rules, Table};
 
-/// The options that format version 1 has a field for, and that every name spells in its own way.
-const IN_VERSION_1: [RuleOption; 4] =
+/// The options that every name spells in its own way. The others follow a `+`.
+const IN_EVERY_NAME: [RuleOption; 4] =
     [RuleOption::Diagonals, RuleOption::Flying, RuleOption::Limit, RuleOption::FullBoard];
 
-/// Marks the folder of the tables that need version 2 only because their hands do not alternate.
+/// Marks the folder of the tables whose hands do not alternate, unless it has another `+`.
 const ODDS: &str = "odds";
 
 const FULL_BOARD_LOSS: &str = "-full-board-loss";
-
-/// A version of the file format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Version {
-    One = 1,
-    Two = 2,
-}
 
 /// One stream of a table, with just the rules that its values depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,15 +75,9 @@ impl Identity {
             && Stream::of(self.rules, self.table, deepest).any(|stream| stream == self.stream)
     }
 
-    /// The oldest version that can describe the file, which is the one that it is written in.
-    pub fn version(self) -> Version {
-        let fits_version_1 = self.table.hands_alternate() && later_options(self.rules).is_empty();
-        if fits_version_1 { Version::One } else { Version::Two }
-    }
-
     pub fn folder_name(self) -> String {
         let name = folder_of_rules(self.rules);
-        let is_at_odds = !self.table.hands_alternate() && later_options(self.rules).is_empty();
+        let is_at_odds = !self.table.hands_alternate() && added_options(self.rules).is_empty();
         if is_at_odds { format!("{name}+{ODDS}") } else { name }
     }
 
@@ -123,10 +107,10 @@ pub fn changed_options(rules: Rules) -> Vec<RuleOption> {
     changed
 }
 
-/// The changed options that version 1 cannot describe.
-fn later_options(rules: Rules) -> Vec<RuleOption> {
+/// The changed options that a folder's name has after a `+`.
+fn added_options(rules: Rules) -> Vec<RuleOption> {
     let mut changed = changed_options(rules);
-    changed.retain(|option| !IN_VERSION_1.contains(option));
+    changed.retain(|option| !IN_EVERY_NAME.contains(option));
     changed
 }
 
@@ -135,7 +119,7 @@ fn folder_of_rules(rules: Rules) -> String {
     let flying = if rules.flying() { "flying" } else { "no-flying" };
     let limit = rules.limit().map_or("no-limit".to_owned(), |plies| format!("limit-{plies}"));
     let mut name = format!("{board}-{flying}-{limit}");
-    for option in later_options(rules) {
+    for option in added_options(rules) {
         name.push('+');
         name.push_str(&option_in_name(option, rules));
     }
@@ -214,7 +198,7 @@ pub mod tests {
     }
 
     #[test]
-    fn names_and_versions_are_frozen() {
+    fn names_are_frozen() {
         for (changes, table, name) in [
             ("", "6v4", "plain-flying-limit-50/6v4.wdl"),
             ("men=12 full-board=loss", "12v12", "plain-flying-limit-50/12v12-full-board-loss.wdl"),
@@ -229,7 +213,6 @@ pub mod tests {
         ] {
             let identity = Identity::new(rules_with(changes), table.parse().unwrap(), Stream::Values);
             assert_eq!(identity.to_string(), name);
-            assert_eq!(identity.version() == Version::Two, identity.folder_name().contains('+'), "{name}");
         }
     }
 

@@ -7,14 +7,15 @@ use std::path::{Path, PathBuf};
 
 use super::file::out_of_place;
 use super::header::{Frame, MOST_HEADER_BYTES};
-use super::identity::{Identity, Version};
+use super::identity::Identity;
 use super::store::Store;
 use super::stream::Stream;
 use crate::error::{Error, Result};
 use crate::error::{Fault, Remedy};
 use crate::game::Table;
 
-/// The folder for strays that have no place to go back to.
+/// Where strays go that have no place to go back to. It lies beside the folders of tables, so that
+/// deleting one of those to free the disk does not take somebody's own files with it.
 const SET_ASIDE: &str = "set-aside";
 
 pub struct Stray {
@@ -49,7 +50,7 @@ impl Store {
     pub fn put_away(&self, stray: &Stray) -> Result<PathBuf> {
         let target = match stray.home.clone().filter(|home| is_free(home)) {
             Some(home) => home,
-            None => free_place_aside(&stray.path)?,
+            None => self.free_place_aside(&stray.path)?,
         };
         fs::rename(&stray.path, &target).map_err(Error::at(&stray.path))?;
         Ok(target)
@@ -57,7 +58,7 @@ impl Store {
 
     /// Whether a table's file is of a later format, which nothing may replace.
     pub fn is_newer(&self, table: Table, stream: Stream) -> bool {
-        let held = identity_in(&self.path(table, stream), self.identity(table, stream).version());
+        let held = identity_in(&self.path(table, stream));
         matches!(held, Ok(Err(fault)) if fault.remedy() == Remedy::Leave)
     }
 
@@ -73,10 +74,8 @@ impl Store {
             Stream::ALL.iter().any(|stream| path.extension().is_some_and(|end| end == stream.extension()));
 
         let mut home = None;
-        // Under no table's name, any later version that we cannot read counts as newer.
-        let expected = named.map_or(Version::One, Identity::version);
         // What cannot be read is reported when it is opened as a table.
-        let fault = match identity_in(path, expected).ok()? {
+        let fault = match identity_in(path).ok()? {
             Ok(held) if Some(held) == named => return None,
             Ok(held) => {
                 let right_name = held.path_under(self.root());
@@ -100,6 +99,17 @@ impl Store {
         })
     }
 
+    fn free_place_aside(&self, stray: &Path) -> Result<PathBuf> {
+        let its_folder = stray.parent().and_then(Path::file_name).unwrap_or_default();
+        let folder = self.root().join(SET_ASIDE).join(its_folder);
+        fs::create_dir_all(&folder).map_err(Error::at(&folder))?;
+        let mut target = folder.join(stray.file_name().unwrap_or_default());
+        while !is_free(&target) {
+            target.as_mut_os_string().push("~");
+        }
+        Ok(target)
+    }
+
     fn is_of_this_game(&self, identity: Identity) -> bool {
         let table = identity.table();
         table.check(self.rules()).is_ok() && self.identity(table, identity.stream()) == identity
@@ -107,27 +117,17 @@ impl Store {
 }
 
 /// What a file's header says that it holds, or why it does not say.
-fn identity_in(path: &Path, expected: Version) -> io::Result<Result<Identity, Fault>> {
+fn identity_in(path: &Path) -> io::Result<Result<Identity, Fault>> {
     if !fs::metadata(path)?.is_file() {
         return Ok(Err(Fault::NotAFile));
     }
     let mut start = Vec::new();
     File::open(path)?.take(MOST_HEADER_BYTES as u64).read_to_end(&mut start)?;
-    let header = Frame::read(&start, expected).and_then(|frame| frame.header());
+    let header = Frame::read(&start).and_then(|frame| frame.header());
     Ok(header.map(|header| header.identity))
 }
 
 /// A link takes its name even if it leads nowhere.
 fn is_free(path: &Path) -> bool {
     path.symlink_metadata().is_err()
-}
-
-fn free_place_aside(path: &Path) -> Result<PathBuf> {
-    let folder = path.with_file_name(SET_ASIDE);
-    fs::create_dir_all(&folder).map_err(Error::at(&folder))?;
-    let mut target = folder.join(path.file_name().unwrap_or_default());
-    while !is_free(&target) {
-        target.as_mut_os_string().push("~");
-    }
-    Ok(target)
 }

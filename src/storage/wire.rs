@@ -11,7 +11,7 @@ pub const MOST_BYTES: usize = 4096;
 const ENCODING: Configuration<LittleEndian, Fixint, Limit<MOST_BYTES>> =
     config::standard().with_fixed_int_encoding().with_limit();
 
-#[derive(Encode, Decode)]
+#[derive(Decode)]
 pub struct Version1 {
     pub counts: Counts,
     pub diagonals: bool,

@@ -53,6 +53,8 @@ pub struct DeepReport {
     pub derived: usize,
     /// Tables that cannot be checked, as a successor is missing.
     pub unchecked: Vec<Table>,
+    /// The first of those successors.
+    pub first_missing: Option<Error>,
     /// The first fault, at which the check stopped.
     pub wrong: Option<Wrong>,
 }
@@ -63,7 +65,6 @@ impl<'a> DeepCheck<'a> {
     pub fn new(store: &'a Store, tables: &[Table], sample: Sample) -> Result<DeepCheck<'a>> {
         let mut report = DeepReport::default();
         let mut candidates = Vec::new();
-        let mut first_missing = None;
         for &table in tables {
             if store.require(table, Stream::Values)?.is_derived() {
                 report.derived += 1;
@@ -72,14 +73,14 @@ impl<'a> DeepCheck<'a> {
             match Source::open(store, table) {
                 Ok(source) => candidates.push(Candidate { table, weight: weight(table, &source) }),
                 Err(error @ Error::Missing(_)) => {
-                    first_missing.get_or_insert(error);
+                    report.first_missing.get_or_insert(error);
                     report.unchecked.push(table);
                 }
                 Err(error) => return Err(error),
             }
         }
         if candidates.is_empty() {
-            return Err(first_missing.unwrap_or_else(|| RequestProblem::NothingToCheck.into()));
+            return Err(report.first_missing.unwrap_or_else(|| RequestProblem::NothingToCheck.into()));
         }
         let (positions, seed) = match sample {
             Sample::All => (u64::MAX, 0),

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use serde_json::json;
 
 use crate::support::{failure, json, solved, stdout, trilha};
-use crate::tables::{DEFAULT_RULES, ages, command, contents, copied, freshly_solved};
+use crate::tables::{DEFAULT_RULES, ages, command, contents, copied, freshly_solved, set_aside};
 
 const PARTIAL: &str = "--pieces 7";
 const WITH_DTM: &str = "--men 4 --limit none --depth dtm";
@@ -64,7 +64,6 @@ fn verify_says_how_much_is_solved() {
         ])
     };
     assert!(failure(&mut command(&solved(PARTIAL).join("absent"), "verify"), 3).contains("absent"));
-    assert_eq!(report(&solved(PARTIAL), "--diagonals"), json!([false, 0, 546, null, 0]));
     assert_eq!(report(&solved(PARTIAL), ""), json!([false, 3, 543, "dtz", 6]));
     assert_eq!(report(&solved(WITH_DTM), "--men 4 --limit none"), json!([true, 31, 0, "dtm", 66]));
     assert_eq!(report(&solved(WITH_DTM), "--men 3 --limit none"), json!([true, 7, 0, "dtm", 15]));
@@ -74,6 +73,22 @@ fn verify_says_how_much_is_solved() {
     );
     let text = stdout(&mut command(&solved(PARTIAL), "verify"));
     assert!(text.contains("3 of 546, a partial set") && text.contains("DTZ in 3 of 3"), "{text}");
+}
+
+#[test]
+fn verify_never_passes_for_what_it_has_not_checked() {
+    let refused = |directory: &Path, line: &str| {
+        let output = command(directory, line).output().unwrap();
+        let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!((output.status.code(), &report["ok"]), (Some(3), &json!(false)), "{line}");
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let message = refused(&solved("--pieces 6 --no-flying"), "verify --json --rules twelve");
+    assert!(message.contains("9 men, no flying, limit 50 plies (--no-flying)"), "{message}");
+
+    let gap = copied(&solved(PARTIAL));
+    fs::remove_file(file(gap.path(), "3v4.wdl")).unwrap();
+    assert!(refused(gap.path(), "verify --json --deep --all").contains("3v4 is missing"));
 }
 
 #[test]
@@ -197,7 +212,7 @@ fn strays_are_set_aside_and_other_files_left_alone() {
         fs::write(file(copy.path(), "junk.dtz"), round).unwrap();
         assert_eq!(assert_reported(copy.path(), &file(copy.path(), "junk.dtz")).lines().count(), 2);
         assert_repairs(copy.path());
-        assert_eq!(fs::read_to_string(file(copy.path(), "set-aside").join(round)).unwrap(), round);
+        assert_eq!(fs::read_to_string(set_aside(copy.path(), DEFAULT_RULES).join(round)).unwrap(), round);
     }
     // The last two are for games of twelve men to judge.
     for name in ["notes.txt", "._3v3.wdl", "10v3.wdl", "12v12-full-board-loss.wdl"] {

@@ -1,11 +1,13 @@
 //! Files of each format version, which every release must read. Never make these again.
 
+use std::fs;
 use std::path::PathBuf;
 
 use trilha::{Position, Rules, Tablebase, Value};
 
-use crate::support::{json, repository, solved};
-use crate::tables::{command, contents};
+use crate::file_parts::Parts;
+use crate::support::{json, repository, solved, stdout};
+use crate::tables::{command, contents, copied, files};
 
 /// A game that a folder of `tests/fixtures` has in full.
 struct Fixture {
@@ -43,16 +45,37 @@ fn the_tables_of_every_version_are_whole_and_right() {
     }
 }
 
+/// Only the start of a header differs between the versions: the counts and the rules.
 #[test]
-fn a_solve_still_writes_the_same_names_and_bytes() {
-    for Fixture { version, rules, depth, files } in FIXTURES {
-        let kept = contents(&folder(version));
-        let written = contents(&solved(&format!("{rules} --depth {depth}")));
-        assert_eq!(written.len() as u64, files, "{rules}");
-        for (file, hash) in written {
-            assert_eq!(kept.get(&file), Some(&hash), "{}", file.display());
+fn a_solve_still_writes_the_same_names_figures_and_bodies() {
+    for Fixture { version, rules, depth, files: count } in FIXTURES {
+        let directory = solved(&format!("{rules} --depth {depth}"));
+        let written = files(&directory);
+        assert_eq!(written.len() as u64, count, "{rules}");
+        for file in written {
+            let [kept, new] =
+                [&folder(version), &directory].map(|tables| fs::read(tables.join(&file)).unwrap());
+            assert_eq!(new[8], 2);
+            if kept[8] == 2 {
+                assert!(kept == new, "{}", file.display());
+            } else {
+                const COUNTS_AND_RULES: usize = 9;
+                let [kept, new] = [kept, new].map(|bytes| Parts::of(&bytes));
+                assert!(new.fields.ends_with(&kept.fields[COUNTS_AND_RULES..]), "{}", file.display());
+                assert!(new.body == kept.body, "{}", file.display());
+            }
         }
     }
+}
+
+#[test]
+fn a_solve_adds_to_tables_of_version_1_and_leaves_them_as_they_are() {
+    let copy = copied(&folder("v1"));
+    let before = contents(copy.path());
+    stdout(&mut command(copy.path(), "solve --pieces 7"));
+    let after = contents(copy.path());
+    assert!(after.len() > before.len() && before.iter().all(|(file, hash)| after[file] == *hash));
+    stdout(&mut command(copy.path(), "verify --deep --sample 1000"));
 }
 
 /// Of this game, only the folder that it shares with no other is kept.

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use trilha::{Error, Progress, Rules, Solver};
 
 use crate::support::{failure, json, solved, stdout};
-use crate::tables::{DEFAULT_RULES, ages, command, contents, copied};
+use crate::tables::{DEFAULT_RULES, ages, command, contents, copied, set_aside};
 
 const PARTIAL: &str = "--pieces 7";
 
@@ -37,11 +37,11 @@ fn the_sound_tables_of_a_renamed_folder_are_set_aside() {
         fs::rename(copy.path().join(folder), copy.path().join(DEFAULT_RULES)).unwrap();
         assert!(failure(&mut command(copy.path(), "verify"), 4).contains("sets it aside"));
         stdout(&mut command(copy.path(), "solve --repair --dry-run"));
-        assert!(!file(copy.path(), "set-aside").exists());
+        assert!(!copy.path().join("set-aside").exists());
 
         stdout(&mut command(copy.path(), "solve --repair"));
         assert_eq!(contents(copy.path()), contents(&solved(PARTIAL)));
-        fs::rename(file(copy.path(), "set-aside"), copy.path().join(folder)).unwrap();
+        fs::rename(set_aside(copy.path(), DEFAULT_RULES), copy.path().join(folder)).unwrap();
         fs::remove_dir_all(copy.path().join(DEFAULT_RULES)).unwrap();
         assert_eq!(contents(copy.path()), contents(&original));
     }
@@ -51,10 +51,9 @@ fn the_sound_tables_of_a_renamed_folder_are_set_aside() {
 fn a_newer_format_is_never_touched_and_the_rest_is_mended() {
     let sound = fs::read(file(&solved(PARTIAL), "4v3.dtz")).unwrap();
     let newer_files = [
-        ([&sound[..8], &[2], &sound[9..]].concat(), "format version 2"),
-        (with_header_bytes(&sound, 8, &[2]), "format version 2"),
+        ([&sound[..8], &[3], &sound[9..]].concat(), "format version 3"),
         (with_header_bytes(&sound, 8, &[3]), "format version 3"),
-        (with_header_bytes(&sound, 29, &[7]), "codec 7"),
+        (with_header_bytes(&sound, 32, &[7]), "codec 7"),
     ];
     for (newer, reason) in newer_files {
         let copy = copied(&solved(PARTIAL));
@@ -92,8 +91,10 @@ fn a_directory_or_a_text_in_a_tables_place_is_reported_and_set_aside() {
 
     stdout(&mut command(copy.path(), "solve --repair"));
     assert_eq!(contents(copy.path()), contents(&solved(PARTIAL)));
-    assert_eq!(fs::read(file(copy.path(), "set-aside/3v3.wdl/notes")).unwrap(), b"mine");
-    assert_eq!(fs::read(file(copy.path(), "set-aside/4v3.dtz")).unwrap(), b"also mine");
+    fs::remove_dir_all(copy.path().join(DEFAULT_RULES)).unwrap();
+    let kept = set_aside(copy.path(), DEFAULT_RULES);
+    assert_eq!(fs::read(kept.join("3v3.wdl/notes")).unwrap(), b"mine");
+    assert_eq!(fs::read(kept.join("4v3.dtz")).unwrap(), b"also mine");
 }
 
 #[test]

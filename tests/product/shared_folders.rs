@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::support::{failure, json, solved, stdout, trilha};
-use crate::tables::{ages, command, contents, copied, files};
+use crate::tables::{ages, command, contents, copied, set_aside};
 
 const LASKER: &str = "--rules lasker --men 3";
 const SHARED: &str = "plain-flying-no-limit";
@@ -31,21 +31,6 @@ fn a_game_uses_the_tables_that_another_has_solved_and_names_all_its_folders() {
 }
 
 #[test]
-fn a_file_has_version_2_exactly_where_its_folder_has_a_plus() {
-    for flags in [LASKER, "--men 3,4", "--men 4 --pieces 8 --endgame-limit 5"] {
-        let directory = solved(flags);
-        let mut versions = Vec::new();
-        for file in files(&directory) {
-            let has_plus = file.parent().unwrap().to_str().unwrap().contains('+');
-            let version = fs::read(directory.join(&file)).unwrap()[8];
-            assert_eq!(version, if has_plus { 2 } else { 1 }, "{}", file.display());
-            versions.push(version);
-        }
-        assert!(versions.contains(&1) && versions.contains(&2), "{flags}");
-    }
-}
-
-#[test]
 fn a_repair_reaches_every_folder() {
     let copy = copied(&solved(LASKER));
     let shared = copy.path().join(SHARED);
@@ -61,7 +46,7 @@ fn a_repair_reaches_every_folder() {
 
     stdout(&mut command(copy.path(), &format!("solve --repair {LASKER}")));
     assert_eq!(contents(copy.path()), contents(&solved(LASKER)));
-    assert!(shared.join("set-aside/1+2v1+2.wdl").exists());
+    assert!(set_aside(copy.path(), SHARED).join("1+2v1+2.wdl").exists());
 }
 
 #[test]

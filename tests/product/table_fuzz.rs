@@ -13,7 +13,7 @@ use crate::file_parts::Parts;
 use crate::support::{json, solved, stdout};
 use crate::tables::{command, copied, files, freshly_solved, rules_of};
 
-/// One has DTM. The other has format version 2, DTZ with pieces in hand, and a clock that runs.
+/// One has DTM. The other has DTZ with pieces in hand, and a clock that runs.
 const GAMES: [&str; 2] =
     ["--men 4 --limit none --depth dtm", "--men 4 --place-or-move --limit 12 --endgame-limit 7"];
 const TABLES: [&str; 7] = ["3v3", "4v3", "2+1v3+0", "2+1v2+1", "2+2v2+2", "1+3v1+3", "0+4v0+4"];
@@ -168,12 +168,12 @@ fn assert_examples_are_of_the_table(target: &Target) {
 
 #[test]
 fn only_a_deep_check_sees_through_a_table_relabelled_for_another_limit() {
-    const LIMIT_FIELD: usize = 6;
     let five = freshly_solved("--pieces 6 --limit 5");
     let four = freshly_solved("--pieces 6 --limit 4");
     for (from, to) in files(five.path()).into_iter().zip(files(four.path())) {
         let mut parts = Parts::of(&fs::read(five.path().join(from)).unwrap());
-        parts.fields[LIMIT_FIELD] = 4;
+        let option = parts.fields.windows(7).position(|text| text == b"limit=5").unwrap();
+        parts.fields[option..][..7].copy_from_slice(b"limit=4");
         fs::write(four.path().join(to), parts.sealed()).unwrap();
     }
     stdout(&mut command(four.path(), "verify --limit 4"));

@@ -69,6 +69,11 @@ pub fn copied(tables: &Path) -> TempDir {
     copy
 }
 
+/// Where a repair puts the strays of a folder.
+pub fn set_aside(tables: &Path, folder: &str) -> PathBuf {
+    tables.join("set-aside").join(folder)
+}
+
 /// The directory that the `whole_game` tests read.
 pub fn whole_game_tables() -> PathBuf {
     std::env::var_os("TRILHA_TABLES").expect("TRILHA_TABLES names the solved tables").into()

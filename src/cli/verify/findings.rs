@@ -26,6 +26,8 @@ pub struct Findings {
     /// Each names a file, its fault and the remedy.
     pub damaged: Vec<Error>,
     pub deep: Option<DeepReport>,
+    /// A missing table without which the check that was asked for has not been made.
+    pub gap: Option<Error>,
 }
 
 impl Findings {
@@ -34,7 +36,7 @@ impl Findings {
         json!({
             "rules": self.store.rules().to_string(),
             "directories": folders.iter().map(|folder| folder.to_string_lossy()).collect::<Vec<_>>(),
-            "ok": self.damaged.is_empty() && self.wrong().is_none(),
+            "ok": self.damaged.is_empty() && self.wrong().is_none() && self.gap.is_none(),
             "complete": self.missing.is_empty(),
             "tables": self.present.len(),
             "missing": self.missing,
