@@ -49,9 +49,12 @@ pub fn is_remark(line: &str) -> bool {
     ["#", "＃", "//", "```"].iter().any(|sign| line.trim_start().starts_with(sign)) && !is_spoilt_cell(line)
 }
 
-/// Whether a line starts with what a spreadsheet has put in the place of a cell, which is no comment.
+/// Whether a line starts with a spreadsheet's error, which is no comment. Each language has its own
+/// words for these, but all look like `#REF!`, `#NAME?` or `#N/A`.
 pub fn is_spoilt_cell(line: &str) -> bool {
-    ["#N/A", "#NAME?", "#REF!", "#VALUE!"].iter().any(|error| line.trim_start().starts_with(error))
+    let Some(word) = line.trim_start().strip_prefix('#') else { return false };
+    let after_capitals = word.trim_start_matches(|letter: char| letter.is_uppercase() || "/0".contains(letter));
+    word.starts_with("N/") || word.starts_with(char::is_uppercase) && after_capitals.starts_with(['!', '?'])
 }
 
 /// A name as it is compared: its letters and digits, in lower case.

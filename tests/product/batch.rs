@@ -64,7 +64,7 @@ fn small_tables_are_solved_on_the_spot_for_every_line_that_needs_them() {
     let directory = tempfile::tempdir().unwrap();
     let (code, answers) = batch(&mut trilha(directory.path(), &["query"]), &[WIN, LOSS, WIN]);
     assert_eq!((code, answers.len()), (0, 3));
-    assert_eq!(answers[2], format!("{WIN}\twin\t3\t-\td2-a1\t-"));
+    assert_eq!(answers[2], format!("{WIN}\twin\t3\t3\td2-a1\t-"));
 }
 
 #[test]

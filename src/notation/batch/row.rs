@@ -114,7 +114,7 @@ impl<'a> NamedCells<'a> {
         // With a capital for its turn, the line could be NMM_LLM's.
         let turn = part(Heading::Turn)?.to_ascii_lowercase();
         let clock = self.count(Heading::Clock).unwrap_or_default();
-        Ok([board, &turn, part(Heading::WhiteInHand)?, part(Heading::BlackInHand)?, clock].join(" "))
+        Ok([board, &turn, &part(Heading::WhiteInHand)?, &part(Heading::BlackInHand)?, &clock].join(" "))
     }
 
     /// A position in one cell, with the row's clock if it has none of its own.
@@ -145,13 +145,13 @@ impl<'a> NamedCells<'a> {
         self.0[column as usize].as_deref()
     }
 
-    /// A spreadsheet may write 3 as 3.0 or 3,00.
-    fn count(&self, column: Heading) -> Option<&str> {
+    /// A spreadsheet may write 3 as 3.0, 3,00 or 3E+00.
+    fn count(&self, column: Heading) -> Option<Cow<'_, str>> {
         let cell = self.get(column)?;
-        match cell.split_once(['.', ',']) {
-            Some((whole, decimals)) if decimals.bytes().all(|digit| digit == b'0') => Some(whole),
-            _ => Some(cell),
+        if cell.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Some(cell.into());
         }
+        Some(cell.replace(',', ".").parse::<f64>().map_or(cell.into(), |number| number.to_string().into()))
     }
 }
 

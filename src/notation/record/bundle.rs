@@ -8,12 +8,12 @@ use super::tokenizer::Tokenizer;
 use super::written::Notation;
 use crate::notation::problem::TextProblem;
 use crate::notation::rules::Settings;
-use crate::notation::text::{is_remark, printable, shorten};
+use crate::notation::text::{is_remark, plain, printable, shorten};
 
 /// Whether a line is `-----BEGIN SANMILL DIAGNOSTIC BUNDLE v1-----`, or the one with `END`.
 pub fn is_marker(line: &str, word: &str) -> bool {
     let words = line.trim_start_matches(|first: char| !first.is_alphabetic());
-    words.strip_prefix(word).is_some_and(|rest| rest.starts_with(" SANMILL DIAGNOSTIC BUNDLE"))
+    words.strip_prefix(word).is_some_and(|rest| plain(rest).starts_with(" SANMILL DIAGNOSTIC BUNDLE"))
 }
 
 #[derive(Deserialize)]
@@ -42,7 +42,8 @@ impl Bundle {
     /// From the lines between the markers.
     pub fn read<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Bundle, TextProblem> {
         let json: Vec<&str> = lines.filter(|line| !is_remark(line)).collect();
-        serde_json::from_str(&json.join("\n"))
+        // Mail and web pages keep indentation as non-breaking spaces.
+        serde_json::from_str(&json.join("\n").replace('\u{a0}', " "))
             .map_err(|cause| TextProblem::BadJson { cause: printable(&shorten(&cause.to_string(), 200)) })
     }
 

@@ -19,7 +19,8 @@ pub struct Histories {
 impl Histories {
     /// The tokens of a line, if it is a list such as `[21, 0, 2]` or a part of one.
     pub fn list(&mut self, line: &str, notation: Notation) -> Option<Vec<Token>> {
-        let lower = with_commas(line).to_ascii_lowercase();
+        // A table with rows of several lengths may have been saved with 10.0 for 10.
+        let lower = (with_commas(line) + ",").replace(".0,", ",").to_ascii_lowercase();
         let list = lower.trim_start_matches("history").trim_start_matches([':', '=', ' ']);
         let is_in_list = |character: char| character.is_ascii_digit() || "[],;\"' ".contains(character);
         let has_comment = list.contains(" ;");

@@ -48,7 +48,7 @@ pub const BATCHES: [&str; 16] = [
      ........B...B..WWB.W..W.,b,4,5,draw,,\n",
     "WW.B..B.......W......B..,w,0,0,win,1,\n........B...B..WWB.W..W.;b;4;5;Draw;;",
     "sep=;\r\nPosições de março;;;;\r\n;;;;\r\n\"Board\";\"Turn\";\"White in hand\";\"Black in hand\";\"value\"\r\n\
-     \"WW.B..B.......W......B..\";\"w\";\"0\";\"0\";\"win\"\r\n;;;;\r\n'........B...B..WWB.W..W.;b;4,0;5,00;draw\r\n",
+     \"WW.B..B.......W......B..\";\"w\";\"0\";\"0\";\"win\"\r\n;;;;\r\n'........B...B..WWB.W..W.;b;4,0;5E+00;draw\r\n",
     "note\tblack_in_hand\twhite_in_hand\tturn\tboard\n\t0\t0\tW\tWW.B..B…….W……B..\n\
      \"a\tb\"\t5.0\t4.0\tB\t=\"........B...B..WWB.W..W.\"\n",
     "id,position\n1,WW.B..B.......W......B.. w 0 0\n2,\"MFEN/1.0 mill24-state-v1 .....W../.....W../..BBBWW. b p p 4,5 - 0 9 -\"",
@@ -173,6 +173,8 @@ fn nothing_that_bears_on_an_answer_is_dropped() {
         ("position,variant\nstart,Dooz", "Dooz"),
         ("position,note\n#NAME?,lost", "is not a position"),
         ("#N/A", "is not a position"),
+        ("#DIV/0!", "is not a position"),
+        ("position,clock\nW: a7 d7 g4 B: b6 c5 a1 w,\"2,5\"", "not a whole number"),
         (&format!("{SLIDING},17"), "17 may be the clock or another column"),
         (r#"{"position": "start", "moves": {"white": "a7"}}"#, "is not a move"),
         (r#"{"position": "start", "moves": [{"move": "a7"}]}"#, "is not a"),

@@ -92,6 +92,7 @@ fn an_empty_cell_among_actions_spoils_its_history_alone() {
 #[test]
 fn histories_are_never_run_together() {
     for text in [
+        "4.0,13.0,\n0.0,9.0,1.0",
         "4,13,draw\n0,9,1,win",
         "4 13 ; a draw\n0 9 1",
         "4\n13\n0,9,1",
@@ -126,7 +127,7 @@ fn a_bundle_gives_its_game_under_its_rules() {
         ("*@*@OO**/********/******** w p p 2 7 2 7 0 0 0 0 0 0 0 0 3", &set_up, 1),
     ] {
         let alone = bundle(fen, moves);
-        for text in [&alone, &format!("The bot played d6 and then froze.\n```json\n{alone}```\n")] {
+        for text in [&alone, &alone.replace(' ', "\u{a0}"), &format!("The bot played d6 and then froze.\n```json\n{alone}```\n")] {
             let record = read_one(text);
             let rules = record.game.position().rules();
             assert_eq!(
