@@ -96,14 +96,9 @@ pub mod bench {
 #[cfg(feature = "fuzz")]
 #[doc(hidden)]
 pub mod fuzz {
-    pub use crate::analysis::Theme;
-    pub use crate::cli::memory::parse_size;
-    pub use crate::export::Plies;
     pub use crate::game::Table;
-    pub use crate::game::board::{ALL, random_points};
-    pub use crate::notation::{Notation, properties, read_rules, write_rules};
+    pub use crate::notation::{BatchReader, Notation};
     pub use crate::protocol::engine::Engine;
-    pub use crate::server::WebOrigin;
     pub use crate::server::parameters::Parameters;
     pub use crate::server::rooms::Room;
     pub use crate::solve::WholeTable;

@@ -11,8 +11,6 @@ mod numbering;
 mod pgn;
 mod position;
 mod problem;
-#[cfg(any(test, feature = "fuzz"))]
-pub mod properties;
 mod record;
 mod rules;
 #[cfg(test)]

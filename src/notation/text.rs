@@ -53,7 +53,8 @@ pub fn is_remark(line: &str) -> bool {
 /// words for these, but all look like `#REF!`, `#NAME?` or `#N/A`.
 pub fn is_spoilt_cell(line: &str) -> bool {
     let Some(word) = line.trim_start().strip_prefix('#') else { return false };
-    let after_capitals = word.trim_start_matches(|letter: char| letter.is_uppercase() || "/0".contains(letter));
+    let after_capitals =
+        word.trim_start_matches(|letter: char| letter.is_uppercase() || "/0".contains(letter));
     word.starts_with("N/") || word.starts_with(char::is_uppercase) && after_capitals.starts_with(['!', '?'])
 }
 

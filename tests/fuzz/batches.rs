@@ -1,10 +1,15 @@
-//! A file of positions, in any encoding: lines, CSV or JSON.
+//! A file of positions with their moves: lines, CSV or JSON.
 
 #![no_main]
 
+mod common;
+
 use trilha::Rules;
-use trilha::fuzz::properties::{self, is_accepted};
+use trilha::fuzz::{BatchReader, Notation};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    is_accepted(properties::batch(bytes, Rules::TRILHA));
+    for entry in BatchReader::new(bytes).filter_map(common::accepted) {
+        common::accepted(entry.read(Rules::TRILHA, Notation::Auto));
+        common::accepted(entry.read(Rules::TRILHA, Notation::OpenSpiel));
+    }
 });

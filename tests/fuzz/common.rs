@@ -2,9 +2,19 @@
 
 #![allow(dead_code, reason = "each target uses a part")]
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use trilha::{Depth, Rules, Solver};
+
+/// What a reader made of its input. A refusal must be short, and must not steer a terminal.
+pub fn accepted<T>(outcome: Result<T, impl Display>) -> Option<T> {
+    if let Err(refusal) = &outcome {
+        let message = refusal.to_string();
+        assert!(message.len() < 1000 && !message.contains(char::is_control), "{message:?}");
+    }
+    outcome.ok()
+}
 
 /// A folder that `run` makes, and deletes afterwards.
 pub fn scratch() -> PathBuf {

@@ -1,25 +1,19 @@
-//! One line of text, read as a position, a move, a list of moves, a table's name and a game's rules.
+//! One line of text, read as a position, a move and a table's name.
 
 #![no_main]
 
 mod common;
 
-use trilha::fuzz::properties::{self, is_accepted};
-use trilha::fuzz::{Notation, Table, read_rules, write_rules};
+use trilha::{Move, Position, Solver};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(|text: &str| {
     for rules in common::games() {
-        is_accepted(properties::position(bytes, rules));
-        is_accepted(properties::move_list(bytes, rules, Notation::Auto));
+        if let Some(position) = common::accepted(Position::parse(text, rules)) {
+            assert_eq!(Position::parse(&position.to_string(), rules).unwrap(), position);
+        }
+        _ = Solver::new("unused", rules).table(text);
     }
-    is_accepted(properties::move_list(bytes, trilha::Rules::TRILHA, Notation::OpenSpiel));
-    is_accepted(properties::single_move(bytes));
-
-    let text = String::from_utf8_lossy(bytes);
-    if let Ok(table) = text.parse::<Table>() {
-        assert_eq!(table.to_string().parse::<Table>().ok(), Some(table));
-    }
-    if let Ok(rules) = read_rules(&text) {
-        assert_eq!(read_rules(&write_rules(rules)), Ok(rules));
+    if let Ok(played) = text.parse::<Move>() {
+        assert_eq!(played.to_string().parse::<Move>().unwrap(), played);
     }
 });

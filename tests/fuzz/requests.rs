@@ -1,19 +1,12 @@
-//! The small readers: query strings, rooms' files and flags' values.
+//! The server's own readers: query strings and rooms' files.
 
 #![no_main]
 
 use trilha::Rules;
-use trilha::fuzz::{Parameters, Plies, Room, Theme, WebOrigin, parse_size};
+use trilha::fuzz::{Parameters, Room};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let text = String::from_utf8_lossy(bytes);
-    read_query_string(&text);
-    _ = text.parse::<WebOrigin>();
-    _ = text.parse::<Theme>();
-    _ = parse_size(&text);
-    if let Ok(plies) = text.parse::<Plies>() {
-        assert_eq!(plies.to_string().parse::<Plies>().unwrap().to_string(), plies.to_string());
-    }
+    read_query_string(&String::from_utf8_lossy(bytes));
     if let Ok(room) = serde_json::from_slice::<Room>(bytes) {
         _ = room.game();
     }

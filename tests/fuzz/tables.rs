@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use file_parts::Parts;
-use trilha::fuzz::{ALL, Store, Table, WholeTable, check_files, random_points};
+use trilha::fuzz::{Store, Table, WholeTable, check_files};
 use trilha::{Colour, Depth, Error, Position, Rules, Solver, Statistics, Tablebase};
 
 /// Larger tables are only probed: under the sanitizer, reading one whole takes seconds.
@@ -77,9 +77,12 @@ fn probe(original: &Original) {
     let Original { rules, table, .. } = *original;
     let tablebase = Tablebase::open(common::scratch(), rules).unwrap();
     let mut random = fastrand::Rng::with_seed(1);
+    let mut points: Vec<u32> = (0..24).collect();
     for _ in 0..32 {
-        let mover = random_points(&mut random, ALL, table.mover);
-        let opponent = random_points(&mut random, ALL & !mover, table.opponent);
+        random.shuffle(&mut points);
+        let mut shuffled = points.iter().map(|point| 1 << point);
+        let [mover, opponent]: [u32; 2] =
+            [table.mover, table.opponent].map(|count| shuffled.by_ref().take(count.into()).sum());
         let hands = [table.mover_hand, table.opponent_hand];
         let as_white = Position::from_masks(rules, [mover, opponent], Colour::White, hands);
         let as_black = || Position::from_masks(rules, [opponent, mover], Colour::Black, [hands[1], hands[0]]);

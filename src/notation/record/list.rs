@@ -21,14 +21,14 @@ pub fn read_turn(
     choice: impl Into<RuleChoice>,
     notation: Notation,
 ) -> Result<Turn, TextProblem> {
-    let script = read_list(moves, notation)?.unwrap_or_default();
+    let script = read_list(moves, notation)?;
     let rules = RecordRules::of(&script, &choice.into())?.judged.exactly()?;
     after_list(read_position(position, rules)?, &script, notation)
 }
 
 /// As [`read_turn`], where the rules are settled. Moves that state others are refused.
 pub fn after_moves(turn: Turn, moves: &str, notation: Notation) -> Result<Turn, TextProblem> {
-    let script = read_list(moves, notation)?.unwrap_or_default();
+    let script = read_list(moves, notation)?;
     check_rules(&script, turn.rules())?;
     after_list(turn, &script, notation)
 }
@@ -50,7 +50,7 @@ pub fn play_moves(
     notation: Notation,
     draws: Draws,
 ) -> Result<usize, TextProblem> {
-    play_list(turn, &read_list(text, notation)?.unwrap_or_default(), draws)
+    play_list(turn, &read_list(text, notation)?, draws)
 }
 
 fn play_list(turn: &mut Turn, script: &Script, draws: Draws) -> Result<usize, TextProblem> {
@@ -75,14 +75,14 @@ pub fn read_move(text: &str) -> Result<Move, TextProblem> {
         [Some(Action::Move(step)), Some(Action::Removal(removed))] if !step.removes() => {
             Ok(step.removing(removed))
         }
-        _ => Err(not_a_move(text).into()),
+        _ => Err(not_a_move(text)),
     }
 }
 
-/// `None` if the text is blank or a comment.
-fn read_list(text: &str, notation: Notation) -> Result<Option<Script>, TextProblem> {
+/// The script is empty if the text is blank or a comment.
+fn read_list(text: &str, notation: Notation) -> Result<Script, TextProblem> {
     if text.is_empty() {
-        return Ok(None);
+        return Ok(Script::default());
     }
     let text = with_line_feeds(text)?;
     let mut scripts = games::read(&text, notation)?;
@@ -94,7 +94,7 @@ fn read_list(text: &str, notation: Notation) -> Result<Option<Script>, TextProbl
         return if says_something && !is_comment && !is_empty_history {
             Err(not_a_move(&text))
         } else {
-            Ok(None)
+            Ok(Script::default())
         };
     };
     if !scripts.is_empty() {
@@ -109,7 +109,7 @@ fn read_list(text: &str, notation: Notation) -> Result<Option<Script>, TextProbl
     }
     match script.warnings.first() {
         Some(doubt) => Err(TextProblem::DoubtfulMoves { doubt: Box::new(doubt.clone()) }),
-        None => Ok(Some(script)),
+        None => Ok(script),
     }
 }
 

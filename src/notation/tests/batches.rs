@@ -2,9 +2,8 @@
 
 use std::io::Read;
 
-use super::{encodings, not_texts, unicode_encodings};
+use super::{Trickle, encodings, not_texts, unicode_encodings};
 use crate::game::Rules;
-use crate::notation::properties::Trickle;
 use crate::notation::{BatchEntry, BatchReader, Lines, Notation, TextProblem, limits};
 
 const SLIDING: &str = "WW.B..B.......W......B.. w 0 0";

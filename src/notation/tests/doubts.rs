@@ -127,7 +127,11 @@ fn a_bundle_gives_its_game_under_its_rules() {
         ("*@*@OO**/********/******** w p p 2 7 2 7 0 0 0 0 0 0 0 0 3", &set_up, 1),
     ] {
         let alone = bundle(fen, moves);
-        for text in [&alone, &alone.replace(' ', "\u{a0}"), &format!("The bot played d6 and then froze.\n```json\n{alone}```\n")] {
+        for text in [
+            &alone,
+            &alone.replace(' ', "\u{a0}"),
+            &format!("The bot played d6 and then froze.\n```json\n{alone}```\n"),
+        ] {
             let record = read_one(text);
             let rules = record.game.position().rules();
             assert_eq!(

@@ -100,3 +100,12 @@ fn read_one(text: &str) -> Record {
 fn refusal(input: impl std::io::Read) -> String {
     read_all(input).unwrap_err().to_string()
 }
+
+/// Gives one byte at each read, as a slow pipe may.
+struct Trickle<'a>(&'a [u8]);
+
+impl std::io::Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.0.read(&mut buffer[..1])
+    }
+}
