@@ -62,7 +62,7 @@ fn position_of(numbers: &[u8; 15]) -> TrilhaPosition {
 
 /// A call may fail, but not by a panic, and its message must be UTF-8 that ends within the buffer.
 fn checked(call: impl FnOnce(Option<&mut MaybeUninit<TrilhaError>>) -> TrilhaStatus) {
-    let mut error = MaybeUninit::new(TrilhaError { message: [1; 1024] });
+    let mut error = MaybeUninit::new(TrilhaError { message: [1; _], code: [1; _] });
     let status = call(Some(&mut error));
     assert!(!matches!(status, TrilhaStatus::TrilhaInternalError));
     if !matches!(status, TrilhaStatus::TrilhaOk) {

@@ -72,8 +72,7 @@ pub struct Record {
 /// # Ok::<(), trilha::Error>(())
 /// ```
 pub fn read_games(input: impl Read, rules: Rules) -> Result<Vec<Result<Record, TextProblem>>, TextProblem> {
-    let records = read_records(input, &rules.into(), Notation::Auto)?;
-    Ok(records.into_iter().map(|record| Ok(record?)).collect())
+    read_records(input, &rules.into(), Notation::Auto)
 }
 
 /// As [`read_games`], with all that a user can choose, and problems that are not yet in words.

@@ -45,10 +45,13 @@ pub const OPENINGS: [&str; 30] = [
 
 #[test]
 fn the_sample_game_is_the_same_in_every_notation_and_encoding() {
-    let expected = read_one(&sample("moves.txt")).game;
-    assert_eq!(expected.moves().len(), 45);
-    assert_eq!(expected.position().to_string(), "WWW...........B.B....... b 0 0");
+    let plain = read_one(&sample("moves.txt")).game;
+    assert_eq!(plain.moves().len(), 45);
+    assert_eq!(plain.position().to_string(), "WWW...........B.B....... b 0 0");
     for text in SAMPLES.map(sample) {
+        // Each site has its own move limit.
+        let expected = read_one(&text).game;
+        assert_eq!(expected.moves(), plain.moves());
         let saved = [
             text.to_uppercase(),
             text.to_lowercase(),
