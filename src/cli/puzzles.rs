@@ -3,7 +3,6 @@
 use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::time::SystemTime;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -103,7 +102,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
             writeln!(out)?;
         }
     } else if arguments.sanmill {
-        writeln!(out, "{:#}", sanmill_pack(&puzzles, SystemTime::now())?)?;
+        writeln!(out, "{:#}", sanmill_pack(&puzzles)?)?;
     } else if arguments.html {
         write!(out, "{}", sheet(&puzzles))?;
     } else if !puzzles.is_empty() {

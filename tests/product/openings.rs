@@ -121,8 +121,7 @@ fn games_are_counted_across_symmetries_with_the_moves_that_left_the_draw() {
 
 #[test]
 fn a_wide_tree_that_ends_early_is_listed() {
-    let listed = json(&mut openings("--men 3", &["--plies", "9", "--json"]))["positions"].take();
-    assert!(listed.as_array().unwrap().len() > 10_000);
+    assert!(stdout(&mut openings("--men 3", &["--plies", "9"])).lines().count() > 10_000);
 }
 
 #[test]

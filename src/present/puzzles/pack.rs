@@ -1,7 +1,5 @@
 //! Puzzles as a pack for Sanmill, a `*.sanmill_puzzles` file.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use serde_json::{Map, Value as Json, json};
 use twox_hash::XxHash3_64;
 
@@ -16,12 +14,11 @@ use crate::present::phrases::capitalised;
 const DIFFICULTIES: [&str; 5] = ["beginner", "easy", "medium", "hard", "expert"];
 
 /// Fails under rules that Sanmill cannot play.
-pub fn sanmill_pack(puzzles: &[Puzzle], now: SystemTime) -> Result<Json> {
+pub fn sanmill_pack(puzzles: &[Puzzle]) -> Result<Json> {
     let entries = (1..).zip(puzzles).map(|(number, puzzle)| entry(number, puzzle));
     Ok(json!({
         "formatVersion": "1.0",
         "exportedBy": {"appName": "trilha", "platform": std::env::consts::OS},
-        "exportDate": format!("{}T00:00:00.000Z", date(now)),
         "puzzleCount": puzzles.len(),
         "puzzles": entries.collect::<Result<Vec<Json>>>()?,
     }))
@@ -111,35 +108,4 @@ fn settings(rules: Rules) -> Json {
         settings.insert(capitalised(declared.name), value);
     }
     settings.into()
-}
-
-/// The day in UTC, such as `2026-03-07`.
-fn date(time: SystemTime) -> String {
-    const SECONDS_A_DAY: u64 = 24 * 60 * 60;
-    let mut days = time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() / SECONDS_A_DAY);
-    let mut year = 1970u64;
-    loop {
-        let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-        let february = 28 + u64::from(is_leap);
-        for (month, length) in (1..).zip([31, february, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]) {
-            if days < length {
-                return format!("{year}-{month:02}-{:02}", days + 1);
-            }
-            days -= length;
-        }
-        year += 1;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::Duration;
-
-    use super::*;
-
-    #[test]
-    fn dates_count_leap_days() {
-        let at = |seconds| date(UNIX_EPOCH + Duration::from_secs(seconds));
-        assert_eq!([at(0), at(951_782_400), at(1_772_884_800)], ["1970-01-01", "2000-02-29", "2026-03-07"]);
-    }
 }
