@@ -142,7 +142,6 @@ fn a_folder_of_tables_stands_for_its_parent() {
 
     let advice = failure(&mut command(&folder, "query start --no-solve"), 3);
     assert!(advice.contains(&format!("--tables {}`", copy.path().display())), "{advice}");
-    // The flags choose the rules, so the user has to hear that the folder's are others.
-    let warning = failure(&mut command(&folder, "stats --limit 100"), 3);
-    assert!(warning.contains("Its tables are for other rules (flying, limit 50 plies)"), "{warning}");
+    let refusal = failure(&mut command(&folder, "stats --limit 100"), 2);
+    assert!(refusal.contains("give no rule flags, or name the directory above it"), "{refusal}");
 }
