@@ -240,7 +240,7 @@ fn a_quick_end_comes_before_a_quick_removal() {
 fn assert_held_back_by(rule: &str, found: &Value) {
     let would_be = |entry: &Value| {
         let reason = entry["reason"].as_str().unwrap();
-        let says = |value| i32::from(reason.contains(&format!("but for the {rule}, a {value}")));
+        let says = |value| i32::from(reason.contains(&format!(", a {value} in")));
         says("win") - says("loss")
     };
     let draws = moves(found).iter().filter(|entry| entry["value"] == "draw");
@@ -248,6 +248,10 @@ fn assert_held_back_by(rule: &str, found: &Value) {
         draws.filter(|entry| entry["losing_replies"].as_u64() < Some(1)).map(would_be).collect();
     assert!(order.iter().rev().is_sorted(), "{order:?}");
     assert_eq!((order[0], order[order.len() - 1]), (1, -1));
+    assert_says(
+        entry(found, "d1-a1")["reason"].as_str().unwrap(),
+        &[&format!("but for the {rule}, a win in 7")],
+    );
 }
 
 #[test]

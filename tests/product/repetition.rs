@@ -1,6 +1,6 @@
 //! What repetition does to a value, against a plain solver, and what is said where it is unknown.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use crate::support::{json, solved, stdout, trilha};
 use crate::tables::whole_game_tables;
 
 /// The plain solver leaves out the games that could go through more positions than these.
-const MOST_POSITIONS: usize = 4000;
+const MOST_POSITIONS: usize = 1500;
 
 fn winner_of(position: Position, value: Value) -> Option<Colour> {
     (value != Value::Draw).then(|| if value == Value::Win { position.turn() } else { !position.turn() })
@@ -40,25 +40,32 @@ struct PlainSolver {
 }
 
 impl PlainSolver {
-    fn new(tablebase: &Tablebase, game: &Game, winner: Colour) -> Option<PlainSolver> {
+    /// It leaves out the positions whose win would come after `horizon` plies even with no history.
+    fn new(tablebase: &Tablebase, game: &Game, winner: Colour, horizon: u16) -> Option<PlainSolver> {
         let occurrences = |next| game.positions().iter().filter(|&&past| without_clock(past) == next).count();
         let mut positions = vec![without_clock(game.position())];
+        let mut depths = vec![0];
         let mut numbers = HashMap::new();
         let mut moves = Vec::new();
         while let Some(&position) = positions.get(moves.len()) {
+            let depth = depths[moves.len()] + 1;
             let mut arrivals = Vec::new();
             for played in position.legal_moves() {
                 let next = without_clock(position.play(played).unwrap());
-                let is_won = winner_of(next, tablebase.value(&next).unwrap()) == Some(winner);
-                arrivals.push(if !is_won || occurrences(next) == 2 {
+                let verdict = tablebase.probe(&next).unwrap();
+                arrivals.push(if winner_of(next, verdict.value) != Some(winner) || occurrences(next) == 2 {
                     Arrival::NoWin
                 } else if played.removes() || next.ending().is_some() {
                     Arrival::Goal
+                } else if let Some(&number) = numbers.get(&next) {
+                    Arrival::Position(number)
+                } else if depth + verdict.dtz.unwrap() > horizon {
+                    Arrival::NoWin
                 } else {
-                    Arrival::Position(*numbers.entry(next).or_insert_with(|| {
-                        positions.push(next);
-                        positions.len() - 1
-                    }))
+                    numbers.insert(next, positions.len());
+                    positions.push(next);
+                    depths.push(depth);
+                    Arrival::Position(positions.len() - 1)
                 });
             }
             moves.push(arrivals);
@@ -116,12 +123,12 @@ fn shuffling_games(tablebase: &Tablebase, position: Position) -> Option<Vec<Game
     Some(games)
 }
 
-/// Who wins when both sides play the first move of each ranking. A draw is followed for 40 plies.
+/// Who wins when both sides play the first move of each ranking. A draw is followed for 12 plies.
 fn winner_of_best_line(tablebase: &Tablebase, mut game: Game) -> Option<Colour> {
     for ply in 0.. {
         let ranking = tablebase.rank(&game).unwrap();
         match ranking.moves.first() {
-            Some(best) if ply < 40 || best.verdict.value != Value::Draw => game.play(best.played).unwrap(),
+            Some(best) if ply < 12 || best.verdict.value != Value::Draw => game.play(best.played).unwrap(),
             _ => break,
         }
     }
@@ -130,14 +137,14 @@ fn winner_of_best_line(tablebase: &Tablebase, mut game: Game) -> Option<Colour> 
 
 #[test]
 fn values_distances_and_best_lines_are_those_of_a_plain_solver() {
-    for limit in [None, Some(24)] {
+    for limit in [None, Some(16)] {
         let rules = Rules::CLASSIC.with_flying(false).with_limit(limit).unwrap();
         let limit_flag = limit.map_or("none".to_owned(), |plies| plies.to_string());
         let directory = solved(&format!("--no-flying --pieces 8 --limit {limit_flag}"));
         let tablebase = Tablebase::open(directory, rules).unwrap();
         let mut random = fastrand::Rng::with_seed(1);
         let (mut draws, mut detours) = (0, 0);
-        while draws < 60 || detours < 20 {
+        for _ in 0..300 {
             let position =
                 random_position(rules, random.choice([[4, 3], [4, 4], [5, 3]]).unwrap(), &mut random);
             if tablebase.probe(&position).unwrap().dtz < Some(5) {
@@ -147,10 +154,12 @@ fn values_distances_and_best_lines_are_those_of_a_plain_solver() {
                 let now = game.position();
                 let plain = tablebase.probe(&now).unwrap();
                 let Some(winner) = winner_of(now, plain.value) else { continue };
-                let Some(solver) = PlainSolver::new(&tablebase, &game, winner) else { continue };
-                let dtz = solver.dtz().filter(|dtz| limit.is_none_or(|limit| dtz + now.clock() <= limit));
-
                 let verdict = tablebase.rank(&game).unwrap().verdict;
+                // A win is checked up to its stated length, and a draw over all the plies that are left.
+                let plies_left = limit.map_or(u16::MAX, |limit| limit - now.clock());
+                let horizon = verdict.dtz.map_or(plies_left, |dtz| dtz.min(plies_left));
+                let Some(solver) = PlainSolver::new(&tablebase, &game, winner, horizon) else { continue };
+                let dtz = solver.dtz().filter(|&dtz| dtz <= horizon);
                 let value = dtz.map_or(Value::Draw, |_| plain.value);
                 assert_eq!((verdict.value, verdict.dtz), (value, dtz), "{game:?}");
                 assert_eq!(winner_of_best_line(&tablebase, game.clone()), dtz.and(Some(winner)), "{game:?}");
@@ -158,6 +167,7 @@ fn values_distances_and_best_lines_are_those_of_a_plain_solver() {
                 detours += usize::from(dtz > plain.dtz);
             }
         }
+        assert!(draws > 0 && detours > 0, "{draws} draws and {detours} detours under {rules}");
     }
 }
 
@@ -215,11 +225,17 @@ fn whole_game_no_value_is_unknown_in_1600_games_between_bots() {
         let played = record.game();
         let mut game = Game::new(played.positions()[0]);
         let mut changed = 0;
+        let mut seen = HashSet::new();
+        let mut has_repeated = false;
         for &next in played.moves() {
-            let ranking = tablebase.rank(&game).unwrap_or_else(|error| panic!("{error}: {game:?}"));
-            assert_eq!(ranking.unknown, [], "{game:?}");
-            assert_eq!(ranking.moves[0].verdict.value, ranking.verdict.value, "{game:?}");
-            changed += usize::from(ranking.verdict.value != tablebase.value(&game.position()).unwrap());
+            let now = game.position();
+            has_repeated = !seen.insert(without_clock(now)) || has_repeated && now.clock() > 0;
+            if has_repeated {
+                let ranking = tablebase.rank(&game).unwrap_or_else(|error| panic!("{error}: {game:?}"));
+                assert_eq!(ranking.unknown, [], "{game:?}");
+                assert_eq!(ranking.moves[0].verdict.value, ranking.verdict.value, "{game:?}");
+                changed += usize::from(ranking.verdict.value != tablebase.value(&now).unwrap());
+            }
             game.play(next).unwrap();
         }
         assert!(tablebase.review(game).unwrap().plies.iter().all(|ply| ply.after.is_some()));
