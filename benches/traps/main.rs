@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use rayon::prelude::*;
-use trilha::bench::{Fixtures, Offence, board, masks, rank_by_value, seat};
+use trilha::bench::{Fixtures, Offence, board, masks, seat};
 use trilha::{Game, Move, Rules, Tablebase};
 
 use opponent::Opponent;
@@ -42,7 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let draws_at_random = |seed| {
             let mut random = fastrand::Rng::with_seed(seed);
             move |game: &Game| {
-                let ranking = rank_by_value(tablebase, game)?;
+                let ranking = tablebase.rank(game)?;
                 let equals = ranking.moves.iter().filter(|ranked| ranked.verdict == ranking.moves[0].verdict);
                 Ok(random.choice(equals.collect::<Vec<_>>()).map(|ranked| ranked.played))
             }

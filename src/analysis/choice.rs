@@ -9,7 +9,7 @@ use super::limit::Unlimited;
 use super::sharpness::{self, Effort};
 use super::traps::Traps;
 use crate::error::Result;
-use crate::game::{FEWEST_MEN, Position, Table, Value, Verdict};
+use crate::game::{Position, Value, Verdict};
 
 /// One thing that the mover may do. `T` is a move, or the removal that is owed.
 #[derive(Clone, Debug)]
@@ -64,7 +64,7 @@ pub(super) fn in_order<T: Ord + Copy>(
     if !known.dtm {
         for Choice { next, judgement: Judgement { verdict, .. }, .. } in &mut choices {
             verdict.dtm = match verdict.dtz {
-                Some(dtz) if is_in_last_stretch(*next) => Some(dtz),
+                Some(dtz) if next.clock() > 0 && forced_end::is_last_stretch(*next) => Some(dtz),
                 Some(dtz) if dtz > forced_end::HORIZON => None,
                 _ => forced_end::after_move(*next, verdict.value, history),
             };
@@ -72,11 +72,6 @@ pub(super) fn in_order<T: Ord + Copy>(
     }
     sort(&mut choices);
     choices
-}
-
-/// Whether a quiet move has left three pieces a side. Any removal then ends the game, so the DTZ is the DTM.
-fn is_in_last_stretch(next: Position) -> bool {
-    next.clock() > 0 && next.table() == Table::sliding(FEWEST_MEN, FEWEST_MEN)
 }
 
 pub(super) fn sort<T: Ord + Copy>(choices: &mut [Choice<T>]) {

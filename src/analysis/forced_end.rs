@@ -6,7 +6,7 @@
 use super::history::History;
 use super::lookahead::Evaluation;
 use super::tactics::men;
-use crate::game::{Colour, FEWEST_MEN, Position, Value, board};
+use crate::game::{Colour, FEWEST_MEN, Move, Position, Table, Value, Verdict, board};
 
 /// The longest end that is found, in plies, with the move that starts it.
 pub(super) const HORIZON: u16 = 5;
@@ -23,6 +23,26 @@ pub(super) fn after_move(next: Position, value: Value, history: &History) -> Opt
     // The winner makes the last move of a game.
     let mut lengths = (shortest..=HORIZON).step_by(2);
     lengths.find(|&plies| search.is_won_within(next, i32::from(plies) - 1))
+}
+
+/// Those of a position's moves that end the game soonest, for a winner, or latest, for a loser.
+/// `None` if no move has an end within the horizon. `verdict` is the position's, with no history.
+pub fn best_by_forced_end(position: Position, verdict: Verdict, moves: &[Move]) -> Option<Vec<Move>> {
+    // The DTZ alone then leads to a best move.
+    if verdict.dtz > Some(HORIZON) || is_last_stretch(position) {
+        return None;
+    }
+    let history = History::starting_at(position, 0);
+    let length = |&played| after_move(position.play_unchecked(played), verdict.value, &history);
+    let lengths: Vec<u16> = moves.iter().map(|played| length(played).unwrap_or(u16::MAX)).collect();
+    let shortest = lengths.iter().min().filter(|&&plies| plies <= HORIZON)?;
+    let best = if verdict.value == Value::Win { shortest } else { lengths.iter().max()? };
+    Some(moves.iter().zip(&lengths).filter(|(_, plies)| *plies == best).map(|(&played, _)| played).collect())
+}
+
+/// With three pieces a side on the board any removal ends the game, so the DTZ is the DTM.
+pub(super) fn is_last_stretch(position: Position) -> bool {
+    position.table() == Table::sliding(FEWEST_MEN, FEWEST_MEN)
 }
 
 /// Scores 1 for the winner where the game is won, and otherwise 0.

@@ -29,6 +29,7 @@ mod unsolved;
 pub use alpha_beta::AlphaBeta;
 pub use bot::{Bot, equally_good};
 pub use choice::Choice;
+pub use forced_end::best_by_forced_end;
 pub use history::History;
 pub use judgement::{Judgement, Remark, unless_unknown};
 pub use limit::Unlimited;

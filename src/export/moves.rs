@@ -1,6 +1,7 @@
 //! What an export says about a position's moves. Each function is given the position's value,
 //! and makes as few look-ups as it can, since it runs for millions of rows.
 
+use crate::analysis::best_by_forced_end;
 use crate::error::Result;
 use crate::game::{Move, Position, Value, Verdict};
 use crate::probe::Tablebase;
@@ -87,6 +88,11 @@ pub fn best(tablebase: &Tablebase, position: &Position, verdict: Verdict) -> Res
     let mut moves = position.legal_moves();
     // Ties go to a removal, and then to reading order.
     moves.sort_unstable_by_key(|played| (!played.removes(), *played));
+    if verdict.dtm.is_none()
+        && let Some(moves) = best_by_forced_end(*position, verdict, &moves)
+    {
+        return most_urgent(tablebase, position, verdict, &moves);
+    }
     let ends_game = |played: &Move| position.play_unchecked(*played).ending().is_some();
     match (verdict.dtm, verdict.dtz) {
         (Some(_), _) => most_urgent(tablebase, position, verdict, &moves),

@@ -12,7 +12,7 @@ pub struct QueryJson {
     position: String,
     turn: Colour,
     #[serde(flatten)]
-    verdict: VerdictJson,
+    verdict: ValueJson,
     #[serde(flatten)]
     ranking: Option<RankingJson>,
     ending: Option<Note>,
@@ -23,7 +23,7 @@ pub struct QueryJson {
 }
 
 #[derive(Serialize)]
-struct VerdictJson {
+struct ValueJson {
     value: &'static str,
     dtz: Option<u16>,
     dtm: Option<u16>,
@@ -39,7 +39,7 @@ struct RankingJson {
 struct MoveJson {
     r#move: Action,
     #[serde(flatten)]
-    verdict: VerdictJson,
+    verdict: ValueJson,
     replies: Option<usize>,
     losing_replies: Option<usize>,
     /// The losing replies themselves, the most tempting first.
@@ -79,9 +79,9 @@ impl From<Answer> for QueryJson {
     }
 }
 
-impl From<Option<Verdict>> for VerdictJson {
-    fn from(verdict: Option<Verdict>) -> VerdictJson {
-        VerdictJson {
+impl From<Option<Verdict>> for ValueJson {
+    fn from(verdict: Option<Verdict>) -> ValueJson {
+        ValueJson {
             value: words::value(verdict),
             dtz: verdict.and_then(|verdict| verdict.dtz),
             dtm: verdict.and_then(|verdict| verdict.dtm),

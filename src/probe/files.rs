@@ -18,16 +18,16 @@ const RECHECK_MILLISECONDS: u64 = 500;
 type ByCounts<T> = [[T; Table::COUNTS]; Table::COUNTS];
 
 /// One for each [`Stream`].
-type TableSlots = [Slot; Stream::ALL.len()];
+type TableSlots = [FileSlot; Stream::ALL.len()];
 
 #[derive(Default)]
-struct Slot {
+struct FileSlot {
     file: OnceLock<Box<TableFile>>,
-    /// Until when the file counts as absent, in milliseconds since the [`Files`] were made.
+    /// Until when the file counts as absent, in milliseconds since the [`MappedFiles`] were made.
     absent_until: AtomicU64,
 }
 
-pub struct Files {
+pub struct MappedFiles {
     pub store: Store,
     made: Instant,
     /// By the pieces in hand, and then by those on the board.
@@ -58,9 +58,9 @@ impl Stamp {
     }
 }
 
-impl Files {
-    pub fn new(store: Store) -> Files {
-        Files { store, made: Instant::now(), slots: Box::default(), stamps: Mutex::default() }
+impl MappedFiles {
+    pub fn new(store: Store) -> MappedFiles {
+        MappedFiles { store, made: Instant::now(), slots: Box::default(), stamps: Mutex::default() }
     }
 
     /// The values of a table of the game, or the error that says how to make them.
@@ -115,7 +115,7 @@ impl Files {
     }
 
     /// Puts a file in its slot, unless another thread has just done so.
-    fn keep<'a>(&self, slot: &'a Slot, file: TableFile, stamp: Option<Stamp>) -> &'a TableFile {
+    fn keep<'a>(&self, slot: &'a FileSlot, file: TableFile, stamp: Option<Stamp>) -> &'a TableFile {
         slot.file.get_or_init(|| {
             self.stamps.lock().unwrap_or_else(PoisonError::into_inner).insert(file.path().to_owned(), stamp);
             Box::new(file)
@@ -123,7 +123,7 @@ impl Files {
     }
 
     #[inline(always)]
-    fn slot(&self, table: Table, stream: Stream) -> &Slot {
+    fn slot(&self, table: Table, stream: Stream) -> &FileSlot {
         let with_these_hands = &self.slots[usize::from(table.mover_hand)][usize::from(table.opponent_hand)];
         let by_board = with_these_hands.get_or_init(Box::default);
         &by_board[usize::from(table.mover)][usize::from(table.opponent)][stream as usize]

@@ -1,6 +1,6 @@
 //! What answers one question, and how it reads the values that the files store.
 
-use super::files::Files;
+use super::files::MappedFiles;
 use super::order::Hints;
 use crate::error::Result;
 use crate::game::{Position, Value};
@@ -11,13 +11,13 @@ use crate::tiles::Place;
 /// Answers for positions that have the rules of its files. `search.rs` derives the values that are
 /// not stored, and `verdict.rs` adds the distances and the clock.
 pub struct Prober<'a> {
-    pub files: &'a Files,
+    pub files: &'a MappedFiles,
     pub kernel: Kernel,
     pub hints: Hints,
 }
 
 /// Where a position's value comes from.
-enum Origin<'a> {
+enum ValueOrigin<'a> {
     Ending(Value),
     Search,
     File(&'a TableFile),
@@ -28,9 +28,9 @@ impl Prober<'_> {
     /// position's table is derived.
     pub fn stored_value(&self, position: &Position) -> Result<Option<Value>> {
         dispatch!(self.kernel, _simd => match self.origin(position)? {
-            Origin::Ending(value) => Ok(Some(value)),
-            Origin::Search => Ok(None),
-            Origin::File(file) => Reading::start(file, position).finish().map(Some),
+            ValueOrigin::Ending(value) => Ok(Some(value)),
+            ValueOrigin::Search => Ok(None),
+            ValueOrigin::File(file) => Reading::start(file, position).finish().map(Some),
         })
     }
 
@@ -48,9 +48,9 @@ impl Prober<'_> {
         for (index, position) in positions.iter().enumerate() {
             values.push(None);
             match self.origin(position)? {
-                Origin::Ending(value) => values[index] = Some(value),
-                Origin::Search => {}
-                Origin::File(file) => {
+                ValueOrigin::Ending(value) => values[index] = Some(value),
+                ValueOrigin::Search => {}
+                ValueOrigin::File(file) => {
                     readings.push(Reading::start(file, position));
                     indices.push(index);
                 }
@@ -63,12 +63,12 @@ impl Prober<'_> {
     }
 
     #[inline(always)]
-    fn origin(&self, position: &Position) -> Result<Origin<'_>> {
+    fn origin(&self, position: &Position) -> Result<ValueOrigin<'_>> {
         if let Some(ending) = position.ending() {
-            return Ok(Origin::Ending(ending.value()));
+            return Ok(ValueOrigin::Ending(ending.value()));
         }
         let file = self.files.values(position.table())?;
-        Ok(if file.is_derived() { Origin::Search } else { Origin::File(file) })
+        Ok(if file.is_derived() { ValueOrigin::Search } else { ValueOrigin::File(file) })
     }
 }
 

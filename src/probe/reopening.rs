@@ -2,24 +2,24 @@
 //!
 //! A repair puts a new file in the old one's place, which a mapping of the old one never notices.
 //! Other threads may still be reading that mapping, so it cannot simply be dropped. Instead a new
-//! set of [`Files`] takes over. The first set needs no lock, and lasts as long as the tablebase;
+//! set of [`MappedFiles`] takes over. The first set needs no lock, and lasts as long as the tablebase;
 //! later ones are counted, and go with their last reader.
 
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
-use super::files::Files;
+use super::files::MappedFiles;
 use crate::error::{Error, Result};
 use crate::storage::Store;
 
 pub struct ReopeningFiles {
-    first: Files,
+    first: MappedFiles,
     /// Unset until a repair has been noticed.
-    latest: OnceLock<RwLock<Arc<Files>>>,
+    latest: OnceLock<RwLock<Arc<MappedFiles>>>,
 }
 
 impl ReopeningFiles {
     pub fn new(store: Store) -> ReopeningFiles {
-        ReopeningFiles { first: Files::new(store), latest: OnceLock::new() }
+        ReopeningFiles { first: MappedFiles::new(store), latest: OnceLock::new() }
     }
 
     pub fn store(&self) -> &Store {
@@ -28,7 +28,7 @@ impl ReopeningFiles {
 
     /// Asks a question of the files, and again of new ones if it meets damage that has been repaired.
     #[inline]
-    pub fn read<T>(&self, mut question: impl FnMut(&Files) -> Result<T>) -> Result<T> {
+    pub fn read<T>(&self, mut question: impl FnMut(&MappedFiles) -> Result<T>) -> Result<T> {
         let mut later = self.latest();
         loop {
             let files = later.as_deref().unwrap_or(&self.first);
@@ -40,13 +40,13 @@ impl ReopeningFiles {
     }
 
     #[inline]
-    fn latest(&self) -> Option<Arc<Files>> {
+    fn latest(&self) -> Option<Arc<MappedFiles>> {
         Some(self.latest.get()?.read().unwrap_or_else(PoisonError::into_inner).clone())
     }
 
     #[cold]
-    fn reopen(&self) -> Arc<Files> {
-        let fresh = Arc::new(Files::new(self.store().clone()));
+    fn reopen(&self) -> Arc<MappedFiles> {
+        let fresh = Arc::new(MappedFiles::new(self.store().clone()));
         let latest = self.latest.get_or_init(|| RwLock::new(fresh.clone()));
         *latest.write().unwrap_or_else(PoisonError::into_inner) = fresh.clone();
         fresh

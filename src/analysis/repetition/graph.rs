@@ -12,7 +12,7 @@ pub const NEVER: u32 = u32::MAX;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NodeId(u32);
 
-pub struct Node {
+pub struct GraphNode {
     pub decided: Decided,
     /// The win takes at least this many plies.
     pub bound: u32,
@@ -24,7 +24,7 @@ pub struct Node {
     moves: Range<usize>,
 }
 
-impl Node {
+impl GraphNode {
     pub fn is_expanded(&self) -> bool {
         self.best_known.is_some()
     }
@@ -41,14 +41,14 @@ impl Node {
 
 #[derive(Default)]
 pub struct Graph {
-    nodes: Vec<Node>,
+    nodes: Vec<GraphNode>,
     destinations: Vec<NodeId>,
 }
 
 impl Graph {
     pub fn add(&mut self, decided: Decided) -> NodeId {
         let bound = decided.plies.unwrap_or_else(|| decided.position.ending().is_none().into());
-        self.nodes.push(Node { decided, bound, is_exact: false, best_known: None, moves: 0..0 });
+        self.nodes.push(GraphNode { decided, bound, is_exact: false, best_known: None, moves: 0..0 });
         NodeId(self.nodes.len() as u32 - 1)
     }
 
@@ -125,15 +125,15 @@ impl Graph {
 }
 
 impl Index<NodeId> for Graph {
-    type Output = Node;
+    type Output = GraphNode;
 
-    fn index(&self, id: NodeId) -> &Node {
+    fn index(&self, id: NodeId) -> &GraphNode {
         &self.nodes[id.0 as usize]
     }
 }
 
 impl IndexMut<NodeId> for Graph {
-    fn index_mut(&mut self, id: NodeId) -> &mut Node {
+    fn index_mut(&mut self, id: NodeId) -> &mut GraphNode {
         &mut self.nodes[id.0 as usize]
     }
 }

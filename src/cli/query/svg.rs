@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::analysis::Choice;
 use crate::game::{Action, Move, Turn, Value};
-use crate::present::picture::board::{self, PIECE_RADIUS, Spot};
+use crate::present::picture::board::{self, PIECE_RADIUS, Pixel};
 pub use crate::present::picture::position::question;
 use crate::present::picture::position::{BOARD_WIDTH, ROW_HEIGHT, draw_footer};
 use crate::present::picture::{DRAW, INK, LOSS, Picture, WIN};
@@ -48,20 +48,20 @@ fn draw_marks(picture: &mut Picture, turn: &Turn, choices: &[Choice<Action>]) {
     }
     let mut taken = HashSet::new();
     for choice in choices {
-        let spot = match choice.played {
+        let pixel = match choice.played {
             Action::Move(step)
                 if let Some(from) = step.from()
                     && !flies =>
             {
-                Spot::of(from).towards(Spot::of(step.to()), PIECE_RADIUS + MARK_RADIUS + 4)
+                Pixel::of(from).towards(Pixel::of(step.to()), PIECE_RADIUS + MARK_RADIUS + 4)
             }
-            Action::Move(step) => Spot::of(step.to()),
-            Action::Removal(point) => Spot::of(point),
+            Action::Move(step) => Pixel::of(step.to()),
+            Action::Removal(point) => Pixel::of(point),
         };
-        if taken.insert(spot) {
+        if taken.insert(pixel) {
             draw_mark(
                 picture,
-                spot,
+                pixel,
                 choice.value(),
                 if choice.played == best.played { BEST } else { "#ffffff" },
             );
@@ -69,7 +69,7 @@ fn draw_marks(picture: &mut Picture, turn: &Turn, choices: &[Choice<Action>]) {
     }
 }
 
-fn draw_mark(picture: &mut Picture, Spot { x, y }: Spot, value: Value, outline: &str) {
+fn draw_mark(picture: &mut Picture, Pixel { x, y }: Pixel, value: Value, outline: &str) {
     let fill = colour(value);
     picture.add(format_args!(
         r#"<circle cx="{x}" cy="{y}" r="{MARK_RADIUS}" fill="{fill}" stroke="{outline}" stroke-width="2.5"/>"#
@@ -80,19 +80,19 @@ fn draw_mark(picture: &mut Picture, Spot { x, y }: Spot, value: Value, outline: 
 
 /// An arrow that stops `gap` short of the destination, and a cross on the piece that is removed.
 fn draw_best_move(picture: &mut Picture, played: Move, gap: i32) {
-    let to = Spot::of(played.to());
-    if let Some(from) = played.from().map(Spot::of) {
+    let to = Pixel::of(played.to());
+    if let Some(from) = played.from().map(Pixel::of) {
         let start = from.towards(to, PIECE_RADIUS);
         let tip = to.towards(from, gap);
         let base = to.towards(from, gap + ARROW_HEAD);
         // At a right angle to the arrow.
-        let across = Spot { x: (tip.y - base.y) * 5 / 8, y: (base.x - tip.x) * 5 / 8 };
-        let left = Spot { x: base.x + across.x, y: base.y + across.y };
-        let right = Spot { x: base.x - across.x, y: base.y - across.y };
+        let across = Pixel { x: (tip.y - base.y) * 5 / 8, y: (base.x - tip.x) * 5 / 8 };
+        let left = Pixel { x: base.x + across.x, y: base.y + across.y };
+        let right = Pixel { x: base.x - across.x, y: base.y - across.y };
         picture.add(format_args!(r#"<path d="M{start}L{base}" stroke="{BEST}" stroke-width="6"/>"#));
         picture.add(format_args!(r#"<path d="M{tip}L{left}L{right}Z" fill="{BEST}"/>"#));
     }
-    if let Some(removed) = played.first_removal().map(Spot::of) {
+    if let Some(removed) = played.first_removal().map(Pixel::of) {
         picture.add(format_args!(
             r##"<path d="M{removed}m-11-11l22 22m0-22l-22 22" stroke="#4d94ff" stroke-width="5"/>"##
         ));

@@ -5,7 +5,7 @@ use crate::game::{Colour, Point};
 
 /// From one file or rank to the next.
 const STEP: i32 = 72;
-const A7: Spot = Spot { x: 72, y: 112 };
+const A7: Pixel = Pixel { x: 72, y: 112 };
 const MARGIN: i32 = STEP / 2;
 const WOOD: &str = "#ead9b5";
 const LINE: &str = "#6b5b45";
@@ -21,27 +21,27 @@ const DIAGONALS: &str = "M0 0L2 2M6 0L4 2M0 6L2 4M6 6L4 4";
 
 /// A place in the picture. It is displayed as a path wants it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Spot {
+pub struct Pixel {
     pub x: i32,
     pub y: i32,
 }
 
-impl Spot {
-    pub fn of(point: Point) -> Spot {
+impl Pixel {
+    pub fn of(point: Point) -> Pixel {
         let name = point.name().as_bytes();
-        Spot { x: A7.x + STEP * i32::from(name[0] - b'a'), y: A7.y + STEP * i32::from(b'7' - name[1]) }
+        Pixel { x: A7.x + STEP * i32::from(name[0] - b'a'), y: A7.y + STEP * i32::from(b'7' - name[1]) }
     }
 
-    /// The spot at `distance` from this one in the direction of another.
-    pub fn towards(self, other: Spot, distance: i32) -> Spot {
+    /// The pixel at `distance` from this one in the direction of another.
+    pub fn towards(self, other: Pixel, distance: i32) -> Pixel {
         let across = f64::from(other.x - self.x);
         let down = f64::from(other.y - self.y);
         let scale = f64::from(distance) / across.hypot(down);
-        Spot { x: self.x + (across * scale).round() as i32, y: self.y + (down * scale).round() as i32 }
+        Pixel { x: self.x + (across * scale).round() as i32, y: self.y + (down * scale).round() as i32 }
     }
 }
 
-impl std::fmt::Display for Spot {
+impl std::fmt::Display for Pixel {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} {}", self.x, self.y)
     }
@@ -72,7 +72,7 @@ pub fn draw(picture: &mut Picture, diagonals: bool, at: impl Fn(Point) -> Option
             Some(Colour::Black) => (PIECE_RADIUS, INK),
             None => (5, LINE),
         };
-        let Spot { x, y } = Spot::of(point);
+        let Pixel { x, y } = Pixel::of(point);
         picture.add(format_args!(
             r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}" stroke="{INK}" stroke-width="1.5"/>"#
         ));
