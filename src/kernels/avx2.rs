@@ -14,6 +14,7 @@ pub struct Avx2(());
 type Halves = [__m256i; 2];
 
 impl Avx2 {
+    /// Looks for the features that `dispatch!` enables.
     pub fn detect() -> Option<Avx2> {
         let found = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
@@ -21,16 +22,6 @@ impl Avx2 {
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
         found.then_some(Avx2(()))
-    }
-
-    #[inline(always)]
-    pub fn enable<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `self` proves that the processor has these features.
-        unsafe { enabled(work) }
     }
 
     /// Transposes four rows of four tiles, and each tile.

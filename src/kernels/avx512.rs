@@ -27,6 +27,7 @@ const MATRICES: [u64; 8] = {
 };
 
 impl Avx512 {
+    /// Looks for the features that `dispatch!` enables.
     pub fn detect() -> Option<Avx512> {
         let found = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
@@ -36,17 +37,6 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512vpopcntdq")
             && is_x86_feature_detected!("gfni");
         Avx2::detect().filter(|_| found).map(Avx512)
-    }
-
-    #[inline(always)]
-    pub fn enable<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2,avx512vpopcntdq,gfni")]
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `self` proves that the processor has these features.
-        unsafe { enabled(work) }
     }
 }
 

@@ -106,23 +106,49 @@ impl Kernel {
 /// Compiles `$work` once for each instruction set, with `$simd` standing for it, and runs the one
 /// that `$kernel` names. The instructions reach only as far as code is inlined, so the functions
 /// and closures that `$work` calls must be `#[inline(always)]`.
+///
+/// Each use declares functions of its own, so that a profile names the caller and the instruction set.
 macro_rules! dispatch {
     ($kernel:expr, $simd:ident => $work:expr) => {
         match $kernel.0 {
             #[cfg(target_arch = "x86_64")]
-            $crate::kernels::Kind::Avx512($simd) => $simd.enable(
-                #[inline(always)]
-                || $work,
-            ),
+            $crate::kernels::Kind::Avx512($simd) => {
+                #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2,avx512vpopcntdq")]
+                #[target_feature(enable = "gfni,avx2,bmi1,bmi2,lzcnt,popcnt")]
+                fn avx512<R>(work: impl FnOnce() -> R) -> R {
+                    work()
+                }
+                $crate::kernels::dispatch!(@enabled avx512, $work)
+            }
             #[cfg(target_arch = "x86_64")]
-            $crate::kernels::Kind::Avx2($simd) => $simd.enable(
-                #[inline(always)]
-                || $work,
-            ),
+            $crate::kernels::Kind::Avx2($simd) => {
+                #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+                fn avx2<R>(work: impl FnOnce() -> R) -> R {
+                    work()
+                }
+                $crate::kernels::dispatch!(@enabled avx2, $work)
+            }
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
             $crate::kernels::Kind::Neon($simd) => $work,
             $crate::kernels::Kind::Portable($simd) => $work,
         }
     };
+    (@enabled $with_features:ident, $work:expr) => {{
+        let work = $crate::kernels::called_once(
+            #[inline(always)]
+            || $work,
+        );
+        #[allow(unsafe_code)]
+        // SAFETY: the arm has matched a value that exists only where `detect` has found these features.
+        let result = unsafe { $with_features(work) };
+        result
+    }};
 }
 pub(crate) use dispatch;
+
+/// Changes nothing. An attribute such as `#[inline(always)]` can stand on a closure only where that is an argument.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(crate) fn called_once<R, Work: FnOnce() -> R>(work: Work) -> Work {
+    work
+}
