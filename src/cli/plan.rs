@@ -21,7 +21,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let solver = arguments.extent.solver(options)?;
-    let jobs = plan(solver.request())?;
+    let jobs = plan(&solver)?;
     let mut out = BufWriter::new(io::stdout().lock());
     if options.json {
         writeln!(out, "{}", to_json(options.rules(), &jobs))?;

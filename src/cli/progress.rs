@@ -1,19 +1,33 @@
-//! Progress on stderr: a bar on a terminal, and otherwise a plain line now and then.
+//! Progress on stderr: a bar on a terminal, and otherwise a few plain lines.
 
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use super::Options;
 
+/// A log gets a line for each quarter of the work, unless that took less than this.
 const BETWEEN_LINES: Duration = Duration::from_secs(2);
 
 pub struct Bar {
     bar: ProgressBar,
-    /// When the last plain line was written, if that is how progress shows.
-    last_line: Option<Mutex<Instant>>,
+    /// Present if progress shows as plain lines.
+    last_line: Option<Mutex<Moment>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Moment {
+    elapsed: Duration,
+    done: f64,
+}
+
+impl Moment {
+    fn deserves_a_line_after(self, last: Moment) -> bool {
+        let quarters = |moment: Moment| (4.0 * moment.done).floor();
+        self.done < 1.0 && quarters(self) > quarters(last) && self.elapsed >= last.elapsed + BETWEEN_LINES
+    }
 }
 
 impl Bar {
@@ -23,7 +37,7 @@ impl Bar {
         bar.set_length(total_work);
         bar.set_message(label.to_owned());
         let writes_lines = bar.is_hidden() && !options.quiet;
-        Bar { bar, last_line: writes_lines.then(|| Mutex::new(Instant::now())) }
+        Bar { bar, last_line: writes_lines.then(Mutex::default) }
     }
 
     pub fn advance(&self, work: u64) {
@@ -45,11 +59,12 @@ impl Bar {
     fn write_line(&self) {
         let Some(last_line) = &self.last_line else { return };
         let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
-        if last_line.elapsed() >= BETWEEN_LINES {
-            *last_line = Instant::now();
-            let total = self.bar.length().unwrap_or(1).max(1);
-            let done = self.bar.position().min(total) as f64 / total as f64;
-            let left = time_left(self.bar.elapsed(), done);
+        let total = self.bar.length().unwrap_or(1).max(1);
+        let done = self.bar.position().min(total) as f64 / total as f64;
+        let now = Moment { elapsed: self.bar.elapsed(), done };
+        if now.deserves_a_line_after(*last_line) {
+            *last_line = now;
+            let left = time_left(now.elapsed, done);
             let label = self.bar.message();
             // Nobody is left to tell if stderr is closed.
             let _ = writeln!(io::stderr(), "{:3.0}%  {left} left  {label}", 100.0 * done);
@@ -82,5 +97,22 @@ pub fn human_time(seconds: f64) -> String {
         ..10.0 => format!("{:.1} s", seconds.max(0.1)),
         ..180.0 => format!("{seconds:.0} s"),
         _ => format!("{:.0} min", seconds / 60.0),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines_of_work_that_takes(seconds: f64) -> usize {
+        let mut last = Moment::default();
+        let at = |done: f64| Moment { elapsed: Duration::from_secs_f64(seconds * done), done };
+        let moments = (0..=1000).map(|step| at(f64::from(step) / 1000.0));
+        moments.filter(|&now| now.deserves_a_line_after(last).then(|| last = now).is_some()).count()
+    }
+
+    #[test]
+    fn a_log_gets_three_lines_at_most_and_none_for_short_work() {
+        assert_eq!([1.0, 3.0, 60.0, 36_000.0].map(lines_of_work_that_takes), [0, 1, 3, 3]);
     }
 }

@@ -8,15 +8,15 @@ use std::sync::Arc;
 
 pub use on_the_spot::{cost_of, offer_to_solve, solving_on_the_spot};
 pub use report::count_tables;
-use report::{Display, Summary, print_forecast};
+use report::{SolveDisplay, SolveSummary, print_forecast};
 
 use super::Options;
-use super::memory::{free_memory, parse_size};
+use super::memory::parse_size;
 use super::signals::stop_on_signals;
 use crate::cli::Misuse;
 use crate::game::Table;
 use crate::present::to_json;
-use crate::solve::Scope;
+use crate::solve::SolveScope;
 use crate::{Depth, Error, Solver};
 
 /// Solve the game and write its tables, skipping those that are there
@@ -78,7 +78,7 @@ impl Extent {
             solver = solver.pieces(pieces);
         }
         if let Some(table) = self.table {
-            solver = solver.scope(Scope::Table(table.check(rules)?));
+            solver = solver.scope(SolveScope::Table(table.check(rules)?));
         }
         Ok(match self.depth {
             Some(DepthName::Dtz) => solver.depth(Depth::Dtz),
@@ -94,15 +94,15 @@ impl Arguments {
         let mut solver = self.extent.solver(options)?;
         if let Some(job) = self.job {
             let job = job.check(options.rules())?;
-            if self.extent.pieces.is_some() && !solver.request().tables()?.contains(&job) {
+            if self.extent.pieces.is_some() && !solver.tables()?.contains(&job) {
                 return Err(Misuse::because(format!("job {job} is not among those that --pieces selects")));
             }
-            solver = solver.scope(Scope::Job(job));
+            solver = solver.scope(SolveScope::Job(job));
         }
-        Ok(match self.memory {
-            Some(bytes) => solver.memory(bytes),
-            None => solver.free_memory(free_memory()),
-        })
+        if let Some(bytes) = self.memory {
+            solver = solver.memory(bytes);
+        }
+        Ok(solver)
     }
 }
 
@@ -119,7 +119,7 @@ fn forecast_repair(solver: &Solver, options: &Options) -> anyhow::Result<()> {
     for stray in solver.store().strays()? {
         options.remark(&stray.error);
     }
-    let mut display = Display::new(solver, options);
+    let mut display = SolveDisplay::new(solver, options);
     let forecast = solver.forecast_repair(move |progress| display.show(progress))?;
     print_forecast(solver, forecast, options)
 }
@@ -129,7 +129,7 @@ fn solve(solver: Solver, arguments: &Arguments, options: &Options) -> anyhow::Re
     stop_on_signals(Arc::clone(&stop));
     let solver = solver.stop_flag(stop);
 
-    let mut display = Display::new(&solver, options);
+    let mut display = SolveDisplay::new(&solver, options);
     // The display goes with the closure, so that its bar is gone before the summary.
     let show = move |progress| display.show(progress);
     let outcome = if arguments.repair { solver.repair(show) } else { solver.run_with(show) };
@@ -138,7 +138,7 @@ fn solve(solver: Solver, arguments: &Arguments, options: &Options) -> anyhow::Re
     }
     let solved = outcome?;
 
-    let summary = Summary::new(&solver, &solved)?;
+    let summary = SolveSummary::new(&solver, &solved)?;
     let mut out = io::stdout().lock();
     if options.json {
         writeln!(out, "{}", to_json(&summary.to_json()))?;

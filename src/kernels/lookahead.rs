@@ -17,21 +17,21 @@ const MOST_REQUESTS: usize = 16;
 
 /// The addresses of a request that have not been asked for yet.
 #[derive(Clone, Copy)]
-struct Request {
+struct Unfetched {
     next: *const Strip,
     end: *const Strip,
 }
 
 /// A ring of requests, and how many have been made and finished.
 struct Queue {
-    requests: [Cell<Request>; MOST_REQUESTS],
+    requests: [Cell<Unfetched>; MOST_REQUESTS],
     made: Cell<usize>,
     finished: Cell<usize>,
 }
 
 thread_local! {
     static QUEUE: Queue = const {
-        const NONE: Request = Request { next: std::ptr::null(), end: std::ptr::null() };
+        const NONE: Unfetched = Unfetched { next: std::ptr::null(), end: std::ptr::null() };
         Queue { requests: [const { Cell::new(NONE) }; MOST_REQUESTS], made: Cell::new(0), finished: Cell::new(0) }
     };
 }
@@ -50,7 +50,7 @@ pub fn request_after(block: &[Strip], strips: usize) {
 fn request_range(Range { start, end }: Range<*const Strip>) {
     QUEUE.with(|queue| {
         let made = queue.made.get() + 1;
-        queue.requests[(made - 1) % MOST_REQUESTS].set(Request { next: start, end });
+        queue.requests[(made - 1) % MOST_REQUESTS].set(Unfetched { next: start, end });
         queue.made.set(made);
         queue.finished.set(queue.finished.get().max(made.saturating_sub(MOST_REQUESTS)));
     });
@@ -65,10 +65,10 @@ pub(super) fn advance(strips: usize) {
             return;
         }
         let oldest = &queue.requests[finished % MOST_REQUESTS];
-        let Request { next, end } = oldest.get();
+        let Unfetched { next, end } = oldest.get();
         (0..strips).for_each(|strip| prefetch(next.wrapping_add(strip)));
         let next = next.wrapping_add(strips);
-        oldest.set(Request { next, end });
+        oldest.set(Unfetched { next, end });
         queue.finished.set(finished + usize::from(next >= end));
     });
 }

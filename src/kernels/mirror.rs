@@ -11,7 +11,8 @@ const IDENTITY: u8 = 1;
 impl Kernel {
     /// Writes the mirror of `from`, a block of `shape` at any width, to `to`.
     pub fn mirror(self, shape: Shape, from: &[Strip], to: &mut [Strip]) {
-        for (from, to) in from.chunks_exact(shape.strips()).zip(to.chunks_exact_mut(shape.strips())) {
+        let to = to.chunks_mut(shape.transposed().strips());
+        for (from, to) in from.chunks(shape.strips()).zip(to) {
             dispatch!(self, simd => mirror::<_, false>(simd, shape, from, to));
         }
     }
@@ -47,7 +48,7 @@ impl Kernel {
     pub fn spread_first_copies(self, block: &Block, first: &[Strip], strips: &mut [Strip]) {
         let shape = block.shape;
         let middle_stabiliser = Rings::get().orbit(block.middle).stabiliser;
-        let mut mirrored = Scratch::unwritten(shape.strips());
+        let mut mirrored = Scratch::unwritten(shape.transposed().strips());
         for strips in strips.chunks_exact_mut(shape.strips()) {
             if strips.iter().all(|strip| *strip == Strip::EMPTY) {
                 continue;
@@ -90,8 +91,7 @@ fn recolour_rows<S: Simd>(simd: S, shape: Shape, class: u8, j: u8, from: &[Strip
 
 #[inline(always)]
 fn spread_in_rows<S: Simd>(simd: S, shape: Shape, class: u8, middle_stabiliser: u8, strips: &mut [Strip]) {
-    let rows = &mut strips[..usize::from(shape.rows) * shape.strips_in_row()];
-    for (row, orbit) in rows.chunks_exact_mut(shape.strips_in_row()).zip(Rings::get().orbits_of(class)) {
+    for (row, orbit) in strips.chunks_exact_mut(shape.strips_in_row()).zip(Rings::get().orbits_of(class)) {
         for k in bits(orbit.stabiliser & !IDENTITY) {
             let shuffle = simd.shuffle(BYTE_SOURCES[0][k % 8]);
             for strip in row.iter_mut() {
@@ -103,7 +103,7 @@ fn spread_in_rows<S: Simd>(simd: S, shape: Shape, class: u8, middle_stabiliser: 
     for j in bits(middle_stabiliser & !IDENTITY) {
         let shuffle = simd.shuffle(BYTE_SOURCES[j % 8][0]);
         let orientation = simd.orientation(j as u8);
-        for strip in rows.iter_mut() {
+        for strip in strips.iter_mut() {
             let lanes = Lanes::load(simd, strip);
             *strip = (lanes | lanes.shuffle_bytes(shuffle).orient_bits(orientation)).strip();
         }
@@ -111,13 +111,21 @@ fn spread_in_rows<S: Simd>(simd: S, shape: Shape, class: u8, middle_stabiliser: 
 }
 
 /// A block is transposed in squares of 8 by 8 tiles: eight strips, one above the other. This is the
-/// mirror of the square whose top strip is `first`.
+/// mirror of one of them. Where the block has no more rows, its last stands in, and ends up as padding.
 #[inline(always)]
-fn mirror_square<S: Simd>(simd: S, strips: &[Strip], first: usize, stride: usize) -> [S::Vector; 8] {
-    let strips = &strips[first..][..7 * stride + 1];
+fn mirror_square<S: Simd>(
+    simd: S,
+    shape: Shape,
+    strips: &[Strip],
+    down: usize,
+    across: usize,
+) -> [S::Vector; 8] {
+    let stride = shape.strips_in_row();
+    let strips = &strips[8 * down * stride + across..];
+    let last = (strips.len() - 1).min(7 * stride);
     let mut square = [simd.splat(0); 8];
     for (row, vector) in square.iter_mut().enumerate() {
-        *vector = simd.load(&strips[row * stride]);
+        *vector = simd.load(&strips[last.min(row * stride)]);
     }
     simd.transpose(square)
 }
@@ -125,16 +133,17 @@ fn mirror_square<S: Simd>(simd: S, strips: &[Strip], first: usize, stride: usize
 /// With `MERGE`, the mirror is ORed into `to`.
 #[inline(always)]
 fn mirror<S: Simd, const MERGE: bool>(simd: S, shape: Shape, from: &[Strip], to: &mut [Strip]) {
-    let squares_across = shape.strips_in_row();
     let squares_down = shape.transposed().strips_in_row();
     for down in 0..squares_down {
-        for across in 0..squares_across {
+        for across in 0..shape.strips_in_row() {
             lookahead::advance(16);
-            let square = mirror_square(simd, from, 8 * down * squares_across + across, squares_across);
-            let to = &mut to[8 * across * squares_down + down..][..7 * squares_down + 1];
+            let square = mirror_square(simd, shape, from, down, across);
+            let to = &mut to[8 * across * squares_down + down..];
             for (row, &vector) in square.iter().enumerate() {
-                let to = &mut to[row * squares_down];
-                *to = simd.store(if MERGE { simd.or(vector, simd.load(to)) } else { vector });
+                // The mirror has no rows for the columns that are padding.
+                if let Some(to) = to.get_mut(row * squares_down) {
+                    *to = simd.store(if MERGE { simd.or(vector, simd.load(to)) } else { vector });
+                }
             }
         }
     }
@@ -142,20 +151,18 @@ fn mirror<S: Simd, const MERGE: bool>(simd: S, shape: Shape, from: &[Strip], to:
 
 #[inline(always)]
 fn merge_scores<S: Simd>(simd: S, shape: Shape, from: &[Strip], to: &mut [Strip]) {
-    let squares_across = shape.strips_in_row();
     let squares_down = shape.transposed().strips_in_row();
     // The scores of the eight strips of a mirrored square.
     let mut found = [[Lanes::filled(simd, false); score::BITS]; 8];
     for down in 0..squares_down {
-        for across in 0..squares_across {
-            for (bit, from) in from.chunks_exact(shape.strips()).enumerate() {
-                let square = mirror_square(simd, from, 8 * down * squares_across + across, squares_across);
-                for (found, vector) in found.iter_mut().zip(square) {
+        for across in 0..shape.strips_in_row() {
+            for (bit, from) in from.chunks(shape.strips()).enumerate() {
+                for (found, vector) in found.iter_mut().zip(mirror_square(simd, shape, from, down, across)) {
                     found[bit].vector = vector;
                 }
             }
-            for (row, found) in found.iter().enumerate() {
-                let at = (8 * across + row) * squares_down + down;
+            for (row, found) in (8 * across..shape.columns.into()).zip(&found) {
+                let at = row * squares_down + down;
                 let mut held = Lanes::load_scores(simd, to, at);
                 Lanes::greater(found, &held).replace(&mut held, found);
                 Lanes::store_scores(&held, to, at);

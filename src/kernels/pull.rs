@@ -4,7 +4,7 @@
 //! `sources.rs` says which row each move of a row leads to, and how its bits are rearranged. This
 //! file is the loops that read those rows.
 
-use super::sources::{MoveKind, Source, Sources};
+use super::sources::{MoveKind, SourceRow, Sources};
 use super::{Kernel, Lanes, Simd, dispatch, lookahead, prefetch};
 use crate::tiles::spoke_masks::RowMask;
 use crate::tiles::{Block, Rows, Scratch, Shape, Strip, View, score};
@@ -62,18 +62,17 @@ impl Kernel {
             let mut transposed = None;
             let room = &mut transposed;
             let sources = &Sources::new(kind, block, view, |shape, stored| {
-                let strips = room.insert(Scratch::unwritten(stored.len()));
+                let strips = room.insert(Scratch::unwritten(shape.strips_in_mirror(stored)));
                 self.mirror(shape, stored, strips);
                 strips
             });
             if sources.is_empty() {
                 continue;
             }
-            let work = Work {
+            let work = RowsToPull {
                 sources,
                 rows: &rows,
                 stride: shape.strips_in_row(),
-
                 afresh: pulled == Pulled::Nothing,
             };
             pulled = Pulled::Something;
@@ -142,7 +141,7 @@ impl RowList {
 
 /// One kind of move, to be pulled into some rows of a block.
 #[derive(Clone, Copy)]
-struct Work<'a> {
+struct RowsToPull<'a> {
     sources: &'a Sources<'a>,
     rows: &'a RowList,
 
@@ -155,7 +154,7 @@ struct Work<'a> {
 /// Unrolled loops need a width that is known when compiling, so there is a copy of them for each width
 /// that the classes of rings give.
 #[inline(always)]
-fn pull_bits<S: Simd>(simd: S, work: Work<'_>, out: &mut [Strip]) {
+fn pull_bits<S: Simd>(simd: S, work: RowsToPull<'_>, out: &mut [Strip]) {
     match work.stride {
         1 => pull_rows::<S, 1, 1>(simd, work, out),
         2 => pull_rows::<S, 2, 2>(simd, work, out),
@@ -172,7 +171,11 @@ fn pull_bits<S: Simd>(simd: S, work: Work<'_>, out: &mut [Strip]) {
 /// Pulls rows of `STRIDE` strips. A `PANEL` of them stays in the registers until its last move within
 /// the rings is in.
 #[inline(always)]
-fn pull_rows<S: Simd, const STRIDE: usize, const PANEL: usize>(simd: S, work: Work<'_>, out: &mut [Strip]) {
+fn pull_rows<S: Simd, const STRIDE: usize, const PANEL: usize>(
+    simd: S,
+    work: RowsToPull<'_>,
+    out: &mut [Strip],
+) {
     let (out, _) = out.as_chunks_mut::<STRIDE>();
     for row in work.rows.iter() {
         lookahead::advance(FETCHED_PER_STRIP * STRIDE);
@@ -189,7 +192,7 @@ fn pull_rows<S: Simd, const STRIDE: usize, const PANEL: usize>(simd: S, work: Wo
                 row,
                 #[inline(always)]
                 |source| {
-                    let reader = Reader::new(simd, &source);
+                    let reader = RowReader::new(simd, &source);
                     let strips = &source.strips(STRIDE)[first..first + PANEL];
                     for strip in 0..PANEL {
                         let found = reader.align(Lanes::load(simd, &strips[strip]));
@@ -206,7 +209,7 @@ fn pull_rows<S: Simd, const STRIDE: usize, const PANEL: usize>(simd: S, work: Wo
         #[inline(always)]
         |row, source| {
             if work.rows.has(row) {
-                let reader = Reader::new(simd, &source);
+                let reader = RowReader::new(simd, &source);
                 for (out, strip) in out[row].iter_mut().zip(source.strips(STRIDE)) {
                     *out = (Lanes::load(simd, out) | reader.align(Lanes::load(simd, strip))).strip();
                 }
@@ -217,8 +220,8 @@ fn pull_rows<S: Simd, const STRIDE: usize, const PANEL: usize>(simd: S, work: Wo
 
 /// The nine bits of a score fill the registers, so scores are pulled a strip at a time.
 #[inline(always)]
-fn pull_scores<S: Simd>(simd: S, work: Work<'_>, out: &mut [Strip]) {
-    let Work { sources, rows, stride, afresh } = work;
+fn pull_scores<S: Simd>(simd: S, work: RowsToPull<'_>, out: &mut [Strip]) {
+    let RowsToPull { sources, rows, stride, afresh } = work;
     for row in rows.iter() {
         for strip in 0..stride {
             lookahead::advance(FETCHED_PER_STRIP * score::BITS);
@@ -251,11 +254,11 @@ fn pull_scores<S: Simd>(simd: S, work: Work<'_>, out: &mut [Strip]) {
 fn raise<S: Simd>(
     simd: S,
     best: &mut [Lanes<S>; score::BITS],
-    source: &Source<'_>,
+    source: &SourceRow<'_>,
     stride: usize,
     strip: usize,
 ) {
-    let reader = Reader::new(simd, source);
+    let reader = RowReader::new(simd, source);
     let allowed = reader.where_allowed(strip, Lanes::filled(simd, true));
     if source.mask.is_some() && allowed.occupied() == 0 {
         return;
@@ -272,8 +275,8 @@ fn raise<S: Simd>(
     (Lanes::greater(&found, best) & allowed).replace(best, &found);
 }
 
-/// A [`Source`] with its shuffles and masks in registers.
-struct Reader<'a, S: Simd> {
+/// A [`SourceRow`] with its shuffles and masks in registers.
+struct RowReader<'a, S: Simd> {
     shuffle: S::Shuffle,
     orientation: Option<S::Orientation>,
     mask: Option<LoadedMask<'a, S>>,
@@ -286,10 +289,10 @@ struct LoadedMask<'a, S: Simd> {
     invert: Lanes<S>,
 }
 
-impl<'a, S: Simd> Reader<'a, S> {
+impl<'a, S: Simd> RowReader<'a, S> {
     #[inline(always)]
     #[expect(clippy::manual_map, reason = "a closure might be compiled without the instruction set")]
-    fn new(simd: S, source: &Source<'a>) -> Self {
+    fn new(simd: S, source: &SourceRow<'a>) -> Self {
         let orientation = match source.orientation {
             Some(orientation) => Some(simd.orientation(orientation)),
             None => None,
@@ -302,7 +305,7 @@ impl<'a, S: Simd> Reader<'a, S> {
             }),
             None => None,
         };
-        Reader { shuffle: simd.shuffle(source.bytes), orientation, mask }
+        RowReader { shuffle: simd.shuffle(source.bytes), orientation, mask }
     }
 
     /// Moves each bit of a source strip to the position that leads to it.

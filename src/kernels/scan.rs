@@ -52,7 +52,14 @@ impl Kernel {
 
     /// The first copy of every position that is set in a block, in order.
     pub fn list(self, block: &Block, strips: &[Strip]) -> Vec<Spot> {
-        dispatch!(self, simd => list(simd, block, strips))
+        let mut spots = Vec::new();
+        self.append_list(block, strips, &mut spots);
+        spots
+    }
+
+    /// Appends that list to another.
+    pub fn append_list(self, block: &Block, strips: &[Strip], spots: &mut Vec<Spot>) {
+        dispatch!(self, simd => list(simd, block, strips, spots));
     }
 }
 
@@ -69,7 +76,7 @@ fn count(strips: &[Strip]) -> usize {
 fn occupied_grid<S: Simd>(simd: S, shape: Shape, strips: &[Strip]) -> Grid {
     let mut rows = 0;
     let mut all_rows = [Lanes::filled(simd, false); Shape::MOST_STRIPS_IN_ROW];
-    for (row, strips) in strips.chunks_exact(shape.strips_in_row()).take(shape.rows.into()).enumerate() {
+    for (row, strips) in strips.chunks_exact(shape.strips_in_row()).enumerate() {
         let mut in_row = Lanes::filled(simd, false);
         for (strip, all_rows) in strips.iter().zip(&mut all_rows) {
             in_row = in_row | Lanes::load(simd, strip);
@@ -86,36 +93,34 @@ fn occupied_grid<S: Simd>(simd: S, shape: Shape, strips: &[Strip]) -> Grid {
 }
 
 #[inline(always)]
-fn list<S: Simd>(simd: S, block: &Block, strips: &[Strip]) -> Vec<Spot> {
+fn list<S: Simd>(simd: S, block: &Block, strips: &[Strip], spots: &mut Vec<Spot>) {
     /// A tile's bits are written this many at a time, whether it has so many or not. The surplus is
     /// overwritten by the next tile, and costs less than a wrong guess at where a loop ends.
     const AT_A_TIME: usize = 4;
-    const SPOTS_IN_STRIP: usize = size_of::<Strip>() / size_of::<Spot>();
 
-    let mut chosen = block.all_first_copies(Rings::get());
+    let mut chosen = Scratch::unwritten(strips.len());
+    block.keep_first_copies(Rings::get(), strips, &mut chosen);
     // A byte for each strip, with a bit for each of its tiles that has a chosen position.
     let mut occupied = [0; Shape::MOST_STRIPS];
-    for ((first, strip), occupied) in chosen.iter_mut().zip(strips).zip(&mut occupied) {
-        let both = Lanes::load(simd, first) & Lanes::load(simd, strip);
-        *first = both.strip();
-        *occupied = both.occupied();
+    for (chosen, occupied) in chosen.iter().zip(&mut occupied) {
+        *occupied = Lanes::load(simd, chosen).occupied();
     }
 
-    // Room for every bit of the block saves counting them first.
-    let mut room = Scratch::unwritten((Strip::BITS * strips.len() + AT_A_TIME).div_ceil(SPOTS_IN_STRIP));
-    let spots: &mut [Spot] = bytemuck::cast_slice_mut(&mut room);
-    let mut length = 0;
+    let mut length = spots.len();
+    spots.resize(length + count(&chosen) + AT_A_TIME, Spot::default());
+    let room = &mut spots[..];
+    let tiles = Strip::tiles(&chosen);
     let columns = 8 * block.shape.strips_in_row();
     // Multiplying by this and shifting divides by `columns`, exactly for any tile of a block.
-    let inverse = (1usize << 24).div_ceil(columns);
-    for (group, occupied) in occupied[..strips.len()].as_chunks().0.iter().enumerate() {
+    let inverse = (1u32 << 24).div_ceil(columns as u32) as usize;
+    for (group, occupied) in occupied[..strips.len().next_multiple_of(8)].as_chunks().0.iter().enumerate() {
         for tile in bits(u64::from_le_bytes(*occupied)).map(|tile| 64 * group + tile) {
             let row = (tile * inverse) >> 24;
             let column = tile - row * columns;
-            let mut left = Strip::tiles(&chosen)[tile];
+            let mut left = tiles[tile];
             let end = length + left.count_ones() as usize;
             while length < end {
-                for spot in &mut spots[length..length + AT_A_TIME] {
+                for spot in &mut room[length..length + AT_A_TIME] {
                     *spot = Spot::new(row, column, left.trailing_zeros() as usize);
                     left &= left.wrapping_sub(1);
                 }
@@ -124,5 +129,5 @@ fn list<S: Simd>(simd: S, block: &Block, strips: &[Strip]) -> Vec<Spot> {
             length = end;
         }
     }
-    spots[..length].to_vec()
+    spots.truncate(length);
 }

@@ -17,7 +17,7 @@ use arrayvec::ArrayVec;
 use crate::tiles::edits::{Change, Edit, EditLists, Edits, Mills, Points};
 use crate::tiles::orientations::BYTE_SOURCES;
 use crate::tiles::spoke_masks::{RowMask, SpokeMasks};
-use crate::tiles::{Block, Found, Orbit, Owner, Rings, Shape, Strip, View};
+use crate::tiles::{Block, Lookup, Orbit, Owner, Rings, Shape, Strip, View};
 
 const CORNERS: u8 = 0xaa;
 
@@ -59,7 +59,7 @@ pub enum OnRings {
 }
 
 /// Where one move of every position in a row leads.
-pub struct Source<'a> {
+pub struct SourceRow<'a> {
     pub block: &'a [Strip],
     pub row: usize,
     /// `j⁻¹·g·k` in each byte `g`, for [`Simd::shuffle`](super::Simd::shuffle).
@@ -70,7 +70,7 @@ pub struct Source<'a> {
     pub mask: Option<SpokeMask<'a>>,
 }
 
-impl Source<'_> {
+impl SourceRow<'_> {
     /// The row, in a block of one bit whose rows have `stride` strips.
     #[inline(always)]
     pub fn strips(&self, stride: usize) -> &[Strip] {
@@ -181,13 +181,13 @@ impl<'a> Sources<'a> {
     /// Calls `take` for each move of a row within a ring. Every call passes options that are known when
     /// compiling, so an inlined `take` pays only for what that kind of move needs.
     #[inline(always)]
-    pub fn for_each_in_rings(&self, row: usize, mut take: impl FnMut(Source<'_>)) {
+    pub fn for_each_in_rings(&self, row: usize, mut take: impl FnMut(SourceRow<'_>)) {
         let invert = if self.kind.mills == Mills::Without { !0 } else { 0 };
         if let Some(OuterMoves { block, unmasked, masked }) = self.on_outer {
             let bytes = |edit: &Edit| BYTE_SOURCES[0][usize::from(edit.orientation % 8)];
             if let Some(EditChoice { lists, mills }) = unmasked {
                 for edit in lists.get(self.first_orbit + row, mills) {
-                    take(Source {
+                    take(SourceRow {
                         block,
                         row: edit.new_row.into(),
                         bytes: bytes(edit),
@@ -202,7 +202,7 @@ impl<'a> Sources<'a> {
                 for edit in lists.get(self.first_orbit + row, mills) {
                     let point = usize::from(edit.point % 8);
                     let mask = Some(SpokeMask { inner: &inner[point], bytes: middle[point], invert });
-                    take(Source {
+                    take(SourceRow {
                         block,
                         row: edit.new_row.into(),
                         bytes: bytes(edit),
@@ -223,9 +223,9 @@ impl<'a> Sources<'a> {
                     bytes: self.masks.outer_holds[usize::from(outer_points)][point],
                     invert,
                 };
-                take(Source { block, row, bytes, orientation, mask: Some(mask) });
+                take(SourceRow { block, row, bytes, orientation, mask: Some(mask) });
             } else {
-                take(Source { block, row, bytes, orientation, mask: None });
+                take(SourceRow { block, row, bytes, orientation, mask: None });
             }
         }
     }
@@ -234,7 +234,7 @@ impl<'a> Sources<'a> {
     /// and a few for each edit of the middle ring, which no branch predictor could follow. One
     /// list for all rows has no such branches, and reads its source block from start to end.
     #[inline(always)]
-    pub fn for_each_along_spokes(&self, mut take: impl FnMut(usize, Source<'_>)) {
+    pub fn for_each_along_spokes(&self, mut take: impl FnMut(usize, SourceRow<'_>)) {
         for &SpokeMoves { block, middle_edit, outer_edits } in &self.along_spokes {
             let orientation = unless_identity(middle_edit.orientation);
             let byte_sources = &BYTE_SOURCES[usize::from(middle_edit.orientation % 8)];
@@ -245,7 +245,7 @@ impl<'a> Sources<'a> {
                     | not_aligned[usize::from(edit.point % 8)];
                 take(
                     edit.old_row.into(),
-                    Source { block, row: edit.new_row.into(), bytes, orientation, mask: None },
+                    SourceRow { block, row: edit.new_row.into(), bytes, orientation, mask: None },
                 );
             }
         }
@@ -279,9 +279,9 @@ impl<'a> Sources<'a> {
             return;
         }
         let block = match view.block(block.middle, class) {
-            Found::Ready(strips) => strips,
-            Found::Mirror { shape, strips } => transpose(shape, strips),
-            Found::Empty => return,
+            Lookup::Ready(strips) => strips,
+            Lookup::Mirror { shape, strips } => transpose(shape, strips),
+            Lookup::Empty => return,
         };
         self.on_outer = Some(OuterMoves { block, unmasked, masked });
     }
@@ -330,11 +330,11 @@ fn unless_identity(orientation: u8) -> Option<u8> {
 }
 
 /// The block that an edit of the middle ring leads to, unless it is all 0.
-fn ready(found: Found<'_>) -> Option<&[Strip]> {
+fn ready(found: Lookup<'_>) -> Option<&[Strip]> {
     match found {
-        Found::Ready(strips) => Some(strips),
-        Found::Empty => None,
-        Found::Mirror { .. } => {
+        Lookup::Ready(strips) => Some(strips),
+        Lookup::Empty => None,
+        Lookup::Mirror { .. } => {
             unreachable!("only a stored block edits its middle ring, unless the view has mirrors")
         }
     }

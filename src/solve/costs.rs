@@ -1,6 +1,6 @@
 //! What a solve costs in time and disk. The constants are fitted to whole solves on AVX2.
 
-use super::jobs::{Job, Round};
+use super::jobs::{Job, Round, RoundOfJobs};
 use super::memory::plane_bytes;
 use super::sizes;
 use crate::game::{Rules, StepKind, Table};
@@ -37,7 +37,7 @@ pub struct Forecast {
     pub tables: usize,
     /// Their arrangements.
     pub positions: u64,
-    /// The time, on the threads of the current pool.
+    /// The time, on as many threads as the current pool has.
     pub seconds: f64,
     /// The most memory at one time, in bytes.
     pub memory: u64,
@@ -48,6 +48,11 @@ pub struct Forecast {
 /// The size of a file.
 pub fn on_disk(rules: Rules, table: Table, stream: Stream) -> u64 {
     if Store::keeps(rules, table) { sizes::expected(rules, table, stream) } else { HEADER_BYTES }
+}
+
+/// The seconds that some rounds take on one core.
+pub fn seconds(rounds: &[RoundOfJobs], kernel: Kernel) -> f64 {
+    rounds.iter().flat_map(|round| round.jobs.iter().map(|job| job.seconds(round.round, kernel))).sum()
 }
 
 impl Job {

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::game::{Depth, Rules, Table};
-use crate::storage::{Store, Stream};
+use crate::game::{Rules, Table};
+use crate::storage::Store;
 
 /// Solving one table, or both tables of a cyclic pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,25 +14,16 @@ pub struct Job {
 }
 
 /// What some jobs work out. Distances to mate take a round of their own, after the values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Round {
-    Values { with_dtz: bool },
+    Values,
     Scores,
 }
 
-impl Round {
-    /// The file that shows that a table has been through this round.
-    pub fn stream(self) -> Stream {
-        if self == Round::Scores { Stream::Dtm } else { Stream::Values }
-    }
-
-    pub fn depth(self) -> Depth {
-        match self {
-            Round::Values { with_dtz: false } => Depth::None,
-            Round::Values { with_dtz: true } => Depth::Dtz,
-            Round::Scores => Depth::Dtm,
-        }
-    }
+/// The jobs of one round, in their order.
+pub struct RoundOfJobs {
+    pub round: Round,
+    pub jobs: Vec<Job>,
 }
 
 impl Job {

@@ -1,38 +1,77 @@
-//! The memory that a job takes.
+//! The memory that items and tasks take.
 
-use super::jobs::{Job, Round};
-use super::sizes;
+use std::iter::Sum;
+use std::ops::{Add, Sub};
+
+use super::costs;
+use super::jobs::Round;
+use super::tasks::{Action, Form, Item, Task};
 use crate::game::{StepKind, Table};
-use crate::storage::{Store, Stream};
+use crate::storage::Stream;
 use crate::tiles::{self, Layout, Pool, Sheet, Strip, score};
 
-/// The program, its look-up tables and layouts, and the files waiting to be written.
-pub const BASE_MEMORY: u64 = 64 << 20;
-
 /// A deep win takes about a byte in its file, and four in the lists that the file is made from.
-const DEEP_WIN_BYTES_PER_FILE_BYTE: u64 = 6;
+const DEEP_WIN_BYTES_PER_FILE_BYTE: u64 = 5;
 
 /// The lists of two plies' fronts, as a share of one plane. Distances to mate also list their exits.
-const FRONTS_SHARE: f64 = 0.3;
-const FRONTS_AND_EXITS_SHARE: f64 = 1.5;
+const FRONTS_SHARE: f64 = 0.4;
+const FRONTS_AND_EXITS_SHARE: f64 = 1.8;
 
-/// A derived table in a temporary file, or on its way there, as a share of one plane.
-const SPILLED_VALUES_SHARE: f64 = 0.8;
-const SPILLED_SCORES_SHARE: f64 = 4.5;
+/// A derived table in temporary files, as a share of one plane.
+const SPILLED_VALUES_SHARE: f64 = 0.95;
+const SPILLED_SCORES_SHARE: f64 = 5.4;
 
-/// Memory that a job needs besides whole planes.
-#[derive(Clone, Copy, Default)]
-pub struct Overheads {
-    pub sheets: u64,
+/// Bytes of two kinds. The pool and the allocator both keep what they once had, so neither can use the other's.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Memory {
+    /// Planes and sheets.
+    pub pool: u64,
     /// Lists of positions, coded streams and mapped files.
     pub heap: u64,
 }
 
-/// Where one of a job's inputs is, apart from the time when a pass reads it.
-#[derive(Clone, Copy, Default)]
-pub struct Residence {
-    pub is_held_before: bool,
-    pub is_held_after: bool,
+impl Memory {
+    fn of_pool(pool: u64) -> Memory {
+        Memory { pool, heap: 0 }
+    }
+
+    fn of_heap(heap: u64) -> Memory {
+        Memory { pool: 0, heap }
+    }
+
+    pub fn max(self, other: Memory) -> Memory {
+        Memory { pool: self.pool.max(other.pool), heap: self.heap.max(other.heap) }
+    }
+
+    pub fn fits_in(self, limit: Memory) -> bool {
+        self.pool <= limit.pool && self.heap <= limit.heap
+    }
+
+    pub fn total(self) -> u64 {
+        self.pool + self.heap
+    }
+}
+
+impl Add for Memory {
+    type Output = Memory;
+
+    fn add(self, other: Memory) -> Memory {
+        Memory { pool: self.pool + other.pool, heap: self.heap + other.heap }
+    }
+}
+
+impl Sub for Memory {
+    type Output = Memory;
+
+    fn sub(self, other: Memory) -> Memory {
+        Memory { pool: self.pool - other.pool, heap: self.heap - other.heap }
+    }
+}
+
+impl Sum for Memory {
+    fn sum<Parts: Iterator<Item = Memory>>(parts: Parts) -> Memory {
+        parts.fold(Memory::default(), Memory::add)
+    }
 }
 
 /// The bytes of one plane of one bit, before rounding up to whole pages.
@@ -40,171 +79,76 @@ pub fn plane_bytes(table: Table) -> f64 {
     (size_of::<Strip>() * Layout::of(table).strips()) as f64
 }
 
-/// The memory of a solved table: two planes of values, or one of scores.
-pub fn in_memory(table: Table, round: Round) -> u64 {
-    match round {
-        Round::Values { .. } => 2 * plane_footprint(table, 1),
-        Round::Scores => plane_footprint(table, score::BITS),
-    }
+fn planes(count: u64, table: Table, width: usize) -> Memory {
+    Memory::of_pool(count * Pool::footprint(Layout::of(table).strips() * width) as u64)
 }
 
-/// The most that a derived table takes in a temporary file.
-pub fn spilled(table: Table, round: Round) -> u64 {
-    let share = if round == Round::Scores { SPILLED_SCORES_SHARE } else { SPILLED_VALUES_SHARE };
-    (share * plane_bytes(table)) as u64
-}
-
-fn plane_footprint(table: Table, width: usize) -> u64 {
-    Pool::footprint(Layout::of(table).strips() * width) as u64
-}
-
-/// Bytes in use as planes come and go, and the most that ever were.
-#[derive(Default)]
-struct Usage {
-    now: u64,
-    peak: u64,
-}
-
-impl Usage {
-    fn take(&mut self, bytes: u64) {
-        self.now += bytes;
-        self.peak = self.peak.max(self.now);
-    }
-
-    fn free(&mut self, bytes: u64) {
-        self.now -= bytes;
-    }
-}
-
-impl Job {
-    /// The most that the job has in planes at one time, its inputs included.
-    ///
-    /// This acts out what the passes take and free. A test holds it to what they really do.
-    pub fn peak_of_planes(self, round: Round, residence: &dyn Fn(Table) -> Residence) -> u64 {
-        let size = |table: Table| in_memory(table, round);
-        let mut usage = Usage::default();
-        usage
-            .take(self.inputs().into_iter().filter(|&input| residence(input).is_held_before).map(size).sum());
-        for table in self.tables() {
-            // Each exit's planes stay until the table is seeded.
-            let mut for_seeding = 0;
-            for edge in table.exits(self.rules) {
-                let Some(input) = edge.leads_to else { continue };
-                let Residence { is_held_before, is_held_after } = residence(input);
-                usage.take(if is_held_before { 0 } else { size(input) });
-                let when_read = if is_held_after { 0 } else { size(input) };
-                if edge.removes() {
-                    let best_removals = size(table.after_step(edge.step));
-                    usage.take(best_removals);
-                    usage.free(when_read);
-                    for_seeding += best_removals;
-                } else {
-                    for_seeding += when_read;
-                }
+impl Item {
+    pub fn memory(self) -> Memory {
+        let solved = |table| match self.round {
+            Round::Values => planes(2, table, 1),
+            Round::Scores => planes(1, table, score::BITS),
+        };
+        let file = |stream: Stream| costs::on_disk(self.rules, self.table, stream);
+        match self.form {
+            Form::Seeded | Form::Solved => solved(self.table),
+            Form::Removals(step) => solved(self.table.after_step(step)),
+            Form::Distances { with_deep_wins: true } => {
+                Memory::of_heap(DEEP_WIN_BYTES_PER_FILE_BYTE * file(Stream::Dtz))
             }
-            usage.take(size(table));
-            usage.free(for_seeding);
-
-            let plane = plane_footprint(table, 1);
-            match round {
-                _ if !self.is_cyclic() => {}
-                // `lost` joins the two planes that seeding has made.
-                Round::Values { .. } => usage.take(plane),
-                // The side has four planes besides its scores, made from two of values.
-                Round::Scores => {
-                    usage.take(6 * plane);
-                    usage.free(2 * plane);
-                }
-            }
-        }
-        usage.peak
-    }
-
-    pub fn overheads(self, round: Round) -> Overheads {
-        let tables = self.tables();
-        let for_one_unit = tables.iter().map(|&table| self.sheet_bytes(table, round)).max().unwrap_or(0);
-        Overheads {
-            sheets: tiles::units_at_once() as u64 * for_one_unit,
-            heap: tables.iter().map(|&table| self.heap_bytes(table, round)).sum(),
+            Form::Packed => Memory::of_heap(self.streams().iter().copied().map(file).sum()),
+            Form::Distances { with_deep_wins: false } | Form::Spilled => Memory::default(),
         }
     }
 
-    fn sheet_bytes(self, table: Table, round: Round) -> u64 {
-        // Slides need a sheet of mirrors, and flights four more for their drops. Seeding makes them
-        // for each moving exit; with values, for both planes and for finding the stuck positions.
-        let for_each_target = match table.moving_step(self.rules) {
+    /// The most that the table takes in temporary files.
+    pub fn spilled_bytes(self) -> u64 {
+        let share = if self.round == Round::Scores { SPILLED_SCORES_SHARE } else { SPILLED_VALUES_SHARE };
+        (share * plane_bytes(self.table)) as u64
+    }
+
+    /// The sheets for following the table's steps along the board to one plane.
+    fn sheets(self, width: usize, threads: usize) -> u64 {
+        // Slides need a sheet of mirrors, and flights four more for their drops.
+        let for_each_unit = match self.table.moving_step(self.rules) {
             Some(StepKind::Fly) => 5,
             Some(_) => 1,
-            None => 0,
+            None => return 0,
         };
-        let moving_exits = if self.is_cyclic() { 1 } else { 2 };
-        let (width, targets) =
-            if round == Round::Scores { (score::BITS, moving_exits) } else { (1, 2 * moving_exits + 1) };
-        let sheet = Pool::footprint(Sheet::strips(Layout::of(table).recoloured(), width)) as u64;
-        sheet * for_each_target * targets
-    }
-
-    fn heap_bytes(self, table: Table, round: Round) -> u64 {
-        let file = |stream: Stream| sizes::expected(self.rules, table, stream);
-        let coded = match round {
-            _ if !Store::keeps(self.rules, table) => spilled(table, round),
-            Round::Scores => file(Stream::Dtm) + file(Stream::Values),
-            Round::Values { with_dtz: true } => {
-                DEEP_WIN_BYTES_PER_FILE_BYTE * file(Stream::Dtz) + file(Stream::Values)
-            }
-            Round::Values { with_dtz: false } => file(Stream::Values),
-        };
-        let lists = |share: f64| if self.is_cyclic() { (share * plane_bytes(table)) as u64 } else { 0 };
-        match round {
-            // The lists of fronts and exits are gone before the scores are coded.
-            Round::Scores => coded.max(lists(FRONTS_AND_EXITS_SHARE)),
-            Round::Values { .. } => coded + lists(FRONTS_SHARE),
-        }
+        let sheet = Pool::footprint(Sheet::strips(Layout::of(self.table).recoloured(), width));
+        (tiles::units_at_once(threads) * for_each_unit * sheet) as u64
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use std::sync::Arc;
-
-    use super::*;
-    use crate::game::Rules;
-    use crate::kernels::Kernel;
-    use crate::solve::passes::Workspace;
-    use crate::tiles::{Plane, Values};
-
-    /// A plane that is all 0, or all 1.
-    fn uniform(workspace: &Workspace, table: Table, width: usize, strip: Strip) -> Plane {
-        let mut plane = workspace.plane(Layout::of(table), width).unwrap();
-        plane.part().fill(strip);
-        plane
-    }
-
-    #[test]
-    fn the_model_has_the_peak_that_the_passes_reach() {
-        let at_odds = Rules::CLASSIC.with_option("men", "4,6").unwrap();
-        let cases = [
-            (Rules::CLASSIC, "5v4"),
-            (Rules::CLASSIC, "4+1v4+1"),
-            (Rules::LASKER, "4+1v3+2"),
-            (at_odds, "4+0v4+2"),
-        ];
-        for (rules, table) in cases {
-            for round in [Round::Values { with_dtz: false }, Round::Scores] {
-                let job = Job::making(rules, table.parse().unwrap());
-                let workspace = Workspace::new(rules, Kernel::chosen().unwrap(), Default::default());
-                let mut drawn = |table| {
-                    let lost = uniform(&workspace, table, 1, Strip::EMPTY);
-                    Ok(Arc::new(Values { lost, unwon: uniform(&workspace, table, 1, Strip::FULL) }))
+impl Task {
+    /// The most that it takes while it runs, besides what it reads.
+    pub fn memory(&self, threads: usize) -> Memory {
+        let subject = self.subject;
+        let is_scores = subject.round == Round::Scores;
+        let made: Memory = self.makes.iter().map(|item| item.memory()).sum();
+        match self.action {
+            Action::Remove | Action::Pack | Action::Write => made,
+            // A file of values stays mapped until all of it is decoded.
+            Action::Load if self.reads.is_empty() => {
+                made + Memory::of_heap(costs::on_disk(subject.rules, subject.table, Stream::Values))
+            }
+            Action::Load | Action::Spill => made + Memory::of_heap(subject.spilled_bytes()),
+            Action::Seed => {
+                let moving_exits = if subject.is_cyclic() { 1 } else { 2 };
+                // Values have two planes for each exit, and one more target for finding the stuck positions.
+                let (width, targets) =
+                    if is_scores { (score::BITS, moving_exits) } else { (1, 2 * moving_exits + 1) };
+                made + Memory::of_pool(targets * subject.sheets(width, threads))
+            }
+            // The seeded planes become the solved ones. Values add a plane to each side, and scores four.
+            Action::Iterate { .. } => {
+                let (added, lists) = if is_scores { (4, FRONTS_AND_EXITS_SHARE) } else { (1, FRONTS_SHARE) };
+                let for_side = |side: &Item| {
+                    let heap = (lists * plane_bytes(side.table)) as u64;
+                    planes(added, side.table, 1) + Memory { pool: side.sheets(1, threads), heap }
                 };
-                let mut scores = |table| Ok(Arc::new(uniform(&workspace, table, score::BITS, Strip::EMPTY)));
-                if round == Round::Scores {
-                    workspace.solve_scores(job.name, &mut drawn, &mut scores).unwrap();
-                } else {
-                    workspace.solve_values(job.name, false, &mut drawn, &mut |_, _| Ok(())).unwrap();
-                }
-                let modelled = job.peak_of_planes(round, &|_| Residence::default());
-                assert_eq!(workspace.planes.most_in_use() as u64, modelled, "{table}, {round:?}");
+                let sides = self.reads.iter().filter(|item| item.form == Form::Seeded);
+                Memory::of_heap(made.heap) + sides.map(for_side).sum()
             }
         }
     }

@@ -3,9 +3,11 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::costs;
-use super::jobs::{Job, Round};
-use super::request::Request;
-use super::schedule::{RoundOfJobs, Schedule};
+use super::jobs::{Job, Round, RoundOfJobs};
+use super::machine::Threads;
+use super::schedule::Schedule;
+use super::solver::Solver;
+use super::tasks::{WantedFiles, tasks_of};
 use crate::error::Result;
 use crate::game::{Depth, Table};
 use crate::kernels::Kernel;
@@ -25,15 +27,15 @@ pub struct PlannedJob {
 }
 
 /// The jobs, each after its dependencies. A derived table is no job if another job has to make it.
-pub fn plan(request: &Request) -> Result<Vec<PlannedJob>> {
-    let all = Job::order(request.rules, &request.tables()?, &|_| false);
+pub fn plan(solver: &Solver) -> Result<Vec<PlannedJob>> {
+    let all = Job::order(solver.rules, &solver.tables()?, &|_| false);
     let inputs: HashSet<Table> = all.iter().flat_map(|job| job.inputs()).collect();
-    let stands_alone = |job: &Job| Store::keeps(request.rules, job.name) || !inputs.contains(&job.name);
-    all.into_iter().filter(stands_alone).map(|job| describe(request, job)).collect()
+    let stands_alone = |job: &Job| Store::keeps(solver.rules, job.name) || !inputs.contains(&job.name);
+    all.into_iter().filter(stands_alone).map(|job| describe(solver, job)).collect()
 }
 
-fn describe(request: &Request, job: Job) -> Result<PlannedJob> {
-    let rules = request.rules;
+fn describe(solver: &Solver, job: Job) -> Result<PlannedJob> {
+    let rules = solver.rules;
     let kernel = Kernel::chosen()?;
     // The job itself, after the derived tables that it needs.
     let parts = Job::order(rules, &[job.name], &|_| true);
@@ -41,34 +43,28 @@ fn describe(request: &Request, job: Job) -> Result<PlannedJob> {
         parts.iter().flat_map(|part| part.inputs()).filter(|&input| Store::keeps(rules, input));
     let dependencies: BTreeSet<Table> = stored_inputs.map(|input| Job::making(rules, input).name).collect();
 
+    let depth = solver.depth.unwrap_or_default();
     let mut rounds = Vec::new();
-    if request.depth < Depth::Dtm || job.is_cyclic() {
-        let round = Round::Values { with_dtz: request.depth >= Depth::Dtz };
-        rounds.push(RoundOfJobs { round, jobs: parts.clone() });
+    if depth < Depth::Dtm || job.is_cyclic() {
+        rounds.push(RoundOfJobs { round: Round::Values, jobs: parts.clone() });
     }
-    if request.depth == Depth::Dtm {
+    if depth == Depth::Dtm {
         rounds.push(RoundOfJobs { round: Round::Scores, jobs: parts.clone() });
     }
-    let seconds =
-        |round: &RoundOfJobs| -> f64 { round.jobs.iter().map(|job| job.seconds(round.round, kernel)).sum() };
 
-    let mut planned = PlannedJob {
+    let store = solver.store();
+    let tables: Vec<Table> = parts.iter().rev().flat_map(|part| part.tables()).collect();
+    let files_of = |&table: &Table| store.streams(table, depth).map(move |stream| (table, stream));
+    let files: WantedFiles = tables.iter().flat_map(files_of).collect();
+    Ok(PlannedJob {
         name: job.name,
-        tables: parts.iter().rev().flat_map(|part| part.tables()).collect(),
+        tables,
         dependencies: dependencies.into_iter().collect(),
-        memory: Schedule::new(&rounds, u64::MAX)?.memory,
-        disk: 0,
-        seconds: rounds.iter().map(seconds).sum(),
-        done: true,
-    };
-    let store = request.store();
-    for &table in &planned.tables {
-        for stream in store.streams(table, request.depth) {
-            planned.disk += costs::on_disk(rules, table, stream);
-            planned.done &= store.has(table, stream);
-        }
-    }
-    Ok(planned)
+        memory: Schedule::new(&tasks_of(&rounds, &files), u64::MAX, Threads::current())?.memory,
+        disk: files.iter().map(|&(table, stream)| costs::on_disk(rules, table, stream)).sum(),
+        seconds: costs::seconds(&rounds, kernel),
+        done: files.iter().all(|&(table, stream)| store.has(table, stream)),
+    })
 }
 
 /// The longest chain of dependent jobs that ends with some job.

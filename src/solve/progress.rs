@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Forecast;
-use super::profile::Profile;
 use crate::game::Depth;
 
 /// A report from a running solve or repair. Each comes on the thread that started the work.
@@ -40,14 +39,14 @@ pub enum Progress {
     /// The solve starts, and expects to take this much. It comes once.
     Planned(Forecast),
 
-    /// A table is being solved. This comes when it is begun, and again after each of its plies.
+    /// A table, or a cyclic pair, is begun. Several may be under way at once.
     #[non_exhaustive]
     Solving {
         /// Its name, such as `6v4`.
         table: String,
         /// [`Depth::Dtm`] in the second round, in which the distances to mate are found.
         depth: Depth,
-        /// The share of the forecast time that the tables before it make up, from 0 to 1.
+        /// The share of the forecast time that the finished tables make up, from 0 to 1.
         done: f64,
     },
 }
@@ -62,13 +61,4 @@ pub struct Solved {
     pub positions: u64,
     /// How long it took, with any checking and waiting.
     pub elapsed: Duration,
-    pub(super) profiles: Vec<Profile>,
-}
-
-impl Solved {
-    /// The wall time of each step of the solve, as lines for a person to read. With distances to mate
-    /// there is a second paragraph, for their round. Any release may change the steps.
-    pub fn profile(&self) -> String {
-        self.profiles.iter().map(Profile::to_string).collect::<Vec<_>>().join("\n")
-    }
 }

@@ -1,4 +1,4 @@
-//! Finds out what a repair has to make again, and turns that into a request.
+//! Finds out what a repair has to make again, and gives the solver that does it.
 //!
 //! A repair destroys nothing that it could not make again. A file is written over only if it is a
 //! damaged copy of its table; any other is first moved away, and one of a newer format stays.
@@ -6,14 +6,13 @@
 use std::collections::BTreeSet;
 
 use super::progress::Progress;
-use super::{Request, Scope};
+use super::{SolveScope, Solver};
 use crate::error::{Error, Result};
 use crate::game::{Depth, Table};
 use crate::storage::{FileCheck, Store, Stream};
 
 pub struct Repair<'a> {
-    asked: &'a Request,
-    chosen_depth: Option<Depth>,
+    asked: &'a Solver,
     store: Store,
     tables: Vec<Table>,
     to_make_again: BTreeSet<(Table, Stream)>,
@@ -23,12 +22,11 @@ pub struct Repair<'a> {
 
 impl Repair<'_> {
     /// Refuses a request that makes no sense, before anything is moved.
-    pub fn begin(asked: &Request, chosen_depth: Option<Depth>) -> Result<Repair<'_>> {
+    pub fn begin(asked: &Solver) -> Result<Repair<'_>> {
         asked.tables()?;
         Ok(Repair {
             asked,
-            chosen_depth,
-            store: Store::new(&asked.directory, asked.rules),
+            store: asked.store(),
             tables: Table::all(asked.rules),
             to_make_again: BTreeSet::new(),
             newer: None,
@@ -52,10 +50,7 @@ impl Repair<'_> {
         let mut check = FileCheck::new(&self.store)?;
         let mut checked = 0;
         for (&table, size) in self.tables.iter().zip(sizes) {
-            // Relaxed: the flag guards no other data.
-            if self.asked.stop.is_requested() {
-                return Err(Error::Interrupted);
-            }
+            self.asked.stop.check()?;
             if size > 0 {
                 report(Progress::Checking { done: checked as f64 / total as f64 });
             }
@@ -74,21 +69,19 @@ impl Repair<'_> {
         Ok(())
     }
 
-    /// The request that mends what was found, and solves no more than was there or was asked for.
-    pub fn request(&self) -> Result<Request> {
-        let mut request = self.asked.clone();
-        request.damaged.extend(&self.to_make_again);
-        let was_whole = self.was_there(Table::start(request.rules), Stream::Values);
+    /// The solver that mends what was found, and solves no more than was there or was asked for.
+    pub fn solver(&self) -> Result<Solver> {
+        let mut solver = self.asked.clone();
+        solver.damaged.extend(&self.to_make_again);
+        let was_whole = self.was_there(Table::start(solver.rules), Stream::Values);
         // Filling the gaps of a scope opens all its files, and would stop at a newer one.
-        if self.newer.is_some() || request.scope == Scope::Game && !was_whole {
-            request.scope = Scope::Nothing;
+        if self.newer.is_some() || solver.scope == SolveScope::Game && !was_whole {
+            solver.scope = SolveScope::Nothing;
         }
-        request.depth = match self.chosen_depth {
-            Some(depth) => depth,
-            None if request.scope == Scope::Nothing => self.depth_found(&self.tables),
-            None => self.depth_found(&request.tables()?),
-        };
-        Ok(request)
+        let tables =
+            if solver.scope == SolveScope::Nothing { self.tables.clone() } else { solver.tables()? };
+        solver.depth.get_or_insert_with(|| self.depth_found(&tables));
+        Ok(solver)
     }
 
     /// Fails if a file had to be left as it is.

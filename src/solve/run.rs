@@ -1,211 +1,267 @@
-//! Runs a request's jobs one after another, each on all threads.
+//! Runs the tasks of a schedule, several at once.
+//!
+//! Every task shares its work among all the threads. But each has short serial steps, and small ones
+//! have little else. So tasks begin ahead of their turn, where their items are there and memory allows.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-use std::time::Duration;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, mpsc};
+use std::thread;
 
-use super::costs::Forecast;
-use super::held::{Held, Loadable};
-use super::jobs::Round;
-use super::passes::{SolvedScores, SolvedValues, Workspace, mate_too_long};
-use super::profile::{Profile, Stage};
-use super::request::{Request, Scope};
-use super::schedule::{ScheduledJob, ScheduledRound};
-use super::work::{FileName, Work};
-use super::writer::{PackedFile, Writer};
+use rayon::ThreadPool;
+
+use super::memory::Memory;
+use super::perform::{Contents, Performer};
+use super::schedule::Schedule;
+use super::tasks::{Action, Task};
 use crate::error::{Error, Result};
-use crate::game::Table;
-use crate::kernels::Kernel;
-use crate::storage::{Store, Stream, dtm, dtz, values};
-use crate::tiles::{Layout, Plane, Values, score};
 
-/// How often a solve that waits for another asks whether it has ended.
-const LOCK_POLL: Duration = Duration::from_millis(50);
+/// A task begins at most this many turns early.
+const MOST_TURNS_AHEAD: usize = 96;
 
-/// What a solve tells its caller.
-#[derive(Clone, Copy, Debug)]
-pub enum Event {
-    /// Another solve has the directory.
+/// Small files spend their time waiting for a sync, so several go at once.
+const MOST_WRITES: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum TurnState {
     Waiting,
-    Planned(Forecast),
-    /// A job begins, with this share of the work behind it.
-    Solving {
-        table: Table,
-        round: Round,
-        done: f64,
-    },
-    /// The job, a cyclic one, has settled the values of another ply.
-    Ply,
+    Running,
+    Over,
 }
 
-/// What a solve has done.
-pub struct Finished {
-    /// The forecast that it started with.
-    pub forecast: Forecast,
-    /// The time of each round.
-    pub profiles: Vec<Profile>,
+/// What a run tells its caller, on the caller's thread.
+pub enum Milestone<'a> {
+    Begun(&'a Task),
+    Over(&'a Task),
 }
 
-impl Request {
-    /// What solving would take now, or the error with which it would be refused.
-    pub fn forecast(&self) -> Result<Forecast> {
-        Ok(Work::new(self)?.forecast)
-    }
-
-    /// Solves and writes what is not there yet.
-    pub fn run(&self, report: &mut dyn FnMut(Event)) -> Result<Finished> {
-        let store = self.store();
-        // Refuse before making a directory or waiting for one.
-        let mut work = Work::new(self)?;
-        if work.files.is_empty() && store.prepare().is_err() {
-            // All is there, in a directory that we cannot change.
-            return Ok(Finished { forecast: work.forecast, profiles: Vec::new() });
-        }
-        store.prepare()?;
-        let mut lock = store.try_lock();
-        // Single jobs and tables are meant to run beside other solves.
-        if lock.is_none() && !matches!(self.scope, Scope::Job(_) | Scope::Table(_)) {
-            report(Event::Waiting);
-            while lock.is_none() {
-                // Relaxed: the flag guards no other data.
-                if self.stop.is_requested() {
-                    return Err(Error::Interrupted);
+/// Does all the tasks. After a failure or a request to stop, the tables that are solved still reach the disk.
+pub fn run(
+    schedule: &Schedule,
+    performer: &Performer<'_>,
+    pool: &ThreadPool,
+    report: &mut dyn FnMut(Milestone<'_>),
+) -> Result<()> {
+    let mut queue = TaskQueue::new(schedule, pool.current_num_threads());
+    let (sender, outcomes) = mpsc::channel();
+    let mut failure = None;
+    thread::scope(|writers| {
+        pool.in_place_scope(|workers| {
+            loop {
+                while let Some((number, reads)) = queue.begin_next(failure.is_some()) {
+                    let task = &schedule.turns[number].task;
+                    report(Milestone::Begun(task));
+                    let sender = sender.clone();
+                    let perform = move || {
+                        // A panic goes to the caller, who would otherwise wait for ever.
+                        let outcome =
+                            panic::catch_unwind(AssertUnwindSafe(|| performer.perform(task, reads)));
+                        let _ = sender.send((number, outcome));
+                    };
+                    if task.action == Action::Write {
+                        // Waiting for the disk would keep a worker from its core.
+                        let writer = thread::Builder::new().spawn_scoped(writers, perform);
+                        writer.map_err(Error::at(performer.store.root()))?;
+                    } else {
+                        workers.spawn(|_| perform());
+                    }
                 }
-                std::thread::sleep(LOCK_POLL);
-                lock = store.try_lock();
+                if queue.is_idle() {
+                    return failure.map_or(Ok(()), Err);
+                }
+                let (number, outcome) = outcomes.recv().expect("a sender is kept here");
+                match outcome.unwrap_or_else(|panic| panic::resume_unwind(panic)) {
+                    Ok(made) => {
+                        queue.end(number, Some(made));
+                        report(Milestone::Over(&schedule.turns[number].task));
+                    }
+                    Err(error) => {
+                        queue.end(number, None);
+                        failure.get_or_insert(error);
+                    }
+                }
             }
-            store.prepare()?;
-            // The other solve may have done some of it.
-            work = Work::new(self)?;
+        })
+    })
+}
+
+/// Which tasks may begin, and the items that wait for them.
+struct TaskQueue<'a> {
+    schedule: &'a Schedule,
+    states: Vec<TurnState>,
+    /// The first turn that is not over.
+    first: usize,
+    /// By turn, what its task takes while it runs, and then what its items do until they are read.
+    taken: Vec<Memory>,
+    /// By slot.
+    contents: Vec<Option<Arc<Contents>>>,
+    readers_left: Vec<usize>,
+    /// The tasks that are running on the pool, and on threads of their own.
+    working: usize,
+    writing: usize,
+    /// One more than the threads, so that none waits for the next to be handed out.
+    most_working: usize,
+}
+
+impl<'a> TaskQueue<'a> {
+    fn new(schedule: &'a Schedule, threads: usize) -> TaskQueue<'a> {
+        TaskQueue {
+            schedule,
+            states: vec![TurnState::Waiting; schedule.turns.len()],
+            first: 0,
+            taken: vec![Memory::default(); schedule.turns.len()],
+            contents: vec![None; schedule.slots.len()],
+            readers_left: schedule.slots.iter().map(|slot| slot.readers).collect(),
+            working: 0,
+            writing: 0,
+            most_working: threads + 1,
         }
-        report(Event::Planned(work.forecast));
-        self.run_rounds(&store, &work, report)
     }
 
-    fn run_rounds(&self, store: &Store, work: &Work, report: &mut dyn FnMut(Event)) -> Result<Finished> {
-        let kernel = Kernel::chosen()?;
-        let seconds = |ScheduledRound { round, jobs }: &ScheduledRound| -> f64 {
-            jobs.iter().map(|scheduled| scheduled.job.seconds(*round, kernel)).sum()
+    fn is_idle(&self) -> bool {
+        self.working + self.writing == 0
+    }
+
+    /// The earliest turn that can begin, with what it reads.
+    fn begin_next(&mut self, only_storing: bool) -> Option<(usize, Vec<Arc<Contents>>)> {
+        let mut numbers = (self.first..self.states.len()).take(MOST_TURNS_AHEAD);
+        let number = numbers.find(|&number| self.is_ready(number, only_storing) && self.fits(number))?;
+        let turn = &self.schedule.turns[number];
+        self.states[number] = TurnState::Running;
+        self.taken[number] = turn.memory;
+        *self.running(number) += 1;
+        let read = |&slot: &usize| {
+            // The last reader takes the item with it, and so may change it.
+            let contents = &mut self.contents[slot];
+            let given = if self.readers_left[slot] == 1 { contents.take() } else { contents.clone() };
+            given.expect("its maker is over")
         };
-        let mut progress = Share { total: work.schedule.rounds.iter().map(seconds).sum(), begun: 0.0 };
-        let mut profiles = Vec::new();
-        for scheduled in work.schedule.rounds.iter().filter(|round| !round.jobs.is_empty()) {
-            let workspace = &Workspace::new(self.rules, kernel, self.stop.clone());
-            let mut run =
-                Run { workspace, store, writer: Writer::new(store.clone()), wanted: &work.files, report };
-            match scheduled.round {
-                Round::Values { .. } => run.round(scheduled, &mut progress, Run::values)?,
-                Round::Scores => run.round(scheduled, &mut progress, Run::scores)?,
+        Some((number, turn.reads.iter().map(read).collect()))
+    }
+
+    fn is_ready(&self, number: usize, only_storing: bool) -> bool {
+        let turn = &self.schedule.turns[number];
+        let may_run = match turn.task.action {
+            Action::Write => self.writing < MOST_WRITES,
+            action => self.working < self.most_working && (action == Action::Pack || !only_storing),
+        };
+        may_run
+            && self.states[number] == TurnState::Waiting
+            && turn.after.iter().all(|&earlier| self.states[earlier] == TurnState::Over)
+    }
+
+    /// Whether every earlier turn keeps room for its level, beside all that has gone ahead of it. So
+    /// the first can always begin, and the limit holds.
+    fn fits(&self, number: usize) -> bool {
+        let Schedule { turns, limit, .. } = self.schedule;
+        let mut ahead = turns[number].memory;
+        for other in (self.first..turns.len()).take(MOST_TURNS_AHEAD).rev() {
+            let is_held_up = other < number && self.states[other] != TurnState::Over;
+            if is_held_up && !(turns[other].level + ahead).fits_in(*limit) {
+                return false;
             }
-            profiles.push(workspace.stopwatch.profile());
+            ahead = ahead + self.taken[other];
         }
-        Ok(Finished { forecast: work.forecast, profiles })
+        true
+    }
+
+    /// A turn that has failed, and `made` nothing, never counts as over.
+    fn end(&mut self, number: usize, made: Option<Vec<Contents>>) {
+        *self.running(number) -= 1;
+        let Some(made) = made else { return };
+        let Schedule { turns, slots, .. } = self.schedule;
+        self.states[number] = TurnState::Over;
+        self.taken[number] = Memory::default();
+        for (&slot, contents) in turns[number].makes.iter().zip(made) {
+            if slots[slot].readers > 0 {
+                self.contents[slot] = Some(Arc::new(contents));
+                self.taken[number] = self.taken[number] + slots[slot].memory;
+            }
+        }
+        for &slot in &turns[number].reads {
+            self.readers_left[slot] -= 1;
+            if self.readers_left[slot] == 0 {
+                self.contents[slot] = None;
+                let maker = slots[slot].maker;
+                self.taken[maker] = self.taken[maker] - slots[slot].memory;
+            }
+        }
+        while self.states.get(self.first) == Some(&TurnState::Over) {
+            self.first += 1;
+        }
+    }
+
+    fn running(&mut self, number: usize) -> &mut usize {
+        let is_write = self.schedule.turns[number].task.action == Action::Write;
+        if is_write { &mut self.writing } else { &mut self.working }
     }
 }
 
-/// The forecast seconds of all jobs, and of those that have begun.
-struct Share {
-    total: f64,
-    begun: f64,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::Shortage;
+    use crate::game::{Depth, Rules};
+    use crate::kernels::Kernel;
+    use crate::solve::Solver;
+    use crate::solve::machine::Threads;
+    use crate::solve::passes::Workspace;
+    use crate::solve::work::Work;
 
-/// One round under way.
-struct Run<'a> {
-    workspace: &'a Workspace,
-    store: &'a Store,
-    writer: Writer,
-    wanted: &'a BTreeSet<FileName>,
-    report: &'a mut dyn FnMut(Event),
-}
-
-impl<'a> Run<'a> {
-    fn round<T: Loadable>(
-        &mut self,
-        ScheduledRound { round, jobs }: &ScheduledRound,
-        progress: &mut Share,
-        solve: fn(&mut Self, &ScheduledJob, &mut Held<'a, T>) -> Result<Vec<PackedFile>>,
-    ) -> Result<()> {
-        let mut held = Held::new(self.workspace, self.store);
-        for scheduled in jobs {
-            let done = progress.begun / progress.total;
-            (self.report)(Event::Solving { table: scheduled.job.name, round: *round, done });
-            progress.begun += scheduled.job.seconds(*round, self.workspace.kernel);
-            held.make_room(scheduled)?;
-            let mut files = solve(self, scheduled, &mut held)?;
-            files.retain(|file| self.wanted.contains(&file.name));
-            // Whoever finds a table's values during a solve then finds its distances too.
-            let (values, distances): (Vec<_>, Vec<_>) =
-                files.into_iter().partition(|file| file.name.stream == Stream::Values);
-            self.writer.start(distances.into_iter().chain(values).collect())?;
-        }
-        self.workspace.stopwatch.time(Stage::WaitingForDisk, || self.writer.finish())
+    struct Observed {
+        /// The most bytes of the pool in use at once, and the most that the schedule allows.
+        peak: u64,
+        limit: u64,
+        most_tasks_at_once: usize,
+        files: Vec<Vec<u8>>,
     }
 
-    fn values(&mut self, scheduled: &ScheduledJob, held: &mut Held<'a, Values>) -> Result<Vec<PackedFile>> {
-        let workspace = self.workspace;
-        let stopwatch = &workspace.stopwatch;
-        let wants_dtz = |table| self.wanted.contains(&FileName { table, stream: Stream::Dtz });
-        let with_dtz = scheduled.job.tables().into_iter().any(wants_dtz);
-        let mut fetch = |input: Table| held.take(scheduled, input, || self.writer.wait_for(input));
-        let solved = workspace.solve_values(scheduled.job.name, with_dtz, &mut fetch, &mut |_, _| {
-            (self.report)(Event::Ply);
-            Ok(())
-        })?;
-
-        stopwatch.time(Stage::WaitingForDisk, || self.writer.make_room())?;
-        let mut files = Vec::new();
-        for SolvedValues { table, values, distances } in solved {
-            let keep = Store::keeps(workspace.rules, table);
-            let mut packed =
-                stopwatch.time(Stage::PackingValues, || values::pack(workspace.kernel, &values, keep));
-            packed.stats.longest_win = distances.longest_win;
-            packed.stats.longest_loss = distances.longest_loss;
-            if with_dtz {
-                let pack =
-                    || dtz::pack(workspace.kernel, Layout::of(table), distances.deep_wins, packed.summary());
-                files.push(PackedFile::new(
-                    table,
-                    Stream::Dtz,
-                    stopwatch.time(Stage::PackingDistances, pack),
-                ));
+    /// Solves with DTM on so many threads, whatever cores there are.
+    fn observe(rules: Rules, working: usize, in_least_memory: bool) -> Observed {
+        let directory = tempfile::tempdir().unwrap();
+        let solver = Solver::new(&directory, rules).depth(Depth::Dtm);
+        let threads = Threads { working, idle: 0 };
+        let Err(Error::NoRoom(Shortage::BudgetTooSmall { least_bytes, .. })) =
+            Work::new(&solver.clone().memory(1), threads)
+        else {
+            panic!("one byte is enough");
+        };
+        let solver = solver.memory(if in_least_memory { least_bytes } else { u64::MAX });
+        let work = Work::new(&solver, threads).unwrap();
+        let store = solver.store();
+        store.prepare().unwrap();
+        let workspace = Workspace::new(rules, Kernel::chosen().unwrap(), Default::default());
+        let performer = Performer { workspace, store: &store, wanted: &work.files };
+        let mut running = 0;
+        let mut most_tasks_at_once = 0;
+        let mut count = |milestone: Milestone<'_>| {
+            match milestone {
+                Milestone::Begun(task) => running += usize::from(task.action != Action::Write),
+                Milestone::Over(task) => running -= usize::from(task.action != Action::Write),
             }
-            files.push(PackedFile::new(table, Stream::Values, packed));
-            held.put(scheduled, table, Arc::new(values));
+            most_tasks_at_once = most_tasks_at_once.max(running);
+        };
+        run(&work.schedule, &performer, &threads.start().unwrap(), &mut count).unwrap();
+        let read = |&(table, stream)| std::fs::read(store.path(table, stream)).unwrap();
+        Observed {
+            peak: performer.workspace.pool.most_in_use() as u64,
+            limit: work.schedule.limit.pool,
+            most_tasks_at_once,
+            files: work.files.iter().map(read).collect(),
         }
-        Ok(files)
     }
 
-    fn scores(&mut self, scheduled: &ScheduledJob, held: &mut Held<'a, Plane>) -> Result<Vec<PackedFile>> {
-        let workspace = self.workspace;
-        let stopwatch = &workspace.stopwatch;
-        let store = self.store;
-        let mut fetch = |input: Table| held.take(scheduled, input, || self.writer.wait_for(input));
-        let mut own_values =
-            |table| Values::load(workspace, &|stream| store.require(table, stream)).map(Arc::new);
-        let solved = workspace.solve_scores(scheduled.job.name, &mut own_values, &mut fetch)?;
-
-        stopwatch.time(Stage::WaitingForDisk, || self.writer.make_room())?;
-        let mut files = Vec::new();
-        for SolvedScores { table, scores } in solved {
-            let keep = Store::keeps(workspace.rules, table);
-            let name = FileName { table, stream: Stream::Values };
-            let of_values = if !scheduled.job.is_cyclic() && self.wanted.contains(&name) {
-                let packed = stopwatch
-                    .time(Stage::PackingValues, || values::pack_scores(workspace.kernel, &scores, keep));
-                let summary = packed.summary();
-                files.push(PackedFile { name, packed });
-                summary
-            } else {
-                store.require(table, Stream::Values)?.summary()
-            };
-            let packed = stopwatch
-                .time(Stage::PackingDistances, || dtm::pack(workspace.kernel, &scores, of_values, keep));
-            if packed.stats.longest_win.is_some_and(|longest| longest.plies >= score::MOST_PLIES) {
-                return Err(mate_too_long(table));
+    #[test]
+    fn tasks_overlap_within_the_limit_and_write_the_same_files() {
+        let at_odds = Rules::CLASSIC.with_option("men", "3,5").unwrap();
+        for rules in [Rules::CLASSIC.with_men(4).unwrap(), Rules::LASKER.with_men(3).unwrap(), at_odds] {
+            let alone = observe(rules, 1, true);
+            // The model is neither short of what the passes take, nor far above it.
+            assert!((alone.limit / 2..=alone.limit).contains(&alone.peak), "{rules}");
+            for in_least_memory in [true, false] {
+                let many = observe(rules, 12, in_least_memory);
+                assert!(many.peak <= many.limit && many.most_tasks_at_once > 2, "{rules}");
+                assert!(many.files == alone.files, "{rules}");
             }
-            files.push(PackedFile::new(table, Stream::Dtm, packed));
-            held.put(scheduled, table, Arc::new(scores));
         }
-        Ok(files)
     }
 }

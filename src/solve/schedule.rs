@@ -1,171 +1,221 @@
-//! Decides, before any work starts, which tables stay in memory between jobs.
+//! Decides, before any work starts, which tables stay in memory between tasks.
 //!
-//! All the jobs are known in advance, so this can follow Belady's rule, the best there is for a
+//! All the tasks are known in advance, so this can follow Belady's rule, the best there is for a
 //! cache: when something has to go, it is the table whose next use is furthest off. Stored tables go
 //! before derived ones, since those have to be written to a temporary file first.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::jobs::{Job, Round};
-use super::memory::{self, BASE_MEMORY, Overheads, Residence};
-use crate::error::Result;
-use crate::error::Shortage;
+use super::machine::Threads;
+use super::memory::Memory;
+use super::tasks::{Action, Form, Item, Task};
+use crate::error::{Result, Shortage};
 use crate::game::Table;
 use crate::storage::Store;
 
+/// The program, its look-up tables and its layouts.
+const BASE_MEMORY: u64 = 72 << 20;
+
 /// Keeping a stored table only saves loading it again. That is worth this much more than the least
 /// memory in which the solve could run, and the rest of the budget is left to other programs.
-const WORTH_USING: f64 = 1.6;
+const WORTH_USING: f64 = 1.2;
 
-/// The jobs of one round, in their order.
-pub struct RoundOfJobs {
-    pub round: Round,
-    pub jobs: Vec<Job>,
-}
-
-pub struct ScheduledJob {
-    pub job: Job,
-    /// Tables that make room first. A derived one goes to a temporary file.
-    pub evict: Vec<Table>,
-    /// The tables in memory afterwards.
-    pub keep: BTreeSet<Table>,
-    /// Inputs that no later job reads.
-    pub last_use: Vec<Table>,
-}
-
-pub struct ScheduledRound {
-    pub round: Round,
-    pub jobs: Vec<ScheduledJob>,
-}
+/// Running tasks ahead of their turn is worth a tenth more memory, and this much, but at most as much again.
+const FOR_RUNNING_AHEAD: u64 = 32 << 20;
 
 pub struct Schedule {
-    pub rounds: Vec<ScheduledRound>,
-    /// The peak, in bytes.
+    pub turns: Vec<Turn>,
+    pub slots: Vec<Slot>,
+    /// What items and tasks may take together.
+    pub limit: Memory,
+    /// That, with the program and its threads.
     pub memory: u64,
     /// The most bytes in temporary files at one time.
     pub spill: u64,
 }
 
+/// A task, in its place in the row.
+pub struct Turn {
+    pub task: Task,
+    /// The slots of its items.
+    pub reads: Vec<usize>,
+    pub makes: Vec<usize>,
+    /// The turns that must be over before it begins.
+    pub after: Vec<usize>,
+    /// What it takes itself.
+    pub memory: Memory,
+    /// All that is in use while it runs, if every task keeps its turn.
+    pub level: Memory,
+}
+
+/// One stay of an item in memory. A table that is loaded again gets another slot.
+pub struct Slot {
+    pub item: Item,
+    pub memory: Memory,
+    /// The turn that makes it, and how many read it.
+    pub maker: usize,
+    pub readers: usize,
+}
+
 impl Schedule {
-    pub fn new(rounds: &[RoundOfJobs], budget: u64) -> Result<Schedule> {
-        let mut overheads = Overheads::default();
-        let mut least_planes = 0;
-        for &RoundOfJobs { round, ref jobs } in rounds {
-            for job in jobs {
-                // Allocators keep what they once had, so each overhead counts at its peak throughout.
-                let own = job.overheads(round);
-                overheads.sheets = overheads.sheets.max(own.sheets);
-                overheads.heap = overheads.heap.max(own.heap);
-                least_planes = least_planes.max(job.peak_of_planes(round, &|_| Residence::default()));
+    pub fn new(tasks: &[Task], budget: u64, threads: Threads) -> Result<Schedule> {
+        let within = |room| Schedule::of_row(with_loads(tasks, room, threads.working), threads.working);
+        let fixed = if tasks.is_empty() { 0 } else { BASE_MEMORY + threads.memory() };
+        let least = within(CacheRoom { for_any: 0, with_stored: 0 }).limit;
+        let least_bytes = fixed + least.total();
+        let Some(spare) = budget.checked_sub(least_bytes) else {
+            return Err(Shortage::BudgetTooSmall { budget_bytes: budget, least_bytes }.into());
+        };
+
+        let for_any = least.pool.saturating_add(spare);
+        let with_stored = for_any.min((WORTH_USING * least.pool as f64) as u64);
+        let mut schedule = within(CacheRoom { for_any, with_stored });
+        let mut spare = budget - fixed - schedule.limit.total();
+        for limit in [&mut schedule.limit.heap, &mut schedule.limit.pool] {
+            let more = (*limit / 10 + FOR_RUNNING_AHEAD).min(*limit).min(spare);
+            *limit += more;
+            spare -= more;
+        }
+        schedule.memory = fixed + schedule.limit.total();
+        Ok(schedule)
+    }
+
+    /// Joins each task to those whose items or files it needs. The limit is the highest level.
+    fn of_row(row: Vec<Task>, threads: usize) -> Schedule {
+        let mut turns = Vec::new();
+        let mut slots: Vec<Slot> = Vec::new();
+        let mut current_slots: HashMap<Item, usize> = HashMap::new();
+        let mut last_writes: HashMap<Table, usize> = HashMap::new();
+        for (number, task) in row.into_iter().enumerate() {
+            let reads: Vec<usize> = task.reads.iter().map(|item| current_slots[item]).collect();
+            reads.iter().for_each(|&slot| slots[slot].readers += 1);
+            let mut after: Vec<usize> = reads.iter().map(|&slot| slots[slot].maker).collect();
+            after.extend(files_first(&task).iter().filter_map(|table| last_writes.get(table)));
+            if task.action == Action::Write {
+                last_writes.insert(task.subject.table, number);
+            }
+
+            let makes = (slots.len()..).take(task.makes.len()).collect();
+            for &item in &task.makes {
+                current_slots.insert(item, slots.len());
+                slots.push(Slot { item, memory: item.memory(), maker: number, readers: 0 });
+            }
+            let memory = task.memory(threads);
+            turns.push(Turn { task, reads, makes, after, memory, level: Memory::default() });
+        }
+        let mut schedule = Schedule { turns, slots, limit: Memory::default(), memory: 0, spill: 0 };
+        schedule.find_levels();
+        schedule
+    }
+
+    fn find_levels(&mut self) {
+        let on_disk =
+            |slot: &Slot| if slot.item.form == Form::Spilled { slot.item.spilled_bytes() } else { 0 };
+        let mut readers_left: Vec<usize> = self.slots.iter().map(|slot| slot.readers).collect();
+        let mut held = Memory::default();
+        let mut spilled = 0;
+        for turn in &mut self.turns {
+            turn.level = held + turn.memory;
+            self.limit = self.limit.max(turn.level);
+            for slot in turn.makes.iter().map(|&slot| &self.slots[slot]).filter(|slot| slot.readers > 0) {
+                held = held + slot.memory;
+                spilled += on_disk(slot);
+            }
+            self.spill = self.spill.max(spilled);
+            for &slot in &turn.reads {
+                readers_left[slot] -= 1;
+                if readers_left[slot] == 0 {
+                    held = held - self.slots[slot].memory;
+                    spilled -= on_disk(&self.slots[slot]);
+                }
             }
         }
-        let fixed = BASE_MEMORY + overheads.sheets + overheads.heap;
-        let least = if least_planes == 0 { 0 } else { fixed + least_planes };
-        if least > budget {
-            return Err(Shortage::BudgetTooSmall { budget_bytes: budget, least_bytes: least }.into());
-        }
-
-        let room = budget.saturating_sub(fixed);
-        let worth_using = ((WORTH_USING * least as f64) as u64).saturating_sub(fixed);
-        let mut schedule = Schedule { rounds: Vec::new(), memory: fixed, spill: 0 };
-        for RoundOfJobs { round, jobs } in rounds {
-            let mut cache = Cache::new(*round, jobs, room, worth_using.min(room));
-            let jobs = jobs.iter().enumerate().map(|(index, &job)| cache.schedule(index, job)).collect();
-            schedule.rounds.push(ScheduledRound { round: *round, jobs });
-            schedule.memory = schedule.memory.max(fixed + cache.peak);
-            schedule.spill = schedule.spill.max(cache.peak_spilled);
-        }
-        Ok(schedule)
     }
 }
 
-/// The tables in memory, as the jobs of one round go by.
+/// The tables whose files must be written before a task, if they are written at all.
+fn files_first(task: &Task) -> Vec<Table> {
+    let Item { rules, table, .. } = task.subject;
+    match task.action {
+        // Distances to mate repeat the header of their values.
+        Action::Load | Action::Pack => vec![table],
+        // So that whatever a stopped solve leaves can be used.
+        Action::Write => table.inputs(rules).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The bytes that the pool may have, and may have if any of them could be loaded again instead.
+#[derive(Clone, Copy)]
+struct CacheRoom {
+    for_any: u64,
+    with_stored: u64,
+}
+
+/// The tasks, with a load before each item that is not in memory, and a spill for each derived table that goes.
+fn with_loads(tasks: &[Task], room: CacheRoom, threads: usize) -> Vec<Task> {
+    let mut cache = Cache { room, uses: HashMap::new(), held: Vec::new() };
+    for (number, task) in tasks.iter().enumerate() {
+        task.reads.iter().for_each(|&item| cache.uses.entry(item).or_default().push_back(number));
+    }
+    let mut spilled: HashSet<Item> = HashSet::new();
+    let mut row = Vec::new();
+    for task in tasks {
+        let missing: Vec<Item> =
+            task.reads.iter().copied().filter(|item| !cache.held.contains(item)).collect();
+        let needed = task.memory(threads).pool + missing.iter().map(|item| item.memory().pool).sum::<u64>();
+        while let Some(subject) = cache.evict_for(task, needed) {
+            if !is_stored(subject) && spilled.insert(subject) {
+                let makes = vec![subject.with_form(Form::Spilled)];
+                row.push(Task { action: Action::Spill, subject, reads: vec![subject], makes });
+            }
+        }
+        for &subject in &missing {
+            let reads = spilled.get(&subject).map(|item| item.with_form(Form::Spilled)).into_iter().collect();
+            row.push(Task { action: Action::Load, subject, reads, makes: vec![subject] });
+        }
+        row.push(task.clone());
+        cache.held.extend(missing);
+        cache.go_past(task);
+    }
+    row
+}
+
+/// The items in memory, as the tasks go by.
 struct Cache {
-    round: Round,
-    /// The bytes that planes may take, and may take if any of them could be loaded again instead.
-    room: u64,
-    room_with_stored: u64,
-    /// The jobs that read each table, by their place in the round.
-    uses: HashMap<Table, Vec<usize>>,
-    held: BTreeSet<Table>,
-    spilled: BTreeSet<Table>,
-    peak: u64,
-    peak_spilled: u64,
+    room: CacheRoom,
+    /// The tasks that are yet to read each item.
+    uses: HashMap<Item, VecDeque<usize>>,
+    held: Vec<Item>,
 }
 
 impl Cache {
-    fn new(round: Round, jobs: &[Job], room: u64, room_with_stored: u64) -> Cache {
-        let mut uses: HashMap<Table, Vec<usize>> = HashMap::new();
-        for (index, job) in jobs.iter().enumerate() {
-            job.inputs().into_iter().for_each(|input| uses.entry(input).or_default().push(index));
-        }
-        let (held, spilled) = Default::default();
-        Cache { round, room, room_with_stored, uses, held, spilled, peak: 0, peak_spilled: 0 }
-    }
-
-    fn schedule(&mut self, index: usize, job: Job) -> ScheduledJob {
-        let inputs = job.inputs();
-        let (used_again, last_use): (Vec<Table>, Vec<Table>) =
-            inputs.iter().partition(|&&input| self.next_use(input, index + 1).is_some());
-        let mut kept_inputs = BTreeSet::from_iter(used_again);
-
-        let mut evict = Vec::new();
-        while let Some(victim) = self.next_victim(index, job, &kept_inputs) {
-            // An input is first given up after its use. Only if that is not enough does it go before.
-            let is_derived = !Store::keeps(job.rules, victim);
-            if kept_inputs.remove(&victim) && !is_derived {
-                continue;
-            }
-            if self.held.remove(&victim) {
-                evict.push(victim);
-                self.spilled.extend(is_derived.then_some(victim));
-            }
-        }
-        self.peak = self.peak.max(self.peak_during(job, &kept_inputs));
-        let spilled_bytes = self.spilled.iter().map(|&table| memory::spilled(table, self.round)).sum();
-        self.peak_spilled = self.peak_spilled.max(spilled_bytes);
-
-        self.spilled.retain(|table| !last_use.contains(table));
-        self.held.retain(|table| !inputs.contains(table));
-        self.held.extend(kept_inputs);
-        let outputs: Vec<Table> =
-            job.tables().into_iter().filter(|&table| self.next_use(table, index + 1).is_some()).collect();
-        self.held.extend(outputs);
-        ScheduledJob { job, evict, keep: self.held.clone(), last_use }
-    }
-
-    /// The table to give up, if the job does not fit yet.
-    fn next_victim(&self, index: usize, job: Job, kept_inputs: &BTreeSet<Table>) -> Option<Table> {
-        let peak = self.peak_during(job, kept_inputs);
-        if peak <= self.room_with_stored {
+    /// Gives up a table, if the task does not fit yet with the bytes that it has `needed`.
+    fn evict_for(&mut self, task: &Task, needed: u64) -> Option<Item> {
+        // Packing and writing take nothing from the pool. So no table goes before its files are written.
+        if needed == 0 {
             return None;
         }
-        let inputs = job.inputs();
-        let is_stored = |table: &Table| Store::keeps(job.rules, *table);
-        // Those that this job does not need, or that it could let go of sooner.
-        let spare = || self.held.iter().filter(|table| !inputs.contains(table)).chain(kept_inputs).copied();
-        let furthest = |tables: &mut dyn Iterator<Item = Table>| {
-            tables.max_by_key(|&table| self.next_use(table, index + 1))
+        let level = needed + self.held.iter().map(|item| item.memory().pool).sum::<u64>();
+        let may_go = |item: &Item| {
+            let room = if is_stored(*item) { self.room.with_stored } else { self.room.for_any };
+            level > room && item.form == Form::Solved && !task.reads.contains(item)
         };
-        let stored = furthest(&mut spare().filter(is_stored));
-        if stored.is_some() || peak <= self.room {
-            return stored;
+        let candidates = self.held.iter().copied().filter(may_go);
+        let victim = candidates.max_by_key(|item| (is_stored(*item), self.uses[item].front()))?;
+        self.held.retain(|&item| item != victim);
+        Some(victim)
+    }
+
+    fn go_past(&mut self, task: &Task) {
+        for item in &task.reads {
+            self.uses.get_mut(item).and_then(VecDeque::pop_front);
         }
-        furthest(&mut spare()).or_else(|| self.held.first().copied())
+        self.held.extend(&task.makes);
+        self.held.retain(|item| self.uses.get(item).is_some_and(|uses| !uses.is_empty()));
     }
+}
 
-    fn peak_during(&self, job: Job, kept_inputs: &BTreeSet<Table>) -> u64 {
-        let inputs = job.inputs();
-        let others = self.held.iter().filter(|table| !inputs.contains(table));
-        let residence = |input| Residence {
-            is_held_before: self.held.contains(&input),
-            is_held_after: kept_inputs.contains(&input),
-        };
-        others.map(|&table| memory::in_memory(table, self.round)).sum::<u64>()
-            + job.peak_of_planes(self.round, &residence)
-    }
-
-    fn next_use(&self, table: Table, from: usize) -> Option<usize> {
-        self.uses.get(&table)?.iter().copied().find(|&index| index >= from)
-    }
+fn is_stored(item: Item) -> bool {
+    Store::keeps(item.rules, item.table)
 }

@@ -1,21 +1,32 @@
 //! The public way to solve and to repair.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use super::jobs::Round;
+use super::machine::Threads;
+use super::passes::Workspace;
+use super::perform::Performer;
 use super::progress::{Progress, Solved};
 use super::repair::Repair;
-use super::run::Finished;
-use super::{Event, Forecast, Request, Scope};
+use super::run::{Milestone, run};
+use super::tasks::{Action, Task, WantedFiles};
+use super::work::Work;
+use super::{Forecast, SolveScope};
 use crate::error::Result;
 use crate::game::{Depth, Rules, Table};
+use crate::kernels::Kernel;
+use crate::stop::Stop;
 use crate::storage::Store;
+
+/// How often a solve that waits for another asks whether it has ended.
+const LOCK_POLL: Duration = Duration::from_millis(50);
 
 /// Solves a game, or part of one, into a directory of tables.
 ///
-/// The work runs on the current rayon thread pool.
+/// It uses as many threads as the current rayon pool has, but no more than there are cores.
 ///
 /// ```
 /// use trilha::{Progress, Rules, Solver};
@@ -36,23 +47,34 @@ use crate::storage::Store;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Solver {
-    request: Request,
-    /// Unless it is, a repair goes by the depth that it finds.
-    depth_is_chosen: bool,
-    /// Lowers the default budget, which depends on what is to be solved.
-    free_memory: u64,
+    pub(super) directory: PathBuf,
+    pub(crate) rules: Rules,
+    pub(crate) scope: SolveScope,
+    /// Unless one is chosen, a solve stores DTZ, and a repair goes by the depth that it finds.
+    pub(super) depth: Option<Depth>,
+    pub(super) memory: Option<u64>,
+    /// Files to make again, though they are there.
+    pub(super) damaged: WantedFiles,
+    pub(super) stop: Stop,
 }
 
 impl Solver {
     /// A solver for the whole game, with DTZ.
     pub fn new(directory: impl AsRef<Path>, rules: Rules) -> Solver {
-        let request = Request::new(directory.as_ref(), rules);
-        Solver { request, depth_is_chosen: false, free_memory: u64::MAX }
+        Solver {
+            directory: directory.as_ref().to_owned(),
+            rules,
+            scope: SolveScope::Game,
+            depth: None,
+            memory: None,
+            damaged: WantedFiles::new(),
+            stop: Stop::default(),
+        }
     }
 
     /// Solves only the tables with empty hands and at most this many pieces on the board.
     pub fn pieces(self, pieces: u8) -> Solver {
-        self.scope(Scope::Pieces(pieces))
+        self.scope(SolveScope::Pieces(pieces))
     }
 
     /// Solves only one table and those that play can reach from it. Its name has the mover's pieces
@@ -62,21 +84,19 @@ impl Solver {
     ///
     /// [`Error::Invalid`](crate::Error::Invalid) if the game has no such table.
     pub fn table(self, name: &str) -> Result<Solver> {
-        let table = name.parse::<Table>()?.check(self.request.rules)?;
-        Ok(self.scope(Scope::Table(table)))
+        let table = name.parse::<Table>()?.check(self.rules)?;
+        Ok(self.scope(SolveScope::Table(table)))
     }
 
     /// Chooses the distances to store.
-    pub fn depth(mut self, depth: Depth) -> Solver {
-        self.request.depth = depth;
-        self.depth_is_chosen = true;
-        self
+    pub fn depth(self, depth: Depth) -> Solver {
+        Solver { depth: Some(depth), ..self }
     }
 
-    /// Sets the memory budget in bytes. The default is 4 GiB, or 8 GiB for DTM or more than nine men.
-    pub fn memory(mut self, bytes: u64) -> Solver {
-        self.request.memory = Some(bytes);
-        self
+    /// Sets the memory budget in bytes. The default is what the machine or its container has free, up to
+    /// 4 GiB, or 8 GiB for DTM or more than nine men.
+    pub fn memory(self, bytes: u64) -> Solver {
+        Solver { memory: Some(bytes), ..self }
     }
 
     /// Makes the work end with [`Error::Interrupted`](crate::Error::Interrupted) soon after any
@@ -94,9 +114,8 @@ impl Solver {
     /// assert!(matches!(outcome, Err(Error::Interrupted)));
     /// # Ok::<(), std::io::Error>(())
     /// ```
-    pub fn stop_flag(mut self, flag: Arc<AtomicBool>) -> Solver {
-        self.request.stop = flag.into();
-        self
+    pub fn stop_flag(self, flag: Arc<AtomicBool>) -> Solver {
+        Solver { stop: flag.into(), ..self }
     }
 
     /// What [`run`](Self::run) would take now, with the tables that are there. It changes nothing.
@@ -105,7 +124,8 @@ impl Solver {
     ///
     /// Those with which the run would be refused.
     pub fn forecast(&self) -> Result<Forecast> {
-        self.with_budget(self.request.clone()).forecast()
+        let threads = Threads::current();
+        Ok(threads.start()?.install(|| Work::new(self, threads))?.forecast)
     }
 
     /// Solves and writes the tables that are not there yet, after waiting for any other solve in
@@ -121,7 +141,7 @@ impl Solver {
 
     /// As [`run`](Self::run), but it reports its progress and tells what it has done.
     pub fn run_with(&self, mut report: impl FnMut(Progress)) -> Result<Solved> {
-        self.carry_out(self.request.clone(), Instant::now(), &mut report)
+        self.carry_out(Instant::now(), &mut report)
     }
 
     /// Checks every file of the game that is there, and makes the damaged ones again.
@@ -152,75 +172,84 @@ impl Solver {
     /// ```
     pub fn repair(&self, mut report: impl FnMut(Progress)) -> Result<Solved> {
         let started = Instant::now();
-        let mut repair = self.begin_repair()?;
+        let mut repair = Repair::begin(self)?;
         repair.put_strays_away(&mut report)?;
         repair.check_files(&mut report)?;
-        let solved = self.carry_out(repair.request()?, started, &mut report)?;
+        let solved = repair.solver()?.carry_out(started, &mut report)?;
         repair.finish()?;
         Ok(solved)
     }
 
     /// What [`repair`](Self::repair) would take. It checks the files, and changes nothing.
+    #[cfg(feature = "cli")]
     pub(crate) fn forecast_repair(&self, mut report: impl FnMut(Progress)) -> Result<Forecast> {
-        let mut repair = self.begin_repair()?;
+        let mut repair = Repair::begin(self)?;
         repair.check_files(&mut report)?;
-        let forecast = self.with_budget(repair.request()?).forecast()?;
+        let forecast = repair.solver()?.forecast()?;
         repair.finish()?;
         Ok(forecast)
     }
 
-    pub(crate) fn scope(mut self, scope: Scope) -> Solver {
-        self.request.scope = scope;
-        self
-    }
-
-    /// Keeps the default budget within this many bytes.
-    pub(crate) fn free_memory(self, bytes: u64) -> Solver {
-        Solver { free_memory: bytes, ..self }
-    }
-
-    pub(crate) fn request(&self) -> &Request {
-        &self.request
+    pub(crate) fn scope(self, scope: SolveScope) -> Solver {
+        Solver { scope, ..self }
     }
 
     pub(crate) fn store(&self) -> Store {
-        Store::new(&self.request.directory, self.request.rules)
+        Store::new(&self.directory, self.rules)
     }
 
-    fn begin_repair(&self) -> Result<Repair<'_>> {
-        Repair::begin(&self.request, self.depth_is_chosen.then_some(self.request.depth))
-    }
-
-    fn with_budget(&self, mut request: Request) -> Request {
-        let default = request.memory_cap().min(self.free_memory);
-        request.memory.get_or_insert(default);
-        request
-    }
-
-    fn carry_out(
-        &self,
-        request: Request,
-        started: Instant,
-        report: &mut dyn FnMut(Progress),
-    ) -> Result<Solved> {
-        let request = self.with_budget(request);
-        let mut current_table = None;
-        let Finished { forecast, profiles } = request.run(&mut |event| match event {
-            Event::Waiting => report(Progress::Waiting),
-            Event::Planned(forecast) => report(Progress::Planned(forecast)),
-            Event::Solving { table, round, done } => {
-                let depth = round.depth();
-                let progress = Progress::Solving { table: table.to_string(), depth, done };
-                current_table = Some(progress.clone());
-                report(progress);
+    fn carry_out(&self, started: Instant, report: &mut dyn FnMut(Progress)) -> Result<Solved> {
+        let store = self.store();
+        let threads = Threads::current();
+        let pool = threads.start()?;
+        let find_work = || pool.install(|| Work::new(self, threads));
+        let solved =
+            |Forecast { tables, positions, .. }| Solved { tables, positions, elapsed: started.elapsed() };
+        // Refuse before making a directory or waiting for one.
+        let mut work = find_work()?;
+        match store.prepare() {
+            // All is there, in a directory that we cannot change.
+            Err(_) if work.files.is_empty() => return Ok(solved(work.forecast)),
+            prepared => prepared?,
+        }
+        let mut lock = store.try_lock();
+        // Single jobs and tables are meant to run beside other solves.
+        if lock.is_none() && !matches!(self.scope, SolveScope::Job(_) | SolveScope::Table(_)) {
+            report(Progress::Waiting);
+            while lock.is_none() {
+                self.stop.check()?;
+                std::thread::sleep(LOCK_POLL);
+                lock = store.try_lock();
             }
-            Event::Ply => current_table.iter().cloned().for_each(&mut *report),
+            store.prepare()?;
+            // The other solve may have done some of it.
+            work = find_work()?;
+        }
+        report(Progress::Planned(work.forecast));
+
+        let kernel = Kernel::chosen()?;
+        let workspace = Workspace::new(self.rules, kernel, self.stop.clone());
+        let performer = Performer { workspace, store: &store, wanted: &work.files };
+        let mut seconds_done = 0.0;
+        run(&work.schedule, &performer, &pool, &mut |milestone| match milestone {
+            Milestone::Begun(Task { action: Action::Seed, subject, .. })
+                if subject.job().name == subject.table =>
+            {
+                let depth = match subject.round {
+                    Round::Values => self.depth.unwrap_or_default().min(Depth::Dtz),
+                    Round::Scores => Depth::Dtm,
+                };
+                report(Progress::Solving {
+                    table: subject.table.to_string(),
+                    depth,
+                    done: seconds_done / work.seconds,
+                });
+            }
+            Milestone::Over(task) if task.solves_its_job() => {
+                seconds_done += task.subject.job().seconds(task.subject.round, kernel);
+            }
+            _ => {}
         })?;
-        Ok(Solved {
-            tables: forecast.tables,
-            positions: forecast.positions,
-            elapsed: started.elapsed(),
-            profiles,
-        })
+        Ok(solved(work.forecast))
     }
 }

@@ -3,15 +3,13 @@
 //! Files leave out what a short search can derive. For a billion positions it is far quicker to
 //! run the table's passes again, so that is what this does.
 
-use std::sync::Arc;
-
-use super::held::Loadable;
-use super::passes::Workspace;
+use super::passes::{Seeded, Workspace};
 use crate::error::Result;
 use crate::game::board::bits;
 use crate::game::{Depth, Table, Value, Verdict};
 use crate::kernels::Kernel;
-use crate::storage::{Store, Stream};
+use crate::stop::Stop;
+use crate::storage::{Store, Stream, dtm, values};
 use crate::tiles::{Layout, Place, Plane, Strip, Values, score, sweep};
 
 pub struct WholeTable {
@@ -29,10 +27,7 @@ impl WholeTable {
         }
         let kernel = Kernel::chosen()?;
         // Each part has a workspace of its own, so that its working memory goes before the next begins.
-        let loader = || Loader {
-            workspace: Workspace::new(store.rules(), kernel, crate::stop::Stop::default()),
-            store,
-        };
+        let loader = || Loader { workspace: Workspace::new(store.rules(), kernel, Stop::default()), store };
         let has_dtz = depth >= Depth::Dtz && table.is_cyclic(store.rules());
         let dtz = has_dtz.then(|| loader().dtz(table)).transpose()?;
         let scores = (depth == Depth::Dtm).then(|| loader().scores(table)).transpose()?;
@@ -82,26 +77,46 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn values(&self, table: Table) -> Result<Values> {
-        if !self.store.require(table, Stream::Values)?.is_derived() {
-            return Values::load(&self.workspace, &|stream| self.store.require(table, stream));
+        let file = self.store.require(table, Stream::Values)?;
+        if file.is_derived() {
+            return Ok(self.seeded(table)?.into_values());
         }
-        let mut solved = self.workspace.solve_values(
-            table,
-            false,
-            &mut |next| self.values(next).map(Arc::new),
-            &mut |_, _| Ok(()),
-        )?;
-        Ok(solved.swap_remove(0).values)
+        values::load(self.workspace.kernel, &self.workspace.pool, &file)
+    }
+
+    fn seeded(&self, table: Table) -> Result<Seeded> {
+        let inputs = self.inputs(table, Loader::values, Workspace::values_of_best_removals)?;
+        self.workspace.seed_values(table, &Vec::from_iter(&inputs))
     }
 
     fn scores(&self, table: Table) -> Result<Plane> {
-        if !self.store.require(table, Stream::Values)?.is_derived() {
-            return Plane::load(&self.workspace, &|stream| self.store.require(table, stream));
+        let values = self.store.require(table, Stream::Values)?;
+        if values.is_derived() {
+            let inputs = self.inputs(table, Loader::scores, Workspace::best_removals)?;
+            return self.workspace.scores_of_best_exits(table, &Vec::from_iter(&inputs));
         }
-        let mut values = |next| self.values(next).map(Arc::new);
-        let mut solved =
-            self.workspace.solve_scores(table, &mut values, &mut |next| self.scores(next).map(Arc::new))?;
-        Ok(solved.swap_remove(0).scores)
+        dtm::load(
+            self.workspace.kernel,
+            &self.workspace.pool,
+            &self.store.require(table, Stream::Dtm)?,
+            &values,
+        )
+    }
+
+    /// What a table's exits lead to.
+    fn inputs<T>(
+        &self,
+        table: Table,
+        load: fn(&Self, Table) -> Result<T>,
+        remove: fn(&Workspace, &T) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut inputs = Vec::new();
+        for edge in table.exits(self.store.rules()) {
+            let Some(next) = edge.leads_to else { continue };
+            let next = load(self, next)?;
+            inputs.push(if edge.removes() { remove(&self.workspace, &next)? } else { next });
+        }
+        Ok(inputs)
     }
 
     /// Solves a cyclic table again, noting the ply at which each position is settled.
@@ -129,14 +144,9 @@ impl Loader<'_> {
                     );
                 });
             }
-            Ok(())
         };
-        self.workspace.solve_values(
-            table,
-            false,
-            &mut |next| self.values(next).map(Arc::new),
-            &mut note_ply,
-        )?;
+        let sides = table.with_its_pair(self.store.rules()).into_iter().map(|side| self.seeded(side));
+        self.workspace.values_of_cycle(sides.collect::<Result<_>>()?, false, &mut note_ply)?;
         Ok(dtz)
     }
 }

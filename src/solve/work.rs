@@ -1,79 +1,134 @@
-//! The files, jobs and costs that follow from a request and from what is on the disk.
+//! The files, jobs and costs that follow from what is asked for and from what is on the disk.
 
 use std::collections::BTreeSet;
 
 use super::costs::{self, Forecast};
-use super::jobs::{Job, Round};
-use super::request::{Request, Scope};
-use super::schedule::{RoundOfJobs, Schedule};
-use crate::error::Shortage;
-use crate::error::{Error, Result};
-use crate::game::{Depth, Table};
+use super::jobs::{Job, Round, RoundOfJobs};
+use super::machine::{Threads, free_memory};
+use super::schedule::Schedule;
+use super::solver::Solver;
+use super::tasks::{WantedFiles, tasks_of};
+use crate::error::{Error, RequestProblem, Result, Shortage};
+use crate::game::{Depth, FEWEST_MEN, Table};
 use crate::kernels::Kernel;
+use crate::parallel;
 use crate::storage::{Store, Stream};
+use crate::tiles::Layout;
+
+const GIB: u64 = 1 << 30;
 
 /// Memory bandwidth does not grow with the cores, so speed grows as this power of their number.
 const SCALING: f64 = 0.9;
 
-/// One file of a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct FileName {
-    pub table: Table,
-    pub stream: Stream,
+/// Which tables to solve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SolveScope {
+    Game,
+    /// The tables with empty hands and at most this many pieces.
+    Pieces(u8),
+    /// One table and all that it depends on.
+    Table(Table),
+    /// One job of the plan, whose dependencies must be there.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    Job(Table),
+    /// Only the damaged files, and what they depend on.
+    Nothing,
+}
+
+impl Solver {
+    /// The tables in its scope.
+    pub(crate) fn tables(&self) -> Result<Vec<Table>> {
+        let rules = self.rules;
+        if self.depth == Some(Depth::Dtm)
+            && let Some(plies) = rules.limit().or(rules.endgame_limit())
+        {
+            return Err(RequestProblem::DtmUnderLimit { rules, plies }.into());
+        }
+        match self.scope {
+            SolveScope::Game => Ok(Table::all(rules)),
+            SolveScope::Pieces(pieces) if pieces < 2 * FEWEST_MEN => {
+                Err(RequestProblem::TooFewPiecesForTable { pieces }.into())
+            }
+            SolveScope::Pieces(pieces) => {
+                let is_wanted = |table: &Table| table.is_sliding() && table.on_board() <= pieces;
+                Ok(Table::all(rules).into_iter().filter(is_wanted).collect())
+            }
+            SolveScope::Table(table) | SolveScope::Job(table) => Ok(table.check(rules)?.with_its_pair(rules)),
+            SolveScope::Nothing => Ok(Vec::new()),
+        }
+    }
+
+    fn default_budget(&self, files: &WantedFiles) -> u64 {
+        let is_large = self.rules.most_men() > 9 || files.iter().any(|&(_, stream)| stream == Stream::Dtm);
+        free_memory().min(if is_large { 8 * GIB } else { 4 * GIB })
+    }
 }
 
 pub struct Work {
     pub schedule: Schedule,
-    /// The files to write. A job may make others on the way, which are there already.
-    pub files: BTreeSet<FileName>,
+    pub files: WantedFiles,
+    /// On one core.
+    pub seconds: f64,
     pub forecast: Forecast,
 }
 
 impl Work {
-    pub fn new(request: &Request) -> Result<Work> {
-        let mut wanted = Wanted::new(request)?;
+    pub fn new(solver: &Solver, threads: Threads) -> Result<Work> {
+        let mut wanted = Wanted::new(solver)?;
         // Scores need values, so they are planned first, and run last.
         let scores = wanted.round_of_scores();
         let values = wanted.round_of_values(&scores);
         wanted.check_scope()?;
         let rounds = [values, scores];
+        let files = wanted.files;
 
-        let schedule = Schedule::new(&rounds, request.memory.unwrap_or(request.memory_cap()))?;
-        let forecast = forecast(request, &rounds, &wanted.files, schedule.memory)?;
-        check_disk(request, forecast.disk + schedule.spill)?;
-        Ok(Work { schedule, files: wanted.files, forecast })
+        let tables: BTreeSet<Table> = files.iter().map(|&(table, _)| table).collect();
+        // Everything below needs the layouts, which take a few milliseconds each.
+        let counts: BTreeSet<Table> =
+            tables.iter().map(|table| Table::sliding(table.mover, table.opponent)).collect();
+        parallel::for_each(counts, |table| _ = Layout::of(table));
+
+        let budget = solver.memory.unwrap_or_else(|| solver.default_budget(&files));
+        let schedule = Schedule::new(&tasks_of(&rounds, &files), budget, threads)?;
+        let seconds = costs::seconds(&rounds, Kernel::chosen()?);
+        let forecast = Forecast {
+            tables: tables.len(),
+            positions: tables.iter().map(|table| table.arrangements()).sum(),
+            seconds: seconds / (threads.working as f64).powf(SCALING),
+            memory: schedule.memory,
+            disk: files.iter().map(|&(table, stream)| costs::on_disk(solver.rules, table, stream)).sum(),
+        };
+        check_disk(solver, forecast.disk + schedule.spill)?;
+        Ok(Work { schedule, files, seconds, forecast })
     }
 }
 
 /// The files that have to be written, as they come to light.
 struct Wanted<'a> {
-    request: &'a Request,
+    solver: &'a Solver,
     store: Store,
-    files: BTreeSet<FileName>,
+    files: WantedFiles,
 }
 
 impl Wanted<'_> {
-    /// The damaged files, and those in the request's scope that are not there.
-    fn new(request: &Request) -> Result<Wanted<'_>> {
-        let store = request.store();
-        let mut files: BTreeSet<_> =
-            request.damaged.iter().map(|&(table, stream)| FileName { table, stream }).collect();
-        for table in request.tables()? {
-            for stream in store.streams(table, request.depth) {
-                let file = FileName { table, stream };
+    /// The damaged files, and those in the solver's scope that are not there.
+    fn new(solver: &Solver) -> Result<Wanted<'_>> {
+        let store = solver.store();
+        let mut files = solver.damaged.clone();
+        for table in solver.tables()? {
+            for stream in store.streams(table, solver.depth.unwrap_or_default()) {
                 // Opening checks the header, so that a cut or foreign file does not pass for done.
-                if !files.contains(&file) && store.open(table, stream)?.is_none() {
-                    files.insert(file);
+                if !files.contains(&(table, stream)) && store.open(table, stream)?.is_none() {
+                    files.insert((table, stream));
                 }
             }
         }
-        Ok(Wanted { request, store, files })
+        Ok(Wanted { solver, store, files })
     }
 
     fn round_of_scores(&mut self) -> RoundOfJobs {
-        let tables = self.tables_where(|file| file.stream == Stream::Dtm);
-        let jobs = self.jobs_making(&tables, Round::Scores.stream(), Depth::Dtm);
-        RoundOfJobs { round: Round::Scores, jobs }
+        let tables = self.tables_where(|_, stream| stream == Stream::Dtm);
+        RoundOfJobs { round: Round::Scores, jobs: self.jobs_making(&tables, Stream::Dtm, Depth::Dtm) }
     }
 
     /// A table with no cycle gets its values from its scores, so the round of scores does those.
@@ -81,71 +136,44 @@ impl Wanted<'_> {
         let from_scores: BTreeSet<Table> =
             scores.jobs.iter().filter(|job| !job.is_cyclic()).map(|job| job.name).collect();
         let tables =
-            self.tables_where(|file| file.stream != Stream::Dtm && !from_scores.contains(&file.table));
-        let jobs = self.jobs_making(&tables, Stream::Values, self.request.depth.min(Depth::Dtz));
-        let with_dtz = self.files.iter().any(|file| file.stream == Stream::Dtz);
-        RoundOfJobs { round: Round::Values { with_dtz }, jobs }
+            self.tables_where(|table, stream| stream != Stream::Dtm && !from_scores.contains(&table));
+        let depth = self.solver.depth.unwrap_or_default().min(Depth::Dtz);
+        RoundOfJobs { round: Round::Values, jobs: self.jobs_making(&tables, Stream::Values, depth) }
     }
 
-    fn tables_where(&self, test: impl Fn(&FileName) -> bool) -> Vec<Table> {
-        self.files.iter().filter(|file| test(file)).map(|file| file.table).collect()
+    fn tables_where(&self, test: impl Fn(Table, Stream) -> bool) -> Vec<Table> {
+        self.files.iter().filter(|&&(table, stream)| test(table, stream)).map(|&(table, _)| table).collect()
     }
 
     /// The jobs for some tables and for the inputs that lack their `stream`. All the files of their
     /// tables, up to `depth`, are then wanted too.
     fn jobs_making(&mut self, tables: &[Table], stream: Stream, depth: Depth) -> Vec<Job> {
-        let jobs = Job::order(self.request.rules, tables, &|table| self.is_there(FileName { table, stream }));
+        let jobs = Job::order(self.solver.rules, tables, &|table| self.is_there(table, stream));
         for table in jobs.iter().flat_map(|job| job.tables()) {
-            let files = self.store.streams(table, depth).map(|stream| FileName { table, stream });
-            let missing: Vec<FileName> = files.filter(|&file| !self.is_there(file)).collect();
+            let missing = self.store.streams(table, depth).filter(|&stream| !self.is_there(table, stream));
+            let missing: Vec<_> = missing.map(|stream| (table, stream)).collect();
             self.files.extend(missing);
         }
         jobs
     }
 
-    fn is_there(&self, FileName { table, stream }: FileName) -> bool {
-        !self.request.damaged.contains(&(table, stream)) && self.store.has(table, stream)
+    fn is_there(&self, table: Table, stream: Stream) -> bool {
+        !self.solver.damaged.contains(&(table, stream)) && self.store.has(table, stream)
     }
 
     /// One job of a plan may make derived tables on its way, but no stored table of another job.
     fn check_scope(&self) -> Result<()> {
-        let rules = self.request.rules;
-        let Scope::Job(own) = self.request.scope else { return Ok(()) };
-        let is_of_another_job = |file: &&FileName| {
-            Store::keeps(rules, file.table) && Job::making(rules, file.table) != Job::making(rules, own)
-        };
-        self.files
-            .iter()
-            .find(is_of_another_job)
-            .map_or(Ok(()), |file| Err(self.store.missing(file.table, file.stream)))
+        let rules = self.solver.rules;
+        let SolveScope::Job(own) = self.solver.scope else { return Ok(()) };
+        let is_of_another_job =
+            |table: Table| Store::keeps(rules, table) && Job::making(rules, table) != Job::making(rules, own);
+        let foreign = self.files.iter().find(|&&(table, _)| is_of_another_job(table));
+        foreign.map_or(Ok(()), |&(table, stream)| Err(self.store.missing(table, stream)))
     }
 }
 
-fn forecast(
-    request: &Request,
-    rounds: &[RoundOfJobs],
-    files: &BTreeSet<FileName>,
-    memory: u64,
-) -> Result<Forecast> {
-    let kernel = Kernel::chosen()?;
-    let tables: BTreeSet<Table> = files.iter().map(|file| file.table).collect();
-    let mut on_one_core = 0.0;
-    for RoundOfJobs { round, jobs } in rounds {
-        jobs.iter().for_each(|job| on_one_core += job.seconds(*round, kernel));
-    }
-    let cores = std::thread::available_parallelism().map_or(1, usize::from).min(rayon::current_num_threads());
-    Ok(Forecast {
-        tables: tables.len(),
-        positions: tables.iter().map(|table| table.arrangements()).sum(),
-        seconds: on_one_core / (cores as f64).powf(SCALING),
-        memory,
-        disk: files.iter().map(|file| costs::on_disk(request.rules, file.table, file.stream)).sum(),
-    })
-}
-
-fn check_disk(request: &Request, needed: u64) -> Result<()> {
-    let directory =
-        std::path::absolute(request.store().directory()).map_err(Error::at(&request.directory))?;
+fn check_disk(solver: &Solver, needed: u64) -> Result<()> {
+    let directory = std::path::absolute(solver.store().directory()).map_err(Error::at(&solver.directory))?;
     // A file system that cannot tell its free space is given the benefit of the doubt.
     match directory.ancestors().find_map(|existing| fs4::available_space(existing).ok()) {
         Some(free) if free < needed => {

@@ -83,7 +83,7 @@ fn first_runs(table: Table) -> &'static FirstRuns {
         let mut runs = 0;
         for_each_block(Sides { mover: table.mover, opponent: table.opponent }, |block| {
             first_runs[usize::from(block.middle)][usize::from(block.outer)] = runs;
-            runs += block.shape(rings).strips().div_ceil(RUN) as u32;
+            runs += block.shape(rings).strips_in_file().div_ceil(RUN) as u32;
         });
         first_runs
     })

@@ -6,11 +6,11 @@
 use twox_hash::XxHash3_64;
 
 use super::bitstream::ones;
-use super::packed::{PackedBlock, ValuesSummary, fingerprint};
+use super::packed::{PackedBundle, ValuesSummary, fingerprint, pack_bundles};
 use super::sets::{SetWriter, Sets};
 use super::{Packed, RUN, TableFile, ladder};
 use crate::error::Result;
-use crate::kernels::{Kernel, Lanes, Simd, dispatch};
+use crate::kernels::{Kernel, Lanes, Simd, dispatch, prefetch};
 use crate::parallel;
 use crate::tiles::{Block, Layout, Place, Scratch, Strip, UnitList};
 
@@ -38,10 +38,11 @@ fn dtz_of(number: u16) -> u16 {
 }
 
 /// Codes the deep wins of a table, to go with its values.
-pub fn pack(kernel: Kernel, layout: &Layout, deep_wins: Vec<DeepWins>, values: ValuesSummary) -> Packed {
-    let blocks =
-        parallel::map(&layout.blocks, |block| dispatch!(kernel, simd => pack_block(simd, block, &deep_wins)));
-    Packed::new(blocks, Some(values.fingerprint), values.stats)
+pub fn pack(kernel: Kernel, layout: &Layout, deep_wins: &[DeepWins], values: ValuesSummary) -> Packed {
+    let (bundles, _) = pack_bundles(layout, &|block, bundle| {
+        dispatch!(kernel, simd => pack_block(simd, block, deep_wins, bundle));
+    });
+    Packed::new(bundles, Some(values.fingerprint), values.stats)
 }
 
 /// The DTZ at the first copy of a position, if that is a deep win.
@@ -70,34 +71,46 @@ fn hash(wins: &mut [Strip], distances: &mut [u16]) -> u64 {
 }
 
 #[inline(always)]
-fn pack_block<S: Simd>(simd: S, block: &Block, deep_wins: &[DeepWins]) -> PackedBlock {
-    let unit = usize::from(block.unit);
-    let mut plane = Scratch::empty(block.shape.strips());
-    let tiles = Strip::tiles_mut(&mut plane);
+fn pack_block<S: Simd>(simd: S, block: &Block, deep_wins: &[DeepWins], packed: &mut PackedBundle) {
+    let mut lists = Vec::with_capacity(deep_wins.len());
     for wins in deep_wins {
-        for &spot in wins.by_unit[unit].in_block(block) {
-            tiles[block.tile(spot)] |= 1 << spot.bit();
+        let spots = wins.by_unit[usize::from(block.unit)].in_block(block);
+        // Each list lies in a place of its own, too short for the processor to see it coming.
+        spots.iter().step_by(16).take(16).for_each(|spot| prefetch(spot));
+        lists.push((wins.dtz, spots));
+    }
+    let mut plane = Scratch::empty(block.shape.strips_in_file());
+    let tiles = Strip::tiles_mut(&mut plane);
+    for (_, spots) in &lists {
+        // The spots of one tile follow each other, and each would wait for the last one's store.
+        let (front, back) = spots.split_at(spots.len() / 2);
+        for (&first, &second) in front.iter().zip(back) {
+            tiles[block.tile(first)] |= 1 << first.bit();
+            tiles[block.tile(second)] |= 1 << second.bit();
+        }
+        if let Some(&last) = back.last() {
+            tiles[block.tile(last)] |= 1 << last.bit();
         }
     }
 
     // A win's place in the plane's order is the number of bits before it, so none needs sorting.
-    let mut wins_before = Vec::with_capacity(tiles.len() + 1);
+    let mut room = Scratch::unwritten(tiles.len() / 16 + 1);
+    let wins_before: &mut [u32] = bytemuck::cast_slice_mut(&mut room);
     let mut total = 0;
-    for tile in &*tiles {
-        wins_before.push(total);
+    for (before, tile) in wins_before.iter_mut().zip(&*tiles) {
+        *before = total;
         total += tile.count_ones();
     }
-    wins_before.push(total);
+    wins_before[tiles.len()] = total;
     let mut distances = vec![0; total as usize];
-    for wins in deep_wins {
-        for &spot in wins.by_unit[unit].in_block(block) {
+    for (dtz, spots) in lists {
+        for &spot in spots {
             let tile = block.tile(spot);
             let before_in_tile = (tiles[tile] & ((1 << spot.bit()) - 1)).count_ones();
-            distances[(wins_before[tile] + before_in_tile) as usize] = wins.dtz;
+            distances[(wins_before[tile] + before_in_tile) as usize] = dtz;
         }
     }
 
-    let mut packed = PackedBlock::default();
     let mut sets = SetWriter::new();
     let mut numbers = Vec::new();
     for (index, run) in plane.chunks(RUN).enumerate() {
@@ -113,14 +126,12 @@ fn pack_block<S: Simd>(simd: S, block: &Block, deep_wins: &[DeepWins]) -> Packed
         }
         packed.end_run();
     }
-    packed.bytes.shrink_to_fit();
-    packed.hash = hash(&mut plane, &mut distances);
-    packed
+    packed.hashes.push(hash(&mut plane, &mut distances));
 }
 
 #[inline(always)]
 fn hash_block<S: Simd>(simd: S, file: &TableFile, block: &Block) -> Result<u64> {
-    let mut plane = Scratch::unwritten(block.shape.strips());
+    let mut plane = Scratch::unwritten(block.shape.strips_in_file());
     let mut numbers = Vec::new();
     for (index, strips) in plane.chunks_mut(RUN).enumerate() {
         let mut sets = Sets::new(file.run(block, index)?);

@@ -9,6 +9,8 @@ use super::header::{Codec, Frame, Header};
 use super::identity::Identity;
 use super::mapping::{self, PAGE};
 use super::stats::Stats;
+use crate::parallel;
+use crate::tiles::{BLOCKS_IN_BUNDLE, Block, Layout};
 
 /// The bytes of an entry of the run index, which is a `u32` offset into the body.
 pub const OFFSET_BYTES: usize = 4;
@@ -16,26 +18,43 @@ pub const OFFSET_BYTES: usize = 4;
 /// Small runs are gathered up to this size before they go to the system.
 const BUFFER_BYTES: usize = 128 * PAGE;
 
-/// The runs of one block.
+/// The runs of some blocks in a row.
 #[derive(Default)]
-pub struct PackedBlock {
+pub struct PackedBundle {
     pub bytes: Vec<u8>,
     /// Where each run ends in `bytes`.
-    pub ends: Vec<u32>,
-    /// Of the block's decoded contents.
-    pub hash: u64,
+    ends: Vec<u32>,
+    /// Of each block's decoded contents.
+    pub hashes: Vec<u64>,
 }
 
-impl PackedBlock {
+impl PackedBundle {
     pub fn end_run(&mut self) {
         self.ends.push(self.bytes.len() as u32);
     }
 }
 
+/// Has each block of a table added to its bundle. Gives the bundles, and the results by block.
+pub fn pack_bundles<R: Send>(
+    layout: &Layout,
+    add: &(dyn Fn(&Block, &mut PackedBundle) -> R + Sync),
+) -> (Vec<PackedBundle>, Vec<R>) {
+    let pack_bundle = |blocks: &[Block]| {
+        let mut bundle = PackedBundle::default();
+        bundle.hashes.reserve_exact(blocks.len());
+        let results: Vec<R> = blocks.iter().map(|block| add(block, &mut bundle)).collect();
+        bundle.bytes.shrink_to_fit();
+        (bundle, results)
+    };
+    let (bundles, results): (_, Vec<_>) =
+        parallel::map(layout.blocks.chunks(BLOCKS_IN_BUNDLE), pack_bundle).into_iter().unzip();
+    (bundles, results.into_iter().flatten().collect())
+}
+
 /// A stream of a table, ready to be written.
 pub struct Packed {
     /// None for a table that is derived.
-    pub(super) blocks: Vec<PackedBlock>,
+    pub(super) bundles: Vec<PackedBundle>,
     pub fingerprint: u64,
     pub values_fingerprint: u64,
     pub stats: Stats,
@@ -54,11 +73,15 @@ pub fn fingerprint(hashes: impl Iterator<Item = u64>) -> u64 {
 }
 
 impl Packed {
-    /// Blocks with no runs, only their hashes, make the header of a derived table.
-    pub(super) fn new(mut blocks: Vec<PackedBlock>, values_fingerprint: Option<u64>, stats: Stats) -> Packed {
-        let fingerprint = fingerprint(blocks.iter().map(|block| block.hash));
-        blocks.retain(|block| !block.ends.is_empty());
-        Packed { blocks, fingerprint, values_fingerprint: values_fingerprint.unwrap_or(fingerprint), stats }
+    /// Bundles with no runs, only their hashes, make the header of a derived table.
+    pub(super) fn new(
+        mut bundles: Vec<PackedBundle>,
+        values_fingerprint: Option<u64>,
+        stats: Stats,
+    ) -> Packed {
+        let fingerprint = fingerprint(bundles.iter().flat_map(|bundle| bundle.hashes.iter().copied()));
+        bundles.retain(|bundle| !bundle.ends.is_empty());
+        Packed { bundles, fingerprint, values_fingerprint: values_fingerprint.unwrap_or(fingerprint), stats }
     }
 
     pub fn summary(&self) -> ValuesSummary {
@@ -67,19 +90,19 @@ impl Packed {
 
     /// The size of the body: the run index and the runs.
     pub fn bytes(&self) -> usize {
-        self.index_bytes() + self.blocks.iter().map(|block| block.bytes.len()).sum::<usize>()
+        self.index_bytes() + self.bundles.iter().map(|bundle| bundle.bytes.len()).sum::<usize>()
     }
 
     /// The index has the start of the first run, and the end of every run.
     fn index_bytes(&self) -> usize {
-        let runs: usize = self.blocks.iter().map(|block| block.ends.len()).sum();
+        let runs: usize = self.bundles.iter().map(|bundle| bundle.ends.len()).sum();
         if runs == 0 { 0 } else { OFFSET_BYTES * (1 + runs) }
     }
 
     pub(super) fn write(&self, identity: Identity, out: &mut File) -> io::Result<()> {
         let header = Header {
             identity,
-            codec: if self.blocks.is_empty() { Codec::Derived } else { Codec::Packed },
+            codec: if self.bundles.is_empty() { Codec::Derived } else { Codec::Packed },
             fingerprint: self.fingerprint,
             values_fingerprint: self.values_fingerprint,
             body_bytes: self.bytes() as u64,
@@ -93,20 +116,21 @@ impl Packed {
         let header_checksum = Frame::unchecked(&start).checksum();
         let mut body = BodyWriter { out, header_checksum, pending: Vec::new(), checksums: Vec::new() };
         self.write_index(&mut body)?;
-        for block in &self.blocks {
-            body.write(&block.bytes)?;
+        for bundle in &self.bundles {
+            body.write(&bundle.bytes)?;
         }
         body.finish()
     }
 
     fn write_index(&self, body: &mut BodyWriter<'_>) -> io::Result<()> {
         // No stream of any table comes near 4 GiB.
-        let mut block_start = self.index_bytes() as u32;
-        body.write(&block_start.to_le_bytes())?;
-        for block in &self.blocks {
-            let ends: Vec<u8> = block.ends.iter().flat_map(|end| (block_start + end).to_le_bytes()).collect();
+        let mut bundle_start = self.index_bytes() as u32;
+        body.write(&bundle_start.to_le_bytes())?;
+        for bundle in &self.bundles {
+            let ends: Vec<u8> =
+                bundle.ends.iter().flat_map(|end| (bundle_start + end).to_le_bytes()).collect();
             body.write(&ends)?;
-            block_start += block.bytes.len() as u32;
+            bundle_start += bundle.bytes.len() as u32;
         }
         Ok(())
     }

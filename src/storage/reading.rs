@@ -37,7 +37,7 @@ pub struct Reading<'a> {
 
 /// A reading whose run is found.
 #[derive(Clone, Copy)]
-struct Found<'a> {
+struct InRun<'a> {
     run: &'a [u8],
     /// The position's tile within the run, and its bit in the tile.
     tile: usize,
@@ -90,14 +90,14 @@ impl<'a> Reading<'a> {
     }
 
     #[inline(always)]
-    fn find_run(self) -> Result<Found<'a>> {
+    fn find_run(self) -> Result<InRun<'a>> {
         let run = self.file.numbered_run(self.address.run())?;
         prefetch(run.as_ptr());
-        Ok(Found { run, tile: self.address.tile_in_run(), bit: self.address.bit() })
+        Ok(InRun { run, tile: self.address.tile_in_run(), bit: self.address.bit() })
     }
 }
 
-impl<'a> Found<'a> {
+impl<'a> InRun<'a> {
     #[inline(always)]
     fn prefetch_flags(&self) {
         // After at most 64 tile flags come the byte flags, which seldom take a quarter of the run.

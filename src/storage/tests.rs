@@ -55,10 +55,10 @@ pub fn write_table(
                 &dtz::pack(
                     kernel,
                     layout,
-                    deep_wins
+                    &deep_wins
                         .into_iter()
                         .map(|(dtz, by_block)| DeepWins { dtz, by_unit: by_unit(&by_block) })
-                        .collect(),
+                        .collect::<Vec<_>>(),
                     packed.summary(),
                 ),
             )

@@ -8,7 +8,7 @@
 use twox_hash::XxHash3_64;
 
 use super::bitstream::bytes_at;
-use super::packed::{PackedBlock, fingerprint};
+use super::packed::{PackedBundle, fingerprint, pack_bundles};
 use super::sets::{SetWriter, Sets};
 use super::{Packed, RUN, Stats, TableFile};
 use crate::error::{Error, Result};
@@ -22,27 +22,26 @@ const VALUES: [Value; 3] = [Value::Loss, Value::Draw, Value::Win];
 
 const USUAL_VALUES_BYTES: usize = 8;
 
-/// A coded block, with the arrangements that it has lost and not won.
-struct CountedBlock {
-    packed: PackedBlock,
+/// The arrangements of a block that are lost, and that are not won.
+struct BlockCounts {
     lost: u64,
     unwon: u64,
 }
 
 /// Counts and fingerprints a table's values and, with `keep`, codes them.
 pub fn pack(kernel: Kernel, values: &Values, keep: bool) -> Packed {
-    pack_blocks(values.lost.layout, &|block| {
-        pack_block(kernel, block, values.lost.block(block), values.unwon.block(block), keep)
+    pack_blocks(values.lost.layout, &|block, bundle| {
+        pack_block(kernel, block, values.lost.block(block), values.unwon.block(block), keep, bundle)
     })
 }
 
 /// The same for the values that a table's scores stand for.
 pub fn pack_scores(kernel: Kernel, scores: &Plane, keep: bool) -> Packed {
-    pack_blocks(scores.layout, &|block| {
+    pack_blocks(scores.layout, &|block, bundle| {
         let mut lost = Scratch::unwritten(block.shape.strips());
         let mut unwon = Scratch::unwritten(block.shape.strips());
         dispatch!(kernel, simd => values_of_scores(simd, scores.block(block), &mut lost, &mut unwon));
-        pack_block(kernel, block, &lost, &unwon, keep)
+        pack_block(kernel, block, &lost, &unwon, keep, bundle)
     })
 }
 
@@ -89,17 +88,21 @@ pub fn decoded_fingerprint(kernel: Kernel, file: &TableFile) -> Result<u64> {
         let mut lost = Scratch::unwritten(first.len());
         let mut unwon = Scratch::unwritten(first.len());
         unpack(kernel, file, block, &first, &mut lost, &mut unwon)
-            .map(|()| hash(kernel, &[&lost, &unwon], &first))
+            .map(|()| hash(kernel, block, &[&lost, &unwon]))
     })?;
     Ok(fingerprint(hashes.into_iter()))
 }
 
 /// The hash of the first copies in some planes of a block, as little-endian tiles.
-pub(super) fn hash(kernel: Kernel, planes: &[&[Strip]], first: &[Strip]) -> u64 {
-    let mut masked = Scratch::unwritten(planes.len() * first.len());
-    for (masked, plane) in masked.chunks_exact_mut(first.len()).zip(planes) {
-        dispatch!(kernel, _simd => mask_tiles(plane, first, masked));
+pub(super) fn hash(kernel: Kernel, block: &Block, planes: &[&[Strip]]) -> u64 {
+    let in_file = block.shape.strips_in_file();
+    let mut masked = Scratch::unwritten(planes.len() * in_file);
+    for (masked, plane) in masked.chunks_mut(in_file).zip(planes) {
+        let (rows, padding) = masked.split_at_mut(plane.len());
+        dispatch!(kernel, _simd => block.keep_first_copies(Rings::get(), plane, rows));
+        padding.fill(Strip::EMPTY);
     }
+    Strip::tiles_mut(&mut masked).iter_mut().for_each(|tile| *tile = tile.to_le());
     XxHash3_64::oneshot(bytemuck::cast_slice(&masked))
 }
 
@@ -144,24 +147,32 @@ pub(super) fn read_run<S: Simd>(
     }
 }
 
-fn pack_blocks(layout: &Layout, pack_block: &(dyn Fn(&Block) -> CountedBlock + Sync)) -> Packed {
-    let blocks = parallel::map(&layout.blocks, pack_block);
+fn pack_blocks(
+    layout: &Layout,
+    pack_block: &(dyn Fn(&Block, &mut PackedBundle) -> BlockCounts + Sync),
+) -> Packed {
+    let (bundles, counts) = pack_bundles(layout, pack_block);
     let all = Table::sliding(layout.counts.mover, layout.counts.opponent).arrangements();
-    let losses: u64 = blocks.iter().map(|block| block.lost).sum();
-    let unwon: u64 = blocks.iter().map(|block| block.unwon).sum();
+    let losses: u64 = counts.iter().map(|block| block.lost).sum();
+    let unwon: u64 = counts.iter().map(|block| block.unwon).sum();
     let stats = Stats { wins: all - unwon, draws: unwon - losses, losses, ..Stats::default() };
-    Packed::new(blocks.into_iter().map(|block| block.packed).collect(), None, stats)
+    Packed::new(bundles, None, stats)
 }
 
-fn pack_block(kernel: Kernel, block: &Block, lost: &[Strip], unwon: &[Strip], keep: bool) -> CountedBlock {
-    let rings = Rings::get();
-    let first = dispatch!(kernel, _simd => block.all_first_copies(rings));
-    let mut packed = PackedBlock { hash: hash(kernel, &[lost, unwon], &first), ..PackedBlock::default() };
+fn pack_block(
+    kernel: Kernel,
+    block: &Block,
+    lost: &[Strip],
+    unwon: &[Strip],
+    keep: bool,
+    bundle: &mut PackedBundle,
+) -> BlockCounts {
+    let arrangements = |strips| dispatch!(kernel, _simd => block.arrangements(Rings::get(), strips));
+    bundle.hashes.push(hash(kernel, block, &[lost, unwon]));
     if keep {
-        dispatch!(kernel, simd => write_runs(simd, lost, unwon, &first, &mut packed));
+        dispatch!(kernel, simd => write_runs(simd, block, lost, unwon, bundle));
     }
-    let arrangements = |strips| dispatch!(kernel, _simd => block.arrangements(rings, strips));
-    CountedBlock { packed, lost: arrangements(lost), unwon: arrangements(unwon) }
+    BlockCounts { lost: arrangements(lost), unwon: arrangements(unwon) }
 }
 
 #[inline(always)]
@@ -174,18 +185,12 @@ fn values_of_scores<S: Simd>(simd: S, scores: &[Strip], lost: &mut [Strip], unwo
 }
 
 #[inline(always)]
-fn mask_tiles(plane: &[Strip], first: &[Strip], masked: &mut [Strip]) {
-    let tiles = Strip::tiles(plane).iter().zip(Strip::tiles(first));
-    for (masked, (tile, first)) in Strip::tiles_mut(masked).iter_mut().zip(tiles) {
-        *masked = (tile & first).to_le();
-    }
-}
-
-#[inline(always)]
-fn write_runs<S: Simd>(simd: S, lost: &[Strip], unwon: &[Strip], first: &[Strip], packed: &mut PackedBlock) {
+fn write_runs<S: Simd>(simd: S, block: &Block, lost: &[Strip], unwon: &[Strip], packed: &mut PackedBundle) {
+    let first = &*block.all_first_copies(Rings::get());
     let mut sets = SetWriter::new();
     packed.bytes.reserve(size_of_val(first));
-    for start in (0..first.len()).step_by(RUN) {
+    // The rows that a file adds have no positions, so they take no bytes in a run. But they may add a run.
+    for start in (0..block.shape.strips_in_file()).step_by(RUN) {
         let mut usual_values = 0;
         for at in start..first.len().min(start + RUN) {
             let first = Lanes::load(simd, &first[at]);
@@ -207,5 +212,4 @@ fn write_runs<S: Simd>(simd: S, lost: &[Strip], unwon: &[Strip], first: &[Strip]
         sets.finish(&mut packed.bytes);
         packed.end_run();
     }
-    packed.bytes.shrink_to_fit();
 }

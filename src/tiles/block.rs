@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::copies::{TileOrbits, row_of_first_copies};
+use super::copies::{TileOrbits, rows_of_first_copies};
 use super::orientations::transpose;
 use super::{Rings, Scratch, Shape, Strip};
 
@@ -101,6 +101,17 @@ impl Block {
         }
     }
 
+    /// The strips of a plane up to the end of this block.
+    pub fn end(&self) -> usize {
+        self.start as usize + self.shape.strips()
+    }
+
+    /// Whether its flag is set, in a list by number that may stop short.
+    #[inline(always)]
+    pub fn is_among(&self, flags: &[bool]) -> bool {
+        flags.get(usize::from(self.number)) == Some(&true)
+    }
+
     /// The index of a spot's tile.
     #[inline(always)]
     pub fn tile(&self, spot: Spot) -> usize {
@@ -141,24 +152,28 @@ impl Block {
     /// [`first_copies`](Self::first_copies) of the whole block, with its padding clear.
     #[inline(always)]
     pub fn all_first_copies(&self, rings: &Rings) -> Scratch {
-        let stride = self.shape.strips_in_row();
-        let middle = rings.orbit(self.middle);
         let mut first = Scratch::unwritten(self.shape.strips());
-        let (rows, padding) = first.split_at_mut(usize::from(self.shape.rows) * stride);
-        for ((row, outer), strips) in
-            rings.orbits_of(self.outer).iter().enumerate().zip(rows.chunks_exact_mut(stride))
-        {
-            for (strip, first) in strips.iter_mut().zip(row_of_first_copies(middle, outer, self.inner)) {
-                *strip = *first;
+        self.keep_first_copies(rings, Strip::full(first.len()), &mut first);
+        first
+    }
+
+    /// Writes the bits of `strips` that are first copies.
+    #[inline(always)]
+    pub fn keep_first_copies(&self, rings: &Rings, strips: &[Strip], out: &mut [Strip]) {
+        let stride = self.shape.strips_in_row();
+        let by_outer_kind = rows_of_first_copies(rings.orbit(self.middle), self.inner);
+        for (row, outer) in rings.orbits_of(self.outer).iter().enumerate() {
+            let first = &by_outer_kind[usize::from(outer.stabiliser_kind) * stride..][..stride];
+            let out = &mut out[row * stride..][..stride];
+            for ((out, strip), first) in out.iter_mut().zip(&strips[row * stride..]).zip(first) {
+                *out = Strip(std::array::from_fn(|tile| strip.0[tile] & first.0[tile]));
             }
             if self.is_own_mirror() {
-                let tiles = Strip::tiles_mut(strips);
+                let tiles = Strip::tiles_mut(out);
                 tiles[..row].fill(0);
-                tiles[row] = self.first_copies(rings, row, row);
+                tiles[row] &= self.first_copies(rings, row, row);
             }
         }
-        padding.fill(Strip::EMPTY);
-        first
     }
 
     /// The copies of the position at `spot`.

@@ -51,11 +51,10 @@ impl TileOrbits<'_> {
     }
 }
 
-/// [`TileOrbits::first_copies`] for each inner orbit of a class, with the padding clear.
+/// For each kind of outer ring, a row of [`TileOrbits::first_copies`] with its padding clear.
 #[inline(always)]
-pub fn row_of_first_copies(middle: &Orbit, outer: &Orbit, inner_class: u8) -> &'static [Strip] {
-    let pair = usize::from(middle.stabiliser_kind) * KINDS + usize::from(outer.stabiliser_kind);
-    &FIRST_ROWS[pair][usize::from(inner_class)]
+pub fn rows_of_first_copies(middle: &Orbit, inner_class: u8) -> &'static [Strip] {
+    &FIRST_ROWS[usize::from(middle.stabiliser_kind)][usize::from(inner_class)]
 }
 
 /// The square's group has ten subgroups, and so a ring at most ten kinds of stabiliser.
@@ -137,16 +136,19 @@ static FIRST_COPIES: LazyLock<Vec<FirstCopies>> = LazyLock::new(|| {
     (0..KINDS.pow(3)).map(Kinds::numbered).map(of).collect()
 });
 
-/// By the kinds of the middle and the outer ring, and then by the inner class.
+/// By the kind of the middle ring, and then by the inner class.
 static FIRST_ROWS: LazyLock<Vec<Vec<Vec<Strip>>>> = LazyLock::new(|| {
     let rings = Rings::get();
-    let row = |by_inner_kind: &[FirstCopies], class: &Class| {
-        let mut strips = vec![Strip::EMPTY; usize::from(class.size).div_ceil(8)];
-        for (tile, inner) in Strip::tiles_mut(&mut strips).iter_mut().zip(&rings.orbits[class.orbits()]) {
-            *tile = by_inner_kind[usize::from(inner.stabiliser_kind)].usual;
+    let rows = |middle: usize, class: &Class| {
+        let stride = usize::from(class.size).div_ceil(8);
+        let mut strips = vec![Strip::EMPTY; KINDS * stride];
+        for (outer, row) in strips.chunks_exact_mut(stride).enumerate() {
+            for (tile, orbit) in Strip::tiles_mut(row).iter_mut().zip(&rings.orbits[class.orbits()]) {
+                let inner = usize::from(orbit.stabiliser_kind);
+                *tile = FIRST_COPIES[Kinds { middle, outer, inner }.number()].usual;
+            }
         }
         strips
     };
-    let rows = |by_inner_kind| rings.classes.iter().map(|class| row(by_inner_kind, class)).collect();
-    FIRST_COPIES.chunks_exact(KINDS).map(rows).collect()
+    (0..KINDS).map(|middle| rings.classes.iter().map(|class| rows(middle, class)).collect()).collect()
 });

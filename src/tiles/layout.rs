@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use super::order::{BlockKey, UnitKey, for_each_block};
 use super::orientations::QUOTIENT;
 use super::rings::Oriented;
-use super::{Block, Place, Rings, Sides, Spot};
+use super::view::SheetLayout;
+use super::{BitFinder, Block, Place, Rings, Sides, Spot};
 use crate::game::Table;
 
 /// A run of blocks with one [`UnitKey`]. The mover's moves lead from it only to positions with the
@@ -33,7 +34,7 @@ pub struct Layout {
     pub units: Vec<Unit>,
     /// The number of the block, or of its mirror.
     numbers: ByClassAndOrbit<u16>,
-    recoloured_starts: OnceLock<Vec<u32>>,
+    sheet_layout: OnceLock<SheetLayout>,
     bit_finder: OnceLock<BitFinder>,
 }
 
@@ -56,24 +57,19 @@ impl Layout {
 
     /// Our block that holds the positions of `block`, which is of the recoloured layout.
     pub fn counterpart(&self, block: &Block) -> &Block {
-        let recoloured = block.recoloured(self.rings).block;
-        self.block(recoloured.middle, recoloured.outer)
+        self.block(
+            self.rings.orbit(block.middle).recoloured.orbit(),
+            self.rings.class(block.outer).recoloured,
+        )
     }
 
-    /// For each block, where its counterpart starts in a plane of the recoloured layout.
-    pub fn recoloured_starts(&self) -> &[u32] {
-        let start = |block| self.recoloured().counterpart(block).start;
-        self.recoloured_starts.get_or_init(|| self.blocks.iter().map(start).collect())
+    pub(super) fn sheet_layout(&self) -> &SheetLayout {
+        self.sheet_layout.get_or_init(|| SheetLayout::new(self))
     }
 
     /// The strips of a plane of one bit.
     pub fn strips(&self) -> usize {
         self.units.last().map_or(0, |unit| unit.strips.end)
-    }
-
-    /// The strips of the largest unit.
-    pub fn largest_unit(&self) -> usize {
-        self.units.iter().map(|unit| unit.strips.len()).max().unwrap_or(0)
     }
 
     #[inline(always)]
@@ -104,7 +100,11 @@ impl Layout {
     /// One of the bits that hold the position with these points of the mover and the opponent.
     #[inline(always)]
     pub fn locate(&self, pieces: [u32; 2]) -> Place<'_> {
-        let board = Classified::new(self.rings, pieces);
+        self.place_of(Classified::new(self.rings, pieces))
+    }
+
+    #[inline(always)]
+    pub fn place_of(&self, board: Classified) -> Place<'_> {
         Place {
             block: self.block(board.middle.orbit(), board.outer.class()),
             spot: Spot::new(board.outer.index(), board.inner.index(), board.bit()),
@@ -122,7 +122,7 @@ impl Layout {
             blocks: Vec::new(),
             units: Vec::new(),
             numbers: bytemuck::zeroed_box(),
-            recoloured_starts: OnceLock::new(),
+            sheet_layout: OnceLock::new(),
             bit_finder: OnceLock::new(),
         };
         for_each_block(counts, |key| layout.push(key));
@@ -174,9 +174,12 @@ impl Classified {
     pub fn new(rings: &Rings, [mover, opponent]: [u32; 2]) -> Classified {
         let ring =
             |shift: u32| rings.classify(Sides { mover, opponent }.map(|points| (points >> shift) as u8));
-        let first = ring(0);
-        let last = ring(16);
-        Classified { outer: first.min(last), middle: ring(8), inner: first.max(last) }
+        Classified::of_rings(ring(0), ring(8), ring(16))
+    }
+
+    #[inline(always)]
+    pub(super) fn of_rings(first: Oriented, middle: Oriented, last: Oriented) -> Classified {
+        Classified { outer: first.lesser(last), middle, inner: first.greater(last) }
     }
 
     /// Orienting the board so that the middle ring is its representative changes the other two alike.
@@ -184,37 +187,5 @@ impl Classified {
     pub fn bit(&self) -> usize {
         let relative = &QUOTIENT[self.middle.orientation()];
         usize::from(relative[self.outer.orientation()] * 8 + relative[self.inner.orientation()]) % 64
-    }
-}
-
-/// [`Layout::locate`] for those who want only the index of the bit in a plane, and want it billions
-/// of times: it has no branch, and does not read the block.
-pub struct BitFinder {
-    rings: &'static Rings,
-    first_tiles: ByClassAndOrbit<u32>,
-    /// By inner class, padding included.
-    tiles_in_row: [u8; 64],
-}
-
-impl BitFinder {
-    fn new(layout: &Layout) -> BitFinder {
-        let mut finder =
-            BitFinder { rings: layout.rings, first_tiles: bytemuck::zeroed_box(), tiles_in_row: [0; 64] };
-        for block in &layout.blocks {
-            finder.first_tiles[usize::from(block.outer)][usize::from(block.middle)] = 8 * block.start;
-            finder.tiles_in_row[usize::from(block.inner)] = 8 * block.shape.strips_in_row() as u8;
-        }
-        finder
-    }
-
-    /// The largest plane has 1.3 billion bits.
-    #[inline(always)]
-    pub fn bit(&self, pieces: [u32; 2]) -> u32 {
-        let board = Classified::new(self.rings, pieces);
-        let first_tile =
-            self.first_tiles[usize::from(board.outer.class())][usize::from(board.middle.orbit())];
-        let tiles_in_row = u32::from(self.tiles_in_row[usize::from(board.inner.class())]);
-        let tile = first_tile + board.outer.index() as u32 * tiles_in_row + board.inner.index() as u32;
-        64 * tile + board.bit() as u32
     }
 }

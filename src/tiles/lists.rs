@@ -1,70 +1,139 @@
 //! Lists of positions, by block.
 
-use super::{Block, Place, Spot, Unit};
+use arrayvec::ArrayVec;
+
+use super::{BLOCKS_IN_BUNDLE, Block, Place, Spot, Unit};
+
+/// Some spots of each block of a bundle, which are added block by block.
+///
+/// A solve lists tens of millions of blocks. An allocation for each would cost as much as filling it.
+#[derive(Clone, Default)]
+pub struct BundleList {
+    /// Whatever is pushed here belongs to the first block that has not been ended.
+    pub spots: Vec<Spot>,
+    /// Where each block's spots end. The blocks after these have none.
+    ends: ArrayVec<u32, BLOCKS_IN_BUNDLE>,
+    /// By block, whether it has more spots than are listed. Its least is always among them.
+    abridged: [bool; BLOCKS_IN_BUNDLE],
+}
+
+impl BundleList {
+    /// Says that the current block has more spots than it lists.
+    pub fn abridge_block(&mut self) {
+        self.abridged[self.ends.len()] = true;
+    }
+
+    pub fn end_block(&mut self) {
+        self.ends.push(self.spots.len() as u32);
+    }
+
+    /// For a list that is complete. It may be kept until its table is solved.
+    pub fn shrunk(mut self) -> BundleList {
+        self.spots.shrink_to_fit();
+        self
+    }
+
+    #[inline(always)]
+    fn in_block(&self, index: usize) -> &[Spot] {
+        let Some(&end) = self.ends.get(index) else { return &[] };
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        &self.spots[start as usize..end as usize]
+    }
+}
 
 /// Some spots of each block of one unit.
-///
-/// A solve makes tens of millions of lists of a block. They share one allocation for each unit, since
-/// allocating and freeing them singly cost as much as filling them.
 #[derive(Clone, Default)]
 pub struct UnitList {
     first_block: usize,
-    spots: Vec<Spot>,
-    /// Where each block's spots start, and then where the last ones end. Empty if there are no spots.
-    starts: Vec<u32>,
+    /// None at all, if there are no spots.
+    bundles: Vec<BundleList>,
 }
 
 impl UnitList {
     /// From the spots of each of the unit's blocks, in their order.
     pub fn new(unit: &Unit, by_block: &[impl AsRef<[Spot]>]) -> UnitList {
-        let mut list = UnitList::with_room(unit, by_block.iter().map(|spots| spots.as_ref().len()));
-        for spots in by_block {
+        let mut bundles = vec![BundleList::default(); by_block.len().div_ceil(BLOCKS_IN_BUNDLE)];
+        for (index, spots) in by_block.iter().enumerate() {
+            let list = &mut bundles[index / BLOCKS_IN_BUNDLE];
             list.spots.extend_from_slice(spots.as_ref());
+            list.end_block();
         }
-        list
+        UnitList::of_bundles(unit, bundles)
     }
 
-    /// From places of the unit, in any order.
-    pub fn of_places(unit: &Unit, places: &[Place<'_>]) -> UnitList {
-        let index = |place: &Place<'_>| usize::from(place.block.number) - unit.blocks.start;
-        let mut counts = vec![0; unit.blocks.len()];
-        places.iter().for_each(|place| counts[index(place)] += 1);
-
-        let mut list = UnitList::with_room(unit, counts.iter().copied());
-        list.spots.resize(places.len(), Spot::default());
-        for place in places {
-            let unfilled = &mut counts[index(place)];
-            *unfilled -= 1;
-            list.spots[list.starts[index(place)] as usize + *unfilled] = place.spot;
+    pub fn of_bundles(unit: &Unit, bundles: Vec<BundleList>) -> UnitList {
+        if bundles.iter().all(|bundle| bundle.spots.is_empty()) {
+            return UnitList::default();
         }
-        list
+        UnitList { first_block: unit.blocks.start, bundles }
+    }
+
+    /// From groups of places of the unit, in any order.
+    pub fn of_places(unit: &Unit, groups: &[Vec<Place<'_>>]) -> UnitList {
+        let index = |place: &Place<'_>| usize::from(place.block.number) - unit.blocks.start;
+        let mut ends = vec![0; unit.blocks.len()];
+        groups.iter().flatten().for_each(|place| ends[index(place)] += 1);
+
+        let mut bundles = Vec::new();
+        for ends in ends.chunks_mut(BLOCKS_IN_BUNDLE) {
+            let mut total = 0;
+            for end in ends.iter_mut() {
+                total += *end;
+                *end = total;
+            }
+            let spots = vec![Spot::default(); total as usize];
+            bundles.push(BundleList { spots, ends: ends.iter().copied().collect(), ..BundleList::default() });
+        }
+        // Each block is filled from its end.
+        groups.iter().flatten().for_each(|place| {
+            let unfilled = &mut ends[index(place)];
+            *unfilled -= 1;
+            bundles[index(place) / BLOCKS_IN_BUNDLE].spots[*unfilled as usize] = place.spot;
+        });
+        UnitList::of_bundles(unit, bundles)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.spots.is_empty()
+        self.bundles.is_empty()
     }
 
-    /// The spots of one of the unit's blocks.
+    /// The spots of one of the unit's blocks, or only some unless it [is listed](Self::lists).
     #[inline(always)]
     pub fn in_block(&self, block: &Block) -> &[Spot] {
-        if self.is_empty() {
-            return &[];
-        }
-        let index = usize::from(block.number) - self.first_block;
-        &self.spots[self.starts[index] as usize..self.starts[index + 1] as usize]
+        self.bundle_of(block).map_or(&[], |(bundle, index)| bundle.in_block(index))
     }
 
-    fn with_room(unit: &Unit, counts: impl Iterator<Item = usize>) -> UnitList {
-        let mut starts = Vec::with_capacity(unit.blocks.len() + 1);
-        let mut total = 0;
-        for count in counts {
-            starts.push(total as u32);
-            total += count;
+    /// Whether all the spots of a block are listed.
+    #[inline(always)]
+    pub fn lists(&self, block: &Block) -> bool {
+        self.bundle_of(block).is_none_or(|(bundle, index)| !bundle.abridged[index])
+    }
+
+    /// The spots of two lists of one unit.
+    pub fn joined(mut self, other: UnitList) -> UnitList {
+        if self.is_empty() {
+            return other;
         }
-        if total == 0 {
-            return UnitList::default();
+        for (own, other) in self.bundles.iter_mut().zip(other.bundles) {
+            if other.spots.is_empty() {
+                continue;
+            }
+            let mut both = BundleList::default();
+            for index in 0..BLOCKS_IN_BUNDLE {
+                both.spots.extend_from_slice(own.in_block(index));
+                both.spots.extend_from_slice(other.in_block(index));
+                both.abridged[index] = own.abridged[index] || other.abridged[index];
+                both.end_block();
+            }
+            *own = both;
         }
-        starts.push(total as u32);
-        UnitList { first_block: unit.blocks.start, spots: Vec::with_capacity(total), starts }
+        self
+    }
+
+    /// A block's bundle, and its place there.
+    #[inline(always)]
+    fn bundle_of(&self, block: &Block) -> Option<(&BundleList, usize)> {
+        let index = usize::from(block.number) - self.first_block;
+        Some((self.bundles.get(index / BLOCKS_IN_BUNDLE)?, index % BLOCKS_IN_BUNDLE))
     }
 }

@@ -27,18 +27,29 @@ mod linux {
     unsafe impl Sync for Mapping {}
 
     impl Mapping {
-        /// A mapping of so many `bytes`, with fresh pages only where the `free` ones do not suffice.
-        pub fn reusing(free: &mut Vec<Mapping>, bytes: usize) -> io::Result<Mapping> {
+        /// Takes one piece of so many `bytes` from the `free` mappings, or else as many single pages as they have.
+        pub fn pieces_of(free: &mut Vec<Mapping>, bytes: usize) -> Vec<Mapping> {
             let large_enough = (0..free.len()).filter(|&index| free[index].bytes >= bytes);
             // From the back, as the mapping freed last may still be in the cache.
             if let Some(best) = large_enough.rev().min_by_key(|&index| free[index].bytes) {
-                return Ok(Mapping::cut_from(free, best, bytes));
+                return vec![Mapping::cut_from(free, best, bytes)];
+            }
+            let page = |_| {
+                // The small mappings go first, since the large ones may yet serve as they are.
+                let smallest = (0..free.len()).min_by_key(|&index| free[index].bytes)?;
+                Some(Mapping::cut_from(free, smallest, HUGE_PAGE))
+            };
+            (0..bytes / HUGE_PAGE).map_while(page).collect()
+        }
+
+        /// A mapping of so many `bytes`, with fresh pages only where those `pieces` do not suffice.
+        pub fn assembled(mut pieces: Vec<Mapping>, bytes: usize) -> io::Result<Mapping> {
+            if let Some(whole) = pieces.pop_if(|piece| piece.bytes == bytes) {
+                return Ok(whole);
             }
             let mut whole = Mapping::fresh(bytes)?;
-            for offset in (0..bytes).step_by(HUGE_PAGE) {
-                // The small pieces go first, since the large ones may yet serve as they are.
-                let Some(smallest) = (0..free.len()).min_by_key(|&index| free[index].bytes) else { break };
-                whole = whole.with_page(offset, Mapping::cut_from(free, smallest, HUGE_PAGE))?;
+            for (index, page) in pieces.into_iter().enumerate() {
+                whole = whole.with_page(index * HUGE_PAGE, page)?;
             }
             Ok(whole)
         }
@@ -144,16 +155,20 @@ mod elsewhere {
     pub struct Mapping(MmapMut);
 
     impl Mapping {
-        /// A `free` mapping of just so many `bytes`, or else a fresh one in place of as many free bytes.
-        pub fn reusing(free: &mut Vec<Mapping>, bytes: usize) -> io::Result<Mapping> {
+        /// A `free` mapping of just so many `bytes`. Failing that, as many free bytes are given up.
+        pub fn pieces_of(free: &mut Vec<Mapping>, bytes: usize) -> Vec<Mapping> {
             if let Some(index) = free.iter().rposition(|mapping| mapping.0.len() == bytes) {
-                return Ok(free.remove(index));
+                return vec![free.remove(index)];
             }
             let mut given_up = 0;
             while given_up < bytes && !free.is_empty() {
                 given_up += free.remove(0).0.len();
             }
-            MmapMut::map_anon(bytes).map(Mapping)
+            Vec::new()
+        }
+
+        pub fn assembled(mut pieces: Vec<Mapping>, bytes: usize) -> io::Result<Mapping> {
+            pieces.pop().map_or_else(|| MmapMut::map_anon(bytes).map(Mapping), Ok)
         }
 
         pub fn add_to(self, free: &mut Vec<Mapping>) {
@@ -192,7 +207,7 @@ mod tests {
                 continue;
             }
             let bytes = HUGE_PAGE * random.usize(1..=7);
-            let mut mapping = Mapping::reusing(&mut free, bytes).unwrap();
+            let mut mapping = Mapping::assembled(Mapping::pieces_of(&mut free, bytes), bytes).unwrap();
             assert_eq!(mapping.bytes().len(), bytes);
             mapping.bytes_mut().iter_mut().step_by(HUGE_PAGE).for_each(|byte| *byte = stamp);
             in_use.push(mapping);

@@ -8,8 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Strip;
 use super::mapping::{HUGE_PAGE, Mapping};
-use crate::error::Result;
-use crate::error::Shortage;
+use crate::error::{Result, Shortage};
 
 /// Hands out buffers, and never maps more than was once in use at the same time.
 #[derive(Clone, Default)]
@@ -38,10 +37,13 @@ impl Pool {
     pub fn take(&self, strips: usize) -> Result<Buffer> {
         let bytes = Pool::footprint(strips);
         let mut stock = self.stock();
-        let mapping = Mapping::reusing(&mut stock.free, bytes)
-            .map_err(|cause| Shortage::MemoryRefused { bytes: bytes as u64, cause: cause.to_string() })?;
+        let pieces = Mapping::pieces_of(&mut stock.free, bytes);
         stock.in_use += bytes;
         stock.most_in_use = stock.most_in_use.max(stock.in_use);
+        // Other threads need not wait while the system moves pages.
+        drop(stock);
+        let mapping = Mapping::assembled(pieces, bytes)
+            .map_err(|cause| Shortage::MemoryRefused { bytes: bytes as u64, cause: cause.to_string() })?;
         Ok(Buffer { mapping: Some(mapping), strips, pool: self.clone() })
     }
 

@@ -10,6 +10,7 @@
 //! strip   eight tiles side by side: one cache line
 //! row     the tiles of one m and o, for every i with the same piece counts
 //! block   the rows of one m, for every o with the same piece counts
+//! bundle  sixteen blocks in a row: what a thread takes at a time
 //! unit    the blocks with the same opponent's pieces, as far as blocks tell them apart
 //! plane   every block of a table: one bit, or one number, for each position
 //! ```
@@ -19,6 +20,7 @@
 mod block;
 mod copies;
 pub mod edits;
+mod finder;
 mod layout;
 mod lists;
 mod mapping;
@@ -40,8 +42,9 @@ mod tests;
 mod view;
 
 pub use block::{Block, Spot};
+pub use finder::BitFinder;
 pub use layout::{Classified, Layout, Unit};
-pub use lists::UnitList;
+pub use lists::{BundleList, UnitList};
 pub use memory::Pool;
 pub use order::for_each_block;
 pub use place::Place;
@@ -51,5 +54,8 @@ pub use scratch::Scratch;
 pub use shape::{Grid, Rows, Shape};
 pub use sides::{Owner, Sides};
 pub use strip::Strip;
-pub use sweep::{BLOCKS_IN_TASK, Split, UnitPart, by_unit, sweep, sweep_blocks, sweep_units, units_at_once};
-pub use view::{Found, Sheet, View};
+pub use sweep::{
+    BLOCKS_IN_BUNDLE, Split, UnitPart, by_unit, sweep, sweep_blocks, sweep_bundles, sweep_units,
+    units_at_once,
+};
+pub use view::{Lookup, Sheet, View, WayRound};

@@ -37,6 +37,14 @@ pub const QUOTIENT: [[u8; 8]; 8] = {
     quotient
 };
 
+/// [`QUOTIENT`] by arithmetic, which can be vectorised. Reflections add up, and rotations too, but
+/// the other way round if `j` reflects.
+#[inline(always)]
+pub fn quotient(j: u32, g: u32) -> u32 {
+    let rotation = if j & 4 == 0 { g.wrapping_sub(j) } else { j.wrapping_sub(g) };
+    (j ^ g) & 4 | rotation & 3
+}
+
 /// `BYTE_SOURCES[j][k]` holds `j⁻¹·g·k` in byte `g`: the byte of a source tile that a move reads
 /// when it takes the middle ring to `j·m` and the outer ring to `k·o`.
 pub const BYTE_SOURCES: [[u64; 8]; 8] = {

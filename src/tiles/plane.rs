@@ -62,7 +62,11 @@ impl Plane {
 
     #[inline(always)]
     pub fn is_known_empty(&self, block: &Block) -> bool {
-        self.empty_blocks.get(usize::from(block.number)) == Some(&true)
+        block.is_among(&self.empty_blocks)
+    }
+
+    pub fn known_empty_blocks(&self) -> &[bool] {
+        &self.empty_blocks
     }
 }
 

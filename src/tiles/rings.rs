@@ -44,16 +44,34 @@ pub struct Orbit {
 /// A ring's state, as an orientation of its orbit's representative. They are ordered by class.
 ///
 /// ```text
-/// bits 26..32   19..26           16..19        0..10
-///      class    index in class   orientation   orbit
+/// bits 26..32   19..26           16..19        10..14            0..10
+///      class    index in class   orientation   strips in a row   orbit
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Oriented(u32);
 
 impl Oriented {
-    fn new(class: u8, index: u8, orientation: u8, orbit: u16) -> Oriented {
+    fn new(class: u8, class_size: u8, index: u8, orientation: u8, orbit: u16) -> Oriented {
         let place = u32::from(class) << 26 | u32::from(index) << 19;
-        Oriented(place | u32::from(orientation) << 16 | u32::from(orbit))
+        let strips = u32::from(class_size.div_ceil(8)) << 10;
+        Oriented(place | u32::from(orientation) << 16 | strips | u32::from(orbit))
+    }
+
+    /// As `min`, which for a derived order is not always vectorised.
+    #[inline(always)]
+    pub fn lesser(self, other: Oriented) -> Oriented {
+        Oriented(self.0.min(other.0))
+    }
+
+    #[inline(always)]
+    pub fn greater(self, other: Oriented) -> Oriented {
+        Oriented(self.0.max(other.0))
+    }
+
+    /// The tiles of a row whose columns are this ring's class, padding included.
+    #[inline(always)]
+    pub fn tiles_in_row(self) -> u32 {
+        8 * (self.0 >> 10 & 15)
     }
 
     #[inline(always)]
@@ -222,11 +240,12 @@ impl Rings {
 
     fn add_orbit(&mut self, class: u8, index: u8, state: Sides<u8>) {
         let orbit = self.orbits.len() as u16;
+        let class_size = self.class(class).size;
         let mut stabiliser = 0u8;
         // Downwards, so that a symmetric state keeps its lowest orientation.
         for orientation in (0..8).rev() {
             let image = state.map(|points| self.orient(usize::from(orientation), points));
-            self.by_state[state_number(image)] = Oriented::new(class, index, orientation, orbit);
+            self.by_state[state_number(image)] = Oriented::new(class, class_size, index, orientation, orbit);
             stabiliser |= u8::from(image == state) << orientation;
         }
         let known = self.stabilisers.iter().position(|&known| known == stabiliser);

@@ -20,8 +20,8 @@ impl Grid {
 
 /// A row for each outer orbit and a column for each inner orbit.
 ///
-/// In memory both are padded to a multiple of 8, so that a row is whole strips and a block can be
-/// transposed eight rows at a time. Passes may leave anything in the padding.
+/// The columns are padded to a multiple of 8, so that a row is whole strips. Passes may leave anything
+/// in the padding. Files pad the rows too, but in memory that would add a fifth to a plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     pub rows: u8,
@@ -31,7 +31,7 @@ pub struct Shape {
 impl Shape {
     /// No class of rings has more than 76 orbits.
     pub const LARGEST: Shape = Shape { rows: 76, columns: 76 };
-    pub const MOST_STRIPS: usize = Shape::LARGEST.strips();
+    pub const MOST_STRIPS: usize = Shape::LARGEST.strips_in_file();
     pub const MOST_STRIPS_IN_ROW: usize = Shape::LARGEST.strips_in_row();
 
     #[inline(always)]
@@ -39,9 +39,22 @@ impl Shape {
         (self.columns as usize).div_ceil(8)
     }
 
-    /// The strips of a block, padding included.
+    /// The strips of a block of one bit. Its mirror may have more or fewer.
     #[inline(always)]
     pub const fn strips(self) -> usize {
+        self.rows as usize * self.strips_in_row()
+    }
+
+    /// The strips of the mirror of a block of any width.
+    #[inline(always)]
+    pub fn strips_in_mirror(self, block: &[Strip]) -> usize {
+        let width = if block.len() == self.strips() { 1 } else { block.len() / self.strips() };
+        width * self.transposed().strips()
+    }
+
+    /// Files and fingerprints add empty rows, up to a multiple of 8.
+    #[inline(always)]
+    pub const fn strips_in_file(self) -> usize {
         (self.rows as usize).next_multiple_of(8) * self.strips_in_row()
     }
 
@@ -68,13 +81,11 @@ impl Shape {
 
     /// Clears the padding, for planes whose bits are counted or searched.
     pub fn clear_padding(self, strips: &mut [Strip]) {
-        let (rows, padding) = strips.split_at_mut(usize::from(self.rows) * self.strips_in_row());
         let kept = self.last_strip_mask();
-        for row in rows.chunks_exact_mut(self.strips_in_row()) {
+        for row in strips.chunks_exact_mut(self.strips_in_row()) {
             let last = &mut row[row.len() - 1];
             last.0.iter_mut().zip(kept.0).for_each(|(tile, kept)| *tile &= kept);
         }
-        padding.fill(Strip::EMPTY);
     }
 
     /// Clears every tile that is not in both one of the rows and one of the columns.

@@ -7,8 +7,8 @@ use super::{Block, Layout, Part, Unit};
 use crate::error::Result;
 use crate::parallel;
 
-/// A thread takes this many blocks in a row, so that it can fetch one while it works on another.
-pub const BLOCKS_IN_TASK: usize = 16;
+/// A thread takes a *bundle* of this many blocks in a row, so that it can fetch one while it works on another.
+pub const BLOCKS_IN_BUNDLE: usize = 16;
 
 /// Parts of one or more planes of the same layout, which can be cut between blocks.
 pub trait Split: Send + Sized {
@@ -59,10 +59,10 @@ fn largest_first(layout: &Layout) -> Vec<usize> {
     numbers
 }
 
-/// The most units that a sweep has under way. Further threads share those units' blocks, so the
-/// memory that units need does not grow with the number of cores, and stays in the cache.
-pub fn units_at_once() -> usize {
-    rayon::current_num_threads().min(4)
+/// The most units that a sweep on so many threads has under way. All the threads share those units'
+/// blocks. A unit for each would take more memory, and crowd the others out of the cache.
+pub fn units_at_once(threads: usize) -> usize {
+    threads.min(3 + threads / 4)
 }
 
 /// Calls `each` for every block, with its share of the planes. Gives the results by block.
@@ -79,7 +79,7 @@ pub fn sweep<P: Split, R: Send>(
 
 /// Calls `each` for some units, a few at a time. Gives the results by unit, with the default for the
 /// units that were left out.
-pub fn sweep_units<P: Split, R: Send + Default>(
+pub fn sweep_units<P: Send, R: Send + Default>(
     layout: &'static Layout,
     units: Vec<UnitPart<P>>,
     each: impl Fn(&'static Unit, P) -> Result<R> + Sync,
@@ -94,7 +94,7 @@ pub fn sweep_units<P: Split, R: Send + Default>(
             results.lock().unwrap_or_else(PoisonError::into_inner)[number] = result;
         }
     };
-    parallel::try_map(0..units_at_once(), |_| work_through_queue())?;
+    parallel::try_map(0..units_at_once(rayon::current_num_threads()), |_| work_through_queue())?;
     Ok(results.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
 
@@ -102,16 +102,26 @@ pub fn sweep_units<P: Split, R: Send + Default>(
 pub fn sweep_blocks<P: Split, R: Send>(
     layout: &'static Layout,
     unit: &Unit,
-    mut planes: P,
+    planes: P,
     each: impl Fn(&'static Block, P) -> R + Sync,
 ) -> Vec<R> {
-    let strips = |blocks: &[Block]| blocks.iter().map(|block| block.shape.strips()).sum();
-    let tasks = layout.blocks_of(unit).chunks(BLOCKS_IN_TASK);
-    let by_task = parallel::map(tasks.map(|blocks| (blocks, planes.split_off(strips(blocks)))), |task| {
-        let (blocks, mut planes) = task;
+    let by_bundle = sweep_bundles(layout, unit, planes, |blocks, mut planes| {
         blocks.iter().map(|block| each(block, planes.split_off(block.shape.strips()))).collect::<Vec<R>>()
     });
     let mut results = Vec::with_capacity(unit.blocks.len());
-    by_task.into_iter().for_each(|of_task| results.extend(of_task));
+    by_bundle.into_iter().for_each(|of_bundle| results.extend(of_bundle));
     results
+}
+
+/// The same for its bundles.
+pub fn sweep_bundles<P: Split, R: Send>(
+    layout: &'static Layout,
+    unit: &Unit,
+    mut planes: P,
+    each: impl Fn(&'static [Block], P) -> R + Sync,
+) -> Vec<R> {
+    let strips = |blocks: &[Block]| blocks[blocks.len() - 1].end() - blocks[0].start as usize;
+    let bundles = layout.blocks_of(unit).chunks(BLOCKS_IN_BUNDLE);
+    let with_planes = bundles.map(|blocks| (blocks, planes.split_off(strips(blocks))));
+    parallel::map(with_planes, |(blocks, planes)| each(blocks, planes))
 }

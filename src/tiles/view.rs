@@ -1,9 +1,7 @@
 //! Views: the blocks that the moves of one unit read, either way round.
 
-use std::sync::LazyLock;
-
 use super::memory::Buffer;
-use super::{Block, Layout, Plane, Pool, Shape, Strip, Unit, score};
+use super::{Block, Layout, Plane, Pool, Shape, Strip, Unit};
 use crate::error::Result;
 
 pub enum View<'a> {
@@ -12,13 +10,14 @@ pub enum View<'a> {
     /// A plane as it is stored. A drop or a lift reads each mirror once, so makes it on the way.
     Stored(&'a Plane),
     /// A plane, with its mirrors written out for moves that read each of them several times.
-    Unfolded { plane: &'a Plane, mirrors: Sheet },
+    /// The blocks that are `left_out`, by number, count as all 0.
+    Unfolded { plane: &'a Plane, left_out: &'a [bool], mirrors: Sheet },
     /// Blocks and their mirrors, which need not agree.
     Written { straight: Sheet, mirrors: Sheet },
 }
 
 /// What a view has of a block.
-pub enum Found<'a> {
+pub enum Lookup<'a> {
     Ready(&'a [Strip]),
     /// The caller has to transpose this.
     Mirror {
@@ -28,9 +27,6 @@ pub enum Found<'a> {
     /// It is all 0.
     Empty,
 }
-
-/// Enough for any block at any width.
-static FULL: LazyLock<Vec<Strip>> = LazyLock::new(|| vec![Strip::FULL; score::BITS * Shape::MOST_STRIPS]);
 
 impl View<'_> {
     #[inline(always)]
@@ -52,21 +48,23 @@ impl View<'_> {
 
     /// The block of a middle orbit and an outer class.
     #[inline(always)]
-    pub fn block(&self, middle: u16, outer: u8) -> Found<'_> {
+    pub fn block(&self, middle: u16, outer: u8) -> Lookup<'_> {
         let stored = self.layout().block(middle, outer);
         let is_straight = stored.outer == outer;
         match self {
-            View::Full { width, .. } => Found::Ready(&FULL[..stored.shape.strips() * width]),
-            View::Stored(plane) | View::Unfolded { plane, .. } if plane.is_known_empty(stored) => {
-                Found::Empty
+            View::Full { width, .. } => {
+                let way_round = if is_straight { WayRound::Straight } else { WayRound::Mirrored };
+                Lookup::Ready(Strip::full(way_round.strips(stored) * width))
             }
+            View::Stored(plane) if plane.is_known_empty(stored) => Lookup::Empty,
+            View::Unfolded { left_out, .. } if stored.is_among(left_out) => Lookup::Empty,
             View::Stored(plane) | View::Unfolded { plane, .. } if is_straight => {
-                Found::Ready(plane.block(stored))
+                Lookup::Ready(plane.block(stored))
             }
-            View::Stored(plane) => Found::Mirror { shape: stored.shape, strips: plane.block(stored) },
-            View::Written { straight, .. } if is_straight => Found::Ready(straight.block(stored)),
+            View::Stored(plane) => Lookup::Mirror { shape: stored.shape, strips: plane.block(stored) },
+            View::Written { straight, .. } if is_straight => Lookup::Ready(straight.block(stored)),
             View::Unfolded { mirrors, .. } | View::Written { mirrors, .. } => {
-                Found::Ready(mirrors.block(stored))
+                Lookup::Ready(mirrors.block(stored))
             }
         }
     }
@@ -80,44 +78,96 @@ impl View<'_> {
 pub struct Sheet {
     layout: &'static Layout,
     width: usize,
+    way_round: WayRound,
     /// The blocks of the unit.
     counterparts: &'static [Block],
-    recoloured_starts: &'static [u32],
+    starts: &'static [u32],
     strips: Buffer,
+}
+
+/// Whether a sheet holds blocks as planes do, or their mirrors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WayRound {
+    Straight,
+    Mirrored,
 }
 
 impl Sheet {
     /// A sheet that holds anything, for the unit with the same key as `like`. Every unit asks for
     /// the same room, so that the pool can hand the same memory back.
-    pub fn unwritten(pool: &Pool, layout: &'static Layout, like: &Unit, width: usize) -> Result<Sheet> {
+    pub fn unwritten(
+        pool: &Pool,
+        layout: &'static Layout,
+        like: &Unit,
+        width: usize,
+        way_round: WayRound,
+    ) -> Result<Sheet> {
         let recoloured = layout.recoloured();
         Ok(Sheet {
             layout,
             width,
+            way_round,
             counterparts: recoloured.unit(like.key).map_or(&[], |unit| recoloured.blocks_of(unit)),
-            recoloured_starts: layout.recoloured_starts(),
+            starts: &layout.sheet_layout().starts,
             strips: pool.take(Sheet::strips(layout, width))?,
         })
     }
 
     /// The room that a sheet takes.
     pub fn strips(layout: &Layout, width: usize) -> usize {
-        layout.recoloured().largest_unit() * width
+        layout.sheet_layout().strips * width
     }
 
-    /// Each block with its strips.
+    /// Each block, as it is stored, with its strips.
     pub fn blocks_mut(&mut self) -> Vec<(&'static Block, &mut [Strip])> {
         let mut rest = &mut self.strips[..];
         let cut = |counterpart: &Block| {
-            let strips = rest.split_off_mut(..counterpart.shape.strips() * self.width)?;
-            Some((self.layout.counterpart(counterpart), strips))
+            let block = self.layout.counterpart(counterpart);
+            let strips = rest.split_off_mut(..room_on_sheet(block) * self.width)?;
+            Some((block, &mut strips[..self.way_round.strips(block) * self.width]))
         };
         self.counterparts.iter().map_while(cut).collect()
     }
 
     #[inline(always)]
     fn block(&self, block: &Block) -> &[Strip] {
-        let start = self.recoloured_starts[usize::from(block.number)] - self.counterparts[0].start;
-        &self.strips[start as usize * self.width..][..block.shape.strips() * self.width]
+        let start = self.starts[usize::from(block.number)] as usize;
+        &self.strips[start * self.width..][..self.way_round.strips(block) * self.width]
     }
+}
+
+impl WayRound {
+    #[inline(always)]
+    fn strips(self, block: &Block) -> usize {
+        if self == WayRound::Straight { block.shape.strips() } else { block.shape.transposed().strips() }
+    }
+}
+
+/// Where the blocks of a layout lie on their sheets.
+pub(super) struct SheetLayout {
+    /// By block.
+    starts: Vec<u32>,
+    /// Of the largest sheet.
+    strips: usize,
+}
+
+impl SheetLayout {
+    pub(super) fn new(layout: &Layout) -> SheetLayout {
+        let recoloured = layout.recoloured();
+        let mut sheets = SheetLayout { starts: vec![0; layout.blocks.len()], strips: 0 };
+        for unit in &recoloured.units {
+            let mut start = 0;
+            for block in recoloured.blocks_of(unit).iter().map(|block| layout.counterpart(block)) {
+                sheets.starts[usize::from(block.number)] = start as u32;
+                start += room_on_sheet(block);
+            }
+            sheets.strips = sheets.strips.max(start);
+        }
+        sheets
+    }
+}
+
+/// Enough for either way round.
+fn room_on_sheet(block: &Block) -> usize {
+    block.shape.strips().max(block.shape.transposed().strips())
 }

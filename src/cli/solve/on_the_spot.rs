@@ -2,10 +2,9 @@
 
 use std::io;
 
-use super::report::{Display, cost_in_words};
+use super::report::{SolveDisplay, cost_in_words};
 use crate::cli::Options;
-use crate::cli::memory::free_memory;
-use crate::solve::Scope;
+use crate::solve::SolveScope;
 use crate::{Depth, Error, Forecast, MissingTable, Solver, Tablebase};
 
 /// The longest solve that a question starts without being asked to.
@@ -26,7 +25,7 @@ pub fn solving_on_the_spot<T>(
         let Some(solver) = needed.and_then(quick_solver) else {
             return Err(Error::Missing(missing).into());
         };
-        let mut display = Display::new(&solver, options);
+        let mut display = SolveDisplay::new(&solver, options);
         match solver.run_with(move |progress| display.show(progress)) {
             Ok(_) => {}
             // On a read-only mount, what the user needs to hear is that the table is missing.
@@ -58,7 +57,7 @@ pub fn offer_to_solve(missing: &MissingTable, options: &Options) -> anyhow::Resu
     if !["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
         return Ok(false);
     }
-    let mut display = Display::new(&solver, options);
+    let mut display = SolveDisplay::new(&solver, options);
     solver.run_with(move |progress| display.show(progress))?;
     Ok(true)
 }
@@ -66,19 +65,19 @@ pub fn offer_to_solve(missing: &MissingTable, options: &Options) -> anyhow::Resu
 /// The solve that a missing table's command runs.
 fn advised_solver(needed: &MissingTable) -> Solver {
     match needed.table.in_hand() {
-        0 => solver_for(needed, Scope::Pieces(needed.table.on_board())),
-        _ => solver_for(needed, Scope::Game),
+        0 => solver_for(needed, SolveScope::Pieces(needed.table.on_board())),
+        _ => solver_for(needed, SolveScope::Game),
     }
 }
 
 /// The solve of just what is needed, if it would add something, and soon.
 fn quick_solver(needed: &MissingTable) -> Option<Solver> {
     let is_quick = |forecast: Forecast| forecast.tables > 0 && forecast.seconds <= MOST_SECONDS;
-    let solver = solver_for(needed, Scope::Table(needed.table));
+    let solver = solver_for(needed, SolveScope::Table(needed.table));
     solver.forecast().is_ok_and(is_quick).then_some(solver)
 }
 
-fn solver_for(needed: &MissingTable, scope: Scope) -> Solver {
+fn solver_for(needed: &MissingTable, scope: SolveScope) -> Solver {
     let solver = Solver::new(&needed.directory, needed.rules);
-    solver.scope(scope).depth(needed.depth.max(Depth::Dtz)).free_memory(free_memory())
+    solver.scope(scope).depth(needed.depth.max(Depth::Dtz))
 }

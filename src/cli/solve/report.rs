@@ -10,9 +10,8 @@ use crate::cli::memory::human_memory;
 use crate::cli::progress::{Bar, human_time};
 use crate::game::{FEWEST_MEN, Table};
 use crate::kernels::Kernel;
-use crate::present::phrases::counted;
-use crate::present::phrases::human_bytes;
-use crate::solve::Scope;
+use crate::present::phrases::{counted, human_bytes};
+use crate::solve::SolveScope;
 use crate::storage::Store;
 use crate::{Depth, Forecast, Position, Progress, Rules, Solved, Solver, Tablebase, Value, Verdict};
 
@@ -20,15 +19,15 @@ use crate::{Depth, Forecast, Position, Progress, Rules, Solved, Solver, Tablebas
 const STEPS: u64 = 10_000;
 
 /// Shows a solver's progress on stderr.
-pub struct Display<'a> {
+pub struct SolveDisplay<'a> {
     options: &'a Options,
     rules: Rules,
     bar: Option<Bar>,
 }
 
-impl<'a> Display<'a> {
-    pub fn new(solver: &Solver, options: &'a Options) -> Display<'a> {
-        Display { options, rules: solver.request().rules, bar: None }
+impl<'a> SolveDisplay<'a> {
+    pub fn new(solver: &Solver, options: &'a Options) -> SolveDisplay<'a> {
+        SolveDisplay { options, rules: solver.rules, bar: None }
     }
 
     pub fn show(&mut self, progress: Progress) {
@@ -81,7 +80,7 @@ pub fn cost_in_words(forecast: Forecast) -> String {
 }
 
 pub fn print_forecast(solver: &Solver, forecast: Forecast, options: &Options) -> anyhow::Result<()> {
-    let rules = solver.request().rules;
+    let rules = solver.rules;
     let kernel = Kernel::chosen()?.name();
     let threads = rayon::current_num_threads();
     let mut out = io::stdout().lock();
@@ -106,7 +105,7 @@ pub fn print_forecast(solver: &Solver, forecast: Forecast, options: &Options) ->
 }
 
 /// The state of the tables after a solve.
-pub struct Summary<'a> {
+pub struct SolveSummary<'a> {
     solved: &'a Solved,
     store: Store,
     /// Known only after a solve of the whole game.
@@ -118,14 +117,14 @@ pub struct Summary<'a> {
     kernel: &'static str,
 }
 
-impl<'a> Summary<'a> {
-    pub fn new(solver: &Solver, solved: &'a Solved) -> crate::Result<Summary<'a>> {
+impl<'a> SolveSummary<'a> {
+    pub fn new(solver: &Solver, solved: &'a Solved) -> crate::Result<SolveSummary<'a>> {
         let store = solver.store();
         let rules = store.rules();
-        let is_whole = solver.request().scope == Scope::Game && store.depth(Table::start(rules)).is_some();
+        let is_whole = solver.scope == SolveScope::Game && store.depth(Table::start(rules)).is_some();
         let probe_start = || Tablebase::open(store.root(), rules)?.probe(&Position::start(rules));
         let smallest = Table::sliding(FEWEST_MEN, FEWEST_MEN);
-        Ok(Summary {
+        Ok(SolveSummary {
             solved,
             start: is_whole.then(probe_start).transpose()?,
             bytes: Table::all(rules).into_iter().map(|table| store.bytes(table)).sum(),

@@ -76,18 +76,12 @@ impl Cycle {
         0..self.sides.len()
     }
 
-    /// The side that the quiet moves of `side` lead to.
-    pub fn next(&self, side: usize) -> usize {
-        self.sides.len() - 1 - side
-    }
-
-    pub fn planes(&mut self, side: usize, goal: Goal, ply: u16) -> PassPlanes<'_> {
-        let next = self.next(side);
-        if next == side {
-            return self.sides[side].planes(goal, ply);
+    /// For each side, what its pass works on. They can all run at once.
+    pub fn passes(&mut self, goal: Goal, ply: u16) -> Vec<PassPlanes<'_>> {
+        let mut passes: Vec<_> = self.sides.iter_mut().map(|side| side.planes(goal, ply)).collect();
+        if let [first, second] = &mut passes[..] {
+            std::mem::swap(&mut first.next, &mut second.next);
         }
-        let [own, next] = self.sides.get_disjoint_mut([side, next]).expect("the two sides differ");
-        let next = if goal == Goal::Win { &next.values.lost } else { &next.values.unwon };
-        PassPlanes { next, ..own.planes(goal, ply) }
+        passes
     }
 }

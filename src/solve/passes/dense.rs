@@ -1,53 +1,61 @@
-//! A pass that follows the quiet moves of every position in some units.
+//! A pass that follows the quiet moves of every position in a unit.
 
 use super::Workspace;
-use super::front::{Front, Listing, Settled, UnitFront};
+use super::front::{Goal, Listing};
 use super::marks::Marks;
-use super::moves::{Steps, Target};
+use super::moves::Target;
+use super::sparse::Retreat;
 use crate::error::Result;
 use crate::kernels::{Moves, dispatch};
-use crate::solve::profile::Stage;
-use crate::tiles::{Block, Layout, Plane, Scratch, UnitPart, sweep_blocks, sweep_units};
+use crate::tiles::{Block, BundleList, Layout, Scratch, Split, Strip, Unit, UnitList, sweep_bundles};
 
 impl Workspace {
-    /// Settles as wins the open positions with a quiet move to `next`, or as losses those with none.
+    /// Settles as wins the open positions with a quiet move to the next side's plane, or as losses
+    /// those with none. Moves to the blocks that are `left_out` do not count. What a sparse pass has
+    /// `found` is settled with the rest.
     pub(super) fn dense_pass(
         &self,
-        steps: Steps,
-        units: Vec<UnitPart<Marks<'_>>>,
-        next: &Plane,
+        retreat: &Retreat<'_>,
+        unit: &Unit,
+        marks: Marks<'_>,
+        left_out: &[bool],
+        found: &UnitList,
         listing: Listing,
-    ) -> Result<Front> {
-        if units.is_empty() {
-            return Ok(Front::default());
-        }
-        let layout = Layout::of(steps.table);
-        let settle_unit = |unit, marks| {
-            let moves = self.moves(steps, unit, Target::Plane(next))?;
-            let settled = sweep_blocks(layout, unit, marks, |block, marks: Marks<'_>| {
+    ) -> Result<UnitList> {
+        let layout = Layout::of(retreat.steps.table);
+        let moves = self.moves(retreat.steps, unit, Target::Blocks { plane: retreat.next, left_out })?;
+        let bundles = sweep_bundles(layout, unit, marks, |blocks, mut marks| {
+            let mut list = BundleList::default();
+            for block in blocks {
+                let mut marks = marks.split_off(block.shape.strips());
                 marks.request_next_block(layout.strips_after(block));
-                self.settle_densely(&moves, block, marks, listing)
-            });
-            Ok(UnitFront::of_blocks(unit, &settled))
-        };
-        self.stopwatch.time(Stage::DensePlies, || sweep_units(layout, units, settle_unit).map(Front::new))
+                if let Some(settled) = self.settle_densely(&moves, block, &mut marks) {
+                    listing.add(self.kernel, marks.goal, block, &settled, &mut list);
+                }
+                let spots = found.in_block(block);
+                dispatch!(self.kernel, _simd => marks.settle_spots(block, spots, &mut list.spots));
+                list.end_block();
+            }
+            list.shrunk()
+        });
+        Ok(UnitList::of_bundles(unit, bundles))
     }
 
-    fn settle_densely(
-        &self,
-
-        moves: &[Moves<'_>],
-        block: &Block,
-        mut marks: Marks<'_>,
-        listing: Listing,
-    ) -> Settled {
+    /// Gives the positions that it has settled, unless there plainly are none.
+    fn settle_densely(&self, moves: &[Moves<'_>], block: &Block, marks: &mut Marks<'_>) -> Option<Scratch> {
         let needed = self.kernel.occupied_grid(block.shape, &marks.open);
         if needed.is_empty() {
-            return Settled::default();
+            return None;
         }
         let mut reached = Scratch::unwritten(block.shape.strips());
-        self.reach(moves, block, needed, &mut reached);
+        match (self.reach_unless_uniform(moves, block, needed, &mut reached), marks.goal) {
+            // With scores, an exit may still be due.
+            (Some(Strip::EMPTY), Goal::Win) if marks.scoring.is_none() => return None,
+            (Some(Strip::FULL), Goal::Loss) => return None,
+            (Some(strip), _) => reached.fill(strip),
+            (None, _) => {}
+        }
         dispatch!(self.kernel, simd => marks.settle_block(simd, &mut reached));
-        Settled::from_bits(self.kernel, block, &reached, marks.goal, listing)
+        Some(reached)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::front::Goal;
 use crate::kernels::{Lanes, Simd, lookahead, prefetch};
-use crate::tiles::{Block, Part, Place, Rings, Shape, Split, Spot, Strip, score};
+use crate::tiles::{Block, Part, Rings, Shape, Split, Spot, Strip, score};
 
 /// Some blocks of the planes that a pass changes.
 pub struct Marks<'a> {
@@ -40,7 +40,7 @@ impl Split for Scoring<'_> {
     }
 }
 
-/// Settling a whole block. The marks are that block's.
+/// Settling a whole block, whose marks these are.
 impl Marks<'_> {
     /// Has the planes of one bit fetched for the next block, which has so many strips. Of the scores
     /// too few are needed, and which is not known yet.
@@ -124,84 +124,69 @@ impl ChosenStrips {
     }
 }
 
-/// The marks of one unit, for settling single positions.
-pub struct UnitMarks<'a> {
-    pub marks: Marks<'a>,
-    /// The strips of a plane before the unit.
-    pub start: usize,
-    pub rings: &'static Rings,
-}
-
-impl UnitMarks<'_> {
-    /// Asks for the memory that settling a position will touch, but for its open bit.
+/// Settling single positions.
+impl Marks<'_> {
+    /// Asks for the memory that settling some spots will touch, in a block that starts so many strips in.
     #[inline(always)]
-    pub fn prefetch(&self, place: Place<'_>) {
-        if let Some(shown) = &self.marks.shown {
-            prefetch(&Strip::tiles(shown)[self.tile(place.block, place.tile())]);
-        }
-        if let Some(Scoring { scores, .. }) = &self.marks.scoring {
-            for bit in 0..score::BITS {
-                prefetch(&Strip::tiles(scores)[self.score_tile(place.block, place.tile(), bit)]);
+    pub fn prefetch(&self, start: usize, block: &Block, spots: &[Spot]) {
+        for &spot in spots {
+            let strip = block.tile(spot) / 8;
+            prefetch(self.open.as_ptr().wrapping_add(start + strip));
+            if let Some(shown) = &self.shown {
+                prefetch(shown.as_ptr().wrapping_add(start + strip));
+            }
+            if let Some(Scoring { scores, .. }) = &self.scoring {
+                for bit in 0..score::BITS {
+                    let in_block = bit * block.shape.strips() + strip;
+                    prefetch(scores.as_ptr().wrapping_add(score::BITS * start + in_block));
+                }
             }
         }
     }
 
-    /// Settles a position with all its copies, and gives the first. `None` if it is not open, or is
-    /// a loss that an exit puts off.
+    /// Settles positions of the block whose marks these are, with all their copies, and appends the
+    /// first copies to `settled`. It passes over those that are not open, and losses that an exit puts off.
     #[inline(always)]
-    pub fn settle(&mut self, place: Place<'_>) -> Option<Spot> {
-        let Place { block, spot } = place;
-        let is_open = Strip::tiles(&self.marks.open)[self.tile(block, place.tile())] >> spot.bit() & 1 == 1;
-        if !is_open || self.is_put_off(place) {
-            return None;
-        }
-        let copies = block.copies(self.rings, spot);
-        for copies in copies.tiles {
-            let tile = self.tile(block, copies.tile);
-            let open = &mut Strip::tiles_mut(&mut self.marks.open)[tile];
-            // On a block's diagonal the two tiles are one, and a bit must not be flipped twice.
-            let settled = *open & copies.bits;
-            *open ^= settled;
-            if let Some(shown) = &mut self.marks.shown {
-                Strip::tiles_mut(shown)[tile] ^= settled;
-            }
-            if self.marks.scoring.is_some() && settled != 0 {
-                self.write_score(block, copies.tile, settled);
+    pub fn settle_spots(&mut self, block: &Block, spots: &[Spot], settled: &mut Vec<Spot>) {
+        let rings = Rings::get();
+        for &spot in spots {
+            let is_open = Strip::tiles(&self.open)[block.tile(spot)] >> spot.bit() & 1 == 1;
+            if is_open && !self.is_put_off(block, spot) {
+                let copies = block.copies(rings, spot);
+                let [own, across] = copies.tiles;
+                self.settle_in_tile(own.tile, own.bits);
+                if block.is_own_mirror() {
+                    self.settle_in_tile(across.tile, across.bits);
+                }
+                settled.push(copies.first);
             }
         }
-        Some(copies.first)
+    }
+
+    #[inline(always)]
+    fn settle_in_tile(&mut self, tile: usize, bits: u64) {
+        let open = Strip::tiles_mut(&mut self.open);
+        // On a block's diagonal a tile comes twice, and a bit must not be flipped back.
+        let settled = open[tile] & bits;
+        open[tile] ^= settled;
+        if let Some(shown) = &mut self.shown {
+            Strip::tiles_mut(shown)[tile] ^= settled;
+        }
+        if let Some(Scoring { scores, now }) = &mut self.scoring {
+            let scores = Strip::tiles_mut(scores);
+            for bit in 0..score::BITS {
+                let held = &mut scores[bit * open.len() + tile];
+                *held = if *now >> bit & 1 == 1 { *held | settled } else { *held & !settled };
+            }
+        }
     }
 
     /// Whether the loser can hold out longer than this ply, by an exit.
     #[inline(always)]
-    fn is_put_off(&self, place: Place<'_>) -> bool {
-        let (Goal::Loss, Some(Scoring { scores, now })) = (self.marks.goal, &self.marks.scoring) else {
-            return false;
-        };
-        let tile = |bit| Strip::tiles(scores)[self.score_tile(place.block, place.tile(), bit)];
-        let held: u64 = (0..score::BITS).map(|bit| (tile(bit) >> place.spot.bit() & 1) << bit).sum();
+    fn is_put_off(&self, block: &Block, spot: Spot) -> bool {
+        let (Goal::Loss, Some(Scoring { scores, now })) = (self.goal, &self.scoring) else { return false };
+        let tile = |bit| Strip::tiles(scores)[8 * bit * self.open.len() + block.tile(spot)];
+        let held: u64 = (0..score::BITS).map(|bit| (tile(bit) >> spot.bit() & 1) << bit).sum();
         held < u64::from(*now)
-    }
-
-    #[inline(always)]
-    fn write_score(&mut self, block: &Block, tile: usize, positions: u64) {
-        for bit in 0..score::BITS {
-            let index = self.score_tile(block, tile, bit);
-            let Some(Scoring { scores, now }) = &mut self.marks.scoring else { return };
-            let held = &mut Strip::tiles_mut(scores)[index];
-            *held = if *now >> bit & 1 == 1 { *held | positions } else { *held & !positions };
-        }
-    }
-
-    /// The index of a block's tile in the unit's part of a plane of one bit.
-    #[inline(always)]
-    fn tile(&self, block: &Block, tile: usize) -> usize {
-        8 * (block.start as usize - self.start) + tile
-    }
-
-    /// The same for one bit of the scores.
-    #[inline(always)]
-    fn score_tile(&self, block: &Block, tile: usize, bit: usize) -> usize {
-        8 * ((block.start as usize - self.start) * score::BITS + bit * block.shape.strips()) + tile
     }
 }

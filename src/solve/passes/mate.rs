@@ -8,24 +8,17 @@
 use super::Workspace;
 use super::agenda::Agendas;
 use super::cycle::{Cycle, Mates, Side};
-use super::exits::{Fetch, Outcome};
+use super::exits::Outcome;
 use super::front::{Front, Goal, Listing};
 use super::moves::Target;
 use super::pass::{Causes, DueExits};
 use super::reach::request_next_sources;
 use super::stuck::Stuck;
-use crate::error::Shortage;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Shortage};
 use crate::game::Table;
 use crate::kernels::{Lanes, Simd, dispatch, lookahead};
 use crate::parallel;
-use crate::solve::profile::Stage;
 use crate::tiles::{Layout, Part, Plane, Strip, Values, by_unit, score, sweep_blocks, sweep_units};
-
-pub struct SolvedScores {
-    pub table: Table,
-    pub scores: Plane,
-}
 
 /// A side as seeding leaves it.
 struct SeededSide {
@@ -35,50 +28,45 @@ struct SeededSide {
 }
 
 impl Workspace {
-    /// The scores of `table`, and of its pair if it has one. Only a cyclic table needs its `values`.
-    pub fn solve_scores(
-        &self,
-        table: Table,
-        values: Fetch<'_, Values>,
-        fetch: Fetch<'_, Plane>,
-    ) -> Result<Vec<SolvedScores>> {
-        if !table.is_cyclic(self.rules) {
-            return Ok(vec![SolvedScores { table, scores: self.scores_of_best_exits(table, fetch)? }]);
-        }
+    /// The scores of a cyclic table, and of its pair if it has one, from those of their best exits.
+    pub fn scores_of_cycle(&self, table: Table, exits: Vec<Plane>, values: &[&Values]) -> Result<Vec<Plane>> {
         let mut cycle = Cycle { sides: Vec::new() };
         let mut agendas = Vec::new();
         let mut fronts = Vec::new();
-        for table in table.with_its_pair(self.rules) {
-            let scores = self.scores_of_best_exits(table, fetch)?;
-            let SeededSide { mut side, blocked } = self.open_side(table, scores, &*values(table)?)?;
+        for ((table, scores), values) in table.with_its_pair(self.rules).into_iter().zip(exits).zip(values) {
+            let SeededSide { mut side, blocked } = self.open_side(table, scores, values)?;
             fronts.push(self.settle_listed(table, side.planes(Goal::Loss, 0).marks, &blocked));
             agendas.push(Agendas::new(Layout::of(table)));
             cycle.sides.push(side);
         }
 
         for ply in 1..=score::MOST_PLIES {
-            self.check_stop()?;
-            let before = std::mem::take(&mut fronts);
-            for side in cycle.indices() {
-                let front = &before[cycle.next(side)];
-                let pass = || self.mate_pass(&mut cycle, side, ply, front, &mut agendas[side]);
-                fronts.push(parallel::on_the_pool(pass)?);
-            }
+            self.stop.check()?;
+            let due = parallel::map(cycle.sides.iter().zip(&mut agendas), |(side, agendas)| {
+                agendas.take_due(self.kernel, side, ply)
+            });
+            // Each side's causes are the other's front.
+            let causes = fronts
+                .iter()
+                .rev()
+                .zip(&due)
+                .map(|(front, due)| Causes { front, exits: DueExits::Listed(due) });
+            let passes = cycle.passes(Goal::usual_at(ply), ply).into_iter().zip(causes);
+            fronts = parallel::try_map(passes, |(planes, causes)| self.pass(planes, causes, Listing::IfFew))?;
             if fronts.iter().all(Front::is_empty) && agendas.iter().all(Agendas::are_done) {
-                let finish =
-                    |side: Side| Some(SolvedScores { table: side.table, scores: side.mates?.scores });
-                return Ok(cycle.sides.into_iter().filter_map(finish).collect());
+                return Ok(cycle.sides.into_iter().filter_map(|side| Some(side.mates?.scores)).collect());
             }
         }
         Err(mate_too_long(table))
     }
 
-    /// The score that each position would have if it had to take an exit.
-    fn scores_of_best_exits(&self, table: Table, fetch: Fetch<'_, Plane>) -> Result<Plane> {
+    /// The score that each position would have if it had to take an exit. That finishes a table with no
+    /// cycle. `inputs` are those of the table's [exits](Self::exits).
+    pub fn scores_of_best_exits(&self, table: Table, inputs: &[&Plane]) -> Result<Plane> {
         let layout = Layout::of(table);
         let is_cyclic = table.is_cyclic(self.rules);
         let no_move_draws = !is_cyclic && self.rules.blocked_draws();
-        let exits = self.exits(table, fetch)?;
+        let exits = self.exits(table, inputs);
         let mut scores = self.plane(layout, score::BITS)?;
         let seed_unit = |unit, scores: Part<'_>| {
             let moves = self.exit_moves(&exits, unit, score_target)?;
@@ -90,8 +78,7 @@ impl Workspace {
             });
             Ok(())
         };
-        let stage = if is_cyclic { Stage::Seeding } else { Stage::Placing };
-        self.stopwatch.time(stage, || sweep_units(layout, by_unit(layout, scores.part()), seed_unit))?;
+        sweep_units(layout, by_unit(layout, scores.part()), seed_unit)?;
         Ok(scores)
     }
 
@@ -99,7 +86,7 @@ impl Workspace {
     fn open_side(&self, table: Table, mut scores: Plane, known: &Values) -> Result<SeededSide> {
         let layout = scores.layout;
         let step = table.moving_step(self.rules).expect("the mover of a cyclic table may move");
-        let mut settled = Values::unwritten(&self.planes, layout)?;
+        let mut settled = Values::unwritten(&self.pool, layout)?;
         let mut may_win = self.plane(layout, 1)?;
         let mut may_lose = self.plane(layout, 1)?;
         let planes =
@@ -118,29 +105,12 @@ impl Workspace {
                 self.stuck(table, &quiet_moves, block, &may_lose)
             }))
         };
-        let stuck = self
-            .stopwatch
-            .time(Stage::Seeding, || sweep_units(layout, by_unit(layout, planes), open_unit))?;
+        let stuck = sweep_units(layout, by_unit(layout, planes), open_unit)?;
         let stuck: Vec<Stuck> = stuck.into_iter().flatten().collect();
         Ok(SeededSide {
             side: Side { table, values: settled, may_lose, mates: Some(Mates { may_win, scores }) },
             blocked: Stuck::gather(layout, &stuck, |stuck| &stuck.lost),
         })
-    }
-
-    fn mate_pass(
-        &self,
-        cycle: &mut Cycle,
-        side: usize,
-        ply: u16,
-        front: &Front,
-        agendas: &mut Agendas,
-    ) -> Result<Front> {
-        let due = self
-            .stopwatch
-            .time(Stage::ListingExits, || agendas.take_due(self.kernel, &cycle.sides[side], ply));
-        let causes = Causes { front, exits: DueExits::Listed(&due) };
-        self.pass(cycle.planes(side, Goal::usual_at(ply), ply), causes, Listing::IfFew)
     }
 }
 
@@ -149,7 +119,7 @@ pub fn mate_too_long(table: Table) -> Error {
     Shortage::MateTooLong { table, plies: score::MOST_PLIES }.into()
 }
 
-fn score_target(outcome: &Outcome<Plane>) -> Option<Target<'_>> {
+fn score_target<'a>(outcome: &Outcome<'a, Plane>) -> Option<Target<'a>> {
     match outcome {
         Outcome::Planes(scores) => Some(Target::Plane(scores)),
         Outcome::Lost => Some(Target::Full { width: score::BITS }),
@@ -194,8 +164,6 @@ fn score_draws<S: Simd>(simd: S, won: &[Strip], lost: &[Strip], scores: &mut [St
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use super::*;
     use crate::game::{FullBoard, Rules};
     use crate::kernels::Kernel;
@@ -210,10 +178,10 @@ mod tests {
             plane.part().fill(Strip::FULL);
             plane
         };
-        let mut all_lost = |table| Ok(Arc::new(Values { lost: full(table, 1), unwon: full(table, 1) }));
-        let mut inputs = |table| Ok(Arc::new(full(table, score::BITS)));
-        let solved = workspace.solve_scores(Table::sliding(12, 12), &mut all_lost, &mut inputs).unwrap();
-        let scores = &solved[0].scores;
+        let table = Table::sliding(12, 12);
+        let all_lost = Values { lost: full(table, 1), unwon: full(table, 1) };
+        let exits = workspace.scores_of_best_exits(table, &[&full(table, score::BITS)]).unwrap();
+        let scores = &workspace.scores_of_cycle(table, vec![exits], &[&all_lost]).unwrap()[0];
         assert!(scores.layout.first_places().all(|place| scores.get(place) == score::of_mate_in(0)));
     }
 }

@@ -4,8 +4,9 @@
 //!
 //! 1. **Seed** it from its *exits*: the edges of the table graph that lead to tables already solved.
 //!    A table with no cycle, such as a placing table under the usual rules, is then finished.
-//! 2. **Iterate** over the *quiet moves* of a cycle: the slides or flights that remove nothing. Ply `n` settles as wins the positions with a move
-//!    to a loss of ply `n - 1`, and as losses those whose last escape became a win at ply `n - 1`.
+//! 2. **Iterate** over the *quiet moves* of a cycle: the slides or flights that remove nothing. Ply `n`
+//!    settles as wins the positions with a move to a loss of ply `n - 1`, and as losses those whose last
+//!    escape became a win at ply `n - 1`.
 //!
 //! Both stages ask the same thing of all the positions of a block at once: what is the greatest
 //! number that some of their moves lead to? That is [`Workspace::reach`]. With planes of one bit it
@@ -36,6 +37,6 @@ mod stuck;
 mod values;
 mod workspace;
 
-pub use mate::{SolvedScores, mate_too_long};
-pub use values::SolvedValues;
+pub use mate::mate_too_long;
+pub use values::{Distances, Seeded};
 pub use workspace::Workspace;

@@ -9,7 +9,9 @@ use crate::game::{StepKind, Table};
 use crate::kernels::{MoveKind, Moves, OnRings, Pulled, lookahead};
 use crate::parallel;
 use crate::tiles::edits::{Change, Mills};
-use crate::tiles::{BLOCKS_IN_TASK, Block, Layout, Owner, Plane, Scratch, Sheet, Sides, Strip, Unit, View};
+use crate::tiles::{
+    BLOCKS_IN_BUNDLE, Block, Layout, Owner, Plane, Scratch, Sheet, Sides, Strip, Unit, View, WayRound,
+};
 
 /// Some of the steps of a table.
 #[derive(Clone, Copy)]
@@ -31,6 +33,8 @@ impl Steps {
 pub enum Target<'a> {
     /// A plane in the layout that the steps lead to, before any removal.
     Plane(&'a Plane),
+    /// The same for steps along the board, less the blocks that are `left_out`, by number.
+    Blocks { plane: &'a Plane, left_out: &'a [bool] },
     /// The greatest number of this width, everywhere.
     Full { width: usize },
 }
@@ -45,7 +49,8 @@ impl Workspace {
         let view = match target {
             Target::Full { width } => View::Full { layout: Layout::of(table.after_step(kind)), width },
             Target::Plane(plane) if kind == StepKind::Place => View::Stored(plane),
-            Target::Plane(plane) => self.unfold(plane, unit)?,
+            Target::Plane(plane) => self.unfold(plane, plane.known_empty_blocks(), unit)?,
+            Target::Blocks { plane, left_out } => self.unfold(plane, left_out, unit)?,
         };
         match kind {
             StepKind::Place => {
@@ -90,15 +95,21 @@ impl Workspace {
             }
         };
         let write = |block: &Block, out: &mut [Strip]| {
-            let mut on_inner = Scratch::unwritten(out.len());
+            let mut on_inner = Scratch::unwritten(block.shape.strips_in_mirror(out));
             pull_drops(other, block, out);
             pull_drops(OnRings::Outer, &block.mirror(), &mut on_inner);
             self.kernel.merge_mirror(block.shape.transposed(), &on_inner, out);
         };
-        Ok(View::Written {
-            mirrors: self.sheet(lifted, unit, after.width(), &|block, out| write(&block.mirror(), out))?,
-            straight: self.sheet(lifted, unit, after.width(), &write)?,
-        })
+        let sheet = |way_round: WayRound| -> Result<Sheet> {
+            let mut sheet = Sheet::unwritten(&self.pool, lifted, unit, after.width(), way_round)?;
+            parallel::for_each(sheet.blocks_mut().chunks_mut(BLOCKS_IN_BUNDLE), |blocks| {
+                for (block, out) in blocks {
+                    write(&if way_round == WayRound::Straight { **block } else { block.mirror() }, out);
+                }
+            });
+            Ok(sheet)
+        };
+        Ok(View::Written { mirrors: sheet(WayRound::Mirrored)?, straight: sheet(WayRound::Straight)? })
     }
 
     fn move_kind(&self, change: Change, mills: Mills, rings: OnRings) -> MoveKind {
@@ -106,11 +117,11 @@ impl Workspace {
     }
 
     /// A plane, with the mirrors that one unit's moves read.
-    fn unfold<'a>(&self, plane: &'a Plane, unit: &Unit) -> Result<View<'a>> {
-        let mut mirrors = Sheet::unwritten(&self.sheets, plane.layout, unit, plane.width)?;
+    fn unfold<'a>(&self, plane: &'a Plane, left_out: &'a [bool], unit: &Unit) -> Result<View<'a>> {
+        let mut mirrors = Sheet::unwritten(&self.pool, plane.layout, unit, plane.width, WayRound::Mirrored)?;
         let mut blocks = mirrors.blocks_mut();
-        blocks.retain(|(block, _)| !block.is_own_mirror() && !plane.is_known_empty(block));
-        parallel::for_each(blocks.chunks_mut(BLOCKS_IN_TASK), |blocks| {
+        blocks.retain(|(block, _)| !block.is_own_mirror() && !block.is_among(left_out));
+        parallel::for_each(blocks.chunks_mut(BLOCKS_IN_BUNDLE), |blocks| {
             for index in 0..blocks.len() {
                 if let Some((next, its_mirror)) = blocks.get(index + 1) {
                     lookahead::request(plane.block(next));
@@ -120,18 +131,6 @@ impl Workspace {
                 self.kernel.mirror(block.shape, plane.block(block), mirror);
             }
         });
-        Ok(View::Unfolded { plane, mirrors })
-    }
-
-    fn sheet(
-        &self,
-        layout: &'static Layout,
-        unit: &Unit,
-        width: usize,
-        write: &(dyn Fn(&Block, &mut [Strip]) + Sync),
-    ) -> Result<Sheet> {
-        let mut sheet = Sheet::unwritten(&self.sheets, layout, unit, width)?;
-        parallel::for_each(sheet.blocks_mut(), |(block, strips)| write(block, strips));
-        Ok(sheet)
+        Ok(View::Unfolded { plane, left_out, mirrors })
     }
 }

@@ -3,26 +3,36 @@
 //! The quiet moves of a unit all lead to its counterpart in the next table, and no other unit's do. So
 //! each unit is passed over by itself, in whichever way is cheaper there.
 //!
-//! A *dense* pass costs the same however little it finds. A *sparse* pass costs in
-//! proportion to what the ply before has settled.
+//! A *dense* pass costs the same however little it finds. A *sparse* pass costs in proportion to
+//! what the ply before has settled. A win needs only one move, so for wins the two can share a unit:
+//! the dense pass takes the moves into some blocks, and the sparse one those into the others.
 
 use super::Workspace;
 use super::cycle::PassPlanes;
-use super::front::{Front, Goal, Listing, UnitFront};
-use super::marks::{Marks, UnitMarks};
+use super::front::{Front, Goal, Listing};
+use super::marks::Marks;
 use super::moves::Steps;
-use super::sparse::{Search, Start};
+use super::sparse::{Retreat, Start};
 use crate::error::Result;
 use crate::game::{StepKind, Table};
+use crate::kernels::dispatch;
 use crate::parallel;
-use crate::solve::profile::Stage;
-use crate::tiles::{Block, Layout, Place, Unit, UnitList, UnitPart, by_unit};
+use crate::tiles::{
+    Block, BundleList, Layout, Place, Plane, Split, Unit, UnitList, UnitPart, by_unit, sweep_bundles,
+    sweep_units,
+};
 
 /// A side that flies has about this many times the moves, but its dense pass costs more too.
 const FLYING_FACTOR: f32 = 3.0;
 
 /// A win is mostly the cost of settling it, and writing its score takes nine more cache lines.
 const SCORING_FACTOR: f32 = 2.0;
+
+/// Once a unit has a dense pass, the moves into one more block add only this share of its usual cost.
+const BESIDE_DENSE_FACTOR: f32 = 0.7;
+
+/// Finding the moves into a block costs as much as following them for this many strips.
+const STRIPS_FOR_ANY_BLOCK: usize = 10;
 
 /// Why positions may reach the goal at this ply.
 #[derive(Clone, Copy)]
@@ -40,140 +50,157 @@ pub enum DueExits<'a> {
     Listed(&'a [Option<Vec<Place<'static>>>]),
 }
 
+/// How one unit is passed over.
+struct Tactic<'a> {
+    /// What the sparse pass goes back from.
+    start: Start<'a>,
+    /// If there is a dense pass, the next side's blocks that it leaves out, by number.
+    dense_without: Option<Vec<bool>>,
+}
+
 impl Workspace {
     /// Settles the open positions that reach the goal: wins that have a quiet move to `lost`, or
     /// losses that have none to `unwon`.
     pub(super) fn pass(&self, planes: PassPlanes<'_>, causes: Causes<'_>, listing: Listing) -> Result<Front> {
         let PassPlanes { table, marks, next } = planes;
         let layout = Layout::of(table);
-        let steps = self.quiet_steps(table);
-        let mut density = marks.goal.sparse_density();
-        if steps.kind == StepKind::Fly {
-            density /= FLYING_FACTOR;
-        }
-        if marks.scoring.is_some() && marks.goal == Goal::Win {
-            density /= SCORING_FACTOR;
-        }
-
-        let mut dense_units = Vec::new();
-        let mut sparse_units = Vec::new();
-        for (part, start) in with_sparse_starts(layout, marks, causes) {
-            match start {
-                Some(start) if start.is_empty() => {}
-                Some(start) if start.positions() as f32 <= density * part.unit.strips.len() as f32 => {
-                    sparse_units.push((part, start));
-                }
-                _ => dense_units.push(part),
+        let retreat = self.retreat(table, marks.goal, next);
+        let density = sparse_density(retreat.steps, &marks);
+        let pass_over = |unit, (marks, tactic): (Marks<'_>, Tactic<'_>)| {
+            let found = retreat.find(unit, &marks.open, &tactic.start);
+            match &tactic.dense_without {
+                Some(left_out) => self.dense_pass(&retreat, unit, marks, left_out, &found, listing),
+                None => Ok(self.settle_in_unit(layout, unit, marks, &found)),
             }
-        }
-        let mut front = self.dense_pass(steps, dense_units, next, listing)?;
-        front.absorb(
-            layout,
-            self.sparse_pass(&Search { steps, spokes: self.rules.spokes(), next }, sparse_units),
+        };
+
+        let units = parallel::map(by_unit(layout, marks), |UnitPart { number, unit, planes }| {
+            let tactic = Tactic::new(layout, number, planes.goal, causes, density);
+            UnitPart { number, unit, planes: (planes, tactic) }
+        });
+        // Dense passes take memory for their sheets, so only a few are under way at once.
+        let (dense, sparse): (Vec<_>, Vec<_>) =
+            units.into_iter().partition(|part| part.planes.1.dense_without.is_some());
+        let (settled, sparsely) = parallel::join(
+            || sweep_units(layout, dense, pass_over),
+            || parallel::map(sparse, |part| (part.number, pass_over(part.unit, part.planes))),
         );
-        Ok(front)
+        let mut settled = settled?;
+        for (number, list) in sparsely {
+            settled[number] = list?;
+        }
+        Ok(Front::new(settled))
     }
 
-    /// As [`pass`](Self::pass), but sparse throughout, so that it does not read `lost`. The front must
-    /// be listed in full.
-    pub(super) fn pass_from_front(&self, planes: PassPlanes<'_>, front: &Front) -> Front {
+    /// What a [`pass`](Self::pass) would settle, from a front that is listed in full. It changes nothing.
+    pub(super) fn find_from(&self, planes: PassPlanes<'_>, front: &Front) -> Front {
         if front.is_empty() {
             return Front::default();
         }
         let PassPlanes { table, marks, next } = planes;
         let layout = Layout::of(table);
-        let units = with_sparse_starts(layout, marks, Causes { front, exits: DueExits::None }).into_iter();
-        let units = units.map(|(part, start)| (part, start.expect("the front is listed in full"))).collect();
-        self.sparse_pass(&Search { steps: self.quiet_steps(table), spokes: self.rules.spokes(), next }, units)
+        let retreat = self.retreat(table, marks.goal, next);
+        Front::new(parallel::map(&layout.units, |unit| {
+            retreat.find(unit, &marks.open[unit.strips.clone()], &whole_start(layout, unit, front))
+        }))
     }
 
     /// Settles those of the listed positions that are open, without looking at their moves.
-    pub(super) fn settle_listed(&self, table: Table, marks: Marks<'_>, listed: &Front) -> Front {
-        if listed.is_empty() {
-            return Front::default();
-        }
+    pub(super) fn settle_listed(&self, table: Table, mut marks: Marks<'_>, listed: &Front) -> Front {
         let layout = Layout::of(table);
-        let units = by_unit(layout, marks).into_iter().map(|part| (part, ())).collect();
-        self.each_unit_sparsely(layout, units, |unit, marks, ()| {
-            let settle_in = |block: &Block| -> Vec<_> {
-                listed
-                    .in_block(block)
-                    .iter()
-                    .filter_map(|&spot| marks.settle(Place { block, spot }))
-                    .collect()
-            };
-            UnitList::new(unit, &layout.blocks_of(unit).iter().map(settle_in).collect::<Vec<_>>())
-        })
+        let units = layout.units.iter().zip(listed.units());
+        let parts = units.map(|(unit, list)| (unit, marks.split_off(unit.strips.len()), list));
+        Front::new(parallel::map(parts, |(unit, marks, list)| self.settle_in_unit(layout, unit, marks, list)))
     }
 
-    /// The quiet steps of a cyclic table.
-    fn quiet_steps(&self, table: Table) -> Steps {
-        Steps::without_removal(
-            table,
-            table.moving_step(self.rules).expect("the mover of a cyclic table may move"),
-        )
-    }
-
-    fn sparse_pass(&self, search: &Search<'_>, units: Vec<(UnitPart<Marks<'_>>, Start<'_>)>) -> Front {
-        let layout = Layout::of(search.steps.table);
-        self.each_unit_sparsely(layout, units, |unit, marks, start| {
-            search.in_unit(self.kernel, unit, marks, &start)
-        })
-    }
-
-    /// Gives each unit to one thread. `settle` tells what it settled there.
-    fn each_unit_sparsely<T: Send>(
+    fn settle_in_unit(
         &self,
         layout: &'static Layout,
-        units: Vec<(UnitPart<Marks<'_>>, T)>,
-        settle: impl Fn(&Unit, &mut UnitMarks<'_>, T) -> UnitList + Sync,
-    ) -> Front {
-        if units.is_empty() {
-            return Front::default();
+        unit: &Unit,
+        marks: Marks<'_>,
+        list: &UnitList,
+    ) -> UnitList {
+        if list.is_empty() {
+            return UnitList::default();
         }
-        let settle_unit = |(UnitPart { number, unit, planes }, task): (UnitPart<Marks<'_>>, T)| {
-            let mut marks = UnitMarks { marks: planes, start: unit.strips.start, rings: layout.rings };
-            (number, settle(unit, &mut marks, task))
-        };
-        self.stopwatch.time(Stage::SparsePlies, || {
-            let mut by_unit: Vec<UnitFront> = layout.units.iter().map(|_| UnitFront::default()).collect();
-            for (number, settled) in parallel::map(units, settle_unit) {
-                by_unit[number] = UnitFront::listed(settled);
-            }
-            Front::new(by_unit)
-        })
+        let settle = |blocks, marks| dispatch!(self.kernel, _simd => settle_in_bundle(blocks, marks, list));
+        UnitList::of_bundles(unit, sweep_bundles(layout, unit, marks, settle))
+    }
+
+    fn retreat<'a>(&self, table: Table, goal: Goal, next: &'a Plane) -> Retreat<'a> {
+        let step = table.moving_step(self.rules).expect("the mover of a cyclic table may move");
+        let steps = Steps::without_removal(table, step);
+        Retreat { kernel: self.kernel, steps, spokes: self.rules.spokes(), goal, next }
     }
 }
 
-/// Cuts the marks into their units, each with its [`sparse_start`].
-fn with_sparse_starts<'m, 'a>(
-    layout: &'static Layout,
-    marks: Marks<'m>,
-    causes: Causes<'a>,
-) -> Vec<(UnitPart<Marks<'m>>, Option<Start<'a>>)> {
-    parallel::map(by_unit(layout, marks), |part| {
-        let start = sparse_start(layout, &part, causes);
-        (part, start)
-    })
+impl<'a> Tactic<'a> {
+    fn new(layout: &Layout, number: usize, goal: Goal, causes: Causes<'a>, density: f32) -> Tactic<'a> {
+        let unit = &layout.units[number];
+        let due = match causes.exits {
+            DueExits::None => Some(&[][..]),
+            DueExits::Listed(by_unit) => by_unit[number].as_deref(),
+        };
+        let mut start = whole_start(layout, unit, causes.front);
+        let is_few = start.front.iter().all(|(block, _)| causes.front.lists(block))
+            && start.positions() as f32 <= density * unit.strips.len() as f32;
+        if let Some(due) = due.filter(|_| is_few) {
+            return Tactic { start: Start { due, ..start }, dense_without: None };
+        }
+        if goal == Goal::Loss {
+            return Tactic { start: Start::default(), dense_without: Some(Vec::new()) };
+        }
+        // Moves to the losses of earlier plies have been followed, so only the front's blocks matter.
+        let mut left_out = vec![true; layout.recoloured().blocks.len()];
+        start.front.retain(|&(block, spots)| {
+            let most = BESIDE_DENSE_FACTOR * density * (block.shape.strips() + STRIPS_FOR_ANY_BLOCK) as f32;
+            let is_sparse = is_few || causes.front.lists(block) && spots.len() as f32 <= most;
+            left_out[usize::from(block.number)] = is_sparse;
+            is_sparse
+        });
+        Tactic { start, dense_without: Some(left_out) }
+    }
 }
 
-/// What a sparse pass over a unit would start from, if all of it is listed.
-fn sparse_start<'a>(layout: &Layout, part: &UnitPart<Marks<'_>>, causes: Causes<'a>) -> Option<Start<'a>> {
-    let due = match causes.exits {
-        DueExits::None => &[],
-        DueExits::Listed(by_unit) => by_unit[part.number].as_deref()?,
-    };
-    let mut start = Start { front: Vec::new(), due };
-    if causes.front.is_empty() {
-        return Some(start);
+/// The most positions for each strip from which a sparse pass beats a dense one.
+fn sparse_density(steps: Steps, marks: &Marks<'_>) -> f32 {
+    let mut density = marks.goal.sparse_density();
+    if steps.kind == StepKind::Fly {
+        density /= FLYING_FACTOR;
+    }
+    if marks.scoring.is_some() && marks.goal == Goal::Win {
+        density /= SCORING_FACTOR;
+    }
+    density
+}
+
+/// All that is listed of the front, where the moves of a unit lead.
+fn whole_start<'a>(layout: &Layout, unit: &Unit, front: &'a Front) -> Start<'a> {
+    if front.is_empty() {
+        return Start::default();
     }
     let next_layout = layout.recoloured();
-    for block in layout.blocks_of(part.unit).iter().map(|block| next_layout.counterpart(block)) {
-        match causes.front.in_block(block) {
-            [] => {}
-            spots if causes.front.lists(block) => start.front.push((block, spots)),
-            _ => return None,
-        }
+    let blocks = layout.blocks_of(unit).iter().map(|block| next_layout.counterpart(block));
+    let with_spots = blocks.map(|block| (block, front.in_block(block)));
+    Start { front: with_spots.filter(|(_, spots)| !spots.is_empty()).collect(), due: &[] }
+}
+
+#[inline(always)]
+fn settle_in_bundle(blocks: &[Block], mut marks: Marks<'_>, list: &UnitList) -> BundleList {
+    let mut settled = BundleList::default();
+    let mut count = 0;
+    for block in blocks {
+        let spots = list.in_block(block);
+        marks.prefetch((block.start - blocks[0].start) as usize, block, spots);
+        count += spots.len();
     }
-    Some(start)
+    if count == 0 {
+        return settled;
+    }
+    settled.spots.reserve_exact(count);
+    for block in blocks {
+        marks.split_off(block.shape.strips()).settle_spots(block, list.in_block(block), &mut settled.spots);
+        settled.end_block();
+    }
+    settled.shrunk()
 }

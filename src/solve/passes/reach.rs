@@ -110,8 +110,8 @@ impl Workspace {
 
         if columns_change {
             // Rows are easy to reorder and columns are not, so those are put right in the mirror.
-            let mut mirrored = mirrored.unwrap_or_else(|| Scratch::empty(straight.len()));
-            let mut reordered = Scratch::unwritten(straight.len());
+            let mut mirrored = mirrored.unwrap_or_else(|| Scratch::empty(shape.strips_in_mirror(straight)));
+            let mut reordered = Scratch::unwritten(mirrored.len());
             kernel.merge_mirror(shape, straight, &mut mirrored);
             kernel.recolour_rows(shape.transposed(), block.inner, 0, &mirrored, &mut reordered);
             kernel.mirror(shape.transposed(), &reordered, straight);
@@ -136,7 +136,7 @@ impl Workspace {
         if found == Pulled::Everything {
             return BothWays::Uniform(Strip::FULL);
         }
-        let mut mirrored = Scratch::unwritten(straight.len());
+        let mut mirrored = Scratch::unwritten(block.shape.strips_in_mirror(straight));
         let found_in_mirror = if block.is_own_mirror() && needed.columns & !needed.rows == 0 {
             if found == Pulled::Something {
                 mirrored.copy_from_slice(straight);

@@ -7,34 +7,35 @@
 use arrayvec::ArrayVec;
 
 use super::Workspace;
-
 use super::reach::request_next_sources;
 use crate::error::Result;
 use crate::game::board::{self, NO_SPOKES, bits};
 use crate::kernels::{MoveKind, Moves, OnRings, lookahead};
-use crate::solve::profile::Stage;
 use crate::tiles::edits::{Change, Mills};
 use crate::tiles::{
-    Block, Grid, Layout, Owner, Plane, Rings, Rows, Scratch, Shape, Sides, Strip, View, sweep,
+    Block, Grid, Layout, Owner, Plane, Rings, Rows, Scratch, Shape, Sides, Strip, Values, View, sweep,
 };
 
 impl Workspace {
     /// For each board with one piece of the mover more than in `after`, the greatest number that
     /// removing one leads to. Boards on which the opponent has no mill may hold anything, and so may
     /// the blocks that are known to be empty: only [views](View) read this plane, and they skip those.
-    pub(super) fn best_removals(&self, after: &Plane) -> Result<Plane> {
+    pub fn best_removals(&self, after: &Plane) -> Result<Plane> {
         let counts = after.layout.counts;
         let layout = Layout::get(Sides { mover: counts.mover + 1, ..counts });
         let mut best = self.plane(layout, after.width)?;
-        let empty_blocks = self.stopwatch.time(Stage::Removals, || {
-            sweep(layout, best.part(), |block, mut best| {
-                request_next_sources(&self.lifts(after, Mills::Either), layout, block);
-                lookahead::request_after(&best, after.width * layout.strips_after(block));
-                self.remove_in_block(after, block, &mut best)
-            })
+        let empty_blocks = sweep(layout, best.part(), |block, mut best| {
+            request_next_sources(&self.lifts(after, Mills::Either), layout, block);
+            lookahead::request_after(&best, after.width * layout.strips_after(block));
+            self.remove_in_block(after, block, &mut best)
         });
         best.note_empty_blocks(empty_blocks);
         Ok(best)
+    }
+
+    /// The same for both planes of a table's values.
+    pub fn values_of_best_removals(&self, after: &Values) -> Result<Values> {
+        Ok(Values { lost: self.best_removals(&after.lost)?, unwon: self.best_removals(&after.unwon)? })
     }
 
     fn lifts<'a>(&self, after: &'a Plane, mills: Mills) -> [Moves<'a>; 1] {
@@ -105,7 +106,7 @@ fn grid_with_opponents_mill(block: &Block, spokes: u8) -> Grid {
 const MOST_RINGS: usize = 8 * Shape::LARGEST.rows as usize;
 
 /// An outer or inner ring that might leave no piece of the mover outside a mill.
-struct Candidate {
+struct MilledRing {
     /// Its row or column.
     index: u8,
     orientation: u8,
@@ -139,7 +140,7 @@ fn all_in_mills(block: &Block, spokes: u8) -> Option<Scratch> {
 }
 
 /// The rings of a class that share a spoke with the middle ring for each loose piece of either.
-fn candidates(class: u8, middle: u8, spokes: u8) -> ArrayVec<Candidate, MOST_RINGS> {
+fn candidates(class: u8, middle: u8, spokes: u8) -> ArrayVec<MilledRing, MOST_RINGS> {
     let rings = Rings::get();
     let mut found = ArrayVec::new();
     for (index, orbit) in rings.orbits_of(class).iter().enumerate() {
@@ -151,7 +152,7 @@ fn candidates(class: u8, middle: u8, spokes: u8) -> ArrayVec<Candidate, MOST_RIN
             let points = rings.orient(orientation, orbit.state.mover);
             let loose = rings.orient(orientation, loose);
             if (loose | loose_points(middle)) & !(middle & points) == 0 {
-                found.push(Candidate { index: index as u8, orientation: orientation as u8, points, loose });
+                found.push(MilledRing { index: index as u8, orientation: orientation as u8, points, loose });
             }
         }
     }

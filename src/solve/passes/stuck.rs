@@ -4,12 +4,13 @@
 //! No front leads back to them, so they are looked for before the plies begin.
 
 use super::Workspace;
-use super::front::{Front, UnitFront};
+use super::front::Front;
 use super::moves::{Steps, Target};
 use crate::error::Result;
 use crate::game::board::{self, NO_SPOKES, bits};
 use crate::game::{Position, StepKind, Table, Value};
 use crate::kernels::Moves;
+use crate::parallel;
 use crate::tiles::{Block, Grid, Layout, Rings, Rows, Scratch, Spot, Strip, Unit, UnitList};
 
 /// The stuck positions of a block, by what the rules make of them.
@@ -28,9 +29,9 @@ impl Stuck {
     pub fn gather(layout: &Layout, blocks: &[Stuck], list: fn(&Stuck) -> &[Spot]) -> Front {
         let of_unit = |unit: &Unit| {
             let lists: Vec<&[Spot]> = blocks[unit.blocks.clone()].iter().map(list).collect();
-            UnitFront::listed(UnitList::new(unit, &lists))
+            UnitList::new(unit, &lists)
         };
-        Front::new(layout.units.iter().map(of_unit).collect())
+        Front::new(parallel::map(&layout.units, of_unit))
     }
 }
 

@@ -5,11 +5,13 @@
 //! bit or a higher one; and, from the second such bit on, the bit below for those that go on. A
 //! number that stops has its highest bit where its last flag was set.
 
+use arrayvec::ArrayVec;
+
 use crate::game::Value;
 use crate::kernels::{Kernel, Simd};
 use crate::storage::bitstream::{BitWriter, bits_at};
 use crate::storage::values;
-use crate::tiles::{Strip, score};
+use crate::tiles::{Block, Strip, score};
 
 /// The bits of a number of moves: a win's score, or a loss's inverted.
 pub const BITS: usize = score::BITS - 1;
@@ -150,6 +152,10 @@ pub fn plies(moves: u16, value: Value) -> u16 {
 }
 
 /// The hash of a block's scores.
-pub fn hash(kernel: Kernel, scores: &[Strip], first: &[Strip]) -> u64 {
-    values::hash(kernel, &scores.chunks_exact(first.len()).collect::<Vec<_>>(), first)
+pub fn hash(kernel: Kernel, block: &Block, scores: &[Strip]) -> u64 {
+    values::hash(
+        kernel,
+        block,
+        &scores.chunks(block.shape.strips()).collect::<ArrayVec<_, { score::BITS }>>(),
+    )
 }

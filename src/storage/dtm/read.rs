@@ -27,6 +27,7 @@ pub fn get(
 
 /// Decodes a whole table's scores.
 pub fn load(kernel: Kernel, pool: &Pool, file: &TableFile, values: &TableFile) -> Result<Plane> {
+    file.check_goes_with(values)?;
     let layout = file.layout();
     let load_block = |block: &Block, mut scores: Part<'_>| {
         let first = block.all_first_copies(Rings::get());
@@ -50,7 +51,7 @@ pub fn decoded_fingerprint(kernel: Kernel, file: &TableFile, values: &TableFile)
     let hashes = parallel::try_map(&file.layout().blocks, |block| {
         let first = block.all_first_copies(Rings::get());
         let mut scores = Scratch::unwritten(score::BITS * first.len());
-        unpack(kernel, file, values, block, &first, &mut scores).map(|()| hash(kernel, &scores, &first))
+        unpack(kernel, file, values, block, &first, &mut scores).map(|()| hash(kernel, block, &scores))
     })?;
     Ok(fingerprint(hashes.into_iter()))
 }

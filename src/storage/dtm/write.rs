@@ -1,32 +1,29 @@
 //! From a table's scores to its DTM stream.
 
+use arrayvec::ArrayVec;
+
 use super::code::{self, BITS, Numbers, hash, plies};
 use crate::game::Value;
 use crate::kernels::{Kernel, Lanes, Simd, dispatch};
-use crate::parallel;
-use crate::storage::packed::{PackedBlock, ValuesSummary};
+use crate::storage::packed::{PackedBundle, ValuesSummary, pack_bundles};
 use crate::storage::{Longest, Packed, RUN, Stats};
 use crate::tiles::{Block, Plane, Rings, Spot, Strip};
 
 #[derive(Default)]
-struct CodedBlock {
-    packed: PackedBlock,
+struct LongestInBlock {
     longest_win: Option<Longest>,
     longest_loss: Option<Longest>,
 }
 
 /// Fingerprints a table's scores and, with `keep`, codes them, to go with its values.
 pub fn pack(kernel: Kernel, scores: &Plane, values: ValuesSummary, keep: bool) -> Packed {
-    let blocks = parallel::map(&scores.layout.blocks, |block| {
-        let first = block.all_first_copies(Rings::get());
+    let (bundles, blocks) = pack_bundles(scores.layout, &|block, bundle| {
         let scores = scores.block(block);
-        let hash = hash(kernel, scores, &first);
-        let mut coded = dispatch!(kernel, simd => pack_block(simd, block, scores, &first, keep));
-        coded.packed.hash = hash;
-        coded
+        bundle.hashes.push(hash(kernel, block, scores));
+        dispatch!(kernel, simd => pack_block(simd, block, scores, keep, bundle))
     });
     // Backwards, so that of several that are as long, the first is the example.
-    let longest = |of: fn(&CodedBlock) -> Option<Longest>| {
+    let longest = |of: fn(&LongestInBlock) -> Option<Longest>| {
         blocks.iter().rev().filter_map(of).max_by_key(|longest| longest.plies)
     };
     let stats = Stats {
@@ -34,13 +31,20 @@ pub fn pack(kernel: Kernel, scores: &Plane, values: ValuesSummary, keep: bool) -
         longest_loss: longest(|block| block.longest_loss),
         ..values.stats
     };
-    Packed::new(blocks.into_iter().map(|block| block.packed).collect(), Some(values.fingerprint), stats)
+    Packed::new(bundles, Some(values.fingerprint), stats)
 }
 
 #[inline(always)]
-fn pack_block<S: Simd>(simd: S, block: &Block, scores: &[Strip], first: &[Strip], keep: bool) -> CodedBlock {
-    let mut coded = CodedBlock::default();
-    let mut run = [Numbers::NONE; RUN];
+fn pack_block<S: Simd>(
+    simd: S,
+    block: &Block,
+    scores: &[Strip],
+    keep: bool,
+    packed: &mut PackedBundle,
+) -> LongestInBlock {
+    let mut longest = LongestInBlock::default();
+    let first = block.all_first_copies(Rings::get());
+    let mut run = ArrayVec::<Numbers, RUN>::new();
     for (at, first_copies) in first.iter().enumerate() {
         let first_copies = Lanes::load(simd, first_copies);
         let scores = Lanes::load_scores(simd, scores, at);
@@ -51,12 +55,13 @@ fn pack_block<S: Simd>(simd: S, block: &Block, scores: &[Strip], first: &[Strip]
             moves[bit] = (scores[bit] ^ lost) & first_copies;
         }
         let strip = MovesInStrip { block, at, moves: &moves };
-        strip.note_longest(simd, won, Value::Win, &mut coded.longest_win);
-        strip.note_longest(simd, lost, Value::Loss, &mut coded.longest_loss);
+        strip.note_longest(simd, won, Value::Win, &mut longest.longest_win);
+        strip.note_longest(simd, lost, Value::Loss, &mut longest.longest_loss);
         if !keep {
             continue;
         }
 
+        run.push(Numbers::NONE);
         let numbers = &mut run[at % RUN];
         numbers.decided = (won | lost).strip();
         let mut reach = Lanes::filled(simd, false);
@@ -66,12 +71,15 @@ fn pack_block<S: Simd>(simd: S, block: &Block, scores: &[Strip], first: &[Strip]
             numbers.reach[bit] = reach.strip();
         }
         if at % RUN == RUN - 1 || at == first.len() - 1 {
-            code::write_run(simd, &run[..=at % RUN], &mut coded.packed.bytes);
-            coded.packed.end_run();
+            code::write_run(simd, &run, &mut packed.bytes);
+            packed.end_run();
+            run.clear();
         }
     }
-    coded.packed.bytes.shrink_to_fit();
-    coded
+    // The rows that a file adds have no numbers, but may add runs.
+    let runs_in_file = if keep { block.shape.strips_in_file().div_ceil(RUN) } else { 0 };
+    (first.len().div_ceil(RUN)..runs_in_file).for_each(|_| packed.end_run());
+    longest
 }
 
 /// The moves to mate of the positions in strip `at` of a block.

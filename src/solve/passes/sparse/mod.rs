@@ -1,29 +1,38 @@
-//! A pass that goes back from each position that the ply before has settled.
+//! Going back from each position that the ply before has settled, to those that reach the goal now.
 //!
 //! ```text
-//! front --un-move--> candidates --open?--> [for losses: --no escape?-->] settle
+//! front --un-move--> candidates --open?--> [for losses: suspects --no escape?-->] found
 //! ```
 //!
+//! It changes no plane, so any number of threads can share a unit.
+//!
 //! Nearly every bit that it reads is a cache miss, and nearly every test is a toss of a coin. So
-//! positions go through in batches, and each test is two loops with no branch in them: one finds the
-//! bits and asks for their memory, and the next reads them and closes up the list.
+//! positions go through in batches, and each test is three loops with no branch in them. The first
+//! finds the bits and is vectorised, the second asks for their memory, and the third closes up the list.
 
 mod steps;
 
 use steps::{Flights, Slides, StepsLeft};
 
 use super::front::Goal;
-use super::marks::UnitMarks;
 use super::moves::Steps;
 use crate::game::{StepKind, board};
 use crate::kernels::{Kernel, dispatch, prefetch};
+use crate::parallel;
 use crate::tiles::edits::Mills;
-use crate::tiles::{Block, Layout, Place, Plane, Spot, Strip, Unit, UnitList};
+use crate::tiles::{BitFinder, Block, Layout, Place, Plane, Spot, Strip, Unit, UnitList};
 
-/// Enough candidates to overlap their cache misses, and few enough to stay in the first cache.
-const BATCH: usize = 512;
+/// Enough positions to overlap their cache misses, and few enough to stay in the first cache.
+const BATCH: usize = 256;
 
-/// What a sparse pass over one unit starts from.
+/// Twelve pieces can fly to twelve points.
+const MOST_STEPS: usize = 144;
+
+/// A thread goes back from about this many positions at a time.
+const POSITIONS_IN_SHARE: usize = 2048;
+
+/// What going back over one unit starts from.
+#[derive(Default)]
 pub struct Start<'a> {
     /// Positions of the next side that the ply before has settled, by block.
     pub front: Vec<(&'a Block, &'a [Spot])>,
@@ -31,38 +40,138 @@ pub struct Start<'a> {
     pub due: &'a [Place<'a>],
 }
 
-impl Start<'_> {
-    pub fn is_empty(&self) -> bool {
-        self.front.is_empty() && self.due.is_empty()
-    }
-
+impl<'a> Start<'a> {
     /// The positions to go back from, each of which gives several candidates.
     pub fn positions(&self) -> usize {
         self.front.iter().map(|(_, spots)| spots.len()).sum()
     }
+
+    fn shares(&self) -> Vec<Start<'a>> {
+        let due = self.due.chunks(POSITIONS_IN_SHARE);
+        let mut shares: Vec<Start<'a>> = due.map(|due| Start { front: Vec::new(), due }).collect();
+        let mut rest = &self.front[..];
+        while !rest.is_empty() {
+            let mut positions = 0;
+            let fits = |(_, spots): &&(&Block, &[Spot])| {
+                let has_room = positions < POSITIONS_IN_SHARE;
+                positions += spots.len();
+                has_room
+            };
+            let front: Vec<_> = rest.iter().take_while(fits).copied().collect();
+            rest = &rest[front.len()..];
+            shares.push(Start { front, due: &[] });
+        }
+        shares
+    }
 }
 
-/// What is the same for all the units of a sparse pass.
-pub struct Search<'a> {
+/// What is the same for all the units of a pass.
+pub struct Retreat<'a> {
+    pub kernel: Kernel,
     pub steps: Steps,
     pub spokes: u8,
+    pub goal: Goal,
     /// When looking for losses, the next side's `unwon`.
     pub next: &'a Plane,
 }
 
-impl Search<'_> {
-    /// Settles what it can in a unit, and lists that.
-    pub fn in_unit(
-        &self,
-        kernel: Kernel,
-        unit: &Unit,
-        marks: &mut UnitMarks<'_>,
-        start: &Start<'_>,
-    ) -> UnitList {
-        match self.steps.kind {
-            StepKind::Fly => dispatch!(kernel, _simd => Batch::<Flights>::new(self, unit).run(marks, start)),
-            _ => dispatch!(kernel, _simd => Batch::<Slides>::new(self, unit).run(marks, start)),
+impl Retreat<'_> {
+    /// The `open` positions of a unit that reach the goal, as any of their copies, and some more than once.
+    pub fn find(&self, unit: &Unit, open: &[Strip], start: &Start<'_>) -> UnitList {
+        let found = parallel::map(start.shares(), |share| match self.steps.kind {
+            StepKind::Fly => dispatch!(self.kernel, _simd => self.go_back::<Flights>(unit, open, &share)),
+            _ => dispatch!(self.kernel, _simd => self.go_back::<Slides>(unit, open, &share)),
+        });
+        if found.is_empty() { UnitList::default() } else { UnitList::of_places(unit, &found) }
+    }
+
+    #[inline(always)]
+    fn go_back<T: StepsLeft>(&self, unit: &Unit, open: &[Strip], start: &Start<'_>) -> Vec<Place<'static>> {
+        let layout = Layout::of(self.steps.table);
+        let finder = layout.bit_finder();
+        let mut found = Vec::with_capacity(2 * (start.positions() + start.due.len()));
+        let mut candidates = Boards::<{ BATCH + MOST_STEPS }>::NONE;
+        let mut suspects = Suspects { boards: Boards::NONE, untried: [T::default(); MOST_SUSPECTS] };
+        let mut front =
+            start.front.iter().flat_map(|&(block, spots)| spots.iter().map(move |&spot| (block, spot)));
+        let mut due = start.due.iter();
+        loop {
+            while candidates.count < BATCH {
+                if let Some((block, spot)) = front.next() {
+                    self.add_predecessors::<T, _>(block.pieces(layout.rings, spot), &mut candidates);
+                } else if let Some(place) = due.next() {
+                    candidates.push(place.block.pieces(layout.rings, place.spot));
+                } else {
+                    break;
+                }
+            }
+            let is_last = candidates.count < BATCH;
+            candidates.keep_open(finder, unit, Strip::tiles(open));
+            for index in 0..std::mem::take(&mut candidates.count) {
+                let pieces = candidates.get(index);
+                if self.goal == Goal::Win || !suspects.admit(pieces, self.spokes) {
+                    found.push(layout.place_of(finder.classify(pieces)));
+                }
+            }
+            // A few suspects wait for the next candidates, so that each round has a full batch.
+            while suspects.boards.count > if is_last { 0 } else { BATCH } {
+                self.try_a_move_each(&mut suspects, layout, &mut found);
+            }
+            if is_last {
+                return found;
+            }
         }
+    }
+
+    /// Adds the positions from which a quiet move leads to one of the next side.
+    #[inline(always)]
+    fn add_predecessors<T: StepsLeft, const N: usize>(&self, [waited, moved]: [u32; 2], to: &mut Boards<N>) {
+        let movable = moved & !self.in_closed_mills(moved);
+        let mut steps = T::new(movable, board::ALL & !(moved | waited), self.spokes);
+        while !steps.is_empty() {
+            to.push([moved ^ steps.take(), waited]);
+        }
+    }
+
+    /// Lets go of the suspects that escape by their next move, and adds those that it was the last of
+    /// to the `lost`. Most have an escape among their first few.
+    #[inline(always)]
+    fn try_a_move_each<T: StepsLeft>(
+        &self,
+        Suspects { boards, untried }: &mut Suspects<T>,
+        layout: &'static Layout,
+        lost: &mut Vec<Place<'static>>,
+    ) {
+        let count = boards.count.min(MOST_SUSPECTS);
+        let finder = self.next.layout.bit_finder();
+        let unwon = self.next.tiles();
+        let mut ends = [0; MOST_SUSPECTS];
+        for index in 0..count {
+            ends[index] = untried[index].take();
+        }
+        let mut bits = [0; MOST_SUSPECTS];
+        let mut is_quiet = [false; MOST_SUSPECTS];
+        for index in 0..count {
+            let moved = boards.movers[index] ^ ends[index];
+            bits[index] = finder.bit([boards.opponents[index], moved]);
+            // A step that closes a mill is an exit, and seeding has shown that none saves the position.
+            is_quiet[index] = self.in_closed_mills(moved) & ends[index] == 0;
+        }
+        request(unwon, &bits[..count]);
+
+        let mut kept = 0;
+        for index in 0..count {
+            let has_escaped = is_quiet[index] & is_set(unwon, bits[index]);
+            let pieces = boards.get(index);
+            let steps = untried[index];
+            if steps.is_empty() && !has_escaped {
+                lost.push(layout.place_of(layout.bit_finder().classify(pieces)));
+            }
+            boards.set(kept, pieces);
+            untried[kept] = steps;
+            kept += usize::from(!has_escaped & !steps.is_empty());
+        }
+        boards.count = kept;
     }
 
     /// Those of a side's pieces that cannot have come by a quiet move, since they stand in a mill.
@@ -72,160 +181,78 @@ impl Search<'_> {
     }
 }
 
-/// A position of this side that may reach the goal.
-#[derive(Clone, Copy, Default)]
-struct Candidate {
-    mover: u32,
-    opponent: u32,
-    /// The index of the bit that has been asked for.
-    bit: u32,
+/// Up to `N` positions. Each side's points have an array of their own, as vectors want them.
+struct Boards<const N: usize> {
+    movers: [u32; N],
+    opponents: [u32; N],
+    count: usize,
 }
 
-/// An open position that is lost unless one of its quiet moves leads to `unwon`.
-#[derive(Clone, Copy, Default)]
-struct Suspect<T> {
-    candidate: Candidate,
-    untried: T,
-    /// Whether the step that is being tried is quiet. One that closes a mill is an exit, and seeding
-    /// has shown that none of those saves the position.
-    is_quiet: bool,
-}
+impl<const N: usize> Boards<N> {
+    const NONE: Self = Boards { movers: [0; N], opponents: [0; N], count: 0 };
 
-struct Batch<'a, T> {
-    search: &'a Search<'a>,
-    layout: &'static Layout,
-    unit: &'a Unit,
-    candidates: Vec<Candidate>,
-    suspects: Vec<Suspect<T>>,
-    places: Vec<Place<'static>>,
-    /// The first copies of what it has settled.
-    settled: Vec<Place<'static>>,
-}
-
-impl<'a, T: StepsLeft> Batch<'a, T> {
-    fn new(search: &'a Search<'a>, unit: &'a Unit) -> Self {
-        Batch {
-            search,
-            layout: Layout::of(search.steps.table),
-            unit,
-            candidates: Vec::with_capacity(2 * BATCH),
-            suspects: Vec::with_capacity(2 * BATCH),
-            places: Vec::with_capacity(2 * BATCH),
-            settled: Vec::new(),
-        }
+    #[inline(always)]
+    fn get(&self, index: usize) -> [u32; 2] {
+        [self.movers[index], self.opponents[index]]
     }
 
     #[inline(always)]
-    fn run(mut self, marks: &mut UnitMarks<'_>, start: &Start<'_>) -> UnitList {
-        let rings = self.layout.rings;
-        let mut front =
-            start.front.iter().flat_map(|&(block, spots)| spots.iter().map(move |&spot| (block, spot)));
-        let mut due = start.due.iter();
-        loop {
-            while self.candidates.len() < BATCH {
-                if let Some((block, spot)) = front.next() {
-                    self.add_predecessors(block.pieces(rings, spot));
-                } else if let Some(place) = due.next() {
-                    let [mover, opponent] = place.block.pieces(rings, place.spot);
-                    self.candidates.push(Candidate { mover, opponent, bit: 0 });
-                } else {
-                    break;
-                }
-            }
-            if self.candidates.is_empty() {
-                return UnitList::of_places(self.unit, &self.settled);
-            }
-            self.keep_open(marks);
-            if marks.marks.goal == Goal::Loss {
-                self.keep_those_with_no_escape();
-            }
-            self.settle(marks);
-        }
-    }
-
-    /// Adds the positions from which a quiet move leads to one of the next side.
-    #[inline(always)]
-    fn add_predecessors(&mut self, [waited, moved]: [u32; 2]) {
-        let movable = moved & !self.search.in_closed_mills(moved);
-        let mut steps = T::new(movable, board::ALL & !(moved | waited), self.search.spokes);
-        while !steps.is_empty() {
-            self.candidates.push(Candidate { mover: moved ^ steps.take(), opponent: waited, bit: 0 });
-        }
+    fn set(&mut self, index: usize, pieces: [u32; 2]) {
+        [self.movers[index], self.opponents[index]] = pieces;
     }
 
     #[inline(always)]
-    fn keep_open(&mut self, marks: &UnitMarks<'_>) {
-        let finder = self.layout.bit_finder();
-        let open = Strip::tiles(&marks.marks.open);
-        let first_bit = (marks.start * Strip::BITS) as u32;
-        let candidates = &mut self.candidates[..];
-        for candidate in candidates.iter_mut() {
-            candidate.bit = finder.bit([candidate.mover, candidate.opponent]) - first_bit;
-            prefetch(open.as_ptr().wrapping_add(candidate.bit as usize / 64));
+    fn push(&mut self, pieces: [u32; 2]) {
+        self.set(self.count, pieces);
+        self.count += 1;
+    }
+
+    /// Keeps those that are set in the unit's part of a plane.
+    #[inline(always)]
+    fn keep_open(&mut self, finder: &BitFinder, unit: &Unit, open: &[u64]) {
+        let count = self.count.min(N);
+        let first_bit = (unit.strips.start * Strip::BITS) as u32;
+        let mut bits = [0; N];
+        for (index, bit) in bits[..count].iter_mut().enumerate() {
+            *bit = finder.bit(self.get(index)) - first_bit;
         }
+        request(open, &bits[..count]);
         let mut kept = 0;
-        for index in 0..candidates.len() {
-            let candidate = candidates[index];
-            candidates[kept] = candidate;
-            kept += usize::from(is_set(open, candidate.bit));
+        for (index, &bit) in bits[..count].iter().enumerate() {
+            self.set(kept, self.get(index));
+            kept += usize::from(is_set(open, bit));
         }
-        self.candidates.truncate(kept);
+        self.count = kept;
     }
+}
 
-    /// Tries one move of every suspect in each round. Most have an escape among their first few, so
-    /// the rounds shrink quickly, and no move is tried after one has been found.
+/// Those that wait from before, and a batch of candidates.
+const MOST_SUSPECTS: usize = 2 * BATCH + MOST_STEPS;
+
+/// Open positions that are lost unless one of their `untried` moves leads to `unwon`.
+struct Suspects<T> {
+    boards: Boards<MOST_SUSPECTS>,
+    untried: [T; MOST_SUSPECTS],
+}
+
+impl<T: StepsLeft> Suspects<T> {
+    /// Adds a position, unless it has no step to try.
     #[inline(always)]
-    fn keep_those_with_no_escape(&mut self) {
-        let search = self.search;
-        let finder = search.next.layout.bit_finder();
-        let unwon = search.next.tiles();
-        self.suspects.resize(self.candidates.len(), Suspect::default());
-        for (suspect, &candidate) in self.suspects.iter_mut().zip(&self.candidates) {
-            let empty = board::ALL & !(candidate.mover | candidate.opponent);
-            let untried = T::new(candidate.mover, empty, search.spokes);
-            *suspect = Suspect { candidate: Candidate { bit: 0, ..candidate }, untried, is_quiet: false };
+    fn admit(&mut self, pieces @ [mover, opponent]: [u32; 2], spokes: u8) -> bool {
+        let steps = T::new(mover, board::ALL & !(mover | opponent), spokes);
+        if steps.is_empty() {
+            return false;
         }
-        // The lost ones collect at the front of the candidates, which have all been copied.
-        let mut lost = 0;
-        let mut suspects = &mut self.suspects[..];
-        while !suspects.is_empty() {
-            let mut kept = 0;
-            for index in 0..suspects.len() {
-                let suspect = suspects[index];
-                let has_escaped = suspect.is_quiet & is_set(unwon, suspect.candidate.bit);
-                let has_tried_all = suspect.untried.is_empty();
-                self.candidates[lost] = suspect.candidate;
-                lost += usize::from(!has_escaped & has_tried_all);
-                suspects[kept] = suspect;
-                kept += usize::from(!has_escaped & !has_tried_all);
-            }
-            suspects = &mut suspects[..kept];
-            for Suspect { candidate, untried, is_quiet } in suspects.iter_mut() {
-                let ends = untried.take();
-                let moved = candidate.mover ^ ends;
-                *is_quiet = search.in_closed_mills(moved) & ends == 0;
-                candidate.bit = finder.bit([candidate.opponent, moved]);
-                prefetch(unwon.as_ptr().wrapping_add(candidate.bit as usize / 64));
-            }
-        }
-        self.candidates.truncate(lost);
+        self.untried[self.boards.count] = steps;
+        self.boards.push(pieces);
+        true
     }
+}
 
-    /// Settles the candidates that are left. A position may be among them more than once.
-    #[inline(always)]
-    fn settle(&mut self, marks: &mut UnitMarks<'_>) {
-        self.places.clear();
-        for candidate in &self.candidates {
-            let place = self.layout.locate([candidate.mover, candidate.opponent]);
-            marks.prefetch(place);
-            self.places.push(place);
-        }
-        self.candidates.clear();
-        for &place in &self.places {
-            if let Some(first_copy) = marks.settle(place) {
-                self.settled.push(Place { spot: first_copy, ..place });
-            }
-        }
+#[inline(always)]
+fn request(tiles: &[u64], bits: &[u32]) {
+    for &bit in bits {
+        prefetch(tiles.as_ptr().wrapping_add(bit as usize / 64));
     }
 }
 

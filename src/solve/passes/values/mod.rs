@@ -3,25 +3,17 @@
 
 mod seed;
 
+pub use seed::Seeded;
+
 use super::Workspace;
 use super::cycle::{Cycle, Side};
-use super::exits::Fetch;
 use super::front::{Front, Goal, Listing};
-use super::marks::Marks;
 use super::pass::{Causes, DueExits};
 use super::stuck::Stuck;
 use crate::error::Result;
-use crate::game::Table;
 use crate::parallel;
-use crate::solve::profile::Stage;
 use crate::storage::{DeepWins, Longest, is_deep};
 use crate::tiles::{Layout, Strip, Values, sweep};
-
-pub struct SolvedValues {
-    pub table: Table,
-    pub values: Values,
-    pub distances: Distances,
-}
 
 /// What the plies of a cyclic table leave behind, besides its values.
 #[derive(Default)]
@@ -34,10 +26,9 @@ pub struct Distances {
 
 /// Sees the values of the first table after each ply. The wins by an exit, which belong to ply 1,
 /// already show at ply 0.
-pub type Watch<'a> = &'a mut dyn FnMut(u16, &Values) -> Result<()>;
+pub type Watch<'a> = &'a mut dyn FnMut(u16, &Values);
 
 /// What one ply settled on one side.
-#[derive(Default)]
 struct Fronts {
     wins: Front,
     losses: Front,
@@ -51,68 +42,44 @@ struct FirstPly {
 }
 
 impl Workspace {
-    /// Solves `table`, and its pair if it has one.
-    pub fn solve_values(
+    /// Solves a cyclic table, with its pair if it has one.
+    pub fn values_of_cycle(
         &self,
-        table: Table,
+        sides: Vec<Seeded>,
         keep_deep_wins: bool,
-        fetch: Fetch<'_, Values>,
         watch: Watch<'_>,
-    ) -> Result<Vec<SolvedValues>> {
-        if table.is_cyclic(self.rules) {
-            return self.solve_cycle(table, keep_deep_wins, fetch, watch);
-        }
-        let seeded = self.seed_values(table, fetch)?;
-        let values = Values { lost: seeded.unsaved, unwon: seeded.unwon };
-        Ok(vec![SolvedValues { table, values, distances: Distances::default() }])
-    }
-
-    fn solve_cycle(
-        &self,
-        table: Table,
-        keep_deep_wins: bool,
-        fetch: Fetch<'_, Values>,
-        watch: Watch<'_>,
-    ) -> Result<Vec<SolvedValues>> {
+    ) -> Result<Vec<(Values, Distances)>> {
+        let limit = sides[0].table.limit(self.rules);
         let mut cycle = Cycle { sides: Vec::new() };
         let mut blocked = Vec::new();
         let mut first_ply = Vec::new();
-        for table in table.with_its_pair(self.rules) {
-            let seeded = self.seed_values(table, fetch)?;
+        for Seeded { table, unwon, unsaved, winning_exits, stuck } in sides {
             let layout = Layout::of(table);
-            blocked.push(Stuck::gather(layout, &seeded.stuck, |stuck| &stuck.lost));
-            let forced_out = Stuck::gather(layout, &seeded.stuck, |stuck| &stuck.forced_out);
-            first_ply.push(FirstPly { winning_exits: seeded.winning_exits, forced_out });
+            blocked.push(Stuck::gather(layout, &stuck, |stuck| &stuck.lost));
+            let forced_out = Stuck::gather(layout, &stuck, |stuck| &stuck.forced_out);
+            first_ply.push(FirstPly { winning_exits, forced_out });
             let mut lost = self.plane(layout, 1)?;
-            self.stopwatch
-                .time(Stage::Seeding, || sweep(layout, lost.part(), |_, mut lost| lost.fill(Strip::EMPTY)));
-            let values = Values { lost, unwon: seeded.unwon };
-            cycle.sides.push(Side { table, values, may_lose: seeded.unsaved, mates: None });
+            sweep(layout, lost.part(), |_, mut lost| lost.fill(Strip::EMPTY));
+            cycle.sides.push(Side { table, values: Values { lost, unwon }, may_lose: unsaved, mates: None });
         }
 
         let mut distances: Vec<Distances> = cycle.indices().map(|_| Distances::default()).collect();
-        let mut fronts: Vec<Fronts> = cycle.indices().map(|_| Fronts::default()).collect();
-        for side in cycle.indices() {
-            fronts[side].losses = self.settle_losses(&mut cycle, side, &blocked[side]);
+        let mut fronts = Vec::new();
+        for (side, blocked) in cycle.sides.iter_mut().zip(&blocked) {
+            fronts.push(Fronts { wins: Front::default(), losses: self.settle(side, Goal::Loss, blocked) });
         }
+        let mut first_ply = Some(first_ply);
         for ply in 0.. {
-            self.check_stop()?;
-            watch(ply, &cycle.sides[0].values)?;
-            let ran_dry =
-                ply > 0 && fronts.iter().all(|fronts| fronts.wins.is_empty() && fronts.losses.is_empty());
-            let is_last = ran_dry || Some(ply) == table.limit(self.rules);
-            let mut next_fronts = Vec::new();
-            if !is_last {
-                let listing = if keep_deep_wins && is_deep(ply + 1) { Listing::All } else { Listing::IfFew };
-                next_fronts = parallel::on_the_pool(|| self.ply(&mut cycle, ply + 1, &fronts, listing))?;
-                // This empties the list, so only ply 1 finds anything in it.
-                for (side, seeds) in first_ply.drain(..).enumerate() {
-                    let layout = Layout::of(cycle.sides[side].table);
-                    let forced_out = self.settle_losses(&mut cycle, side, &seeds.forced_out);
-                    next_fronts[side].wins.absorb(layout, seeds.winning_exits);
-                    next_fronts[side].losses.absorb(layout, forced_out);
-                }
-            }
+            self.stop.check()?;
+            watch(ply, &cycle.sides[0].values);
+            let ran_dry = ply > 0 && fronts.iter().all(Fronts::are_empty);
+            let is_last = ran_dry || Some(ply) == limit;
+            let listing = if keep_deep_wins && is_deep(ply + 1) { Listing::All } else { Listing::IfFew };
+            let next_fronts = match first_ply.take() {
+                _ if is_last => Vec::new(),
+                Some(seeds) => self.first_ply(&mut cycle, &fronts, seeds)?,
+                None => parallel::on_the_pool(|| self.ply(&mut cycle, ply + 1, &fronts, listing))?,
+            };
             for (side, fronts) in std::mem::replace(&mut fronts, next_fronts).into_iter().enumerate() {
                 distances[side].note(Layout::of(cycle.sides[side].table), ply, fronts, keep_deep_wins);
             }
@@ -124,53 +91,59 @@ impl Workspace {
             values.lost.find_empty_blocks();
             values.unwon.find_empty_blocks();
         }
-        let finish =
-            |(side, distances): (Side, _)| SolvedValues { table: side.table, values: side.values, distances };
-        Ok(cycle.sides.into_iter().zip(distances).map(finish).collect())
+        Ok(cycle.sides.into_iter().map(|side| side.values).zip(distances).collect())
+    }
+
+    /// Ply 1 is a ply like any other, and settles what seeding has left for it too.
+    fn first_ply(&self, cycle: &mut Cycle, before: &[Fronts], seeds: Vec<FirstPly>) -> Result<Vec<Fronts>> {
+        let by_quiet_moves = self.ply(cycle, 1, before, Listing::IfFew)?;
+        let add_seeds = |((side, fronts), seeds): ((&mut Side, Fronts), FirstPly)| Fronts {
+            wins: fronts.wins.joined(seeds.winning_exits),
+            losses: fronts.losses.joined(self.settle(side, Goal::Loss, &seeds.forced_out)),
+        };
+        Ok(cycle.sides.iter_mut().zip(by_quiet_moves).zip(seeds).map(add_seeds).collect())
     }
 
     /// Settles one ply on every side, from what the ply `before` has settled.
     ///
     /// No pass may see what its own ply has settled, or a position would get too short a distance.
-    /// Losses are found by reading `unwon`, so they go before the wins, which change it. A dense pass
-    /// for wins reads `lost`, so at the odd plies, which have one, the [unusual](Goal::usual_at) losses
-    /// are entered there only afterwards.
+    /// The passes for one goal never read what they write. But each goal reads what the other writes,
+    /// so the few positions of the [unusual](Goal::usual_at) one are found first, and settled last.
     fn ply(&self, cycle: &mut Cycle, ply: u16, before: &[Fronts], listing: Listing) -> Result<Vec<Fronts>> {
-        let mut fronts: Vec<Fronts> = cycle.indices().map(|_| Fronts::default()).collect();
         let usual = Goal::usual_at(ply);
-        for side in cycle.indices() {
-            let front = &before[cycle.next(side)].wins;
-            let mut planes = cycle.planes(side, Goal::Loss, ply);
-            fronts[side].losses = if usual == Goal::Loss {
-                self.pass(planes, Causes { front, exits: DueExits::None }, Listing::IfFew)?
-            } else {
-                // Not shown in `lost` until the end of this function.
-                planes.marks.shown = None;
-                self.pass_from_front(planes, front)
-            };
-        }
-        for side in cycle.indices() {
-            let front = &before[cycle.next(side)].losses;
-            let planes = cycle.planes(side, Goal::Win, ply);
-            fronts[side].wins = if usual == Goal::Win {
-                self.pass(planes, Causes { front, exits: DueExits::None }, listing)?
-            } else {
-                self.pass_from_front(planes, front)
-            };
-        }
-        if usual == Goal::Win {
-            for (side, fronts) in cycle.sides.iter_mut().zip(&fronts) {
-                fronts.losses.set_in(&mut side.values.lost);
-            }
-        }
-        Ok(fronts)
+        let unusual = usual.opposite();
+        let listing = if usual == Goal::Win { listing } else { Listing::IfFew };
+        // For each side, the front of the next that leads it to a goal.
+        let causes = |goal: Goal| before.iter().rev().map(move |fronts| fronts.of(goal.opposite()));
+
+        let passes = cycle.passes(unusual, ply).into_iter().zip(causes(unusual));
+        let found: Vec<Front> = passes.map(|(planes, front)| self.find_from(planes, front)).collect();
+
+        let passes = cycle.passes(usual, ply).into_iter().zip(causes(usual));
+        let settled = parallel::try_map(passes, |(planes, front)| {
+            self.pass(planes, Causes { front, exits: DueExits::None }, listing)
+        })?;
+
+        let finish = |((side, found), settled): ((&mut Side, Front), Front)| match usual {
+            Goal::Win => Fronts { wins: settled, losses: self.settle(side, Goal::Loss, &found) },
+            Goal::Loss => Fronts { wins: self.settle(side, Goal::Win, &found), losses: settled },
+        };
+        Ok(cycle.sides.iter_mut().zip(found).zip(settled).map(finish).collect())
     }
 
-    fn settle_losses(&self, cycle: &mut Cycle, side: usize, losses: &Front) -> Front {
-        let Side { table, values, may_lose, .. } = &mut cycle.sides[side];
-        let marks =
-            Marks { goal: Goal::Loss, open: may_lose.part(), shown: Some(values.lost.part()), scoring: None };
-        self.settle_listed(*table, marks, losses)
+    fn settle(&self, side: &mut Side, goal: Goal, listed: &Front) -> Front {
+        let planes = side.planes(goal, 0);
+        self.settle_listed(planes.table, planes.marks, listed)
+    }
+}
+
+impl Fronts {
+    fn of(&self, goal: Goal) -> &Front {
+        if goal == Goal::Win { &self.wins } else { &self.losses }
+    }
+
+    fn are_empty(&self) -> bool {
+        self.wins.is_empty() && self.losses.is_empty()
     }
 }
 
@@ -180,7 +153,7 @@ impl Distances {
         self.longest_win = longest(&wins).or(self.longest_win);
         self.longest_loss = longest(&losses).or(self.longest_loss);
         if keep_deep_wins && is_deep(plies) && !wins.is_empty() {
-            self.deep_wins.push(DeepWins { dtz: plies, by_unit: wins.into_lists() });
+            self.deep_wins.push(DeepWins { dtz: plies, by_unit: wins.into_units() });
         }
     }
 }

@@ -4,27 +4,35 @@ use crate::error::Result;
 use crate::game::Table;
 use crate::kernels::{Moves, lookahead};
 use crate::solve::passes::Workspace;
-use crate::solve::passes::exits::{Fetch, Outcome};
-use crate::solve::passes::front::{Front, Goal, Listing, Settled, UnitFront};
+use crate::solve::passes::exits::Outcome;
+use crate::solve::passes::front::{Front, Goal, Listing};
 use crate::solve::passes::marks::Marks;
 use crate::solve::passes::moves::Target;
 use crate::solve::passes::reach::request_next_sources;
 use crate::solve::passes::stuck::Stuck;
-use crate::solve::profile::Stage;
 use crate::tiles::{
-    Block, Layout, Part, Plane, Scratch, Strip, Unit, Values, by_unit, sweep_blocks, sweep_units,
+    Block, BundleList, Layout, Part, Plane, Scratch, Split, Strip, Unit, UnitList, Values, by_unit,
+    sweep_bundles, sweep_units,
 };
 
 /// A table with only its exits followed. Both planes have their padding clear.
 pub struct Seeded {
+    pub(super) table: Table,
     /// The positions with no exit to a loss.
-    pub unwon: Plane,
+    pub(super) unwon: Plane,
     /// Those with no exit to a loss or a draw, and which are not drawn as they stand.
-    pub unsaved: Plane,
+    pub(super) unsaved: Plane,
     /// In a cyclic table, the wins by an exit: the wins of ply 1.
-    pub winning_exits: Front,
+    pub(super) winning_exits: Front,
     /// The unsaved positions that have no quiet move.
-    pub stuck: Vec<Stuck>,
+    pub(super) stuck: Vec<Stuck>,
+}
+
+impl Seeded {
+    /// For a table with no cycle, which has no other moves.
+    pub fn into_values(self) -> Values {
+        Values { lost: self.unsaved, unwon: self.unwon }
+    }
 }
 
 /// The moves that seed one unit.
@@ -36,10 +44,11 @@ struct UnitMoves<'a> {
 }
 
 impl Workspace {
-    pub(super) fn seed_values(&self, table: Table, fetch: Fetch<'_, Values>) -> Result<Seeded> {
+    /// `inputs` are those of the table's [exits](Self::exits).
+    pub fn seed_values(&self, table: Table, inputs: &[&Values]) -> Result<Seeded> {
         let layout = Layout::of(table);
         let is_cyclic = table.is_cyclic(self.rules);
-        let exits = self.exits(table, fetch)?;
+        let exits = self.exits(table, inputs);
         // Without a cycle a blocked position is lost like any other that no exit saves, unless it draws.
         let stuck_without = table.moving_step(self.rules).filter(|_| is_cyclic || self.rules.blocked_draws());
         let seed_unit = |unit: &'static Unit, planes: [Part<'_>; 2]| {
@@ -48,17 +57,23 @@ impl Workspace {
                 to_unwon: self.exit_moves(&exits, unit, unwon_target)?,
                 quiet: stuck_without.map(|step| self.any_quiet_move(table, step, unit)).transpose()?,
             };
-            let by_block = sweep_blocks(layout, unit, planes, |block, [mut unwon, mut unsaved]| {
-                self.seed_block(table, &moves, block, &mut unwon, &mut unsaved)
+            let by_bundle = sweep_bundles(layout, unit, planes, |blocks, mut planes| {
+                let mut wins = BundleList::default();
+                let seed_block = |block: &Block| {
+                    let planes = planes.split_off(block.shape.strips());
+                    self.seed_block(table, &moves, block, planes, &mut wins)
+                };
+                let seeds: Vec<BlockSeeds> = blocks.iter().map(seed_block).collect();
+                (wins.shrunk(), seeds)
             });
-            Ok(UnitSeeds::gather(unit, by_block))
+            let (wins, seeds): (Vec<_>, Vec<_>) = by_bundle.into_iter().unzip();
+            Ok(UnitSeeds::gather(UnitList::of_bundles(unit, wins), seeds.into_iter().flatten()))
         };
 
         let mut unwon = self.plane(layout, 1)?;
         let mut unsaved = self.plane(layout, 1)?;
         let units = by_unit(layout, [unwon.part(), unsaved.part()]);
-        let stage = if is_cyclic { Stage::Seeding } else { Stage::Placing };
-        let seeds = self.stopwatch.time(stage, || sweep_units(layout, units, seed_unit))?;
+        let seeds = sweep_units(layout, units, seed_unit)?;
 
         let mut wins = Vec::new();
         let mut stuck = Vec::new();
@@ -71,14 +86,13 @@ impl Workspace {
             all_saved.extend(unit.all_saved);
         }
         unwon.note_empty_blocks(all_won);
-        let drawn = Stuck::gather(layout, &stuck, |stuck| &stuck.drawn);
-        self.settle_listed(
-            table,
-            Marks { goal: Goal::Loss, open: unsaved.part(), shown: None, scoring: None },
-            &drawn,
-        );
+        if stuck_without.is_some() {
+            let drawn = Stuck::gather(layout, &stuck, |stuck| &stuck.drawn);
+            let marks = Marks { goal: Goal::Loss, open: unsaved.part(), shown: None, scoring: None };
+            self.settle_listed(table, marks, &drawn);
+        }
         unsaved.note_empty_blocks(all_saved);
-        Ok(Seeded { unwon, unsaved, winning_exits: Front::new(wins), stuck })
+        Ok(Seeded { table, unwon, unsaved, winning_exits: Front::new(wins), stuck })
     }
 
     fn seed_block(
@@ -86,9 +100,10 @@ impl Workspace {
         table: Table,
         moves: &UnitMoves<'_>,
         block: &Block,
-        unwon: &mut [Strip],
-        unsaved: &mut [Strip],
+        [mut unwon, mut unsaved]: [Part<'_>; 2],
+        wins: &mut BundleList,
     ) -> BlockSeeds {
+        let (unwon, unsaved): (&mut [Strip], &mut [Strip]) = (&mut unwon, &mut unsaved);
         let kernel = self.kernel;
         let shape = block.shape;
         let mut seeds = BlockSeeds::default();
@@ -100,7 +115,8 @@ impl Workspace {
         self.reach(&moves.to_lost, block, shape.whole_grid(), &mut reached);
         if table.is_cyclic(self.rules) {
             shape.clear_padding(&mut reached);
-            seeds.wins = Settled::from_bits(kernel, block, &reached, Goal::Win, Listing::IfFew);
+            Listing::IfFew.add(kernel, Goal::Win, block, &reached, wins);
+            wins.end_block();
         }
         kernel.complement(&reached, unwon);
         shape.clear_padding(unwon);
@@ -120,32 +136,33 @@ impl Workspace {
 
 #[derive(Default)]
 struct BlockSeeds {
-    wins: Settled,
     stuck: Stuck,
     is_all_won: bool,
     is_all_saved: bool,
 }
 
-/// The [`BlockSeeds`] of a unit. Its wins are joined into one list as soon as the unit is done, which
-/// frees those of the blocks. The rest is by block.
+/// The wins of a unit, and its [`BlockSeeds`] by block.
 #[derive(Default)]
 struct UnitSeeds {
-    wins: UnitFront,
+    wins: UnitList,
     stuck: Vec<Stuck>,
     all_won: Vec<bool>,
     all_saved: Vec<bool>,
 }
 
 impl UnitSeeds {
-    fn gather(unit: &Unit, blocks: Vec<BlockSeeds>) -> UnitSeeds {
-        let all_won = blocks.iter().map(|block| block.is_all_won).collect();
-        let all_saved = blocks.iter().map(|block| block.is_all_saved).collect();
-        let (wins, stuck): (Vec<_>, _) = blocks.into_iter().map(|block| (block.wins, block.stuck)).unzip();
-        UnitSeeds { wins: UnitFront::of_blocks(unit, &wins), stuck, all_won, all_saved }
+    fn gather(wins: UnitList, blocks: impl Iterator<Item = BlockSeeds>) -> UnitSeeds {
+        let mut seeds = UnitSeeds { wins, ..UnitSeeds::default() };
+        for block in blocks {
+            seeds.stuck.push(block.stuck);
+            seeds.all_won.push(block.is_all_won);
+            seeds.all_saved.push(block.is_all_saved);
+        }
+        seeds
     }
 }
 
-fn lost_target(outcome: &Outcome<Values>) -> Option<Target<'_>> {
+fn lost_target<'a>(outcome: &Outcome<'a, Values>) -> Option<Target<'a>> {
     match outcome {
         Outcome::Planes(values) => Some(Target::Plane(&values.lost)),
         Outcome::Lost => Some(Target::Full { width: 1 }),
@@ -153,7 +170,7 @@ fn lost_target(outcome: &Outcome<Values>) -> Option<Target<'_>> {
     }
 }
 
-fn unwon_target(outcome: &Outcome<Values>) -> Option<Target<'_>> {
+fn unwon_target<'a>(outcome: &Outcome<'a, Values>) -> Option<Target<'a>> {
     match outcome {
         Outcome::Planes(values) => Some(Target::Plane(&values.unwon)),
         Outcome::Lost | Outcome::Drawn => Some(Target::Full { width: 1 }),

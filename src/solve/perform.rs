@@ -1,0 +1,180 @@
+//! Doing one task, by the passes or by storage.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::jobs::Round;
+use super::passes::{Distances, Seeded, Workspace, mate_too_long};
+use super::tasks::{Action, Item, Task, WantedFiles};
+use crate::error::Result;
+use crate::storage::{Packed, Spilled, Store, Stream, TableFile, dtm, dtz, values};
+use crate::tiles::{Layout, Plane, Values, score};
+
+/// What an [`Item`] holds.
+pub enum Contents {
+    Values(Values),
+    Scores(Plane),
+    Seeded(Seeded),
+    Distances(Distances),
+    Packed(Vec<(Stream, Packed)>),
+    Spilled(HashMap<Stream, Spilled>),
+}
+
+/// Takes one kind of [`Contents`] apart. A task's items say which kind each is.
+macro_rules! as_kind {
+    ($kind:ident, $contents:expr) => {
+        match $contents {
+            Contents::$kind(inner) => inner,
+            _ => unreachable!("the item has another form"),
+        }
+    };
+}
+
+pub struct Performer<'a> {
+    pub workspace: Workspace,
+    pub store: &'a Store,
+    pub wanted: &'a WantedFiles,
+}
+
+impl Performer<'_> {
+    /// From the contents of the items that a task reads, those of the items that it makes.
+    pub fn perform(&self, task: &Task, reads: Vec<Arc<Contents>>) -> Result<Vec<Contents>> {
+        let subject = task.subject;
+        let made = match task.action {
+            Action::Iterate { with_deep_wins } => return self.iterate(subject, with_deep_wins, reads),
+            Action::Write => return self.write(subject, as_kind!(Packed, &*reads[0])).map(|()| Vec::new()),
+            Action::Load => self.load(subject, reads.first().map(|files| as_kind!(Spilled, &**files)))?,
+            Action::Spill => self.spill(subject, &reads[0])?,
+            Action::Remove => match &*reads[0] {
+                Contents::Values(after) => Contents::Values(self.workspace.values_of_best_removals(after)?),
+                after => Contents::Scores(self.workspace.best_removals(as_kind!(Scores, after))?),
+            },
+            Action::Seed => self.seed(subject, &reads)?,
+            Action::Pack => {
+                let mut files = match &*reads[0] {
+                    Contents::Values(values) => {
+                        self.pack_values(subject, values, reads.get(1).map(Arc::as_ref))
+                    }
+                    scores => self.pack_scores(subject, as_kind!(Scores, scores))?,
+                };
+                files.retain(|(stream, _)| self.wants(subject, *stream));
+                Contents::Packed(files)
+            }
+        };
+        Ok(vec![made])
+    }
+
+    fn load(&self, subject: Item, spilled: Option<&HashMap<Stream, Spilled>>) -> Result<Contents> {
+        let Workspace { kernel, pool, stop, .. } = &self.workspace;
+        stop.check()?;
+        let open = |stream: Stream| -> Result<TableFile> {
+            spilled.map_or_else(|| self.store.require(subject.table, stream), |files| files[&stream].open())
+        };
+        let of_values = open(Stream::Values)?;
+        Ok(match subject.round {
+            Round::Values => Contents::Values(values::load(*kernel, pool, &of_values)?),
+            Round::Scores => Contents::Scores(dtm::load(*kernel, pool, &open(Stream::Dtm)?, &of_values)?),
+        })
+    }
+
+    fn spill(&self, subject: Item, solved: &Contents) -> Result<Contents> {
+        let kernel = self.workspace.kernel;
+        let streams = match solved {
+            Contents::Values(values) => vec![(Stream::Values, values::pack(kernel, values, true))],
+            scores => {
+                let scores = as_kind!(Scores, scores);
+                let values = values::pack_scores(kernel, scores, true);
+                vec![
+                    (Stream::Dtm, dtm::pack(kernel, scores, values.summary(), true)),
+                    (Stream::Values, values),
+                ]
+            }
+        };
+        let spill = |(stream, packed)| Ok((stream, self.store.spill(subject.table, stream, &packed)?));
+        Ok(Contents::Spilled(streams.into_iter().map(spill).collect::<Result<_>>()?))
+    }
+
+    fn seed(&self, subject: Item, inputs: &[Arc<Contents>]) -> Result<Contents> {
+        if subject.round == Round::Scores {
+            let inputs: Vec<&Plane> = inputs.iter().map(|input| as_kind!(Scores, &**input)).collect();
+            return Ok(Contents::Scores(self.workspace.scores_of_best_exits(subject.table, &inputs)?));
+        }
+        let inputs: Vec<&Values> = inputs.iter().map(|input| as_kind!(Values, &**input)).collect();
+        let seeded = self.workspace.seed_values(subject.table, &inputs)?;
+        Ok(if subject.is_cyclic() {
+            Contents::Seeded(seeded)
+        } else {
+            Contents::Values(seeded.into_values())
+        })
+    }
+
+    fn iterate(
+        &self,
+        subject: Item,
+        with_deep_wins: bool,
+        mut reads: Vec<Arc<Contents>>,
+    ) -> Result<Vec<Contents>> {
+        let known_values = reads.split_off(subject.job().tables().len());
+        let seeded =
+            reads.into_iter().map(|side| Arc::into_inner(side).expect("no other task reads a seeded table"));
+        if subject.round == Round::Scores {
+            let exits = seeded.map(|side| as_kind!(Scores, side)).collect();
+            let values: Vec<&Values> = known_values.iter().map(|side| as_kind!(Values, &**side)).collect();
+            let scores = self.workspace.scores_of_cycle(subject.table, exits, &values)?;
+            return Ok(scores.into_iter().map(Contents::Scores).collect());
+        }
+        let sides = seeded.map(|side| as_kind!(Seeded, side)).collect();
+        let solved = self.workspace.values_of_cycle(sides, with_deep_wins, &mut |_, _| ())?;
+        let (values, distances): (Vec<_>, Vec<_>) = solved.into_iter().unzip();
+        Ok(values
+            .into_iter()
+            .map(Contents::Values)
+            .chain(distances.into_iter().map(Contents::Distances))
+            .collect())
+    }
+
+    fn pack_values(
+        &self,
+        subject: Item,
+        values: &Values,
+        distances: Option<&Contents>,
+    ) -> Vec<(Stream, Packed)> {
+        let kernel = self.workspace.kernel;
+        let mut packed = values::pack(kernel, values, Store::keeps(subject.rules, subject.table));
+        let mut files = Vec::new();
+        if let Some(distances) = distances.map(|distances| as_kind!(Distances, distances)) {
+            packed.stats.longest_win = distances.longest_win;
+            packed.stats.longest_loss = distances.longest_loss;
+            if self.wants(subject, Stream::Dtz) {
+                let layout = Layout::of(subject.table);
+                files.push((Stream::Dtz, dtz::pack(kernel, layout, &distances.deep_wins, packed.summary())));
+            }
+        }
+        files.push((Stream::Values, packed));
+        files
+    }
+
+    fn pack_scores(&self, subject: Item, scores: &Plane) -> Result<Vec<(Stream, Packed)>> {
+        let kernel = self.workspace.kernel;
+        let keep = Store::keeps(subject.rules, subject.table);
+        let makes_values = !subject.is_cyclic() && self.wants(subject, Stream::Values);
+        let values = makes_values.then(|| values::pack_scores(kernel, scores, keep));
+        let summary = match &values {
+            Some(values) => values.summary(),
+            None => self.store.require(subject.table, Stream::Values)?.summary(),
+        };
+        let packed = dtm::pack(kernel, scores, summary, keep);
+        if packed.stats.longest_win.is_some_and(|longest| longest.plies >= score::MOST_PLIES) {
+            return Err(mate_too_long(subject.table));
+        }
+        Ok([(Stream::Dtm, packed)].into_iter().chain(values.map(|values| (Stream::Values, values))).collect())
+    }
+
+    fn write(&self, subject: Item, files: &[(Stream, Packed)]) -> Result<()> {
+        files.iter().try_for_each(|(stream, packed)| self.store.write(subject.table, *stream, packed))
+    }
+
+    fn wants(&self, subject: Item, stream: Stream) -> bool {
+        self.wanted.contains(&(subject.table, stream))
+    }
+}
