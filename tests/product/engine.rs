@@ -368,3 +368,17 @@ fn a_sliding_win_is_not_played_without_its_distances() {
     let values_alone = engine(&solved(&format!("--pieces 7 --depth none {flags}")), flags, &script);
     assert_in_order(&values_alone, &["with DTZ is missing", "trilha solve", "\nbestmove none\n"]);
 }
+
+#[test]
+fn sending_the_declared_defaults_back_changes_no_rule() {
+    let empty = tempfile::tempdir().unwrap();
+    let mut script = String::new();
+    for line in engine(empty.path(), "", "uci\n").lines() {
+        if let ["option", "name", name, "type", _, "default", default, ..] = line.split(' ').collect::<Vec<_>>()[..] {
+            let value = if name == "NMoveRule" { "100" } else { default };
+            script += &format!("setoption name {name} value {value}\n");
+        }
+    }
+    let reply = engine(empty.path(), "", &format!("{script}go\n"));
+    assert_eq!(reply, engine(empty.path(), "--limit 100", "go\n"));
+}

@@ -10,6 +10,9 @@ use crate::notation::{LackedRule, RULES_TAG, Settings, name_key, read_rules};
 const LIVE_PROFILE: &str = "sanmill-live-v1";
 const MIF_PROFILE: &str = "mif-stable-moving-v1";
 
+/// The protocol's word for an empty string.
+const NO_TEXT: &str = "<empty>";
+
 /// The options that are no rule settings of Sanmill's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum OwnOption {
@@ -66,7 +69,11 @@ impl EngineOptions {
     pub fn declarations(&self) -> Vec<String> {
         let check = |name: &str, default: &str| format!("option name {name} type check default {default}");
         let mut lines = Vec::new();
-        for declared in Settings::declared(self.defaults) {
+        for mut declared in Settings::declared(self.defaults) {
+            // The general limit would stay behind as an endgame limit when a client raises `NMoveRule`.
+            if declared.name == "EndgameNMoveRule" && self.defaults.endgame_limit().is_none() {
+                declared.value = "0".to_owned();
+            }
             lines.push(match declared.range {
                 Some(range) => format!(
                     "option name {} type spin default {} min {} max {}",
@@ -84,7 +91,7 @@ impl EngineOptions {
         lines.push(format!(
             "option name {profile} type combo default {LIVE_PROFILE} var {LIVE_PROFILE} var {MIF_PROFILE}"
         ));
-        lines.push(format!("option name {RULES_TAG} type string default {}", self.defaults));
+        lines.push(format!("option name {RULES_TAG} type string default {NO_TEXT}"));
         lines
     }
 
@@ -95,6 +102,11 @@ impl EngineOptions {
             return self.settings.set(name, value);
         };
         if own == OwnOption::Rules {
+            // Clients that send every option at its default must not lose the other settings by it.
+            if value.is_empty() || value == NO_TEXT {
+                self.own.remove(&own);
+                return;
+            }
             self.settings = Settings::default();
         }
         self.own.insert(own, value.to_ascii_lowercase());

@@ -39,7 +39,8 @@ impl Declarations {
         engine: &str,
         rules: Rules,
     ) -> Result<Vec<(&'static str, String)>, RequestProblem> {
-        let mut options = sanmill_settings(rules);
+        let declared = Settings::declared(rules).into_iter();
+        let mut options: Vec<_> = declared.map(|setting| (setting.name, setting.value)).collect();
         // An engine that declares nothing may have its rules from its own command line.
         if !self.takes_whole_rules && !self.settings.is_empty() {
             options.iter().try_for_each(|(name, value)| self.check_range(engine, name, value))?;
@@ -68,10 +69,6 @@ impl Declarations {
             _ => Ok(()),
         }
     }
-}
-
-fn sanmill_settings(rules: Rules) -> Vec<(&'static str, String)> {
-    Settings::declared(rules).into_iter().map(|setting| (setting.name, setting.value)).collect()
 }
 
 fn rules_meant_by(options: &[(&str, String)]) -> Option<Rules> {
