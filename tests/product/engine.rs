@@ -374,7 +374,9 @@ fn sending_the_declared_defaults_back_changes_no_rule() {
     let empty = tempfile::tempdir().unwrap();
     let mut script = String::new();
     for line in engine(empty.path(), "", "uci\n").lines() {
-        if let ["option", "name", name, "type", _, "default", default, ..] = line.split(' ').collect::<Vec<_>>()[..] {
+        if let ["option", "name", name, "type", _, "default", default, ..] =
+            line.split(' ').collect::<Vec<_>>()[..]
+        {
             let value = if name == "NMoveRule" { "100" } else { default };
             script += &format!("setoption name {name} value {value}\n");
         }

@@ -30,8 +30,7 @@ impl Record {
 
 #[pyfunction]
 pub fn read_games(py: Python<'_>, contents: &[u8], rules: &Rules) -> PyResult<Vec<Record>> {
-    let games =
-        py.detach(|| trilha::read_games(contents, rules.0)).map_err(exception)?;
+    let games = py.detach(|| trilha::read_games(contents, rules.0)).map_err(exception)?;
     let numbered = (1..).zip(games).map(|(number, game)| {
         game.map(Record).map_err(|problem| exception_after(&format!("game {number}: "), problem.into()))
     });

@@ -95,16 +95,20 @@ def test_a_win_counts_only_if_it_comes_within_the_200_turns(directory: Path) -> 
     oracle = Oracle(tables)
     bots = [PerfectBot(tables), PerfectBot(tables)]
     margins = set()
-    for seed in range(300):
-        for state in list(random_states(seed))[180:-1]:
+    dice = random.Random(1)
+    for state in endgames(30):
+        while not state.is_terminal():
             turn = turn_of(state)
-            if turn.step is not None or len(turn.position.pieces) > 7:
-                continue
             dtm = tables.probe(turn.position).dtm
-            if dtm is not None and abs(turn.left - dtm) <= 1:
+            if turn.step is None and dtm is not None and abs(turn.left - dtm) <= 1:
                 margins.add(turn.left - dtm)
-                result = pyspiel.evaluate_bots(state.clone(), bots, seed)[state.current_player()]
+                result = pyspiel.evaluate_bots(state.clone(), bots, 1)[state.current_player()]
                 assert oracle.value(state) == max(oracle.action_values(state).values()) == result
+            # With no mill, the game runs into its last turn.
+            player = state.current_player()
+            legal = state.legal_actions()
+            quiet = [action for action in legal if state.child(action).current_player() != player]
+            state.apply_action(dice.choice(quiet or legal))
     assert margins == {-1, 0, 1}
 
 

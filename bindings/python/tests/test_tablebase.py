@@ -15,7 +15,7 @@ from trilha import Game, Position, Tablebase, Value
 
 
 def test_the_clock_counts(tables: Tablebase) -> None:
-    assert tables.probe(Position(f"{WIN_IN_THREE} 47")) == trilha.Verdict(Value.WIN, 3, None, False)
+    assert tables.probe(Position(f"{WIN_IN_THREE} 47")) == trilha.Verdict(Value.WIN, 3, None)
     assert tables.value(Position(f"{WIN_IN_THREE} 48")) is Value.DRAW
 
 

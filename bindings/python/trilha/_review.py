@@ -30,7 +30,7 @@ class Record:
 
     @property
     def game(self) -> Game:
-        """The main line, under the record's own rules, as far as trilha has them. It may pass a draw by rule."""
+        """The main line, under the record's own rules, as far as trilha has them. It may pass a draw."""
         return Game._wrap(self._native.game())
 
     @property
