@@ -50,11 +50,12 @@ paths:
       summary: Review a file of games
       parameters:
         - $ref: "#/components/parameters/notation"
+        - $ref: "#/components/parameters/judge_by"
         - $ref: "#/components/parameters/rules"
       requestBody: { $ref: "#/components/requestBodies/Games" }
       responses:
         "200":
-          description: What `analyse --report --json` prints, with the rules of each game
+          description: What `analyse --report --json` prints, with the rules of each game. A file of one unreadable game is refused.
           content: { application/json: { schema: { $ref: "#/components/schemas/Reviews" } } }
         default: { $ref: "#/components/responses/Refusal" }
 
@@ -142,6 +143,7 @@ paths:
         - $ref: "#/components/parameters/difficulty"
         - $ref: "#/components/parameters/theme"
         - $ref: "#/components/parameters/notation"
+        - $ref: "#/components/parameters/judge_by"
         - $ref: "#/components/parameters/rules"
       requestBody: { $ref: "#/components/requestBodies/Games" }
       responses: *puzzles
@@ -248,13 +250,18 @@ components:
     moves:
       name: moves
       in: query
-      description: Played from the position, as the game's history
+      description: Played from the position, as the game's history. Rules that they state hold, unless a parameter gives others.
       schema: { type: string }
     notation:
       name: notation
       in: query
       description: What bare numbers are, in `moves` or in a file of games
       schema: { enum: [auto, openspiel], default: auto }
+    judge_by:
+      name: judge_by
+      in: query
+      description: With `record`, the rule parameters hold only for what a record does not state. With `request` they outrank it.
+      schema: { enum: [record, request], default: record }
     move: { name: move, in: query, required: true, schema: { type: string }, example: d2-a1 }
     value_only:
       name: value_only
@@ -306,7 +313,7 @@ components:
       content: { application/json: { schema: { $ref: "#/components/schemas/Refusal" } } }
 
   schemas:
-    Value: { enum: [win, draw, loss] }
+    Value: { enum: [win, draw, loss, unknown] }
     Colour: { enum: [white, black] }
     ColourOrNull: { enum: [white, black, null] }
     Phase: { enum: [placing, sliding, flying] }
@@ -399,8 +406,13 @@ components:
       properties:
         tags: { type: object, additionalProperties: { type: string } }
         result: { description: The record's own, enum: ["1-0", "0-1", "1/2-1/2", null] }
-        rules: { description: In words, type: string }
+        rules: { description: "Those that it is judged by, in words", type: string }
         rule_set: { $ref: "#/components/schemas/RuleSet" }
+        record_rules: { description: "Those that it was played by, in words", type: string }
+        record_rule_set: { $ref: "#/components/schemas/RuleSet" }
+        rules_from: { description: Who gave the rules that it is judged by, enum: [record, default, choice] }
+        lacked: { description: Codes of the record's rules that trilha lacks, type: array, items: { type: string } }
+        unjudged: { description: The plies that could not be judged, type: integer }
         start: { type: string }
         final: { type: string }
         summary: { type: string }
@@ -418,9 +430,10 @@ components:
         turn: { $ref: "#/components/schemas/Colour" }
         phase: { $ref: "#/components/schemas/Phase" }
         move: { type: string }
-        before: { enum: [win, draw, loss, unknown] }
-        after: { enum: [win, draw, loss, unknown] }
+        before: { $ref: "#/components/schemas/Value" }
+        after: { $ref: "#/components/schemas/Value" }
         best: { type: [string, "null"] }
+        judged: { type: boolean }
         decision: { description: Some legal move would have given away a win or a draw, type: boolean }
         mistake: { $ref: "#/components/schemas/Mistake" }
         kind: { $ref: "#/components/schemas/MistakeKind" }
@@ -441,6 +454,7 @@ components:
       properties:
         name: { type: string }
         games: { type: integer }
+        unjudged: { description: Plies that count for nothing here, type: integer }
         wins: { type: integer }
         draws: { type: integer }
         losses: { type: integer }

@@ -32,11 +32,6 @@ impl Ending {
         }
     }
 
-    /// Writes the [`kind`](Self::kind).
-    pub(crate) fn serialize_as_code<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.kind())
-    }
-
     /// The result for the player who would be next to move.
     pub fn value(self) -> Value {
         match self {
@@ -44,6 +39,13 @@ impl Ending {
             Ending::TwoPieces | Ending::FullBoard(FullBoard::Loss) => Value::Loss,
             Ending::FullBoard(FullBoard::Draw) | Ending::MoveLimit | Ending::Repetition(_) => Value::Draw,
         }
+    }
+}
+
+/// As its [`kind`](Ending::kind).
+impl serde::Serialize for Ending {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.kind())
     }
 }
 

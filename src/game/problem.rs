@@ -106,10 +106,7 @@ pub enum GameProblem {
 #[serde(tag = "code", rename_all = "kebab-case")]
 pub enum Objection {
     #[error("the game is over ({ending})")]
-    GameOver {
-        #[serde(serialize_with = "Ending::serialize_as_code")]
-        ending: Ending,
-    },
+    GameOver { ending: Ending },
 
     #[error("{colour} has no piece left to place")]
     NothingInHand { colour: Colour },

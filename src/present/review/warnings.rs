@@ -12,11 +12,7 @@ use crate::present::phrases::counted;
 #[serde(tag = "code", rename_all = "kebab-case")]
 pub enum ReviewWarning {
     /// The record goes on after a draw by the move limit or by repetition.
-    PlayedPastDraw {
-        ply: usize,
-        #[serde(serialize_with = "Ending::serialize_as_code")]
-        rule: Ending,
-    },
+    PlayedPastDraw { ply: usize, rule: Ending },
 
     /// Some plies are not judged. The command solves the first of their tables.
     MissingTables { command: String },
