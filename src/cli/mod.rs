@@ -22,7 +22,6 @@ mod rule_flags;
 mod serve;
 mod signals;
 mod solve;
-mod solving;
 mod stats;
 mod verify;
 

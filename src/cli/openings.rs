@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Options;
 use super::games::Games;
 use super::input::NotationFlag;
-use super::solving::SolvingFlag;
+use super::solve::SolvingFlag;
 use crate::analysis::{OpeningTree, TreeScope};
 use crate::cli::Misuse;
 use crate::error::Error;

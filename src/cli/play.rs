@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::Options;
 use super::input::NotationFlag;
 use super::signals::stop_on_signals;
-use super::solving::SolvingFlag;
+use super::solve::SolvingFlag;
 use crate::analysis::Bot;
 use crate::cli::Misuse;
 use crate::{Colour, Position};

@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::Options;
 use super::games::Games;
 use super::input::NotationFlag;
-use super::solving::SolvingFlag;
+use super::solve::SolvingFlag;
 use crate::analysis::{Miner, Puzzle, PuzzleFilter, PuzzleGoal, Theme, Unsolved, puzzles_in_games};
 use crate::cli::Misuse;
 use crate::error::Error;

@@ -6,7 +6,7 @@ mod report;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-pub use on_the_spot::{cost_of, offer_to_solve, solving_on_the_spot};
+pub use on_the_spot::{SolvingFlag, cost_of, offer_to_solve};
 pub use report::count_tables;
 use report::{SolveDisplay, SolveSummary, print_forecast};
 

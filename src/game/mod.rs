@@ -21,7 +21,7 @@ mod value;
 pub use action::Action;
 pub use colour::Colour;
 pub use ending::Ending;
-pub use graph::{Edge, StepKind};
+pub use graph::StepKind;
 pub use history::Game;
 pub use moves::Move;
 pub use pending::PendingRemoval;

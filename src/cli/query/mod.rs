@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::Options;
 use super::input::{self, NotationFlag};
-use super::solving::SolvingFlag;
+use super::solve::SolvingFlag;
 use crate::cli::Misuse;
 use crate::error::{Error, Result};
 use crate::game::{Rules, Turn};

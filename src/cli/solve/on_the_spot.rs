@@ -10,8 +10,44 @@ use crate::{Depth, Error, Forecast, MissingTable, Solver, Tablebase};
 /// The longest solve that a question starts without being asked to.
 const MOST_SECONDS: f64 = 3.0;
 
+#[derive(clap::Args)]
+pub struct SolvingFlag {
+    /// Do not solve a missing table, even if that takes seconds
+    #[arg(long)]
+    no_solve: bool,
+}
+
+impl SolvingFlag {
+    /// Asks a question of the tables, and again after solving any that it misses, if that is quick.
+    pub fn ask<T>(
+        &self,
+        options: &Options,
+        tablebase: &Tablebase,
+        mut question: impl FnMut() -> crate::Result<T>,
+    ) -> anyhow::Result<T> {
+        if self.no_solve { Ok(question()?) } else { solving_on_the_spot(options, tablebase, question) }
+    }
+
+    /// As [`ask`](Self::ask), and at a terminal it offers a solve that takes longer.
+    pub fn ask_or_offer<T>(
+        &self,
+        options: &Options,
+        tablebase: &Tablebase,
+        mut question: impl FnMut() -> crate::Result<T>,
+    ) -> anyhow::Result<T> {
+        let outcome = self.ask(options, tablebase, &mut question);
+        if let Some(Error::Missing(missing)) = outcome.as_ref().err().and_then(anyhow::Error::downcast_ref)
+            && !self.no_solve
+            && offer_to_solve(missing, options)?
+        {
+            return Ok(question()?);
+        }
+        outcome
+    }
+}
+
 /// Runs `answer`. If it lacks a table that takes seconds to solve, solves that and runs it again.
-pub fn solving_on_the_spot<T>(
+fn solving_on_the_spot<T>(
     options: &Options,
     tablebase: &Tablebase,
     mut answer: impl FnMut() -> crate::Result<T>,
