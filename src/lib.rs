@@ -53,6 +53,7 @@ mod server;
 mod solve;
 mod stop;
 mod storage;
+mod strategy;
 mod tiles;
 mod verify;
 
@@ -68,6 +69,7 @@ pub use notation::{Record, TextProblem, read_games};
 pub use probe::Tablebase;
 pub use solve::{Forecast, Progress, Solved, Solver};
 pub use storage::{Deepest, Statistics};
+pub use strategy::Strategy;
 
 /// Runs the examples of the manual's page on the library.
 #[cfg(doctest)]

@@ -11,6 +11,7 @@ use serde_json::json;
 
 pub use arguments::Arguments;
 
+use super::memory::human_memory;
 use super::progress::Bar;
 use super::{Options, signals};
 use crate::cli::Misuse;
@@ -19,6 +20,8 @@ use crate::export::{
     Export, ExportForecast, ExportFormat, ExportProgress, ExportRequest, ExportStage, Exported, RowCount,
     SampleOrigin,
 };
+use crate::probe::Tablebase;
+use crate::solve::free_memory;
 use crate::stop::Stop;
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
@@ -27,7 +30,11 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
         let reason = "--json describes an export to --out PATH; for rows as JSON, use --format jsonl";
         return Err(Misuse::because(reason));
     }
-    let tablebase = options.tablebase()?;
+    let tablebase = match request.format {
+        // What never loses without a move limit never loses under one.
+        ExportFormat::Strategy => Tablebase::open(options.directory()?, options.rules().without_limits())?,
+        _ => options.tablebase()?,
+    };
     let flag = Arc::new(AtomicBool::new(false));
     let stop = Stop::from(flag.clone());
     let export = Export::plan(&tablebase, &request, &stop)?;
@@ -48,6 +55,12 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let room = export.room()?;
     if let Some(free_bytes) = room.filter(|&room| room < forecast.disk) {
         return Err(Error::from(Shortage::DiskTooSmall { needed_bytes: forecast.disk, free_bytes }).into());
+    }
+    if let Some(needed_bytes) = forecast.memory {
+        let free_bytes = free_memory();
+        if free_bytes < needed_bytes {
+            return Err(Error::from(Shortage::MemoryTooSmall { needed_bytes, free_bytes }).into());
+        }
     }
     if arguments.dry_run {
         return Ok(());
@@ -73,6 +86,7 @@ fn bar_for_each_stage(options: &Options) -> impl FnMut(ExportProgress) {
             ExportStage::Exporting => "Exporting",
             ExportStage::Sampling => "Sampling",
             ExportStage::Searching => "Searching",
+            ExportStage::Proving => "Proving",
             #[cfg(feature = "sqlite")]
             ExportStage::Indexing => "Indexing",
         };
@@ -98,7 +112,9 @@ fn describe(forecast: ExportForecast, format: ExportFormat) -> String {
     let rows = counted(forecast.rows.count(), unit(format));
     let tables = counted(forecast.tables as u64, "table");
     let bytes = DecimalBytes(forecast.bytes);
-    format!("{rows_hedge}{rows} from {tables}, {bytes_hedge}{bytes} as {}", format.name())
+    let memory =
+        forecast.memory.map(|bytes| format!(", in {} of memory", human_memory(bytes))).unwrap_or_default();
+    format!("{rows_hedge}{rows} from {tables}, {bytes_hedge}{bytes} as {}{memory}", format.name())
 }
 
 fn tell_result(summary: &Exported, request: &ExportRequest, options: &Options) {
@@ -111,6 +127,9 @@ fn tell_result(summary: &Exported, request: &ExportRequest, options: &Options) {
                 "The games all but stopped giving new rows, so there are fewer than --played asks for."
             }
         });
+    }
+    if request.format == ExportFormat::Strategy {
+        options.remark("Proved: the strategy loses no game, as White or as Black.");
     }
     let size = summary.bytes.map(|bytes| format!(", {}", DecimalBytes(bytes))).unwrap_or_default();
     options.remark(format!("Wrote {}{size}.", counted(summary.rows, unit(request.format))));
@@ -128,7 +147,11 @@ fn print_json(format: ExportFormat, tables: usize, rows: RowCount, bytes: Option
 }
 
 fn unit(format: ExportFormat) -> &'static str {
-    if format == ExportFormat::Malom { "slot" } else { "row" }
+    match format {
+        ExportFormat::Malom => "slot",
+        ExportFormat::Strategy => "position",
+        _ => "row",
+    }
 }
 
 fn counted(count: u64, noun: &str) -> String {

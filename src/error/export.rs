@@ -49,6 +49,9 @@ pub enum ExportProblem {
     #[error("table {table} has a DTM that Malom's slots cannot hold")]
     DtmTooLongForMalom { table: Table },
 
+    #[error("a strategy is for the whole game, and has no rows to select or columns to add")]
+    StrategyHoldsWholeGame,
+
     #[error("{path:?} {obstacle}")]
     BadDestination { path: String, obstacle: Obstacle },
 }

@@ -6,6 +6,7 @@
 mod damage;
 mod export;
 mod request;
+mod strategy;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ use serde::Serialize;
 pub use damage::{Damage, Fault, Remedy};
 pub use export::{ExportProblem, Obstacle};
 pub use request::RequestProblem;
+pub use strategy::StrategyProblem;
 
 use crate::game::{Depth, GameProblem, Rules, Table};
 use crate::notation::TextProblem;
@@ -63,6 +65,9 @@ pub enum Problem {
     /// It cannot be exported so.
     #[error(transparent)]
     Export(ExportProblem),
+    /// A strategy cannot be made or read, or has no move for it.
+    #[error(transparent)]
+    Strategy(StrategyProblem),
 }
 
 /// What a solve must make for an [`Error::Missing`] to go away.
@@ -87,6 +92,8 @@ pub enum Shortage {
     BudgetTooSmall { budget_bytes: u64, least_bytes: u64 },
     /// The system has no more memory to give.
     MemoryRefused { bytes: u64, cause: String },
+    /// Work that takes no budget would not fit in the memory that is free.
+    MemoryTooSmall { needed_bytes: u64, free_bytes: u64 },
     /// The files would not fit.
     DiskTooSmall { needed_bytes: u64, free_bytes: u64 },
     /// A distance to mate would not fit in its bits.
@@ -135,6 +142,12 @@ impl From<RequestProblem> for Error {
 impl From<ExportProblem> for Error {
     fn from(problem: ExportProblem) -> Error {
         Error::Invalid(Problem::Export(problem))
+    }
+}
+
+impl From<StrategyProblem> for Error {
+    fn from(problem: StrategyProblem) -> Error {
+        Error::Invalid(Problem::Strategy(problem))
     }
 }
 

@@ -5,7 +5,8 @@ use super::request::{ExportFormat, ExportRequest};
 use super::rows::{RowSource, Shuffled};
 use super::selection::SampleOrigin;
 use crate::error::Result;
-use crate::game::Table;
+use crate::game::{Rules, Table};
+use crate::strategy::make::StrategySize;
 
 /// The probes that estimate the share of rows that a filter lets through.
 const TRIAL_PROBES: u64 = 1 << 13;
@@ -18,12 +19,14 @@ const ENOUGH_TO_ESTIMATE: u64 = 10;
 pub struct ExportForecast {
     /// The tables that it draws on.
     pub tables: usize,
-    /// Its rows, or Malom's slots.
+    /// Its rows, Malom's slots, or the positions that a strategy can meet.
     pub rows: RowCount,
     /// Its size, exact for Malom's format and otherwise an estimate.
     pub bytes: u64,
     /// The free space that writing it takes.
     pub disk: u64,
+    /// The memory that it takes, for the one format that cannot work a piece at a time.
+    pub memory: Option<u64>,
 }
 
 /// A number of rows, and how well it is known.
@@ -62,14 +65,26 @@ impl ExportForecast {
         let best = if request.columns.best { sizes.best } else { 0 };
         let optimal = if request.columns.optimal { sizes.optimal } else { 0 };
         let bytes = sizes.empty + rows.count() * (sizes.row + best + optimal);
-        Ok(ExportForecast { tables, rows, bytes, disk: bytes + rows.count() * sizes.scratch })
+        Ok(ExportForecast { tables, rows, bytes, disk: bytes + rows.count() * sizes.scratch, memory: None })
     }
 
     pub(super) fn of_malom(variant: MalomVariant, tables: &[Table]) -> ExportForecast {
         let slots = tables.iter().copied().map(malom::slots).sum();
         let sector_bytes: u64 = tables.iter().copied().map(malom::sector_bytes).sum();
         let bytes = sector_bytes + variant.list().len() as u64;
-        ExportForecast { tables: tables.len(), rows: RowCount::Exactly(slots), bytes, disk: bytes }
+        ExportForecast {
+            tables: tables.len(),
+            rows: RowCount::Exactly(slots),
+            bytes,
+            disk: bytes,
+            memory: None,
+        }
+    }
+
+    pub(super) fn of_strategy(rules: Rules) -> ExportForecast {
+        let StrategySize { positions, bytes, memory } = StrategySize::of(rules);
+        let tables = Table::all(rules).len();
+        ExportForecast { tables, rows: RowCount::About(positions), bytes, disk: bytes, memory: Some(memory) }
     }
 }
 

@@ -13,6 +13,7 @@ use super::formats::metadata;
 use super::formats::parquet::ParquetWriter;
 #[cfg(feature = "sqlite")]
 use super::formats::sqlite::SqliteWriter;
+use super::formats::strategy;
 use super::formats::text::{Syntax, TextWriter};
 use super::pipeline::write_rows;
 use super::progress::OnProgress;
@@ -29,7 +30,7 @@ use crate::stop::Stop;
 /// What an export came to.
 #[derive(Clone, Debug)]
 pub struct Exported {
-    /// Its rows, or Malom's slots.
+    /// Its rows, Malom's slots, or the positions that a strategy can meet.
     pub rows: u64,
     /// Its size, unless it went to a stream.
     pub bytes: Option<u64>,
@@ -64,6 +65,9 @@ impl<'a> Export<'a> {
             _ => OutputShape::File,
         };
         let destination = destination_of(request, shape)?;
+        if request.format == ExportFormat::Strategy {
+            strategy::check(tablebase, request)?;
+        }
         if selection.sample.is_some_and(|sample| sample.origin == SampleOrigin::Played) {
             // The start is solved last, so if it is missing, its error says how to solve the whole game.
             tablebase.value(&Position::start(rules))?;
@@ -78,6 +82,7 @@ impl<'a> Export<'a> {
         };
         let worth_reading = tables::worth_reading(tablebase, selection, &chosen.tables)?;
         let forecast = match shape {
+            _ if request.format == ExportFormat::Strategy => ExportForecast::of_strategy(rules),
             OutputShape::File | OutputShape::SqliteFile => {
                 let source = RowSource { tablebase, tables: &worth_reading, selection, stop };
                 ExportForecast::of_rows(source, request, chosen.tables.len())?
@@ -125,6 +130,7 @@ impl<'a> Export<'a> {
             );
         }
         match self.request.format {
+            ExportFormat::Strategy => strategy::write(self.tablebase, path, self.stop, on_progress),
             #[cfg(feature = "sqlite")]
             ExportFormat::Sqlite => {
                 let columns = self.request.columns;
@@ -176,16 +182,11 @@ fn destination_of(request: &ExportRequest, shape: OutputShape) -> Result<Option<
 
 /// The tables that Malom's format has, if it can hold what is asked.
 fn malom_sectors(variant: MalomVariant, request: &ExportRequest) -> Result<Vec<Table>, ExportProblem> {
-    let selection = &request.selection;
-    if request.columns.has_moves()
-        || selection.filters()
-        || selection.all_symmetries
-        || selection.sample.is_some()
-    {
+    if !request.takes_tables_whole() {
         return Err(ExportProblem::MalomHoldsWholeTables);
     }
     let sectors = variant.sectors();
-    match selection.tables.iter().find(|table| !sectors.contains(table)) {
+    match request.selection.tables.iter().find(|table| !sectors.contains(table)) {
         Some(&table) => Err(ExportProblem::NotMalomSector { table }),
         None => Ok(sectors),
     }

@@ -20,6 +20,8 @@ pub enum ExportStage {
     Sampling,
     /// Whole tables are read for a sample's rows.
     Searching,
+    /// Every game of a finished strategy is walked.
+    Proving,
     /// SQLite's index is written.
     #[cfg(feature = "sqlite")]
     Indexing,

@@ -18,6 +18,17 @@ pub struct ExportRequest {
     pub force: bool,
 }
 
+impl ExportRequest {
+    /// Whether it asks for nothing that only a format with rows can give.
+    pub(super) fn takes_tables_whole(&self) -> bool {
+        let selection = &self.selection;
+        !(self.columns.has_moves()
+            || selection.filters()
+            || selection.all_symmetries
+            || selection.sample.is_some())
+    }
+}
+
 /// What an export is written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExportFormat {
@@ -31,15 +42,18 @@ pub enum ExportFormat {
     Parquet,
     /// A directory of Malom's sector files.
     Malom,
+    /// A player that never loses.
+    Strategy,
 }
 
 impl ExportFormat {
-    const ALL: [ExportFormat; 5] = [
+    const ALL: [ExportFormat; 6] = [
         ExportFormat::Csv,
         ExportFormat::JsonLines,
         ExportFormat::Sqlite,
         ExportFormat::Parquet,
         ExportFormat::Malom,
+        ExportFormat::Strategy,
     ];
 
     pub fn name(self) -> &'static str {
@@ -49,6 +63,7 @@ impl ExportFormat {
             ExportFormat::Sqlite => "sqlite",
             ExportFormat::Parquet => "parquet",
             ExportFormat::Malom => "malom",
+            ExportFormat::Strategy => "strategy",
         }
     }
 
@@ -69,7 +84,9 @@ impl ExportFormat {
     /// Two formats need a C library, and so have a Cargo feature of their name.
     pub fn is_built(self) -> bool {
         match self {
-            ExportFormat::Csv | ExportFormat::JsonLines | ExportFormat::Malom => true,
+            ExportFormat::Csv | ExportFormat::JsonLines | ExportFormat::Malom | ExportFormat::Strategy => {
+                true
+            }
             ExportFormat::Sqlite => cfg!(feature = "sqlite"),
             ExportFormat::Parquet => cfg!(feature = "parquet"),
         }

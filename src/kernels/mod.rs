@@ -6,9 +6,12 @@
 //! lanes                       those operations as operators, and numbers made of them
 //! sources, pull               moves: where they lead, and reading what is there
 //! lookahead, prefetch         asking for memory before it is needed
+//! atomic                      strips that several threads change
 //! mirror, scan                rearranging, counting and listing a block
 //! ```
 
+#[cfg(feature = "cli")]
+mod atomic;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
@@ -25,6 +28,8 @@ mod scan;
 mod simd;
 mod sources;
 
+#[cfg(feature = "cli")]
+pub use atomic::atomic_tiles;
 pub use lanes::Lanes;
 pub use prefetch::prefetch;
 pub use pull::{Moves, Pulled};

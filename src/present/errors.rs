@@ -106,6 +106,14 @@ impl Display for Shortage {
                 write!(f, "this solve does not fit in {budget} MiB of memory; ")?;
                 write!(f, "the least that would do is {least} MiB (--memory {least}M)")
             }
+            Shortage::MemoryTooSmall { needed_bytes, free_bytes } => {
+                write!(
+                    f,
+                    "this needs {} MiB of memory, but only {} MiB is free",
+                    needed_bytes / MIB,
+                    free_bytes / MIB
+                )
+            }
             Shortage::MemoryRefused { bytes, cause } => {
                 write!(f, "the system refused {} MiB more memory: {cause}", bytes / MIB)
             }

@@ -32,6 +32,8 @@ mod work;
 
 pub use costs::Forecast;
 #[cfg(feature = "cli")]
+pub use machine::free_memory;
+#[cfg(feature = "cli")]
 pub use plan::{PlannedJob, critical_path, plan};
 pub use progress::{Progress, Solved};
 pub use solver::Solver;

@@ -37,7 +37,7 @@ fn examples() -> Vec<String> {
     examples
 }
 
-/// A solve is only forecast, in part. A Malom database has one table, and a server only reads its flags.
+/// A strategy is only forecast, and a solve in part. A Malom database has one table, and a server only reads its flags.
 fn made_brief(example: &str) -> String {
     if example.starts_with("trilha solve") {
         // Even a forecast is refused if the whole game would not fit on this machine.
@@ -47,6 +47,8 @@ fn made_brief(example: &str) -> String {
         format!("{example}{part}{dry_run}")
     } else if example.contains("--format malom") {
         format!("{example} --table 3v3")
+    } else if example.contains(".strategy") {
+        format!("{example} --dry-run")
     } else if example.starts_with("trilha serve") {
         format!("{example} --help")
     } else {

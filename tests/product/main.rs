@@ -34,6 +34,7 @@ mod repetition;
 mod reproducible;
 mod serve;
 mod shared_folders;
+mod strategy;
 mod support;
 mod table_fuzz;
 mod tables;

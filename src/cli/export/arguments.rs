@@ -12,7 +12,7 @@ use crate::export::{
 };
 use crate::game::Table;
 
-/// Write tables as CSV, JSON Lines, SQLite, Parquet or Malom's files
+/// Write tables as CSV, JSON Lines, SQLite, Parquet or Malom's files, or a strategy that never loses
 ///
 /// Values are for the player to move, who is White unless a game at odds rules that out. Of positions
 /// that are turns or reflections of each other, or differ by exchanging the outer and inner rings, only
@@ -22,9 +22,10 @@ use crate::game::Table;
   trilha export --table 3v3 --value win --dtz 3
   trilha export --played 1000000 --seed 1 --balance --optimal --out train.parquet
   trilha export --sample 500 --only-move --best
-  trilha export --rules classic --format malom --out strong")]
+  trilha export --rules classic --format malom --out strong
+  trilha export --rules classic --out perfect.strategy")]
 pub struct Arguments {
-    /// csv, jsonl, sqlite, parquet or malom [default: by the extension of --out; csv on stdout]
+    /// csv, jsonl, sqlite, parquet, malom or strategy [default: by the extension of --out; csv on stdout]
     #[arg(long)]
     format: Option<ExportFormat>,
 

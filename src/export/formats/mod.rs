@@ -7,6 +7,7 @@ pub mod metadata;
 pub mod parquet;
 #[cfg(feature = "sqlite")]
 pub mod sqlite;
+pub mod strategy;
 pub mod text;
 mod writer;
 
