@@ -17,9 +17,9 @@ const MILL_IN_ONE = "WW.B.......W..W...BBB... w 0 0";
  */
 async function ranked(position) {
   const response = await fetch(`${url}api/query?${new URLSearchParams({ position })}`);
-  /** @type {{ moves: { move: string, value: string, dtz: number | null }[] }} */
+  /** @type {{ moves: { move: string, value: string, dtz: number | null, dtm: number | null }[] }} */
   const { moves } = await response.json();
-  return moves.map(({ move, value, dtz }) => [move, `${value[0].toUpperCase()}${dtz ?? ""}`]);
+  return moves.map(({ move, value, dtz, dtm }) => [move, `${value[0].toUpperCase()}${dtm ?? dtz ?? ""}`]);
 }
 
 test("every placement shows its value on the board", async (t) => {

@@ -9,7 +9,7 @@ test("the language is the browser's, until another is chosen", async (t) => {
   const user = await open(t, `${url}#explore?moves=a7+a1+d7+d1`, { ...PHONE, locale: "pt-BR" });
   assert.equal(await user.page.locator("html").getAttribute("lang"), "pt-BR");
   assert.equal(await user.reads("#verdict h2"), "As brancas vencem");
-  assert.equal((await user.values()).g7, "V");
+  assert.equal((await user.values()).g7, "V1");
   await user.audit();
   await user.select("Idioma", "EN");
   await user.reload();

@@ -65,7 +65,7 @@ test("a game is judged by other rules only by choice, which stays in view and in
   await user.paste(`[TrilhaRules "men=3 limit=77"]\n${RECORD}`);
   assert.equal(await user.reads("#rules-in-force"), "3 men, limit 77");
   assert.match(await user.reads("#notice code"), /--limit 77/);
-  assert.match(await user.reads("#mistake-count"), /^Not judged|^No move/);
+  assert.match(await user.reads("#mistake-count"), /^(At least|Not judged|No move)/);
 
   await user.press("Judge by 3 men, limit 50");
   const receiver = await open(t, await user.copiesLink());
@@ -95,7 +95,7 @@ test("a move that the rules in force forbid names them, and offers those that al
   await user.select("Rules", TWELVE);
   await user.paste("1. a7 a1 2. b6 d1 3. c5 d2");
   assert.equal(await user.reads("#rules-in-force"), TWELVE);
-  assert.match(await user.reads("#notice"), /c5, is illegal.* 12 men, diagonals/);
+  assert.match(await user.reads("#notice"), /c5, is illegal.*12 men, diagonals/);
   await user.press("Judge by Trilha");
   assert.equal((await user.history()).length, 6);
 });
@@ -158,7 +158,7 @@ test("a game that was played here is reviewed, and the review survives a reload"
   assert.equal(await user.reads("#mistake-count"), "2 mistakes");
   assert.equal(await user.pieces("white"), "a7 b6 d7");
   await user.press("Explore from here");
-  assert.equal((await user.values()).g1, "W");
+  assert.equal((await user.values()).g1, "W1");
 });
 
 test("a UTF-16 file offers each of its games under its own rules, and names a bad one", async (t) => {

@@ -91,7 +91,8 @@ fn a_review_returns_what_the_command_prints_and_the_rules_of_each_game() {
     for (game, men) in served["games"].as_array_mut().unwrap().iter_mut().zip([9, 12]) {
         let game = game.as_object_mut().unwrap();
         assert_eq!(game.remove("rule_set").unwrap()["men"], men);
-        assert!(game.remove("missing_command").unwrap().as_str().unwrap().starts_with("trilha solve"));
+        assert_eq!(game.remove("record_rule_set").unwrap()["men"], men);
+        assert!(game["missing_command"].as_str().unwrap().starts_with("trilha solve"));
     }
     assert_eq!(served, printed);
     assert_eq!(served["games"][0]["tags"]["White"], "<b>Ana</b>");

@@ -10,7 +10,7 @@ import { ask, forThisView, send } from "./requests.js";
 /** @typedef {{ route: keyof typeof KEPT, query: string, body?: GameRecord, reply: any }} Answer */
 
 /** How many answers are kept for each route. The review of a club's file takes megabytes. */
-const KEPT = { game: 200, query: 50, rules: 2, try: 5, puzzles: 3, analyse: 2 };
+const KEPT = { game: 200, query: 50, rules: 8, try: 5, puzzles: 3, analyse: 2 };
 
 /** Milliseconds after which a request about a room is taken to be lost, so that it is made again. */
 const ROOM_PATIENCE = 10_000;
@@ -56,7 +56,8 @@ function parametersOf({ rules, start, history }) {
 export async function getCatalogue(rules) {
   const reply = await askOnce("rules", rules);
   // From now on the address spells these rules as the server does.
-  keep({ route: "rules", query: queryString(reply.rule_sets[0].parameters), reply });
+  const query = queryString(reply.rule_sets[0].parameters);
+  if (query !== queryString(rules)) keep({ route: "rules", query, reply });
   return reply;
 }
 

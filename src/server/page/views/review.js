@@ -76,7 +76,10 @@ async function show(state) {
   shown = game;
   const index = reviews.games.indexOf(game);
   const spelled = await spelledOut(game);
-  if (kept) note({ state: { ...state, ...spelled, game: index > 0 ? `${index}` : undefined } });
+  // Judged by choice, a game no longer says that its own rules are unstated.
+  if (judge_by) spelled.lacked ??= state.lacked;
+  if (kept)
+    note({ state: { ...state, ...spelled, id: undefined, game: index > 0 ? `${index}` : undefined } });
   else note({ rules, state: { ...state, record: undefined, played_under: queryString(ownRulesOf(place)) } });
   const entry = findGame(state.record);
   if (entry && !judge_by) keep({ ...placeOf(entry), rules });
@@ -94,11 +97,11 @@ async function show(state) {
 
 /** @param {Review} game */
 function showChoice({ rules_from, rule_set, record_rule_set }) {
-  const isChoice = rules_from === "choice";
+  const isChoice = place.state.judge_by !== undefined;
   if (isChoice) fill(find("rules-in-force"), t.judgedByChoice(rulesInWords(rule_set)));
   find("rules-in-force").classList.toggle("urgent", isChoice);
   find("choice").hidden = !isChoice;
-  find("played-under").textContent = t.playedUnder(rulesInWords(record_rule_set));
+  fill(find("played-under"), rules_from === "choice" && t.playedUnder(rulesInWords(record_rule_set)));
 }
 
 function judgeByOwnRules() {
@@ -169,7 +172,7 @@ function showLists(reviews) {
  * @param {number} [ply]
  */
 function openGame(index, ply) {
-  amend({ game: `${index}`, ply: ply?.toString(), about: undefined, line: undefined });
+  amend({ game: `${index}`, ply: ply?.toString(), about: undefined, line: undefined, lacked: undefined });
 }
 
 /** @param {GameRecord} record */

@@ -275,9 +275,11 @@ export const english = {
   plot: "The game's value after each move",
   notJudged: "No move could be judged",
   partlyJudged: (/** @type {number} */ mistakes, /** @type {number} */ unjudged) =>
-    `Not judged: ${plies(unjudged)}` + (mistakes > 0 ? `. Mistakes in the rest: ${mistakes}` : ""),
+    mistakes === 0
+      ? `Not judged: ${plies(unjudged)}`
+      : `At least ${mistakes} ${mistakes === 1 ? "mistake" : "mistakes"}`,
   judgeBy: (/** @type {string} */ rules) => `Judge by ${rules}`,
-  judgedByChoice: (/** @type {string} */ rules) => `Not the game's own rules, but your choice. ${rules}`,
+  judgedByChoice: (/** @type {string} */ rules) => `Judged by rules of your choice. ${rules}`,
   playedUnder: (/** @type {string} */ rules) => `It was played under ${rules}.`,
   lacksRules: "This game is not judged, as it has rules that trilha lacks:",
   /** @type {ByCode} by the code of such a rule */

@@ -264,9 +264,11 @@ export const portuguese = {
   plot: "O valor da partida após cada jogada",
   notJudged: "Nenhuma jogada pôde ser avaliada",
   partlyJudged: (mistakes, unjudged) =>
-    `Sem avaliação: ${jogadas(unjudged)}` + (mistakes > 0 ? `. Erros nas demais: ${mistakes}` : ""),
+    mistakes === 0
+      ? `Sem avaliação: ${jogadas(unjudged)}`
+      : `Ao menos ${mistakes} ${mistakes === 1 ? "erro" : "erros"}`,
   judgeBy: (rules) => `Avaliar por ${rules}`,
-  judgedByChoice: (rules) => `Regras que você escolheu, e não as da partida. ${rules}`,
+  judgedByChoice: (rules) => `Avaliada por regras que você escolheu. ${rules}`,
   playedUnder: (rules) => `Ela foi jogada com ${rules}.`,
   lacksRules: "Esta partida não é avaliada, pois tem regras que o trilha não tem:",
   lacked: REGRAS,
