@@ -115,6 +115,28 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/Catalogue" } } }
         default: { $ref: "#/components/responses/Refusal" }
 
+  /api/codes:
+    get:
+      operationId: codes
+      summary: Every code that a reply may hold, for a client that words them itself
+      parameters:
+        - $ref: "#/components/parameters/rules"
+      responses:
+        "200":
+          description: The codes of problems and warnings, of their `field`, of lacked rules, and of a move's `kind` and `shows`
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [problems, fields, lacked, kinds, shows]
+                properties:
+                  problems: &codes { type: array, items: { type: string } }
+                  fields: *codes
+                  lacked: *codes
+                  kinds: *codes
+                  shows: *codes
+        default: { $ref: "#/components/responses/Refusal" }
+
   /api/puzzles:
     get:
       operationId: seededPuzzles

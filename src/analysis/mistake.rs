@@ -30,6 +30,7 @@ impl MoveFault {
 
 /// What was wrong with a move, in a player's terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "cli", derive(strum::VariantNames), strum(serialize_all = "kebab-case"))]
 pub enum MistakeKind {
     /// The mill was right, and another removal would have been better.
     WrongPieceTaken,

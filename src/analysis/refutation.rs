@@ -27,6 +27,7 @@ pub struct Refutation {
 /// A success that a player can see on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(strum::VariantNames), strum(serialize_all = "kebab-case"))]
 pub enum Gain {
     /// A removal that the opponent cannot make up for at once.
     PieceWon,

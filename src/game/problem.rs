@@ -12,6 +12,7 @@ use super::{Colour, Ending, Move, PRESETS, Point, RuleOption, Table};
 #[non_exhaustive]
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(strum::VariantNames), strum(serialize_all = "kebab-case"))]
 pub enum GameProblem {
     #[error("there are no rules called {name:?}; the presets are {}", preset_names())]
     UnknownPreset { name: String },
@@ -104,6 +105,7 @@ pub enum GameProblem {
 /// Why a move is illegal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(strum::VariantNames), strum(serialize_all = "kebab-case"))]
 pub enum Objection {
     #[error("the game is over ({ending})")]
     GameOver { ending: Ending },

@@ -21,7 +21,6 @@ mod warning;
 pub use batch::{BatchEntry, BatchReader};
 pub use diagram::draw_board;
 pub use lines::Lines;
-pub use pgn::write_pgn;
 pub(crate) use pgn::{ANNOTATOR, comment, move_number, write_annotated, write_record};
 pub use position::{read_position, write_fen, write_fen_of_turn};
 pub use problem::TextProblem;
@@ -31,3 +30,8 @@ pub use rules::{
 };
 pub use text::{excerpt, name_key, printable, shorten, steers};
 pub use warning::{Concern, Warning};
+#[cfg(feature = "cli")]
+pub use {
+    position::{Field, PositionProblem},
+    rules::RulesProblem,
+};

@@ -15,6 +15,7 @@ use crate::game::{self, Colour, RuleOption, Rules};
 #[non_exhaustive]
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(strum::VariantNames), strum(serialize_all = "kebab-case"))]
 pub enum TextProblem {
     #[error("line {line}: {cause}")]
     AtLine { line: usize, cause: Box<TextProblem> },

@@ -17,6 +17,7 @@ pub struct Warning {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(strum::VariantNames), strum(serialize_all = "kebab-case"))]
 pub enum Concern {
     #[error("PlyCount is {count}, which does not fit the moves; are some missing?")]
     PlyCountDiffers { count: usize },

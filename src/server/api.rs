@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::parameters::Parameters;
 use super::work::{Desks, in_background};
-use super::{Refusal, ServerProblem, batch, game, game_files, puzzles, query, review, rules};
+use super::{Refusal, ServerProblem, batch, codes, game, game_files, puzzles, query, review, rules};
 use crate::Rules;
 use crate::analysis::Bot;
 use crate::game::Turn;
@@ -32,6 +32,7 @@ pub fn routes(tablebases: Arc<Tablebases>) -> io::Result<Router> {
             game_files::route(review_desks.clone(), &["notation", "judge_by"], review::review),
         )
         .route("/api/puzzles", puzzles::route(review_desks))
+        .route("/api/codes", answering(&[], |_, _, _| Ok(codes::all())))
         .route("/api/try", answering(&["position", "moves", "notation", "move"], puzzles::judge));
     Ok(routes.with_state(tablebases))
 }

@@ -9,7 +9,7 @@ use super::rules::{BothSides, Described};
 use crate::game::{Action, Turn, outline};
 use crate::present::words::Note;
 use crate::probe::Tablebases;
-use crate::{Colour, Ending, Game, Move, Point, Position, Rules, Value, notation, present};
+use crate::{Colour, Ending, Game, Move, Point, Position, Rules, Value, present};
 
 /// Three points in a row.
 type Line = [Point; 3];
@@ -52,7 +52,7 @@ impl PgnTags<'_> {
             Some(Colour::Black) => tags.extend([("Result", "1-0"), ("Termination", "Black resigned")]),
             None => {}
         }
-        notation::write_pgn(game, &tags)
+        game.to_pgn(&tags)
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod api;
 mod batch;
+mod codes;
 mod connections;
 mod files;
 mod game;

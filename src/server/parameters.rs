@@ -17,6 +17,8 @@ pub const PRESET: &str = "rules";
 /// Why the parameters of a request are refused.
 #[derive(Debug, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
+#[derive(strum::VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub enum ParameterProblem {
     #[error("the query string cannot be read: {cause}")]
     BadQueryString { cause: String },

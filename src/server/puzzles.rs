@@ -28,7 +28,9 @@ const LONGEST_SEARCH: Duration = Duration::from_secs(30);
 
 #[derive(Debug, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
-enum PuzzleProblem {
+#[derive(strum::VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub enum PuzzleProblem {
     #[error("the search took more than {seconds} seconds; choose another difficulty or theme")]
     SearchTooLong { seconds: u64 },
 }

@@ -13,6 +13,8 @@ use crate::{Error, game};
 /// What the server itself refuses.
 #[derive(Debug, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
+#[derive(strum::VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub enum ServerProblem {
     #[error("there is no such page or route")]
     NoSuchRoute,

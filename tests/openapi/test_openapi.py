@@ -154,6 +154,7 @@ def test_every_operation_replies_as_described(client: Client) -> None:
     client.ask("get /api/bot", position="start", level=1, seed=1)
     client.ask("get /api/bot", position=f"{WIN_IN_THREE} 50")
     client.ask("get /api/rules")
+    client.ask("get /api/codes")
     client.ask("post /api/analyse", body=LOST_GAME + ILLEGAL_GAME + UNSOLVED_GAME)
     assert client.ask("get /api/puzzles", seed=1, count=2)["puzzles"]
     client.ask("post /api/puzzles", body=LOST_GAME)

@@ -13,7 +13,7 @@ mod unchecked;
 pub use datasets::move_after_deis_position;
 pub use fen::{write_fen, write_fen_of_turn};
 pub use fields::read_colour;
-pub use problem::PositionProblem;
+pub use problem::{Field, PositionProblem};
 
 use super::limits::POSITION_BYTES;
 use super::text::{excerpt, plain};

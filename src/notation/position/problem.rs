@@ -8,6 +8,7 @@ use crate::notation::rules::LackedRule;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(strum::VariantNames), strum(serialize_all = "kebab-case"))]
 pub enum PositionProblem {
     #[error(
         "{text:?} is not a position; give \"start\", a board such as \"WW.B..B.......W......B.. w 0 0\", \
@@ -130,6 +131,7 @@ pub enum PositionProblem {
 /// A field of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(strum::VariantNames), strum(serialize_all = "kebab-case"))]
 pub enum Field {
     #[error("White's count in hand")]
     WhiteInHand,

@@ -7,6 +7,7 @@ use crate::game::Rules;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(strum::VariantNames), strum(serialize_all = "kebab-case"))]
 pub enum RulesProblem {
     #[error(
         "variant not supported: {name:?}; the supported ones are Nine Men's Morris, Twelve Men's Morris, \

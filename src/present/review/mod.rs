@@ -11,6 +11,7 @@ mod words;
 pub use json::{MoveVerdictJson, ReviewJson};
 pub use plot::plot;
 pub use text::write_text;
+pub(crate) use warnings::ReviewWarning;
 
 use crate::analysis::{Review, Reviewer};
 use crate::error::Result;

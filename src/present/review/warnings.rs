@@ -10,6 +10,7 @@ use crate::present::phrases::counted;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(strum::VariantNames), strum(serialize_all = "kebab-case"))]
 pub enum ReviewWarning {
     /// The record goes on after a draw by the move limit or by repetition.
     PlayedPastDraw { ply: usize, rule: Ending },

@@ -28,7 +28,7 @@ use crate::game::Turn;
 use crate::{Colour, Move, Rules};
 use folder::Folder;
 use presence::Presence;
-use problem::RoomProblem;
+pub use problem::RoomProblem;
 pub use room::Room;
 use room::Seat;
 use secret::Secret;

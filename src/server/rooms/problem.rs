@@ -7,6 +7,8 @@ use crate::server::Refusal;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
+#[derive(strum::VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub enum RoomProblem {
     #[error("there is no such room; one expires {days} days after its last change")]
     NoSuchRoom { days: u64 },
