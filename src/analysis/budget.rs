@@ -4,10 +4,11 @@
 use std::cell::Cell;
 
 /// The look-ups that a budget holds at most.
-const FULL: usize = 100_000;
+const FULL: isize = 100_000;
 
 pub(super) struct Budget {
-    look_ups: Cell<usize>,
+    /// Below 0 after a step that cost more than was left. That is earned back before the next.
+    look_ups: Cell<isize>,
 }
 
 impl Budget {
@@ -16,14 +17,14 @@ impl Budget {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.look_ups.get() == 0
+        self.look_ups.get() <= 0
     }
 
     pub fn spend_look_ups(&self, count: usize) {
-        self.look_ups.set(self.look_ups.get().saturating_sub(count));
+        self.look_ups.set(self.look_ups.get().saturating_sub_unsigned(count));
     }
 
     pub fn earn_look_ups(&self, count: usize) {
-        self.look_ups.set(FULL.min(self.look_ups.get() + count));
+        self.look_ups.set(FULL.min(self.look_ups.get().saturating_add_unsigned(count)));
     }
 }

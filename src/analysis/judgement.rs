@@ -92,6 +92,11 @@ impl<'a> Judge<'a> {
         Judge { dtm_search: None, ..self }
     }
 
+    /// The positions that its searches have looked up so far.
+    pub fn look_ups(&self) -> usize {
+        self.dtz_search.look_ups() + self.dtm_search.as_ref().map_or(0, RepetitionSearch::look_ups)
+    }
+
     pub fn position(&self) -> Position {
         self.history.position()
     }

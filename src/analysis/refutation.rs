@@ -101,8 +101,9 @@ impl Refutation {
             if self.shows.is_some() || only_draws || self.moves.len() == LONGEST || budget.is_spent() {
                 break;
             }
-            let assessment = Assessment::quick(&mut Judge::new(tablebase, history))?;
-            budget.spend_look_ups(assessment.choices.len());
+            let mut judge = Judge::new(tablebase, history);
+            let assessment = Assessment::quick(&mut judge)?;
+            budget.spend_look_ups(assessment.choices.len() + judge.look_ups());
             next = self.extend(start, history.position(), &assessment);
         }
         Ok(())

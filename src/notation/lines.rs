@@ -91,7 +91,8 @@ pub fn read_text(input: impl Read) -> Result<String, TextProblem> {
 
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes, true);
-    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
+    // With no country to go by, `×` and non-breaking spaces among moves would pass for Chinese.
+    let (text, ..) = detector.guess(Some(b"eu"), Utf8Detection::Allow).decode(&bytes);
 
     if text.contains('\0') {
         return Err(TextProblem::NotText);

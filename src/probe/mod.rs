@@ -27,7 +27,7 @@ use crate::error::RequestProblem;
 use crate::error::Result;
 use crate::game::{Depth, FEWEST_MEN, Position, Rules, Table, Value, Verdict};
 use crate::kernels::Kernel;
-use crate::storage::{Stats, Store};
+use crate::storage::{Stats, Store, Stream};
 
 /// The tables of one set of rules.
 ///
@@ -81,6 +81,13 @@ impl Tablebase {
     /// As [`is_won`](Self::is_won), for a loss.
     pub(crate) fn is_lost(&self, position: &Position) -> Result<bool> {
         Ok(self.value_within(position, Window::LOST_OR_NOT)? == Value::Loss)
+    }
+
+    /// The DTZ or the DTM of a position at clock 0 whose `value` is a win or a loss. It costs half of a
+    /// [`probe`](Self::probe).
+    pub(crate) fn distance(&self, position: &Position, value: Value, stream: Stream) -> Result<Option<u16>> {
+        let position = self.under_our_rules(position)?;
+        self.ask(|prober| prober.distance(&position, value, stream))
     }
 
     pub(crate) fn store(&self) -> &Store {

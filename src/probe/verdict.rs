@@ -50,6 +50,15 @@ impl<'a> Prober<'a> {
         Ok(if is_too_late { Verdict::DRAW } else { Verdict { value, dtz, dtm } })
     }
 
+    /// One of the distances of a win or a loss at clock 0, if the tables hold it.
+    pub fn distance(&mut self, position: &Position, value: Value, stream: Stream) -> Result<Option<u16>> {
+        match stream {
+            _ if position.ending().is_some() => Ok(Some(0)),
+            Stream::Dtm => self.dtm(position, value),
+            _ => self.dtz(position, value),
+        }
+    }
+
     /// This needs no table, but shows a DTM only among verdicts that have one.
     fn verdict_of_a_lost_game(&self, position: &Position) -> Result<Verdict> {
         // Every solve of DTM includes the smallest table.

@@ -38,10 +38,8 @@ impl Table {
 
     /// The tables that have positions under these rules, by the pieces in hand and then on the board.
     pub fn all(rules: Rules) -> Vec<Table> {
-        let sides = || {
-            (3..=rules.men_of(trilha::Colour::White))
-                .flat_map(|men| (0..=men).map(move |hand| [men - hand, hand]))
-        };
+        let most_men = rules.men_of(Colour::White).max(rules.men_of(Colour::Black));
+        let sides = || (3..=most_men).flat_map(|men| (0..=men).map(move |hand| [men - hand, hand]));
         let mut tables = Vec::new();
         for [mover, mover_hand] in sides() {
             for [opponent, opponent_hand] in sides() {

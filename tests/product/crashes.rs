@@ -53,7 +53,12 @@ fn assert_resumes(directory: &Path, flags: &str) {
     finished.retain(|file, _| !is_partial(file));
     assert!(finished.iter().all(|(file, hash)| expected[file] == *hash));
     let rules = flags.split("--depth").next().unwrap();
-    assert_eq!(json(&mut command(directory, &format!("verify --json {rules}")))["files"], finished.len());
+    let mut verify = command(directory, &format!("verify --json {rules}"));
+    if finished.is_empty() {
+        failure(&mut verify, 3);
+    } else {
+        assert_eq!(json(&mut verify)["files"], finished.len());
+    }
     let before = ages(directory);
     stdout(&mut command(directory, &format!("solve {flags}")));
     assert_eq!(contents(directory), expected);

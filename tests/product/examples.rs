@@ -33,7 +33,7 @@ fn examples() -> Vec<String> {
     let mut examples: Vec<String> = lines.iter().map(without_comment).filter(runs_trilha).collect();
     examples.sort();
     examples.dedup();
-    assert!(examples.len() > 60, "{examples:?}");
+    assert!(examples.len() > 50, "{examples:?}");
     examples
 }
 

@@ -87,7 +87,7 @@ fn whatever_other_limits_prove_is_what_the_games_own_tables_say() {
     let own = Tablebase::open(solved("--pieces 7 --limit 7"), rules).unwrap();
     let without = Tablebase::open(&at_hand, rules).unwrap();
     let mut seen = std::collections::HashSet::new();
-    for seed in 0..40 {
+    for seed in 0..300 {
         let mut board = *b"WWWWBBB.................";
         fastrand::Rng::with_seed(seed).shuffle(&mut board);
         let start = Position::parse(&format!("{} w 0 0", str::from_utf8(&board).unwrap()), rules).unwrap();
@@ -109,7 +109,7 @@ fn whatever_other_limits_prove_is_what_the_games_own_tables_say() {
         assert!(deciding[1].is_none() || deciding[1] == deciding[0], "{game:?}");
         assert_eq!(bounded.accuracy(Colour::White), None);
     }
-    assert_eq!(seen.len(), 4, "wins, draws, losses and unknown values all occur");
+    assert_eq!(seen.len(), 4, "wins, draws, losses and unknown values all occur, not just {seen:?}");
 }
 
 #[test]

@@ -144,22 +144,31 @@ fn values_distances_and_best_lines_are_those_of_a_plain_solver() {
         let tablebase = Tablebase::open(directory, rules).unwrap();
         let mut random = fastrand::Rng::with_seed(1);
         let (mut draws, mut detours) = (0, 0);
-        for _ in 0..300 {
+        for _ in 0..3000 {
+            if draws >= 2 && detours >= 2 {
+                break;
+            }
             let position =
                 random_position(rules, random.choice([[4, 3], [4, 4], [5, 3]]).unwrap(), &mut random);
-            if tablebase.probe(&position).unwrap().dtz < Some(5) {
+            if !tablebase.probe(&position).unwrap().dtz.is_some_and(|dtz| (5..=13).contains(&dtz)) {
                 continue;
             }
             for game in shuffling_games(&tablebase, position).unwrap_or_default() {
                 let now = game.position();
                 let plain = tablebase.probe(&now).unwrap();
                 let Some(winner) = winner_of(now, plain.value) else { continue };
-                let verdict = tablebase.rank(&game).unwrap().verdict;
-                // A win is checked up to its stated length, and a draw over all the plies that are left.
+                // Most wins take little longer than without the history. Only the others need all the plies.
                 let plies_left = limit.map_or(u16::MAX, |limit| limit - now.clock());
-                let horizon = verdict.dtz.map_or(plies_left, |dtz| dtz.min(plies_left));
-                let Some(solver) = PlainSolver::new(&tablebase, &game, winner, horizon) else { continue };
-                let dtz = solver.dtz().filter(|&dtz| dtz <= horizon);
+                let within = |horizon| {
+                    let solver = PlainSolver::new(&tablebase, &game, winner, horizon)?;
+                    Some(solver.dtz().filter(|&dtz| dtz <= horizon))
+                };
+                let soon = within(plies_left.min(plain.dtz.unwrap() + 4));
+                let Some(dtz) = soon.and_then(|dtz| if dtz.is_some() { soon } else { within(plies_left) })
+                else {
+                    continue;
+                };
+                let verdict = tablebase.rank(&game).unwrap().verdict;
                 let value = dtz.map_or(Value::Draw, |_| plain.value);
                 assert_eq!((verdict.value, verdict.dtz), (value, dtz), "{game:?}");
                 assert_eq!(winner_of_best_line(&tablebase, game.clone()), dtz.and(Some(winner)), "{game:?}");

@@ -18,6 +18,7 @@ use super::history::History;
 use crate::error::{Error, Result, Shortage};
 use crate::game::{Colour, Position, Value};
 use crate::probe::Tablebase;
+use crate::storage::Stream;
 use graph::{Graph, NEVER, NodeId};
 use obstacles::Obstacles;
 
@@ -56,13 +57,14 @@ struct Decided {
 
 impl Decided {
     fn look_up(tablebase: &Tablebase, metric: Metric, position: Position) -> Result<Option<Decided>> {
-        let verdict = tablebase.probe(&position)?;
-        let winner = match verdict.value {
+        let value = tablebase.value(&position)?;
+        let winner = match value {
             Value::Win => position.turn(),
             Value::Loss => !position.turn(),
             Value::Draw => return Ok(None),
         };
-        let plies = if metric == Metric::Dtz { verdict.dtz } else { verdict.dtm };
+        let stream = if metric == Metric::Dtz { Stream::Dtz } else { Stream::Dtm };
+        let plies = tablebase.distance(&position, value, stream)?;
         Ok(Some(Decided { position, winner, plies: plies.map(u32::from) }))
     }
 
@@ -115,6 +117,11 @@ impl<'a> RepetitionSearch<'a> {
                 self.looks = 0;
             }
         }
+    }
+
+    /// The positions that it has looked up so far.
+    pub fn look_ups(&self) -> usize {
+        self.index.len()
     }
 
     /// Whether the win takes fewer plies than these. If not, its bound has been raised to show it.
@@ -176,11 +183,15 @@ impl<'a> RepetitionSearch<'a> {
         let mut open = Vec::new();
         for played in decided.position.moves() {
             let next = decided.position.successor(played);
-            if played.resets_clock() {
-                known.push(self.distance_after_reset(next, decided.winner)?);
+            // Most of the winner's moves let the win go, which the value alone tells.
+            if decided.winner_moves() && !self.tablebase.is_lost(&next)? {
                 continue;
             }
-            match self.node(next)?.filter(|&next| self.graph[next].decided.winner == decided.winner) {
+            if played.resets_clock() {
+                known.push(self.distance_after_reset(next)?);
+                continue;
+            }
+            match self.node(next)? {
                 Some(next) => open.push(next),
                 None => known.push(NEVER),
             }
@@ -190,13 +201,12 @@ impl<'a> RepetitionSearch<'a> {
     }
 
     /// No position can come again after a removal or a placement, so the tables are right.
-    fn distance_after_reset(&self, position: Position, winner: Colour) -> Result<u32> {
+    fn distance_after_reset(&self, position: Position) -> Result<u32> {
+        if self.metric == Metric::Dtz {
+            return Ok(0);
+        }
         let decided = Decided::look_up(self.tablebase, self.metric, position)?;
-        Ok(match decided.filter(|decided| decided.winner == winner) {
-            Some(decided) if self.metric == Metric::Dtm => decided.plies.unwrap_or(0),
-            Some(_) => 0,
-            None => NEVER,
-        })
+        Ok(decided.map_or(NEVER, |decided| decided.plies.unwrap_or(0)))
     }
 
     /// The node that a move to this position leads to, unless the move draws.

@@ -61,14 +61,10 @@ fn the_sample_game_is_the_same_in_every_notation_and_encoding() {
             format!("Campeonato de São João\n{{Olá}}\n{text}"),
         ];
         let typeset = text.replace('-', "–").replace('x', "×").replace(' ', "\u{a0}");
-        for bytes in saved.iter().flat_map(|text| encodings(text)).chain(unicode_encodings(&typeset)) {
+        for bytes in saved.iter().flat_map(|text| encodings(text)).chain(encodings(&typeset)) {
             let records = read_all(&bytes[..]).unwrap();
             assert_eq!(records.iter().map(|record| &record.game).collect::<Vec<_>>(), [&expected]);
             assert_eq!(records[0].warnings, []);
-        }
-        // Signs among moves are no language to tell an encoding by. A wrong guess must not give a game.
-        if let Ok(records) = read_all(&encoding_rs::WINDOWS_1252.encode(&typeset).0[..]) {
-            assert_eq!(records.iter().map(|record| &record.game).collect::<Vec<_>>(), [&expected]);
         }
     }
 }
@@ -79,7 +75,7 @@ fn a_name_keeps_its_letters_in_the_encoding_of_its_country() {
         (encoding_rs::WINDOWS_1252, "João Conceição"),
         (encoding_rs::WINDOWS_1252, "Jürgen Müller"),
         (encoding_rs::WINDOWS_1251, "Екатерина Смирнова"),
-        (encoding_rs::GBK, "北京市成三棋协会"),
+        (encoding_rs::SHIFT_JIS, "山田たろうさん"),
     ] {
         let text = format!("[White \"{name}\"]\n1. d6 f4");
         assert_eq!(read_all(&encoding.encode(&text).0[..]).unwrap()[0].tag("White"), Some(name));
