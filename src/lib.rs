@@ -31,8 +31,9 @@
 //! it off with `default-features = false`, which leaves out the server's and the exports' crates.
 
 #![cfg_attr(not(any(feature = "bench", feature = "fuzz")), warn(missing_docs))]
-// Some helpers of the lower layers serve only the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Modules that serve only the command line are left out without it, but a few helpers of the others
+// then have no caller. Code that is dead with it too fails the lint of the default build.
+#![cfg_attr(not(feature = "cli"), expect(dead_code, unused_imports))]
 
 mod analysis;
 #[cfg(feature = "cli")]
@@ -55,6 +56,7 @@ mod stop;
 mod storage;
 mod strategy;
 mod tiles;
+#[cfg(feature = "cli")]
 mod verify;
 
 pub use analysis::{RankedMove, Ranking, Review, ReviewedMove};
@@ -80,10 +82,9 @@ struct LibraryPage;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub mod bench {
-    pub use crate::analysis::{AlphaBeta, Bot, rank_by_value};
+    pub use crate::analysis::{AlphaBeta, Bot};
     pub use crate::game::board;
     pub use crate::kernels::{Kernel, MoveKind, OnRings};
-    #[cfg(feature = "cli")]
     pub use crate::protocol::referee::fixture::{Fixtures, Offence, seat};
     pub use crate::tiles::edits::{Change, Mills};
     pub use crate::tiles::{Layout, Owner, Sides, Strip, View};

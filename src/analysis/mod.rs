@@ -2,7 +2,9 @@
 //!
 //! Everything here is data. `present` puts it in words and pictures.
 
+#[cfg(feature = "cli")]
 mod alpha_beta;
+#[cfg(feature = "cli")]
 mod bot;
 mod budget;
 mod choice;
@@ -13,21 +15,24 @@ mod limit;
 mod line;
 mod lookahead;
 mod mistake;
+#[cfg(feature = "cli")]
 mod openings;
+#[cfg(feature = "cli")]
 mod players;
+#[cfg(feature = "cli")]
 mod puzzles;
 mod ranking;
 mod refutation;
 mod repetition;
 mod review;
 mod sharpness;
+#[cfg(feature = "cli")]
 mod symmetry;
 mod tactics;
 mod traps;
+#[cfg(feature = "cli")]
 mod unsolved;
 
-pub use alpha_beta::AlphaBeta;
-pub use bot::{Bot, equally_good};
 pub use choice::Choice;
 pub use forced_end::best_by_forced_end;
 pub use history::History;
@@ -35,14 +40,18 @@ pub use judgement::{Judgement, Remark, unless_unknown};
 pub use limit::Unlimited;
 pub use line::play_out;
 pub use mistake::{MistakeKind, MoveFault};
-pub use openings::{Opening, OpeningTree, Slip, TreeScope};
-pub use players::{Decisions, Moment, PlayerTotals, Report};
-pub use puzzles::{Miner, Puzzle, PuzzleFilter, PuzzleGoal, Theme, puzzles_in_games};
-#[cfg(feature = "bench")]
-pub use ranking::rank_by_value;
 pub use ranking::{RankedMove, Ranking, assess_after, assess_turn, judge_turn};
 pub use refutation::{Gain, Refutation};
 pub use review::{Caveat, Review, ReviewedMove, Reviewer, review_move};
 pub use tactics::Phase;
 pub use traps::Traps;
-pub use unsolved::Unsolved;
+
+#[cfg(feature = "cli")]
+pub use {
+    alpha_beta::AlphaBeta,
+    bot::{Bot, equally_good},
+    openings::{Opening, OpeningTree, Slip, TreeScope},
+    players::{Decisions, Moment, PlayerTotals, Report},
+    puzzles::{Miner, Puzzle, PuzzleFilter, PuzzleGoal, Theme, puzzles_in_games},
+    unsolved::Unsolved,
+};

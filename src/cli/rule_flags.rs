@@ -35,8 +35,10 @@ impl Args for RuleFlags {
         let preset = flag(PRESET.to_owned())
             .value_name("NAME")
             .value_parser(Rules::preset)
-            .help(format!("A preset: {presets} [default: trilha]"));
-        command.arg(preset).args(RuleOption::ALL.into_iter().flat_map(flags_of))
+            .help(format!("A preset: {presets}; --help lists the flags that change it [default: trilha]"));
+        // In the short help they would bury each command's own flags.
+        let options = RuleOption::ALL.into_iter().flat_map(flags_of).map(|flag| flag.hide_short_help(true));
+        command.arg(preset).args(options)
     }
 
     fn augment_args_for_update(command: Command) -> Command {

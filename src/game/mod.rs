@@ -9,6 +9,7 @@ mod history;
 mod moves;
 pub mod outline;
 mod pending;
+#[cfg(feature = "cli")]
 mod perft;
 mod point;
 mod position;
@@ -25,7 +26,6 @@ pub use graph::StepKind;
 pub use history::Game;
 pub use moves::Move;
 pub use pending::PendingRemoval;
-pub use perft::perft;
 pub use point::Point;
 pub use position::Position;
 pub use problem::{GameProblem, Objection};
@@ -35,3 +35,6 @@ pub use rules::{
 pub use table::Table;
 pub use turn::{Draws, Turn};
 pub use value::{Depth, Value, Verdict};
+
+#[cfg(feature = "cli")]
+pub use perft::perft;

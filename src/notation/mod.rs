@@ -3,7 +3,9 @@
 //! Bytes become [`Lines`]. A line may be a `position`, and many such lines a `batch`. A file of
 //! games becomes a [`Record`] for each, and `rules` makes out what it says of its own rules.
 
+#[cfg(feature = "cli")]
 mod batch;
+#[cfg(feature = "cli")]
 mod diagram;
 pub mod limits;
 mod lines;
@@ -18,8 +20,6 @@ mod tests;
 mod text;
 mod warning;
 
-pub use batch::{BatchEntry, BatchReader};
-pub use diagram::draw_board;
 pub use lines::Lines;
 pub(crate) use pgn::{ANNOTATOR, comment, move_number, write_annotated, write_record};
 pub use position::{read_position, write_fen, write_fen_of_turn};
@@ -32,6 +32,8 @@ pub use text::{excerpt, name_key, printable, shorten, steers};
 pub use warning::{Concern, Warning};
 #[cfg(feature = "cli")]
 pub use {
+    batch::{BatchEntry, BatchReader},
+    diagram::draw_board,
     position::{Field, PositionProblem},
     rules::RulesProblem,
 };

@@ -27,6 +27,7 @@ mod schedule;
 mod sizes;
 mod solver;
 mod tasks;
+#[cfg(feature = "cli")]
 mod whole;
 mod work;
 
@@ -37,5 +38,7 @@ pub use machine::free_memory;
 pub use plan::{PlannedJob, critical_path, plan};
 pub use progress::{Progress, Solved};
 pub use solver::Solver;
-pub use whole::WholeTable;
 pub use work::SolveScope;
+
+#[cfg(feature = "cli")]
+pub use whole::WholeTable;

@@ -53,3 +53,10 @@ fn the_version_names_the_kernel() {
     let version = stdout(trilha(tables.path(), &["--version"]).env("TRILHA_KERNEL", "portable"));
     assert_eq!(version, format!("trilha {} (portable kernel)\n", env!("CARGO_PKG_VERSION")));
 }
+
+#[test]
+fn only_the_long_help_lists_the_rule_options() {
+    let help = |flag| stdout(&mut trilha(Path::new("."), &["stats", flag]));
+    assert!(help("-h").contains("--rules") && !help("-h").contains("--fly-at"));
+    assert!(help("--help").contains("--fly-at"));
+}

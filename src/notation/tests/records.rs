@@ -1,9 +1,7 @@
 //! Game records, in every notation and as people save them.
 
 use super::positions::MID_TURN_FORMS;
-use super::{
-    SAMPLES, encodings, full_width, not_texts, read_all, read_one, refusal, sample, unicode_encodings,
-};
+use super::{SAMPLES, encodings, full_width, not_texts, read_all, read_one, refusal, sample};
 use crate::game::Rules;
 use crate::notation::{Notation, limits, read_move, read_records, read_turn};
 

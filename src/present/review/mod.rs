@@ -2,16 +2,19 @@
 
 mod annotate;
 mod json;
+#[cfg(feature = "cli")]
 mod plot;
 mod summary;
+#[cfg(feature = "cli")]
 mod text;
 mod warnings;
 mod words;
 
 pub use json::{MoveVerdictJson, ReviewJson};
-pub use plot::plot;
-pub use text::write_text;
 pub(crate) use warnings::ReviewWarning;
+
+#[cfg(feature = "cli")]
+pub use {plot::plot, text::write_text};
 
 use crate::analysis::{Review, Reviewer};
 use crate::error::Result;
