@@ -20,6 +20,10 @@ impl Budget {
         self.look_ups.get() <= 0
     }
 
+    pub fn look_ups_left(&self) -> usize {
+        self.look_ups.get().max(0).unsigned_abs()
+    }
+
     pub fn spend_look_ups(&self, count: usize) {
         self.look_ups.set(self.look_ups.get().saturating_sub_unsigned(count));
     }

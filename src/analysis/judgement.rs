@@ -79,17 +79,37 @@ pub(super) struct Judge<'a> {
     dtz_search: RepetitionSearch<'a>,
     /// `None` if the caller reads no DTM.
     dtm_search: Option<RepetitionSearch<'a>>,
+    /// For all but the value of the position now, which is never cut short.
+    most_look_ups: usize,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(tablebase: &'a Tablebase, history: &'a History) -> Judge<'a> {
         let search = |metric| RepetitionSearch::new(tablebase, metric, history);
-        Judge { tablebase, history, dtz_search: search(Metric::Dtz), dtm_search: Some(search(Metric::Dtm)) }
+        Judge {
+            tablebase,
+            history,
+            dtz_search: search(Metric::Dtz),
+            dtm_search: Some(search(Metric::Dtm)),
+            most_look_ups: usize::MAX,
+        }
     }
 
     /// For callers that read no DTM: its search is the longer one, and changes no value.
     pub fn ignoring_dtm(self) -> Judge<'a> {
         Judge { dtm_search: None, ..self }
+    }
+
+    /// For callers that can do without the values of moves other than the best, and without DTM. Those
+    /// that would take more look-ups than these are unknown.
+    pub fn within(mut self, most_look_ups: usize) -> Judge<'a> {
+        self.dtm_search.iter_mut().for_each(|search| search.most_look_ups = most_look_ups);
+        Judge { most_look_ups, ..self }
+    }
+
+    /// Takes away the limit of [`within`](Self::within) on values, and tells whether there was one.
+    pub fn lift_limit(&mut self) -> bool {
+        std::mem::replace(&mut self.most_look_ups, usize::MAX) < usize::MAX
     }
 
     /// The positions that its searches have looked up so far.
@@ -107,7 +127,10 @@ impl<'a> Judge<'a> {
 
     /// Judges the position after a move, for the player who is then to move.
     pub fn next(&mut self, next: Position) -> Result<Judgement> {
-        let judgement = self.judge(next, self.history.ending_after(next))?;
+        self.dtz_search.most_look_ups = self.most_look_ups;
+        let judgement = self.judge(next, self.history.ending_after(next));
+        self.dtz_search.most_look_ups = usize::MAX;
+        let judgement = judgement?;
         // A move that ends the game by a rule still ranks by what the rule holds back.
         let remark = match judgement.ending {
             Some(Ending::MoveLimit) => self.decided_afresh(next)?.map(Remark::DrawnByClock),
@@ -161,11 +184,12 @@ impl<'a> Judge<'a> {
             return judgement(Verdict::DRAW, Some(Remark::DrawnByRepetition(plain)));
         }
         let dtm = match &mut self.dtm_search {
-            Some(search) if plain.dtm > Some(1) => search.distance(position)?,
+            // The value is proved by now, so it stands without its DTM.
+            Some(search) if plain.dtm > Some(1) => unless_unknown(search.distance(position))?.flatten(),
             _ => plain.dtm,
         };
         let verdict = Verdict { value: plain.value, dtz: plain.dtz.and(dtz), dtm };
-        judgement(verdict, (verdict != plain).then_some(Remark::Detour))
+        judgement(verdict, (verdict.dtz > plain.dtz || verdict.dtm > plain.dtm).then_some(Remark::Detour))
     }
 
     /// Whether play from a position could reach one that has occurred twice.

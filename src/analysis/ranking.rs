@@ -151,11 +151,20 @@ impl<T: From<Move> + Ord + Copy> Assessment<T> {
         }
         unknown.sort_unstable();
         let choices = choice::in_order(successors, judge.history, judgement.verdict, position.is_cyclic());
-        match (choices.first().filter(|best| best.value() == judgement.verdict.value), shortage) {
-            (Some(best), _) => judgement.verdict.dtm = best.judgement.verdict.dtm,
-            // The proof of a verdict includes its best move, but only for one of the two distances.
-            (None, Some(error)) => return Err(error),
-            (None, None) => {}
+        if let Some(error) = shortage {
+            // What cannot be left unknown is a best move, and whether any move lets a win go.
+            let value = judgement.verdict.value;
+            let has_best = choices.first().is_some_and(|best| best.value() == value);
+            let all_win = choices.iter().all(|choice| choice.value() == Value::Win);
+            if (!has_best || all_win) && judge.lift_limit() {
+                return Assessment::by_value(judge);
+            }
+            if !has_best {
+                return Err(error);
+            }
+        }
+        if let Some(best) = choices.first() {
+            judgement.verdict.dtm = best.judgement.verdict.dtm;
         }
         Ok(Assessment { judgement, choices, unknown })
     }

@@ -101,7 +101,7 @@ impl Refutation {
             if self.shows.is_some() || only_draws || self.moves.len() == LONGEST || budget.is_spent() {
                 break;
             }
-            let mut judge = Judge::new(tablebase, history);
+            let mut judge = Judge::new(tablebase, history).within(budget.look_ups_left());
             let assessment = Assessment::quick(&mut judge)?;
             budget.spend_look_ups(assessment.choices.len() + judge.look_ups());
             next = self.extend(start, history.position(), &assessment);

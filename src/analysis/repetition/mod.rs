@@ -85,12 +85,23 @@ pub(super) struct RepetitionSearch<'a> {
     index: HashMap<(Colour, [u32; 2]), Option<NodeId>>,
     /// The moves that were looked at since the graph was last solved.
     looks: usize,
+    /// It gives up once it has looked up so many positions, as it does at its bound of memory.
+    pub most_look_ups: usize,
 }
 
 impl<'a> RepetitionSearch<'a> {
     pub fn new(tablebase: &'a Tablebase, metric: Metric, history: &'a History) -> RepetitionSearch<'a> {
         let (graph, index) = Default::default();
-        RepetitionSearch { tablebase, metric, history, obstacles: None, graph, index, looks: 0 }
+        RepetitionSearch {
+            tablebase,
+            metric,
+            history,
+            obstacles: None,
+            graph,
+            index,
+            looks: 0,
+            most_look_ups: usize::MAX,
+        }
     }
 
     /// The length of the win in a position that stands on the board, with its clock. `None` is a draw.
@@ -176,7 +187,8 @@ impl<'a> RepetitionSearch<'a> {
     fn expand(&mut self, node: NodeId) -> Result<()> {
         let decided = self.graph[node].decided;
         let most_bytes = if decided.plies.is_some() { MOST_BYTES } else { MOST_BYTES_UNGUIDED };
-        if self.index.len() * POSITION_BYTES + self.graph.move_count() * MOVE_BYTES > most_bytes {
+        let bytes = self.index.len() * POSITION_BYTES + self.graph.move_count() * MOVE_BYTES;
+        if bytes > most_bytes || self.look_ups() > self.most_look_ups {
             return Err(out_of_memory(most_bytes));
         }
         let mut known = Vec::new();

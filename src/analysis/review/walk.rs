@@ -1,7 +1,8 @@
 //! A game on its way through the tables, a ply at a time.
 //!
-//! Values are always exact. Traps and refutations share a budget that each ply adds a little to. An
-//! ordinary game never spends it. One of thousands of mistakes does, and then gets less advice.
+//! Values are always exact. Advice has a budget that each ply adds a little to: traps, refutations,
+//! and the searches for repetitions after moves that were not played. An ordinary game never spends
+//! it. One of thousands of mistakes does, and then gets less advice.
 
 use std::cmp::Reverse;
 
@@ -30,7 +31,6 @@ pub(super) struct Walk<'a> {
     standing: Standing,
     /// The moves in the position now, if a refutation has had them ranked already.
     ranked: Option<Assessment<Move>>,
-    /// For traps and refutations.
     advice_budget: Budget,
     /// The first table that was missing.
     pub missing: Option<MissingTable>,
@@ -144,7 +144,7 @@ impl<'a> Walk<'a> {
     fn compare_with_other_moves(&mut self, ply: &mut ReviewedMove) -> Result<()> {
         let ranked = self.ranked.take();
         let Some((before, after)) = ply.before.zip(ply.after) else { return Ok(()) };
-        let mut judge = Judge::new(self.tablebase, &self.history);
+        let mut judge = Judge::new(self.tablebase, &self.history).within(self.advice_budget.look_ups_left());
         if before == Value::Draw && after == Value::Draw {
             ply.best = Some(ply.played);
             ply.is_decision = has_a_losing_move(&mut judge)?;
@@ -152,6 +152,7 @@ impl<'a> Walk<'a> {
         }
 
         let mut assessment = ranked.map_or_else(|| Assessment::quick(&mut judge), Ok)?;
+        self.advice_budget.spend_look_ups(judge.look_ups());
         // Telling draws apart is dear, and matters only where they are offered as better.
         if before == Value::Draw && !self.advice_budget.is_spent() {
             assessment.find_traps(&mut judge)?;
@@ -193,8 +194,9 @@ impl<'a> Walk<'a> {
 
     /// Adds the refutation of a mistake, and its kind. The history stands after the ply.
     fn explain(&mut self, ply: &mut ReviewedMove, fault: MoveFault) -> Result<()> {
-        let mut judge = Judge::new(self.tablebase, &self.history);
+        let mut judge = Judge::new(self.tablebase, &self.history).within(self.advice_budget.look_ups_left());
         self.ranked = unless_missing(Assessment::quick(&mut judge))?;
+        self.advice_budget.spend_look_ups(judge.look_ups());
         let refutation = match &self.ranked {
             Some(replies) => refute(self.tablebase, &mut self.history, &self.advice_budget, replies)?,
             None => Refutation::default(),
