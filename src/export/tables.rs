@@ -30,7 +30,7 @@ pub fn choose(
     // The last table's error has the command that solves the most.
     if let Some(&last) = lacking.last().filter(|_| are_named || tables.is_empty()) {
         let deepest = store.streams(last, depth).last().unwrap_or(Stream::Values);
-        return Err(store.missing(last, deepest).into());
+        return Err(store.missing(last, deepest));
     }
     // A sample may never look into a table, but is said to be drawn from it: so read every header.
     for &table in &tables {

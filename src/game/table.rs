@@ -168,7 +168,7 @@ impl FromStr for Table {
                 opponent_hand: count(opponent_hand)?,
             })
         };
-        read().ok_or_else(|| GameProblem::NotATable { text: text.to_owned() }.into())
+        read().ok_or_else(|| GameProblem::NotATable { text: text.to_owned() })
     }
 }
 

@@ -156,9 +156,9 @@ impl<'a> Session<'a> {
                 whole.and_then(|whole| self.series.game().position().play(whole).err())
             }
         };
-        self.series.apply(action).map_err(|problem| {
-            anyhow!("{}. Type moves for a list.", refusal.unwrap_or_else(|| problem.into()))
-        })
+        self.series
+            .apply(action)
+            .map_err(|problem| anyhow!("{}. Type moves for a list.", refusal.unwrap_or_else(|| problem)))
     }
 
     fn check_goes_on(&self) -> Result<()> {
