@@ -1,58 +1,30 @@
-//! Criterion benchmarks of the kernels, a table solve and a look-up: `cargo bench --features bench --bench parts`.
+//! Criterion benchmarks of a small solve with each kernel, and of a look-up: `cargo bench --bench parts`.
 
-use std::hint::black_box;
+use std::process::Command;
 
-use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use trilha::bench::{Change, Kernel, Layout, Mills, MoveKind, OnRings, Owner, Sides, Strip, View};
+use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
 use trilha::{Colour, Position, Rules, Solver, Tablebase};
 
-/// On the largest block of 8v8, with everything in the cache. Elements are bits.
+/// Through the binary, since the environment chooses the kernel.
 fn kernels(criterion: &mut Criterion) {
-    let layout = Layout::get(Sides { mover: 8, opponent: 8 });
-    let block = layout.blocks.iter().max_by_key(|block| block.shape.strips()).expect("8v8 has blocks");
-    let view = View::Full { layout, width: 1 };
-    let from = vec![Strip::FULL; block.shape.strips()];
-    let kind = MoveKind {
-        owner: Owner::Mover,
-        change: Change::Slide,
-        mills: Mills::Without,
-        rings: OnRings::Both,
-        spokes: 0x55,
-    };
-    let mut group = criterion.benchmark_group("kernel");
-    let mut out = from.clone();
-    group.throughput(Throughput::Elements(512 * from.len() as u64));
-    for kernel in Kernel::available() {
-        group.bench_function(format!("pull/{}", kernel.name()), |bench| {
-            bench.iter(|| {
-                kernel.pull(
-                    &mut std::iter::once((kind, &view)),
-                    block,
-                    block.shape.whole_grid().rows,
-                    black_box(&mut out),
-                )
-            });
-        });
-        group.bench_function(format!("mirror/{}", kernel.name()), |bench| {
-            bench.iter(|| kernel.mirror(block.shape, &from, black_box(&mut out)));
-        });
+    let mut group = criterion.benchmark_group("solve up to 9 pieces");
+    for kernel in ["avx512", "avx2", "neon", "portable"] {
+        let solve = || {
+            let directory = tempfile::tempdir().expect("there is a temporary directory");
+            let mut command = Command::new(env!("CARGO_BIN_EXE_trilha"));
+            command.args(["solve", "--pieces", "9", "--tables"]).arg(directory.path());
+            command.env("TRILHA_KERNEL", kernel).output().expect("the binary starts").status.success()
+        };
+        // The binary refuses a kernel that this processor lacks.
+        if solve() {
+            group.sample_size(10).bench_function(kernel, |bench| bench.iter(|| assert!(solve())));
+        }
     }
-}
-
-fn solve_into(directory: &tempfile::TempDir, pieces: u8) {
-    Solver::new(directory, Rules::TRILHA).pieces(pieces).run().expect("the solve succeeds");
-}
-
-fn table_solve(criterion: &mut Criterion) {
-    let empty = || tempfile::tempdir().expect("there is a temporary directory");
-    criterion.benchmark_group("solve").sample_size(10).bench_function("up to 8 pieces", |bench| {
-        bench.iter_batched_ref(empty, |directory| solve_into(directory, 8), BatchSize::PerIteration);
-    });
 }
 
 fn look_up(criterion: &mut Criterion) {
     let directory = tempfile::tempdir().expect("there is a temporary directory");
-    solve_into(&directory, 10);
+    Solver::new(&directory, Rules::TRILHA).pieces(10).run().expect("the solve succeeds");
     let tables = Tablebase::open(&directory, Rules::TRILHA).expect("the tables open");
     let mut random = fastrand::Rng::with_seed(1);
     let mut board: [_; 24] = std::array::from_fn(|point| {
@@ -73,5 +45,5 @@ fn look_up(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, kernels, table_solve, look_up);
+criterion_group!(benches, kernels, look_up);
 criterion_main!(benches);

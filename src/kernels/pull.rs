@@ -7,7 +7,7 @@
 use super::sources::{MoveKind, SourceRow, Sources};
 use super::{Kernel, Lanes, Simd, dispatch, lookahead, prefetch};
 use crate::tiles::spoke_masks::RowMask;
-use crate::tiles::{Block, Rows, Scratch, Shape, Strip, View, score};
+use crate::tiles::{Block, Lookup, Rows, Scratch, Shape, Strip, View, score};
 
 /// A kind of move, and what it leads to.
 pub struct Moves<'a> {
@@ -19,16 +19,16 @@ impl Moves<'_> {
     /// Has the blocks fetched that these moves will read for `block`, which is in the view's colours.
     ///
     /// The edits of the outer and inner rings read their blocks in no order that the processor could
-    /// foresee. Those of the middle ring go row by row, and asking for them too gained nothing.
+    /// foresee. Those of the middle ring go row by row.
     pub fn request_sources(&self, block: &Block) {
-        let View::Stored(plane) = self.view else { return };
+        if !matches!(self.view, View::Stored(_) | View::Unfolded { .. }) {
+            return;
+        }
         let inner = (!block.is_own_mirror()).then_some(block.inner);
-        for class in std::iter::once(block.outer).chain(inner) {
-            if let Some(class) = self.kind.class_after(class, self.kind.change)
-                && let source = plane.layout.block(block.middle, class)
-                && !plane.is_known_empty(source)
-            {
-                lookahead::request(plane.block(source));
+        let classes = std::iter::once(block.outer).chain(inner);
+        for class in classes.filter_map(|class| self.kind.class_after(class, self.kind.change)) {
+            if let Lookup::Ready(strips) | Lookup::Mirror { strips, .. } = self.view.block(block.middle, class) {
+                lookahead::request(strips);
             }
         }
     }
@@ -61,7 +61,8 @@ impl Kernel {
         for (kind, view) in moves {
             let mut transposed = None;
             let room = &mut transposed;
-            let sources = &Sources::new(kind, block, view, |shape, stored| {
+            let sources = &mut Sources::new(kind, block);
+            sources.add_moves(block, view, |shape, stored| {
                 let strips = room.insert(Scratch::unwritten(shape.strips_in_mirror(stored)));
                 self.mirror(shape, stored, strips);
                 strips
@@ -81,7 +82,9 @@ impl Kernel {
                 continue;
             }
             dispatch!(self, simd => pull_bits(simd, work, out));
-            if rows.iter().all(|row| shape.row_is_all(out, row, !0)) {
+            // The first tile alone tells most blocks apart.
+            let is_full = |row| Strip::tiles(out)[shape.tile(row, 0)] == !0 && shape.row_is_all(out, row, !0);
+            if rows.iter().all(is_full) {
                 return Pulled::Everything;
             }
         }
@@ -118,8 +121,9 @@ impl RowList {
         // Skipping a few rows would lose more to wrong guesses at branches than it saves.
         if 4 * rows.count_ones() as usize <= 3 * all.length {
             all.length = 0;
+            let halves = [rows as u64, (rows >> 64) as u64];
             for row in 0..shape.rows {
-                let is_wanted = rows >> row & 1 == 1;
+                let is_wanted = halves[usize::from(row / 64 % 2)] >> (row % 64) & 1 == 1;
                 all.wanted[usize::from(row)] = is_wanted;
                 all.list[all.length] = row;
                 all.length += usize::from(is_wanted);
@@ -144,7 +148,6 @@ impl RowList {
 struct RowsToPull<'a> {
     sources: &'a Sources<'a>,
     rows: &'a RowList,
-
     /// The strips in a row.
     stride: usize,
     /// Whether the rows start from 0, and not from what they hold.

@@ -33,20 +33,25 @@ pub struct MoveKind {
     pub change: Change,
     pub mills: Mills,
     pub rings: OnRings,
-    /// The points of a ring that have spokes.
+    /// The points of a ring that have spokes: its midpoints, and with diagonals its corners.
     pub spokes: u8,
 }
 
 impl MoveKind {
-    fn middle_edits(self, block: &Block, change: Change) -> &'static [Edit] {
-        Edits::of(self.owner).by_orbit(change, Points::All).get(usize::from(block.middle), Mills::Either)
+    /// The spokes on which a ring of this class may have a piece of the owner.
+    #[inline(always)]
+    fn spokes_with(self, class: u8) -> u8 {
+        if Rings::get().class(class).counts.of(self.owner) > 0 { self.spokes } else { 0 }
     }
 
     /// A ring's class after a change, unless the ring has no room or no piece for it.
+    #[inline(always)]
     pub(super) fn class_after(self, class: u8, change: Change) -> Option<u8> {
-        let rings = Rings::get();
-        let counts = rings.class(class).counts.map(i32::from);
-        rings.class_of(counts.with(self.owner, counts.of(self.owner) + change.gain()))
+        match change {
+            Change::Slide | Change::Fly => Some(class),
+            Change::Drop => Rings::get().class(class).with_one_more.of(self.owner),
+            Change::Lift => Rings::get().class(class).with_one_fewer.of(self.owner),
+        }
     }
 }
 
@@ -137,40 +142,37 @@ pub struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    /// `transpose` is called, at most once, for a block that the view has only the other way round.
+    /// With no move yet. It is large, and so is filled where it lies.
     #[inline(always)]
-    pub fn new(
-        kind: MoveKind,
-        block: &Block,
-        view: &'a View<'_>,
-        transpose: impl FnOnce(Shape, &[Strip]) -> &'a [Strip],
-    ) -> Sources<'a> {
+    pub fn new(kind: MoveKind, block: &Block) -> Sources<'a> {
         let rings = Rings::get();
-        let has_inner_piece = rings.class(block.inner).counts.of(kind.owner) > 0;
-        let usable_spokes = if has_inner_piece { kind.spokes } else { 0 };
-        let mut sources = Sources {
+        Sources {
             kind,
             masks: SpokeMasks::of(kind.owner),
             rows: rings.orbits_of(block.outer),
             first_orbit: usize::from(rings.class(block.outer).first),
             inner_class: usize::from(block.inner),
-            middle_on_spokes: rings.orbit(block.middle).state.of(kind.owner) & usable_spokes,
+            middle_on_spokes: rings.orbit(block.middle).state.of(kind.owner) & kind.spokes_with(block.inner),
             on_outer: None,
             on_middle: ArrayVec::new(),
             along_spokes: ArrayVec::new(),
-        };
+        }
+    }
+
+    /// `transpose` is called, at most once, for a block that the view has only the other way round.
+    #[inline(always)]
+    pub fn add_moves(&mut self, block: &Block, view: &'a View<'_>, transpose: impl FnOnce(Shape, &[Strip]) -> &'a [Strip]) {
+        let kind = self.kind;
         if kind.rings != OnRings::Middle {
-            sources.add_outer_moves(block, view, transpose);
+            self.add_outer_moves(block, view, transpose);
         }
         if kind.rings != OnRings::Outer {
-            let has_outer_piece = rings.class(block.outer).counts.of(kind.owner) > 0;
-            sources.add_middle_moves(block, view, if has_outer_piece { usable_spokes } else { 0 });
+            self.add_middle_moves(block, view, kind.spokes_with(block.outer) & kind.spokes_with(block.inner));
         }
         if kind.change == Change::Slide {
-            sources.add_spoke_moves(block, view, Change::Drop);
-            sources.add_spoke_moves(block, view, Change::Lift);
+            self.add_spoke_moves(block, view, Change::Drop);
+            self.add_spoke_moves(block, view, Change::Lift);
         }
-        sources
     }
 
     /// Whether every move leads to a block that is all 0, or there is none.
@@ -259,8 +261,7 @@ impl<'a> Sources<'a> {
     ) {
         let Some(class) = self.kind.class_after(block.outer, self.kind.change) else { return };
         let edits = Edits::of(self.kind.owner);
-        let choice =
-            |points, mills| Some(EditChoice { lists: edits.by_orbit(self.kind.change, points), mills });
+        let choice = |points, mills| Some(EditChoice { lists: edits.by_orbit(self.kind.change, points), mills });
         // An edit that closes a mill along the ring closes one whatever its spoke holds.
         let (unmasked, masked) = match self.kind.mills {
             mills if mills == Mills::Either || self.middle_on_spokes == 0 => {
@@ -289,7 +290,10 @@ impl<'a> Sources<'a> {
     /// `usable_spokes` are those on which the other two rings may both have a piece of the owner.
     fn add_middle_moves(&mut self, block: &Block, view: &'a View<'_>, usable_spokes: u8) {
         let MoveKind { change, mills, .. } = self.kind;
-        for edit in self.kind.middle_edits(block, change) {
+        // An edit that closes no mill along the ring may still close one along its spoke.
+        let in_ring = if mills == Mills::Only && usable_spokes != 0 { Mills::Either } else { mills };
+        let lists = Edits::of(self.kind.owner).by_orbit(change, Points::All);
+        for edit in lists.get(usize::from(block.middle), in_ring) {
             let may_complete_spoke =
                 mills != Mills::Either && !edit.in_mill && usable_spokes >> edit.point & 1 == 1;
             if (may_complete_spoke || mills.allow(edit.in_mill))
@@ -308,16 +312,19 @@ impl<'a> Sources<'a> {
             _ => (Change::Drop, Mills::Either, self.kind.mills),
         };
         let Some(class) = self.kind.class_after(block.outer, on_outer) else { return };
-        for middle_edit in self.kind.middle_edits(block, on_middle) {
-            let lists = Edits::of(self.kind.owner).by_class(on_outer, Points::like(middle_edit.point));
-            let outer_edits = lists.get(usize::from(block.outer), outer_mills);
-            let is_on_spoke = self.kind.spokes >> middle_edit.point & 1 == 1;
-            if is_on_spoke
-                && middle_mills.allow(middle_edit.in_mill)
-                && !outer_edits.is_empty()
-                && let Some(block) = ready(view.block(middle_edit.orbit, class))
-            {
-                self.along_spokes.push(SpokeMoves { block, middle_edit, outer_edits });
+        let edits = Edits::of(self.kind.owner);
+        for (points, mask) in [(Points::Midpoints, !CORNERS), (Points::Corners, CORNERS)] {
+            if self.kind.spokes & mask == 0 {
+                continue;
+            }
+            let outer_edits = edits.by_class(on_outer, points).get(usize::from(block.outer), outer_mills);
+            if outer_edits.is_empty() {
+                continue;
+            }
+            for middle_edit in edits.by_orbit(on_middle, points).get(usize::from(block.middle), middle_mills) {
+                if let Some(block) = ready(view.block(middle_edit.orbit, class)) {
+                    self.along_spokes.push(SpokeMoves { block, middle_edit, outer_edits });
+                }
             }
         }
     }

@@ -16,9 +16,9 @@ use crate::storage::Store;
 /// The program, its look-up tables and its layouts.
 const BASE_MEMORY: u64 = 72 << 20;
 
-/// Keeping a stored table only saves loading it again. That is worth this much more than the least
+/// Keeping a stored table only saves loading it again. That is worth this many times the least
 /// memory in which the solve could run, and the rest of the budget is left to other programs.
-const WORTH_USING: f64 = 1.2;
+const WORTH_USING: f64 = 1.8;
 
 /// Running tasks ahead of their turn is worth a tenth more memory, and this much, but at most as much again.
 const FOR_RUNNING_AHEAD: u64 = 32 << 20;
@@ -71,8 +71,11 @@ impl Schedule {
         let with_stored = for_any.min((WORTH_USING * least.pool as f64) as u64);
         let mut schedule = within(CacheRoom { for_any, with_stored });
         let mut spare = budget - fixed - schedule.limit.total();
-        for limit in [&mut schedule.limit.heap, &mut schedule.limit.pool] {
-            let more = (*limit / 10 + FOR_RUNNING_AHEAD).min(*limit).min(spare);
+        // Where derived tables raise the pool beyond that, they do so only for a few turns.
+        let usual_pool = schedule.limit.pool.min(with_stored);
+        for (limit, usual) in [(&mut schedule.limit.heap, least.heap), (&mut schedule.limit.pool, usual_pool)] {
+            let wanted = usual + (usual / 10 + FOR_RUNNING_AHEAD).min(usual);
+            let more = wanted.saturating_sub(*limit).min(spare);
             *limit += more;
             spare -= more;
         }

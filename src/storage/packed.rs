@@ -1,10 +1,12 @@
 //! A stream of a table in memory, and writing it out with its run index and its checksums.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, Write};
 
 use twox_hash::XxHash3_64;
 
+use super::RUN;
 use super::header::{Codec, Frame, Header};
 use super::identity::Identity;
 use super::mapping::{self, PAGE};
@@ -17,6 +19,10 @@ pub const OFFSET_BYTES: usize = 4;
 
 /// Small runs are gathered up to this size before they go to the system.
 const BUFFER_BYTES: usize = 128 * PAGE;
+
+thread_local! {
+    static SPARE_BYTES: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
 
 /// The runs of some blocks in a row.
 #[derive(Default)]
@@ -42,8 +48,14 @@ pub fn pack_bundles<R: Send>(
     let pack_bundle = |blocks: &[Block]| {
         let mut bundle = PackedBundle::default();
         bundle.hashes.reserve_exact(blocks.len());
+        bundle.ends.reserve_exact(blocks.iter().map(|block| block.shape.strips_in_file().div_ceil(RUN)).sum());
+        // The bytes grow in a buffer that the thread keeps, and are copied out once.
+        bundle.bytes = SPARE_BYTES.take();
         let results: Vec<R> = blocks.iter().map(|block| add(block, &mut bundle)).collect();
-        bundle.bytes.shrink_to_fit();
+        let mut grown = std::mem::take(&mut bundle.bytes);
+        bundle.bytes = grown.clone();
+        grown.clear();
+        SPARE_BYTES.set(grown);
         (bundle, results)
     };
     let (bundles, results): (_, Vec<_>) =

@@ -13,9 +13,9 @@ use super::sets::{SetWriter, Sets};
 use super::{Packed, RUN, Stats, TableFile};
 use crate::error::{Error, Result};
 use crate::game::{Table, Value};
-use crate::kernels::{Kernel, Lanes, Simd, dispatch};
+use crate::kernels::{Kernel, Lanes, Simd, dispatch, prefetch};
 use crate::parallel;
-use crate::tiles::{Block, Layout, Place, Plane, Pool, Rings, Scratch, Strip, Values, sweep};
+use crate::tiles::{Block, Layout, Place, Plane, Pool, Rings, Scratch, Shape, Strip, Values, sweep};
 
 /// By their codes. A strip's two sets are of the two values after its usual one, going round.
 const VALUES: [Value; 3] = [Value::Loss, Value::Draw, Value::Win];
@@ -167,12 +167,34 @@ fn pack_block(
     keep: bool,
     bundle: &mut PackedBundle,
 ) -> BlockCounts {
-    let arrangements = |strips| dispatch!(kernel, _simd => block.arrangements(Rings::get(), strips));
+    let arrangements = |strips| dispatch!(kernel, _simd => arrangements(block, strips));
     bundle.hashes.push(hash(kernel, block, &[lost, unwon]));
     if keep {
         dispatch!(kernel, simd => write_runs(simd, block, lost, unwon, bundle));
     }
     BlockCounts { lost: arrangements(lost), unwon: arrangements(unwon) }
+}
+
+/// The number of arrangements that the bits set in a block stand for, the mirror's included. A tile's
+/// 64 bits stand equally for all the states of its three orbits.
+#[inline(always)]
+fn arrangements(block: &Block, strips: &[Strip]) -> u64 {
+    let rings = Rings::get();
+    let stride = block.shape.strips_in_row();
+    let mut by_column = [[0u64; 8]; Shape::MOST_STRIPS_IN_ROW];
+    for (row, outer) in strips.chunks(stride).zip(rings.orbits_of(block.outer)) {
+        // An orbit has 1, 2, 4 or 8 states.
+        let doublings = outer.states.trailing_zeros();
+        for (sums, strip) in by_column.iter_mut().zip(row) {
+            // Counting needs no memory, so the next block can be on its way.
+            prefetch(std::ptr::from_ref(strip).wrapping_add(strips.len()));
+            *sums = std::array::from_fn(|tile| sums[tile] + (u64::from(strip.0[tile].count_ones()) << doublings));
+        }
+    }
+    let columns = by_column.as_flattened().iter().zip(rings.orbits_of(block.inner));
+    let sum: u64 = columns.map(|(sum, inner)| sum * u64::from(inner.states)).sum();
+    let ways_round = if block.is_own_mirror() { 1 } else { 2 };
+    sum * u64::from(rings.orbit(block.middle).states) * ways_round / 64
 }
 
 #[inline(always)]
@@ -188,7 +210,6 @@ fn values_of_scores<S: Simd>(simd: S, scores: &[Strip], lost: &mut [Strip], unwo
 fn write_runs<S: Simd>(simd: S, block: &Block, lost: &[Strip], unwon: &[Strip], packed: &mut PackedBundle) {
     let first = &*block.all_first_copies(Rings::get());
     let mut sets = SetWriter::new();
-    packed.bytes.reserve(size_of_val(first));
     // The rows that a file adds have no positions, so they take no bytes in a run. But they may add a run.
     for start in (0..block.shape.strips_in_file()).step_by(RUN) {
         let mut usual_values = 0;

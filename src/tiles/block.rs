@@ -195,26 +195,6 @@ impl Block {
         Copies { first, tiles: [own, across] }
     }
 
-    /// The number of arrangements that the bits set in `strips` stand for, the mirror's included.
-    ///
-    /// A tile's 64 bits stand equally for all the states of its three orbits.
-    #[inline(always)]
-    pub fn arrangements(&self, rings: &Rings, strips: &[Strip]) -> u64 {
-        // The padding's weight stays 0.
-        let mut column_weights = [0u32; 8 * Shape::MOST_STRIPS_IN_ROW];
-        for (weight, orbit) in column_weights.iter_mut().zip(rings.orbits_of(self.inner)) {
-            *weight = u32::from(orbit.states);
-        }
-        let mut sum = 0;
-        for (row, outer) in strips.chunks_exact(self.shape.strips_in_row()).zip(rings.orbits_of(self.outer)) {
-            let tiles = Strip::tiles(row).iter().zip(&column_weights);
-            let in_row: u32 = tiles.map(|(tile, weight)| tile.count_ones() * weight).sum();
-            sum += u64::from(in_row * u32::from(outer.states));
-        }
-        let ways_round = if self.is_own_mirror() { 1 } else { 2 };
-        sum * u64::from(rings.orbit(self.middle).states) * ways_round / 64
-    }
-
     #[inline(always)]
     fn orbits<'a>(&self, rings: &'a Rings, row: usize, column: usize) -> TileOrbits<'a> {
         let nth = |class: u8, index: usize| &rings.orbits[usize::from(rings.class(class).first) + index];

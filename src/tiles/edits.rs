@@ -21,15 +21,6 @@ pub enum Change {
 
 impl Change {
     const ALL: [Change; 4] = [Change::Slide, Change::Fly, Change::Drop, Change::Lift];
-
-    /// The pieces that the ring gains.
-    pub fn gain(self) -> i32 {
-        match self {
-            Change::Slide | Change::Fly => 0,
-            Change::Drop => 1,
-            Change::Lift => -1,
-        }
-    }
 }
 
 /// Which moves count, by whether the piece ends in a mill (or, for a lift, stood in one).

@@ -1,8 +1,14 @@
 //! Lists of positions, by block.
 
+use std::cell::Cell;
+
 use arrayvec::ArrayVec;
 
 use super::{BLOCKS_IN_BUNDLE, Block, Place, Spot, Unit};
+
+thread_local! {
+    static SPARE_SPOTS: Cell<Vec<Spot>> = const { Cell::new(Vec::new()) };
+}
 
 /// Some spots of each block of a bundle, which are added block by block.
 ///
@@ -18,6 +24,18 @@ pub struct BundleList {
 }
 
 impl BundleList {
+    /// The list that `fill` makes. It grows in a buffer that the thread keeps, and is copied out once.
+    #[inline(always)]
+    pub fn filled(fill: impl FnOnce(&mut BundleList)) -> BundleList {
+        let mut list = BundleList { spots: SPARE_SPOTS.take(), ..BundleList::default() };
+        fill(&mut list);
+        let mut grown = std::mem::take(&mut list.spots);
+        list.spots = grown.clone();
+        grown.clear();
+        SPARE_SPOTS.set(grown);
+        list
+    }
+
     /// Says that the current block has more spots than it lists.
     pub fn abridge_block(&mut self) {
         self.abridged[self.ends.len()] = true;
@@ -25,12 +43,6 @@ impl BundleList {
 
     pub fn end_block(&mut self) {
         self.ends.push(self.spots.len() as u32);
-    }
-
-    /// For a list that is complete. It may be kept until its table is solved.
-    pub fn shrunk(mut self) -> BundleList {
-        self.spots.shrink_to_fit();
-        self
     }
 
     #[inline(always)]
@@ -107,6 +119,14 @@ impl UnitList {
     #[inline(always)]
     pub fn lists(&self, block: &Block) -> bool {
         self.bundle_of(block).is_none_or(|(bundle, index)| !bundle.abridged[index])
+    }
+
+    /// The numbers of the blocks that have spots, with those.
+    pub fn by_block(&self) -> impl Iterator<Item = (usize, &[Spot])> {
+        let firsts = (self.first_block..).step_by(BLOCKS_IN_BUNDLE);
+        let bundles = firsts.zip(&self.bundles).filter(|(_, bundle)| !bundle.spots.is_empty());
+        let blocks = bundles.flat_map(|(first, bundle)| (0..BLOCKS_IN_BUNDLE).map(move |index| (first + index, bundle.in_block(index))));
+        blocks.filter(|(_, spots)| !spots.is_empty())
     }
 
     /// The spots of two lists of one unit.

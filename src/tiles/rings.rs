@@ -10,7 +10,7 @@ use super::{Rows, Sides};
 use crate::game::board::orient_ring;
 
 /// The orbits with the same piece counts, which are numbered consecutively.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Class {
     pub counts: Sides<u8>,
     /// The number of its first orbit.
@@ -18,6 +18,9 @@ pub struct Class {
     pub size: u8,
     /// The class with the counts exchanged.
     pub recoloured: u8,
+    /// The classes in which one side has a piece more, or fewer.
+    pub with_one_more: Sides<Option<u8>>,
+    pub with_one_fewer: Sides<Option<u8>>,
 }
 
 impl Class {
@@ -133,6 +136,7 @@ fn state_number(state: Sides<u8>) -> usize {
 static RINGS: LazyLock<Rings> = LazyLock::new(Rings::new);
 
 impl Rings {
+    #[inline]
     pub fn get() -> &'static Rings {
         &RINGS
     }
@@ -192,14 +196,21 @@ impl Rings {
         for representatives in rings.representatives_by_class() {
             rings.add_class(&representatives);
         }
-        for class in &mut rings.classes {
-            let Sides { mover, opponent } = class.counts.map(usize::from);
-            class.recoloured = rings.class_by_counts[opponent][mover];
-        }
+        rings.classes = rings.classes.iter().map(|&class| rings.with_its_neighbours(class)).collect();
         for orbit in &mut rings.orbits {
             orbit.recoloured = rings.by_state[state_number(orbit.state.recoloured())];
         }
         rings
+    }
+
+    fn with_its_neighbours(&self, class: Class) -> Class {
+        let Sides { mover, opponent } = class.counts.map(i32::from);
+        let after = |gain: i32| Sides {
+            mover: self.class_of(Sides { mover: mover + gain, opponent }),
+            opponent: self.class_of(Sides { mover, opponent: opponent + gain }),
+        };
+        let recoloured = self.class_by_counts[opponent as usize][mover as usize];
+        Class { recoloured, with_one_more: after(1), with_one_fewer: after(-1), ..class }
     }
 
     /// The classes by rising size, each as its representatives in order.
@@ -232,7 +243,7 @@ impl Rings {
         let first = self.orbits.len() as u16;
         let counts = counts_of(representatives[0]);
         self.class_by_counts[usize::from(counts.mover)][usize::from(counts.opponent)] = class;
-        self.classes.push(Class { counts, first, size: representatives.len() as u8, recoloured: class });
+        self.classes.push(Class { counts, first, size: representatives.len() as u8, ..Class::default() });
         for (index, &state) in (0..).zip(representatives) {
             self.add_orbit(class, index, state);
         }

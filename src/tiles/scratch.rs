@@ -6,21 +6,22 @@ use std::ops::{Deref, DerefMut};
 use super::Strip;
 
 thread_local! {
-    static SPARE: RefCell<Vec<Vec<Strip>>> = const { RefCell::new(Vec::new()) };
+    static SPARE: RefCell<Vec<Box<[Strip]>>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Strips that the thread keeps for its next block, and so finds in its cache.
 pub struct Scratch {
-    strips: Vec<Strip>,
+    strips: Box<[Strip]>,
     length: usize,
 }
 
 impl Scratch {
     /// Strips that hold anything.
+    #[inline]
     pub fn unwritten(length: usize) -> Scratch {
         let mut strips = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
         if strips.len() < length {
-            strips.resize(length, Strip::EMPTY);
+            strips = vec![Strip::EMPTY; length.next_power_of_two()].into();
         }
         Scratch { strips, length }
     }
@@ -55,6 +56,7 @@ impl DerefMut for Scratch {
 }
 
 impl Drop for Scratch {
+    #[inline]
     fn drop(&mut self) {
         SPARE.with_borrow_mut(|spare| spare.push(std::mem::take(&mut self.strips)));
     }

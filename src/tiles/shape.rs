@@ -101,7 +101,7 @@ impl Shape {
     /// Whether a block of any width is all 0, padding apart. Most have a bit in their first row.
     pub fn is_empty(self, strips: &[Strip]) -> bool {
         let rows_are_empty = |strips| (0..self.rows).all(|row| self.row_is_all(strips, row.into(), 0));
-        strips.chunks_exact(self.strips()).all(rows_are_empty)
+        strips[0].0[0] == 0 && strips.chunks(self.strips()).all(rows_are_empty)
     }
 
     /// Whether every tile of a row is `tile`, padding apart.

@@ -60,6 +60,9 @@ fn locate_inverts_pieces_in_every_layout() {
             let Place { block, spot } = first;
             assert!(block.first_copies(layout.rings, spot.row(), spot.column()) >> spot.bit() & 1 == 1);
             assert_eq!(layout.bit_finder().bit(pieces) as usize, place.in_plane());
+            let mut in_a_batch = [0; 16];
+            layout.bit_finder().bits(&[pieces[0]; 16], &[pieces[1]; 16], 3, &mut in_a_batch);
+            assert_eq!(in_a_batch[2] as usize, place.in_plane());
             assert!(place.in_plane() < 512 * layout.strips());
             for image in images(pieces) {
                 assert_eq!(layout.locate(image).first_copy(layout.rings).in_plane(), first.in_plane());

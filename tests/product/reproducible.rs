@@ -86,6 +86,27 @@ fn the_least_budget_that_a_refusal_names_will_do() {
     assert_eq!(contents(directory.path()), contents(&solved(WITH_DTM)));
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn the_least_budget_holds_for_any_number_of_threads() {
+    for threads in [2, 256, 1024] {
+        let directory = tempfile::tempdir().unwrap();
+        let flags = format!("--men 5 --threads {threads}");
+        let least = least_budget(directory.path(), &flags);
+        let mut solve = command(directory.path(), &format!("solve {flags} --quiet --memory {least}M"));
+        let mut solve = solve.stdout(std::process::Stdio::null()).spawn().unwrap();
+        let mut peak_kib = 0;
+        while solve.try_wait().unwrap().is_none() {
+            let status = std::fs::read_to_string(format!("/proc/{}/status", solve.id())).unwrap();
+            let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
+            peak_kib = peak.map_or(peak_kib, |kib| kib.parse().unwrap());
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        assert!(solve.wait().unwrap().success());
+        assert!((1..=least << 10).contains(&peak_kib), "{threads} threads: {peak_kib} KiB of {least} MiB");
+    }
+}
+
 /// Six men are the fewest with derived tables, which a tight budget sends to temporary files. The
 /// sliding tables are solved first, as they need more memory than all the placing ones together.
 fn six_men_are_the_same_in_the_least_memory(flags: &str) {

@@ -4,6 +4,7 @@ use super::Workspace;
 use super::front::{Goal, Listing};
 use super::marks::Marks;
 use super::moves::Target;
+use super::reach::request_next_sources;
 use super::sparse::Retreat;
 use crate::error::Result;
 use crate::kernels::{Moves, dispatch};
@@ -25,18 +26,18 @@ impl Workspace {
         let layout = Layout::of(retreat.steps.table);
         let moves = self.moves(retreat.steps, unit, Target::Blocks { plane: retreat.next, left_out })?;
         let bundles = sweep_bundles(layout, unit, marks, |blocks, mut marks| {
-            let mut list = BundleList::default();
-            for block in blocks {
+            BundleList::filled(|list| { for block in blocks {
                 let mut marks = marks.split_off(block.shape.strips());
                 marks.request_next_block(layout.strips_after(block));
+                request_next_sources(&moves, layout, block);
                 if let Some(settled) = self.settle_densely(&moves, block, &mut marks) {
-                    listing.add(self.kernel, marks.goal, block, &settled, &mut list);
+                    listing.add(self.kernel, marks.goal, block, &settled, list);
                 }
                 let spots = found.in_block(block);
                 dispatch!(self.kernel, _simd => marks.settle_spots(block, spots, &mut list.spots));
                 list.end_block();
             }
-            list.shrunk()
+            })
         });
         Ok(UnitList::of_bundles(unit, bundles))
     }

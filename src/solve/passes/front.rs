@@ -29,8 +29,8 @@ impl Goal {
     /// dense one, as measured. A loss costs more, because all its other moves must be checked.
     pub fn sparse_density(self) -> f32 {
         match self {
-            Goal::Win => 0.8,
-            Goal::Loss => 0.3,
+            Goal::Win => 0.55,
+            Goal::Loss => 0.22,
         }
     }
 

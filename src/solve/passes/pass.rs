@@ -74,13 +74,15 @@ impl Workspace {
             }
         };
 
-        let units = parallel::map(by_unit(layout, marks), |UnitPart { number, unit, planes }| {
-            let tactic = Tactic::new(layout, number, planes.goal, causes, density);
+        let mut starts = starts_by_unit(layout, causes.front);
+        let units = by_unit(layout, marks).into_iter().map(|UnitPart { number, unit, planes }| {
+            let start = std::mem::take(&mut starts[number]);
+            let tactic = Tactic::new(layout, number, start, planes.goal, causes, density);
             UnitPart { number, unit, planes: (planes, tactic) }
         });
         // Dense passes take memory for their sheets, so only a few are under way at once.
         let (dense, sparse): (Vec<_>, Vec<_>) =
-            units.into_iter().partition(|part| part.planes.1.dense_without.is_some());
+            units.partition(|part| part.planes.1.dense_without.is_some());
         let (settled, sparsely) = parallel::join(
             || sweep_units(layout, dense, pass_over),
             || parallel::map(sparse, |part| (part.number, pass_over(part.unit, part.planes))),
@@ -100,8 +102,8 @@ impl Workspace {
         let PassPlanes { table, marks, next } = planes;
         let layout = Layout::of(table);
         let retreat = self.retreat(table, marks.goal, next);
-        Front::new(parallel::map(&layout.units, |unit| {
-            retreat.find(unit, &marks.open[unit.strips.clone()], &whole_start(layout, unit, front))
+        Front::new(parallel::map(layout.units.iter().zip(starts_by_unit(layout, front)), |(unit, start)| {
+            retreat.find(unit, &marks.open[unit.strips.clone()], &start)
         }))
     }
 
@@ -135,13 +137,12 @@ impl Workspace {
 }
 
 impl<'a> Tactic<'a> {
-    fn new(layout: &Layout, number: usize, goal: Goal, causes: Causes<'a>, density: f32) -> Tactic<'a> {
+    fn new(layout: &Layout, number: usize, mut start: Start<'a>, goal: Goal, causes: Causes<'a>, density: f32) -> Tactic<'a> {
         let unit = &layout.units[number];
         let due = match causes.exits {
             DueExits::None => Some(&[][..]),
             DueExits::Listed(by_unit) => by_unit[number].as_deref(),
         };
-        let mut start = whole_start(layout, unit, causes.front);
         let is_few = start.front.iter().all(|(block, _)| causes.front.lists(block))
             && start.positions() as f32 <= density * unit.strips.len() as f32;
         if let Some(due) = due.filter(|_| is_few) {
@@ -174,33 +175,35 @@ fn sparse_density(steps: Steps, marks: &Marks<'_>) -> f32 {
     density
 }
 
-/// All that is listed of the front, where the moves of a unit lead.
-fn whole_start<'a>(layout: &Layout, unit: &Unit, front: &'a Front) -> Start<'a> {
-    if front.is_empty() {
-        return Start::default();
-    }
+/// For each unit, all that is listed of the front where its moves lead.
+fn starts_by_unit<'a>(layout: &Layout, front: &'a Front) -> Vec<Start<'a>> {
     let next_layout = layout.recoloured();
-    let blocks = layout.blocks_of(unit).iter().map(|block| next_layout.counterpart(block));
-    let with_spots = blocks.map(|block| (block, front.in_block(block)));
-    Start { front: with_spots.filter(|(_, spots)| !spots.is_empty()).collect(), due: &[] }
+    let mut starts: Vec<Start<'a>> = layout.units.iter().map(|_| Start::default()).collect();
+    // In the order of our own blocks, neighbours in the list have their candidates in the same ones.
+    let mut by_counterpart = Vec::new();
+    for (number, spots) in front.units().iter().flat_map(UnitList::by_block) {
+        let block = &next_layout.blocks[number];
+        by_counterpart.push((layout.counterpart(block).number, block, spots));
+    }
+    by_counterpart.sort_unstable_by_key(|&(counterpart, ..)| counterpart);
+    for (counterpart, block, spots) in by_counterpart {
+        starts[usize::from(layout.blocks[usize::from(counterpart)].unit)].front.push((block, spots));
+    }
+    starts
 }
 
 #[inline(always)]
 fn settle_in_bundle(blocks: &[Block], mut marks: Marks<'_>, list: &UnitList) -> BundleList {
-    let mut settled = BundleList::default();
-    let mut count = 0;
     for block in blocks {
-        let spots = list.in_block(block);
-        marks.prefetch((block.start - blocks[0].start) as usize, block, spots);
-        count += spots.len();
+        marks.prefetch((block.start - blocks[0].start) as usize, block, list.in_block(block));
     }
-    if count == 0 {
-        return settled;
-    }
-    settled.spots.reserve_exact(count);
-    for block in blocks {
-        marks.split_off(block.shape.strips()).settle_spots(block, list.in_block(block), &mut settled.spots);
-        settled.end_block();
-    }
-    settled.shrunk()
+    BundleList::filled(
+        #[inline(always)]
+        |settled| {
+            for block in blocks {
+                marks.split_off(block.shape.strips()).settle_spots(block, list.in_block(block), &mut settled.spots);
+                settled.end_block();
+            }
+        },
+    )
 }

@@ -4,6 +4,8 @@
 //! worked out once for each such board, and a mill then leads to that plane as any other step leads to
 //! the next table. In those colours the side that loses a piece is the mover.
 
+use std::cell::LazyCell;
+
 use arrayvec::ArrayVec;
 
 use super::Workspace;
@@ -21,21 +23,33 @@ impl Workspace {
     /// removing one leads to. Boards on which the opponent has no mill may hold anything, and so may
     /// the blocks that are known to be empty: only [views](View) read this plane, and they skip those.
     pub fn best_removals(&self, after: &Plane) -> Result<Plane> {
-        let counts = after.layout.counts;
-        let layout = Layout::get(Sides { mover: counts.mover + 1, ..counts });
-        let mut best = self.plane(layout, after.width)?;
-        let empty_blocks = sweep(layout, best.part(), |block, mut best| {
-            request_next_sources(&self.lifts(after, Mills::Either), layout, block);
-            lookahead::request_after(&best, after.width * layout.strips_after(block));
-            self.remove_in_block(after, block, &mut best)
-        });
-        best.note_empty_blocks(empty_blocks);
-        Ok(best)
+        self.best_removals_of_each([after]).map(|[best]| best)
     }
 
     /// The same for both planes of a table's values.
     pub fn values_of_best_removals(&self, after: &Values) -> Result<Values> {
-        Ok(Values { lost: self.best_removals(&after.lost)?, unwon: self.best_removals(&after.unwon)? })
+        self.best_removals_of_each([&after.lost, &after.unwon]).map(|[lost, unwon]| Values { lost, unwon })
+    }
+
+    fn best_removals_of_each<const N: usize>(&self, after: [&Plane; N]) -> Result<[Plane; N]> {
+        let counts = after[0].layout.counts;
+        let layout = Layout::get(Sides { mover: counts.mover + 1, ..counts });
+        let spokes = self.rules.spokes();
+        let planes: ArrayVec<Plane, N> = after.iter().map(|after| self.plane(layout, after.width)).collect::<Result<_>>()?;
+        let mut best = planes.into_inner().unwrap_or_else(|_| unreachable!("there is one for each"));
+        let empty_blocks = sweep(layout, best.each_mut().map(Plane::part), |block, mut best| -> [bool; N] {
+            let needed = grid_with_opponents_mill(block, spokes);
+            let in_mills = LazyCell::new(|| all_in_mills(block, spokes));
+            std::array::from_fn(|plane| {
+                request_next_sources(&self.lifts(after[plane], Mills::Either), layout, block);
+                lookahead::request_after(&best[plane], after[plane].width * layout.strips_after(block));
+                self.remove_in_block(after[plane], block, needed, &in_mills, &mut best[plane])
+            })
+        });
+        for (index, plane) in best.iter_mut().enumerate() {
+            plane.note_empty_blocks(empty_blocks.iter().map(|of_each| of_each[index]).collect());
+        }
+        Ok(best)
     }
 
     fn lifts<'a>(&self, after: &'a Plane, mills: Mills) -> [Moves<'a>; 1] {
@@ -46,22 +60,20 @@ impl Workspace {
     }
 
     /// Tells whether the block is empty.
-    fn remove_in_block(&self, after: &Plane, block: &Block, best: &mut [Strip]) -> bool {
-        let spokes = self.rules.spokes();
-        let needed = grid_with_opponents_mill(block, spokes);
+    fn remove_in_block(&self, after: &Plane, block: &Block, needed: Grid, all_in_mills: &LazyCell<Option<Scratch>, impl FnOnce() -> Option<Scratch>>, best: &mut [Strip]) -> bool {
         let mills = if self.rules.unprotected_mills() { Mills::Either } else { Mills::Without };
         let uniform = self.reach_unless_uniform(&self.lifts(after, mills), block, needed, best);
 
         // Where every piece is in a mill, that found nothing, and any piece may go.
         let has_exceptions = mills == Mills::Without && !needed.is_empty() && uniform != Some(Strip::FULL);
-        let all_in_mills = if has_exceptions { all_in_mills(block, spokes) } else { None };
+        let all_in_mills = if has_exceptions { all_in_mills.as_deref() } else { None };
         match uniform {
             Some(Strip::EMPTY) if all_in_mills.is_none() => return true,
             Some(strip) => best.fill(strip),
             None => {}
         }
         if let Some(all_in_mills) = all_in_mills {
-            self.remove_from_mills(after, block, &all_in_mills, best);
+            self.remove_from_mills(after, block, all_in_mills, best);
         }
         block.shape.is_empty(best)
     }
@@ -91,10 +103,12 @@ fn grid_with_opponents_mill(block: &Block, spokes: u8) -> Grid {
     // The rings of one class that can be in such a position, with some ring of the other class.
     let rows = |class: u8, other_class: u8| -> Rows {
         let other_count = rings.class(other_class).counts.opponent;
-        let mill_may_be_elsewhere = has_ring_mill(middle) || other_count >= 3;
+        if has_ring_mill(middle) || other_count >= 3 {
+            return (1 << rings.class(class).size) - 1;
+        }
         let spoke_may_be_full = other_count > 0 && middle & spokes != 0;
         let may_have_mill = |points: u8| {
-            mill_may_be_elsewhere || has_ring_mill(points) || spoke_may_be_full && points & spokes != 0
+            has_ring_mill(points) || spoke_may_be_full && points & spokes != 0
         };
         let orbits = rings.orbits_of(class).iter().enumerate();
         orbits.map(|(row, orbit)| Rows::from(may_have_mill(orbit.state.opponent)) << row).sum()

@@ -3,6 +3,8 @@
 //! They are blocked, or have to take an exit, and so are lost at ply 0 or 1 unless an exit saves them.
 //! No front leads back to them, so they are looked for before the plies begin.
 
+use std::sync::OnceLock;
+
 use super::Workspace;
 use super::front::Front;
 use super::moves::{Steps, Target};
@@ -11,7 +13,7 @@ use crate::game::board::{self, NO_SPOKES, bits};
 use crate::game::{Position, StepKind, Table, Value};
 use crate::kernels::Moves;
 use crate::parallel;
-use crate::tiles::{Block, Grid, Layout, Rings, Rows, Scratch, Spot, Strip, Unit, UnitList};
+use crate::tiles::{Block, Grid, Layout, Rings, Rows, Scratch, Sides, Spot, Strip, Unit, UnitList};
 
 /// The stuck positions of a block, by what the rules make of them.
 #[derive(Default)]
@@ -83,27 +85,29 @@ impl Workspace {
 fn grid_without_a_free_slide(block: &Block, spokes: u8) -> Grid {
     let rings = Rings::get();
     let holds_none = |class: u8| rings.class(class).counts.mover == 0;
-    let middle = rings.orbit(block.middle).state;
+    let middle = rings.classify(rings.orbit(block.middle).state);
     // A mill along a spoke takes a piece on every ring.
-    let mill_spokes =
-        if middle.mover == 0 || holds_none(block.outer) || holds_none(block.inner) { 0 } else { spokes };
-    let has_free_slide = |own: u8, other: u8| {
-        let targets =
-            |from: usize| board::neighbours(1 << from, NO_SPOKES) as u8 & !(own | other | mill_spokes);
-        let closes_mill = |from: usize, to: usize| {
-            board::in_mills(u32::from(own ^ 1 << from | 1 << to), NO_SPOKES) >> to & 1 == 1
+    let mill_spokes = if [block.outer, middle.class(), block.inner].into_iter().any(holds_none) { 0 } else { spokes };
+    let by_class = ROWS_WITHOUT_A_FREE_SLIDE[usize::from(mill_spokes)].get_or_init(|| {
+        let rows = |class: u8| -> Rows {
+            let orbits = rings.orbits_of(class).iter().enumerate();
+            orbits.map(|(row, orbit)| Rows::from(!has_free_slide(orbit.state, mill_spokes)) << row).sum()
         };
-        bits(own).any(|from| bits(targets(from)).any(|to| !closes_mill(from, to)))
-    };
-    if has_free_slide(middle.mover, middle.opponent) {
+        (0..rings.classes.len() as u8).map(rows).collect()
+    });
+    let rows = |class: u8| by_class[usize::from(class)];
+    if rows(middle.class()) >> middle.index() & 1 == 0 {
         return Grid { rows: 0, columns: 0 };
     }
-    let rows = |class: u8| -> Rows {
-        let states = rings.orbits_of(class).iter().map(|orbit| orbit.state);
-        states
-            .enumerate()
-            .map(|(row, state)| Rows::from(!has_free_slide(state.mover, state.opponent)) << row)
-            .sum()
-    };
     Grid { rows: rows(block.outer), columns: rows(block.inner) }
+}
+
+/// By the spokes on which a mill could be closed, and then by class.
+static ROWS_WITHOUT_A_FREE_SLIDE: [OnceLock<Vec<Rows>>; 256] = [const { OnceLock::new() }; 256];
+
+fn has_free_slide(Sides { mover, opponent }: Sides<u8>, mill_spokes: u8) -> bool {
+    let targets = |from: usize| board::neighbours(1 << from, NO_SPOKES) as u8 & !(mover | opponent | mill_spokes);
+    let closes_mill =
+        |from: usize, to: usize| board::in_mills(u32::from(mover ^ 1 << from | 1 << to), NO_SPOKES) >> to & 1 == 1;
+    bits(mover).any(|from| bits(targets(from)).any(|to| !closes_mill(from, to)))
 }

@@ -7,8 +7,8 @@
 //! It changes no plane, so any number of threads can share a unit.
 //!
 //! Nearly every bit that it reads is a cache miss, and nearly every test is a toss of a coin. So
-//! positions go through in batches, and each test is three loops with no branch in them. The first
-//! finds the bits and is vectorised, the second asks for their memory, and the third closes up the list.
+//! positions go through in batches, and each test is a few loops with no branch in them: to find the
+//! bits, to ask for their memory, to read them, and to close up the list.
 
 mod steps;
 
@@ -20,7 +20,7 @@ use crate::game::{StepKind, board};
 use crate::kernels::{Kernel, dispatch, prefetch};
 use crate::parallel;
 use crate::tiles::edits::Mills;
-use crate::tiles::{BitFinder, Block, Layout, Place, Plane, Spot, Strip, Unit, UnitList};
+use crate::tiles::{Block, Layout, Place, Plane, Spot, Strip, Unit, UnitList};
 
 /// Enough positions to overlap their cache misses, and few enough to stay in the first cache.
 const BATCH: usize = 256;
@@ -92,6 +92,7 @@ impl Retreat<'_> {
         let mut found = Vec::with_capacity(2 * (start.positions() + start.due.len()));
         let mut candidates = Boards::<{ BATCH + MOST_STEPS }>::NONE;
         let mut suspects = Suspects { boards: Boards::NONE, untried: [T::default(); MOST_SUSPECTS] };
+        start.front.iter().for_each(|(_, spots)| prefetch(spots.as_ptr()));
         let mut front =
             start.front.iter().flat_map(|&(block, spots)| spots.iter().map(move |&spot| (block, spot)));
         let mut due = start.due.iter();
@@ -106,7 +107,7 @@ impl Retreat<'_> {
                 }
             }
             let is_last = candidates.count < BATCH;
-            candidates.keep_open(finder, unit, Strip::tiles(open));
+            candidates.keep_open(layout, unit, Strip::tiles(open));
             for index in 0..std::mem::take(&mut candidates.count) {
                 let pieces = candidates.get(index);
                 if self.goal == Goal::Win || !suspects.admit(pieces, self.spokes) {
@@ -143,25 +144,22 @@ impl Retreat<'_> {
         lost: &mut Vec<Place<'static>>,
     ) {
         let count = boards.count.min(MOST_SUSPECTS);
-        let finder = self.next.layout.bit_finder();
-        let unwon = self.next.tiles();
         let mut ends = [0; MOST_SUSPECTS];
         for index in 0..count {
             ends[index] = untried[index].take();
         }
-        let mut bits = [0; MOST_SUSPECTS];
+        let mut moved = [0; MOST_SUSPECTS];
         let mut is_quiet = [false; MOST_SUSPECTS];
-        for index in 0..count {
-            let moved = boards.movers[index] ^ ends[index];
-            bits[index] = finder.bit([boards.opponents[index], moved]);
+        for index in 0..count.next_multiple_of(16).min(MOST_SUSPECTS) {
+            moved[index] = boards.movers[index] ^ ends[index];
             // A step that closes a mill is an exit, and seeding has shown that none saves the position.
-            is_quiet[index] = self.in_closed_mills(moved) & ends[index] == 0;
+            is_quiet[index] = self.in_closed_mills(moved[index]) & ends[index] == 0;
         }
-        request(unwon, &bits[..count]);
+        let is_unwon = read_bits(self.next.layout, 0, self.next.tiles(), [&boards.opponents, &moved], count);
 
         let mut kept = 0;
         for index in 0..count {
-            let has_escaped = is_quiet[index] & is_set(unwon, bits[index]);
+            let has_escaped = is_quiet[index] & is_unwon[index];
             let pieces = boards.get(index);
             let steps = untried[index];
             if steps.is_empty() && !has_escaped {
@@ -177,7 +175,8 @@ impl Retreat<'_> {
     /// Those of a side's pieces that cannot have come by a quiet move, since they stand in a mill.
     #[inline(always)]
     fn in_closed_mills(&self, pieces: u32) -> u32 {
-        if self.steps.mills == Mills::Either { 0 } else { board::in_mills(pieces, self.spokes) }
+        let may_close_mills = self.steps.mills == Mills::Either;
+        board::in_mills(pieces, self.spokes) & if may_close_mills { 0 } else { board::ALL }
     }
 }
 
@@ -209,18 +208,13 @@ impl<const N: usize> Boards<N> {
 
     /// Keeps those that are set in the unit's part of a plane.
     #[inline(always)]
-    fn keep_open(&mut self, finder: &BitFinder, unit: &Unit, open: &[u64]) {
+    fn keep_open(&mut self, layout: &Layout, unit: &Unit, open: &[u64]) {
         let count = self.count.min(N);
-        let first_bit = (unit.strips.start * Strip::BITS) as u32;
-        let mut bits = [0; N];
-        for (index, bit) in bits[..count].iter_mut().enumerate() {
-            *bit = finder.bit(self.get(index)) - first_bit;
-        }
-        request(open, &bits[..count]);
+        let is_open = read_bits(layout, unit.strips.start, open, [&self.movers, &self.opponents], count);
         let mut kept = 0;
-        for (index, &bit) in bits[..count].iter().enumerate() {
+        for (index, &is_open) in is_open[..count].iter().enumerate() {
             self.set(kept, self.get(index));
-            kept += usize::from(is_set(open, bit));
+            kept += usize::from(is_open);
         }
         self.count = kept;
     }
@@ -249,14 +243,24 @@ impl<T: StepsLeft> Suspects<T> {
     }
 }
 
+/// The bits of the first `count` positions, in the `tiles` that a plane has from `first_strip` on.
 #[inline(always)]
-fn request(tiles: &[u64], bits: &[u32]) {
-    for &bit in bits {
-        prefetch(tiles.as_ptr().wrapping_add(bit as usize / 64));
+fn read_bits<const N: usize>(
+    layout: &Layout,
+    first_strip: usize,
+    tiles: &[u64],
+    [movers, opponents]: [&[u32; N]; 2],
+    count: usize,
+) -> [bool; N] {
+    let mut bits = [0; N];
+    layout.bit_finder().bits(movers, opponents, count, &mut bits);
+    let tile_of = |bit: u32| bit as usize / 64 - 8 * first_strip;
+    for &bit in &bits[..count] {
+        prefetch(tiles.as_ptr().wrapping_add(tile_of(bit)));
     }
-}
-
-#[inline(always)]
-fn is_set(tiles: &[u64], bit: u32) -> bool {
-    tiles[bit as usize / 64] >> (bit % 64) & 1 == 1
+    let mut are_set = [false; N];
+    for (is_set, &bit) in are_set.iter_mut().zip(&bits[..count]) {
+        *is_set = tiles[tile_of(bit)] >> (bit % 64) & 1 == 1;
+    }
+    are_set
 }

@@ -58,13 +58,14 @@ impl Workspace {
                 quiet: stuck_without.map(|step| self.any_quiet_move(table, step, unit)).transpose()?,
             };
             let by_bundle = sweep_bundles(layout, unit, planes, |blocks, mut planes| {
-                let mut wins = BundleList::default();
-                let seed_block = |block: &Block| {
-                    let planes = planes.split_off(block.shape.strips());
-                    self.seed_block(table, &moves, block, planes, &mut wins)
-                };
-                let seeds: Vec<BlockSeeds> = blocks.iter().map(seed_block).collect();
-                (wins.shrunk(), seeds)
+                let mut seeds = Vec::with_capacity(blocks.len());
+                let wins = BundleList::filled(|wins| {
+                    for block in blocks {
+                        let planes = planes.split_off(block.shape.strips());
+                        seeds.push(self.seed_block(table, &moves, block, planes, wins));
+                    }
+                });
+                (wins, seeds)
             });
             let (wins, seeds): (Vec<_>, Vec<_>) = by_bundle.into_iter().unzip();
             Ok(UnitSeeds::gather(UnitList::of_bundles(unit, wins), seeds.into_iter().flatten()))
@@ -127,16 +128,14 @@ impl Workspace {
         kernel.difference(unwon, &reached, unsaved);
         seeds.is_all_won = shape.is_empty(unwon);
         seeds.is_all_saved = shape.is_empty(unsaved);
-        if let Some(quiet) = &moves.quiet {
-            seeds.stuck = self.stuck(table, quiet, block, unsaved);
-        }
+        seeds.stuck = moves.quiet.as_ref().map(|quiet| self.stuck(table, quiet, block, unsaved));
         seeds
     }
 }
 
 #[derive(Default)]
 struct BlockSeeds {
-    stuck: Stuck,
+    stuck: Option<Stuck>,
     is_all_won: bool,
     is_all_saved: bool,
 }
@@ -154,7 +153,7 @@ impl UnitSeeds {
     fn gather(wins: UnitList, blocks: impl Iterator<Item = BlockSeeds>) -> UnitSeeds {
         let mut seeds = UnitSeeds { wins, ..UnitSeeds::default() };
         for block in blocks {
-            seeds.stuck.push(block.stuck);
+            seeds.stuck.extend(block.stuck);
             seeds.all_won.push(block.is_all_won);
             seeds.all_saved.push(block.is_all_saved);
         }
