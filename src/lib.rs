@@ -84,10 +84,7 @@ struct LibraryPage;
 pub mod bench {
     pub use crate::analysis::{AlphaBeta, Bot};
     pub use crate::game::board;
-    pub use crate::kernels::{Kernel, MoveKind, OnRings};
     pub use crate::protocol::referee::fixture::{Fixtures, Offence, seat};
-    pub use crate::tiles::edits::{Change, Mills};
-    pub use crate::tiles::{Layout, Owner, Sides, Strip, View};
 
     /// A position's points as [`board`] numbers them: the mover's, then the opponent's.
     pub fn masks(position: &crate::Position) -> [u32; 2] {

@@ -27,7 +27,9 @@ impl Moves<'_> {
         let inner = (!block.is_own_mirror()).then_some(block.inner);
         let classes = std::iter::once(block.outer).chain(inner);
         for class in classes.filter_map(|class| self.kind.class_after(class, self.kind.change)) {
-            if let Lookup::Ready(strips) | Lookup::Mirror { strips, .. } = self.view.block(block.middle, class) {
+            if let Lookup::Ready(strips) | Lookup::Mirror { strips, .. } =
+                self.view.block(block.middle, class)
+            {
                 lookahead::request(strips);
             }
         }

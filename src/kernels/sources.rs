@@ -161,7 +161,12 @@ impl<'a> Sources<'a> {
 
     /// `transpose` is called, at most once, for a block that the view has only the other way round.
     #[inline(always)]
-    pub fn add_moves(&mut self, block: &Block, view: &'a View<'_>, transpose: impl FnOnce(Shape, &[Strip]) -> &'a [Strip]) {
+    pub fn add_moves(
+        &mut self,
+        block: &Block,
+        view: &'a View<'_>,
+        transpose: impl FnOnce(Shape, &[Strip]) -> &'a [Strip],
+    ) {
         let kind = self.kind;
         if kind.rings != OnRings::Middle {
             self.add_outer_moves(block, view, transpose);
@@ -261,7 +266,8 @@ impl<'a> Sources<'a> {
     ) {
         let Some(class) = self.kind.class_after(block.outer, self.kind.change) else { return };
         let edits = Edits::of(self.kind.owner);
-        let choice = |points, mills| Some(EditChoice { lists: edits.by_orbit(self.kind.change, points), mills });
+        let choice =
+            |points, mills| Some(EditChoice { lists: edits.by_orbit(self.kind.change, points), mills });
         // An edit that closes a mill along the ring closes one whatever its spoke holds.
         let (unmasked, masked) = match self.kind.mills {
             mills if mills == Mills::Either || self.middle_on_spokes == 0 => {
@@ -321,7 +327,8 @@ impl<'a> Sources<'a> {
             if outer_edits.is_empty() {
                 continue;
             }
-            for middle_edit in edits.by_orbit(on_middle, points).get(usize::from(block.middle), middle_mills) {
+            for middle_edit in edits.by_orbit(on_middle, points).get(usize::from(block.middle), middle_mills)
+            {
                 if let Some(block) = ready(view.block(middle_edit.orbit, class)) {
                     self.along_spokes.push(SpokeMoves { block, middle_edit, outer_edits });
                 }

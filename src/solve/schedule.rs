@@ -73,7 +73,8 @@ impl Schedule {
         let mut spare = budget - fixed - schedule.limit.total();
         // Where derived tables raise the pool beyond that, they do so only for a few turns.
         let usual_pool = schedule.limit.pool.min(with_stored);
-        for (limit, usual) in [(&mut schedule.limit.heap, least.heap), (&mut schedule.limit.pool, usual_pool)] {
+        for (limit, usual) in [(&mut schedule.limit.heap, least.heap), (&mut schedule.limit.pool, usual_pool)]
+        {
             let wanted = usual + (usual / 10 + FOR_RUNNING_AHEAD).min(usual);
             let more = wanted.saturating_sub(*limit).min(spare);
             *limit += more;

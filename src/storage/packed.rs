@@ -48,7 +48,9 @@ pub fn pack_bundles<R: Send>(
     let pack_bundle = |blocks: &[Block]| {
         let mut bundle = PackedBundle::default();
         bundle.hashes.reserve_exact(blocks.len());
-        bundle.ends.reserve_exact(blocks.iter().map(|block| block.shape.strips_in_file().div_ceil(RUN)).sum());
+        bundle
+            .ends
+            .reserve_exact(blocks.iter().map(|block| block.shape.strips_in_file().div_ceil(RUN)).sum());
         // The bytes grow in a buffer that the thread keeps, and are copied out once.
         bundle.bytes = SPARE_BYTES.take();
         let results: Vec<R> = blocks.iter().map(|block| add(block, &mut bundle)).collect();

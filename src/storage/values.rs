@@ -188,7 +188,8 @@ fn arrangements(block: &Block, strips: &[Strip]) -> u64 {
         for (sums, strip) in by_column.iter_mut().zip(row) {
             // Counting needs no memory, so the next block can be on its way.
             prefetch(std::ptr::from_ref(strip).wrapping_add(strips.len()));
-            *sums = std::array::from_fn(|tile| sums[tile] + (u64::from(strip.0[tile].count_ones()) << doublings));
+            *sums =
+                std::array::from_fn(|tile| sums[tile] + (u64::from(strip.0[tile].count_ones()) << doublings));
         }
     }
     let columns = by_column.as_flattened().iter().zip(rings.orbits_of(block.inner));

@@ -47,16 +47,24 @@ impl BitFinder {
 
     /// [`bit`](Self::bit) for the first `count` positions.
     #[inline(always)]
-    pub fn bits<const N: usize>(&self, movers: &[u32; N], opponents: &[u32; N], count: usize, bits: &mut [u32; N]) {
+    pub fn bits<const N: usize>(
+        &self,
+        movers: &[u32; N],
+        opponents: &[u32; N],
+        count: usize,
+        bits: &mut [u32; N],
+    ) {
         // Whole vectors save the slow loop for the rest, and any points will do.
         let count = count.next_multiple_of(16).min(N);
         // In one loop with the look-ups, these would become addresses of twice the width.
         let mut points = [[0; N]; 3];
         for index in 0..count {
-            [points[0][index], points[1][index], points[2][index]] = ring_points([movers[index], opponents[index]]);
+            [points[0][index], points[1][index], points[2][index]] =
+                ring_points([movers[index], opponents[index]]);
         }
         for index in 0..count {
-            bits[index] = self.bit_of(self.classify_rings([points[0][index], points[1][index], points[2][index]]));
+            bits[index] =
+                self.bit_of(self.classify_rings([points[0][index], points[1][index], points[2][index]]));
         }
     }
 

@@ -125,7 +125,9 @@ impl UnitList {
     pub fn by_block(&self) -> impl Iterator<Item = (usize, &[Spot])> {
         let firsts = (self.first_block..).step_by(BLOCKS_IN_BUNDLE);
         let bundles = firsts.zip(&self.bundles).filter(|(_, bundle)| !bundle.spots.is_empty());
-        let blocks = bundles.flat_map(|(first, bundle)| (0..BLOCKS_IN_BUNDLE).map(move |index| (first + index, bundle.in_block(index))));
+        let blocks = bundles.flat_map(|(first, bundle)| {
+            (0..BLOCKS_IN_BUNDLE).map(move |index| (first + index, bundle.in_block(index)))
+        });
         blocks.filter(|(_, spots)| !spots.is_empty())
     }
 

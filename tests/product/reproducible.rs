@@ -98,7 +98,8 @@ fn the_least_budget_holds_for_any_number_of_threads() {
         let mut peak_kib = 0;
         while solve.try_wait().unwrap().is_none() {
             let status = std::fs::read_to_string(format!("/proc/{}/status", solve.id())).unwrap();
-            let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
+            let peak =
+                status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
             peak_kib = peak.map_or(peak_kib, |kib| kib.parse().unwrap());
             std::thread::sleep(std::time::Duration::from_millis(2));
         }

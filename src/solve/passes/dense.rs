@@ -26,17 +26,18 @@ impl Workspace {
         let layout = Layout::of(retreat.steps.table);
         let moves = self.moves(retreat.steps, unit, Target::Blocks { plane: retreat.next, left_out })?;
         let bundles = sweep_bundles(layout, unit, marks, |blocks, mut marks| {
-            BundleList::filled(|list| { for block in blocks {
-                let mut marks = marks.split_off(block.shape.strips());
-                marks.request_next_block(layout.strips_after(block));
-                request_next_sources(&moves, layout, block);
-                if let Some(settled) = self.settle_densely(&moves, block, &mut marks) {
-                    listing.add(self.kernel, marks.goal, block, &settled, list);
+            BundleList::filled(|list| {
+                for block in blocks {
+                    let mut marks = marks.split_off(block.shape.strips());
+                    marks.request_next_block(layout.strips_after(block));
+                    request_next_sources(&moves, layout, block);
+                    if let Some(settled) = self.settle_densely(&moves, block, &mut marks) {
+                        listing.add(self.kernel, marks.goal, block, &settled, list);
+                    }
+                    let spots = found.in_block(block);
+                    dispatch!(self.kernel, _simd => marks.settle_spots(block, spots, &mut list.spots));
+                    list.end_block();
                 }
-                let spots = found.in_block(block);
-                dispatch!(self.kernel, _simd => marks.settle_spots(block, spots, &mut list.spots));
-                list.end_block();
-            }
             })
         });
         Ok(UnitList::of_bundles(unit, bundles))

@@ -81,8 +81,7 @@ impl Workspace {
             UnitPart { number, unit, planes: (planes, tactic) }
         });
         // Dense passes take memory for their sheets, so only a few are under way at once.
-        let (dense, sparse): (Vec<_>, Vec<_>) =
-            units.partition(|part| part.planes.1.dense_without.is_some());
+        let (dense, sparse): (Vec<_>, Vec<_>) = units.partition(|part| part.planes.1.dense_without.is_some());
         let (settled, sparsely) = parallel::join(
             || sweep_units(layout, dense, pass_over),
             || parallel::map(sparse, |part| (part.number, pass_over(part.unit, part.planes))),
@@ -137,7 +136,14 @@ impl Workspace {
 }
 
 impl<'a> Tactic<'a> {
-    fn new(layout: &Layout, number: usize, mut start: Start<'a>, goal: Goal, causes: Causes<'a>, density: f32) -> Tactic<'a> {
+    fn new(
+        layout: &Layout,
+        number: usize,
+        mut start: Start<'a>,
+        goal: Goal,
+        causes: Causes<'a>,
+        density: f32,
+    ) -> Tactic<'a> {
         let unit = &layout.units[number];
         let due = match causes.exits {
             DueExits::None => Some(&[][..]),
@@ -201,7 +207,11 @@ fn settle_in_bundle(blocks: &[Block], mut marks: Marks<'_>, list: &UnitList) -> 
         #[inline(always)]
         |settled| {
             for block in blocks {
-                marks.split_off(block.shape.strips()).settle_spots(block, list.in_block(block), &mut settled.spots);
+                marks.split_off(block.shape.strips()).settle_spots(
+                    block,
+                    list.in_block(block),
+                    &mut settled.spots,
+                );
                 settled.end_block();
             }
         },

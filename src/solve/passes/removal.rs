@@ -35,7 +35,8 @@ impl Workspace {
         let counts = after[0].layout.counts;
         let layout = Layout::get(Sides { mover: counts.mover + 1, ..counts });
         let spokes = self.rules.spokes();
-        let planes: ArrayVec<Plane, N> = after.iter().map(|after| self.plane(layout, after.width)).collect::<Result<_>>()?;
+        let planes: ArrayVec<Plane, N> =
+            after.iter().map(|after| self.plane(layout, after.width)).collect::<Result<_>>()?;
         let mut best = planes.into_inner().unwrap_or_else(|_| unreachable!("there is one for each"));
         let empty_blocks = sweep(layout, best.each_mut().map(Plane::part), |block, mut best| -> [bool; N] {
             let needed = grid_with_opponents_mill(block, spokes);
@@ -60,7 +61,14 @@ impl Workspace {
     }
 
     /// Tells whether the block is empty.
-    fn remove_in_block(&self, after: &Plane, block: &Block, needed: Grid, all_in_mills: &LazyCell<Option<Scratch>, impl FnOnce() -> Option<Scratch>>, best: &mut [Strip]) -> bool {
+    fn remove_in_block(
+        &self,
+        after: &Plane,
+        block: &Block,
+        needed: Grid,
+        all_in_mills: &LazyCell<Option<Scratch>, impl FnOnce() -> Option<Scratch>>,
+        best: &mut [Strip],
+    ) -> bool {
         let mills = if self.rules.unprotected_mills() { Mills::Either } else { Mills::Without };
         let uniform = self.reach_unless_uniform(&self.lifts(after, mills), block, needed, best);
 
@@ -107,9 +115,7 @@ fn grid_with_opponents_mill(block: &Block, spokes: u8) -> Grid {
             return (1 << rings.class(class).size) - 1;
         }
         let spoke_may_be_full = other_count > 0 && middle & spokes != 0;
-        let may_have_mill = |points: u8| {
-            has_ring_mill(points) || spoke_may_be_full && points & spokes != 0
-        };
+        let may_have_mill = |points: u8| has_ring_mill(points) || spoke_may_be_full && points & spokes != 0;
         let orbits = rings.orbits_of(class).iter().enumerate();
         orbits.map(|(row, orbit)| Rows::from(may_have_mill(orbit.state.opponent)) << row).sum()
     };

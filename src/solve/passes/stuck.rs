@@ -87,7 +87,8 @@ fn grid_without_a_free_slide(block: &Block, spokes: u8) -> Grid {
     let holds_none = |class: u8| rings.class(class).counts.mover == 0;
     let middle = rings.classify(rings.orbit(block.middle).state);
     // A mill along a spoke takes a piece on every ring.
-    let mill_spokes = if [block.outer, middle.class(), block.inner].into_iter().any(holds_none) { 0 } else { spokes };
+    let mill_spokes =
+        if [block.outer, middle.class(), block.inner].into_iter().any(holds_none) { 0 } else { spokes };
     let by_class = ROWS_WITHOUT_A_FREE_SLIDE[usize::from(mill_spokes)].get_or_init(|| {
         let rows = |class: u8| -> Rows {
             let orbits = rings.orbits_of(class).iter().enumerate();
@@ -106,8 +107,10 @@ fn grid_without_a_free_slide(block: &Block, spokes: u8) -> Grid {
 static ROWS_WITHOUT_A_FREE_SLIDE: [OnceLock<Vec<Rows>>; 256] = [const { OnceLock::new() }; 256];
 
 fn has_free_slide(Sides { mover, opponent }: Sides<u8>, mill_spokes: u8) -> bool {
-    let targets = |from: usize| board::neighbours(1 << from, NO_SPOKES) as u8 & !(mover | opponent | mill_spokes);
-    let closes_mill =
-        |from: usize, to: usize| board::in_mills(u32::from(mover ^ 1 << from | 1 << to), NO_SPOKES) >> to & 1 == 1;
+    let targets =
+        |from: usize| board::neighbours(1 << from, NO_SPOKES) as u8 & !(mover | opponent | mill_spokes);
+    let closes_mill = |from: usize, to: usize| {
+        board::in_mills(u32::from(mover ^ 1 << from | 1 << to), NO_SPOKES) >> to & 1 == 1
+    };
     bits(mover).any(|from| bits(targets(from)).any(|to| !closes_mill(from, to)))
 }
