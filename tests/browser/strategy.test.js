@@ -29,7 +29,9 @@ async function publish(context, strategy) {
     const { pathname } = new URL(request.url ?? "", "http://127.0.0.1");
     const isStrategy = pathname === "/bindings/js/perfect.strategy";
     const body = isStrategy ? strategy : await readFile(new URL(`.${pathname}`, ROOT)).catch(() => null);
-    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(pathname)] ?? "application/octet-stream" });
+    response.writeHead(body ? 200 : 404, {
+      "content-type": TYPES[extname(pathname)] ?? "application/octet-stream",
+    });
     response.end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

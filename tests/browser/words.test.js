@@ -23,8 +23,11 @@ function assertWorded(words, listed) {
 }
 
 test("every problem and warning has its own code, and words in Portuguese", () => {
+  // A rule that trilha lacks is the one thing that can be either a problem or a warning.
+  const repeated = codes.problems.filter((code, index) => codes.problems.indexOf(code) !== index);
+  assert.deepEqual(repeated, ["lacked-rule"]);
   // The page has one problem of its own.
-  assertWorded(portuguese.problems, [...codes.problems, "record-not-here"]);
+  assertWorded(portuguese.problems, [...new Set(codes.problems), "record-not-here"]);
   // The server's own sentence serves where English has none.
   const unknown = Object.keys(english.problems).filter((code) => !portuguese.problems[code]);
   assert.deepEqual(unknown, []);

@@ -109,7 +109,7 @@ async function show({ room: name = "-", invitation, ply }) {
   offerActions(room, result !== undefined);
   offer("undo-step", step !== undefined && (() => amend({ step: undefined })));
   offerToCopy("copy-for-watchers", linkTo({ mode: "room", rules: {}, state: { room: name } }));
-  follow(room).catch(ignoreReplaced);
+  follow(name, room).catch(ignoreReplaced);
 }
 
 /**
@@ -150,15 +150,18 @@ function ignoreConflict(error) {
 }
 
 /**
- * Shows the room again when it changes, or the server stops answering. It ends with the view.
- * @param {Room} shown
+ * Shows the room again once the server's answer is not what the screen shows. It ends with the view.
+ * @param {string} name
+ * @param {Room | null} shown null while the screen says that the server does not answer
  */
-async function follow({ room: name, version, you }) {
+async function follow(name, shown) {
   for (;;) {
     await pause(INTERVAL);
-    const latest = await orRefusal(getRoom(name, tokenFor(name)));
-    if (latest instanceof Refusal || latest.version !== version || latest.you !== you) return refresh();
-    showNews(latest);
+    const answer = await orRefusal(getRoom(name, tokenFor(name)));
+    const latest = answer instanceof Refusal ? null : answer;
+    const isGone = answer instanceof Refusal && answer.isFinal;
+    if (isGone || latest?.version !== shown?.version || latest?.you !== shown?.you) return refresh();
+    if (latest) showNews(latest);
   }
 }
 
@@ -175,16 +178,7 @@ function recover(refusal) {
   if (lastHeard?.room === name) showGame(lastHeard.game, { names: namesOf(gameIn(lastHeard)) });
   const move = unsent?.room === name ? unsent.parameters.move : undefined;
   if (refusal.status === 0) showNotice(t.unreachable, [t.reconnecting, move && ` ${t.willBeSent(move)}`]);
-  resume(name).catch(ignoreReplaced);
-}
-
-/** @param {string} name */
-async function resume(name) {
-  for (;;) {
-    await pause(INTERVAL);
-    const answer = await orRefusal(getRoom(name, tokenFor(name)));
-    if (!(answer instanceof Refusal) || answer.isFinal) return refresh();
-  }
+  follow(name, null).catch(ignoreReplaced);
 }
 
 /** @param {Room} room */
