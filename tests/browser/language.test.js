@@ -31,7 +31,9 @@ test("refusals and warnings are in Portuguese too", async (t) => {
   await user.paste("1. d6 {");
   assert.match(await user.reads("#notice"), /Linha 1: o comentário que abre aqui/);
   const playedOn = `a7 a1 d7 g7 b4 e3 ${"b4-c4 e3-e4 c4-b4 e4-e3 ".repeat(2)} b4-f6`;
-  await user.paste(`[Site "PlayOK"]\n[PlyCount "3"]\n\n${playedOn} *\n\n[White "Bia"]\n\n1. d6 d6 *`);
+  await user.paste(
+    `[TrilhaRules "men=3 limit=100"]\n[PlyCount "3"]\n\n${playedOn} *\n\n[White "Bia"]\n\n1. d6 d6 *`,
+  );
   assert.match(await user.reads("#warnings"), /O registro continua depois do empate/);
   assert.match(await user.reads("#rules-in-force"), /limite de 100/);
   assert.match(await user.reads("#unread"), /partida 2\. Linha \d+: a jogada 1 das pretas/);

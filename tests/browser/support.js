@@ -63,7 +63,7 @@ export const browser = await chromium.launch({
 after(() => browser.close());
 
 /** Time enough on a slow machine. */
-const PATIENCE = Number(process.env.TRILHA_PATIENCE ?? 90_000);
+const PATIENCE = 90_000;
 
 /** @param {string} text */
 const words = (text) => text.split(" ").filter(Boolean);

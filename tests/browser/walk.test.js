@@ -12,6 +12,7 @@ import { open, serveSolved } from "./support.js";
 
 const { url } = await serveSolved("--men 4");
 
+/** For a longer hunt, give other seeds in TRILHA_WALKS. */
 const SEEDS = (process.env.TRILHA_WALKS ?? "1 2 3").split(" ").map(Number);
 const STEPS = 70;
 
@@ -56,6 +57,11 @@ const ACTIONS = {
     await button.dispatchEvent("click");
     return name;
   },
+  /** After this, a move leaves one line for another. */
+  async undo({ page }) {
+    const button = page.locator("#take-back:visible, #back:visible").last();
+    if ((await button.count()) > 0) await button.dispatchEvent("click");
+  },
   async tab({ page }, pick) {
     const tab = pick(["play", "play", "play", "explore", "explore", "review", "games", "train"]);
     await page.locator(`#tab-${tab}`).dispatchEvent("click");
@@ -77,9 +83,10 @@ const ACTIONS = {
   reload: (user) => user.reload(),
 };
 
-const OFTEN = "move move move move move move press press press tab tab menu back back forward reload".split(
-  " ",
-);
+const OFTEN =
+  "move move move move move move undo undo undo press press press tab tab menu back back forward reload".split(
+    " ",
+  );
 
 /**
  * The game or line on a tab's screen, if a person has had a part in it.
