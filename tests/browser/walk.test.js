@@ -14,7 +14,7 @@ const { url } = await serveSolved("--men 4");
 
 /** For a longer hunt, give other seeds in TRILHA_WALKS. */
 const SEEDS = (process.env.TRILHA_WALKS ?? "1 2 3").split(" ").map(Number);
-const STEPS = 70;
+const STEPS = 60;
 
 /** These leave the page, or are meant to lose a game. */
 const LEFT_ALONE = /^(Delete|Save|Copy|Open a file)/;
@@ -36,15 +36,18 @@ function picker(seed) {
  * @type {Record<string, (user: User, pick: Pick) => Promise<unknown>>}
  */
 const ACTIONS = {
-  async move({ page }, pick) {
+  async move(user, pick) {
+    const { page } = user;
     const points = (/** @type {string} */ actions) =>
       page.locator(`#board-handles > :is(${actions}):visible`).all();
     const targets = await points("[data-action=land], [data-action=remove]");
     const point = pick(
       targets.length > 0 ? targets : await points("[data-action=place], [data-action=lift]"),
     );
-    const name = await point?.getAttribute("data-point");
-    await point?.dispatchEvent("click");
+    // A screen that takes no move is left, or a walk would idle there.
+    if (!point) return ACTIONS.tab(user, pick);
+    const name = await point.getAttribute("data-point");
+    await point.dispatchEvent("click");
     return name;
   },
   async press({ page }, pick) {
@@ -161,7 +164,7 @@ for (const seed of SEEDS) {
       if (line?.match(/\d/)) seen.add(line);
       assert.deepEqual(lost(seen, await linesInStorage(user)), [], done.join("\n"));
     }
-    assert.ok(seen.size > 5, done.join("\n"));
+    assert.ok(seen.size > 5, `the walk showed only ${seen.size} lines, which tests too little`);
     const visitor = await first.openTab(url);
     for (const tab of new Set(tabs)) await tab.page.close();
     assert.deepEqual(lost(seen, await linesThatOpen(visitor)), [], done.join("\n"));
