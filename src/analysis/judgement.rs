@@ -79,7 +79,7 @@ pub(super) struct Judge<'a> {
     dtz_search: RepetitionSearch<'a>,
     /// `None` if the caller reads no DTM.
     dtm_search: Option<RepetitionSearch<'a>>,
-    /// For all but the value of the position now, which is never cut short.
+    /// See [`within`](Self::within).
     most_look_ups: usize,
 }
 
@@ -107,11 +107,6 @@ impl<'a> Judge<'a> {
         Judge { most_look_ups, ..self }
     }
 
-    /// Takes away the limit of [`within`](Self::within) on values, and tells whether there was one.
-    pub fn lift_limit(&mut self) -> bool {
-        std::mem::replace(&mut self.most_look_ups, usize::MAX) < usize::MAX
-    }
-
     /// The positions that its searches have looked up so far.
     pub fn look_ups(&self) -> usize {
         self.dtz_search.look_ups() + self.dtm_search.as_ref().map_or(0, RepetitionSearch::look_ups)
@@ -127,10 +122,7 @@ impl<'a> Judge<'a> {
 
     /// Judges the position after a move, for the player who is then to move.
     pub fn next(&mut self, next: Position) -> Result<Judgement> {
-        self.dtz_search.most_look_ups = self.most_look_ups;
-        let judgement = self.judge(next, self.history.ending_after(next));
-        self.dtz_search.most_look_ups = usize::MAX;
-        let judgement = judgement?;
+        let judgement = self.judge(next, self.history.ending_after(next))?;
         // A move that ends the game by a rule still ranks by what the rule holds back.
         let remark = match judgement.ending {
             Some(Ending::MoveLimit) => self.decided_afresh(next)?.map(Remark::DrawnByClock),
@@ -138,6 +130,14 @@ impl<'a> Judge<'a> {
             _ => judgement.remark,
         };
         Ok(Judgement { remark, ..judgement })
+    }
+
+    /// As [`next`](Self::next), or `None` if that takes too much memory or too many look-ups.
+    pub fn next_if_known(&mut self, next: Position) -> Result<Option<Judgement>> {
+        self.dtz_search.most_look_ups = self.most_look_ups;
+        let judgement = unless_unknown(self.next(next));
+        self.dtz_search.most_look_ups = usize::MAX;
+        judgement
     }
 
     /// Whether the mover wins a position that is one or two plies ahead of a drawn one.

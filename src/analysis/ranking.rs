@@ -138,31 +138,23 @@ impl<T: From<Move> + Ord + Copy> Assessment<T> {
         let mut judgement = judge.current()?;
         let mut successors = Vec::new();
         let mut unknown = Vec::new();
-        let mut shortage = None;
+        let successor = |played: Move, after| {
+            Successor { played: T::from(played), next: position.play_unchecked(played), after }
+        };
         for played in position.legal_moves_iter().filter(|_| judgement.ending.is_none()) {
-            let next = position.play_unchecked(played);
-            match judge.next(next) {
-                Err(error) if error.is_unknown_value() => {
-                    unknown.push(T::from(played));
-                    shortage = Some(error);
-                }
-                after => successors.push(Successor { played: T::from(played), next, after: after? }),
+            match judge.next_if_known(position.play_unchecked(played))? {
+                Some(after) => successors.push(successor(played, after)),
+                None => unknown.push(played),
             }
+        }
+        // The proof of a verdict nearly always includes a best move, but one has to be known at any cost.
+        let is_best = |known: &Successor<T>| -known.after.verdict.value == judgement.verdict.value;
+        while !successors.iter().any(is_best) && let Some(played) = unknown.pop() {
+            successors.push(successor(played, judge.next(position.play_unchecked(played))?));
         }
         unknown.sort_unstable();
+        let unknown = unknown.into_iter().map(T::from).collect();
         let choices = choice::in_order(successors, judge.history, judgement.verdict, position.is_cyclic());
-        if let Some(error) = shortage {
-            // What cannot be left unknown is a best move, and whether any move lets a win go.
-            let value = judgement.verdict.value;
-            let has_best = choices.first().is_some_and(|best| best.value() == value);
-            let all_win = choices.iter().all(|choice| choice.value() == Value::Win);
-            if (!has_best || all_win) && judge.lift_limit() {
-                return Assessment::by_value(judge);
-            }
-            if !has_best {
-                return Err(error);
-            }
-        }
         if let Some(best) = choices.first() {
             judgement.verdict.dtm = best.judgement.verdict.dtm;
         }

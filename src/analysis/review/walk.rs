@@ -169,6 +169,10 @@ impl<'a> Walk<'a> {
         ply.better = choices.iter().filter(is_better).map(RankedMove::from).collect();
         ply.fault = ply.better.first().map(|best| MoveFault::between(best.verdict.value, after));
         ply.is_decision = ply.is_mistake() || choices.iter().any(|choice| choice.value() < before);
+        for &played in assessment.unknown.iter().filter(|_| before == Value::Win) {
+            // Repetition makes no win, so a move that does not win by the tables lets the win go.
+            ply.is_decision |= !self.tablebase.is_lost(&ply.position.play_unchecked(played))?;
+        }
         Ok(())
     }
 
