@@ -70,7 +70,7 @@ pub use game::{
 pub use notation::{Record, TextProblem, read_games};
 pub use probe::Tablebase;
 pub use solve::{Forecast, Progress, Solved, Solver};
-pub use storage::{Deepest, Statistics};
+pub use storage::{Longest, Statistics};
 pub use strategy::Strategy;
 
 /// Runs the examples of the manual's page on the library.

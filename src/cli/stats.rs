@@ -8,9 +8,9 @@ use super::Options;
 use super::progress::Bar;
 use super::solve::count_tables;
 use crate::export::{Distribution, Distributions};
-use crate::game::{Rules, Table};
+use crate::game::{Position, Rules, Table};
 use crate::present::phrases::human_bytes;
-use crate::storage::{Longest, Stats, Store, Summary};
+use crate::storage::{Longest, Statistics, Store, Stream, TableFile};
 
 /// Show each solved table's counts, longest win and loss, and size
 #[derive(clap::Args)]
@@ -32,16 +32,38 @@ pub struct Arguments {
 
 /// What is shown of one table.
 struct Entry {
-    summary: Summary,
+    rules: Rules,
+    table: Table,
+    /// Its values first.
+    files: Vec<(Stream, TableFile)>,
     /// Only if they were asked for.
     distributions: Option<Distributions>,
+}
+
+impl Entry {
+    fn values(&self) -> &TableFile {
+        &self.files[0].1
+    }
+
+    /// With the longest DTM, if that is solved.
+    fn mates(&self) -> Option<&Statistics> {
+        self.files.iter().find(|(stream, _)| *stream == Stream::Dtm).map(|(_, file)| file.stats())
+    }
+
+    fn bytes(&self) -> u64 {
+        self.files.iter().map(|(_, file)| file.bytes()).sum()
+    }
+
+    fn position(&self, longest: Longest) -> Position {
+        Position::in_table(self.rules, self.table, longest.pieces)
+    }
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     let store = Store::new(&options.directory()?, options.rules());
     let mut entries = Vec::new();
     for table in store.select(&arguments.table)? {
-        entries.push(Entry { summary: Summary::read(&store, table)?, distributions: None });
+        entries.push(Entry { rules: store.rules(), table, files: store.files(table)?, distributions: None });
     }
     if arguments.distances {
         count_distances(&store, &mut entries, options)?;
@@ -57,24 +79,25 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
 }
 
 fn count_distances(store: &Store, entries: &mut [Entry], options: &Options) -> crate::Result<()> {
-    let work = |entry: &Entry| entry.summary.table.arrangements();
+    let work = |entry: &Entry| entry.table.arrangements();
     let bar = Bar::new(options, entries.iter().map(work).sum(), "Counting");
     for entry in entries {
-        entry.distributions = Some(Distributions::count(store, entry.summary.table)?);
+        entry.distributions = Some(Distributions::count(store, entry.table)?);
         bar.advance(work(entry));
     }
     Ok(())
 }
 
-fn to_json(Entry { summary, distributions }: &Entry) -> serde_json::Value {
-    let Summary { table, stats, mates, .. } = summary;
+fn to_json(entry: &Entry) -> serde_json::Value {
+    let Entry { table, distributions, .. } = entry;
+    let stats = entry.values().stats();
     let plies = |longest: Option<Longest>| longest.map(|longest| longest.plies);
-    let example = |longest: Option<Longest>| longest.map(|longest| summary.position(longest).to_string());
-    let dtm_win = mates.and_then(|mates| mates.longest_win);
-    let dtm_loss = mates.and_then(|mates| mates.longest_loss);
+    let example = |longest: Option<Longest>| longest.map(|longest| entry.position(longest).to_string());
+    let dtm_win = entry.mates().and_then(|mates| mates.longest_win);
+    let dtm_loss = entry.mates().and_then(|mates| mates.longest_loss);
     let mut fingerprints = serde_json::Map::new();
-    for (stream, hash) in &summary.fingerprints {
-        fingerprints.insert(stream.extension().to_owned(), format!("{hash:016x}").into());
+    for (stream, file) in &entry.files {
+        fingerprints.insert(stream.extension().to_owned(), format!("{:016x}", file.fingerprint()).into());
     }
     let mut reply = json!({
         "name": table,
@@ -93,8 +116,8 @@ fn to_json(Entry { summary, distributions }: &Entry) -> serde_json::Value {
         "longest_dtm_loss": plies(dtm_loss),
         "longest_dtm_win_position": example(dtm_win),
         "longest_dtm_loss_position": example(dtm_loss),
-        "derived": summary.derived,
-        "bytes": summary.bytes,
+        "derived": entry.values().is_derived(),
+        "bytes": entry.bytes(),
         "fingerprints": fingerprints,
     });
     if let Some(Distributions { dtz, dtm }) = distributions {
@@ -107,27 +130,28 @@ fn to_json(Entry { summary, distributions }: &Entry) -> serde_json::Value {
 fn write_text(out: &mut dyn Write, rules: Rules, entries: &[Entry]) -> io::Result<()> {
     writeln!(out, "Rules: {rules}. Values are for the player to move.")?;
     writeln!(out, "{:<11} {:>11} {:>11} {:>11} {:>9}", "table", "wins", "draws", "losses", "size")?;
-    for Entry { summary, distributions } in entries {
-        let Summary { table, stats, .. } = summary;
-        let size = if summary.derived { "derived".to_owned() } else { human_bytes(summary.bytes) };
+    for entry in entries {
+ let Entry { table, distributions, .. } = entry;
+ let stats = entry.values().stats();
+        let size = if entry.values().is_derived() { "derived".to_owned() } else { human_bytes(entry.bytes()) };
         writeln!(out, "{table:<11} {:>11} {:>11} {:>11} {size:>9}", stats.wins, stats.draws, stats.losses)?;
-        write_longest(out, summary, "DTZ", stats)?;
-        if let Some(mates) = &summary.mates {
-            write_longest(out, summary, "DTM", mates)?;
+        write_longest(out, entry, "DTZ", stats)?;
+        if let Some(mates) = entry.mates() {
+            write_longest(out, entry, "DTM", mates)?;
         }
         if let Some(Distributions { dtz, dtm }) = distributions {
             write_distribution(out, "DTZ", dtz.as_ref())?;
             write_distribution(out, "DTM", dtm.as_ref())?;
         }
     }
-    let bytes = entries.iter().map(|entry| entry.summary.bytes).sum();
+    let bytes = entries.iter().map(Entry::bytes).sum();
     writeln!(out, "{} of {}, {}.", count_tables(entries.len()), Table::all(rules).len(), human_bytes(bytes))
 }
 
-fn write_longest(out: &mut dyn Write, summary: &Summary, distance: &str, stats: &Stats) -> io::Result<()> {
+fn write_longest(out: &mut dyn Write, entry: &Entry, distance: &str, stats: &Statistics) -> io::Result<()> {
     for (kind, longest) in [("win, ", stats.longest_win), ("loss,", stats.longest_loss)] {
         if let Some(longest) = longest {
-            writeln!(out, "  longest {kind} {distance} {:>3}: {}", longest.plies, summary.position(longest))?;
+            writeln!(out, "  longest {kind} {distance} {:>3}: {}", longest.plies, entry.position(longest))?;
         }
     }
     Ok(())

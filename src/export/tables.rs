@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::game::{Depth, Rules, Table, Value};
 use crate::probe::Tablebase;
 use crate::solve::WholeTable;
-use crate::storage::{Longest, Stats, Store, Stream, Summary};
+use crate::storage::{Longest, Statistics, Store, Stream};
 
 /// The selected tables that are solved deeply enough.
 pub struct ChosenTables {
@@ -34,7 +34,7 @@ pub fn choose(
     }
     // A sample may never look into a table, but is said to be drawn from it: so read every header.
     for &table in &tables {
-        Summary::read(store, table)?;
+        store.files(table)?;
     }
     let too_shallow = lacking.into_iter().filter(|&table| store.depth(table).is_some()).count();
     Ok(ChosenTables { tables, too_shallow })
@@ -78,7 +78,7 @@ pub fn worth_reading(tablebase: &Tablebase, selection: &Selection, tables: &[Tab
     Ok(kept)
 }
 
-fn may_hold_a_row(selection: &Selection, stats: &Stats) -> bool {
+fn may_hold_a_row(selection: &Selection, stats: &Statistics) -> bool {
     let may_hold = |value: Value, count: u64, longest: Option<Longest>| {
         let longest_dtz = longest.map(|longest| longest.plies);
         count > 0

@@ -27,7 +27,7 @@ use crate::error::RequestProblem;
 use crate::error::Result;
 use crate::game::{Depth, FEWEST_MEN, Position, Rules, Table, Value, Verdict};
 use crate::kernels::Kernel;
-use crate::storage::{Stats, Store, Stream};
+use crate::storage::{Statistics, Store, Stream};
 
 /// The tables of one set of rules.
 ///
@@ -103,7 +103,7 @@ impl Tablebase {
         self.store().depth(table)
     }
 
-    pub(crate) fn stats(&self, table: Table) -> Result<Stats> {
+    pub(crate) fn stats(&self, table: Table) -> Result<Statistics> {
         self.files.read(|files| Ok(*files.values(table)?.stats()))
     }
 

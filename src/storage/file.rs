@@ -9,7 +9,7 @@ use super::header::{Codec, Frame, Header};
 use super::identity::Identity;
 use super::mapping::{self, CheckedBody};
 use super::packed::{OFFSET_BYTES, ValuesSummary};
-use super::stats::Stats;
+use super::statistics::Statistics;
 use super::store::Store;
 use super::{TILES_IN_RUN, address};
 use crate::error::Fault;
@@ -66,7 +66,7 @@ impl TableFile {
         ValuesSummary { fingerprint: self.fingerprint(), stats: *self.stats() }
     }
 
-    pub fn stats(&self) -> &Stats {
+    pub fn stats(&self) -> &Statistics {
         &self.header.stats
     }
 

@@ -7,7 +7,7 @@
 use twox_hash::XxHash3_64;
 
 use super::identity::{Identity, changed_options};
-use super::stats::{Longest, Stats};
+use super::statistics::{Longest, Statistics};
 use super::stream::Stream;
 use super::wire;
 use crate::error::Fault;
@@ -44,7 +44,7 @@ pub struct Header {
     pub values_fingerprint: u64,
     /// The bytes of the run index and the runs.
     pub body_bytes: u64,
-    pub stats: Stats,
+    pub stats: Statistics,
 }
 
 /// The bytes of a header, which end in their checksum.
@@ -181,7 +181,7 @@ impl Header {
         let stream = *STREAMS.get(contents.stream as usize).ok_or(Fault::SenselessHeader)?;
         let identity = Identity::new(rules, table, stream);
         let longest = |wire::Example { plies, mover, opponent }| Longest { plies, pieces: [mover, opponent] };
-        let stats = Stats {
+        let stats = Statistics {
             wins: contents.wins,
             draws: contents.draws,
             losses: contents.losses,
@@ -205,7 +205,7 @@ mod tests {
     use crate::storage::identity::tests::{many_identities, rules_with};
 
     fn header_of(identity: Identity) -> Header {
-        let stats = Stats { draws: identity.table().arrangements(), ..Stats::default() };
+        let stats = Statistics { draws: identity.table().arrangements(), ..Statistics::default() };
         Header { identity, codec: Codec::Packed, fingerprint: 1, values_fingerprint: 2, body_bytes: 3, stats }
     }
 

@@ -7,14 +7,13 @@
 //! | Files | Their job |
 //! |---|---|
 //! | `store` | The way in: one game's files, wherever they lie |
-//! | `identity`, `root` | Which folder, name and version a file has, and what a directory holds |
-//! | `header`, `wire`, `stats` | The start of a file |
+//! | `identity`, `root` | Which folder and name a file has, and what a directory holds |
+//! | `header`, `wire`, `statistics` | The start of a file |
 //! | `packed`, `folder` | Writing a file, so that it appears whole or not at all |
 //! | `file`, `mapping` | Reading one, with each page checked |
 //! | `address`, `reading` | Finding one position in it |
 //! | `values`, `dtz`, `dtm`, `sets`, `ladder`, `bitstream` | The codecs of the runs |
 //! | `check`, `published`, `strays` | Finding what is wrong |
-//! | `summary`, `statistics` | A table's figures |
 
 mod address;
 mod bitstream;
@@ -33,11 +32,9 @@ mod reading;
 mod root;
 mod sets;
 mod statistics;
-mod stats;
 mod store;
 mod strays;
 mod stream;
-mod summary;
 #[cfg(test)]
 pub mod tests;
 pub mod values;
@@ -49,11 +46,9 @@ pub use file::TableFile;
 pub use packed::Packed;
 pub use reading::{BATCH, Batch, Reading};
 pub use root::TableFolder;
-pub use statistics::{Deepest, Statistics};
-pub use stats::{Longest, Stats};
+pub use statistics::{Longest, Statistics};
 pub use store::{Spilled, Store};
 pub use stream::Stream;
-pub use summary::Summary;
 
 /// The strips of a run; the last run of a block may have fewer.
 const RUN: usize = 32;

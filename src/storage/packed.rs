@@ -10,7 +10,7 @@ use super::RUN;
 use super::header::{Codec, Frame, Header};
 use super::identity::Identity;
 use super::mapping::{self, PAGE};
-use super::stats::Stats;
+use super::statistics::Statistics;
 use crate::parallel;
 use crate::tiles::{BLOCKS_IN_BUNDLE, Block, Layout};
 
@@ -71,14 +71,14 @@ pub struct Packed {
     pub(super) bundles: Vec<PackedBundle>,
     pub fingerprint: u64,
     pub values_fingerprint: u64,
-    pub stats: Stats,
+    pub stats: Statistics,
 }
 
 /// What a file of distances repeats from the values that it goes with.
 #[derive(Clone, Copy)]
 pub struct ValuesSummary {
     pub fingerprint: u64,
-    pub stats: Stats,
+    pub stats: Statistics,
 }
 
 /// The fingerprint of a stream, from the hashes of its blocks.
@@ -91,7 +91,7 @@ impl Packed {
     pub(super) fn new(
         mut bundles: Vec<PackedBundle>,
         values_fingerprint: Option<u64>,
-        stats: Stats,
+        stats: Statistics,
     ) -> Packed {
         let fingerprint = fingerprint(bundles.iter().flat_map(|bundle| bundle.hashes.iter().copied()));
         bundles.retain(|bundle| !bundle.ends.is_empty());

@@ -138,6 +138,17 @@ impl Store {
         self.open(table, stream)?.ok_or_else(|| self.missing(table, stream))
     }
 
+    /// All the files that a table has, its values first, with their headers checked against each other.
+    pub fn files(&self, table: Table) -> Result<Vec<(Stream, TableFile)>> {
+        let mut files = vec![(Stream::Values, self.require(table, Stream::Values)?)];
+        for stream in self.streams(table, Depth::Dtm).filter(|&stream| stream != Stream::Values) {
+            let Some(file) = self.open(table, stream)? else { continue };
+            file.check_goes_with(&files[0].1)?;
+            files.push((stream, file));
+        }
+        Ok(files)
+    }
+
     /// The error for a file that is not there.
     pub fn missing(&self, table: Table, stream: Stream) -> Error {
         let directory = self.root.clone();

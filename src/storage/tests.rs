@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::bitstream::{BitWriter, bits_at, ones};
-use super::{DeepWins, Stats, Store, Stream, dtm, dtz, is_deep, values};
+use super::{DeepWins, Statistics, Store, Stream, dtm, dtz, is_deep, values};
 use crate::game::{Depth, Rules, Table, Value, Verdict};
 use crate::kernels::Kernel;
 use crate::tiles::{Layout, Place, Plane, Pool, Spot, Strip, UnitList, score};
@@ -14,7 +14,7 @@ pub fn write_table(
     store: &Store,
     (table, depth): (Table, Depth),
     verdicts: &[([u32; 2], Verdict)],
-    edit: impl Fn(&mut Stats),
+    edit: impl Fn(&mut Statistics),
 ) {
     let layout = Layout::of(table);
     let mut scores = Plane::unwritten(&Pool::default(), layout, score::BITS).unwrap();
@@ -123,7 +123,7 @@ fn every_kernel_writes_the_same_streams_and_reads_back_what_was_written() {
         assert_eq!(values::decoded_fingerprint(kernel, &of_values).unwrap(), of_values.fingerprint());
         assert_eq!(dtz::decoded_fingerprint(kernel, &of_dtz).unwrap(), of_dtz.fingerprint());
         assert_eq!(dtm::decoded_fingerprint(kernel, &of_dtm, &of_values).unwrap(), of_dtm.fingerprint());
-        let Stats { longest_win, longest_loss, .. } = *of_dtm.stats();
+        let Statistics { longest_win, longest_loss, .. } = *of_dtm.stats();
         let longest = [longest_win, longest_loss].map(|longest| longest.unwrap().plies);
         assert_eq!(longest, [score::MOST_PLIES, score::MOST_PLIES - 1]);
     }

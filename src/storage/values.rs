@@ -10,7 +10,7 @@ use twox_hash::XxHash3_64;
 use super::bitstream::bytes_at;
 use super::packed::{PackedBundle, fingerprint, pack_bundles};
 use super::sets::{SetWriter, Sets};
-use super::{Packed, RUN, Stats, TableFile};
+use super::{Packed, RUN, Statistics, TableFile};
 use crate::error::{Error, Result};
 use crate::game::{Table, Value};
 use crate::kernels::{Kernel, Lanes, Simd, dispatch, prefetch};
@@ -155,7 +155,7 @@ fn pack_blocks(
     let all = Table::sliding(layout.counts.mover, layout.counts.opponent).arrangements();
     let losses: u64 = counts.iter().map(|block| block.lost).sum();
     let unwon: u64 = counts.iter().map(|block| block.unwon).sum();
-    let stats = Stats { wins: all - unwon, draws: unwon - losses, losses, ..Stats::default() };
+    let stats = Statistics { wins: all - unwon, draws: unwon - losses, losses, ..Statistics::default() };
     Packed::new(bundles, None, stats)
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::game::{Move, Position, StepKind, Table, Value};
 use crate::kernels::{Kernel, dispatch};
-use crate::storage::{Stats, Store, Stream, TableFile, dtm, dtz, values};
+use crate::storage::{Statistics, Store, Stream, TableFile, dtm, dtz, values};
 use crate::tiles::Place;
 
 /// A win's DTZ rests on the loser's replies, and theirs on the winner's next moves.
@@ -62,12 +62,12 @@ impl Source {
     }
 
     /// The counts, with the longest wins and losses in DTZ.
-    pub fn stats(&self) -> &Stats {
+    pub fn stats(&self) -> &Statistics {
         self.files.values.stats()
     }
 
     /// The same with the longest in DTM.
-    pub fn stats_of_mates(&self) -> Option<&Stats> {
+    pub fn stats_of_mates(&self) -> Option<&Statistics> {
         self.files.dtm.as_ref().map(TableFile::stats)
     }
 

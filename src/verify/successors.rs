@@ -8,7 +8,7 @@ use super::minimax::{self, Score};
 use super::source::Source;
 use crate::error::Result;
 use crate::game::{Position, Value, Verdict};
-use crate::storage::{Longest, Stats, Stream, is_deep};
+use crate::storage::{Longest, Statistics, Stream, is_deep};
 
 pub enum Finding {
     /// The files agree with this verdict, which has those distances that could be derived.
@@ -57,7 +57,7 @@ pub fn in_words(unit: &str, plies: Option<u16>) -> String {
     plies.map_or(format!("no {unit}"), |plies| format!("{unit} {plies}"))
 }
 
-pub fn longest(stats: &Stats, value: Value) -> Option<Longest> {
+pub fn longest(stats: &Statistics, value: Value) -> Option<Longest> {
     if value == Value::Win { stats.longest_win } else { stats.longest_loss }
 }
 

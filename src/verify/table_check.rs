@@ -9,7 +9,7 @@ use crate::error::{Error, Fault, Result};
 use crate::game::board;
 use crate::game::{Position, Rules, Table, Value, Verdict};
 use crate::parallel;
-use crate::storage::{Stats, Store, Stream};
+use crate::storage::{Statistics, Store, Stream};
 
 /// The drawn positions in memory at one time.
 const BATCH: u64 = 1 << 22;
@@ -94,7 +94,7 @@ impl Tally {
 #[derive(Clone, Copy)]
 struct Header<'a> {
     stream: Stream,
-    stats: &'a Stats,
+    stats: &'a Statistics,
 }
 
 impl Header<'_> {

@@ -9,7 +9,7 @@ use crate::kernels::Kernel;
 use crate::probe::Tablebase;
 use crate::solve::{Solver, WholeTable};
 use crate::storage::tests::write_table;
-use crate::storage::{Longest, Stats, Store, Stream, check_files};
+use crate::storage::{Longest, Statistics, Store, Stream, check_files};
 
 const SLIDING: Table = Table::sliding(3, 3);
 const PLACING: Table = Table { mover: 2, opponent: 3, mover_hand: 1, opponent_hand: 0 };
@@ -39,16 +39,16 @@ impl Forger {
     }
 
     /// Writes a table with its old longest distances, in files that pass every check but the deep one.
-    fn write(&self, table: Table, verdicts: &[([u32; 2], Verdict)], edit: impl Fn(&mut Stats)) {
-        let Stats { longest_win, longest_loss, .. } = self.stats(table);
+    fn write(&self, table: Table, verdicts: &[([u32; 2], Verdict)], edit: impl Fn(&mut Statistics)) {
+        let Statistics { longest_win, longest_loss, .. } = self.stats(table);
         write_table(Kernel::chosen().unwrap(), &self.store, (table, self.depth), verdicts, |stats| {
-            *stats = Stats { longest_win, longest_loss, ..*stats };
+            *stats = Statistics { longest_win, longest_loss, ..*stats };
             edit(stats);
         });
         assert!(check_files(&self.store, &[table], &|_| ()).unwrap().damaged.is_empty());
     }
 
-    fn stats(&self, table: Table) -> Stats {
+    fn stats(&self, table: Table) -> Statistics {
         *self.store.require(table, Stream::Values).unwrap().stats()
     }
 

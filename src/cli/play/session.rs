@@ -158,7 +158,7 @@ impl<'a> Session<'a> {
         };
         self.series
             .apply(action)
-            .map_err(|problem| anyhow!("{}. Type moves for a list.", refusal.unwrap_or_else(|| problem)))
+            .map_err(|problem| anyhow!("{}. Type moves for a list.", refusal.unwrap_or(problem)))
     }
 
     fn check_goes_on(&self) -> Result<()> {

@@ -6,7 +6,7 @@ use super::code::{self, BITS, Numbers, hash, plies};
 use crate::game::Value;
 use crate::kernels::{Kernel, Lanes, Simd, dispatch};
 use crate::storage::packed::{PackedBundle, ValuesSummary, pack_bundles};
-use crate::storage::{Longest, Packed, RUN, Stats};
+use crate::storage::{Longest, Packed, RUN, Statistics};
 use crate::tiles::{Block, Plane, Rings, Spot, Strip};
 
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub fn pack(kernel: Kernel, scores: &Plane, values: ValuesSummary, keep: bool) -
     let longest = |of: fn(&LongestInBlock) -> Option<Longest>| {
         blocks.iter().rev().filter_map(of).max_by_key(|longest| longest.plies)
     };
-    let stats = Stats {
+    let stats = Statistics {
         longest_win: longest(|block| block.longest_win),
         longest_loss: longest(|block| block.longest_loss),
         ..values.stats
