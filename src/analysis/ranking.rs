@@ -138,8 +138,10 @@ impl<T: From<Move> + Ord + Copy> Assessment<T> {
         let mut judgement = judge.current()?;
         let mut successors = Vec::new();
         let mut unknown = Vec::new();
-        let successor = |played: Move, after| {
-            Successor { played: T::from(played), next: position.play_unchecked(played), after }
+        let successor = |played: Move, after| Successor {
+            played: T::from(played),
+            next: position.play_unchecked(played),
+            after,
         };
         for played in position.legal_moves_iter().filter(|_| judgement.ending.is_none()) {
             match judge.next_if_known(position.play_unchecked(played))? {
@@ -149,7 +151,9 @@ impl<T: From<Move> + Ord + Copy> Assessment<T> {
         }
         // The proof of a verdict nearly always includes a best move, but one has to be known at any cost.
         let is_best = |known: &Successor<T>| -known.after.verdict.value == judgement.verdict.value;
-        while !successors.iter().any(is_best) && let Some(played) = unknown.pop() {
+        while !successors.iter().any(is_best)
+            && let Some(played) = unknown.pop()
+        {
             successors.push(successor(played, judge.next(position.play_unchecked(played))?));
         }
         unknown.sort_unstable();

@@ -131,9 +131,10 @@ fn write_text(out: &mut dyn Write, rules: Rules, entries: &[Entry]) -> io::Resul
     writeln!(out, "Rules: {rules}. Values are for the player to move.")?;
     writeln!(out, "{:<11} {:>11} {:>11} {:>11} {:>9}", "table", "wins", "draws", "losses", "size")?;
     for entry in entries {
- let Entry { table, distributions, .. } = entry;
- let stats = entry.values().stats();
-        let size = if entry.values().is_derived() { "derived".to_owned() } else { human_bytes(entry.bytes()) };
+        let Entry { table, distributions, .. } = entry;
+        let stats = entry.values().stats();
+        let size =
+            if entry.values().is_derived() { "derived".to_owned() } else { human_bytes(entry.bytes()) };
         writeln!(out, "{table:<11} {:>11} {:>11} {:>11} {size:>9}", stats.wins, stats.draws, stats.losses)?;
         write_longest(out, entry, "DTZ", stats)?;
         if let Some(mates) = entry.mates() {
