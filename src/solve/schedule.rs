@@ -16,9 +16,12 @@ use crate::storage::Store;
 /// The program, its look-up tables and its layouts.
 const BASE_MEMORY: u64 = 72 << 20;
 
-/// Keeping a stored table only saves loading it again. That is worth this many times the least
-/// memory in which the solve could run, and the rest of the budget is left to other programs.
-const WORTH_USING: f64 = 1.8;
+/// Keeping a stored table only saves loading it again. For that the pool may grow to one of these
+/// multiples of its least size, and the rest of the budget is left to other programs.
+const WORTH_USING: [f64; 2] = [1.2, 2.0];
+
+/// A byte more of memory has to save loading this many.
+const LOADS_FOR_A_BYTE: u64 = 8;
 
 /// Running tasks ahead of their turn is worth a tenth more memory, and this much, but at most as much again.
 const FOR_RUNNING_AHEAD: u64 = 32 << 20;
@@ -68,8 +71,14 @@ impl Schedule {
         };
 
         let for_any = least.pool.saturating_add(spare);
-        let with_stored = for_any.min((WORTH_USING * least.pool as f64) as u64);
-        let mut schedule = within(CacheRoom { for_any, with_stored });
+        let [small, large] = WORTH_USING.map(|multiple| {
+            let with_stored = for_any.min((multiple * least.pool as f64) as u64);
+            (with_stored, within(CacheRoom { for_any, with_stored }))
+        });
+        let cost = |(with_stored, schedule): &(u64, Schedule)| {
+            schedule.loaded_bytes() + LOADS_FOR_A_BYTE * with_stored
+        };
+        let (with_stored, mut schedule) = std::cmp::min_by_key(small, large, cost);
         let mut spare = budget - fixed - schedule.limit.total();
         // Where derived tables raise the pool beyond that, they do so only for a few turns.
         let usual_pool = schedule.limit.pool.min(with_stored);
@@ -110,6 +119,11 @@ impl Schedule {
         let mut schedule = Schedule { turns, slots, limit: Memory::default(), memory: 0, spill: 0 };
         schedule.find_levels();
         schedule
+    }
+
+    fn loaded_bytes(&self) -> u64 {
+        let loads = self.turns.iter().filter(|turn| turn.task.action == Action::Load);
+        loads.map(|turn| turn.memory.pool).sum()
     }
 
     fn find_levels(&mut self) {

@@ -15,6 +15,11 @@ mod linux {
 
     use super::HUGE_PAGE;
 
+    /// The allocator keeps the hundreds of megabytes that lists once took. It is made to give them back
+    /// before this many fresh bytes are mapped.
+    #[cfg(target_env = "gnu")]
+    const WORTH_TRIMMING_FOR: usize = 32 << 20;
+
     /// Whole huge pages that are mapped for reading and writing, and that nothing else refers to.
     pub struct Mapping {
         start: *mut u8,
@@ -46,6 +51,11 @@ mod linux {
         pub fn assembled(mut pieces: Vec<Mapping>, bytes: usize) -> io::Result<Mapping> {
             if let Some(whole) = pieces.pop_if(|piece| piece.bytes == bytes) {
                 return Ok(whole);
+            }
+            #[cfg(target_env = "gnu")]
+            if bytes - pieces.len() * HUGE_PAGE >= WORTH_TRIMMING_FOR {
+                // SAFETY: it only gives the system the pages of the heap that nothing uses.
+                unsafe { libc::malloc_trim(0) };
             }
             let mut whole = Mapping::fresh(bytes)?;
             for (index, page) in pieces.into_iter().enumerate() {

@@ -12,7 +12,6 @@ pub struct Strip(pub [u64; 8]);
 impl Strip {
     pub const EMPTY: Strip = Strip([0; 8]);
     pub const FULL: Strip = Strip([!0; 8]);
-    pub const BITS: usize = 512;
 
     /// Full strips, as many as any block has at any width, or fewer.
     #[inline(always)]
