@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 /// Does the work for each item.
 pub fn for_each<Item: Send>(items: impl IntoIterator<Item = Item>, work: impl Fn(Item) + Sync) {
-    let items: Vec<Slot<Item>> = items.into_iter().map(Slot::holding).collect();
+    let items: Vec<Handover<Item>> = items.into_iter().map(Handover::holding).collect();
     for_each_index(items.len(), &|index| items[index].take().into_iter().for_each(&work));
 }
 
@@ -63,13 +63,13 @@ fn map_some<Item: Send, Made: Send>(
     items: impl IntoIterator<Item = Item>,
     work: impl Fn(usize, Item) -> Option<Made> + Sync,
 ) -> Vec<Made> {
-    let items: Vec<Slot<Item>> = items.into_iter().map(Slot::holding).collect();
-    let results: Vec<Slot<Made>> = items.iter().map(|_| Slot(Mutex::new(None))).collect();
+    let items: Vec<Handover<Item>> = items.into_iter().map(Handover::holding).collect();
+    let results: Vec<Handover<Made>> = items.iter().map(|_| Handover(Mutex::new(None))).collect();
     for_each_index(items.len(), &|index| {
         let made = items[index].take().and_then(|item| work(index, item));
         results[index].replace(made);
     });
-    results.iter().filter_map(Slot::take).collect()
+    results.iter().filter_map(Handover::take).collect()
 }
 
 /// Each index is a task of its own, so that an idle thread can take over any that has not begun.
@@ -84,11 +84,11 @@ fn run_both(first: Box<dyn FnOnce() + Send + '_>, second: Box<dyn FnOnce() + Sen
 }
 
 /// Hands a value from one thread to another. Only one at a time wants it, so the lock never waits.
-struct Slot<T>(Mutex<Option<T>>);
+struct Handover<T>(Mutex<Option<T>>);
 
-impl<T> Slot<T> {
-    fn holding(value: T) -> Slot<T> {
-        Slot(Mutex::new(Some(value)))
+impl<T> Handover<T> {
+    fn holding(value: T) -> Handover<T> {
+        Handover(Mutex::new(Some(value)))
     }
 
     fn take(&self) -> Option<T> {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::forced_end;
 use super::history::History;
 use super::judgement::{Judgement, Remark};
-use super::limit::Unlimited;
+use super::limit::TablesWithoutLimit;
 use super::sharpness::{self, Effort};
 use super::traps::Traps;
 use crate::error::Result;
@@ -124,7 +124,7 @@ impl<T: Ord + Copy> Choice<T> {
     }
 
     /// Adds the remark, if this is a draw that only the move limit makes.
-    pub(super) fn remark_on_limit(&mut self, unlimited: &Unlimited) -> Result<()> {
+    pub(super) fn remark_on_limit(&mut self, unlimited: &TablesWithoutLimit) -> Result<()> {
         if self.judgement.is_plain_draw() {
             // A removal or a placement would always have DTZ 1, which says nothing of why it is too slow.
             let known = KnownDistances { dtz: self.next.clock() > 0, dtm: true };

@@ -9,22 +9,22 @@ use crate::game::{FEWEST_MEN, Position, Rules, Table, Value, Verdict};
 use crate::probe::{Tablebase, Tablebases};
 
 /// The tables of a game with a move limit, as solved without it.
-pub struct Unlimited {
+pub struct TablesWithoutLimit {
     tablebase: Arc<Tablebase>,
     /// Finding a table missing takes system calls, which a batch would pay for each of its draws.
     missing: RwLock<HashSet<Table>>,
 }
 
-impl Unlimited {
+impl TablesWithoutLimit {
     /// `None` if the rules have no limit, or nothing is solved without it.
-    pub fn open(tablebases: &Tablebases, rules: Rules) -> Result<Option<Unlimited>> {
+    pub fn open(tablebases: &Tablebases, rules: Rules) -> Result<Option<TablesWithoutLimit>> {
         if !rules.has_limit() {
             return Ok(None);
         }
         let tablebase = tablebases.get(rules.without_limits())?;
         // Every solve includes the smallest table.
         let smallest = Table::sliding(FEWEST_MEN, FEWEST_MEN);
-        Ok(tablebase.depth(smallest).map(|_| Unlimited { tablebase, missing: RwLock::default() }))
+        Ok(tablebase.depth(smallest).map(|_| TablesWithoutLimit { tablebase, missing: RwLock::default() }))
     }
 
     /// Adds the remark to a position's judgement, if it is a draw that only the limit makes.
@@ -37,7 +37,7 @@ impl Unlimited {
 
     /// The verdict without the limit, if its table is there and it is no draw.
     pub fn decided(&self, position: Position) -> Result<Option<Verdict>> {
-        let Unlimited { tablebase, missing } = self;
+        let TablesWithoutLimit { tablebase, missing } = self;
         if missing.read().unwrap_or_else(PoisonError::into_inner).contains(&position.table()) {
             return Ok(None);
         }

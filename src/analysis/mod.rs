@@ -37,7 +37,7 @@ pub use choice::Choice;
 pub use forced_end::best_by_forced_end;
 pub use history::History;
 pub use judgement::{Judgement, Remark, unless_unknown};
-pub use limit::Unlimited;
+pub use limit::TablesWithoutLimit;
 pub use line::play_out;
 pub use mistake::{MistakeKind, MoveFault};
 pub use ranking::{RankedMove, Ranking, assess_after, assess_turn, judge_turn};
@@ -51,7 +51,7 @@ pub use {
     alpha_beta::AlphaBeta,
     bot::{Bot, equally_good},
     openings::{Opening, OpeningTree, Slip, TreeScope},
-    players::{Decisions, Moment, PlayerTotals, Report},
+    players::{Decisions, WorstMoment, PlayerTotals, Report},
     puzzles::{Miner, Puzzle, PuzzleFilter, PuzzleGoal, Theme, puzzles_in_games},
     unsolved::Unsolved,
 };

@@ -44,7 +44,7 @@ pub struct PlayerTotals {
     /// The commonest first.
     pub kinds: Vec<KindTotal>,
     /// The worst first.
-    pub worst: Vec<Moment>,
+    pub worst: Vec<WorstMoment>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -70,7 +70,7 @@ pub struct KindTotal {
 
 /// A mistake, with all that is needed to find it again.
 #[derive(Clone, Serialize)]
-pub struct Moment {
+pub struct WorstMoment {
     /// From 1.
     pub game: usize,
     ply: usize,
@@ -115,7 +115,7 @@ impl Report {
             for ply in own.filter(|ply| ply.is_decision) {
                 player.add_decision(ply);
                 let Some(severity) = Severity::of(ply, deciding) else { continue };
-                player.remember(severity, || Moment {
+                player.remember(severity, || WorstMoment {
                     game: number,
                     ply: ply.number,
                     r#move: ply.played,
@@ -184,7 +184,7 @@ impl PlayerTotals {
     }
 
     /// Keeps a mistake if it is among the worst. Of equal ones, the earliest stays.
-    fn remember(&mut self, severity: Severity, moment: impl FnOnce() -> Moment) {
+    fn remember(&mut self, severity: Severity, moment: impl FnOnce() -> WorstMoment) {
         let place = self.worst.partition_point(|kept| kept.severity <= severity);
         if place < WORST {
             self.worst.insert(place, moment());

@@ -6,7 +6,7 @@
 use super::choice::{self, Choice, Successor};
 use super::history::History;
 use super::judgement::{Judge, Judgement, judge};
-use super::limit::Unlimited;
+use super::limit::TablesWithoutLimit;
 use super::sharpness::Effort;
 use super::traps;
 use crate::error::Result;
@@ -189,7 +189,7 @@ impl<T: From<Move> + Ord + Copy> Assessment<T> {
     }
 
     /// Marks the draws that only the move limit makes, and orders equal draws by what it holds back.
-    pub fn remark_on_limit(&mut self, unlimited: &Unlimited) -> Result<()> {
+    pub fn remark_on_limit(&mut self, unlimited: &TablesWithoutLimit) -> Result<()> {
         for choice in &mut self.choices {
             choice.remark_on_limit(unlimited)?;
         }

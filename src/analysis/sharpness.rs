@@ -10,7 +10,7 @@ use super::tactics::men;
 use crate::game::{Colour, Position, Value, board};
 
 /// What each thing is worth to one side.
-struct Weights {
+struct FeatureWeights {
     man: i32,
     /// An empty point beside a piece.
     free_point: i32,
@@ -25,10 +25,10 @@ struct Weights {
 }
 
 /// Both are rounded from a least-squares fit to the logarithm of the DTM.
-const WINNER: Weights =
-    Weights { man: 40, free_point: 4, private_point: 4, scarce_point: 8, free_piece: 7, open_mill: 14 };
-const LOSER: Weights =
-    Weights { man: 47, free_point: 6, private_point: 5, scarce_point: 16, free_piece: 14, open_mill: 8 };
+const WINNER: FeatureWeights =
+    FeatureWeights { man: 40, free_point: 4, private_point: 4, scarce_point: 8, free_piece: 7, open_mill: 14 };
+const LOSER: FeatureWeights =
+    FeatureWeights { man: 47, free_point: 6, private_point: 5, scarce_point: 16, free_piece: 14, open_mill: 8 };
 
 /// A side with no more free points than this is close to being blocked.
 const SCARCE: i32 = 3;
@@ -131,7 +131,7 @@ impl Evaluation for Sharpness {
 }
 
 #[inline(always)]
-fn worth(position: Position, colour: Colour, weights: &Weights) -> i32 {
+fn worth(position: Position, colour: Colour, weights: &FeatureWeights) -> i32 {
     let count = |points: u32| points.count_ones() as i32;
     let spokes = position.rules().spokes();
     let pieces = position.pieces_of(colour);

@@ -29,7 +29,7 @@ const GAMES_AT_ONCE: usize = 256;
   trilha analyse club.pgn --game 3 --svg > value.svg
   trilha analyse spring.pgn autumn.pgn --report
   echo 'd6 f4 d2 b4' | trilha analyse -")]
-pub struct Arguments {
+pub struct AnalyseArguments {
     /// The records, or - for stdin
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -69,7 +69,7 @@ enum Format {
     Nothing,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &AnalyseArguments, options: &Options) -> anyhow::Result<()> {
     let format = arguments.format(options)?;
     let Games { records, mut messages } = Games::read(&arguments.files, &arguments.notation, options)?;
     let records = arguments.choose(records, format)?;
@@ -107,17 +107,17 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     messages.finish()
 }
 
-impl Arguments {
+impl AnalyseArguments {
     fn format(&self, options: &Options) -> anyhow::Result<Format> {
         Ok(match self {
             _ if options.json && (self.summary || self.pgn || self.svg) => {
                 return Err(Misuse::because("--json cannot be used with --summary, --pgn or --svg"));
             }
             _ if options.json => Format::Json,
-            Arguments { summary: true, .. } => Format::Summary,
-            Arguments { report: true, .. } => Format::Nothing,
-            Arguments { pgn: true, .. } => Format::Pgn,
-            Arguments { svg: true, .. } => Format::Plot,
+            AnalyseArguments { summary: true, .. } => Format::Summary,
+            AnalyseArguments { report: true, .. } => Format::Nothing,
+            AnalyseArguments { pgn: true, .. } => Format::Pgn,
+            AnalyseArguments { svg: true, .. } => Format::Plot,
             _ => Format::Table,
         })
     }
@@ -177,7 +177,7 @@ impl<W: Write> Printer<W> {
         out.flush()
     }
 
-    fn finish(mut self, arguments: &Arguments, report: &Report) -> io::Result<()> {
+    fn finish(mut self, arguments: &AnalyseArguments, report: &Report) -> io::Result<()> {
         let out = &mut self.out;
         match self.format {
             Format::Json if arguments.report => {

@@ -12,12 +12,12 @@ use crate::cli::Misuse;
 #[command(after_help = "Examples:
   trilha completions bash >> ~/.bash_completion
   trilha completions fish > ~/.config/fish/completions/trilha.fish")]
-pub struct Arguments {
+pub struct CompletionsArguments {
     /// The shell
     shell: Shell,
 }
 
-pub fn run(arguments: &Arguments, mut command_line: clap::Command, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &CompletionsArguments, mut command_line: clap::Command, options: &Options) -> anyhow::Result<()> {
     if options.json {
         return Err(Misuse::because("completions are a shell script, so --json does not apply"));
     }

@@ -8,13 +8,13 @@ use crate::protocol::engine::Engine;
 /// Play perfectly for a program that speaks Sanmill's protocol
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  printf 'position startpos moves d6 f4\\ngo\\n' | trilha engine")]
-pub struct Arguments {
+pub struct EngineArguments {
     /// Repeat the choices among equally good moves
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &EngineArguments, options: &Options) -> anyhow::Result<()> {
     if options.json {
         return Err(Misuse::because("engine speaks its own protocol, so it has no --json"));
     }

@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 use indicatif::{DecimalBytes, HumanCount};
 use serde_json::json;
 
-pub use arguments::Arguments;
+pub use arguments::ExportArguments;
 
 use super::memory::human_memory;
 use super::progress::Bar;
@@ -24,7 +24,7 @@ use crate::probe::Tablebase;
 use crate::solve::free_memory;
 use crate::stop::Stop;
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &ExportArguments, options: &Options) -> anyhow::Result<()> {
     let request = arguments.request()?;
     if options.json && request.out.is_none() && !arguments.dry_run {
         let reason = "--json describes an export to --out PATH; for rows as JSON, use --format jsonl";

@@ -22,7 +22,7 @@ use crate::protocol::referee::{Entrant, Match, MatchTerms, open_archive};
 #[command(after_help = "Examples:
   trilha match 3 6 --games 100 --seed 1
   trilha match './my-engine --uci' 4 --move-time 500 --pgn games.pgn")]
-pub struct Arguments {
+pub struct MatchArguments {
     /// The player who has White in the first game
     #[arg(value_name = "A", value_parser = Entrant::read)]
     first: Entrant,
@@ -56,7 +56,7 @@ pub struct Arguments {
     margin: u32,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &MatchArguments, options: &Options) -> anyhow::Result<()> {
     let prints_games = arguments.pgn == Some(None);
     if prints_games && options.json {
         return Err(Misuse::because("--pgn and --json cannot both be printed; give --pgn a file"));

@@ -53,25 +53,25 @@ struct CommandLine {
     options: Options,
 }
 
-/// Each command's description and example stand on its `Arguments`.
+/// Each command's description and example stand on the type of its arguments.
 #[derive(Subcommand)]
 enum Command {
-    Solve(solve::Arguments),
-    Query(query::Arguments),
+    Solve(solve::SolveArguments),
+    Query(query::QueryArguments),
     #[command(aliases = ["analyze", "review"])]
-    Analyse(analyse::Arguments),
-    Openings(openings::Arguments),
-    Puzzles(puzzles::Arguments),
-    Play(play::Arguments),
-    Serve(serve::Arguments),
-    Engine(engine::Arguments),
-    Match(matches::Arguments),
-    Perft(perft::Arguments),
-    Export(export::Arguments),
-    Stats(stats::Arguments),
-    Verify(verify::Arguments),
-    Plan(plan::Arguments),
-    Completions(completions::Arguments),
+    Analyse(analyse::AnalyseArguments),
+    Openings(openings::OpeningsArguments),
+    Puzzles(puzzles::PuzzlesArguments),
+    Play(play::PlayArguments),
+    Serve(serve::ServeArguments),
+    Engine(engine::EngineArguments),
+    Match(matches::MatchArguments),
+    Perft(perft::PerftArguments),
+    Export(export::ExportArguments),
+    Stats(stats::StatsArguments),
+    Verify(verify::VerifyArguments),
+    Plan(plan::PlanArguments),
+    Completions(completions::CompletionsArguments),
 }
 
 /// Runs the `trilha` command with these arguments, the program's name first, and gives its exit code.

@@ -23,7 +23,7 @@ use crate::probe::Tablebase;
   trilha openings --plies 3
   trilha openings --moves 'd6 f4' --plies 4 --pgn > d6-f4.pgn
   trilha openings club.pgn --only-played --plies 10")]
-pub struct Arguments {
+pub struct OpeningsArguments {
     /// Games to count: how often each line was played, and where the players went wrong
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -55,7 +55,7 @@ pub struct Arguments {
     solving: SolvingFlag,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &OpeningsArguments, options: &Options) -> anyhow::Result<()> {
     if arguments.pgn && options.json {
         return Err(Misuse::because("--pgn and --json cannot both be printed; choose one"));
     }
@@ -97,7 +97,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
     games.messages.finish()
 }
 
-impl Arguments {
+impl OpeningsArguments {
     fn lead_up(&self, choice: RuleChoice) -> anyhow::Result<Game> {
         match read_turn(&self.position, &self.moves, choice, self.notation.get()).map_err(Error::from)? {
             Turn::Step(game) => Ok(game),

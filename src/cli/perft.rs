@@ -14,7 +14,7 @@ use crate::present::to_json;
 #[command(after_help = "Examples:
   trilha perft 5
   trilha perft 4 'W: a7 d7 g4 B: b6 c5 a1 w' --no-flying")]
-pub struct Arguments {
+pub struct PerftArguments {
     /// The longest sequences, in whole turns
     #[arg(value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
     turns: u8,
@@ -24,7 +24,7 @@ pub struct Arguments {
     position: String,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &PerftArguments, options: &Options) -> anyhow::Result<()> {
     let start = read_position(&arguments.position, options.rules()).map_err(crate::TextProblem::from)?;
     let mut out = io::stdout().lock();
     if options.json {

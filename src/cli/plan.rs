@@ -14,12 +14,12 @@ use crate::solve::{PlannedJob, critical_path, plan};
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   trilha plan --rules twelve --json")]
-pub struct Arguments {
+pub struct PlanArguments {
     #[command(flatten)]
     extent: Extent,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &PlanArguments, options: &Options) -> anyhow::Result<()> {
     let solver = arguments.extent.solver(options)?;
     let jobs = plan(&solver)?;
     let mut out = BufWriter::new(io::stdout().lock());

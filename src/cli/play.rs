@@ -22,7 +22,7 @@ use session::Session;
 /// Play in the terminal, against a bot or a friend
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  trilha play --level 1\n  trilha play --friend --rules twelve")]
-pub struct Arguments {
+pub struct PlayArguments {
     /// The bot's strength, from 1 to 6 (perfect); 4 and above need the tables
     #[arg(long, value_name = "N", default_value_t = 2)]
     level: u8,
@@ -55,7 +55,7 @@ fn parse_colour(text: &str) -> Result<Colour, &'static str> {
     Colour::BOTH.into_iter().find(named).ok_or("expected \"white\" or \"black\"")
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &PlayArguments, options: &Options) -> anyhow::Result<()> {
     if options.json {
         return Err(Misuse::because("play is a dialogue, so it has no --json"));
     }

@@ -14,18 +14,18 @@ const BETWEEN_LINES: Duration = Duration::from_secs(2);
 pub struct Bar {
     bar: ProgressBar,
     /// Present if progress shows as plain lines.
-    last_line: Option<Mutex<Moment>>,
+    last_line: Option<Mutex<ProgressMark>>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Moment {
+struct ProgressMark {
     elapsed: Duration,
     done: f64,
 }
 
-impl Moment {
-    fn deserves_a_line_after(self, last: Moment) -> bool {
-        let quarters = |moment: Moment| (4.0 * moment.done).floor();
+impl ProgressMark {
+    fn deserves_a_line_after(self, last: ProgressMark) -> bool {
+        let quarters = |mark: ProgressMark| (4.0 * mark.done).floor();
         self.done < 1.0 && quarters(self) > quarters(last) && self.elapsed >= last.elapsed + BETWEEN_LINES
     }
 }
@@ -61,7 +61,7 @@ impl Bar {
         let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
         let total = self.bar.length().unwrap_or(1).max(1);
         let done = self.bar.position().min(total) as f64 / total as f64;
-        let now = Moment { elapsed: self.bar.elapsed(), done };
+        let now = ProgressMark { elapsed: self.bar.elapsed(), done };
         if now.deserves_a_line_after(*last_line) {
             *last_line = now;
             let left = time_left(now.elapsed, done);
@@ -105,8 +105,8 @@ mod tests {
     use super::*;
 
     fn lines_of_work_that_takes(seconds: f64) -> usize {
-        let mut last = Moment::default();
-        let at = |done: f64| Moment { elapsed: Duration::from_secs_f64(seconds * done), done };
+        let mut last = ProgressMark::default();
+        let at = |done: f64| ProgressMark { elapsed: Duration::from_secs_f64(seconds * done), done };
         let moments = (0..=1000).map(|step| at(f64::from(step) / 1000.0));
         moments.filter(|&now| now.deserves_a_line_after(last).then(|| last = now).is_some()).count()
     }

@@ -32,7 +32,7 @@ const MOST_PUZZLES: u32 = 100_000;
   trilha puzzles --theme double-threat --html > sheet.html
   trilha puzzles --count 1000 --seed 1 --json > puzzles.jsonl
   trilha puzzles club.pgn --sanmill > club.sanmill_puzzles")]
-pub struct Arguments {
+pub struct PuzzlesArguments {
     /// Games to search, in place of seeded ones
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -86,7 +86,7 @@ fn parse_difficulties(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
     range.filter(|range| !range.is_empty()).ok_or("expected a difficulty from 1 to 5, or a range such as 2-4")
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &PuzzlesArguments, options: &Options) -> anyhow::Result<()> {
     if options.json && (arguments.html || arguments.sanmill) {
         return Err(Misuse::because("--json cannot be used with --html or --sanmill"));
     }
@@ -113,7 +113,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
 }
 
 struct PuzzleSearch<'a> {
-    arguments: &'a Arguments,
+    arguments: &'a PuzzlesArguments,
     options: &'a Options,
     tablebases: Tablebases,
 }

@@ -19,7 +19,7 @@ Examples:
   curl --data-binary @positions.txt 'http://127.0.0.1:8724/api/query?value_only=true'
 
 The server only reads tables. Where one is missing, it gives the command that makes it.")]
-pub struct Arguments {
+pub struct ServeArguments {
     /// The port to listen on; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 8724)]
     port: u16,
@@ -38,7 +38,7 @@ pub struct Arguments {
     rooms: Option<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &ServeArguments, options: &Options) -> anyhow::Result<()> {
     let tablebases = Tablebases::open(options.directory()?, options.rules())?;
     let rooms = arguments.rooms.clone().unwrap_or_else(|| tablebases.directory().join("rooms"));
     let wanted = SocketAddr::new(arguments.host, arguments.port);

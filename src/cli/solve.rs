@@ -26,7 +26,7 @@ use crate::{Depth, Error, Solver};
   trilha solve --rules twelve --dry-run
   trilha solve --rules classic --depth dtm --pieces 10
   trilha solve --rules lasker --table 3+1v3+1")]
-pub struct Arguments {
+pub struct SolveArguments {
     #[command(flatten)]
     extent: Extent,
 
@@ -89,7 +89,7 @@ impl Extent {
     }
 }
 
-impl Arguments {
+impl SolveArguments {
     fn solver(&self, options: &Options) -> anyhow::Result<Solver> {
         let mut solver = self.extent.solver(options)?;
         if let Some(job) = self.job {
@@ -106,7 +106,7 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &SolveArguments, options: &Options) -> anyhow::Result<()> {
     let solver = arguments.solver(options)?;
     match (arguments.dry_run, arguments.repair) {
         (true, true) => forecast_repair(&solver, options),
@@ -124,7 +124,7 @@ fn forecast_repair(solver: &Solver, options: &Options) -> anyhow::Result<()> {
     print_forecast(solver, forecast, options)
 }
 
-fn solve(solver: Solver, arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+fn solve(solver: Solver, arguments: &SolveArguments, options: &Options) -> anyhow::Result<()> {
     let stop = Arc::default();
     stop_on_signals(Arc::clone(&stop));
     let solver = solver.stop_flag(stop);

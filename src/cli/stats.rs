@@ -20,7 +20,7 @@ Examples:
   trilha stats
   trilha stats --table 8v7 --json
   trilha stats --table 6v4 --distances")]
-pub struct Arguments {
+pub struct StatsArguments {
     /// Only this table, such as 6v4 or 4+5v3+5; may be repeated
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     table: Vec<Table>,
@@ -59,7 +59,7 @@ impl Entry {
     }
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &StatsArguments, options: &Options) -> anyhow::Result<()> {
     let store = Store::new(&options.directory()?, options.rules());
     let mut entries = Vec::new();
     for table in store.select(&arguments.table)? {

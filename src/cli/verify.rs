@@ -25,7 +25,7 @@ Examples:
   trilha verify --deep --sample 10000000 --seed 7
   trilha verify --deep --all --table 6v4"
 )]
-pub struct Arguments {
+pub struct VerifyArguments {
     /// Also derive values and distances from each position's moves: all of the small tables, and a sample of the large ones
     #[arg(long)]
     deep: bool,
@@ -48,7 +48,7 @@ pub struct Arguments {
     table: Vec<Table>,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &VerifyArguments, options: &Options) -> anyhow::Result<()> {
     let store = Store::new(&options.directory()?, options.rules());
     let mut findings = examine_files(store, &arguments.table, options)?;
     if findings.present.is_empty() {
@@ -124,7 +124,7 @@ fn examine_files(store: Store, named: &[Table], options: &Options) -> crate::Res
     })
 }
 
-fn derive_positions(store: &Store, arguments: &Arguments, options: &Options) -> crate::Result<DeepReport> {
+fn derive_positions(store: &Store, arguments: &VerifyArguments, options: &Options) -> crate::Result<DeepReport> {
     let drawn = Sample::Drawn { positions: arguments.sample, seed: arguments.seed };
     let sample = if arguments.all { Sample::All } else { drawn };
     let check = DeepCheck::new(store, &store.select(&arguments.table)?, sample)?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{self, Choice, Judgement, Unlimited, unless_unknown};
+use crate::analysis::{self, Choice, Judgement, TablesWithoutLimit, unless_unknown};
 use crate::error::Result;
 use crate::game::{Action, Game, Rules, Turn, Verdict};
 use crate::probe::{Tablebase, Tablebases};
@@ -41,12 +41,12 @@ impl Answer {
 /// Answers queries under one set of rules, on any number of threads.
 pub struct Oracle {
     tablebase: Arc<Tablebase>,
-    unlimited: Option<Unlimited>,
+    unlimited: Option<TablesWithoutLimit>,
 }
 
 impl Oracle {
     pub fn new(tablebases: &Tablebases, rules: Rules) -> Result<Oracle> {
-        Ok(Oracle { tablebase: tablebases.get(rules)?, unlimited: Unlimited::open(tablebases, rules)? })
+        Ok(Oracle { tablebase: tablebases.get(rules)?, unlimited: TablesWithoutLimit::open(tablebases, rules)? })
     }
 
     /// The verdict without the moves.

@@ -64,7 +64,7 @@ pub struct GameJson {
     history: Vec<Move>,
     position: String,
     turn: Colour,
-    phase: Phase,
+    phase: TurnPhase,
     /// Whether the rules let the mover slide or fly, which some do while placing.
     may_move: bool,
     flies: bool,
@@ -83,7 +83,7 @@ pub struct GameJson {
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Phase {
+enum TurnPhase {
     Placing,
     Sliding,
     Flying,
@@ -131,12 +131,12 @@ impl GameJson {
     }
 }
 
-fn phase_of(position: Option<Position>) -> Phase {
+fn phase_of(position: Option<Position>) -> TurnPhase {
     match position {
-        None => Phase::Removing,
-        Some(position) if position.is_placing() => Phase::Placing,
-        Some(position) if flies(position) => Phase::Flying,
-        Some(_) => Phase::Sliding,
+        None => TurnPhase::Removing,
+        Some(position) if position.is_placing() => TurnPhase::Placing,
+        Some(position) if flies(position) => TurnPhase::Flying,
+        Some(_) => TurnPhase::Sliding,
     }
 }
 

@@ -104,12 +104,12 @@ impl From<RuleOption> for OptionJson {
 struct RuleSet {
     #[serde(flatten)]
     rules: Described,
-    solved: Solved,
+    solved: HowFarSolved,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Solved {
+enum HowFarSolved {
     Whole,
     Part,
     None,
@@ -143,13 +143,13 @@ pub fn catalogue(tablebases: &Tablebases, asked: Rules) -> Result<Catalogue> {
     })
 }
 
-fn how_far_solved(tablebase: &Tablebase, with_tables: &[Rules]) -> Solved {
+fn how_far_solved(tablebase: &Tablebase, with_tables: &[Rules]) -> HowFarSolved {
     let rules = tablebase.rules();
     let differs_only_in_men = |other: &Rules| RuleOption::Men.copied(rules, *other) == rules;
     match tablebase.value(&Position::start(rules)) {
-        Ok(_) => Solved::Whole,
-        Err(Error::Missing(_)) if !with_tables.iter().any(differs_only_in_men) => Solved::None,
+        Ok(_) => HowFarSolved::Whole,
+        Err(Error::Missing(_)) if !with_tables.iter().any(differs_only_in_men) => HowFarSolved::None,
         // A damaged table is reported by the query that needs it, and leaves the others usable.
-        Err(_) => Solved::Part,
+        Err(_) => HowFarSolved::Part,
     }
 }

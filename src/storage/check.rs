@@ -13,7 +13,7 @@ use crate::game::{Depth, Table};
 use crate::kernels::Kernel;
 
 /// A file that cannot be trusted.
-pub struct Damage {
+pub struct DamagedFile {
     pub table: Table,
     pub stream: Stream,
     /// Names the file, the fault and the remedy.
@@ -28,7 +28,7 @@ pub struct FileReport {
     pub bytes: u64,
     /// Those of them that also have the published fingerprint.
     pub published: usize,
-    pub damaged: Vec<Damage>,
+    pub damaged: Vec<DamagedFile>,
 }
 
 /// Checks every file that these tables have, calling `checked` after each table.
@@ -74,7 +74,7 @@ impl FileCheck<'_> {
                     }
                 }
                 Ok(None) => {}
-                Err(error @ Error::Damaged(_)) => self.report.damaged.push(Damage { table, stream, error }),
+                Err(error @ Error::Damaged(_)) => self.report.damaged.push(DamagedFile { table, stream, error }),
                 Err(error) => return Err(error),
             }
         }

@@ -148,10 +148,10 @@ impl Header {
         wire::Counts { mover, opponent, mover_hand, opponent_hand }
     }
 
-    fn contents(&self) -> wire::Contents {
+    fn contents(&self) -> wire::StreamFields {
         let example = |Longest { plies, pieces: [mover, opponent] }| wire::Example { plies, mover, opponent };
         let stream = STREAMS.iter().position(|&stream| stream == self.identity.stream());
-        wire::Contents {
+        wire::StreamFields {
             stream: stream.expect("every stream has a number") as u32,
             codec: self.codec as u16,
             fingerprint: self.fingerprint,
@@ -166,7 +166,7 @@ impl Header {
     }
 
     /// The header with these fields, if a solve could have written it.
-    fn checked(rules: Rules, counts: wire::Counts, contents: wire::Contents) -> Result<Header, Fault> {
+    fn checked(rules: Rules, counts: wire::Counts, contents: wire::StreamFields) -> Result<Header, Fault> {
         let codec = match contents.codec {
             0 => Codec::Derived,
             1 => Codec::Packed,
@@ -194,7 +194,7 @@ impl Header {
         if !(is_ours && can_be_read && stats.fit(table)) {
             return Err(Fault::SenselessHeader);
         }
-        let wire::Contents { fingerprint, values_fingerprint, body_bytes, .. } = contents;
+        let wire::StreamFields { fingerprint, values_fingerprint, body_bytes, .. } = contents;
         Ok(Header { identity, codec, fingerprint, values_fingerprint, body_bytes, stats })
     }
 }

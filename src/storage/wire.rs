@@ -19,7 +19,7 @@ pub struct Version1 {
     /// 0 for none.
     pub limit: u16,
     pub full_board_loses: bool,
-    pub contents: Contents,
+    pub contents: StreamFields,
 }
 
 #[derive(Encode, Decode)]
@@ -27,7 +27,7 @@ pub struct Version2 {
     pub counts: Counts,
     /// The options that differ from the default game, as `name=value`, sorted, between spaces.
     pub options: String,
-    pub contents: Contents,
+    pub contents: StreamFields,
 }
 
 #[derive(Encode, Decode)]
@@ -39,7 +39,7 @@ pub struct Counts {
 }
 
 #[derive(Encode, Decode)]
-pub struct Contents {
+pub struct StreamFields {
     pub stream: u32,
     pub codec: u16,
     pub fingerprint: u64,

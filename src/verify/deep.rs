@@ -1,7 +1,7 @@
 //! Whether the tables are right: which positions to derive from their successors, and the outcome.
 
 use super::source::Source;
-use super::table_check::{Extent, Halt, TableCheck, Wrong};
+use super::table_check::{Coverage, Halt, TableCheck, Wrong};
 use crate::error::RequestProblem;
 use crate::error::{Error, Result};
 use crate::game::Table;
@@ -31,7 +31,7 @@ pub struct DeepCheck<'a> {
 #[derive(Clone, Copy)]
 struct Share {
     table: Table,
-    extent: Extent,
+    coverage: Coverage,
 }
 
 /// A table that can be checked, with its claim on the sample.
@@ -91,9 +91,9 @@ impl<'a> DeepCheck<'a> {
 
     /// About how many positions the check visits.
     pub fn positions(&self) -> u64 {
-        let of_share = |share: &Share| match share.extent {
-            Extent::Full => about_classes(share.table),
-            Extent::Sample { positions, .. } => positions,
+        let of_share = |share: &Share| match share.coverage {
+            Coverage::Full => about_classes(share.table),
+            Coverage::Sample { positions, .. } => positions,
         };
         self.shares.iter().map(of_share).sum()
     }
@@ -101,16 +101,16 @@ impl<'a> DeepCheck<'a> {
     /// Runs the check on all threads, telling `advance` of positions as they pass.
     pub fn run(mut self, advance: &(dyn Fn(u64) + Sync)) -> Result<DeepReport> {
         let rules = self.store.rules();
-        for &Share { table, extent } in &self.shares {
+        for &Share { table, coverage } in &self.shares {
             let source = Source::open(self.store, table)?;
-            match (TableCheck { rules, table, source: &source, advance }).run(extent) {
+            match (TableCheck { rules, table, source: &source, advance }).run(coverage) {
                 Ok(positions) => self.report.positions += positions,
                 Err(Halt::Wrong(wrong)) => return Ok(DeepReport { wrong: Some(wrong), ..self.report }),
                 Err(Halt::Failed(error)) => return Err(error),
             }
-            match extent {
-                Extent::Full => self.report.in_full += 1,
-                Extent::Sample { .. } => self.report.sampled += 1,
+            match coverage {
+                Coverage::Full => self.report.in_full += 1,
+                Coverage::Sample { .. } => self.report.sampled += 1,
             }
             self.report.values_only += usize::from(table.is_cyclic(rules) && !source.has_dtz());
         }
@@ -124,16 +124,16 @@ fn share_out(mut positions_left: u64, seed: u64, candidates: &[Candidate]) -> Ve
     let mut shares = Vec::new();
     for &Candidate { table, weight } in candidates {
         if weight == 0 {
-            shares.push(Share { table, extent: Extent::Full });
+            shares.push(Share { table, coverage: Coverage::Full });
             continue;
         }
         let positions = (u128::from(positions_left) * u128::from(weight)).div_ceil(weight_left.into()) as u64;
         positions_left -= positions;
         weight_left -= weight;
         if positions >= about_classes(table) {
-            shares.push(Share { table, extent: Extent::Full });
+            shares.push(Share { table, coverage: Coverage::Full });
         } else if positions > 0 {
-            shares.push(Share { table, extent: Extent::Sample { positions, seed } });
+            shares.push(Share { table, coverage: Coverage::Sample { positions, seed } });
         }
     }
     shares

@@ -48,28 +48,28 @@ impl Neg for Score {
 
 /// A search gives a score that lies between these, and otherwise only a bound on its side of them.
 #[derive(Clone, Copy)]
-struct Bounds {
+struct ScoreWindow {
     least: Score,
     most: Score,
 }
 
 /// The score of the best move. The search is quickest if that is the one `claimed`.
 pub fn best_score(source: &Source, position: &Position, claimed: Score) -> Result<Score> {
-    let around_the_claim = Bounds { least: Score(claimed.0 - 1), most: Score(claimed.0 + 1) };
+    let around_the_claim = ScoreWindow { least: Score(claimed.0 - 1), most: Score(claimed.0 + 1) };
     if search(source, position, 0, around_the_claim)? == claimed {
         return Ok(claimed);
     }
-    search(source, position, 0, Bounds { least: Score(-MATE - 1), most: Score(MATE + 1) })
+    search(source, position, 0, ScoreWindow { least: Score(-MATE - 1), most: Score(MATE + 1) })
 }
 
 /// The score of a position that is `ply` plies from the root, from its moves.
-fn search(source: &Source, position: &Position, ply: u16, mut bounds: Bounds) -> Result<Score> {
+fn search(source: &Source, position: &Position, ply: u16, mut bounds: ScoreWindow) -> Result<Score> {
     let ends_at = |ply: u16| source.has_dtm().then_some(ply);
     if let Some(ending) = position.ending() {
         return Ok(Score::new(ending.value(), ends_at(ply)));
     }
     for played in position.moves() {
-        let for_opponent = Bounds { least: -bounds.most, most: -bounds.least };
+        let for_opponent = ScoreWindow { least: -bounds.most, most: -bounds.least };
         let score = match source.after(played) {
             Some(next) => -look_up(next, &position.play_unchecked(played), ply + 1, for_opponent)?,
             None => Score::new(Value::Win, ends_at(ply + 1)),
@@ -83,7 +83,7 @@ fn search(source: &Source, position: &Position, ply: u16, mut bounds: Bounds) ->
 }
 
 /// As [`search`], but from the position's own table unless that is derived.
-fn look_up(source: &Source, position: &Position, ply: u16, bounds: Bounds) -> Result<Score> {
+fn look_up(source: &Source, position: &Position, ply: u16, bounds: ScoreWindow) -> Result<Score> {
     // At odds, a limit of one ply draws the game at the first quiet slide.
     if source.is_derived() || position.clock() > 0 && position.ending() == Some(Ending::MoveLimit) {
         return search(source, position, ply, bounds);

@@ -7,14 +7,14 @@ use crate::tiles::Layout;
 
 /// The arrangements that are images of each other.
 #[derive(Clone, Copy)]
-pub struct Class {
+pub struct ClassOfImages {
     /// The mover's and the opponent's points in one of them.
     pub pieces: [u32; 2],
     pub size: u64,
 }
 
 /// Each class in which the mover has these points, the least of their images.
-pub fn classes(table: Table, mover: u32) -> impl Iterator<Item = Class> {
+pub fn classes(table: Table, mover: u32) -> impl Iterator<Item = ClassOfImages> {
     // The symmetries that leave the mover's points as they are.
     let keeping: Vec<usize> =
         (1..SYMMETRIES).filter(|&symmetry| board::transform(symmetry, mover) == mover).collect();
@@ -23,7 +23,7 @@ pub fn classes(table: Table, mover: u32) -> impl Iterator<Item = Class> {
         let size = SYMMETRIES / (1 + images().filter(|&image| image == opponent).count());
         images()
             .all(|image| image >= opponent)
-            .then_some(Class { pieces: [mover, opponent], size: size as u64 })
+            .then_some(ClassOfImages { pieces: [mover, opponent], size: size as u64 })
     })
 }
 

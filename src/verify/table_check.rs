@@ -2,7 +2,7 @@
 
 use twox_hash::XxHash3_64;
 
-use super::positions::{self, Class};
+use super::positions::{self, ClassOfImages};
 use super::source::Source;
 use super::successors::{self, Finding, Mismatch, in_words, longest};
 use crate::error::{Error, Fault, Result};
@@ -18,7 +18,7 @@ const BATCH: u64 = 1 << 22;
 const CHUNK: usize = 1024;
 
 #[derive(Clone, Copy)]
-pub enum Extent {
+pub enum Coverage {
     /// One position of each class of symmetric ones.
     Full,
     Sample {
@@ -90,14 +90,14 @@ impl Tally {
     }
 }
 
-/// A file's header. That of the values gives the longest DTZ.
+/// What a file's header says of its table. That of the values gives the longest DTZ.
 #[derive(Clone, Copy)]
-struct Header<'a> {
+struct StatedFigures<'a> {
     stream: Stream,
     stats: &'a Statistics,
 }
 
-impl Header<'_> {
+impl StatedFigures<'_> {
     fn longest(self, value: Value) -> Option<u16> {
         longest(self.stats, value).map(|longest| longest.plies)
     }
@@ -128,10 +128,10 @@ pub struct TableCheck<'a> {
 
 impl TableCheck<'_> {
     /// Gives the number of positions that passed.
-    pub fn run(&self, extent: Extent) -> Result<u64, Halt> {
-        let passed = match extent {
-            Extent::Full => self.in_full()?,
-            Extent::Sample { positions, seed } => self.sample(positions, seed)?,
+    pub fn run(&self, coverage: Coverage) -> Result<u64, Halt> {
+        let passed = match coverage {
+            Coverage::Full => self.in_full()?,
+            Coverage::Sample { positions, seed } => self.sample(positions, seed)?,
         };
         self.longest_examples()?;
         Ok(passed)
@@ -154,7 +154,7 @@ impl TableCheck<'_> {
         // A table's sample does not depend on which others are checked with it, but for its size.
         let own_seed = XxHash3_64::oneshot_with_seed(seed, self.table.to_string().as_bytes());
         let mut random = fastrand::Rng::with_seed(own_seed);
-        let check = |chunk: &&[[u32; 2]]| self.each(chunk.iter().map(|&pieces| Class { pieces, size: 1 }));
+        let check = |chunk: &&[[u32; 2]]| self.each(chunk.iter().map(|&pieces| ClassOfImages { pieces, size: 1 }));
         let mut passed = 0;
         while passed < count {
             let batch = BATCH.min(count - passed) as usize;
@@ -180,7 +180,7 @@ impl TableCheck<'_> {
         Ok(())
     }
 
-    fn each(&self, classes: impl Iterator<Item = Class>) -> Result<Tally, Halt> {
+    fn each(&self, classes: impl Iterator<Item = ClassOfImages>) -> Result<Tally, Halt> {
         let mut tally = Tally::default();
         for class in classes {
             let verdict = self.one(Position::in_table(self.rules, self.table, class.pieces))?;
@@ -202,9 +202,9 @@ impl TableCheck<'_> {
         }
     }
 
-    fn headers(&self) -> impl Iterator<Item = Header<'_>> {
-        let of_mates = self.source.stats_of_mates().map(|stats| Header { stream: Stream::Dtm, stats });
-        of_mates.into_iter().chain([Header { stream: Stream::Values, stats: self.source.stats() }])
+    fn headers(&self) -> impl Iterator<Item = StatedFigures<'_>> {
+        let of_mates = self.source.stats_of_mates().map(|stats| StatedFigures { stream: Stream::Dtm, stats });
+        of_mates.into_iter().chain([StatedFigures { stream: Stream::Values, stats: self.source.stats() }])
     }
 
     fn wrong(&self, position: Option<Position>, Mismatch { stream, stored, derived }: Mismatch) -> Halt {

@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 
 use super::bounds::OtherLimits;
-use super::walk::Walk;
+use super::walk::ReviewWalk;
 use super::{Review, ReviewedMove};
 use crate::analysis::history::History;
-use crate::analysis::limit::Unlimited;
+use crate::analysis::limit::TablesWithoutLimit;
 use crate::error::Result;
 use crate::game::{Game, Move, Rules};
 use crate::notation::Record;
@@ -49,7 +49,7 @@ pub fn review_move(tablebase: &Tablebase, game: &Game, played: Move) -> Result<R
     game.clone().play(played)?;
     // A review would pass over a missing table.
     tablebase.value(&game.position())?;
-    Walk::new(tablebase, None, OtherLimits::default(), History::of(game))?.play(played)
+    ReviewWalk::new(tablebase, None, OtherLimits::default(), History::of(game))?.play(played)
 }
 
 /// Reviews games under any rules, from any thread.
@@ -81,14 +81,14 @@ impl<'a> Reviewer<'a> {
         let start = record.game.positions()[0];
         let cached = self.tablebases.get(start.rules())?;
         let tablebase = self.already_open.filter(|open| open.rules() == start.rules()).unwrap_or(&cached);
-        let unlimited = Unlimited::open(self.tablebases, start.rules())?;
+        let unlimited = TablesWithoutLimit::open(self.tablebases, start.rules())?;
         // A table is solved only after those that it leads to, so the first tells of all.
         let bounds = match tablebase.depth(start.table()) {
             Some(_) => OtherLimits::default(),
             None => self.bounds(start.rules())?,
         };
 
-        let mut walk = Walk::new(tablebase, unlimited, bounds, History::starting_at(start, 0))?;
+        let mut walk = ReviewWalk::new(tablebase, unlimited, bounds, History::starting_at(start, 0))?;
         let mut plies: Vec<ReviewedMove> = Vec::new();
         for &played in record.game.moves() {
             self.stop.check()?;

@@ -12,7 +12,7 @@ use crate::analysis::budget::Budget;
 use crate::analysis::choice::Choice;
 use crate::analysis::history::History;
 use crate::analysis::judgement::{Judge, Remark, unless_missing};
-use crate::analysis::limit::Unlimited;
+use crate::analysis::limit::TablesWithoutLimit;
 use crate::analysis::mistake::{Evidence, MistakeKind, MoveFault};
 use crate::analysis::ranking::{Assessment, RankedMove};
 use crate::analysis::refutation::{Refutation, refute};
@@ -23,9 +23,9 @@ use crate::probe::Tablebase;
 /// What each ply adds to the budget.
 const LOOK_UPS_A_PLY: usize = 8;
 
-pub(super) struct Walk<'a> {
+pub(super) struct ReviewWalk<'a> {
     tablebase: &'a Tablebase,
-    unlimited: Option<Unlimited>,
+    unlimited: Option<TablesWithoutLimit>,
     bounds: OtherLimits,
     history: History,
     standing: Standing,
@@ -45,14 +45,14 @@ struct Standing {
     caveat: Option<Caveat>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> ReviewWalk<'a> {
     pub fn new(
         tablebase: &'a Tablebase,
-        unlimited: Option<Unlimited>,
+        unlimited: Option<TablesWithoutLimit>,
         bounds: OtherLimits,
         history: History,
-    ) -> Result<Walk<'a>> {
-        let mut walk = Walk {
+    ) -> Result<ReviewWalk<'a>> {
+        let mut walk = ReviewWalk {
             tablebase,
             unlimited,
             bounds,

@@ -24,7 +24,7 @@ use crate::game::Table;
   trilha export --sample 500 --only-move --best
   trilha export --rules classic --format malom --out strong
   trilha export --rules classic --out perfect.strategy")]
-pub struct Arguments {
+pub struct ExportArguments {
     /// csv, jsonl, sqlite, parquet, malom or strategy [default: by the extension of --out; csv on stdout]
     #[arg(long)]
     format: Option<ExportFormat>,
@@ -129,7 +129,7 @@ fn parse_value(text: &str) -> Result<Value, &'static str> {
     values.find(|value| value.name() == text).ok_or("expected win, draw or loss")
 }
 
-impl Arguments {
+impl ExportArguments {
     pub(super) fn request(&self) -> anyhow::Result<ExportRequest> {
         let out = self.out.clone().filter(|path| path != Path::new("-"));
         let implied = out.as_deref().map_or(Some(ExportFormat::Csv), ExportFormat::of_path);

@@ -24,7 +24,7 @@ use crate::probe::{Tablebase, Tablebases};
   trilha query 'W: a7 d7 g4 B: b6 c5 a1 w' --json
   trilha query start --moves 'd6 f4 d2'
   trilha query --batch positions.txt --value-only")]
-pub struct Arguments {
+pub struct QueryArguments {
     /// "start", "BOARD TURN WHITE_IN_HAND BLACK_IN_HAND [CLOCK]", a list of points, FEN or MFEN
     #[arg(required_unless_present_any = ["moves", "batch"])]
     position: Option<String>,
@@ -60,7 +60,7 @@ pub struct Arguments {
     solving: SolvingFlag,
 }
 
-pub fn run(arguments: &Arguments, options: &Options) -> anyhow::Result<()> {
+pub fn run(arguments: &QueryArguments, options: &Options) -> anyhow::Result<()> {
     if arguments.svg && options.json {
         return Err(Misuse::because("--svg and --json cannot both be printed; choose one"));
     }
@@ -111,7 +111,7 @@ fn advice_on(position: &str, rules: Rules, notation: Notation) -> Option<anyhow:
 
 /// The command with its tables open.
 struct Query<'a> {
-    arguments: &'a Arguments,
+    arguments: &'a QueryArguments,
     options: &'a Options,
     tablebase: &'a Tablebase,
     oracle: Oracle,

@@ -86,8 +86,8 @@ impl Position {
 
     /// The steps that end on some of the empty points.
     #[inline]
-    fn steps_to(&self, ends: u32) -> Steps {
-        Steps {
+    fn steps_to(&self, ends: u32) -> StepIterator {
+        StepIterator {
             position: *self,
             ends,
             from: None,
@@ -139,7 +139,7 @@ impl Position {
 }
 
 /// Goes through the steps of a position: those from the hand, then those of each piece.
-struct Steps {
+struct StepIterator {
     position: Position,
     /// The points on which a step may end.
     ends: u32,
@@ -150,7 +150,7 @@ struct Steps {
     waiting: u32,
 }
 
-impl Iterator for Steps {
+impl Iterator for StepIterator {
     type Item = Move;
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The report for a terminal: a table of all players, and then each one's mistakes.
 
 use super::phase_name;
-use crate::analysis::{Moment, Phase, PlayerTotals, Report};
+use crate::analysis::{WorstMoment, Phase, PlayerTotals, Report};
 use crate::error::MissingTable;
 use crate::notation::shorten;
 
@@ -63,8 +63,8 @@ fn mistakes(player: &PlayerTotals) -> Vec<String> {
     lines
 }
 
-fn moment(moment: &Moment) -> String {
-    let Moment { game, opponent, move_number, r#move, mistake, .. } = moment;
+fn moment(moment: &WorstMoment) -> String {
+    let WorstMoment { game, opponent, move_number, r#move, mistake, .. } = moment;
     let kind = moment.kind.map(|kind| format!(" ({})", kind.words())).unwrap_or_default();
     let best = moment.best.map(|best| format!("; {best} was best")).unwrap_or_default();
     let marked = format!("{move_number} {}{}", r#move, mistake.mark());
