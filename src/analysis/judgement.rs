@@ -116,6 +116,7 @@ impl<'a> Judge<'a> {
         self.history.position()
     }
 
+    /// Judges the position that the game has reached.
     pub fn current(&mut self) -> Result<Judgement> {
         self.judge(self.position(), self.history.ending())
     }
@@ -178,7 +179,7 @@ impl<'a> Judge<'a> {
     /// Corrects the tables' win or loss for the positions that have occurred twice.
     fn with_history(&mut self, position: Position, plain: Verdict) -> Result<Judgement> {
         let judgement = |verdict, remark| Ok(Judgement { verdict, ending: None, remark });
-        // Nothing can repeat within one ply.
+        // Nothing can repeat within one ply. The search finds no distance if the win is gone.
         let dtz = if plain.dtz == Some(1) { plain.dtz } else { self.dtz_search.distance(position)? };
         if dtz.is_none() {
             return judgement(Verdict::DRAW, Some(Remark::DrawnByRepetition(plain)));

@@ -51,7 +51,7 @@ pub use {
     alpha_beta::AlphaBeta,
     bot::{Bot, equally_good},
     openings::{Opening, OpeningTree, Slip, TreeScope},
-    players::{Decisions, WorstMoment, PlayerTotals, Report},
+    players::{Decisions, PlayerTotals, Report, WorstMoment},
     puzzles::{Miner, Puzzle, PuzzleFilter, PuzzleGoal, Theme, puzzles_in_games},
     unsolved::Unsolved,
 };

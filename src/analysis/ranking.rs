@@ -90,6 +90,7 @@ pub fn assess_turn(tablebase: &Tablebase, turn: &Turn) -> Result<Assessment<Acti
         Turn::Removal { pending, lead_up } => (pending, lead_up),
     };
     let mut assessment = removals_by_value(tablebase, pending)?;
+    // Only its hands are read. A board that was set up in mid-turn has no position before it.
     let before = lead_up.as_ref().map_or(assessment.choices[0].next, |lead_up| lead_up.game.position());
     assessment.sharpen(before, Effort::Thorough);
     for choice in &mut assessment.choices {
@@ -159,6 +160,7 @@ impl<T: From<Move> + Ord + Copy> Assessment<T> {
         unknown.sort_unstable();
         let unknown = unknown.into_iter().map(T::from).collect();
         let choices = choice::in_order(successors, judge.history, judgement.verdict, position.is_cyclic());
+        // Ordering the moves can find a forced end that the tables do not tell of.
         if let Some(best) = choices.first() {
             judgement.verdict.dtm = best.judgement.verdict.dtm;
         }

@@ -25,10 +25,22 @@ struct FeatureWeights {
 }
 
 /// Both are rounded from a least-squares fit to the logarithm of the DTM.
-const WINNER: FeatureWeights =
-    FeatureWeights { man: 40, free_point: 4, private_point: 4, scarce_point: 8, free_piece: 7, open_mill: 14 };
-const LOSER: FeatureWeights =
-    FeatureWeights { man: 47, free_point: 6, private_point: 5, scarce_point: 16, free_piece: 14, open_mill: 8 };
+const WINNER: FeatureWeights = FeatureWeights {
+    man: 40,
+    free_point: 4,
+    private_point: 4,
+    scarce_point: 8,
+    free_piece: 7,
+    open_mill: 14,
+};
+const LOSER: FeatureWeights = FeatureWeights {
+    man: 47,
+    free_point: 6,
+    private_point: 5,
+    scarce_point: 16,
+    free_piece: 14,
+    open_mill: 8,
+};
 
 /// A side with no more free points than this is close to being blocked.
 const SCARCE: i32 = 3;

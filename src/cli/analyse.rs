@@ -95,7 +95,7 @@ pub fn run(arguments: &AnalyseArguments, options: &Options) -> anyhow::Result<()
             match &outcome {
                 Ok(review) => {
                     messages.warn_of(number, &review.record);
-                    review.limits().iter().for_each(|warning| messages.warn(number, warning));
+                    review.own_warnings().iter().for_each(|warning| messages.warn(number, warning));
                     report.add(number, review);
                 }
                 Err(problem) => messages.report_unread(number, problem),

@@ -17,7 +17,11 @@ pub struct CompletionsArguments {
     shell: Shell,
 }
 
-pub fn run(arguments: &CompletionsArguments, mut command_line: clap::Command, options: &Options) -> anyhow::Result<()> {
+pub fn run(
+    arguments: &CompletionsArguments,
+    mut command_line: clap::Command,
+    options: &Options,
+) -> anyhow::Result<()> {
     if options.json {
         return Err(Misuse::because("completions are a shell script, so --json does not apply"));
     }

@@ -46,12 +46,12 @@ impl Options {
     pub fn directory(&self) -> crate::Result<PathBuf> {
         let named = self.named_directory()?;
         let Some(folder) = TableFolder::at(&named) else { return Ok(named) };
-        let uses_it = |rules| Store::new(&folder.root, rules).directories().contains(&folder.path());
+        let uses_it = |rules| Store::new(&folder.root, rules).folders().contains(&folder.path());
         if uses_it(self.rules()) {
             return Ok(folder.root);
         }
         // The folder's name does not give the men, but a game that is solved there does.
-        let is_at_home = |&rules: &Rules| Store::new(&folder.root, rules).directory() == folder.path();
+        let is_at_home = |&rules: &Rules| Store::new(&folder.root, rules).start_folder() == folder.path();
         let rules = Store::rule_sets(&folder.root)?.into_iter().find(is_at_home).unwrap_or(folder.rules);
         let path = named.display().to_string();
         Err(RequestProblem::FolderOfOtherRules { path, rules, asked: self.rules() }.into())

@@ -124,7 +124,11 @@ fn examine_files(store: Store, named: &[Table], options: &Options) -> crate::Res
     })
 }
 
-fn derive_positions(store: &Store, arguments: &VerifyArguments, options: &Options) -> crate::Result<DeepReport> {
+fn derive_positions(
+    store: &Store,
+    arguments: &VerifyArguments,
+    options: &Options,
+) -> crate::Result<DeepReport> {
     let drawn = Sample::Drawn { positions: arguments.sample, seed: arguments.seed };
     let sample = if arguments.all { Sample::All } else { drawn };
     let check = DeepCheck::new(store, &store.select(&arguments.table)?, sample)?;

@@ -1,8 +1,7 @@
 //! Which tables an export draws on, and whether their files are sound.
 
 use super::selection::Selection;
-use crate::error::ExportProblem;
-use crate::error::{Error, Result};
+use crate::error::{Error, ExportProblem, Result};
 use crate::game::{Depth, Rules, Table, Value};
 use crate::probe::Tablebase;
 use crate::solve::WholeTable;

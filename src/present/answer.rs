@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::game::{Action, Game, Rules, Turn, Verdict};
 use crate::probe::{Tablebase, Tablebases};
 
+/// What is known of one position, for the edge to put in words, JSON or a picture.
 pub struct Answer {
     /// What was asked about.
     pub turn: Turn,
@@ -46,24 +47,27 @@ pub struct Oracle {
 
 impl Oracle {
     pub fn new(tablebases: &Tablebases, rules: Rules) -> Result<Oracle> {
-        Ok(Oracle { tablebase: tablebases.get(rules)?, unlimited: TablesWithoutLimit::open(tablebases, rules)? })
+        Ok(Oracle {
+            tablebase: tablebases.get(rules)?,
+            unlimited: TablesWithoutLimit::open(tablebases, rules)?,
+        })
     }
 
     /// The verdict without the moves.
     pub fn value(&self, turn: Turn) -> Result<Answer> {
         let judgement = unless_unknown(analysis::judge_turn(&self.tablebase, &turn))?;
-        self.answer(turn, judgement)
+        self.without_moves(turn, judgement)
     }
 
     /// The verdict and every legal move.
     pub fn ranked(&self, turn: Turn) -> Result<Answer> {
         let Some(mut assessment) = unless_unknown(analysis::assess_turn(&self.tablebase, &turn))? else {
-            return Ok(Answer { choices: Some(Vec::new()), ..self.answer(turn, None)? });
+            return Ok(Answer { choices: Some(Vec::new()), ..self.without_moves(turn, None)? });
         };
         if let Some(unlimited) = &self.unlimited {
             assessment.remark_on_limit(unlimited)?;
         }
-        let answer = self.answer(turn, Some(assessment.judgement))?;
+        let answer = self.without_moves(turn, Some(assessment.judgement))?;
         Ok(Answer { choices: Some(assessment.choices), unknown: assessment.unknown, ..answer })
     }
 
@@ -86,7 +90,8 @@ impl Oracle {
         Ok(Answer { line: Some(BestLine { actions, finished }), ..answer })
     }
 
-    fn answer(&self, turn: Turn, mut judgement: Option<Judgement>) -> Result<Answer> {
+    /// An answer with no moves yet, and with the remark if only the move limit makes it a draw.
+    fn without_moves(&self, turn: Turn, mut judgement: Option<Judgement>) -> Result<Answer> {
         if let (Some(unlimited), Turn::Step(game), Some(judgement)) = (&self.unlimited, &turn, &mut judgement)
         {
             unlimited.remark_on(game.position(), judgement)?;

@@ -23,8 +23,7 @@ use prober::Prober;
 use reopening::ReopeningFiles;
 use search::Window;
 
-use crate::error::RequestProblem;
-use crate::error::Result;
+use crate::error::{RequestProblem, Result};
 use crate::game::{Depth, FEWEST_MEN, Position, Rules, Table, Value, Verdict};
 use crate::kernels::Kernel;
 use crate::storage::{Statistics, Store, Stream};

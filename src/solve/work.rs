@@ -173,7 +173,8 @@ impl Wanted<'_> {
 }
 
 fn check_disk(solver: &Solver, needed: u64) -> Result<()> {
-    let directory = std::path::absolute(solver.store().directory()).map_err(Error::at(&solver.directory))?;
+    let directory =
+        std::path::absolute(solver.store().start_folder()).map_err(Error::at(&solver.directory))?;
     // A file system that cannot tell its free space is given the benefit of the doubt.
     match directory.ancestors().find_map(|existing| fs4::available_space(existing).ok()) {
         Some(free) if free < needed => {

@@ -7,8 +7,7 @@ use super::identity::Identity;
 use super::store::Store;
 use super::stream::Stream;
 use super::{dtm, dtz, published, values};
-use crate::error::Fault;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::game::{Depth, Table};
 use crate::kernels::Kernel;
 
@@ -74,7 +73,9 @@ impl FileCheck<'_> {
                     }
                 }
                 Ok(None) => {}
-                Err(error @ Error::Damaged(_)) => self.report.damaged.push(DamagedFile { table, stream, error }),
+                Err(error @ Error::Damaged(_)) => {
+                    self.report.damaged.push(DamagedFile { table, stream, error })
+                }
                 Err(error) => return Err(error),
             }
         }

@@ -12,8 +12,7 @@ use super::packed::{OFFSET_BYTES, ValuesSummary};
 use super::statistics::Statistics;
 use super::store::Store;
 use super::{TILES_IN_RUN, address};
-use crate::error::Fault;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::parallel;
 use crate::tiles::{Block, Layout, Place};
 

@@ -11,8 +11,7 @@ use super::identity::Identity;
 use super::packed::Packed;
 use super::root;
 use super::stream::Stream;
-use crate::error::Fault;
-use crate::error::{Damage, Error, MissingTable, Remedy, Result};
+use crate::error::{Damage, Error, Fault, MissingTable, Remedy, Result};
 use crate::game::{Depth, Rules, Table};
 
 /// Deriving a table with fewer arrangements than this would save too little disk.
@@ -51,23 +50,23 @@ impl Store {
         self.rules
     }
 
-    /// The folder of the game's start. Other tables may lie in [others](Self::directories).
-    pub fn directory(&self) -> PathBuf {
-        self.directory_of(Table::start(self.rules()))
+    /// The folder of the game's start. Other tables may lie in [others](Self::folders).
+    pub fn start_folder(&self) -> PathBuf {
+        self.folder_of(Table::start(self.rules()))
     }
 
     /// Every folder that the game has a table in, by name.
-    pub fn directories(&self) -> Vec<PathBuf> {
+    pub fn folders(&self) -> Vec<PathBuf> {
         let tables = Table::all(self.rules()).into_iter();
-        let folders: BTreeSet<PathBuf> = tables.map(|table| self.directory_of(table)).collect();
+        let folders: BTreeSet<PathBuf> = tables.map(|table| self.folder_of(table)).collect();
         folders.into_iter().collect()
     }
 
     /// Those of the game's folders that have some of its tables, or if none has, that of its start.
-    pub fn directories_in_use(&self) -> Vec<PathBuf> {
+    pub fn folders_in_use(&self) -> Vec<PathBuf> {
         let solved = Table::all(self.rules()).into_iter().filter(|&table| self.has(table, Stream::Values));
-        let folders: BTreeSet<PathBuf> = solved.map(|table| self.directory_of(table)).collect();
-        if folders.is_empty() { vec![self.directory()] } else { folders.into_iter().collect() }
+        let folders: BTreeSet<PathBuf> = solved.map(|table| self.folder_of(table)).collect();
+        if folders.is_empty() { vec![self.start_folder()] } else { folders.into_iter().collect() }
     }
 
     pub fn identity(&self, table: Table, stream: Stream) -> Identity {
@@ -174,7 +173,7 @@ impl Store {
     /// Writes a file, which appears whole or not at all.
     pub fn write(&self, table: Table, stream: Stream, packed: &Packed) -> Result<()> {
         let identity = self.identity(table, stream);
-        let written = folder::write_whole(&self.directory_of(table), &identity.file_name(), |file| {
+        let written = folder::write_whole(&self.folder_of(table), &identity.file_name(), |file| {
             packed.write(identity, file)
         });
         written.map_err(Error::at(&self.path(table, stream)))
@@ -182,7 +181,7 @@ impl Store {
 
     /// Writes to a file with no name, which goes away with the process or with what it returns.
     pub fn spill(&self, table: Table, stream: Stream, packed: &Packed) -> Result<Spilled> {
-        let directory = self.directory_of(table);
+        let directory = self.folder_of(table);
         let identity = self.identity(table, stream);
         let mut file = tempfile::tempfile_in(&directory).map_err(Error::at(&directory))?;
         packed.write(identity, &mut file).map_err(Error::at(&directory))?;
@@ -191,7 +190,7 @@ impl Store {
 
     /// Makes the game's folders, and removes the partial files of writers that have died.
     pub fn prepare(&self) -> Result<()> {
-        for directory in self.directories() {
+        for directory in self.folders() {
             folder::prepare(&directory).map_err(Error::at(&directory))?;
         }
         Ok(())
@@ -199,10 +198,10 @@ impl Store {
 
     /// Locks the game's folders, unless another solve has one of them.
     pub fn try_lock(&self) -> Option<Lock> {
-        Lock::try_all(&self.directories())
+        Lock::try_all(&self.folders())
     }
 
-    fn directory_of(&self, table: Table) -> PathBuf {
+    fn folder_of(&self, table: Table) -> PathBuf {
         self.root().join(self.identity(table, Stream::Values).folder_name())
     }
 }

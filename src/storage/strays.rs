@@ -10,8 +10,7 @@ use super::header::{Frame, MOST_HEADER_BYTES};
 use super::identity::Identity;
 use super::store::Store;
 use super::stream::Stream;
-use crate::error::{Error, Result};
-use crate::error::{Fault, Remedy};
+use crate::error::{Error, Fault, Remedy, Result};
 use crate::game::Table;
 
 /// Where strays go that have no place to go back to. It lies beside the folders of tables, so that
@@ -33,7 +32,7 @@ impl Store {
     /// Nor is a file of a newer format, whatever its name.
     pub fn strays(&self) -> Result<Vec<Stray>> {
         let mut strays = Vec::new();
-        for folder in self.directories() {
+        for folder in self.folders() {
             let entries = match fs::read_dir(&folder) {
                 Err(cause) if cause.kind() == ErrorKind::NotFound => continue,
                 entries => entries.map_err(Error::at(&folder))?,

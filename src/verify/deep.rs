@@ -2,8 +2,7 @@
 
 use super::source::Source;
 use super::table_check::{Coverage, Halt, TableCheck, Wrong};
-use crate::error::RequestProblem;
-use crate::error::{Error, Result};
+use crate::error::{Error, RequestProblem, Result};
 use crate::game::Table;
 use crate::storage::{Store, Stream};
 

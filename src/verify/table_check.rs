@@ -154,7 +154,8 @@ impl TableCheck<'_> {
         // A table's sample does not depend on which others are checked with it, but for its size.
         let own_seed = XxHash3_64::oneshot_with_seed(seed, self.table.to_string().as_bytes());
         let mut random = fastrand::Rng::with_seed(own_seed);
-        let check = |chunk: &&[[u32; 2]]| self.each(chunk.iter().map(|&pieces| ClassOfImages { pieces, size: 1 }));
+        let check =
+            |chunk: &&[[u32; 2]]| self.each(chunk.iter().map(|&pieces| ClassOfImages { pieces, size: 1 }));
         let mut passed = 0;
         while passed < count {
             let batch = BATCH.min(count - passed) as usize;

@@ -5,8 +5,7 @@ use std::str::FromStr;
 use super::solution::Solution;
 use crate::analysis::refutation::Gain;
 use crate::analysis::tactics::{Phase, faces_double_threat, stops_a_mill, threats};
-use crate::error::Error;
-use crate::error::RequestProblem;
+use crate::error::{Error, RequestProblem};
 use crate::game::{Move, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -27,7 +27,7 @@ pub fn run(query: &Query, path: &Path) -> anyhow::Result<()> {
             let outcome = match first_try {
                 Err(Error::Missing(missing)) if tried_to_solve.insert(missing.clone()) => {
                     out.flush()?;
-                    query.solving(|| answer(query, entry))
+                    query.arguments.solving.ask(query.options, query.tablebase, || answer(query, entry))
                 }
                 // An earlier line of this round may have had the table solved.
                 Err(Error::Missing(_)) => answer(query, entry).map_err(anyhow::Error::from),

@@ -78,6 +78,7 @@ pub fn run(arguments: &QueryArguments, options: &Options) -> anyhow::Result<()> 
     if let Some(path) = &arguments.batch {
         return batch::run(&query, path);
     }
+    // Put off, since a picture without its answer must not need or solve any table.
     let answer = || arguments.solving.ask_or_offer(options, query.tablebase, || query.answer(turn.clone()));
 
     let mut out = BufWriter::new(anstream::stdout().lock());
@@ -126,9 +127,5 @@ impl Query<'_> {
         } else {
             self.oracle.ranked(turn)
         }
-    }
-
-    fn solving<T>(&self, answer: impl FnMut() -> Result<T>) -> anyhow::Result<T> {
-        self.arguments.solving.ask(self.options, self.tablebase, answer)
     }
 }

@@ -128,7 +128,7 @@ impl<'a> SolveSummary<'a> {
             solved,
             start: is_whole.then(probe_start).transpose()?,
             bytes: Table::all(rules).into_iter().map(|table| store.bytes(table)).sum(),
-            folders: store.directories_in_use(),
+            folders: store.folders_in_use(),
             values_alone: store.depth(smallest) == Some(Depth::None),
             kernel: Kernel::chosen()?.name(),
             store,

@@ -32,7 +32,7 @@ pub struct Findings {
 
 impl Findings {
     pub fn to_json(&self) -> serde_json::Value {
-        let folders = self.store.directories_in_use();
+        let folders = self.store.folders_in_use();
         json!({
             "rules": self.store.rules().to_string(),
             "directories": folders.iter().map(|folder| folder.to_string_lossy()).collect::<Vec<_>>(),
@@ -52,7 +52,7 @@ impl Findings {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let rules = self.store.rules();
         writeln!(out, "Rules:      {rules}")?;
-        for folder in self.store.directories_in_use() {
+        for folder in self.store.folders_in_use() {
             writeln!(out, "Directory:  {}", folder.display())?;
         }
         let present = self.present.len();

@@ -8,7 +8,11 @@ use crate::notation::text::excerpt;
 
 /// Reads 24 letters that stand for the points in `order`, as White's and Black's masks. `letters`
 /// are those of White, Black and an empty point.
-pub fn read_board(board: &str, letters: [char; 3], order: impl Iterator<Item = Point>) -> Result<[u32; 2], PositionProblem> {
+pub fn read_board(
+    board: &str,
+    letters: [char; 3],
+    order: impl Iterator<Item = Point>,
+) -> Result<[u32; 2], PositionProblem> {
     let mut masks = [0; 3];
     for (letter, point) in board.chars().zip(order) {
         let letter = letter.to_ascii_uppercase();

@@ -1,7 +1,7 @@
 //! The report for a terminal: a table of all players, and then each one's mistakes.
 
 use super::phase_name;
-use crate::analysis::{WorstMoment, Phase, PlayerTotals, Report};
+use crate::analysis::{Phase, PlayerTotals, Report, WorstMoment};
 use crate::error::MissingTable;
 use crate::notation::shorten;
 

@@ -112,7 +112,9 @@ impl From<&Review> for ReviewedJson {
             summary: review.summary(),
             deciding: review.deciding_mistake().map(|ply| ply.number),
             warnings: review.warnings(),
-            warning_codes: of_record.chain(review.limits().into_iter().map(WarningJson::OfReview)).collect(),
+            warning_codes: of_record
+                .chain(review.own_warnings().into_iter().map(WarningJson::OfReview))
+                .collect(),
             plies: review.plies.iter().map(|ply| PlyJson::new(review, ply)).collect(),
         }
     }

@@ -26,12 +26,12 @@ impl Review {
     /// What limits the review, in English: how the record was read, draws that were played past, and
     /// missing tables.
     pub fn warnings(&self) -> Vec<String> {
-        let of_review = self.limits().into_iter().map(|warning| warning.to_string());
+        let of_review = self.own_warnings().into_iter().map(|warning| warning.to_string());
         self.record.warnings().into_iter().chain(of_review).collect()
     }
 
-    /// The warnings besides the record's own.
-    pub(crate) fn limits(&self) -> Vec<ReviewWarning> {
+    /// The review's own warnings, without those of reading the record.
+    pub(crate) fn own_warnings(&self) -> Vec<ReviewWarning> {
         let passed = self.first_passed_draw().map(|(ply, rule)| ReviewWarning::PlayedPastDraw { ply, rule });
         let missing =
             self.missing.as_ref().map(|missing| ReviewWarning::MissingTables { command: missing.command() });

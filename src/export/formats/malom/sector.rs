@@ -9,8 +9,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::slot::{Keys, MalomSlot, SLOT_BYTES};
-use crate::error::ExportProblem;
-use crate::error::{Error, Result};
+use crate::error::{Error, ExportProblem, Result};
 use crate::export::classes::classes;
 use crate::export::formats::writer::WriteBehind;
 use crate::export::rows::opponent_placings;
