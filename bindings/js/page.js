@@ -81,7 +81,8 @@ function beginTurn() {
 
 /** The strategy leaves draws to its caller. Here a third occurrence of a position is one. */
 function endingInWords() {
-  const keyOf = (/** @type {Position} */ { plies, mover, opponent }) => JSON.stringify([plies % 2, mover, opponent]);
+  const keyOf = (/** @type {Position} */ { plies, mover, opponent }) =>
+    JSON.stringify([plies % 2, mover, opponent]);
   if (position().moves().length === 0) return `${t.won[moverAfter(1)]}.`;
   return positions.filter((past) => keyOf(past) === keyOf(position())).length >= 3 && `${t.drawn}.`;
 }
@@ -101,8 +102,12 @@ function show(choices, step) {
   draw({ lines: LINES, pieces, choices, lastMove: step ?? moves.at(-1) });
 
   const placed = to && !from ? 1 : 0;
-  const inHand = (/** @type {Colour} */ colour) => (colour === moverAfter(0) ? mover.inHand - placed : opponent.inHand);
-  fill(find("hands"), ...COLOURS.map((colour) => html("span", {}, `${t.colour[colour]}: ${t.inHand(inHand(colour))}`)));
+  const inHand = (/** @type {Colour} */ colour) =>
+    colour === moverAfter(0) ? mover.inHand - placed : opponent.inHand;
+  fill(
+    find("hands"),
+    ...COLOURS.map((colour) => html("span", {}, `${t.colour[colour]}: ${t.inHand(inHand(colour))}`)),
+  );
 }
 
 /** @param {string | undefined} lifted the piece that is picked up */
@@ -121,7 +126,7 @@ function pickStep(lifted) {
 
   listen({
     choose(point, { from = lifted, isRepeat }) {
-      if (isRepeat) return;
+      if (isRepeat && point === lifted) return;
       const step = from ? `${from}-${point}` : point;
       const matching = legal.filter((move) => stepOf(move) === step);
       if (matching[0] === step) play(step);

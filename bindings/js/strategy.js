@@ -138,7 +138,9 @@ export class Position {
     const parts = /^(?:(\w\w)-)?(\w\w)(?:x(\w\w))?$/.exec(text.toLowerCase()) ?? [];
     // A name that is no point becomes a bit off the board, which no legal move has.
     const [from, to, removed] = parts.slice(1).map((name) => (name ? 1 << POINTS.indexOf(name) : 0));
-    const move = legalMoves(this).find((move) => move.from === from && move.to === to && move.removed === removed);
+    const move = legalMoves(this).find(
+      (move) => move.from === from && move.to === to && move.removed === removed,
+    );
     if (!move) throw new StrategyError("illegal-ply", `ply ${this.plies + 1}: ${text} is illegal`);
     return after(this, move);
   }
@@ -180,7 +182,12 @@ function legalMoves({ rules, mover, opponent }) {
  */
 function after({ rules, plies, mover, opponent }, { from, to, removed }) {
   const moved = { points: mover.points ^ from ^ to, inHand: mover.inHand - (from ? 0 : 1) };
-  return new Position(rules, plies + 1, { points: opponent.points ^ removed, inHand: opponent.inHand }, moved);
+  return new Position(
+    rules,
+    plies + 1,
+    { points: opponent.points ^ removed, inHand: opponent.inHand },
+    moved,
+  );
 }
 
 /**
@@ -237,7 +244,8 @@ function each(points) {
 const ORIENTED = Array.from({ length: 8 }, (_, orientation) =>
   Uint8Array.from({ length: 256 }, (_, ring) => {
     let image = 0;
-    for (let k = 0; k < 8; k++) image |= ((ring >> k) & 1) << ((2 * orientation + (orientation < 4 ? k : -k)) % 8);
+    for (let k = 0; k < 8; k++)
+      image |= ((ring >> k) & 1) << ((2 * orientation + (orientation < 4 ? k : -k)) % 8);
     return image;
   }),
 );
@@ -250,7 +258,9 @@ function transform(symmetry, points) {
   const oriented = ORIENTED[symmetry % 8];
   const outer = oriented[points & 255];
   const inner = oriented[points >> 16];
-  return (oriented[(points >> 8) & 255] << 8) | (symmetry < 8 ? outer | (inner << 16) : inner | (outer << 16));
+  return (
+    (oriented[(points >> 8) & 255] << 8) | (symmetry < 8 ? outer | (inner << 16) : inner | (outer << 16))
+  );
 }
 
 /**
@@ -378,7 +388,10 @@ function readFile(bytes) {
   }
   const end = bytes.length - 4;
   if (crc32(bytes.subarray(0, end)) !== viewOf(bytes).getUint32(end, true)) {
-    throw new StrategyError("damaged-strategy", "the strategy file is damaged or cut short: it fails its checksum");
+    throw new StrategyError(
+      "damaged-strategy",
+      "the strategy file is damaged or cut short: it fails its checksum",
+    );
   }
 
   let offset = MAGIC.length;
@@ -423,6 +436,7 @@ const CRC_OF_BYTE = Int32Array.from({ length: 256 }, (_, byte) => {
 /** @param {Uint8Array} bytes */
 function crc32(bytes) {
   let crc = -1;
-  for (let index = 0; index < bytes.length; index++) crc = (crc >>> 8) ^ CRC_OF_BYTE[(crc ^ bytes[index]) & 255];
+  for (let index = 0; index < bytes.length; index++)
+    crc = (crc >>> 8) ^ CRC_OF_BYTE[(crc ^ bytes[index]) & 255];
   return ~crc >>> 0;
 }
