@@ -122,7 +122,7 @@ fn a_signal_leaves_nothing() {
 const REFUSED_GAMES: [(&str, &str); 6] = [
     ("b4 b4", "illegal-ply"),
     ("b4 c5xb4", "illegal-ply"),
-    ("b4 c5 d2 e3 f4 b2 d6 d1 d6-f6 c5-d5 d2-f2", "illegal-ply"),
+    ("c3 f4 d6 d2 e3 d3 c4 b4 d6-f6 b4-b2 c4-b4 f4-f2 c3-c4", "illegal-ply"),
     ("a7 c5", "left-strategy"),
     ("c3 f4 d6 a1 e3", "left-strategy"),
     ("b4 c5 d2 e3 f4 b2 d6 d1 d6-f6 c5-d5 d2-f2xd1 b2-b6", "left-strategy"),
