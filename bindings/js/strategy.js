@@ -58,7 +58,7 @@ export class Strategy {
    * The move for the side whose turn it is. A draw by repetition or by a limit is the caller's to declare.
    * @param {readonly string[]} moves the whole game so far, such as ["d6", "f4", ..., "d6-d5xa1"]
    * @returns {string}
-   * @throws {StrategyError} if a move is illegal, if one of that side's was not the strategy's, or if a side has lost
+   * @throws {StrategyError} if a move is illegal, or if an earlier move of that side was not the strategy's
    */
   move(moves) {
     const side = moves.length % 2;
@@ -82,11 +82,10 @@ export class Strategy {
   /** @param {Position} position of one of the strategy's own games */
   #moveIn(position) {
     const moves = legalMoves(position);
-    if (moves.length === 0) throw new StrategyError("game-over", "the game is over");
     const { mover, opponent } = position;
     const table = [count(mover.points), count(opponent.points), mover.inHand, opponent.inHand];
     const section = this.#sections.get(table.join());
-    if (!section) throw senseless();
+    if (!section || moves.length === 0) throw senseless();
 
     const symmetry = symmetryToLeast(mover, opponent);
     const ordered = moves.map((move) => {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::game::{Colour, Ending, Move};
+use crate::game::{Colour, Move};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
@@ -37,7 +37,4 @@ pub enum StrategyProblem {
 
     #[error("ply {ply}: the strategy plays {own}, not {played}, and knows nothing of the game from there")]
     LeftStrategy { ply: usize, played: Move, own: Move },
-
-    #[error("the game is over ({ending})")]
-    GameOver { ending: Ending },
 }

@@ -69,8 +69,7 @@ impl Strategy {
     ///
     /// # Errors
     ///
-    /// If a move is illegal, if an earlier move of that side was not the strategy's, or if a side
-    /// has lost.
+    /// If a move is illegal, or if an earlier move of that side was not the strategy's.
     pub fn choose(&self, moves: &[Move]) -> Result<Move> {
         let us = Colour::BOTH[moves.len() % 2];
         let mut game = Game::new(Position::start(self.rules));
@@ -89,8 +88,9 @@ impl Strategy {
 
     /// The move in a position of one of its own games.
     fn move_in(&self, position: &Position) -> Result<Move> {
-        if let Some(ending) = position.ending() {
-            return Err(StrategyProblem::GameOver { ending }.into());
+        // Only a file that was never proved can have led us to a loss.
+        if position.ending().is_some() {
+            return Err(StrategyProblem::Senseless.into());
         }
         let us = position.turn();
         let symmetry = Arrangement::of(position, us).symmetry_to_least();
