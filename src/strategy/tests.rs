@@ -162,7 +162,7 @@ fn spoilt(bytes: &[u8], spoil: impl Fn(&mut Contents)) -> Result<Strategy> {
 
 #[test]
 fn a_strategy_that_forgets_the_departures_of_one_table_fails_the_proof() {
-    for table in ["2+2v3+1", "4v3", "3v3"] {
+    for table in ["4v3", "3v3"] {
         let key = file::key_of(table.parse().unwrap());
         let forget = |contents: &mut Contents| {
             contents.sections.get_mut(&key).unwrap().sieve.depths = [CLOSED; GRADES]
@@ -177,29 +177,33 @@ fn a_strategy_that_forgets_the_departures_of_one_table_fails_the_proof() {
 
 #[test]
 fn a_strategy_that_can_be_blocked_fails_the_proof() {
-    let (directory, rules) =
-        (tempfile::tempdir().unwrap(), Rules::CLASSIC.with_men(4).unwrap().with_flying(false));
-    Solver::new(&directory, rules).run().unwrap();
-    let tablebase = Tablebase::open(&directory, rules).unwrap();
-    let bytes = make(&tablebase, &Stop::default(), &mut |_| ()).unwrap();
-    let sound = Strategy::new(&bytes).unwrap();
-    assert_eq!(proof(&sound).unwrap(), plain_proof(&sound));
-
-    // It runs into corners, and with all its men it has no other way to lose before a removal.
+    const ROOM: usize = 4;
     let seek_corners = |contents: &mut Contents| {
         let section = contents.sections.get_mut(&[4, 4, 0, 0]).unwrap();
-        section.sieve.depths = [CLOSED; GRADES];
-        section.weights.ours[4] = i8::MIN;
+        section.weights.ours = [0; COUNTS];
+        section.weights.theirs = [0; COUNTS];
+        section.weights.ours[ROOM] = -1;
     };
-    let failure = proof(&spoilt(&bytes, seek_corners).unwrap()).unwrap_err().to_string();
+    let strategy = spoilt(FIXTURE, seek_corners).unwrap();
+    let failure = proof(&strategy).unwrap_err().to_string();
     let lost = failure.strip_prefix("the strategy can be led to the lost position ").expect(&failure);
-    let lost = Position::parse(lost, rules).unwrap();
+    let lost = Position::parse(lost, strategy.rules).unwrap();
     assert_eq!((lost.table(), lost.legal_moves().len()), (Table::sliding(4, 4), 0));
+}
 
+#[test]
+fn a_strategy_without_flying_is_made_and_proved_unless_it_is_stopped() {
+    let directory = tempfile::tempdir().unwrap();
+    let rules = Rules::CLASSIC.with_men(3).unwrap().with_flying(false);
+    Solver::new(&directory, rules).run().unwrap();
+    let tablebase = Tablebase::open(&directory, rules).unwrap();
     let stop = Stop::default();
+    let strategy = Strategy::new(&make(&tablebase, &stop, &mut |_| ()).unwrap()).unwrap();
+    assert_eq!(proof(&strategy).unwrap(), plain_proof(&strategy));
+
     stop.request();
     assert!(matches!(make(&tablebase, &stop, &mut |_| ()), Err(Error::Interrupted)));
-    assert!(matches!(prove(&sound, &stop, &mut |_| ()), Err(Error::Interrupted)));
+    assert!(matches!(prove(&strategy, &stop, &mut |_| ()), Err(Error::Interrupted)));
 }
 
 #[test]

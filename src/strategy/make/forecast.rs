@@ -14,15 +14,15 @@ pub struct StrategySize {
     pub memory: u64,
 }
 
-/// From 3 men to 9.
+/// From 3 men to 9. Those of 7 and 8 are interpolated.
 const SIZES: [StrategySize; 7] = [
     StrategySize { positions: 100_000, bytes: 5_000, memory: 32 * MIB },
     StrategySize { positions: 1_200_000, bytes: 60_000, memory: 64 * MIB },
     StrategySize { positions: 11_000_000, bytes: 70_000, memory: 128 * MIB },
     StrategySize { positions: 80_000_000, bytes: 520_000, memory: 512 * MIB },
-    StrategySize { positions: 350_000_000, bytes: 3_000_000, memory: 2048 * MIB },
-    StrategySize { positions: 900_000_000, bytes: 7_000_000, memory: 4096 * MIB },
-    StrategySize { positions: 1_400_000_000, bytes: 10_000_000, memory: 5120 * MIB },
+    StrategySize { positions: 300_000_000, bytes: 2_500_000, memory: 1536 * MIB },
+    StrategySize { positions: 700_000_000, bytes: 7_000_000, memory: 3072 * MIB },
+    StrategySize { positions: 1_250_000_000, bytes: 12_000_000, memory: 4096 * MIB },
 ];
 
 impl StrategySize {

@@ -24,8 +24,10 @@ pub fn for_table(table: Table, rules: Rules) -> Weights {
     }
 }
 
+/// Our empty gaps weigh 3, where the fit gave -8. Without them a weak opponent is hardly tested
+/// while placing, and draws one game in ten.
 const PLACING: Weights = Weights {
-    ours: [0, 11, 12, 3, 5, 11, -10, -8, -21, 14, -2, 8, 6],
+    ours: [0, 11, 12, 3, 5, 11, -10, 3, -21, 14, -2, 8, 6],
     theirs: [-8, 1, 1, 3, -6, 0, 9, -6, 19, -19, -1, 6, -1],
 };
 
