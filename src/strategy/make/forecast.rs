@@ -16,7 +16,7 @@ pub struct StrategySize {
 
 /// From 3 men to 9. Those of 7 and 8 are interpolated.
 const SIZES: [StrategySize; 7] = [
-    StrategySize { positions: 100_000, bytes: 5_000, memory: 32 * MIB },
+    StrategySize { positions: 23_000, bytes: 2_600, memory: 32 * MIB },
     StrategySize { positions: 1_200_000, bytes: 60_000, memory: 64 * MIB },
     StrategySize { positions: 11_000_000, bytes: 70_000, memory: 128 * MIB },
     StrategySize { positions: 80_000_000, bytes: 520_000, memory: 512 * MIB },
