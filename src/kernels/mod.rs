@@ -91,7 +91,7 @@ impl Kernel {
             Kind::Avx2(_) => 1.0,
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
             Kind::Neon(_) => 1.4,
-            Kind::Portable(_) => 3.0,
+            Kind::Portable(_) => 3.6,
         }
     }
 

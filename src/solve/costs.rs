@@ -1,4 +1,4 @@
-//! What a solve costs in time and disk. The constants are fitted to whole solves on AVX2.
+//! What a solve costs in time and disk. The rates are for AVX2, and are fitted to the CPU time of whole solves.
 
 use super::jobs::{Job, Round, RoundOfJobs};
 use super::memory::plane_bytes;
@@ -26,8 +26,8 @@ struct Rates {
     later_plies: f64,
 }
 
-const FOR_VALUES: Rates = Rates { exits: 6.0, first_plies: 6.75, later_plies: 67.5 };
-const FOR_SCORES: Rates = Rates { exits: 36.0, first_plies: 45.0, later_plies: 240.0 };
+const FOR_VALUES: Rates = Rates { exits: 4.4, first_plies: 4.9, later_plies: 49.0 };
+const FOR_SCORES: Rates = Rates { exits: 26.0, first_plies: 32.0, later_plies: 170.0 };
 
 /// What a solve is expected to take: see [`Solver::forecast`](crate::Solver::forecast).
 #[derive(Clone, Copy, Debug, Default)]

@@ -252,8 +252,12 @@ mod tests {
 
     #[test]
     fn tasks_overlap_within_the_limit_and_write_the_same_files() {
-        let at_odds = Rules::CLASSIC.with_option("men", "3,5").unwrap();
-        for rules in [Rules::CLASSIC.with_men(4).unwrap(), Rules::LASKER.with_men(3).unwrap(), at_odds] {
+        let at_odds = Rules::CLASSIC.with_option("men", "3,4").unwrap().with_flying(false);
+        for rules in [
+            Rules::CLASSIC.with_men(3).unwrap(),
+            Rules::LASKER.with_men(3).unwrap().with_flying(false),
+            at_odds,
+        ] {
             let alone = observe(rules, 1, true);
             // The model is neither short of what the passes take, nor far above it.
             assert!((alone.limit / 2..=alone.limit).contains(&alone.peak), "{rules}");
