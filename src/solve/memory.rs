@@ -10,8 +10,9 @@ use crate::game::{StepKind, Table};
 use crate::storage::Stream;
 use crate::tiles::{self, Layout, Pool, Sheet, Strip, score};
 
-/// A deep win takes about a byte in its file, and four in the lists that the file is made from.
-const DEEP_WIN_BYTES_PER_FILE_BYTE: u64 = 5;
+/// A deep win takes about a byte in its file, and four in the lists that the file is made from. Those
+/// outlive many other lists, which leave gaps between them.
+const DEEP_WIN_BYTES_PER_FILE_BYTE: u64 = 7;
 
 /// The lists of two plies' fronts, as a share of one plane. Distances to mate also list their exits.
 const FRONTS_SHARE: f64 = 0.4;

@@ -14,7 +14,7 @@ use crate::game::Table;
 use crate::storage::Store;
 
 /// The program, its look-up tables and its layouts.
-const BASE_MEMORY: u64 = 72 << 20;
+const BASE_MEMORY: u64 = 96 << 20;
 
 /// Keeping a stored table only saves loading it again. For that the pool may grow to one of these
 /// multiples of its least size, and the rest of the budget is left to other programs.
