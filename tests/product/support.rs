@@ -33,13 +33,6 @@ pub fn failure(command: &mut Command, code: i32) -> String {
 /// A directory that holds exactly what `trilha solve FLAGS` makes, shared between tests and made
 /// anew for each build. Tests must not change it: queries on it take `--no-solve`.
 pub fn solved(flags: &str) -> PathBuf {
-    // An unoptimised build solves slowly, so `TRILHA_SOLVER` may name an optimised one.
-    if let Some(solver) = std::env::var_os("TRILHA_SOLVER") {
-        let directory = Path::new(&solver).with_file_name("solved").join(flags.replace(' ', "_"));
-        let mut solve = Command::new(solver);
-        stdout(solve.args(["solve", "--quiet", "--tables"]).arg(&directory).args(flags.split_whitespace()));
-        return directory;
-    }
     let built = Path::new(env!("CARGO_BIN_EXE_trilha")).metadata().unwrap().modified().unwrap();
     let build = built.duration_since(std::time::UNIX_EPOCH).unwrap().as_millis().to_string();
     let all_builds = Path::new(env!("CARGO_TARGET_TMPDIR")).join("solved");

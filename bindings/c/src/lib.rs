@@ -3,6 +3,8 @@
 //! A pointer to one object is taken as an `Option` of a reference, which has the same form and makes
 //! the check for NULL impossible to forget. Only strings and the array of moves need `unsafe`.
 
+#![expect(unsafe_code, reason = "this crate is the C boundary")]
+
 mod failure;
 mod position;
 
