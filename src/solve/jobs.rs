@@ -49,7 +49,7 @@ impl Job {
     pub fn order(rules: Rules, wanted: &[Table], on_disk: &dyn Fn(Table) -> bool) -> Vec<Job> {
         let mut wanted = wanted.to_vec();
         wanted.sort_by_cached_key(|&table| Precedence::of(rules, table));
-        let mut order = Order { jobs: Vec::new(), seen: HashSet::new(), on_disk };
+        let mut order = JobOrder { jobs: Vec::new(), seen: HashSet::new(), on_disk };
         for table in wanted {
             order.add(Job::making(rules, table));
         }
@@ -86,13 +86,13 @@ impl Precedence {
     }
 }
 
-struct Order<'a> {
+struct JobOrder<'a> {
     jobs: Vec<Job>,
     seen: HashSet<Job>,
     on_disk: &'a dyn Fn(Table) -> bool,
 }
 
-impl Order<'_> {
+impl JobOrder<'_> {
     fn add(&mut self, job: Job) {
         if !self.seen.insert(job) {
             return;

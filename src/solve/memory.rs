@@ -5,7 +5,7 @@ use std::ops::{Add, Sub};
 
 use super::costs;
 use super::jobs::Round;
-use super::tasks::{Action, Form, Item, Task};
+use super::tasks::{Form, Item, Task, TaskKind};
 use crate::game::{StepKind, Table};
 use crate::storage::Stream;
 use crate::tiles::{self, Layout, Pool, Sheet, Strip, score};
@@ -127,14 +127,14 @@ impl Task {
         let subject = self.subject;
         let is_scores = subject.round == Round::Scores;
         let made: Memory = self.makes.iter().map(|item| item.memory()).sum();
-        match self.action {
-            Action::Remove | Action::Pack | Action::Write => made,
+        match self.kind {
+            TaskKind::Remove | TaskKind::Pack | TaskKind::Write => made,
             // A file of values stays mapped until all of it is decoded.
-            Action::Load if self.reads.is_empty() => {
+            TaskKind::Load if self.reads.is_empty() => {
                 made + Memory::of_heap(costs::on_disk(subject.rules, subject.table, Stream::Values))
             }
-            Action::Load | Action::Spill => made + Memory::of_heap(subject.spilled_bytes()),
-            Action::Seed => {
+            TaskKind::Load | TaskKind::Spill => made + Memory::of_heap(subject.spilled_bytes()),
+            TaskKind::Seed => {
                 let moving_exits = if subject.is_cyclic() { 1 } else { 2 };
                 // Values have two planes for each exit, and one more target for finding the stuck positions.
                 let (width, targets) =
@@ -142,7 +142,7 @@ impl Task {
                 made + Memory::of_pool(targets * subject.sheets(width, threads))
             }
             // The seeded planes become the solved ones. Values add a plane to each side, and scores four.
-            Action::Iterate { .. } => {
+            TaskKind::Iterate { .. } => {
                 let (added, lists) = if is_scores { (4, FRONTS_AND_EXITS_SHARE) } else { (1, FRONTS_SHARE) };
                 let for_side = |side: &Item| {
                     let heap = (lists * plane_bytes(side.table)) as u64;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::jobs::Round;
 use super::passes::{Distances, Seeded, Workspace, mate_too_long};
-use super::tasks::{Action, Item, Task, WantedFiles};
+use super::tasks::{Item, Task, TaskKind, WantedFiles};
 use crate::error::Result;
 use crate::storage::{Packed, Spilled, Store, Stream, TableFile, dtm, dtz, values};
 use crate::tiles::{Layout, Plane, Values, score};
 
 /// What an [`Item`] holds.
-pub enum Contents {
+pub enum ItemContents {
     Values(Values),
     Scores(Plane),
     Seeded(Seeded),
@@ -20,11 +20,11 @@ pub enum Contents {
     Spilled(HashMap<Stream, Spilled>),
 }
 
-/// Takes one kind of [`Contents`] apart. A task's items say which kind each is.
+/// Takes one kind of [`ItemContents`] apart. A task's items say which kind each is.
 macro_rules! as_kind {
     ($kind:ident, $contents:expr) => {
         match $contents {
-            Contents::$kind(inner) => inner,
+            ItemContents::$kind(inner) => inner,
             _ => unreachable!("the item has another form"),
         }
     };
@@ -38,33 +38,35 @@ pub struct Performer<'a> {
 
 impl Performer<'_> {
     /// From the contents of the items that a task reads, those of the items that it makes.
-    pub fn perform(&self, task: &Task, reads: Vec<Arc<Contents>>) -> Result<Vec<Contents>> {
+    pub fn perform(&self, task: &Task, reads: Vec<Arc<ItemContents>>) -> Result<Vec<ItemContents>> {
         let subject = task.subject;
-        let made = match task.action {
-            Action::Iterate { with_deep_wins } => return self.iterate(subject, with_deep_wins, reads),
-            Action::Write => return self.write(subject, as_kind!(Packed, &*reads[0])).map(|()| Vec::new()),
-            Action::Load => self.load(subject, reads.first().map(|files| as_kind!(Spilled, &**files)))?,
-            Action::Spill => self.spill(subject, &reads[0])?,
-            Action::Remove => match &*reads[0] {
-                Contents::Values(after) => Contents::Values(self.workspace.values_of_best_removals(after)?),
-                after => Contents::Scores(self.workspace.best_removals(as_kind!(Scores, after))?),
+        let made = match task.kind {
+            TaskKind::Iterate { with_deep_wins } => return self.iterate(subject, with_deep_wins, reads),
+            TaskKind::Write => return self.write(subject, as_kind!(Packed, &*reads[0])).map(|()| Vec::new()),
+            TaskKind::Load => self.load(subject, reads.first().map(|files| as_kind!(Spilled, &**files)))?,
+            TaskKind::Spill => self.spill(subject, &reads[0])?,
+            TaskKind::Remove => match &*reads[0] {
+                ItemContents::Values(after) => {
+                    ItemContents::Values(self.workspace.values_of_best_removals(after)?)
+                }
+                after => ItemContents::Scores(self.workspace.best_removals(as_kind!(Scores, after))?),
             },
-            Action::Seed => self.seed(subject, &reads)?,
-            Action::Pack => {
+            TaskKind::Seed => self.seed(subject, &reads)?,
+            TaskKind::Pack => {
                 let mut files = match &*reads[0] {
-                    Contents::Values(values) => {
+                    ItemContents::Values(values) => {
                         self.pack_values(subject, values, reads.get(1).map(Arc::as_ref))
                     }
                     scores => self.pack_scores(subject, as_kind!(Scores, scores))?,
                 };
                 files.retain(|(stream, _)| self.wants(subject, *stream));
-                Contents::Packed(files)
+                ItemContents::Packed(files)
             }
         };
         Ok(vec![made])
     }
 
-    fn load(&self, subject: Item, spilled: Option<&HashMap<Stream, Spilled>>) -> Result<Contents> {
+    fn load(&self, subject: Item, spilled: Option<&HashMap<Stream, Spilled>>) -> Result<ItemContents> {
         let Workspace { kernel, pool, stop, .. } = &self.workspace;
         stop.check()?;
         let open = |stream: Stream| -> Result<TableFile> {
@@ -72,15 +74,15 @@ impl Performer<'_> {
         };
         let of_values = open(Stream::Values)?;
         Ok(match subject.round {
-            Round::Values => Contents::Values(values::load(*kernel, pool, &of_values)?),
-            Round::Scores => Contents::Scores(dtm::load(*kernel, pool, &open(Stream::Dtm)?, &of_values)?),
+            Round::Values => ItemContents::Values(values::load(*kernel, pool, &of_values)?),
+            Round::Scores => ItemContents::Scores(dtm::load(*kernel, pool, &open(Stream::Dtm)?, &of_values)?),
         })
     }
 
-    fn spill(&self, subject: Item, solved: &Contents) -> Result<Contents> {
+    fn spill(&self, subject: Item, solved: &ItemContents) -> Result<ItemContents> {
         let kernel = self.workspace.kernel;
         let streams = match solved {
-            Contents::Values(values) => vec![(Stream::Values, values::pack(kernel, values, true))],
+            ItemContents::Values(values) => vec![(Stream::Values, values::pack(kernel, values, true))],
             scores => {
                 let scores = as_kind!(Scores, scores);
                 let values = values::pack_scores(kernel, scores, true);
@@ -91,20 +93,20 @@ impl Performer<'_> {
             }
         };
         let spill = |(stream, packed)| Ok((stream, self.store.spill(subject.table, stream, &packed)?));
-        Ok(Contents::Spilled(streams.into_iter().map(spill).collect::<Result<_>>()?))
+        Ok(ItemContents::Spilled(streams.into_iter().map(spill).collect::<Result<_>>()?))
     }
 
-    fn seed(&self, subject: Item, inputs: &[Arc<Contents>]) -> Result<Contents> {
+    fn seed(&self, subject: Item, inputs: &[Arc<ItemContents>]) -> Result<ItemContents> {
         if subject.round == Round::Scores {
             let inputs: Vec<&Plane> = inputs.iter().map(|input| as_kind!(Scores, &**input)).collect();
-            return Ok(Contents::Scores(self.workspace.scores_of_best_exits(subject.table, &inputs)?));
+            return Ok(ItemContents::Scores(self.workspace.scores_of_best_exits(subject.table, &inputs)?));
         }
         let inputs: Vec<&Values> = inputs.iter().map(|input| as_kind!(Values, &**input)).collect();
         let seeded = self.workspace.seed_values(subject.table, &inputs)?;
         Ok(if subject.is_cyclic() {
-            Contents::Seeded(seeded)
+            ItemContents::Seeded(seeded)
         } else {
-            Contents::Values(seeded.into_values())
+            ItemContents::Values(seeded.into_values())
         })
     }
 
@@ -112,8 +114,9 @@ impl Performer<'_> {
         &self,
         subject: Item,
         with_deep_wins: bool,
-        mut reads: Vec<Arc<Contents>>,
-    ) -> Result<Vec<Contents>> {
+        mut reads: Vec<Arc<ItemContents>>,
+    ) -> Result<Vec<ItemContents>> {
+        // As `tasks::iteration` lists them: each side's seeded table and then, for scores, each side's values.
         let known_values = reads.split_off(subject.job().tables().len());
         let seeded =
             reads.into_iter().map(|side| Arc::into_inner(side).expect("no other task reads a seeded table"));
@@ -121,15 +124,15 @@ impl Performer<'_> {
             let exits = seeded.map(|side| as_kind!(Scores, side)).collect();
             let values: Vec<&Values> = known_values.iter().map(|side| as_kind!(Values, &**side)).collect();
             let scores = self.workspace.scores_of_cycle(subject.table, exits, &values)?;
-            return Ok(scores.into_iter().map(Contents::Scores).collect());
+            return Ok(scores.into_iter().map(ItemContents::Scores).collect());
         }
         let sides = seeded.map(|side| as_kind!(Seeded, side)).collect();
         let solved = self.workspace.values_of_cycle(sides, with_deep_wins, &mut |_, _| ())?;
         let (values, distances): (Vec<_>, Vec<_>) = solved.into_iter().unzip();
         Ok(values
             .into_iter()
-            .map(Contents::Values)
-            .chain(distances.into_iter().map(Contents::Distances))
+            .map(ItemContents::Values)
+            .chain(distances.into_iter().map(ItemContents::Distances))
             .collect())
     }
 
@@ -137,7 +140,7 @@ impl Performer<'_> {
         &self,
         subject: Item,
         values: &Values,
-        distances: Option<&Contents>,
+        distances: Option<&ItemContents>,
     ) -> Vec<(Stream, Packed)> {
         let kernel = self.workspace.kernel;
         let mut packed = values::pack(kernel, values, Store::keeps(subject.rules, subject.table));
@@ -150,6 +153,7 @@ impl Performer<'_> {
                 files.push((Stream::Dtz, dtz::pack(kernel, layout, &distances.deep_wins, packed.summary())));
             }
         }
+        // The values are written last, so that whoever finds them finds the distances too.
         files.push((Stream::Values, packed));
         files
     }

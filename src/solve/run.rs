@@ -10,9 +10,9 @@ use std::thread;
 use rayon::ThreadPool;
 
 use super::memory::Memory;
-use super::perform::{Contents, Performer};
+use super::perform::{ItemContents, Performer};
 use super::schedule::Schedule;
-use super::tasks::{Action, Task};
+use super::tasks::{Task, TaskKind};
 use crate::error::{Error, Result};
 
 /// A task begins at most this many turns early.
@@ -57,7 +57,7 @@ pub fn run(
                             panic::catch_unwind(AssertUnwindSafe(|| performer.perform(task, reads)));
                         let _ = sender.send((number, outcome));
                     };
-                    if task.action == Action::Write {
+                    if task.kind == TaskKind::Write {
                         // Waiting for the disk would keep a worker from its core.
                         let writer = thread::Builder::new().spawn_scoped(writers, perform);
                         writer.map_err(Error::at(performer.store.root()))?;
@@ -93,7 +93,7 @@ struct TaskQueue<'a> {
     /// By turn, what its task takes while it runs, and then what its items do until they are read.
     taken: Vec<Memory>,
     /// By slot.
-    contents: Vec<Option<Arc<Contents>>>,
+    contents: Vec<Option<Arc<ItemContents>>>,
     readers_left: Vec<usize>,
     /// The tasks that are running on the pool, and on threads of their own.
     working: usize,
@@ -122,7 +122,7 @@ impl<'a> TaskQueue<'a> {
     }
 
     /// The earliest turn that can begin, with what it reads.
-    fn begin_next(&mut self, only_storing: bool) -> Option<(usize, Vec<Arc<Contents>>)> {
+    fn begin_next(&mut self, only_storing: bool) -> Option<(usize, Vec<Arc<ItemContents>>)> {
         let mut numbers = (self.first..self.states.len()).take(MOST_TURNS_AHEAD);
         let number = numbers.find(|&number| self.is_ready(number, only_storing) && self.fits(number))?;
         let turn = &self.schedule.turns[number];
@@ -140,9 +140,9 @@ impl<'a> TaskQueue<'a> {
 
     fn is_ready(&self, number: usize, only_storing: bool) -> bool {
         let turn = &self.schedule.turns[number];
-        let may_run = match turn.task.action {
-            Action::Write => self.writing < MOST_WRITES,
-            action => self.working < self.most_working && (action == Action::Pack || !only_storing),
+        let may_run = match turn.task.kind {
+            TaskKind::Write => self.writing < MOST_WRITES,
+            kind => self.working < self.most_working && (kind == TaskKind::Pack || !only_storing),
         };
         may_run
             && self.states[number] == TurnState::Waiting
@@ -165,7 +165,7 @@ impl<'a> TaskQueue<'a> {
     }
 
     /// A turn that has failed, and `made` nothing, never counts as over.
-    fn end(&mut self, number: usize, made: Option<Vec<Contents>>) {
+    fn end(&mut self, number: usize, made: Option<Vec<ItemContents>>) {
         *self.running(number) -= 1;
         let Some(made) = made else { return };
         let Schedule { turns, slots, .. } = self.schedule;
@@ -191,7 +191,7 @@ impl<'a> TaskQueue<'a> {
     }
 
     fn running(&mut self, number: usize) -> &mut usize {
-        let is_write = self.schedule.turns[number].task.action == Action::Write;
+        let is_write = self.schedule.turns[number].task.kind == TaskKind::Write;
         if is_write { &mut self.writing } else { &mut self.working }
     }
 }
@@ -235,8 +235,8 @@ mod tests {
         let mut most_tasks_at_once = 0;
         let mut count = |milestone: Milestone<'_>| {
             match milestone {
-                Milestone::Begun(task) => running += usize::from(task.action != Action::Write),
-                Milestone::Over(task) => running -= usize::from(task.action != Action::Write),
+                Milestone::Begun(task) => running += usize::from(task.kind != TaskKind::Write),
+                Milestone::Over(task) => running -= usize::from(task.kind != TaskKind::Write),
             }
             most_tasks_at_once = most_tasks_at_once.max(running);
         };

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::machine::Threads;
 use super::memory::Memory;
-use super::tasks::{Action, Form, Item, Task};
+use super::tasks::{Form, Item, Task, TaskKind};
 use crate::error::{Result, Shortage};
 use crate::game::Table;
 use crate::storage::Store;
@@ -27,7 +27,7 @@ const LOADS_FOR_A_BYTE: u64 = 8;
 const FOR_RUNNING_AHEAD: u64 = 32 << 20;
 
 pub struct Schedule {
-    pub turns: Vec<Turn>,
+    pub turns: Vec<ScheduledTask>,
     pub slots: Vec<Slot>,
     /// What items and tasks may take together.
     pub limit: Memory,
@@ -38,7 +38,7 @@ pub struct Schedule {
 }
 
 /// A task, in its place in the row.
-pub struct Turn {
+pub struct ScheduledTask {
     pub task: Task,
     /// The slots of its items.
     pub reads: Vec<usize>,
@@ -104,7 +104,7 @@ impl Schedule {
             reads.iter().for_each(|&slot| slots[slot].readers += 1);
             let mut after: Vec<usize> = reads.iter().map(|&slot| slots[slot].maker).collect();
             after.extend(files_first(&task).iter().filter_map(|table| last_writes.get(table)));
-            if task.action == Action::Write {
+            if task.kind == TaskKind::Write {
                 last_writes.insert(task.subject.table, number);
             }
 
@@ -114,7 +114,7 @@ impl Schedule {
                 slots.push(Slot { item, memory: item.memory(), maker: number, readers: 0 });
             }
             let memory = task.memory(threads);
-            turns.push(Turn { task, reads, makes, after, memory, level: Memory::default() });
+            turns.push(ScheduledTask { task, reads, makes, after, memory, level: Memory::default() });
         }
         let mut schedule = Schedule { turns, slots, limit: Memory::default(), memory: 0, spill: 0 };
         schedule.find_levels();
@@ -122,7 +122,7 @@ impl Schedule {
     }
 
     fn loaded_bytes(&self) -> u64 {
-        let loads = self.turns.iter().filter(|turn| turn.task.action == Action::Load);
+        let loads = self.turns.iter().filter(|turn| turn.task.kind == TaskKind::Load);
         loads.map(|turn| turn.memory.pool).sum()
     }
 
@@ -154,11 +154,11 @@ impl Schedule {
 /// The tables whose files must be written before a task, if they are written at all.
 fn files_first(task: &Task) -> Vec<Table> {
     let Item { rules, table, .. } = task.subject;
-    match task.action {
+    match task.kind {
         // Distances to mate repeat the header of their values.
-        Action::Load | Action::Pack => vec![table],
+        TaskKind::Load | TaskKind::Pack => vec![table],
         // So that whatever a stopped solve leaves can be used.
-        Action::Write => table.inputs(rules).collect(),
+        TaskKind::Write => table.inputs(rules).collect(),
         _ => Vec::new(),
     }
 }
@@ -185,12 +185,12 @@ fn with_loads(tasks: &[Task], room: CacheRoom, threads: usize) -> Vec<Task> {
         while let Some(subject) = cache.evict_for(task, needed) {
             if !is_stored(subject) && spilled.insert(subject) {
                 let makes = vec![subject.with_form(Form::Spilled)];
-                row.push(Task { action: Action::Spill, subject, reads: vec![subject], makes });
+                row.push(Task { kind: TaskKind::Spill, subject, reads: vec![subject], makes });
             }
         }
         for &subject in &missing {
             let reads = spilled.get(&subject).map(|item| item.with_form(Form::Spilled)).into_iter().collect();
-            row.push(Task { action: Action::Load, subject, reads, makes: vec![subject] });
+            row.push(Task { kind: TaskKind::Load, subject, reads, makes: vec![subject] });
         }
         row.push(task.clone());
         cache.held.extend(missing);

@@ -12,7 +12,7 @@ use super::perform::Performer;
 use super::progress::{Progress, Solved};
 use super::repair::Repair;
 use super::run::{Milestone, run};
-use super::tasks::{Action, Task, WantedFiles};
+use super::tasks::{Task, TaskKind, WantedFiles};
 use super::work::Work;
 use super::{Forecast, SolveScope};
 use crate::error::Result;
@@ -232,7 +232,7 @@ impl Solver {
         let performer = Performer { workspace, store: &store, wanted: &work.files };
         let mut seconds_done = 0.0;
         run(&work.schedule, &performer, &pool, &mut |milestone| match milestone {
-            Milestone::Begun(Task { action: Action::Seed, subject, .. })
+            Milestone::Begun(Task { kind: TaskKind::Seed, subject, .. })
                 if subject.job().name == subject.table =>
             {
                 let depth = match subject.round {

@@ -43,7 +43,7 @@ pub enum Form {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
+pub enum TaskKind {
     /// From the table's files, or from the temporary ones if it reads those.
     Load,
     Spill,
@@ -59,7 +59,7 @@ pub enum Action {
 
 #[derive(Clone, Debug)]
 pub struct Task {
-    pub action: Action,
+    pub kind: TaskKind,
     /// The solved table that the task works towards, or on.
     pub subject: Item,
     pub reads: Vec<Item>,
@@ -68,7 +68,7 @@ pub struct Task {
 
 impl Task {
     pub fn solves_its_job(&self) -> bool {
-        self.action != Action::Load && self.makes.contains(&self.subject)
+        self.kind != TaskKind::Load && self.makes.contains(&self.subject)
     }
 }
 
@@ -131,14 +131,14 @@ fn add_seeding(subject: Item, tasks: &mut Vec<Task>) {
         let Some(input) = edge.leads_to.map(|table| subject.of_table(table)) else { continue };
         if edge.removes() {
             let removals = subject.with_form(Form::Removals(edge.step));
-            tasks.push(Task { action: Action::Remove, subject, reads: vec![input], makes: vec![removals] });
+            tasks.push(Task { kind: TaskKind::Remove, subject, reads: vec![input], makes: vec![removals] });
             reads.push(removals);
         } else {
             reads.push(input);
         }
     }
     let made = if subject.is_cyclic() { subject.with_form(Form::Seeded) } else { subject };
-    tasks.push(Task { action: Action::Seed, subject, reads, makes: vec![made] });
+    tasks.push(Task { kind: TaskKind::Seed, subject, reads, makes: vec![made] });
 }
 
 fn iteration(sides: &[Item], with_deep_wins: bool) -> Task {
@@ -150,7 +150,7 @@ fn iteration(sides: &[Item], with_deep_wins: bool) -> Task {
             Round::Scores => reads.push(Item { round: Round::Values, ..side }),
         }
     }
-    Task { action: Action::Iterate { with_deep_wins }, subject: sides[0], reads, makes }
+    Task { kind: TaskKind::Iterate { with_deep_wins }, subject: sides[0], reads, makes }
 }
 
 fn add_storing(subject: Item, with_deep_wins: bool, tasks: &mut Vec<Task>) {
@@ -159,6 +159,6 @@ fn add_storing(subject: Item, with_deep_wins: bool, tasks: &mut Vec<Task>) {
         reads.push(subject.with_form(Form::Distances { with_deep_wins }));
     }
     let packed = subject.with_form(Form::Packed);
-    tasks.push(Task { action: Action::Pack, subject, reads, makes: vec![packed] });
-    tasks.push(Task { action: Action::Write, subject, reads: vec![packed], makes: Vec::new() });
+    tasks.push(Task { kind: TaskKind::Pack, subject, reads, makes: vec![packed] });
+    tasks.push(Task { kind: TaskKind::Write, subject, reads: vec![packed], makes: Vec::new() });
 }

@@ -14,18 +14,18 @@ use crate::kernels::{Lanes, Simd};
 pub struct SetWriter {
     set_flags: u64,
     sets: usize,
-    tile_flags: Part<64>,
-    byte_flags: Part<{ 64 * 8 }>,
-    literals: Part<{ 64 * 64 }>,
+    tile_flags: CodedPart<64>,
+    byte_flags: CodedPart<{ 64 * 8 }>,
+    literals: CodedPart<{ 64 * 64 }>,
 }
 
-struct Part<const N: usize> {
+struct CodedPart<const N: usize> {
     bytes: [u8; N],
     length: usize,
 }
 
-impl<const N: usize> Part<N> {
-    const EMPTY: Self = Part { bytes: [0; N], length: 0 };
+impl<const N: usize> CodedPart<N> {
+    const EMPTY: Self = CodedPart { bytes: [0; N], length: 0 };
 
     /// Room for `M` bytes, of which only the first `kept` stay.
     #[inline(always)]
@@ -47,9 +47,9 @@ impl SetWriter {
         SetWriter {
             set_flags: 0,
             sets: 0,
-            tile_flags: Part::EMPTY,
-            byte_flags: Part::EMPTY,
-            literals: Part::EMPTY,
+            tile_flags: CodedPart::EMPTY,
+            byte_flags: CodedPart::EMPTY,
+            literals: CodedPart::EMPTY,
         }
     }
 
