@@ -7,7 +7,7 @@ use anyhow::Context;
 
 use super::rule_flags::RuleFlags;
 use crate::error::RequestProblem;
-use crate::notation::steers;
+use crate::notation::defused;
 use crate::storage::{Store, TableFolder};
 use crate::{Rules, Tablebase};
 
@@ -93,8 +93,6 @@ impl Options {
 
 /// Writes a message on stderr. A name that it quotes cannot steer the terminal.
 pub fn tell(message: impl std::fmt::Display) {
-    let is_unsafe = |character: char| character != '\n' && steers(character);
-    let shown = message.to_string().replace(is_unsafe, "\u{fffd}");
     // Nobody is left to tell if stderr is closed.
-    let _ = writeln!(io::stderr(), "{shown}");
+    let _ = writeln!(io::stderr(), "{}", defused(&message.to_string()));
 }

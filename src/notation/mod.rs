@@ -28,7 +28,7 @@ pub use record::{Notation, Record, play_moves, read_games, read_move, read_recor
 pub use rules::{
     LackedRule, RULES_TAG, RuleChoice, RulesOrigin, Settings, read_rules, variant_id, write_rules,
 };
-pub use text::{excerpt, name_key, printable, shorten, steers};
+pub use text::{defused, excerpt, name_key, printable, shorten, steers};
 pub use warning::{Concern, Warning};
 #[cfg(feature = "cli")]
 pub use {

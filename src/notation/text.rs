@@ -65,7 +65,12 @@ pub fn name_key(name: &str) -> String {
 
 /// The text on one line, without the characters that would steer a terminal or break XML.
 pub fn printable(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(steers, "\u{fffd}")
+    defused(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+/// As [`printable`], but with its spaces and lines as they are, as a path or a command needs them.
+pub fn defused(text: &str) -> String {
+    text.replace(|character| character != '\n' && steers(character), "\u{fffd}")
 }
 
 /// Whether a character would move a terminal's cursor, reorder the text around it or break XML.

@@ -54,9 +54,9 @@ impl Tablebase {
     ///
     /// # Errors
     ///
-    /// [`Error::Missing`] or [`Error::Damaged`] for a table that the answer needs, and
-    /// [`Error::Invalid`] for a position under other rules, if the difference could matter to it.
-    /// Where the clock could run out before a win, the answer needs the table's DTZ.
+    /// [`Missing`](crate::Error::Missing) or [`Damaged`](crate::Error::Damaged) for a table that the answer
+    /// needs, and [`Invalid`](crate::Error::Invalid) for a position under other rules, if the difference could
+    /// matter to it. Where the clock could run out before a win, the answer needs the table's DTZ.
     pub fn value(&self, position: &Position) -> Result<Value> {
         self.value_within(position, Window::ALL)
     }

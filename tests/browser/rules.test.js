@@ -69,7 +69,8 @@ test("any rules are put together and played, with no tables", async (t) => {
   await user.page.getByLabel("Black's men").fill("7");
   await user.page.getByLabel("A piece in a mill may be taken").check();
   await user.page.getByLabel("Draw after plies").fill("");
-  await user.page.getByRole("button", { name: "Use these rules" }).tap();
+  // A second tap so soon would count as half of a double click.
+  await user.page.getByLabel("Draw after plies").press("Enter");
   await user.sees("#rules-in-force", "9 men against 7, unprotected mills, no limit");
   await user.reload();
   assert.match(await user.reads("#seat-black"), /7 in hand/);

@@ -110,6 +110,26 @@ fn a_files_name_cannot_steer_the_terminal() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_name_of_the_directory_cannot_steer_the_terminal() {
+    let parent = tempfile::tempdir().unwrap();
+    let directory = parent.path().join("\u{1b}[2J");
+    let analyse = "analyse data/games/one-mistake.pgn";
+    for line in
+        ["solve --pieces 6", "verify", &format!("{analyse} --summary"), &format!("{analyse} --report")]
+    {
+        let printed = stdout(&mut command(&directory, line));
+        assert!(printed.contains("[2J") && !printed.contains('\u{1b}'), "{printed:?}");
+    }
+}
+
+#[test]
+fn advice_for_a_directory_that_looks_like_a_flag_can_be_run() {
+    let message = failure(&mut command(Path::new("-x y"), "query start"), 3);
+    assert!(message.contains("`trilha solve --tables './-x y'`"), "{message}");
+}
+
+#[test]
 fn a_repair_tells_a_program_what_it_does_and_can_be_stopped() {
     let copy = copied(&solved(PARTIAL));
     fs::rename(file(copy.path(), "3v4.dtz"), file(copy.path(), "old.dtz")).unwrap();

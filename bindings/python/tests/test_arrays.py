@@ -72,7 +72,9 @@ def test_arrays_give_what_the_command_prints(flags: str, rules: Rules, tmp_path:
     assert tables.values(**arrays).tolist() == [NUMBERS[answer["value"]] for answer in answers]
     assert distances.values.tolist() == [NUMBERS[answer["value"]] for answer in answers]
     assert distances.dtz.tolist() == [-1 if answer["dtz"] is None else answer["dtz"] for answer in answers]
-    assert distances.dtm.tolist() == [-1 if answer["dtm"] is None else answer["dtm"] for answer in answers]
+    # A ranking sees a near end by itself, but the arrays have a DTM only from its tables.
+    dtm = [None if rules.limit else answer["dtm"] for answer in answers]
+    assert distances.dtm.tolist() == [-1 if plies is None else plies for plies in dtm]
     assert tables.action_values(**arrays).tolist() == [actions_in(answer) for answer in answers]
 
 

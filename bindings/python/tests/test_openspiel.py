@@ -116,7 +116,10 @@ def test_a_win_has_no_value_without_its_distance_to_mate(tmp_path: Path) -> None
     solve(tmp_path, "classic", pieces=7, progress=False)
     tables = Tablebase(tmp_path, "classic")
     endless = Oracle(tables, turn_limit=False)
-    won = next(state for state in endgames(20) if endless.value(state) is Value.WIN)
+    [won] = endgames(1)
+    dice = random.Random(1)
+    while endless.value(won) is not Value.WIN:
+        won.apply_action(dice.choice(won.legal_actions()))
     with pytest.raises(MissingTableError, match="--depth dtm"):
         Oracle(tables).value(won)
 

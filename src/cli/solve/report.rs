@@ -10,6 +10,7 @@ use crate::cli::memory::human_memory;
 use crate::cli::progress::{Bar, human_time};
 use crate::game::{FEWEST_MEN, Table};
 use crate::kernels::Kernel;
+use crate::notation::defused;
 use crate::present::phrases::{counted, human_bytes};
 use crate::solve::SolveScope;
 use crate::storage::Store;
@@ -166,7 +167,7 @@ impl<'a> SolveSummary<'a> {
             )?;
         }
         let folders: Vec<_> = self.folders.iter().map(|folder| folder.to_string_lossy()).collect();
-        writeln!(out, "Tables: {} in {}", human_bytes(self.bytes), folders.join(" and "))?;
+        writeln!(out, "Tables: {} in {}", human_bytes(self.bytes), defused(&folders.join(" and ")))?;
         if self.values_alone {
             writeln!(
                 out,

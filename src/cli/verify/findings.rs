@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::cli::solve::count_tables;
 use crate::game::Table;
+use crate::notation::defused;
 use crate::present::phrases::human_bytes;
 use crate::storage::{Store, Stream};
 use crate::verify::{DeepReport, Wrong};
@@ -53,7 +54,7 @@ impl Findings {
         let rules = self.store.rules();
         writeln!(out, "Rules:      {rules}")?;
         for folder in self.store.folders_in_use() {
-            writeln!(out, "Directory:  {}", folder.display())?;
+            writeln!(out, "Directory:  {}", defused(&folder.to_string_lossy()))?;
         }
         let present = self.present.len();
         let all = present + self.missing.len();

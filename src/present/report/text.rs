@@ -2,7 +2,7 @@
 
 use super::phase_name;
 use crate::analysis::{Phase, PlayerTotals, Report, WorstMoment};
-use crate::error::MissingTable;
+use crate::notation::defused;
 use crate::notation::shorten;
 
 const NAME_WIDTH: usize = 24;
@@ -14,7 +14,7 @@ impl Report {
     pub fn text(&self) -> String {
         let players = self.players();
         let mut lines = table(&players);
-        let omissions = self.omissions(MissingTable::command);
+        let omissions = self.omissions(|missing| defused(&missing.command()));
         if !omissions.is_empty() {
             lines.push(String::new());
             lines.extend(omissions);

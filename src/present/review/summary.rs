@@ -3,6 +3,7 @@
 use crate::analysis::{Review, ReviewedMove};
 use crate::error::MissingTable;
 use crate::game::{Colour, Value};
+use crate::notation::defused;
 use crate::notation::{Concern, RulesOrigin, Warning, printable};
 use crate::present::flags::portable_solve_command;
 use crate::present::phrases::{counted, named_or_counted};
@@ -11,7 +12,7 @@ impl Review {
     /// One line that names the players, gives the result and names the deciding mistake. It also says
     /// what could not be judged, and why.
     pub fn summary(&self) -> String {
-        let story = self.story(MissingTable::command);
+        let story = self.story(|missing| defused(&missing.command()));
         self.players().map(|players| format!("{players}: {story}")).unwrap_or(story)
     }
 
