@@ -14,10 +14,12 @@
 //! | `address`, `reading` | Finding one position in it |
 //! | `values`, `dtz`, `dtm`, `sets`, `ladder`, `bitstream` | The codecs of the runs |
 //! | `check`, `published`, `strays` | Finding what is wrong |
+//! | `digest` | Naming what a game's files say |
 
 mod address;
 mod bitstream;
 mod check;
+mod digest;
 pub mod dtm;
 pub mod dtz;
 mod file;

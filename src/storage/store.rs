@@ -64,8 +64,7 @@ impl Store {
 
     /// Those of the game's folders that have some of its tables, or if none has, that of its start.
     pub fn folders_in_use(&self) -> Vec<PathBuf> {
-        let solved = Table::all(self.rules()).into_iter().filter(|&table| self.has(table, Stream::Values));
-        let folders: BTreeSet<PathBuf> = solved.map(|table| self.folder_of(table)).collect();
+        let folders: BTreeSet<PathBuf> = self.solved().into_iter().map(|table| self.folder_of(table)).collect();
         if folders.is_empty() { vec![self.start_folder()] } else { folders.into_iter().collect() }
     }
 
@@ -90,6 +89,24 @@ impl Store {
     pub fn depth(&self, table: Table) -> Option<Depth> {
         let present = self.streams(table, Depth::Dtm).take_while(|&stream| self.has(table, stream));
         present.last().map(Stream::depth)
+    }
+
+    /// The tables that have their values.
+    pub fn solved(&self) -> Vec<Table> {
+        Table::all(self.rules()).into_iter().filter(|&table| self.has(table, Stream::Values)).collect()
+    }
+
+    /// The greatest depth that all the solved tables have. `None` if there are none.
+    pub fn common_depth(&self) -> Option<Depth> {
+        let depth_of = |table| {
+            let lacking = self.streams(table, Depth::Dtm).find(|&stream| !self.has(table, stream));
+            match lacking {
+                None => Depth::Dtm,
+                Some(Stream::Dtm) => Depth::Dtz,
+                Some(Stream::Dtz | Stream::Values) => Depth::None,
+            }
+        };
+        self.solved().into_iter().map(depth_of).min()
     }
 
     /// The size of all the files that a table has.
