@@ -26,7 +26,7 @@ use crate::stop::Stop;
 
 pub fn run(arguments: &ExportArguments, options: &Options) -> anyhow::Result<()> {
     let request = arguments.request()?;
-    if options.json && request.out.is_none() && !arguments.dry_run {
+    if options.json && request.out.is_none() && !arguments.dry_run && !arguments.count {
         let reason = "--json describes an export to --out PATH; for rows as JSON, use --format jsonl";
         return Err(Misuse::because(reason));
     }
@@ -43,12 +43,19 @@ pub fn run(arguments: &ExportArguments, options: &Options) -> anyhow::Result<()>
         options.remark(format!("Leaving out {left_out} without the distances that this export needs."));
     }
 
+    if request.is_folded() {
+        options.remark(folding_in_words(&request));
+    }
+    if arguments.count {
+        return print_count(&export, &request, options);
+    }
+
     let forecast = export.forecast;
     let size = format!("{}; rules: {}", describe(forecast, request.format), tablebase.rules());
     if !arguments.dry_run {
         options.remark(format!("Exporting {size}."));
     } else if options.json {
-        print_json(request.format, forecast.tables, forecast.rows, Some(forecast.bytes))?;
+        print_json(&request, forecast.tables, forecast.rows, Some(forecast.bytes))?;
     } else {
         writeln!(io::stdout(), "Would export {size}.")?;
     }
@@ -73,7 +80,25 @@ pub fn run(arguments: &ExportArguments, options: &Options) -> anyhow::Result<()>
     let summary = export.run(&mut io::stdout(), &mut bar_for_each_stage(options))?;
     tell_result(&summary, &request, options);
     if options.json {
-        print_json(request.format, forecast.tables, RowCount::Exactly(summary.rows), summary.bytes)?;
+        print_json(&request, forecast.tables, RowCount::Exactly(summary.rows), summary.bytes)?;
+    }
+    Ok(())
+}
+
+fn folding_in_words(request: &ExportRequest) -> String {
+    let advice = match request.selection.pattern {
+        Some(_) => "For every arrangement that fits, give --all-symmetries",
+        None => "To ask about points, give --pattern or --all-symmetries",
+    };
+    format!("The rows are folded: each stands for up to 16 symmetric positions, its weight. {advice}.")
+}
+
+fn print_count(export: &Export, request: &ExportRequest, options: &Options) -> anyhow::Result<()> {
+    let rows = export.count(&mut bar_for_each_stage(options))?;
+    if options.json {
+        print_json(request, export.forecast.tables, RowCount::Exactly(rows), None)?;
+    } else {
+        writeln!(io::stdout(), "{rows}")?;
     }
     Ok(())
 }
@@ -135,12 +160,13 @@ fn tell_result(summary: &Exported, request: &ExportRequest, options: &Options) {
     options.remark(format!("Wrote {}{size}.", counted(summary.rows, unit(request.format))));
 }
 
-fn print_json(format: ExportFormat, tables: usize, rows: RowCount, bytes: Option<u64>) -> io::Result<()> {
+fn print_json(request: &ExportRequest, tables: usize, rows: RowCount, bytes: Option<u64>) -> io::Result<()> {
     let reply = json!({
-        "format": format.name(),
+        "format": request.format.name(),
         "tables": tables,
         "rows": rows.count(),
         "rows_exact": matches!(rows, RowCount::Exactly(_)),
+        "folded": request.is_folded(),
         "bytes": bytes,
     });
     writeln!(io::stdout(), "{reply}")

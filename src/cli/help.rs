@@ -11,7 +11,7 @@ struct Group {
 }
 
 const GROUPS: [Group; 5] = [
-    Group { heading: "Make and check the tables", commands: &["solve", "verify", "stats", "plan"] },
+    Group { heading: "Make and check the tables", commands: &["solve", "verify", "stats", "tables", "plan"] },
     Group { heading: "Ask and play", commands: &["query", "analyse", "play", "serve"] },
     Group { heading: "Teach", commands: &["openings", "puzzles"] },
     Group { heading: "Work with other programs", commands: &["export", "engine", "match", "perft"] },

@@ -23,6 +23,7 @@ mod serve;
 mod signals;
 mod solve;
 mod stats;
+mod tables;
 mod verify;
 
 use std::ffi::OsString;
@@ -69,6 +70,7 @@ enum Command {
     Perft(perft::PerftArguments),
     Export(export::ExportArguments),
     Stats(stats::StatsArguments),
+    Tables(tables::TablesArguments),
     Verify(verify::VerifyArguments),
     Plan(plan::PlanArguments),
     Completions(completions::CompletionsArguments),
@@ -112,6 +114,7 @@ fn run(command: Command, options: &Options) -> anyhow::Result<()> {
         Command::Perft(arguments) => perft::run(&arguments, options),
         Command::Export(arguments) => export::run(&arguments, options),
         Command::Stats(arguments) => stats::run(&arguments, options),
+        Command::Tables(arguments) => tables::run(&arguments, options),
         Command::Plan(arguments) => plan::run(&arguments, options),
         Command::Completions(arguments) => completions::run(&arguments, command_line(), options),
         Command::Verify(arguments) => verify::run(&arguments, options),

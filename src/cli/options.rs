@@ -57,7 +57,8 @@ impl Options {
         Err(RequestProblem::FolderOfOtherRules { path, rules, asked: self.rules() }.into())
     }
 
-    fn named_directory(&self) -> crate::Result<PathBuf> {
+    /// The directory as the user gave it, whatever the game.
+    pub fn named_directory(&self) -> crate::Result<PathBuf> {
         let default = || dirs::data_local_dir().map(|data| data.join("trilha"));
         let from_environment =
             || std::env::var_os("TRILHA_TABLES").filter(|path| !path.is_empty()).map(PathBuf::from);
@@ -75,6 +76,17 @@ impl Options {
     /// Whether there is a person to answer a question.
     pub fn can_ask(&self) -> bool {
         !self.quiet && io::stdin().is_terminal() && io::stderr().is_terminal()
+    }
+
+    /// Whether there is such a person, who answers yes.
+    pub fn confirms(&self, question: impl std::fmt::Display) -> io::Result<bool> {
+        if !self.can_ask() {
+            return Ok(false);
+        }
+        tell(format_args!("{question} [y/N]"));
+        let mut answer = String::new();
+        io::stdin().read_line(&mut answer)?;
+        Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
     }
 
     /// Tells the user something on stderr, unless asked to be quiet.

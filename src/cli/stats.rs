@@ -1,29 +1,35 @@
 //! `trilha stats`.
 
+mod summary;
+
 use std::io::{self, BufWriter, Write};
 
 use serde_json::json;
+use summary::Summary;
 
 use super::Options;
 use super::progress::Bar;
-use super::solve::count_tables;
-use crate::export::{Distribution, Distributions};
+use crate::export::{Distribution, Distributions, ValueCounts, position_of_row};
 use crate::game::{Position, Rules, Table};
 use crate::present::phrases::human_bytes;
 use crate::storage::{Longest, Statistics, Store, Stream, TableFile};
 
-/// Show each solved table's counts, longest win and loss, and size
+/// Sum up the game, and show each solved table's counts, longest win and loss, and size
 #[derive(clap::Args)]
 #[command(after_help = "Counts are of all arrangements, for the player to move.
 
 Examples:
   trilha stats
   trilha stats --table 8v7 --json
-  trilha stats --table 6v4 --distances")]
+  trilha stats --table 6v4 --classes --distances")]
 pub struct StatsArguments {
     /// Only this table, such as 6v4 or 4+5v3+5; may be repeated
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     table: Vec<Table>,
+
+    /// Also count up to the board's 16 symmetries, as papers do, which reads the tables through
+    #[arg(long)]
+    classes: bool,
 
     /// Also count the wins and losses at each distance, which reads the tables through
     #[arg(long)]
@@ -37,6 +43,8 @@ struct Entry {
     /// Its values first.
     files: Vec<(Stream, TableFile)>,
     /// Only if they were asked for.
+    classes: Option<ValueCounts>,
+    /// Likewise.
     distributions: Option<Distributions>,
 }
 
@@ -54,38 +62,55 @@ impl Entry {
         self.files.iter().map(|(_, file)| file.bytes()).sum()
     }
 
+    fn arrangements(&self) -> ValueCounts {
+        let &Statistics { wins, draws, losses, .. } = self.values().stats();
+        ValueCounts { wins, draws, losses }
+    }
+
+    /// The image of the example that an export has.
     fn position(&self, longest: Longest) -> Position {
-        Position::in_table(self.rules, self.table, longest.pieces)
+        position_of_row(self.rules, self.table, longest.pieces)
     }
 }
 
 pub fn run(arguments: &StatsArguments, options: &Options) -> anyhow::Result<()> {
-    let store = Store::new(&options.directory()?, options.rules());
-    let mut entries = Vec::new();
-    for table in store.select(&arguments.table)? {
-        entries.push(Entry { rules: store.rules(), table, files: store.files(table)?, distributions: None });
-    }
-    if arguments.distances {
-        count_distances(&store, &mut entries, options)?;
-    }
+    let rules = options.rules();
+    let entries = read_entries(&Store::new(&options.directory()?, rules), arguments, options)?;
+    let summary = Summary::of(rules, &entries);
     let mut out = BufWriter::new(io::stdout().lock());
     if options.json {
         let tables: Vec<_> = entries.iter().map(to_json).collect();
-        writeln!(out, "{}", json!({"rules": store.rules().to_string(), "tables": tables}))?;
+        writeln!(out, "{}", json!({"rules": rules, "summary": summary, "tables": tables}))?;
     } else {
-        write_text(&mut out, store.rules(), &entries)?;
+        writeln!(out, "Rules: {rules}. Values are for the player to move.")?;
+        if arguments.table.is_empty() {
+            summary.write(&mut out)?;
+            writeln!(out)?;
+        }
+        write_tables(&mut out, &entries)?;
+        writeln!(out, "{}.", summary.extent())?;
     }
     Ok(out.flush()?)
 }
 
-fn count_distances(store: &Store, entries: &mut [Entry], options: &Options) -> crate::Result<()> {
-    let work = |entry: &Entry| entry.table.arrangements();
-    let bar = Bar::new(options, entries.iter().map(work).sum(), "Counting");
-    for entry in entries {
-        entry.distributions = Some(Distributions::count(store, entry.table)?);
-        bar.advance(work(entry));
+fn read_entries(store: &Store, arguments: &StatsArguments, options: &Options) -> crate::Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for table in store.select(&arguments.table)? {
+        let files = store.files(table)?;
+        entries.push(Entry { rules: store.rules(), table, files, classes: None, distributions: None });
     }
-    Ok(())
+    if arguments.classes || arguments.distances {
+        let work = |entry: &Entry| entry.table.arrangements();
+        let bar = Bar::new(options, entries.iter().map(work).sum(), "Counting");
+        for entry in &mut entries {
+            let table = entry.table;
+            entry.classes = arguments.classes.then(|| ValueCounts::of_classes(store, table)).transpose()?;
+            entry.distributions =
+                arguments.distances.then(|| Distributions::count(store, table)).transpose()?;
+            bar.advance(work(entry));
+        }
+    }
+    Ok(entries)
 }
 
 fn to_json(entry: &Entry) -> serde_json::Value {
@@ -120,6 +145,9 @@ fn to_json(entry: &Entry) -> serde_json::Value {
         "bytes": entry.bytes(),
         "fingerprints": fingerprints,
     });
+    if let Some(classes) = entry.classes {
+        reply["classes"] = json!(classes);
+    }
     if let Some(Distributions { dtz, dtm }) = distributions {
         reply["dtz_distribution"] = json!(dtz);
         reply["dtm_distribution"] = json!(dtm);
@@ -127,8 +155,7 @@ fn to_json(entry: &Entry) -> serde_json::Value {
     reply
 }
 
-fn write_text(out: &mut dyn Write, rules: Rules, entries: &[Entry]) -> io::Result<()> {
-    writeln!(out, "Rules: {rules}. Values are for the player to move.")?;
+fn write_tables(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
     writeln!(out, "{:<11} {:>11} {:>11} {:>11} {:>9}", "table", "wins", "draws", "losses", "size")?;
     for entry in entries {
         let Entry { table, distributions, .. } = entry;
@@ -136,6 +163,9 @@ fn write_text(out: &mut dyn Write, rules: Rules, entries: &[Entry]) -> io::Resul
         let size =
             if entry.values().is_derived() { "derived".to_owned() } else { human_bytes(entry.bytes()) };
         writeln!(out, "{table:<11} {:>11} {:>11} {:>11} {size:>9}", stats.wins, stats.draws, stats.losses)?;
+        if let Some(ValueCounts { wins, draws, losses }) = entry.classes {
+            writeln!(out, "{:<11} {wins:>11} {draws:>11} {losses:>11}", "  classes")?;
+        }
         write_longest(out, entry, "DTZ", stats)?;
         if let Some(mates) = entry.mates() {
             write_longest(out, entry, "DTM", mates)?;
@@ -145,8 +175,7 @@ fn write_text(out: &mut dyn Write, rules: Rules, entries: &[Entry]) -> io::Resul
             write_distribution(out, "DTM", dtm.as_ref())?;
         }
     }
-    let bytes = entries.iter().map(Entry::bytes).sum();
-    writeln!(out, "{} of {}, {}.", count_tables(entries.len()), Table::all(rules).len(), human_bytes(bytes))
+    Ok(())
 }
 
 fn write_longest(out: &mut dyn Write, entry: &Entry, distance: &str, stats: &Statistics) -> io::Result<()> {

@@ -69,6 +69,9 @@ pub enum Fault {
     #[error("it was made from other values than those in {values}")]
     OtherValues { values: String },
 
+    #[error("its contents differ from those of {original}")]
+    DiffersFrom { original: String },
+
     #[error("its contents do not have the fingerprint in its header")]
     WrongFingerprint,
 
@@ -101,7 +104,9 @@ impl Fault {
     pub fn remedy(&self) -> Remedy {
         match self {
             Fault::NewerVersion { .. } | Fault::NewerCodec { .. } | Fault::NewerRule { .. } => Remedy::Leave,
-            Fault::WrongEntry { .. } | Fault::WrongCounts { .. } => Remedy::SolveAnew,
+            Fault::DiffersFrom { .. } | Fault::WrongEntry { .. } | Fault::WrongCounts { .. } => {
+                Remedy::SolveAnew
+            }
             Fault::NotAFile
             | Fault::NotATable
             | Fault::AnotherTable { .. }

@@ -19,6 +19,9 @@ pub enum ExportProblem {
     #[error("expected plies from 0 to 65535, as in 5, 5..9, 5.. or ..9")]
     NotPlies,
 
+    #[error("expected 24 of W, B, . and ?, in reading order")]
+    NotAPattern,
+
     #[error("the smaller number comes first")]
     PliesBackwards,
 

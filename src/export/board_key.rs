@@ -67,7 +67,19 @@ impl BoardKey {
     /// The image whose text sorts first, which stands for its class.
     #[inline(always)]
     pub fn least(pieces: [u32; 2]) -> BoardKey {
-        BoardKey(BoardKey::images(pieces).iter().fold(u64::MAX, |least, image| least.min(image.0)))
+        BoardKey::least_of(&BoardKey::images(pieces))
+    }
+
+    #[inline(always)]
+    pub fn least_of(images: &[BoardKey; 16]) -> BoardKey {
+        BoardKey(images.iter().fold(u64::MAX, |least, image| least.min(image.0)))
+    }
+
+    /// How many of the images differ: 16, divided by the symmetries that leave the board as it is.
+    #[inline(always)]
+    pub fn class_size(images: &[BoardKey; 16]) -> u8 {
+        let symmetries = images.iter().filter(|&&image| image == images[0]).count();
+        16 >> symmetries.trailing_zeros()
     }
 
     /// White's points, then Black's.

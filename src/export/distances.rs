@@ -94,17 +94,11 @@ impl DistanceTally {
         let mut tally = DistanceTally::default();
         whole.for_each_class(part, |pieces, verdict| {
             if verdict.value != Value::Draw {
-                let arrangements = class_size(pieces);
+                let arrangements = BoardKey::class_size(&BoardKey::images(pieces)).into();
                 tally.dtz.add(verdict.value, verdict.dtz, arrangements);
                 tally.dtm.add(verdict.value, verdict.dtm, arrangements);
             }
         });
         tally
     }
-}
-
-/// The number of different images: 16, divided by the symmetries that leave the board as it is.
-fn class_size(pieces: [u32; 2]) -> u64 {
-    let images = BoardKey::images(pieces);
-    16 / images.iter().filter(|&&image| image == images[0]).count() as u64
 }

@@ -92,7 +92,7 @@ impl ExportForecast {
 struct FormatSizes {
     /// A file with no rows.
     empty: u64,
-    /// A row's columns that are always there.
+    /// A row's columns besides the moves.
     row: u64,
     best: u64,
     optimal: u64,
@@ -105,8 +105,8 @@ impl FormatSizes {
         // Neighbouring rows of a table are alike, and those of a sample are not.
         let is_sample = request.selection.sample.is_some();
         match request.format {
-            ExportFormat::Csv => FormatSizes { empty: 60, row: 40, best: 7, optimal: 60, scratch: 0 },
-            ExportFormat::JsonLines => FormatSizes { empty: 0, row: 122, best: 18, optimal: 73, scratch: 0 },
+            ExportFormat::Csv => FormatSizes { empty: 60, row: 42, best: 7, optimal: 60, scratch: 0 },
+            ExportFormat::JsonLines => FormatSizes { empty: 0, row: 134, best: 18, optimal: 73, scratch: 0 },
             ExportFormat::Sqlite => FormatSizes { empty: 32_768, row: 82, best: 7, optimal: 60, scratch: 36 },
             _ if is_sample => FormatSizes { empty: 2_000, row: 10, best: 2, optimal: 14, scratch: 0 },
             _ => FormatSizes { empty: 2_000, row: 5, best: 1, optimal: 8, scratch: 0 },

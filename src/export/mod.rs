@@ -11,11 +11,13 @@
 
 mod board_key;
 mod classes;
+mod counts;
 mod destination;
 mod distances;
 mod forecast;
 mod formats;
 mod moves;
+mod pattern;
 mod pipeline;
 mod plan;
 mod plies;
@@ -26,11 +28,13 @@ mod rows;
 mod selection;
 mod tables;
 
+pub use counts::ValueCounts;
 pub use distances::{Distribution, Distributions};
 pub use forecast::{ExportForecast, RowCount};
+pub use pattern::Pattern;
 pub use plan::{Export, Exported};
 pub use plies::Plies;
 pub use progress::{ExportProgress, ExportStage};
-pub use record::MoveColumns;
+pub use record::{OptionalColumns, position_of_row};
 pub use request::{ExportFormat, ExportRequest};
 pub use selection::{MOST_PLAYED_ROWS, SampleOrigin, SampleRequest, Selection, TablePhase};

@@ -3,7 +3,7 @@
 use super::formats::{RowWriter, WriteBehind};
 use super::moves;
 use super::progress::OnProgress;
-use super::record::{FullRow, MoveColumns, Row};
+use super::record::{FullRow, OptionalColumns, Row};
 use super::rows::{self, RowSource};
 use crate::error::Result;
 use crate::parallel;
@@ -16,7 +16,7 @@ const ROWS_PER_TASK: usize = 64;
 pub fn write_rows<Writer: RowWriter>(
     mut writer: Writer,
     source: RowSource,
-    columns: MoveColumns,
+    columns: OptionalColumns,
     on_progress: OnProgress,
 ) -> Result<u64> {
     let encode = writer.encoder();
@@ -52,7 +52,7 @@ fn add_records(
     records: &mut Vec<FullRow>,
     rows: &[Row],
     source: RowSource,
-    columns: MoveColumns,
+    columns: OptionalColumns,
 ) -> Result<()> {
     let start = records.len();
     records.extend(rows.iter().copied().map(FullRow::without_moves));
@@ -66,7 +66,7 @@ fn add_records(
     parallel::try_map(records[start..].chunks_mut(ROWS_PER_TASK), add_to_chunk).map(drop)
 }
 
-fn add_moves(record: &mut FullRow, tablebase: &Tablebase, columns: MoveColumns) -> Result<()> {
+fn add_moves(record: &mut FullRow, tablebase: &Tablebase, columns: OptionalColumns) -> Result<()> {
     let position = record.row.position(tablebase.rules());
     let found = record.moves.insert(Box::default());
     if columns.best {

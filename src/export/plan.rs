@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::destination::{self, Destination, OutputShape};
-use super::forecast::ExportForecast;
+use super::forecast::{ExportForecast, RowCount};
 use super::formats::malom::{self, MalomVariant};
 #[cfg(any(feature = "parquet", feature = "sqlite"))]
 use super::formats::metadata;
@@ -18,7 +18,7 @@ use super::formats::text::{Syntax, TextWriter};
 use super::pipeline::write_rows;
 use super::progress::OnProgress;
 use super::request::{ExportFormat, ExportRequest};
-use super::rows::RowSource;
+use super::rows::{self, RowSource};
 use super::selection::SampleOrigin;
 use super::tables::{self, ChosenTables};
 use crate::error::{Error, ExportProblem, Result};
@@ -83,7 +83,8 @@ impl<'a> Export<'a> {
         let forecast = match shape {
             _ if request.format == ExportFormat::Strategy => ExportForecast::of_strategy(rules),
             OutputShape::File | OutputShape::SqliteFile => {
-                let source = RowSource { tablebase, tables: &worth_reading, selection, stop };
+                let source =
+                    RowSource { tablebase, tables: &worth_reading, selection, depth: Depth::Dtm, stop };
                 ExportForecast::of_rows(source, request, chosen.tables.len())?
             }
             OutputShape::MalomDirectory(variant) => ExportForecast::of_malom(variant, &chosen.tables),
@@ -99,6 +100,22 @@ impl<'a> Export<'a> {
     /// The free bytes at the destination, unless it is a stream.
     pub fn room(&self) -> Result<Option<u64>> {
         self.destination.as_ref().map(Destination::room).transpose()
+    }
+
+    /// The exact number of rows, for which it may have to find them all.
+    pub fn count(&self, on_progress: OnProgress) -> Result<u64> {
+        if let RowCount::Exactly(rows) = self.forecast.rows {
+            return Ok(rows);
+        }
+        // Distances take longer to load than values do. Under a limit, DTZ tells which slides keep a win.
+        let selection = &self.request.selection;
+        let depth = selection.depth_needed().max(if selection.only_move { Depth::Dtz } else { Depth::None });
+        let mut count = 0;
+        rows::produce(RowSource { depth, ..self.source() }, on_progress, &mut |rows| {
+            count += rows.len() as u64;
+            Ok(())
+        })?;
+        Ok(count)
     }
 
     /// Writes the export; to `stream` if the request names no path.
@@ -163,6 +180,7 @@ impl<'a> Export<'a> {
             tablebase: self.tablebase,
             tables: &self.worth_reading,
             selection: &self.request.selection,
+            depth: Depth::Dtm,
             stop: self.stop,
         }
     }

@@ -11,6 +11,8 @@ pub struct Row {
     /// As [`turn_in`] gives it.
     pub turn: Colour,
     pub verdict: Verdict,
+    /// The arrangements in its class.
+    pub weight: u8,
 }
 
 /// The side that moves in a table's rows: White, but for those tables of a game at odds in which
@@ -25,6 +27,12 @@ pub fn by_colour<T>(turn: Colour, [first, second]: [T; 2]) -> [T; 2] {
         Colour::White => [first, second],
         Colour::Black => [second, first],
     }
+}
+
+/// The image of the mover's and the opponent's points that has a row in a folded export.
+pub fn position_of_row(rules: Rules, table: Table, pieces: [u32; 2]) -> Position {
+    let turn = turn_in(rules, table);
+    Position::in_table(rules, table, by_colour(turn, BoardKey::least(by_colour(turn, pieces)).pieces()))
 }
 
 impl Row {
@@ -63,14 +71,16 @@ pub struct RowMoves {
 
 /// Which of the optional columns an export has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct MoveColumns {
+pub struct OptionalColumns {
     /// One move with the best value and distance.
     pub best: bool,
     /// Every move that keeps the value.
     pub optimal: bool,
+    /// The arrangements that a folded row stands for.
+    pub weight: bool,
 }
 
-impl MoveColumns {
+impl OptionalColumns {
     pub(super) fn has_moves(self) -> bool {
         self.best || self.optimal
     }
@@ -81,6 +91,7 @@ impl MoveColumns {
         let mut columns = vec![Board, Turn, WhiteInHand, BlackInHand, Value, Dtz, Dtm];
         columns.extend(self.best.then_some(Best));
         columns.extend(self.optimal.then_some(Optimal));
+        columns.extend(self.weight.then_some(Weight));
         columns
     }
 }
@@ -96,6 +107,7 @@ pub enum Column {
     Dtm,
     Best,
     Optimal,
+    Weight,
 }
 
 impl Column {
@@ -110,12 +122,13 @@ impl Column {
             Column::Dtm => "dtm",
             Column::Best => "best",
             Column::Optimal => "optimal",
+            Column::Weight => "weight",
         }
     }
 
     /// The others hold text.
     pub fn holds_numbers(self) -> bool {
-        matches!(self, Column::WhiteInHand | Column::BlackInHand | Column::Dtz | Column::Dtm)
+        matches!(self, Column::WhiteInHand | Column::BlackInHand | Column::Dtz | Column::Dtm | Column::Weight)
     }
 
     pub fn may_be_null(self) -> bool {
@@ -155,6 +168,7 @@ impl FullRow {
             Column::Dtm => row.verdict.dtm.map_or(RowField::Null, RowField::Number),
             Column::Best => move_list(moves.map_or(&[], |moves| moves.best.as_slice()), scratch),
             Column::Optimal => move_list(moves.map_or(&[], |moves| &moves.optimal), scratch),
+            Column::Weight => RowField::Number(row.weight.into()),
         }
     }
 }

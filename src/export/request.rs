@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::record::MoveColumns;
+use super::record::OptionalColumns;
 use super::selection::Selection;
 use crate::error::ExportProblem;
 
@@ -11,7 +11,7 @@ use crate::error::ExportProblem;
 pub struct ExportRequest {
     pub format: ExportFormat,
     pub selection: Selection,
-    pub columns: MoveColumns,
+    pub columns: OptionalColumns,
     /// The file or directory; `None` for the caller's stream.
     pub out: Option<PathBuf>,
     /// Whether something that is already there may be replaced.
@@ -19,6 +19,11 @@ pub struct ExportRequest {
 }
 
 impl ExportRequest {
+    /// Whether it has rows, each of which stands for a class of symmetric positions.
+    pub fn is_folded(&self) -> bool {
+        self.format.has_rows() && !self.selection.all_symmetries
+    }
+
     /// Whether it asks for nothing that only a format with rows can give.
     pub(super) fn takes_tables_whole(&self) -> bool {
         let selection = &self.selection;
@@ -74,6 +79,10 @@ impl ExportFormat {
             "ndjson" => Some(ExportFormat::JsonLines),
             extension => extension.parse().ok(),
         }
+    }
+
+    pub fn has_rows(self) -> bool {
+        !matches!(self, ExportFormat::Malom | ExportFormat::Strategy)
     }
 
     /// Whether it can go down a pipe.

@@ -1,7 +1,9 @@
 //! Which positions an export holds.
 
+use super::board_key::BoardKey;
 use super::classes::classes;
 use super::moves::{self, ValueFinder};
+use super::pattern::Pattern;
 use super::plies::Plies;
 use crate::error::Result;
 use crate::game::{Depth, Position, Rules, Table, Value, Verdict};
@@ -19,6 +21,8 @@ pub struct Selection {
     pub pieces: Option<u8>,
     /// Just the tables of one phase.
     pub phase: Option<TablePhase>,
+    /// Just the boards that fit.
+    pub pattern: Option<Pattern>,
     /// Just these values; all if empty.
     pub values: Vec<Value>,
     /// Just the positions that have a DTZ in this range.
@@ -74,7 +78,31 @@ pub enum SampleOrigin {
 impl Selection {
     /// Whether some positions of the chosen tables may be left out.
     pub(super) fn filters(&self) -> bool {
-        !self.values.is_empty() || self.dtz.is_some() || self.dtm.is_some() || self.filters_by_moves()
+        let by_verdict = !self.values.is_empty() || self.dtz.is_some() || self.dtm.is_some();
+        by_verdict || self.pattern.is_some() || self.filters_by_moves()
+    }
+
+    #[inline(always)]
+    pub(super) fn accepts_board(&self, board: BoardKey) -> bool {
+        self.pattern.is_none_or(|pattern| pattern.fits(board))
+    }
+
+    /// The image that stands for a class: the least of those that fit, if any does.
+    #[inline(always)]
+    pub(super) fn fold(&self, images: &[BoardKey; 16]) -> Option<BoardKey> {
+        match self.pattern {
+            None => Some(BoardKey::least_of(images)),
+            Some(pattern) => images.iter().copied().filter(|&image| pattern.fits(image)).min(),
+        }
+    }
+
+    /// The board of the row that stands for the first of these images, if there is one.
+    pub(super) fn board_of_row(&self, images: &[BoardKey; 16]) -> Option<BoardKey> {
+        if self.all_symmetries {
+            self.accepts_board(images[0]).then_some(images[0])
+        } else {
+            self.fold(images)
+        }
     }
 
     /// Whether a verdict is not enough to select a position, so that each takes look-ups.

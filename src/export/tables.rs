@@ -1,5 +1,6 @@
 //! Which tables an export draws on, and whether their files are sound.
 
+use super::record::{by_colour, turn_in};
 use super::selection::Selection;
 use crate::error::{Error, ExportProblem, Result};
 use crate::game::{Depth, Rules, Table, Value};
@@ -66,11 +67,13 @@ fn wanted(rules: Rules, selection: &Selection, mut tables: Vec<Table>) -> Result
     Ok(tables)
 }
 
-/// Those of the tables whose statistics leave room for a selected row, to spare reading the rest.
+/// Those of the tables whose counts and statistics leave room for a selected row, to spare reading the rest.
 pub fn worth_reading(tablebase: &Tablebase, selection: &Selection, tables: &[Table]) -> Result<Vec<Table>> {
     let mut kept = Vec::new();
     for &table in tables {
-        if !selection.filters() || may_hold_a_row(selection, &tablebase.stats(table)?) {
+        let counts = by_colour(turn_in(tablebase.rules(), table), [table.mover, table.opponent]);
+        let may_fit = selection.pattern.is_none_or(|pattern| pattern.has_room_for(counts));
+        if !selection.filters() || may_fit && may_hold_a_row(selection, &tablebase.stats(table)?) {
             kept.push(table);
         }
     }

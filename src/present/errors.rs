@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::flags::{flags_for_no_limit, repair_command, rule_flags, solve_command};
+use super::flags::{flags_for_no_limit, repair_command, rule_flags_in_words, solve_command};
 use super::phrases::human_bytes;
 use crate::error::{
     Damage, Error, ExportProblem, MissingTable, Obstacle, Problem, Remedy, RequestProblem, Shortage,
@@ -121,7 +121,8 @@ impl Display for Shortage {
                 let [needed, free] = [needed_bytes, free_bytes].map(human_bytes);
                 write!(
                     f,
-                    "this needs about {needed} of disk, but only {free} is free; ask for less, or use another disk"
+                    "this needs about {needed} of disk, but only {free} is free; \
+                     ask for less, use another disk, or remove a game that `trilha tables` lists"
                 )
             }
             Shortage::MateTooLong { table, plies } => {
@@ -147,11 +148,7 @@ fn advice(problem: &Problem) -> Option<String> {
             Some("give --tables DIR or TRILHA_TABLES".to_owned())
         }
         Problem::Request(RequestProblem::FolderOfOtherRules { rules, .. }) => {
-            let flags = Some(rule_flags(*rules)).filter(|flags| !flags.is_empty());
-            Some(format!(
-                "give {}, or name the directory above it",
-                flags.as_deref().unwrap_or("no rule flags")
-            ))
+            Some(format!("give {}, or name the directory above it", rule_flags_in_words(*rules)))
         }
         Problem::Text(TextProblem::UnderRules { legal_under, .. }) if !legal_under.is_empty() => {
             Some(format!("--rules {} reads it so", legal_under[0]))

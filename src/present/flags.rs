@@ -23,6 +23,11 @@ pub fn rule_flags(rules: Rules) -> String {
     shortest.unwrap_or_default().join(" ")
 }
 
+/// The same for a person, who would overlook an empty text.
+pub fn rule_flags_in_words(rules: Rules) -> String {
+    Some(rule_flags(rules)).filter(|flags| !flags.is_empty()).unwrap_or_else(|| "no rule flags".to_owned())
+}
+
 /// The flag that gives an option the value that it has in `rules`.
 pub fn option_flag(option: RuleOption, rules: Rules) -> String {
     let name = option.name();

@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 
 use super::parameters::{self, PRESET};
 use crate::analysis::{Bot, Theme};
-use crate::game::{OptionKind, PRESETS, RuleChanges, RuleOption};
+use crate::game::{OptionKind, PRESETS, RuleChanges, RuleOption, Table};
 use crate::probe::Tablebases;
 use crate::storage::Store;
 use crate::{Colour, Error, Position, Result, Rules, Tablebase};
@@ -132,7 +132,7 @@ pub fn catalogue(tablebases: &Tablebases, asked: Rules) -> Result<Catalogue> {
     for rules in listed {
         // Opened apart from the server's cache, so as not to push out the tablebases that are in use.
         let tablebase = Tablebase::open(tablebases.directory(), rules)?;
-        rule_sets.push(RuleSet { rules: rules.into(), solved: how_far_solved(&tablebase, &with_tables) });
+        rule_sets.push(RuleSet { rules: rules.into(), solved: how_far_solved(&tablebase) });
     }
     Ok(Catalogue {
         rule_sets,
@@ -143,12 +143,13 @@ pub fn catalogue(tablebases: &Tablebases, asked: Rules) -> Result<Catalogue> {
     })
 }
 
-fn how_far_solved(tablebase: &Tablebase, with_tables: &[Rules]) -> HowFarSolved {
+fn how_far_solved(tablebase: &Tablebase) -> HowFarSolved {
     let rules = tablebase.rules();
-    let differs_only_in_men = |other: &Rules| RuleOption::Men.copied(rules, *other) == rules;
+    let store = tablebase.store();
+    let is_begun = store.start_folder().exists() && store.depth(Table::sliding(3, 3)).is_some();
     match tablebase.value(&Position::start(rules)) {
         Ok(_) => HowFarSolved::Whole,
-        Err(Error::Missing(_)) if !with_tables.iter().any(differs_only_in_men) => HowFarSolved::None,
+        Err(Error::Missing(_)) if !is_begun => HowFarSolved::None,
         // A damaged table is reported by the query that needs it, and leaves the others usable.
         Err(_) => HowFarSolved::Part,
     }

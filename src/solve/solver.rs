@@ -205,6 +205,7 @@ impl Solver {
         let find_work = || pool.install(|| Work::new(self, threads));
         let solved =
             |Forecast { tables, positions, .. }| Solved { tables, positions, elapsed: started.elapsed() };
+        let while_planning = store.hold_off_removals();
         // Refuse before making a directory or waiting for one.
         let mut work = find_work()?;
         match store.prepare() {
@@ -219,12 +220,16 @@ impl Solver {
             while lock.is_none() {
                 self.stop.check()?;
                 std::thread::sleep(LOCK_POLL);
+                // A removal may have taken a folder away.
+                store.prepare()?;
                 lock = store.try_lock();
             }
             store.prepare()?;
             // The other solve may have done some of it.
             work = find_work()?;
         }
+        let _beside_another_solve = lock.is_none().then(|| store.hold_off_removals());
+        drop(while_planning);
         report(Progress::Planned(work.forecast));
 
         let kernel = Kernel::chosen()?;

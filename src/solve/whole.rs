@@ -48,6 +48,16 @@ impl WholeTable {
         }
     }
 
+    /// How many classes of a part are lost, and how many are lost or drawn.
+    pub fn lost_and_unwon_classes(&self, part: usize) -> [u64; 2] {
+        let block = &self.layout().blocks[part];
+        let first_copies = block.all_first_copies(self.layout().rings);
+        [&self.values.lost, &self.values.unwon].map(|plane| {
+            let tiles = Strip::tiles(plane.block(block)).iter().zip(Strip::tiles(&first_copies));
+            tiles.map(|(tile, first)| u64::from((tile & first).count_ones())).sum()
+        })
+    }
+
     /// The verdict at clock 0 for the mover's and the opponent's points, which must fit the table.
     pub fn get(&self, pieces: [u32; 2]) -> Verdict {
         self.at(self.layout().locate(pieces))

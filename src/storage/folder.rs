@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::stream::Stream;
+
 /// The end of an unfinished file's name, which starts with a dot.
 const PARTIAL: &str = ".partial";
 
@@ -58,14 +60,24 @@ fn partial_file(folder: &Path, name: &str) -> io::Result<NamedTempFile> {
 /// Makes a folder, and removes the partial files of writers that have died.
 pub fn prepare(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
+    remove_abandoned(folder)
+}
+
+/// Removes the partial files of writers that have died.
+pub fn remove_abandoned(folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)?.flatten() {
-        let name = entry.file_name().to_string_lossy().into_owned();
         let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
-        if is_file && name.starts_with('.') && name.ends_with(PARTIAL) {
+        if is_file && is_partial(&entry.file_name().to_string_lossy()) {
             remove_if_abandoned(&entry.path());
         }
     }
     Ok(())
+}
+
+/// Whether [`partial_file`] gives such a name to a table's file, as in `.6v4.wdl.x7Rq2c.partial`.
+fn is_partial(name: &str) -> bool {
+    let names_a_stream = |stream: &Stream| name.contains(&format!(".{}.", stream.extension()));
+    name.starts_with('.') && name.ends_with(PARTIAL) && Stream::ALL.iter().any(names_a_stream)
 }
 
 fn remove_if_abandoned(partial: &Path) {
@@ -79,9 +91,10 @@ fn remove_if_abandoned(partial: &Path) {
     }
 }
 
-/// Held by the solve that has some folders to itself.
+/// Held by the solve or the removal that has some folders to itself.
 ///
-/// A lock only saves doing the work twice. So where nothing can be locked, every solve gets one.
+/// Without locks, work may be done twice or a solve may miss a table, but no file is ever wrong. So
+/// where nothing can be locked, everybody gets one.
 pub struct Lock {
     folders: Vec<PathBuf>,
     _locked: Vec<File>,
@@ -92,7 +105,7 @@ impl Lock {
     pub fn try_all(folders: &[PathBuf]) -> Option<Lock> {
         let mut locked = Vec::new();
         for folder in folders {
-            match lock_folder(folder) {
+            match lock_folder(folder, File::try_lock) {
                 Ok(file) => locked.push(file),
                 Err(TryLockError::WouldBlock) => return None,
                 Err(TryLockError::Error(_)) => {}
@@ -111,20 +124,26 @@ impl Drop for Lock {
     }
 }
 
-fn lock_folder(folder: &Path) -> Result<File, TryLockError> {
-    match lock(File::open(folder)) {
-        Err(TryLockError::Error(_)) => lock_stand_in(folder),
+/// Locks a file for one holder, or for many.
+type TryLock = fn(&File) -> Result<(), TryLockError>;
+
+pub fn lock_folder(folder: &Path, try_lock: TryLock) -> Result<File, TryLockError> {
+    match lock(File::open(folder), try_lock) {
+        Err(TryLockError::Error(_)) => lock_stand_in(folder, try_lock),
         locked_or_taken => locked_or_taken,
     }
 }
 
-fn lock_stand_in(folder: &Path) -> Result<File, TryLockError> {
-    lock(File::options().write(true).create(true).truncate(false).open(folder.join(LOCK_FILE)))
+fn lock_stand_in(folder: &Path, try_lock: TryLock) -> Result<File, TryLockError> {
+    // NFS shares a lock only on a file that is open for reading.
+    let mut options = File::options();
+    options.read(true).write(true).create(true).truncate(false);
+    lock(options.open(folder.join(LOCK_FILE)), try_lock)
 }
 
-fn lock(opened: io::Result<File>) -> Result<File, TryLockError> {
+fn lock(opened: io::Result<File>, try_lock: TryLock) -> Result<File, TryLockError> {
     let file = opened.map_err(TryLockError::Error)?;
-    file.try_lock()?;
+    try_lock(&file)?;
     Ok(file)
 }
 
@@ -148,26 +167,26 @@ mod tests {
     #[test]
     fn the_stand_in_for_a_folder_has_one_holder_at_a_time() {
         let folder = tempfile::tempdir().unwrap();
-        let held = lock_stand_in(folder.path()).unwrap();
-        assert!(matches!(lock_stand_in(folder.path()), Err(TryLockError::WouldBlock)));
+        let held = lock_stand_in(folder.path(), File::try_lock).unwrap();
+        assert!(matches!(lock_stand_in(folder.path(), File::try_lock), Err(TryLockError::WouldBlock)));
         drop(held);
-        assert!(lock_stand_in(folder.path()).is_ok());
+        assert!(lock_stand_in(folder.path(), File::try_lock).is_ok());
     }
 
     #[test]
     fn replacing_an_open_file_leaves_its_reader_the_old_bytes() {
         let directory = tempfile::tempdir().unwrap();
         let folder = directory.path();
-        write_whole(folder, "table", |file| file.write_all(b"old")).unwrap();
-        let mut reader = File::open(folder.join("table")).unwrap();
-        let mut new = partial_file(folder, "table").unwrap();
+        write_whole(folder, "3v3.wdl", |file| file.write_all(b"old")).unwrap();
+        let mut reader = File::open(folder.join("3v3.wdl")).unwrap();
+        let mut new = partial_file(folder, "3v3.wdl").unwrap();
         new.write_all(b"new").unwrap();
-        replace_open_file(new, folder, "table").unwrap();
+        replace_open_file(new, folder, "3v3.wdl").unwrap();
 
         let mut old = String::new();
         reader.read_to_string(&mut old).unwrap();
         assert_eq!(old, "old");
-        assert_eq!(fs::read(folder.join("table")).unwrap(), b"new");
+        assert_eq!(fs::read(folder.join("3v3.wdl")).unwrap(), b"new");
         drop(reader);
         prepare(folder).unwrap();
         assert_eq!(fs::read_dir(folder).unwrap().count(), 1);

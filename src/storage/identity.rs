@@ -67,6 +67,11 @@ impl Identity {
         Identity { stream, ..self }
     }
 
+    /// Whether the game with these rules has this file.
+    pub fn is_of(self, game: Rules) -> bool {
+        self.table.mover_under(game).is_some() && Identity::new(game, self.table, self.stream) == self
+    }
+
     /// Whether some game has this table, and a solve of it can write this stream.
     pub fn is_possible(self) -> bool {
         let deepest = if self.rules.has_limit() { Depth::Dtz } else { Depth::Dtm };

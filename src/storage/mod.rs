@@ -7,23 +7,25 @@
 //! | Files | Their job |
 //! |---|---|
 //! | `store` | The way in: one game's files, wherever they lie |
-//! | `identity`, `root` | Which folder and name a file has, and what a directory holds |
+//! | `identity`, `root` | Which folder and name a file has |
 //! | `header`, `wire`, `statistics` | The start of a file |
 //! | `packed`, `folder` | Writing a file, so that it appears whole or not at all |
 //! | `file`, `mapping` | Reading one, with each page checked |
 //! | `address`, `reading` | Finding one position in it |
 //! | `values`, `dtz`, `dtm`, `sets`, `ladder`, `bitstream` | The codecs of the runs |
 //! | `check`, `published`, `strays` | Finding what is wrong |
-//! | `digest` | Naming what a game's files say |
+//! | `games`, `digest`, `removal`, `copy` | Listing the games in a directory; naming, deleting and copying one |
 
 mod address;
 mod bitstream;
 mod check;
+mod copy;
 mod digest;
 pub mod dtm;
 pub mod dtz;
 mod file;
 mod folder;
+mod games;
 mod header;
 mod identity;
 mod ladder;
@@ -31,6 +33,7 @@ mod mapping;
 mod packed;
 mod published;
 mod reading;
+mod removal;
 mod root;
 mod sets;
 mod statistics;
@@ -47,6 +50,7 @@ pub use dtz::{DeepWins, is_deep};
 pub use file::TableFile;
 pub use packed::Packed;
 pub use reading::{BATCH, Batch, Reading};
+pub use removal::Removal;
 pub use root::TableFolder;
 pub use statistics::{Longest, Statistics};
 pub use store::{Spilled, Store};

@@ -9,8 +9,8 @@ use super::file::TableFile;
 use super::folder::{self, Lock};
 use super::identity::Identity;
 use super::packed::Packed;
-use super::root;
 use super::stream::Stream;
+use super::{games, root};
 use crate::error::{Damage, Error, Fault, MissingTable, Remedy, Result};
 use crate::game::{Depth, Rules, Table};
 
@@ -36,9 +36,9 @@ impl Store {
         table.plies_until_cyclic(rules).is_multiple_of(3) || table.arrangements() < FEWEST_DERIVED
     }
 
-    /// The games that have tables in a directory: see [`root::rule_sets`].
+    /// The games that have tables in a directory: see [`games`].
     pub fn rule_sets(directory: &Path) -> Result<Vec<Rules>> {
-        root::rule_sets(&root::resolve(directory))
+        games::rule_sets(&root::resolve(directory))
     }
 
     /// The directory that holds every folder of tables.
@@ -64,7 +64,8 @@ impl Store {
 
     /// Those of the game's folders that have some of its tables, or if none has, that of its start.
     pub fn folders_in_use(&self) -> Vec<PathBuf> {
-        let folders: BTreeSet<PathBuf> = self.solved().into_iter().map(|table| self.folder_of(table)).collect();
+        let folders: BTreeSet<PathBuf> =
+            self.solved().into_iter().map(|table| self.folder_of(table)).collect();
         if folders.is_empty() { vec![self.start_folder()] } else { folders.into_iter().collect() }
     }
 
@@ -113,6 +114,11 @@ impl Store {
     pub fn bytes(&self, table: Table) -> u64 {
         let paths = self.streams(table, Depth::Dtm).map(|stream| self.path(table, stream));
         paths.filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum()
+    }
+
+    /// The size of all the game's files.
+    pub fn total_bytes(&self) -> u64 {
+        Table::all(self.rules()).into_iter().map(|table| self.bytes(table)).sum()
     }
 
     /// The `named` tables, or if none is named, all that are solved. Fails if that leaves none.
@@ -218,7 +224,13 @@ impl Store {
         Lock::try_all(&self.folders())
     }
 
-    fn folder_of(&self, table: Table) -> PathBuf {
+    /// Keeps every removal out of the directory, for work that lacks the [lock](Self::try_lock) of its
+    /// folders. `None` if the directory is not there or cannot be locked, or a removal has begun.
+    pub fn hold_off_removals(&self) -> Option<File> {
+        folder::lock_folder(self.root(), File::try_lock_shared).ok()
+    }
+
+    pub(super) fn folder_of(&self, table: Table) -> PathBuf {
         self.root().join(self.identity(table, Stream::Values).folder_name())
     }
 }

@@ -61,6 +61,21 @@ impl Store {
         matches!(held, Ok(Err(fault)) if fault.remedy() == Remedy::Leave)
     }
 
+    /// What is wrong with whatever has a file's place, unless that is the file, sound or damaged, or
+    /// nothing. Only then may it be deleted or written over. A link is somebody's own.
+    pub(super) fn intruder(&self, file: Identity) -> Result<Option<Fault>> {
+        let path = file.path_under(self.root());
+        if path.is_symlink() {
+            return Ok(Some(Fault::NotAFile));
+        }
+        match identity_in(&path) {
+            Ok(Ok(held)) => Ok((held != file).then(|| out_of_place(held, file))),
+            Ok(Err(fault)) => Ok(Some(fault).filter(|fault| fault.remedy() != Remedy::MakeAgain)),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+            Err(cause) => Err(Error::at(&path)(cause)),
+        }
+    }
+
     fn as_stray(&self, folder: &Path, path: &Path) -> Option<Stray> {
         let folder_name = folder.file_name()?.to_string_lossy();
         let name = path.file_name()?.to_string_lossy();
@@ -68,7 +83,7 @@ impl Store {
             return None;
         }
         let named = Identity::named(&folder_name, &name);
-        let own = named.filter(|&named| self.is_of_this_game(named));
+        let own = named.filter(|named| named.is_of(self.rules()));
         let looks_like_a_table =
             Stream::ALL.iter().any(|stream| path.extension().is_some_and(|end| end == stream.extension()));
 
@@ -108,15 +123,10 @@ impl Store {
         }
         Ok(target)
     }
-
-    fn is_of_this_game(&self, identity: Identity) -> bool {
-        let table = identity.table();
-        table.check(self.rules()).is_ok() && self.identity(table, identity.stream()) == identity
-    }
 }
 
 /// What a file's header says that it holds, or why it does not say.
-fn identity_in(path: &Path) -> io::Result<Result<Identity, Fault>> {
+pub fn identity_in(path: &Path) -> io::Result<Result<Identity, Fault>> {
     if !fs::metadata(path)?.is_file() {
         return Ok(Err(Fault::NotAFile));
     }

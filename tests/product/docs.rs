@@ -37,7 +37,7 @@ fn the_transcripts_are_what_the_commands_print() {
 fn every_command_has_an_example_and_completions() {
     let tables = tempfile::tempdir().unwrap();
     let commands = commands();
-    assert_eq!(commands.len(), 15, "{commands:?}");
+    assert_eq!(commands.len(), 16, "{commands:?}");
     let completions = stdout(&mut trilha(tables.path(), &["completions", "fish"]));
     for command in commands {
         let help = stdout(&mut trilha(tables.path(), &[&command, "--help"]));

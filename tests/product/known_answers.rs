@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use trilha::{Position, Rules, Tablebase, Value};
 
 use crate::counts::Table;
-use crate::support::{reference_folder, repository};
+use crate::support::{json, reference_folder, repository};
 use crate::tables::{command, freshly_solved, rules_of, whole_game_tables};
 
 type Row = HashMap<String, String>;
@@ -241,6 +241,41 @@ fn whole_game_tables_match_the_reference() {
     }
     assert!(covered.iter().any(|covered| covered.positions > 0), "nothing is solved in TRILHA_TABLES");
     published_results_hold(&directory);
+}
+
+/// Compares the class counts of the sliding tables with at most so many pieces, and counts those tables.
+fn compare_class_counts(directory: &Path, most_pieces: u8) -> usize {
+    let mut published = rows(&reference_folder(), "class_counts.csv");
+    published.retain(|row| Table::named(&row["table"]).on_board() <= most_pieces);
+    for row in &published {
+        let line = format!("stats --rules classic --classes --json --table {}", row["table"]);
+        let table = &json(&mut command(directory, &line))["tables"][0];
+        for value in ["wins", "draws", "losses"] {
+            assert_eq!(table["classes"][value].as_u64(), number(row, value), "{value} in {row:?}");
+        }
+        if table["fingerprints"].get("dtm").is_some() {
+            // The list has 0 where there is no win or no loss.
+            for kind in ["win", "loss"] {
+                let plies = table[format!("longest_dtm_{kind}")].as_u64().unwrap_or(0);
+                assert_eq!(Some(plies), number(row, &format!("longest_{kind}")), "{kind} in {row:?}");
+            }
+        }
+    }
+    published.len()
+}
+
+#[test]
+#[ignore = "needs the reference folder"]
+fn reference_class_counts_match_up_to_nine_pieces() {
+    let directory = freshly_solved("--rules classic --depth dtm --pieces 9");
+    assert_eq!(compare_class_counts(directory.path(), 9), 10);
+}
+
+/// The longest DTM is compared too, where that is solved.
+#[test]
+#[ignore = "needs the reference folder, and the sliding tables of classic in TRILHA_TABLES"]
+fn whole_game_class_counts_match_the_reference() {
+    assert_eq!(compare_class_counts(&whole_game_tables(), 18), 49);
 }
 
 /// Gasser's for nine men, and Gévay and Danner's for the others, where those games are solved.

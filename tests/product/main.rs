@@ -19,6 +19,7 @@ mod fixtures;
 mod http;
 mod known_answers;
 mod laws;
+mod managing;
 mod matches;
 mod openings;
 mod own_rules;

@@ -57,7 +57,8 @@ def read_csv(text: str) -> tuple[list[str], list[Row]]:
 @pytest.mark.parametrize("flags", SELECTIONS.values(), ids=SELECTIONS.keys())
 def test_formats_hold_the_same_rows(export: Export, tmp_path: Path, flags: str) -> None:
     header, expected = read_csv(export(*flags.split()))
-    assert header == COLUMNS + [name for name in ("best", "optimal") if f"--{name}" in flags]
+    moves = [name for name in ("best", "optimal") if f"--{name}" in flags]
+    assert header == COLUMNS + moves + ([] if "--all-symmetries" in flags else ["weight"])
     assert bool(expected) == (flags != SELECTIONS["no rows"])
     parquet, sqlite = tmp_path / "out.parquet", tmp_path / "it's a.db"
     for path in parquet, sqlite:
@@ -84,8 +85,8 @@ def test_metadata_gives_the_rules_and_the_point_of_view(export: Export, tmp_path
     assert {key.decode(): value.decode() for key, value in in_parquet.items()} == metadata
     assert metadata["rules"] == "3 men, flying, no move limit"
     assert "player to move" in metadata["point_of_view"]
-    keys = "men", "limit", "selected_values", "selected_dtm", "sample", "seed"
-    assert [metadata[key] for key in keys] == ["3", "none", "win", "3..", "5", "9"]
+    keys = "men", "limit", "selected_values", "selected_dtm", "sample", "seed", "folded"
+    assert [metadata[key] for key in keys] == ["3", "none", "win", "3..", "5", "9", "true"]
 
 
 def test_the_manuals_schema_lets_polars_read_text(export: Export, tmp_path: Path) -> None:

@@ -7,8 +7,8 @@ use clap::value_parser;
 use crate::Value;
 use crate::cli::Misuse;
 use crate::export::{
-    ExportFormat, ExportRequest, MOST_PLAYED_ROWS, MoveColumns, Plies, SampleOrigin, SampleRequest,
-    Selection, TablePhase,
+    ExportFormat, ExportRequest, MOST_PLAYED_ROWS, OptionalColumns, Pattern, Plies, SampleOrigin,
+    SampleRequest, Selection, TablePhase,
 };
 use crate::game::Table;
 
@@ -16,10 +16,11 @@ use crate::game::Table;
 ///
 /// Values are for the player to move, who is White unless a game at odds rules that out. Of positions
 /// that are turns or reflections of each other, or differ by exchanging the outer and inner rings, only
-/// the one whose board sorts first is written, unless you give --all-symmetries.
+/// the one whose board sorts first is written, unless you give --all-symmetries. So ask about points with --pattern.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   trilha export --table 3v3 --value win --dtz 3
+  trilha export --table 4v3 --pattern 'WW.?????????????????????' --value win --count
   trilha export --played 1000000 --seed 1 --balance --optimal --out train.parquet
   trilha export --sample 500 --only-move --best
   trilha export --rules classic --format malom --out strong
@@ -49,6 +50,10 @@ pub struct ExportArguments {
     #[arg(long)]
     pub(super) dry_run: bool,
 
+    /// Count the rows exactly and write nothing
+    #[arg(long, conflicts_with = "dry_run")]
+    pub(super) count: bool,
+
     #[command(flatten)]
     selection: SelectionArguments,
 
@@ -70,6 +75,10 @@ struct SelectionArguments {
     /// The tables of one phase: placing or sliding
     #[arg(long, value_parser = parse_phase)]
     phase: Option<TablePhase>,
+
+    /// Positions with a symmetric image that fits 24 of W, B, . and ?, in reading order; that image is written
+    #[arg(long, value_name = "TEXT")]
+    pattern: Option<Pattern>,
 
     /// win, draw or loss, for the player to move; may be repeated
     #[arg(long, value_delimiter = ',', value_parser = parse_value)]
@@ -140,6 +149,7 @@ impl ExportArguments {
             tables: chosen.table.clone(),
             pieces: chosen.pieces,
             phase: chosen.phase,
+            pattern: chosen.pattern,
             values: chosen.value.clone(),
             dtz: chosen.dtz,
             dtm: chosen.dtm,
@@ -148,7 +158,24 @@ impl ExportArguments {
             all_symmetries: chosen.all_symmetries,
             sample: self.sample.sample(),
         };
-        let columns = MoveColumns { best: self.best, optimal: self.optimal };
+        let columns =
+            OptionalColumns { best: self.best, optimal: self.optimal, weight: !chosen.all_symmetries };
+        if self.count {
+            if !format.has_rows() {
+                return Err(Misuse::because(format!(
+                    "{} has no rows to count; use --dry-run",
+                    format.name()
+                )));
+            }
+            // Every format has the same rows, and this one needs no destination.
+            return Ok(ExportRequest {
+                format: ExportFormat::Csv,
+                selection,
+                columns,
+                out: None,
+                force: false,
+            });
+        }
         Ok(ExportRequest { format, selection, columns, out, force: self.force })
     }
 }

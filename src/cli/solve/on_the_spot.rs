@@ -1,7 +1,5 @@
 //! What the other commands do about a missing table: solve it if that is quick, or else offer to.
 
-use std::io;
-
 use super::report::{SolveDisplay, cost_in_words};
 use crate::cli::Options;
 use crate::solve::SolveScope;
@@ -87,10 +85,7 @@ pub fn offer_to_solve(missing: &MissingTable, options: &Options) -> anyhow::Resu
         return Ok(false);
     };
     options.remark(format_args!("Tables are missing for these rules: {}.", missing.rules));
-    options.remark(format_args!("Run `{}` now ({})? [y/N]", missing.command(), cost_in_words(forecast)));
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
-    if !["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
+    if !options.confirms(format_args!("Run `{}` now ({})?", missing.command(), cost_in_words(forecast)))? {
         return Ok(false);
     }
     let mut display = SolveDisplay::new(&solver, options);

@@ -128,7 +128,7 @@ impl<'a> SolveSummary<'a> {
         Ok(SolveSummary {
             solved,
             start: is_whole.then(probe_start).transpose()?,
-            bytes: Table::all(rules).into_iter().map(|table| store.bytes(table)).sum(),
+            bytes: store.total_bytes(),
             folders: store.folders_in_use(),
             values_alone: store.depth(smallest) == Some(Depth::None),
             kernel: Kernel::chosen()?.name(),

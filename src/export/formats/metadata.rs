@@ -11,8 +11,9 @@ const POINT_OF_VIEW_AT_ODDS: &str = "values are for the player to move, at clock
                                      and has no row, exchange the colours and the hands";
 const EVERY_ARRANGEMENT: &str = "every arrangement has its own row";
 const ONE_OF_EACH_CLASS: &str = "one row for each class: the least board text, with . before B before W, among \
-                                 its 16 images under the square's turns and reflections, with and without \
-                                 exchanging the outer and inner rings";
+                                 those of its 16 images that fit any selected_pattern; the images are the \
+                                 square's turns and reflections, with and without exchanging the outer and \
+                                 inner rings, and weight is how many of them differ";
 const DISTANCES: &str = "plies to the next removal, placement or the end (dtz), and to the end (dtm)";
 
 pub struct MetadataEntry {
@@ -33,10 +34,14 @@ pub fn describe(rules: Rules, tables: &[Table], selection: &Selection) -> Vec<Me
     }
     add("point_of_view", &if rules.is_at_odds() { POINT_OF_VIEW_AT_ODDS } else { POINT_OF_VIEW });
     add("points", &between_spaces(Point::all()));
+    add("folded", &!selection.all_symmetries);
     add("symmetry", &if selection.all_symmetries { EVERY_ARRANGEMENT } else { ONE_OF_EACH_CLASS });
     add("distances", &DISTANCES);
     add("tables", &between_spaces(tables));
 
+    if let Some(pattern) = selection.pattern {
+        add("selected_pattern", &pattern);
+    }
     if !selection.values.is_empty() {
         add("selected_values", &between_spaces(&selection.values));
     }

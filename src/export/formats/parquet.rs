@@ -20,7 +20,7 @@ use super::metadata::MetadataEntry;
 use super::writer::RowWriter;
 use crate::error::{Error, Result};
 use crate::export::progress::OnProgress;
-use crate::export::record::{Column, FullRow, MoveColumns, RowField};
+use crate::export::record::{Column, FullRow, OptionalColumns, RowField};
 use crate::stop::Stop;
 
 /// The rows that are handed to the library at a time.
@@ -39,7 +39,7 @@ pub struct ParquetWriter<'a> {
 }
 
 impl<'a> ParquetWriter<'a> {
-    pub fn create(path: &'a Path, columns: MoveColumns, metadata: &[MetadataEntry]) -> Result<Self> {
+    pub fn create(path: &'a Path, columns: OptionalColumns, metadata: &[MetadataEntry]) -> Result<Self> {
         let columns = columns.list();
         let fields: String = columns.iter().copied().map(definition).collect();
         let schema =
@@ -55,7 +55,7 @@ impl<'a> ParquetWriter<'a> {
             .set_offset_index_disabled(true)
             .set_key_value_metadata(Some(pairs.collect()));
         // A dictionary costs a hash for each field. The other columns hardly repeat or hardly change.
-        for column in [Column::Value, Column::Dtz, Column::Dtm, Column::Best] {
+        for column in [Column::Value, Column::Dtz, Column::Dtm, Column::Best, Column::Weight] {
             properties = properties.set_column_dictionary_enabled(column.name().into(), true);
         }
         // Rows are not sorted, so only by these can a reader pass over a row group.

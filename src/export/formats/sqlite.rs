@@ -13,7 +13,7 @@ use super::metadata::MetadataEntry;
 use super::writer::RowWriter;
 use crate::error::{Error, Result};
 use crate::export::progress::{ExportStage, OnProgress};
-use crate::export::record::{Column, FullRow, MoveColumns, RowField};
+use crate::export::record::{Column, FullRow, OptionalColumns, RowField};
 use crate::game::Rules;
 use crate::stop::Stop;
 
@@ -38,7 +38,7 @@ impl<'a> SqliteWriter<'a> {
     pub fn create(
         path: &'a Path,
         rules: Rules,
-        columns: MoveColumns,
+        columns: OptionalColumns,
         metadata: &[MetadataEntry],
     ) -> Result<Self> {
         let database = Connection::open(path).map_err(failure_at(path))?;

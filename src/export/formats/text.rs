@@ -6,7 +6,7 @@ use std::path::Path;
 use super::writer::RowWriter;
 use crate::error::{Error, Result};
 use crate::export::progress::OnProgress;
-use crate::export::record::{Column, FullRow, MoveColumns, RowField};
+use crate::export::record::{Column, FullRow, OptionalColumns, RowField};
 use crate::stop::Stop;
 
 /// Room for a line of CSV with its best move, so that a block seldom grows.
@@ -37,7 +37,7 @@ struct Cell {
 }
 
 impl LineLayout {
-    fn new(syntax: Syntax, columns: MoveColumns) -> LineLayout {
+    fn new(syntax: Syntax, columns: OptionalColumns) -> LineLayout {
         let columns = columns.list();
         let cell = |&column: &Column| {
             let is_first = column == columns[0];
@@ -104,7 +104,7 @@ impl<'a> TextWriter<'a> {
         out: &'a mut (dyn Write + Send),
         path: &'a Path,
         syntax: Syntax,
-        columns: MoveColumns,
+        columns: OptionalColumns,
     ) -> Result<Self> {
         let layout = LineLayout::new(syntax, columns);
         out.write_all(layout.header.as_bytes()).map_err(Error::at(path))?;

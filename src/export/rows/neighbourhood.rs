@@ -1,9 +1,9 @@
 //! A table in memory, with those that the filters by moves look into. A value takes a few bits to
 //! read there, while a look-up has to decode its way through a file.
 
+use super::source::RowSource;
 use crate::error::Result;
 use crate::export::moves::ValueFinder;
-use crate::export::selection::Selection;
 use crate::export::tables::load_whole;
 use crate::game::{Depth, Move, Position, Table, Value};
 use crate::probe::Tablebase;
@@ -16,9 +16,10 @@ pub struct Neighbourhood<'a> {
 }
 
 impl<'a> Neighbourhood<'a> {
-    pub fn load(tablebase: &'a Tablebase, table: Table, selection: &Selection) -> Result<Self> {
+    pub fn load(source: RowSource<'a>, table: Table) -> Result<Self> {
+        let RowSource { tablebase, selection, .. } = source;
         let rules = tablebase.rules();
-        let mut wanted = vec![(table, Depth::Dtm)];
+        let mut wanted = vec![(table, source.depth)];
         if selection.only_move {
             for edge in table.edges(rules) {
                 let starts_the_clock = rules.has_limit() && !edge.resets_clock();
@@ -39,7 +40,7 @@ impl<'a> Neighbourhood<'a> {
         Ok(neighbourhood)
     }
 
-    /// The table that the others surround, with every distance that is solved.
+    /// The table that the others surround.
     pub fn centre(&self) -> &WholeTable {
         &self.loaded[0].1
     }

@@ -93,8 +93,7 @@ impl<'a> PlayedSupply<'a> {
             let table = played.table();
             let turn = turn_in(rules, table);
             let images = BoardKey::images(by_colour(turn, played.pieces()));
-            let least = images.into_iter().fold(images[0], Ord::min);
-            let board = if self.source.selection.all_symmetries { images[0] } else { least };
+            let Some(board) = self.source.selection.board_of_row(&images) else { continue };
             if self.tables.contains(&table) && !self.taken.contains(&identity(board, table, turn)) {
                 let position = Position::in_table(rules, table, by_colour(turn, board.pieces()));
                 rows.extend(self.source.look_up(&position, board)?);

@@ -81,8 +81,9 @@ impl<'a> Shuffled<'a> {
         let rules = self.source.tablebase.rules();
         let (table, pieces) = self.numbering.arrangement(self.shuffle.number_at(place));
         let turn = if rules.is_at_odds() { turn_in(rules, table) } else { Colour::White };
-        let [board, others @ ..] = BoardKey::images(by_colour(turn, pieces));
-        if !self.source.selection.all_symmetries && others.iter().any(|&image| image < board) {
+        let images = BoardKey::images(by_colour(turn, pieces));
+        let board = images[0];
+        if self.source.selection.board_of_row(&images) != Some(board) {
             return Ok(None);
         }
         self.source.look_up(&Position::in_table(rules, table, pieces), board)
@@ -202,7 +203,7 @@ impl Supply for UniformSupply<'_> {
 mod tests {
     use super::*;
     use crate::Solver;
-    use crate::game::{Rules, Value};
+    use crate::game::{Depth, Rules, Value};
     use crate::probe::Tablebase;
     use crate::stop::Stop;
 
@@ -216,7 +217,8 @@ mod tests {
         for all_symmetries in [false, true] {
             let selection = &Selection { values: vec![Value::Loss], all_symmetries, ..Selection::default() };
             let stop = &Stop::default();
-            let shuffled = Shuffled::new(RowSource { tablebase, tables, selection, stop }, 7);
+            let shuffled =
+                Shuffled::new(RowSource { tablebase, tables, selection, depth: Depth::Dtm, stop }, 7);
             let first = shuffled.search(0, 100, &mut |_| ()).unwrap();
             let second = shuffled.search(first.end, 50, &mut |_| ()).unwrap();
             assert_eq!((first.rows.len(), second.rows.len()), (100, 50));

@@ -7,7 +7,7 @@ use crate::export::classes::classes;
 use crate::export::progress::{ExportStage, OnProgress};
 use crate::export::record::{Row, by_colour, turn_in};
 use crate::export::selection::Selection;
-use crate::game::{Position, Table};
+use crate::game::{Depth, Position, Table};
 use crate::kernels::{Kernel, dispatch};
 use crate::parallel;
 use crate::probe::Tablebase;
@@ -27,6 +27,8 @@ pub struct RowSource<'a> {
     pub tablebase: &'a Tablebase,
     pub tables: &'a [Table],
     pub selection: &'a Selection,
+    /// The distances that the rows of a scan must have, as far as they are solved.
+    pub depth: Depth,
     pub stop: &'a Stop,
 }
 
@@ -52,7 +54,14 @@ impl RowSource<'_> {
         let verdict = self.tablebase.probe(position)?;
         let is_selected = self.selection.accepts_verdict(verdict)
             && self.selection.accepts_moves(self.tablebase, position, verdict.value)?;
-        Ok(is_selected.then_some(Row { board, table: position.table(), turn: position.turn(), verdict }))
+        let weight = BoardKey::class_size(&BoardKey::images(position.pieces()));
+        Ok(is_selected.then_some(Row {
+            board,
+            table: position.table(),
+            turn: position.turn(),
+            verdict,
+            weight,
+        }))
     }
 
     /// Hands over the rows in a fixed order, a table at a time.
@@ -61,14 +70,14 @@ impl RowSource<'_> {
         let mut done = 0;
         on_progress(stage.at(done, total));
         for &table in self.tables {
-            let in_memory = Neighbourhood::load(self.tablebase, table, self.selection)?;
+            let in_memory = Neighbourhood::load(self, table)?;
             let numbers: Vec<usize> = (0..in_memory.centre().parts()).collect();
             let small_parts = numbers.len() as u64 * CLASSES_AT_ONCE / classes(table);
             for window in numbers.chunks(parallel::blocks_in_flight().max(small_parts as usize)) {
                 for part in parallel::try_map(window, |&number| self.read_part(&in_memory, table, number))? {
                     self.stop.check()?;
                     if self.selection.all_symmetries {
-                        unfold(&part.rows, receive)?;
+                        unfold(&part.rows, self.selection, receive)?;
                     } else {
                         receive(&part.rows)?;
                     }
@@ -91,6 +100,12 @@ impl RowSource<'_> {
             if !self.selection.accepts_verdict(verdict) {
                 return;
             }
+            // The 16 images take a few instructions with the kernel's wide vectors.
+            let (board, weight) = dispatch!(kernel, _simd => {
+                let images = BoardKey::images(by_colour(turn, pieces));
+                (self.selection.fold(&images), BoardKey::class_size(&images))
+            });
+            let Some(board) = board else { return };
             if self.selection.filters_by_moves() {
                 let position = Position::in_table(rules, table, pieces);
                 match self.selection.accepts_moves(in_memory, &position, verdict.value) {
@@ -99,22 +114,22 @@ impl RowSource<'_> {
                     Err(failure) => outcome = Err(failure),
                 }
             }
-            // The 16 images take a few instructions with the kernel's wide vectors.
-            let board = dispatch!(kernel, _simd => BoardKey::least(by_colour(turn, pieces)));
-            part.rows.push(Row { board, table, turn, verdict });
+            part.rows.push(Row { board, table, turn, verdict, weight });
         });
         outcome.map(|()| part)
     }
 }
 
-/// Hands over each row's different images, least first.
-fn unfold(rows: &[Row], receive: Receiver) -> Result<()> {
+/// Hands over each row's different images that fit, least first.
+fn unfold(rows: &[Row], selection: &Selection, receive: Receiver) -> Result<()> {
     let unfold_chunk = |chunk: &[Row]| {
         let mut unfolded = Vec::with_capacity(16 * chunk.len());
         for row in chunk {
             let mut images = BoardKey::images(row.board.pieces());
             images.sort_unstable();
-            unfolded.extend(images.chunk_by(BoardKey::eq).map(|same| Row { board: same[0], ..*row }));
+            let different = images.chunk_by(BoardKey::eq).map(|same| same[0]);
+            let fitting = different.filter(|&board| selection.accepts_board(board));
+            unfolded.extend(fitting.map(|board| Row { board, ..*row }));
         }
         unfolded
     };

@@ -1,14 +1,15 @@
 //! `trilha export`. `tests/readers` has other people's programs read its files.
 
 mod data_sets;
-mod distances;
 mod files;
 mod force;
 mod formats;
 mod malom;
+mod patterns;
 mod rows;
 mod rules;
 mod samples;
+mod stats;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -67,6 +67,7 @@ fn a_whole_game_has_the_least_image_of_every_class_once() {
     for row in &rows {
         let images = images(&symmetries, &row[0]);
         assert_eq!(images.first(), Some(&row[0]));
+        assert_eq!(row[7], images.len().to_string());
         arrangements += images.len();
     }
     assert_eq!(arrangements, 1 + 24 + 552 + 6072 + 63_756 + 425_040 + 2_691_920);
@@ -91,7 +92,7 @@ fn every_table_matches_its_probes_under_a_limit() {
 fn all_symmetries_unfolds_each_class() {
     let symmetries = symmetries();
     let unfold =
-        |row: Row| images(&symmetries, &row[0]).into_iter().map(move |board| [&[board], &row[1..]].concat());
+        |row: Row| images(&symmetries, &row[0]).into_iter().map(move |board| [&[board], &row[1..7]].concat());
     let expected: Vec<Row> = rows("--table 2+1v2+1").into_iter().flat_map(unfold).collect();
     assert_eq!(expected.len(), 63_756);
     assert_eq!(rows("--table 2+1v2+1 --all-symmetries"), expected);
@@ -147,7 +148,7 @@ fn the_best_move_keeps_the_value_and_the_distance() {
 fn a_blocked_mover_has_no_best_move() {
     let flags = "--no-flying --pieces 7";
     let rows = read_csv(&stdout(&mut export_from(&solved(flags), &format!("{flags} --dtz 0 --best"))));
-    assert!(!rows.is_empty() && rows.iter().all(|row| row[4..] == ["loss", "0", "", ""]));
+    assert!(!rows.is_empty() && rows.iter().all(|row| row[4..8] == ["loss", "0", "", ""]));
 }
 
 #[test]
@@ -157,9 +158,10 @@ fn json_lines_say_what_csv_says() {
             let number = |column: usize| row[column].parse::<u16>().ok();
             let mut object = json!({"board": row[0], "turn": row[1], "white_in_hand": number(2),
                 "black_in_hand": number(3), "value": row[4], "dtz": number(5), "dtm": number(6)});
-            if let Some(best) = row.get(7) {
-                object["best"] = json!(best);
+            if flags.contains("--best") {
+                object["best"] = json!(row[7]);
             }
+            object["weight"] = json!(number(row.len() - 1));
             object
         });
         let text = stdout(&mut export(&format!("{flags} --format jsonl --out -")));
