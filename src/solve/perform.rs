@@ -42,7 +42,7 @@ impl Performer<'_> {
         let subject = task.subject;
         let made = match task.kind {
             TaskKind::Iterate { with_deep_wins } => return self.iterate(subject, with_deep_wins, reads),
-            TaskKind::Write => return self.write(subject, as_kind!(Packed, &*reads[0])).map(|()| Vec::new()),
+            TaskKind::Write => return self.write(&task.reads, &reads).map(|()| Vec::new()),
             TaskKind::Load => self.load(subject, reads.first().map(|files| as_kind!(Spilled, &**files)))?,
             TaskKind::Spill => self.spill(subject, &reads[0])?,
             TaskKind::Remove => match &*reads[0] {
@@ -153,7 +153,6 @@ impl Performer<'_> {
                 files.push((Stream::Dtz, dtz::pack(kernel, layout, &distances.deep_wins, packed.summary())));
             }
         }
-        // The values are written last, so that whoever finds them finds the distances too.
         files.push((Stream::Values, packed));
         files
     }
@@ -174,8 +173,15 @@ impl Performer<'_> {
         Ok([(Stream::Dtm, packed)].into_iter().chain(values.map(|values| (Stream::Values, values))).collect())
     }
 
-    fn write(&self, subject: Item, files: &[(Stream, Packed)]) -> Result<()> {
-        files.iter().try_for_each(|(stream, packed)| self.store.write(subject.table, *stream, packed))
+    fn write(&self, sides: &[Item], packed: &[Arc<ItemContents>]) -> Result<()> {
+        let mut files = Vec::new();
+        for (side, packed) in sides.iter().zip(packed) {
+            files
+                .extend(as_kind!(Packed, &**packed).iter().map(|(stream, file)| (side.table, *stream, file)));
+        }
+        // Values come last, so that whoever finds them finds the distances too. A DTZ takes those of both sides.
+        files.sort_by_key(|&(_, stream, _)| stream == Stream::Values);
+        files.into_iter().try_for_each(|(table, stream, file)| self.store.write(table, stream, file))
     }
 
     fn wants(&self, subject: Item, stream: Stream) -> bool {

@@ -105,7 +105,7 @@ impl Schedule {
             let mut after: Vec<usize> = reads.iter().map(|&slot| slots[slot].maker).collect();
             after.extend(files_first(&task).iter().filter_map(|table| last_writes.get(table)));
             if task.kind == TaskKind::Write {
-                last_writes.insert(task.subject.table, number);
+                last_writes.extend(task.reads.iter().map(|side| (side.table, number)));
             }
 
             let makes = (slots.len()..).take(task.makes.len()).collect();
@@ -153,12 +153,11 @@ impl Schedule {
 
 /// The tables whose files must be written before a task, if they are written at all.
 fn files_first(task: &Task) -> Vec<Table> {
-    let Item { rules, table, .. } = task.subject;
     match task.kind {
         // Distances to mate repeat the header of their values.
-        TaskKind::Load | TaskKind::Pack => vec![table],
+        TaskKind::Load | TaskKind::Pack => vec![task.subject.table],
         // So that whatever a stopped solve leaves can be used.
-        TaskKind::Write => table.inputs(rules).collect(),
+        TaskKind::Write => task.subject.job().inputs(),
         _ => Vec::new(),
     }
 }

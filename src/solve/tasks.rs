@@ -54,6 +54,7 @@ pub enum TaskKind {
         with_deep_wins: bool,
     },
     Pack,
+    /// The files of the table and its pair.
     Write,
 }
 
@@ -89,8 +90,7 @@ impl Item {
         self.table.is_cyclic(self.rules)
     }
 
-    /// The files that are packed from a solved table. Its values come last, so that whoever finds them
-    /// during a solve finds the distances too.
+    /// The files that are packed from a solved table.
     pub fn streams(self) -> &'static [Stream] {
         match (self.round, self.is_cyclic()) {
             (Round::Values, true) => &[Stream::Dtz, Stream::Values],
@@ -115,11 +115,10 @@ pub fn tasks_of(rounds: &[RoundOfJobs], wanted: &WantedFiles) -> Vec<Task> {
             if job.is_cyclic() {
                 tasks.push(iteration(&sides, with_deep_wins));
             }
-            for &side in &sides {
-                if side.streams().iter().any(|&stream| wanted.contains(&(side.table, stream))) {
-                    add_storing(side, with_deep_wins, &mut tasks);
-                }
-            }
+            let is_wanted =
+                |side: &Item| side.streams().iter().any(|&stream| wanted.contains(&(side.table, stream)));
+            let stored: Vec<Item> = sides.into_iter().filter(is_wanted).collect();
+            add_storing(&stored, with_deep_wins, &mut tasks);
         }
     }
     tasks
@@ -153,12 +152,17 @@ fn iteration(sides: &[Item], with_deep_wins: bool) -> Task {
     Task { kind: TaskKind::Iterate { with_deep_wins }, subject: sides[0], reads, makes }
 }
 
-fn add_storing(subject: Item, with_deep_wins: bool, tasks: &mut Vec<Task>) {
-    let mut reads = vec![subject];
-    if subject.round == Round::Values && subject.is_cyclic() {
-        reads.push(subject.with_form(Form::Distances { with_deep_wins }));
+fn add_storing(sides: &[Item], with_deep_wins: bool, tasks: &mut Vec<Task>) {
+    let packed = |side: &Item| side.with_form(Form::Packed);
+    for &subject in sides {
+        let mut reads = vec![subject];
+        if subject.round == Round::Values && subject.is_cyclic() {
+            reads.push(subject.with_form(Form::Distances { with_deep_wins }));
+        }
+        tasks.push(Task { kind: TaskKind::Pack, subject, reads, makes: vec![packed(&subject)] });
     }
-    let packed = subject.with_form(Form::Packed);
-    tasks.push(Task { kind: TaskKind::Pack, subject, reads, makes: vec![packed] });
-    tasks.push(Task { kind: TaskKind::Write, subject, reads: vec![packed], makes: Vec::new() });
+    if let Some(&subject) = sides.first() {
+        let reads = sides.iter().map(packed).collect();
+        tasks.push(Task { kind: TaskKind::Write, subject, reads, makes: Vec::new() });
+    }
 }
