@@ -13,7 +13,7 @@ pub struct History {
     ply: usize,
     /// The positions before `now`, in order.
     earlier: Vec<Position>,
-    /// The plies after which each earlier position stood, by the position without its clock.
+    /// The plies after which each earlier position stood, by its [bare](Position::bare) form.
     occurrences: HashMap<Position, Vec<usize>>,
     /// In order.
     second_occurrences: Vec<Occurrence>,
@@ -67,12 +67,12 @@ impl History {
 
     /// Plays a move that the pieces allow.
     pub fn play(&mut self, played: Move) {
-        self.occurrences.entry(self.now.without_clock()).or_default().push(self.ply);
+        self.occurrences.entry(self.now.bare()).or_default().push(self.ply);
         self.earlier.push(self.now);
         self.now = self.now.play_unchecked(played);
         self.ply += 1;
         if self.plies_of(self.now).len() == 1 {
-            self.second_occurrences.push(Occurrence { position: self.now.without_clock(), ply: self.ply });
+            self.second_occurrences.push(Occurrence { position: self.now.bare(), ply: self.ply });
         }
     }
 
@@ -80,7 +80,7 @@ impl History {
     pub fn undo(&mut self) {
         let Some(previous) = self.earlier.pop() else { return };
         self.second_occurrences.pop_if(|second| second.ply == self.ply);
-        self.occurrences.entry(previous.without_clock()).or_default().pop();
+        self.occurrences.entry(previous.bare()).or_default().pop();
         self.now = previous;
         self.ply -= 1;
     }
@@ -103,7 +103,7 @@ impl History {
     }
 
     pub fn has_seen_twice(&self, position: Position) -> bool {
-        let stands_now = position.without_clock() == self.now.without_clock();
+        let stands_now = position.bare() == self.now.bare();
         self.plies_of(position).len() + usize::from(stands_now) >= 2
     }
 
@@ -120,7 +120,7 @@ impl History {
     }
 
     fn plies_of(&self, position: Position) -> &[usize] {
-        self.occurrences.get(&position.without_clock()).map_or(&[], Vec::as_slice)
+        self.occurrences.get(&position.bare()).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -149,7 +149,7 @@ mod tests {
                 history.play(played);
                 game.play(played).unwrap();
 
-                let positions = game.positions().iter().map(|position| position.without_clock());
+                let positions = game.positions().iter().map(|position| position.bare());
                 let twice: HashSet<_> =
                     positions.filter(|&past| game.occurrences(past).count() > 1).collect();
                 follower.follow(&game);

@@ -48,15 +48,16 @@ impl Args for RuleFlags {
 
 impl FromArgMatches for RuleFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<RuleFlags, clap::Error> {
+        let refuse = |problem| clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{problem}\n"));
         let mut changes = RuleChanges::default();
         for option in RuleOption::ALL {
             if let Some(value) = given_value(option, matches) {
-                let refuse =
-                    |problem| clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{problem}\n"));
                 changes.set(option, value).map_err(refuse)?;
             }
         }
-        Ok(RuleFlags { preset: matches.get_one(PRESET).copied(), changes })
+        let flags = RuleFlags { preset: matches.get_one(PRESET).copied(), changes };
+        flags.rules().check().map_err(refuse)?;
+        Ok(flags)
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -19,7 +19,7 @@ impl Action {
         Action::Move(Move::step(from, to))
     }
 
-    /// A move as its step, and then its removal if it has one.
+    /// A move as its step, and then each of its removals.
     pub fn halves(played: Move) -> impl Iterator<Item = Action> {
         std::iter::once(played.without_removals().into()).chain(played.removals().map(Action::Removal))
     }

@@ -91,12 +91,19 @@ pub const fn completing(pieces: u32, spokes: u8) -> u32 {
     between_two | after_two | before_two | (spokes_with_two as u32 * EACH_RING)
 }
 
-/// The pieces that a mill may remove: those outside mills, or any if there are none.
-pub const fn removable(pieces: u32, spokes: u8) -> u32 {
-    match pieces & !in_mills(pieces, spokes) {
-        0 => pieces,
-        loose => loose,
-    }
+/// Those of one side's pieces that stand in no mill.
+#[inline(always)]
+pub const fn loose(pieces: u32, spokes: u8) -> u32 {
+    pieces & !in_mills(pieces, spokes)
+}
+
+/// The number of a side's mills through one `point`: up to two along its ring, and one along a spoke.
+#[inline]
+pub fn mills_through(point: u32, pieces: u32, spokes: u8) -> u8 {
+    let centres = pieces & clockwise(pieces) & anticlockwise(pieces) & (MIDPOINTS as u32 * EACH_RING);
+    let along_ring = centres & (point | clockwise(point) | anticlockwise(point));
+    let full_spokes = pieces & pieces >> 8 & pieces >> 16 & u32::from(spokes);
+    along_ring.count_ones() as u8 + u8::from((full_spokes * EACH_RING) & point != 0)
 }
 
 /// Where an orientation, one of the square's eight symmetries, takes point `k` of a ring: 4 to 7

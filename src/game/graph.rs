@@ -1,7 +1,7 @@
 //! The table graph: where the moves of a table lead, under some rules.
 //!
-//! A table has an [`Edge`] for each kind of step that its mover may make, with and without a
-//! removal. Under the default rules, and then in Lasker Morris:
+//! A table has an [`Edge`] for each kind of step that its mover may make, with each number
+//! of removals. Under the default rules, and then in Lasker Morris:
 //!
 //! ```text
 //! 6v4      --slide-->  4v6            4+5v3+5  --place-->  3+5v5+4
@@ -30,6 +30,8 @@ pub struct Edge {
     pub step: StepKind,
     /// How many pieces it removes.
     pub removals: u8,
+    /// Whether no step of its kind removes more, however many mills it closes.
+    pub is_fullest: bool,
     /// `None` if the removal leaves two pieces, which ends the game.
     pub leads_to: Option<Table>,
 }
@@ -57,21 +59,33 @@ impl Table {
         rules.may_move_with(self.mover_hand).then_some(step)
     }
 
-    /// Every edge that leaves this table; of each step, the one that removes first.
+    /// Every edge that leaves this table; of each step, those that remove the most first.
     pub fn edges(self, rules: Rules) -> impl Iterator<Item = Edge> + Clone {
         self.steps(rules).flat_map(move |step| {
-            let quiet = Edge { step, removals: 0, leads_to: Some(self.after_step(step)) };
-            self.removing_edge(step).into_iter().chain([quiet])
+            let most = self.most_removals(rules, step);
+            (0..=most).rev().map(move |removals| {
+                let leads_to = self.after_move(step, removals);
+                Edge { step, removals, is_fullest: removals == most, leads_to }
+            })
         })
     }
 
-    /// The edge of the steps that close a mill. A mill against an empty board removes nothing.
-    pub fn removing_edge(self, step: StepKind) -> Option<Edge> {
-        (self.opponent > 0).then(|| {
-            let goes_on = self.opponent_men() > FEWEST_MEN;
-            let one_fewer = Table { mover: self.opponent - 1, ..self.after_step(step) };
-            Edge { step, removals: 1, leads_to: goes_on.then_some(one_fewer) }
-        })
+    /// The most pieces that a step removes. A mill against an empty board removes nothing.
+    fn most_removals(self, rules: Rules, step: StepKind) -> u8 {
+        // Each mill through a point takes two more pieces. A piece that moves leaves one of the lines open.
+        let lines = if rules.diagonals() { 3 } else { 2 };
+        let mills = match step {
+            _ if !rules.multiple_removals() => 1,
+            StepKind::Place => (self.mover / 2).clamp(1, lines),
+            StepKind::Slide | StepKind::Fly => (self.mover.saturating_sub(1) / 2).clamp(1, lines - 1),
+        };
+        mills.min(self.opponent).min(self.opponent_men().saturating_sub(FEWEST_MEN - 1))
+    }
+
+    /// Where a step leads with so many removals, unless they end the game.
+    pub fn after_move(self, step: StepKind, removals: u8) -> Option<Table> {
+        let next = Table { mover: self.opponent - removals, ..self.after_step(step) };
+        (next.mover_men() >= FEWEST_MEN).then_some(next)
     }
 
     /// Where a step that removes nothing leads.
@@ -106,6 +120,13 @@ impl Table {
         self.exits(rules).filter_map(|edge| edge.leads_to)
     }
 
+    /// Whether some moves of an edge leave their side with a ban, and so lead to positions of no table.
+    pub fn starts_ban(self, rules: Rules, edge: Edge) -> bool {
+        let goes_on_after_mill = edge.removes() && edge.leads_to.is_some();
+        let can_shuttle = edge.step != StepKind::Place && self.mover >= rules.fewest_for_ban();
+        rules.return_ban().is_some() && goes_on_after_mill && can_shuttle
+    }
+
     /// The plies until play reaches a cyclic table. Every edge of any other table brings that a ply nearer.
     pub fn plies_until_cyclic(self, rules: Rules) -> u8 {
         if self.is_cyclic(rules) {
@@ -135,6 +156,8 @@ mod tests {
             Rules::TRILHA,
             Rules::TWELVE,
             Rules::LASKER,
+            Rules::LASKER.with_option("multiple-removals", "true").unwrap(),
+            Rules::TWELVE.with_option("multiple-removals", "true").unwrap(),
             at_odds(Rules::TRILHA, "9,6"),
             at_odds(Rules::TRILHA, "3,7"),
             at_odds(Rules::LASKER, "4,6"),
@@ -160,7 +183,7 @@ mod tests {
                     let leads_to = next.table().check(rules).ok();
                     let is_its_edge = |edge: Edge| {
                         edge.leads_to == leads_to
-                            && edge.removes() == played.removes()
+                            && usize::from(edge.removals) == played.removals().count()
                             && edge.resets_clock() == (next.clock() == 0)
                     };
                     assert!(table.edges(rules).any(is_its_edge), "{played} in {position:?}");

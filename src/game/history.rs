@@ -70,7 +70,7 @@ impl Game {
     pub(crate) fn occurrences(&self, position: Position) -> impl Iterator<Item = usize> {
         let since_reset = usize::from(self.position().clock()) + 1;
         let stretch = self.positions.iter().enumerate().rev().take(since_reset);
-        stretch.filter(move |(_, past)| past.without_clock() == position.without_clock()).map(|(ply, _)| ply)
+        stretch.filter(move |(_, past)| past.bare() == position.bare()).map(|(ply, _)| ply)
     }
 
     fn repetition(&self) -> Option<Ending> {

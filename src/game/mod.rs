@@ -18,11 +18,12 @@ mod rules;
 mod table;
 mod turn;
 mod value;
+mod worth;
 
 pub use action::Action;
 pub use colour::Colour;
 pub use ending::Ending;
-pub use graph::StepKind;
+pub use graph::{Edge, StepKind};
 pub use history::Game;
 pub use moves::Move;
 pub use pending::PendingRemoval;
@@ -30,11 +31,12 @@ pub use point::Point;
 pub use position::Position;
 pub use problem::{GameProblem, Objection};
 pub use rules::{
-    FEWEST_MEN, FullBoard, MOST_MEN, OptionKind, PRESETS, Preset, RuleChanges, RuleOption, Rules,
+    FEWEST_MEN, FullBoard, MOST_MEN, OptionKind, PRESETS, Preset, ReturnBan, RuleChanges, RuleOption, Rules,
 };
 pub use table::Table;
 pub use turn::{Draws, Turn};
 pub use value::{Depth, Value, Verdict};
+pub use worth::{Span, Worth};
 
 #[cfg(feature = "cli")]
 pub use perft::perft;

@@ -1,17 +1,20 @@
-//! A whole turn: a placement, slide or flight, with the removal that it earns.
+//! A whole turn: a placement, slide or flight, with the removals that it earns.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use super::{GameProblem, Point};
 
 /// A step completes at most three lines, where diagonals cross a ring.
-const MOST_REMOVALS: usize = 3;
+pub const MOST_REMOVALS: usize = 3;
 
-/// One ply, written `d6`, `d6xa1`, `d6-d5` or `d6-d5xa1`.
+/// One ply, written `d6`, `d6xa1`, `d6-d5`, `d6-d5xa1` or, with a removal for each mill, `a7xe3xd6`.
 ///
-/// Moves are ordered by their origin, their destination and their removals, each in reading order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Moves are ordered by their origin, their destination and their removals, each in reading order. Those
+/// that remove the same pieces in another order are equal.
+#[derive(Clone, Copy, Eq)]
 pub struct Move {
     from: Option<Point>,
     to: Point,
@@ -26,10 +29,21 @@ impl Move {
         Move { from, to, removals: [None; MOST_REMOVALS] }
     }
 
-    /// The same step, removing this piece and no other.
+    /// The same move, removing this piece too.
+    ///
+    /// # Panics
+    ///
+    /// If it removes three already.
     #[inline]
     pub fn removing(self, removed: Point) -> Move {
-        Move { removals: [Some(removed), None, None], ..self }
+        self.try_removing(removed).expect("no move removes four pieces")
+    }
+
+    /// As [`removing`](Self::removing), for removals that nothing has counted yet.
+    #[inline]
+    pub(crate) fn try_removing(mut self, removed: Point) -> Option<Move> {
+        *self.removals.iter_mut().find(|place| place.is_none())? = Some(removed);
+        Some(self)
     }
 
     /// The point that the piece leaves, or `None` for a placement.
@@ -66,6 +80,21 @@ impl Move {
         Move::step(self.from, self.to)
     }
 
+    /// The points that it removes, as a mask.
+    #[inline]
+    pub(crate) fn removed(self) -> u32 {
+        self.removals().fold(0, |mask, point| mask | point.mask())
+    }
+
+    /// What tells it from other moves.
+    #[inline]
+    fn key(mut self) -> (Option<Point>, Point, [Option<Point>; MOST_REMOVALS]) {
+        if self.removals[1].is_some() {
+            self.removals.sort_unstable_by_key(|removal| (removal.is_none(), *removal));
+        }
+        (self.from, self.to, self.removals)
+    }
+
     /// Whether it places or removes, neither of which can be undone.
     #[inline]
     pub(crate) fn resets_clock(self) -> bool {
@@ -73,19 +102,45 @@ impl Move {
     }
 }
 
+impl PartialEq for Move {
+    #[inline]
+    fn eq(&self, other: &Move) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Ord for Move {
+    fn cmp(&self, other: &Move) -> Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl PartialOrd for Move {
+    fn partial_cmp(&self, other: &Move) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Move {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
 impl FromStr for Move {
     type Err = GameProblem;
 
     fn from_str(text: &str) -> Result<Move, GameProblem> {
-        let point = |name: &str| name.parse().map_err(|_| GameProblem::NotAMove { text: text.to_owned() });
-        let step = |step: &str| match step.split_once('-') {
-            Some((from, to)) => Ok(Move::step(Some(point(from)?), point(to)?)),
-            None => Ok(Move::step(None, point(step)?)),
+        let read = || {
+            let mut parts = text.split(['x', 'X']);
+            let step = parts.next()?;
+            let step = match step.split_once('-') {
+                Some((from, to)) => Move::step(Some(from.parse().ok()?), to.parse().ok()?),
+                None => Move::step(None, step.parse().ok()?),
+            };
+            parts.try_fold(step, |played, removed| played.try_removing(removed.parse().ok()?))
         };
-        match text.split_once(['x', 'X']) {
-            Some((before, removed)) => Ok(step(before)?.removing(point(removed)?)),
-            None => step(text),
-        }
+        read().ok_or_else(|| GameProblem::NotAMove { text: text.to_owned() })
     }
 }
 

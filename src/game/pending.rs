@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::{Colour, FEWEST_MEN, GameProblem, Point, Position, Rules, board};
+use super::{Colour, GameProblem, Point, Position, Rules, board};
 
 /// A board on which a mill has been closed and its removal is still owed.
 ///
-/// It is displayed as a position with `x` in place of the clock.
+/// It is displayed as a position with an `x` for each removal that is owed in place of the clock.
 ///
 /// ```
 /// use trilha::{Colour, PendingRemoval, Rules};
@@ -22,6 +22,8 @@ use super::{Colour, FEWEST_MEN, GameProblem, Point, Position, Rules, board};
 pub struct PendingRemoval {
     /// What the position would be if the removal were skipped, so the side that loses a piece is to move.
     pub(super) skipped: Position,
+    /// At least 1, and no more than can be made.
+    pub(super) owed: u8,
 }
 
 impl PendingRemoval {
@@ -39,18 +41,55 @@ impl PendingRemoval {
         if board::in_mills(skipped.pieces_of(remover), rules.spokes()) == 0 {
             return Err(GameProblem::RemovalWithoutMill { remover });
         }
-        if skipped.pieces_of(!remover) == 0 || skipped.table().mover_men() < FEWEST_MEN {
+        if most_removals(&skipped) == 0 {
             return Err(GameProblem::NothingToRemove { remover });
         }
-        Ok(PendingRemoval { skipped })
+        Ok(PendingRemoval { skipped, owed: 1 })
+    }
+
+    /// Sets the number of removals that are owed. Those that cannot be made are dropped.
+    ///
+    /// More than one takes rules with a removal for each mill, and so many mills through one point.
+    pub fn with_owed(self, owed: u8) -> Result<PendingRemoval, GameProblem> {
+        let rules = self.rules();
+        let pieces = self.skipped.pieces_of(self.turn());
+        let earns_them = |point: Point| board::mills_through(point.mask(), pieces, rules.spokes()) >= owed;
+        if owed == 1 || owed > 1 && rules.multiple_removals() && Point::all().any(earns_them) {
+            return Ok(PendingRemoval { owed: owed.min(most_removals(&self.skipped)), ..self });
+        }
+        Err(GameProblem::TooManyOwed { remover: self.turn(), owed })
+    }
+
+    /// As [`Position::with_ban`].
+    pub fn with_ban(self, from: Point, to: Point) -> Result<PendingRemoval, GameProblem> {
+        Ok(PendingRemoval { skipped: self.skipped.with_ban(from, to)?, ..self })
+    }
+
+    /// The number of removals that are owed.
+    pub fn owed(&self) -> u8 {
+        self.owed
     }
 
     /// Each legal removal, in reading order, with the position that it gives. There is at least one.
+    /// Where more are owed, it comes once for each way of making the others.
     pub fn removals(&self) -> impl Iterator<Item = (Point, Position)> + use<> {
-        let skipped = self.skipped;
-        let removable = self.rules().removable(skipped.pieces_of(skipped.turn()));
-        let points = Point::all().filter(move |point| removable & point.mask() != 0);
-        points.map(move |point| (point, skipped.without_piece(point)))
+        let pending = *self;
+        self.removable().into_iter().flat_map(move |point| {
+            let endings = match pending.without(point) {
+                AfterRemoval::Owing(rest) => rest.removals().map(|(_, next)| next).collect(),
+                AfterRemoval::Whole(next) => vec![next],
+            };
+            endings.into_iter().map(move |next| (point, next))
+        })
+    }
+
+    /// Makes one of the [`removable`](Self::removable) removals.
+    pub(crate) fn without(&self, point: Point) -> AfterRemoval {
+        let skipped = self.skipped.without_piece(point);
+        match self.owed - 1 {
+            0 => AfterRemoval::Whole(skipped),
+            owed => AfterRemoval::Owing(PendingRemoval { skipped, owed }),
+        }
     }
 
     pub(crate) fn rules(&self) -> Rules {
@@ -64,13 +103,26 @@ impl PendingRemoval {
 
     /// The points that may be emptied.
     pub(crate) fn removable(&self) -> Vec<Point> {
-        self.removals().map(|(point, _)| point).collect()
+        let removable = self.rules().removable(self.skipped.pieces_of(self.skipped.turn()));
+        Point::all().filter(|point| removable & point.mask() != 0).collect()
     }
+}
+
+/// Where a turn stands after one removal.
+pub enum AfterRemoval {
+    Owing(PendingRemoval),
+    Whole(Position),
+}
+
+/// The most pieces that one turn can take from the side that is to move.
+fn most_removals(skipped: &Position) -> u8 {
+    skipped.rules().most_removals(skipped.pieces_of(skipped.turn()), skipped.in_hand(skipped.turn()))
 }
 
 impl fmt::Display for PendingRemoval {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.skipped.write_with_turn(f, self.turn())?;
-        f.write_str(" x")
+        write!(f, " {}", "x".repeat(self.owed.into()))?;
+        self.skipped.write_bans(f)
     }
 }

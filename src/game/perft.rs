@@ -1,5 +1,7 @@
 //! Counts sequences of moves, by which one move generator is compared with another.
 
+use std::collections::HashSet;
+
 use super::{Position, Turn};
 use crate::parallel;
 
@@ -7,7 +9,7 @@ use crate::parallel;
 /// is the first of them. The move limit and repetition end no sequence.
 pub fn perft(turn: &Turn, turns: usize) -> Vec<u64> {
     let mut totals = vec![0; turns];
-    let first_turns: Vec<Position> = match turn {
+    let first_turns: HashSet<Position> = match turn {
         Turn::Step(game) => successors(game.position().without_clock()).collect(),
         Turn::Removal { pending, .. } => pending.removals().map(|(_, next)| next).collect(),
     };

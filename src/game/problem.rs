@@ -23,6 +23,9 @@ pub enum GameProblem {
     #[error("{option} is {expected}, not {value:?}")]
     BadOptionValue { option: &'static str, value: String, expected: String },
 
+    #[error("rules with {one} cannot have {other} too")]
+    OptionsClash { one: String, other: String },
+
     #[error("a side has from 3 to 12 men, not {men}")]
     MenOutOfRange { men: u8 },
 
@@ -71,6 +74,12 @@ pub enum GameProblem {
     #[error("the clock is {clock}, but it starts only when placing ends")]
     ClockWhilePlacing { clock: u16 },
 
+    #[error("the position bans {step}, but these rules have no return ban")]
+    BanWithoutRule { step: Move },
+
+    #[error("{step} cannot be banned: the ban is on a piece that could go back and close a mill")]
+    VoidBan { step: Move },
+
     #[error("{played} is illegal: {objection}")]
     IllegalMove { played: Move, objection: Objection },
 
@@ -86,6 +95,9 @@ pub enum GameProblem {
     #[error("{remover} cannot be about to remove a piece: {} has no piece left to lose", !*remover)]
     NothingToRemove { remover: Colour },
 
+    #[error("{remover} cannot owe {owed} removals: that takes as many mills, and a removal for each mill")]
+    TooManyOwed { remover: Colour, owed: u8 },
+
     #[error("{played} is illegal: {}", must_remove(*remover, removable))]
     RemovalOwed { played: String, remover: Colour, removable: Vec<Point> },
 
@@ -95,7 +107,7 @@ pub enum GameProblem {
     #[error("ply 1: x{point} is illegal: no mill has been closed")]
     RemovalBeforeAnyMove { point: Point },
 
-    #[error("ply {ply}: {played}x{point} is illegal: a turn removes one piece, even with two mills")]
+    #[error("ply {ply}: {played}x{point} is illegal: {played} has made every removal that the rules give it")]
     SecondRemoval { ply: usize, played: Move, point: Point },
 
     #[error("ply {ply}: {played}x{point} is illegal: {played} earns no removal")]
@@ -125,11 +137,23 @@ pub enum Objection {
     #[error("{to} is not next to {from}, and {colour} cannot fly")]
     CannotFly { colour: Colour, from: Point, to: Point },
 
-    #[error("it closes a mill, so it must remove a piece, as in {example}")]
+    #[error(
+        "{colour} has just moved {to}-{from} to close a mill, and may not go straight back to close the one \
+         on {to} again"
+    )]
+    StraightBack { colour: Colour, from: Point, to: Point },
+
+    #[error("it closes {}, as in {example}", mills_and_removals(*example))]
     MustRemove { example: Move },
 
     #[error("it closes no mill, so it removes nothing")]
     NoMill,
+
+    #[error("it removes {}, and no more", pieces(usize::from(*earned)))]
+    TooManyRemovals { earned: u8 },
+
+    #[error("all of {colour}'s pieces are in mills, which are safe under these rules")]
+    MillsAreSafe { colour: Colour },
 
     #[error("{point} is in a mill, and {colour} has pieces that are not")]
     Protected { colour: Colour, point: Point },
@@ -151,6 +175,15 @@ fn table_rule(men: u8, hands_alternate: bool) -> String {
     } else {
         "each side has from 3 pieces to all its men, and hands that play can lead to".to_owned()
     }
+}
+
+fn pieces(count: usize) -> String {
+    if count == 1 { "a piece".to_owned() } else { format!("{count} pieces") }
+}
+
+fn mills_and_removals(example: Move) -> String {
+    let count = example.removals().count();
+    format!("{}, so it must remove {}", if count == 1 { "a mill" } else { "several mills" }, pieces(count))
 }
 
 fn must_remove(remover: Colour, removable: &[Point]) -> String {

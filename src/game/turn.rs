@@ -8,11 +8,12 @@
 //!   Turn::Step  ---------------------------->  Turn::Removal
 //!    |     ^  ^                                     |
 //!    +-----+  +-------------------------------------+
-//!  a whole move              a removal
+//!  a whole move           the last removal
 //! ```
 
 use std::fmt;
 
+use super::pending::AfterRemoval;
 use super::{
     Action, Colour, Ending, Game, GameProblem, Move, Objection, PendingRemoval, Point, Position, Rules,
 };
@@ -37,7 +38,7 @@ pub enum Turn {
 pub struct LeadUp {
     /// The whole turns.
     pub game: Game,
-    /// The step that then closed a mill.
+    /// The step that then closed a mill, with the removals that it has made so far.
     pub step: Move,
 }
 
@@ -74,30 +75,33 @@ impl Turn {
             Draws::EndTheGame => Game::play,
             Draws::ArePlayedPast => Game::play_past_draws,
         };
+        let go_on = |game: &mut Game, played: Move| match play(game, played) {
+            // Nothing is wrong with the move but that a removal is yet to come.
+            Err(GameProblem::IllegalPly { objection: Objection::MustRemove { example }, .. }) => {
+                let owed = (example.removals().count() - played.removals().count()) as u8;
+                let pending = PendingRemoval { skipped: game.position().play_in_part(played), owed };
+                Ok(Turn::Removal { pending, lead_up: Some(LeadUp { game: take(game), step: played }) })
+            }
+            outcome => outcome.map(|()| Turn::Step(take(game))),
+        };
         match (&mut *self, action) {
-            (Turn::Step(game), Action::Move(played)) => match play(game, played) {
-                // Nothing is wrong with the move but that its second half is yet to come.
-                Err(GameProblem::IllegalPly { objection: Objection::MustRemove { .. }, .. }) => {
-                    let pending = PendingRemoval { skipped: game.position().successor(played) };
-                    *self =
-                        Turn::Removal { pending, lead_up: Some(LeadUp { game: take(game), step: played }) };
-                }
-                outcome => outcome?,
-            },
+            (Turn::Step(game), Action::Move(played)) => *self = go_on(game, played)?,
             (Turn::Step(game), Action::Removal(point)) => return Err(unearned_removal(game, point)),
             (Turn::Removal { lead_up: Some(LeadUp { game, step }), .. }, Action::Removal(point)) => {
-                play(game, step.removing(point))?;
-                *self = Turn::Step(take(game));
+                *self = go_on(game, step.removing(point))?;
             }
             (Turn::Removal { lead_up: Some(_), .. }, Action::Move(_)) => self.check_whole()?,
             (Turn::Removal { pending, lead_up: None }, _) => {
-                let chosen = pending.removals().find(|&(point, _)| action == Action::Removal(point));
+                let chosen = pending.removable().into_iter().find(|&point| action == Action::Removal(point));
                 let refusal = || GameProblem::RemovalOwed {
                     played: action.to_string(),
                     remover: pending.turn(),
                     removable: pending.removable(),
                 };
-                *self = Turn::from(chosen.ok_or_else(refusal)?.1);
+                *self = match pending.without(chosen.ok_or_else(refusal)?) {
+                    AfterRemoval::Owing(rest) => rest.into(),
+                    AfterRemoval::Whole(next) => next.into(),
+                };
             }
         }
         Ok(())
@@ -105,10 +109,10 @@ impl Turn {
 
     /// Fails if the last action was a step that still lacks its removal.
     pub fn check_whole(&self) -> Result<(), GameProblem> {
-        let Turn::Removal { pending, lead_up: Some(LeadUp { game, step }) } = self else { return Ok(()) };
-        let example = step.removing(pending.removable()[0]);
+        let Turn::Removal { lead_up: Some(LeadUp { game, step }), .. } = self else { return Ok(()) };
         let ply = game.moves().len() + 1;
-        Err(GameProblem::IllegalPly { ply, played: *step, objection: Objection::MustRemove { example } })
+        let checked = game.position().check_move(*step);
+        checked.map_err(|objection| GameProblem::IllegalPly { ply, played: *step, objection })
     }
 
     /// The whole turns so far; `None` while the removal that a set-up owes is yet to be made.
@@ -161,6 +165,11 @@ impl Turn {
         self.board().clock()
     }
 
+    /// As [`Position::banned_step`].
+    pub fn banned_step(&self, colour: Colour) -> Option<Move> {
+        self.board().banned_step(colour)
+    }
+
     /// Why the game is over, if it is.
     pub fn ending(&self) -> Option<Ending> {
         match self {
@@ -203,13 +212,17 @@ fn unearned_removal(game: &Game, point: Point) -> GameProblem {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
 
     #[test]
     fn half_turns_play_the_same_games_as_whole_moves() {
         let with = |name, value| Rules::TRILHA.with_option(name, value).unwrap();
         let mut random = fastrand::Rng::with_seed(1);
-        for rules in [Rules::TWELVE, Rules::LASKER, with("unprotected-mills", "true"), with("men", "9,5")] {
+        let several = Rules::MORABARABA.with_option("multiple-removals", "true").unwrap();
+        let others = [with("unprotected-mills", "true"), with("safe-mills", "true"), with("men", "9,5")];
+        for rules in [Rules::TWELVE, Rules::LASKER, several].into_iter().chain(others) {
             for _ in 0..10 {
                 let mut game = Game::new(Position::start(rules));
                 let mut turn = Turn::from(game.clone());
@@ -217,7 +230,7 @@ mod tests {
                     let played = random.choice(game.position().legal_moves()).unwrap();
                     for action in Action::halves(played) {
                         turn.apply(action, Draws::EndTheGame).unwrap();
-                        if let Some(pending) = turn.pending() {
+                        if let Some(pending) = turn.pending().filter(|_| matches!(action, Action::Move(_))) {
                             check_pending(pending, game.position(), played);
                         }
                     }
@@ -231,13 +244,11 @@ mod tests {
     fn check_pending(pending: PendingRemoval, before: Position, played: Move) {
         let same_step = |other: &Move| (other.from(), other.to()) == (played.from(), played.to());
         let whole = before.legal_moves().into_iter().filter(same_step);
-        let expected: Vec<_> =
-            whole.map(|mill| (mill.first_removal().unwrap(), before.play(mill).unwrap())).collect();
-        assert_eq!(pending.removals().collect::<Vec<_>>(), expected);
+        let expected: HashSet<_> = whole.map(|mill| before.play(mill).unwrap()).collect();
+        assert_eq!(pending.removals().map(|(_, next)| next).collect::<HashSet<_>>(), expected);
 
-        let masks = Colour::BOTH.map(|colour| pending.skipped.mask(colour));
-        let hands = Colour::BOTH.map(|colour| pending.skipped.in_hand(colour));
-        assert_eq!(PendingRemoval::from_masks(before.rules(), masks, before.turn(), hands), Ok(pending));
+        let read_back = crate::notation::read_position(&pending.to_string(), before.rules()).unwrap();
+        assert_eq!(read_back.pending(), Some(pending));
     }
 
     #[test]

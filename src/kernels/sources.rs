@@ -31,6 +31,7 @@ pub struct MoveKind {
     pub owner: Owner,
     /// [`Change::Slide`] includes the slides along a spoke between the outer and the middle ring.
     pub change: Change,
+    /// A lift takes only [`Mills::NONE`] or [`Mills::ANY`].
     pub mills: Mills,
     pub rings: OnRings,
     /// The points of a ring that have spokes: its midpoints, and with diagonals its corners.
@@ -99,7 +100,8 @@ pub struct SpokeMask<'a> {
 struct MiddleMove<'a> {
     block: &'a [Strip],
     edit: &'static Edit,
-    may_complete_spoke: bool,
+    /// Whether it counts or not by whether it completes a spoke.
+    is_masked: bool,
 }
 
 /// The slides along one spoke: an edit of the middle ring, with each edit of the outer ring that
@@ -189,7 +191,8 @@ impl<'a> Sources<'a> {
     /// compiling, so an inlined `take` pays only for what that kind of move needs.
     #[inline(always)]
     pub fn for_each_in_rings(&self, row: usize, mut take: impl FnMut(SourceRow<'_>)) {
-        let invert = if self.kind.mills == Mills::Without { !0 } else { 0 };
+        // An edit that counts as it stands has one mill too many with a spoke.
+        let invert = |edit: &Edit| if edit.mills >= self.kind.mills.fewest { !0 } else { 0 };
         if let Some(OuterMoves { block, unmasked, masked }) = self.on_outer {
             let bytes = |edit: &Edit| BYTE_SOURCES[0][usize::from(edit.orientation % 8)];
             if let Some(EditChoice { lists, mills }) = unmasked {
@@ -208,7 +211,8 @@ impl<'a> Sources<'a> {
                 let middle = &self.masks.middle_holds_image[usize::from(self.middle_on_spokes)];
                 for edit in lists.get(self.first_orbit + row, mills) {
                     let point = usize::from(edit.point % 8);
-                    let mask = Some(SpokeMask { inner: &inner[point], bytes: middle[point], invert });
+                    let mask =
+                        Some(SpokeMask { inner: &inner[point], bytes: middle[point], invert: invert(edit) });
                     take(SourceRow {
                         block,
                         row: edit.new_row.into(),
@@ -219,16 +223,16 @@ impl<'a> Sources<'a> {
                 }
             }
         }
-        for &MiddleMove { block, edit, may_complete_spoke } in &self.on_middle {
+        for &MiddleMove { block, edit, is_masked } in &self.on_middle {
             let bytes = BYTE_SOURCES[usize::from(edit.orientation % 8)][0];
             let orientation = unless_identity(edit.orientation);
-            if may_complete_spoke {
+            if is_masked {
                 let point = usize::from(edit.point % 8);
                 let outer_points = self.rows[row].state.of(self.kind.owner);
                 let mask = SpokeMask {
                     inner: &self.masks.inner_holds[self.inner_class][point],
                     bytes: self.masks.outer_holds[usize::from(outer_points)][point],
-                    invert,
+                    invert: invert(edit),
                 };
                 take(SourceRow { block, row, bytes, orientation, mask: Some(mask) });
             } else {
@@ -266,23 +270,20 @@ impl<'a> Sources<'a> {
     ) {
         let Some(class) = self.kind.class_after(block.outer, self.kind.change) else { return };
         let edits = Edits::of(self.kind.owner);
-        let choice =
-            |points, mills| Some(EditChoice { lists: edits.by_orbit(self.kind.change, points), mills });
-        // An edit that closes a mill along the ring closes one whatever its spoke holds.
-        let (unmasked, masked) = match self.kind.mills {
-            mills if mills == Mills::Either || self.middle_on_spokes == 0 => {
-                (choice(Points::All, mills), None)
-            }
-            Mills::Only => {
-                let on_spokes =
-                    if self.middle_on_spokes & CORNERS == 0 { Points::Midpoints } else { Points::All };
-                (choice(Points::All, Mills::Only), choice(on_spokes, Mills::Without))
-            }
-            _ => (None, choice(Points::All, Mills::Without)),
-        };
-        let pieces_for_mill = if self.kind.change == Change::Lift { 2 } else { 3 };
-        let fits_ring_mill = Rings::get().class(class).counts.of(self.kind.owner) >= pieces_for_mill;
-        if self.kind.mills == Mills::Only && masked.is_none() && !fits_ring_mill {
+        let mills = self.kind.mills;
+        let choice = |points, mills| EditChoice { lists: edits.by_orbit(self.kind.change, points), mills };
+        let has_spokes = self.middle_on_spokes != 0;
+        // Where only a full spoke makes an edit count, the points without one can be left out.
+        let needs_midpoint = mills.is_open_ended() && self.middle_on_spokes & CORNERS == 0;
+        let masked_points = if needs_midpoint { Points::Midpoints } else { Points::All };
+        let masked =
+            mills.left_to_the_spoke().filter(|_| has_spokes).map(|mills| choice(masked_points, mills));
+        let unmasked = if has_spokes { mills.whatever_the_spoke() } else { Some(mills) };
+        let unmasked = unmasked.map(|mills| choice(Points::All, mills));
+
+        // Each mill along the ring takes two more pieces.
+        let ring_mills = if has_spokes { mills.with_a_spoke().fewest } else { mills.fewest };
+        if ring_mills > 0 && Rings::get().class(class).counts.of(self.kind.owner) < 2 * ring_mills + 1 {
             return;
         }
         let block = match view.block(block.middle, class) {
@@ -296,16 +297,15 @@ impl<'a> Sources<'a> {
     /// `usable_spokes` are those on which the other two rings may both have a piece of the owner.
     fn add_middle_moves(&mut self, block: &Block, view: &'a View<'_>, usable_spokes: u8) {
         let MoveKind { change, mills, .. } = self.kind;
-        // An edit that closes no mill along the ring may still close one along its spoke.
-        let in_ring = if mills == Mills::Only && usable_spokes != 0 { Mills::Either } else { mills };
+        let in_ring = if usable_spokes != 0 { mills.with_a_spoke() } else { mills };
         let lists = Edits::of(self.kind.owner).by_orbit(change, Points::All);
         for edit in lists.get(usize::from(block.middle), in_ring) {
-            let may_complete_spoke =
-                mills != Mills::Either && !edit.in_mill && usable_spokes >> edit.point & 1 == 1;
-            if (may_complete_spoke || mills.allow(edit.in_mill))
+            let spoke_decides = mills.allow(edit.mills) != mills.allow(edit.mills + 1);
+            let is_masked = spoke_decides && usable_spokes >> edit.point & 1 == 1;
+            if (is_masked || mills.allow(edit.mills))
                 && let Some(block) = ready(view.block(edit.orbit, block.outer))
             {
-                self.on_middle.push(MiddleMove { block, edit, may_complete_spoke });
+                self.on_middle.push(MiddleMove { block, edit, is_masked });
             }
         }
     }
@@ -314,8 +314,8 @@ impl<'a> Sources<'a> {
     fn add_spoke_moves(&mut self, block: &Block, view: &'a View<'_>, on_middle: Change) {
         // The piece leaves a gap in its spoke, so it can close a mill only along the ring that it reaches.
         let (on_outer, middle_mills, outer_mills) = match on_middle {
-            Change::Drop => (Change::Lift, self.kind.mills, Mills::Either),
-            _ => (Change::Drop, Mills::Either, self.kind.mills),
+            Change::Drop => (Change::Lift, self.kind.mills, Mills::ANY),
+            _ => (Change::Drop, Mills::ANY, self.kind.mills),
         };
         let Some(class) = self.kind.class_after(block.outer, on_outer) else { return };
         let edits = Edits::of(self.kind.owner);

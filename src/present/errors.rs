@@ -165,7 +165,9 @@ fn export_advice(problem: &ExportProblem) -> Option<&'static str> {
     Some(match problem {
         ExportProblem::FormatNeedsPath { .. } => "it needs --out PATH",
         ExportProblem::DtmUnderLimit => "add --limit none, or select by --dtz",
-        ExportProblem::NotMalomRules { .. } => "use --rules classic, morabaraba or lasker",
+        ExportProblem::NotMalomRules { .. } => {
+            "use --rules classic, --rules lasker, or --rules twelve --limit none"
+        }
         ExportProblem::MalomHoldsWholeTables => "only --table, --pieces and --phase apply",
         ExportProblem::BadDestination { obstacle: Obstacle::Exists, .. } => "--force replaces it",
         ExportProblem::BadDestination { obstacle: Obstacle::NotEmpty, .. } => {

@@ -3,6 +3,7 @@
 //! A [`Tablebase`] keeps the files. For each question it makes a `Prober`, which reads the values
 //! that are stored, searches for those that are not, and works out the distances.
 
+mod bans;
 mod batch;
 mod cache;
 mod files;
@@ -24,7 +25,7 @@ use reopening::ReopeningFiles;
 use search::Window;
 
 use crate::error::{RequestProblem, Result};
-use crate::game::{Depth, FEWEST_MEN, Position, Rules, Table, Value, Verdict};
+use crate::game::{Depth, FEWEST_MEN, Position, Rules, Span, Table, Value, Verdict, Worth};
 use crate::kernels::Kernel;
 use crate::storage::{Statistics, Store, Stream};
 
@@ -41,7 +42,7 @@ pub struct Tablebase {
 impl Tablebase {
     /// Opens the tables for `rules` under a directory, which need not exist yet.
     pub fn open(directory: impl AsRef<Path>, rules: Rules) -> Result<Tablebase> {
-        let files = ReopeningFiles::new(Store::new(directory.as_ref(), rules));
+        let files = ReopeningFiles::new(Store::new(directory.as_ref(), rules.check()?));
         Ok(Tablebase { files, kernel: Kernel::chosen()? })
     }
 
@@ -89,6 +90,12 @@ impl Tablebase {
         self.ask(|prober| prober.distance(&position, value, stream))
     }
 
+    /// The value as far as a span tells, or for [`Stream::Dtm`] the value with its DTM.
+    pub(crate) fn worth(&self, position: &Position, span: Span, stream: Stream) -> Result<Worth> {
+        let position = self.under_our_rules(position)?;
+        self.ask(|prober| prober.worth(&position, span, stream))
+    }
+
     pub(crate) fn store(&self) -> &Store {
         self.files.store()
     }
@@ -131,10 +138,11 @@ impl Tablebase {
         // A side that is down to two men has lost, whatever a move out of a shared table has left.
         let is_shared =
             table.mover_men() < FEWEST_MEN || theirs.as_they_bear_on(table) == ours.as_they_bear_on(table);
+        let bans_alike = !position.has_ban() || theirs.return_ban() == ours.return_ban();
         position
             .with_rules(ours)
             .ok()
-            .filter(|_| is_shared)
+            .filter(|_| is_shared && bans_alike)
             .ok_or_else(|| RequestProblem::OtherRules { position: theirs, tables: ours }.into())
     }
 }

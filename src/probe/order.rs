@@ -26,8 +26,13 @@ impl Hints {
     /// Every move of a game that is not over.
     #[inline]
     pub fn moves(&self, position: &Position) -> impl Iterator<Item = Move> + use<> {
-        // Only at odds does a search meet a side that moves, and then it has few moves to order.
-        let mut others = position.may_move().then(|| position.moves());
+        // Only at odds does a search meet a side that moves, and then it has few moves to order. A side
+        // that can remove several pieces needs no order: the mills come first, and usually win.
+        let removes_several = |to: Point| position.removals_earned(None, to) > 1;
+        let is_unordered = position.may_move()
+            || position.rules().multiple_removals()
+                && Point::each_in(position.mill_points()).any(removes_several);
+        let mut others = is_unordered.then(|| position.moves());
         let mut placements = Placements::new(position, self.0[position.turn() as usize]);
         std::iter::from_fn(move || match &mut others {
             Some(moves) => moves.next(),
@@ -111,7 +116,9 @@ mod tests {
         let with = |name, value| Rules::TRILHA.with_option(name, value).unwrap();
         let mut random = fastrand::Rng::with_seed(1);
         let mut hints = Hints::default();
-        for rules in [Rules::TRILHA, Rules::TWELVE, with("men", "9,6"), with("unprotected-mills", "true")] {
+        let switched =
+            ["unprotected-mills", "safe-mills", "multiple-removals"].map(|name| with(name, "true"));
+        for rules in [Rules::TRILHA, Rules::TWELVE, with("men", "9,6")].into_iter().chain(switched) {
             for table in Table::all(rules).repeat(5) {
                 let position = Position::random(rules, table, &mut random);
                 let legal = position.legal_moves();

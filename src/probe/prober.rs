@@ -25,7 +25,7 @@ enum ValueOrigin<'a> {
 
 impl Prober<'_> {
     /// The value of a finished game, or else the one that is stored for clock 0. `None` if the
-    /// position's table is derived.
+    /// position's table is derived, or if it has a ban.
     pub fn stored_value(&self, position: &Position) -> Result<Option<Value>> {
         dispatch!(self.kernel, _simd => match self.origin(position)? {
             ValueOrigin::Ending(value) => Ok(Some(value)),
@@ -68,7 +68,11 @@ impl Prober<'_> {
             return Ok(ValueOrigin::Ending(ending.value()));
         }
         let file = self.files.values(position.table())?;
-        Ok(if file.is_derived() { ValueOrigin::Search } else { ValueOrigin::File(file) })
+        Ok(if file.is_derived() || position.has_ban() {
+            ValueOrigin::Search
+        } else {
+            ValueOrigin::File(file)
+        })
     }
 }
 

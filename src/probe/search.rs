@@ -6,8 +6,8 @@
 
 use super::prober::Prober;
 use crate::error::Result;
-use crate::game::{Move, Position, Value};
-use crate::storage::{BATCH, Batch};
+use crate::game::{Move, Position, Span, Value};
+use crate::storage::{BATCH, Batch, Stream};
 
 /// The successors that are read at first. One of them usually settles the matter, if any does.
 const FIRST_BATCH: usize = 4;
@@ -34,7 +34,8 @@ impl Window {
 }
 
 impl Prober<'_> {
-    /// The value of a finished game, or else the one at clock 0, as far as the window tells.
+    /// The value of a finished game, or else the one at clock 0, as far as the window tells. That of a
+    /// position with a ban is at its own clock.
     #[inline]
     pub fn table_value(&mut self, position: &Position, window: Window) -> Result<Value> {
         match self.stored_value(position)? {
@@ -43,8 +44,12 @@ impl Prober<'_> {
         }
     }
 
-    /// As [`table_value`](Self::table_value), for a game that goes on in a derived table.
+    /// As [`table_value`](Self::table_value), for a game that goes on in a derived table or under a ban.
     pub fn search(&mut self, position: &Position, mut window: Window) -> Result<Value> {
+        if position.has_ban() {
+            let span = Span::of_values(window.least, window.most);
+            return Ok(self.worth(position, span, Stream::Values)?.value());
+        }
         let mut moves = self.hints.moves(position);
         let mut batch_size = FIRST_BATCH;
         // The moves to derived tables, which wait until those to stored ones have been tried.

@@ -6,7 +6,7 @@
 use super::prober::{Prober, place_in};
 use super::search::Window;
 use crate::error::Result;
-use crate::game::{Move, Position, Table, Value, Verdict};
+use crate::game::{Move, Position, Span, Table, Value, Verdict};
 use crate::kernels::dispatch;
 use crate::storage::{Stream, TableFile, dtm, dtz};
 
@@ -71,7 +71,9 @@ impl<'a> Prober<'a> {
     /// Whether the move limit comes before a win or a loss. That takes the DTZ, unless even the
     /// table's longest is in time.
     fn is_too_late(&mut self, position: &Position, value: Value) -> Result<bool> {
-        let Some(plies_left) = plies_left(position).filter(|_| position.ending().is_none()) else {
+        // An ending and the search under a ban have seen the clock already.
+        let is_from_a_table = position.ending().is_none() && !position.has_ban();
+        let Some(plies_left) = plies_left(position).filter(|_| is_from_a_table) else {
             return Ok(false);
         };
         let stats = self.files.values(position.table())?.stats();
@@ -86,6 +88,9 @@ impl<'a> Prober<'a> {
     /// The DTZ of a win or a loss that goes on in a cyclic table, if DTZ is solved.
     fn dtz(&mut self, position: &Position, value: Value) -> Result<Option<u16>> {
         let Some(files) = self.dtz_files(position.table())? else { return Ok(None) };
+        if position.has_ban() {
+            return self.dtz_under_ban(position, value);
+        }
         if value == Value::Loss {
             return self.dtz_of_loss(files.next, position).map(Some);
         }
@@ -148,6 +153,9 @@ impl<'a> Prober<'a> {
         }
         let table = position.table();
         let Some(file) = self.files.distances(table, Stream::Dtm)? else { return Ok(None) };
+        if position.has_ban() {
+            return Ok(self.worth(position, Span::MATES, Stream::Dtm)?.plies());
+        }
         if file.is_derived() {
             return self.derived_dtm(position, value);
         }

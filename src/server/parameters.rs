@@ -158,6 +158,6 @@ impl Parameters {
                 rules = option.set(rules, value)?;
             }
         }
-        Ok(rules)
+        rules.check()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::passes::{starts_bans, tables_behind_bans};
 use crate::game::{Rules, Table};
 use crate::storage::Store;
 
@@ -41,7 +42,7 @@ impl Job {
 
     /// The tables that the job reads, in the order in which it does.
     pub fn inputs(self) -> Vec<Table> {
-        self.tables().into_iter().flat_map(|table| table.inputs(self.rules)).collect()
+        self.tables().into_iter().flat_map(|table| inputs_of(self.rules, table)).collect()
     }
 
     /// The jobs that make the `wanted` tables, each after those that it needs. An input is made too
@@ -55,6 +56,16 @@ impl Job {
         }
         order.jobs
     }
+}
+
+/// The tables that must be in memory to seed one.
+pub fn inputs_of(rules: Rules, table: Table) -> Vec<Table> {
+    if !starts_bans(rules, table) {
+        return table.inputs(rules).collect();
+    }
+    let mut inputs = tables_behind_bans(rules, table, 3);
+    inputs.extend(table.inputs(rules));
+    inputs.into_iter().collect()
 }
 
 /// The order in which tables are asked for. Each comes after its inputs whatever this says; it is

@@ -5,6 +5,7 @@ use std::ops::{Add, Sub};
 
 use super::costs;
 use super::jobs::Round;
+use super::passes::tables_behind_bans;
 use super::tasks::{Form, Item, Task, TaskKind};
 use crate::game::{StepKind, Table};
 use crate::storage::Stream;
@@ -93,7 +94,7 @@ impl Item {
         let file = |stream: Stream| costs::on_disk(self.rules, self.table, stream);
         match self.form {
             Form::Seeded | Form::Solved => solved(self.table),
-            Form::Removals(step) => solved(self.table.after_step(step)),
+            Form::Removals { step, .. } => solved(self.table.after_step(step)),
             Form::Distances { with_deep_wins: true } => {
                 Memory::of_heap(DEEP_WIN_BYTES_PER_FILE_BYTE * file(Stream::Dtz))
             }
@@ -108,6 +109,49 @@ impl Item {
         (share * plane_bytes(self.table)) as u64
     }
 
+    fn solved(self, table: Table) -> Memory {
+        Item { table, form: Form::Solved, ..self }.memory()
+    }
+
+    /// The planes between this table and the one with `count` more pieces of its mover.
+    fn between_removals(self, count: u8) -> Memory {
+        (1..count).map(|more| self.solved(Table { mover: self.table.mover + more, ..self.table })).sum()
+    }
+
+    fn sheets_for_exits(self, threads: usize) -> Memory {
+        let moving_exits = self.table.exits(self.rules).filter(|edge| edge.step != StepKind::Place).count();
+        let moving_exits = moving_exits.max(1) as u64;
+        // Values have two planes for each exit, and one more target for finding the stuck positions.
+        let (width, targets) =
+            if self.round == Round::Scores { (score::BITS, moving_exits) } else { (1, 2 * moving_exits + 1) };
+        Memory::of_pool(targets * self.sheets(width, threads))
+    }
+
+    /// The bounds of the table's bans, what it takes to make one, and the files that their search maps.
+    fn for_bans(self, threads: usize) -> Memory {
+        let Item { rules, table, .. } = self;
+        let behind = |plies| tables_behind_bans(rules, table, plies).into_iter();
+        let bounds: Memory = behind(1).chain(behind(2)).map(|table| self.solved(table)).sum();
+        let one_ply_back = |table: Table| {
+            let removals = table.edges(rules).filter(|edge| edge.removes());
+            let planes = removals.map(|edge| self.solved(table.after_step(edge.step))).sum::<Memory>();
+            let sheets = Item { table, ..self }.sheets_for_exits(threads);
+            planes + sheets + sheets
+        };
+        // Values at a later clock are made from two planes of late wins.
+        let at_clock = |table| {
+            if rules.has_limit() { self.solved(table) + self.solved(table) } else { Memory::default() }
+        };
+        let for_bounds = behind(1).chain(behind(2)).map(|table| one_ply_back(table) + at_clock(table));
+        let working = for_bounds.fold(self.solved(table) + one_ply_back(table), Memory::max);
+        let files = behind(3)
+            .chain(behind(5))
+            .flat_map(|table| self.streams().iter().map(move |&stream| (table, stream)));
+        bounds
+            + working
+            + Memory::of_heap(files.map(|(table, stream)| costs::on_disk(rules, table, stream)).sum())
+    }
+
     /// The sheets for following the table's steps along the board to one plane.
     fn sheets(self, width: usize, threads: usize) -> u64 {
         // Slides need a sheet of mirrors, and flights four more for their drops.
@@ -117,7 +161,10 @@ impl Item {
             None => return 0,
         };
         let sheet = Pool::footprint(Sheet::strips(Layout::of(self.table).recoloured(), width));
-        (tiles::units_at_once(threads) * for_each_unit * sheet) as u64
+        // Against safe mills the moves are made once more, or twice if a step can close two.
+        let times =
+            1 + usize::from(self.rules.safe_mills()) * (1 + usize::from(self.rules.multiple_removals()));
+        (tiles::units_at_once(threads) * for_each_unit * times * sheet) as u64
     }
 }
 
@@ -128,19 +175,16 @@ impl Task {
         let is_scores = subject.round == Round::Scores;
         let made: Memory = self.makes.iter().map(|item| item.memory()).sum();
         match self.kind {
-            TaskKind::Remove | TaskKind::Pack | TaskKind::Write => made,
+            TaskKind::Remove { count: 1 } | TaskKind::Pack | TaskKind::Write => made,
+            // The planes of the removals before the last may be larger than its own.
+            TaskKind::Remove { count } => made + self.reads[0].between_removals(count),
             // A file of values stays mapped until all of it is decoded.
             TaskKind::Load if self.reads.is_empty() => {
                 made + Memory::of_heap(costs::on_disk(subject.rules, subject.table, Stream::Values))
             }
             TaskKind::Load | TaskKind::Spill => made + Memory::of_heap(subject.spilled_bytes()),
-            TaskKind::Seed => {
-                let moving_exits = if subject.is_cyclic() { 1 } else { 2 };
-                // Values have two planes for each exit, and one more target for finding the stuck positions.
-                let (width, targets) =
-                    if is_scores { (score::BITS, moving_exits) } else { (1, 2 * moving_exits + 1) };
-                made + Memory::of_pool(targets * subject.sheets(width, threads))
-            }
+            TaskKind::Seed if subject.starts_bans() => made + subject.for_bans(threads),
+            TaskKind::Seed => made + subject.sheets_for_exits(threads),
             // The seeded planes become the solved ones. Values add a plane to each side, and scores four.
             TaskKind::Iterate { .. } => {
                 let (added, lists) = if is_scores { (4, FRONTS_AND_EXITS_SHARE) } else { (1, FRONTS_SHARE) };

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::jobs::Round;
-use super::passes::{Distances, Seeded, Workspace, mate_too_long};
+use super::passes::{Distances, Results, Seeded, Seeds, Workspace, exits_under_ban, mate_too_long};
 use super::tasks::{Item, Task, TaskKind, WantedFiles};
 use crate::error::Result;
 use crate::storage::{Packed, Spilled, Store, Stream, TableFile, dtm, dtz, values};
@@ -45,13 +45,13 @@ impl Performer<'_> {
             TaskKind::Write => return self.write(&task.reads, &reads).map(|()| Vec::new()),
             TaskKind::Load => self.load(subject, reads.first().map(|files| as_kind!(Spilled, &**files)))?,
             TaskKind::Spill => self.spill(subject, &reads[0])?,
-            TaskKind::Remove => match &*reads[0] {
+            TaskKind::Remove { count } => match &*reads[0] {
                 ItemContents::Values(after) => {
-                    ItemContents::Values(self.workspace.values_of_best_removals(after)?)
+                    ItemContents::Values(self.workspace.best_removals(after, count)?)
                 }
-                after => ItemContents::Scores(self.workspace.best_removals(as_kind!(Scores, after))?),
+                after => ItemContents::Scores(self.workspace.best_removals(as_kind!(Scores, after), count)?),
             },
-            TaskKind::Seed => self.seed(subject, &reads)?,
+            TaskKind::Seed => self.seed(task, &reads)?,
             TaskKind::Pack => {
                 let mut files = match &*reads[0] {
                     ItemContents::Values(values) => {
@@ -96,18 +96,34 @@ impl Performer<'_> {
         Ok(ItemContents::Spilled(streams.into_iter().map(spill).collect::<Result<_>>()?))
     }
 
-    fn seed(&self, subject: Item, inputs: &[Arc<ItemContents>]) -> Result<ItemContents> {
+    fn seed(&self, task: &Task, inputs: &[Arc<ItemContents>]) -> Result<ItemContents> {
+        let Performer { workspace, .. } = self;
+        let subject = task.subject;
+        let table = subject.table;
         if subject.round == Round::Scores {
             let inputs: Vec<&Plane> = inputs.iter().map(|input| as_kind!(Scores, &**input)).collect();
-            return Ok(ItemContents::Scores(self.workspace.scores_of_best_exits(subject.table, &inputs)?));
+            return Ok(ItemContents::Scores(if subject.starts_bans() {
+                self.exits_under_ban(task, inputs)?
+            } else {
+                workspace.by_best_exits(&workspace.exits(table, &inputs))?
+            }));
         }
         let inputs: Vec<&Values> = inputs.iter().map(|input| as_kind!(Values, &**input)).collect();
-        let seeded = self.workspace.seed_values(subject.table, &inputs)?;
+        let seeded = if subject.starts_bans() {
+            workspace.seed_values(table, &Seeds::Known(&self.exits_under_ban(task, inputs)?))?
+        } else {
+            workspace.seed_values(table, &Seeds::Exits(workspace.exits(table, &inputs)))?
+        };
         Ok(if subject.is_cyclic() {
             ItemContents::Seeded(seeded)
         } else {
             ItemContents::Values(seeded.into_values())
         })
+    }
+
+    fn exits_under_ban<T: Results>(&self, task: &Task, inputs: Vec<&T>) -> Result<T> {
+        let solved: Vec<_> = task.reads.iter().map(|item| item.table).zip(inputs).collect();
+        exits_under_ban(&self.workspace, self.store, task.subject.table, &solved)
     }
 
     fn iterate(

@@ -43,7 +43,7 @@ fn describe(solver: &Solver, job: Job) -> Result<PlannedJob> {
         parts.iter().flat_map(|part| part.inputs()).filter(|&input| Store::keeps(rules, input));
     let dependencies: BTreeSet<Table> = stored_inputs.map(|input| Job::making(rules, input).name).collect();
 
-    let depth = solver.depth.unwrap_or_default();
+    let depth = solver.stored_depth();
     let mut rounds = Vec::new();
     if depth < Depth::Dtm || job.is_cyclic() {
         rounds.push(RoundOfJobs { round: Round::Values, jobs: parts.clone() });

@@ -103,7 +103,7 @@ impl Schedule {
             let reads: Vec<usize> = task.reads.iter().map(|item| current_slots[item]).collect();
             reads.iter().for_each(|&slot| slots[slot].readers += 1);
             let mut after: Vec<usize> = reads.iter().map(|&slot| slots[slot].maker).collect();
-            after.extend(files_first(&task).iter().filter_map(|table| last_writes.get(table)));
+            after.extend(writes_first(&task, &last_writes));
             if task.kind == TaskKind::Write {
                 last_writes.extend(task.reads.iter().map(|side| (side.table, number)));
             }
@@ -151,15 +151,25 @@ impl Schedule {
     }
 }
 
-/// The tables whose files must be written before a task, if they are written at all.
-fn files_first(task: &Task) -> Vec<Table> {
-    match task.kind {
+/// The turns that write the files that a task needs, of the last turn that writes each table.
+fn writes_first(task: &Task, last_writes: &HashMap<Table, usize>) -> Vec<usize> {
+    let own = task.subject.table;
+    let tables = match task.kind {
         // Distances to mate repeat the header of their values.
-        TaskKind::Load | TaskKind::Pack => vec![task.subject.table],
+        TaskKind::Load | TaskKind::Pack => vec![own],
         // So that whatever a stopped solve leaves can be used.
         TaskKind::Write => task.subject.job().inputs(),
+        // Where one ban follows another, any table that has lost a piece may be looked up.
+        TaskKind::Seed if task.subject.starts_bans() => {
+            let has_no_more =
+                |table: &Table| table.most_men() <= own.most_men() && table.fewest_men() <= own.fewest_men();
+            let has_as_many =
+                |table: &Table| (table.most_men(), table.fewest_men()) == (own.most_men(), own.fewest_men());
+            last_writes.keys().copied().filter(|table| has_no_more(table) && !has_as_many(table)).collect()
+        }
         _ => Vec::new(),
-    }
+    };
+    tables.iter().filter_map(|table| last_writes.get(table).copied()).collect()
 }
 
 /// The bytes that the pool may have, and may have if any of them could be loaded again instead.

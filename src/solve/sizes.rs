@@ -69,7 +69,10 @@ fn measured(rules: Rules, table: Table) -> Option<Sizes> {
         RuleOption::Men
         | RuleOption::FlyAt
         | RuleOption::EmptyHandFlying
+        | RuleOption::ReturnBan
+        | RuleOption::MultipleRemovals
         | RuleOption::UnprotectedMills
+        | RuleOption::SafeMills
         | RuleOption::Blocked
         | RuleOption::Limit
         | RuleOption::EndgameLimit

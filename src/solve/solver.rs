@@ -88,7 +88,7 @@ impl Solver {
         Ok(self.scope(SolveScope::Table(table)))
     }
 
-    /// Chooses the distances to store.
+    /// Chooses the distances to store. Rules with both a return ban and a limit always have DTZ.
     pub fn depth(self, depth: Depth) -> Solver {
         Solver { depth: Some(depth), ..self }
     }
@@ -194,6 +194,12 @@ impl Solver {
         Solver { scope, ..self }
     }
 
+    /// A ban ends at a clock above 0, so under a limit its values need DTZ.
+    pub(super) fn stored_depth(&self) -> Depth {
+        let needs_dtz = self.rules.return_ban().is_some() && self.rules.has_limit();
+        self.depth.unwrap_or_default().max(if needs_dtz { Depth::Dtz } else { Depth::None })
+    }
+
     pub(crate) fn store(&self) -> Store {
         Store::new(&self.directory, self.rules)
     }
@@ -241,7 +247,7 @@ impl Solver {
                 if subject.job().name == subject.table =>
             {
                 let depth = match subject.round {
-                    Round::Values => self.depth.unwrap_or_default().min(Depth::Dtz),
+                    Round::Values => self.stored_depth().min(Depth::Dtz),
                     Round::Scores => Depth::Dtm,
                 };
                 report(Progress::Solving {

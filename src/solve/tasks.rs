@@ -6,12 +6,15 @@
 //! an input -----------------------'                `-> Seeded -Iterate-'
 //! ```
 //!
+//! A table whose exits start bans is seeded from its inputs directly, and reads files too.
+//!
 //! Nothing else passes between tasks. So the memory in use is the sum of the items that are still to be
 //! read and of the running tasks' own, and any tasks whose items are there can run at once.
 
 use std::collections::BTreeSet;
 
-use super::jobs::{Job, Round, RoundOfJobs};
+use super::jobs::{Job, Round, RoundOfJobs, inputs_of};
+use super::passes::starts_bans;
 use crate::game::{Rules, StepKind, Table};
 use crate::storage::Stream;
 
@@ -28,8 +31,8 @@ pub struct Item {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
-    /// What the table's mills by one kind of step lead to, with the best piece removed.
-    Removals(StepKind),
+    /// What the table's mills by one kind of step lead to, with the best pieces removed.
+    Removals { step: StepKind, count: u8 },
     /// A cyclic table with only its exits followed.
     Seeded,
     /// Its values, or its scores.
@@ -47,7 +50,9 @@ pub enum TaskKind {
     /// From the table's files, or from the temporary ones if it reads those.
     Load,
     Spill,
-    Remove,
+    Remove {
+        count: u8,
+    },
     Seed,
     /// The plies of the table and its pair.
     Iterate {
@@ -90,6 +95,10 @@ impl Item {
         self.table.is_cyclic(self.rules)
     }
 
+    pub fn starts_bans(self) -> bool {
+        starts_bans(self.rules, self.table)
+    }
+
     /// The files that are packed from a solved table.
     pub fn streams(self) -> &'static [Stream] {
         match (self.round, self.is_cyclic()) {
@@ -125,19 +134,35 @@ pub fn tasks_of(rounds: &[RoundOfJobs], wanted: &WantedFiles) -> Vec<Task> {
 }
 
 fn add_seeding(subject: Item, tasks: &mut Vec<Task>) {
-    let mut reads = Vec::new();
+    let reads = if subject.starts_bans() {
+        inputs_of(subject.rules, subject.table).into_iter().map(|table| subject.of_table(table)).collect()
+    } else {
+        add_removals(subject, tasks)
+    };
+    let made = if subject.is_cyclic() { subject.with_form(Form::Seeded) } else { subject };
+    tasks.push(Task { kind: TaskKind::Seed, subject, reads, makes: vec![made] });
+}
+
+/// Gives what each exit leads to.
+fn add_removals(subject: Item, tasks: &mut Vec<Task>) -> Vec<Item> {
+    let mut outcomes = Vec::new();
     for edge in subject.table.exits(subject.rules) {
         let Some(input) = edge.leads_to.map(|table| subject.of_table(table)) else { continue };
         if edge.removes() {
-            let removals = subject.with_form(Form::Removals(edge.step));
-            tasks.push(Task { kind: TaskKind::Remove, subject, reads: vec![input], makes: vec![removals] });
-            reads.push(removals);
+            let count = edge.removals;
+            let removals = subject.with_form(Form::Removals { step: edge.step, count });
+            tasks.push(Task {
+                kind: TaskKind::Remove { count },
+                subject,
+                reads: vec![input],
+                makes: vec![removals],
+            });
+            outcomes.push(removals);
         } else {
-            reads.push(input);
+            outcomes.push(input);
         }
     }
-    let made = if subject.is_cyclic() { subject.with_form(Form::Seeded) } else { subject };
-    tasks.push(Task { kind: TaskKind::Seed, subject, reads, makes: vec![made] });
+    outcomes
 }
 
 fn iteration(sides: &[Item], with_deep_wins: bool) -> Task {

@@ -3,7 +3,8 @@
 //! Files leave out what a short search can derive. For a billion positions it is far quicker to
 //! run the table's passes again, so that is what this does.
 
-use super::passes::{Seeded, Workspace};
+use super::jobs::inputs_of;
+use super::passes::{Results, Seeded, Seeds, Workspace, exits_under_ban, starts_bans};
 use crate::error::Result;
 use crate::game::board::bits;
 use crate::game::{Depth, Table, Value, Verdict};
@@ -95,15 +96,28 @@ impl Loader<'_> {
     }
 
     fn seeded(&self, table: Table) -> Result<Seeded> {
-        let inputs = self.inputs(table, Loader::values, Workspace::values_of_best_removals)?;
-        self.workspace.seed_values(table, &Vec::from_iter(&inputs))
+        let Loader { workspace, store } = self;
+        if starts_bans(store.rules(), table) {
+            return workspace.seed_values(table, &Seeds::Known(&self.under_ban(table, Loader::values)?));
+        }
+        let inputs = self.inputs(table, Loader::values)?;
+        workspace.seed_values(table, &Seeds::Exits(workspace.exits(table, &Vec::from_iter(&inputs))))
+    }
+
+    fn under_ban<T: Results>(&self, table: Table, load: fn(&Self, Table) -> Result<T>) -> Result<T> {
+        let tables = inputs_of(self.store.rules(), table);
+        let loaded: Vec<T> = tables.iter().map(|&input| load(self, input)).collect::<Result<_>>()?;
+        exits_under_ban(&self.workspace, self.store, table, &Vec::from_iter(tables.into_iter().zip(&loaded)))
     }
 
     fn scores(&self, table: Table) -> Result<Plane> {
         let values = self.store.require(table, Stream::Values)?;
+        if values.is_derived() && starts_bans(self.store.rules(), table) {
+            return self.under_ban(table, Loader::scores);
+        }
         if values.is_derived() {
-            let inputs = self.inputs(table, Loader::scores, Workspace::best_removals)?;
-            return self.workspace.scores_of_best_exits(table, &Vec::from_iter(&inputs));
+            let inputs = self.inputs(table, Loader::scores)?;
+            return self.workspace.by_best_exits(&self.workspace.exits(table, &Vec::from_iter(&inputs)));
         }
         dtm::load(
             self.workspace.kernel,
@@ -114,17 +128,16 @@ impl Loader<'_> {
     }
 
     /// What a table's exits lead to.
-    fn inputs<T>(
-        &self,
-        table: Table,
-        load: fn(&Self, Table) -> Result<T>,
-        remove: fn(&Workspace, &T) -> Result<T>,
-    ) -> Result<Vec<T>> {
+    fn inputs<T: Results>(&self, table: Table, load: fn(&Self, Table) -> Result<T>) -> Result<Vec<T>> {
         let mut inputs = Vec::new();
         for edge in table.exits(self.store.rules()) {
             let Some(next) = edge.leads_to else { continue };
             let next = load(self, next)?;
-            inputs.push(if edge.removes() { remove(&self.workspace, &next)? } else { next });
+            inputs.push(if edge.removes() {
+                self.workspace.best_removals(&next, edge.removals)?
+            } else {
+                next
+            });
         }
         Ok(inputs)
     }

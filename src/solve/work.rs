@@ -38,7 +38,7 @@ pub enum SolveScope {
 impl Solver {
     /// The tables in its scope.
     pub(crate) fn tables(&self) -> Result<Vec<Table>> {
-        let rules = self.rules;
+        let rules = self.rules.check()?;
         if self.depth == Some(Depth::Dtm)
             && let Some(plies) = rules.limit().or(rules.endgame_limit())
         {
@@ -116,7 +116,7 @@ impl Wanted<'_> {
         let store = solver.store();
         let mut files = solver.damaged.clone();
         for table in solver.tables()? {
-            for stream in store.streams(table, solver.depth.unwrap_or_default()) {
+            for stream in store.streams(table, solver.stored_depth()) {
                 // Opening checks the header, so that a cut or foreign file does not pass for done.
                 if !files.contains(&(table, stream)) && store.open(table, stream)?.is_none() {
                     files.insert((table, stream));
@@ -137,7 +137,7 @@ impl Wanted<'_> {
             scores.jobs.iter().filter(|job| !job.is_cyclic()).map(|job| job.name).collect();
         let tables =
             self.tables_where(|table, stream| stream != Stream::Dtm && !from_scores.contains(&table));
-        let depth = self.solver.depth.unwrap_or_default().min(Depth::Dtz);
+        let depth = self.solver.stored_depth().min(Depth::Dtz);
         RoundOfJobs { round: Round::Values, jobs: self.jobs_making(&tables, Stream::Values, depth) }
     }
 

@@ -12,10 +12,13 @@ use super::{Packed, RUN, TableFile, ladder};
 use crate::error::Result;
 use crate::kernels::{Kernel, Lanes, Simd, dispatch, prefetch};
 use crate::parallel;
-use crate::tiles::{Block, Layout, Place, Scratch, Strip, UnitList};
+use crate::tiles::{Block, Layout, Place, Plane, Pool, Scratch, Strip, UnitList, sweep};
 
 /// The ladder's number for DTZ 0. Even distances are rare, so they come after all the odd ones.
 const FIRST_EVEN: u16 = 4096;
+
+/// The longest DTZ of a win that is not stored.
+pub const LONGEST_SHALLOW: u16 = 3;
 
 /// The wins of a table that have one DTZ.
 pub struct DeepWins {
@@ -26,7 +29,7 @@ pub struct DeepWins {
 
 /// Whether wins with this DTZ are stored.
 pub fn is_deep(dtz: u16) -> bool {
-    dtz != 1 && dtz != 3
+    dtz != 1 && dtz != LONGEST_SHALLOW
 }
 
 fn number_of(dtz: u16) -> u16 {
@@ -57,9 +60,36 @@ pub fn get(file: &TableFile, place: Place<'_>) -> Result<Option<u16>> {
     ladder::get(ladder, wins, wins_before).map(|number| Some(dtz_of(number))).ok_or_else(|| file.malformed())
 }
 
+/// The wins that take more than these plies, which must be at least [`LONGEST_SHALLOW`].
+pub fn wins_beyond(kernel: Kernel, pool: &Pool, file: &TableFile, plies: u16) -> Result<Plane> {
+    let layout = file.layout();
+    let mut late = Plane::unwritten(pool, layout, 1)?;
+    let by_block = sweep(layout, late.part(), |block, mut late| -> Result<bool> {
+        let mut wins = Scratch::unwritten(block.shape.strips_in_file());
+        let distances = dispatch!(kernel, simd => read_block(simd, file, block, &mut wins))?;
+        late.fill(Strip::EMPTY);
+        if distances.iter().all(|&dtz| dtz <= plies) {
+            return Ok(true);
+        }
+        let spots = kernel.list(block, &wins[..late.len()]);
+        for (spot, _) in spots.into_iter().zip(distances).filter(|&(_, dtz)| dtz > plies) {
+            for copies in block.copies(layout.rings, spot).tiles {
+                Strip::tiles_mut(&mut late)[copies.tile] |= copies.bits;
+            }
+        }
+        Ok(false)
+    });
+    late.note_empty_blocks(by_block.into_iter().collect::<Result<_>>()?);
+    Ok(late)
+}
+
 /// The fingerprint of what a file decodes to.
 pub fn decoded_fingerprint(kernel: Kernel, file: &TableFile) -> Result<u64> {
-    let hash_block = |block| dispatch!(kernel, simd => hash_block(simd, file, block));
+    let hash_block = |block: &Block| -> Result<u64> {
+        let mut wins = Scratch::unwritten(block.shape.strips_in_file());
+        let mut distances = dispatch!(kernel, simd => read_block(simd, file, block, &mut wins))?;
+        Ok(hash(&mut wins, &mut distances))
+    };
     Ok(fingerprint(parallel::try_map(&file.layout().blocks, hash_block)?.into_iter()))
 }
 
@@ -129,9 +159,9 @@ fn pack_block<S: Simd>(simd: S, block: &Block, deep_wins: &[DeepWins], packed: &
     packed.hashes.push(hash(&mut plane, &mut distances));
 }
 
+/// Writes a block's deep wins to a `plane` as large as files have it, and gives their distances in its order.
 #[inline(always)]
-fn hash_block<S: Simd>(simd: S, file: &TableFile, block: &Block) -> Result<u64> {
-    let mut plane = Scratch::unwritten(block.shape.strips_in_file());
+fn read_block<S: Simd>(simd: S, file: &TableFile, block: &Block, plane: &mut [Strip]) -> Result<Vec<u16>> {
     let mut numbers = Vec::new();
     for (index, strips) in plane.chunks_mut(RUN).enumerate() {
         let mut sets = Sets::new(file.run(block, index)?);
@@ -144,6 +174,5 @@ fn hash_block<S: Simd>(simd: S, file: &TableFile, block: &Block) -> Result<u64> 
         numbers.resize(first + wins, 0);
         ladder::read_all(ladder, &mut numbers[first..]);
     }
-    let mut distances: Vec<u16> = numbers.into_iter().map(dtz_of).collect();
-    Ok(hash(&mut plane, &mut distances))
+    Ok(numbers.into_iter().map(dtz_of).collect())
 }

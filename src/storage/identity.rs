@@ -184,6 +184,8 @@ pub mod tests {
             "men=12 diagonals=true flying=false limit=none full-board=loss",
             "men=5 limit=none place-or-move=true",
             "men=9,5 endgame-limit=10",
+            "men=6 multiple-removals=true return-ban=sanmill",
+            "men=4 safe-mills=true",
             "men=12 place-or-move=true empty-hand-flying=true full-board=loss",
             "men=4,7 fly-at=4 blocked=draw unprotected-mills=true limit=7",
         ]

@@ -11,7 +11,7 @@ const LISTS: [(Rules, &str); 5] = [
     (Rules::TRILHA, include_str!("../../data/fingerprints/trilha.csv")),
     (Rules::CLASSIC, include_str!("../../data/fingerprints/classic.csv")),
     (Rules::TWELVE, include_str!("../../data/fingerprints/twelve.csv")),
-    (Rules::MORABARABA, include_str!("../../data/fingerprints/morabaraba.csv")),
+    (Rules::TWELVE_UNLIMITED, include_str!("../../data/fingerprints/twelve-no-limit.csv")),
     (Rules::LASKER, include_str!("../../data/fingerprints/lasker.csv")),
 ];
 

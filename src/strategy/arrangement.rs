@@ -1,7 +1,7 @@
 //! The pieces as the strategy sees them, their least image, and where moves lead.
 
 use crate::game::board::{self, ALL, LINES, SYMMETRIES, bits};
-use crate::game::{Colour, Position, StepKind};
+use crate::game::{Colour, Position, Rules, StepKind};
 
 /// A strategy is for the board without diagonals.
 pub const SPOKES: u8 = board::spokes(false);
@@ -142,7 +142,7 @@ fn for_each_move([mover, opponent]: [u32; 2], step: StepKind, mut visit: impl Fn
 fn finish_step(moved: u32, opponent: u32, was_empty: u32, visit: &mut impl FnMut(u32, u32)) {
     let closes_mill = board::in_mills(moved, SPOKES) & was_empty != 0;
     if closes_mill && opponent != 0 {
-        for removed in bits(board::removable(opponent, SPOKES)) {
+        for removed in bits(Rules::CLASSIC.removable(opponent)) {
             visit(moved, opponent ^ 1 << removed);
         }
     } else {

@@ -23,18 +23,56 @@ impl Change {
     const ALL: [Change; 4] = [Change::Slide, Change::Fly, Change::Drop, Change::Lift];
 }
 
-/// Which moves count, by whether the piece ends in a mill (or, for a lift, stood in one).
+/// The most lines through a point: two along its ring, and one along a spoke.
+const MOST_MILLS: u8 = 3;
+
+/// Which moves count, by the number of mills that the piece ends in (or, for a lift, stood in).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mills {
-    Without,
-    Only,
-    Either,
+pub struct Mills {
+    pub fewest: u8,
+    most: u8,
 }
 
 impl Mills {
+    pub const NONE: Mills = Mills::exactly(0);
+    pub const ANY: Mills = Mills::at_least(0);
+
+    pub const fn exactly(count: u8) -> Mills {
+        Mills { fewest: count, most: count }
+    }
+
+    pub const fn at_least(count: u8) -> Mills {
+        Mills { fewest: count, most: MOST_MILLS }
+    }
+
     #[inline(always)]
-    pub fn allow(self, in_mill: bool) -> bool {
-        self == Mills::Either || (self == Mills::Only) == in_mill
+    pub fn allow(self, count: u8) -> bool {
+        (self.fewest..=self.most).contains(&count)
+    }
+
+    /// Whether a mill more never stops a move from counting.
+    #[inline(always)]
+    pub fn is_open_ended(self) -> bool {
+        self.most == MOST_MILLS
+    }
+
+    /// The mills along its ring with which a move counts whether or not it completes a spoke, if any.
+    #[inline(always)]
+    pub fn whatever_the_spoke(self) -> Option<Mills> {
+        self.is_open_ended().then_some(self)
+    }
+
+    /// Those with which the spoke decides, if any.
+    #[inline(always)]
+    pub fn left_to_the_spoke(self) -> Option<Mills> {
+        let most = if self.is_open_ended() { self.fewest.checked_sub(1)? } else { self.most };
+        Some(Mills { most, ..self.with_a_spoke() })
+    }
+
+    /// Those with which it may count.
+    #[inline(always)]
+    pub fn with_a_spoke(self) -> Mills {
+        Mills { fewest: self.fewest.saturating_sub(1), ..self }
     }
 }
 
@@ -66,35 +104,23 @@ pub struct Edit {
     pub orientation: u8,
     /// The point that the piece reaches, or leaves in a lift.
     pub point: u8,
-    /// Whether the piece stands there in a mill along the ring.
-    pub in_mill: bool,
+    /// The mills along the ring in which the piece stands there.
+    pub mills: u8,
 }
 
-/// Lists of edits, each with those that are in a mill along the ring last.
+/// Lists of edits, each in the order of their mills along the ring.
 pub struct EditLists {
     edits: Vec<Edit>,
-    bounds: Vec<Bounds>,
-}
-
-/// Where one list lies among all the edits.
-#[derive(Clone, Copy)]
-struct Bounds {
-    start: u32,
-    first_in_mill: u32,
-    end: u32,
+    /// For each list, where its edits with no mill, with one and with two start among all, and where it ends.
+    bounds: Vec<[u32; 4]>,
 }
 
 impl EditLists {
     /// Those edits of a list that `mills` allows, as far as the ring alone can tell.
     #[inline(always)]
     pub fn get(&self, list: usize, mills: Mills) -> &[Edit] {
-        let Bounds { start, first_in_mill, end } = self.bounds[list];
-        let range = match mills {
-            Mills::Without => start..first_in_mill,
-            Mills::Only => first_in_mill..end,
-            Mills::Either => start..end,
-        };
-        &self.edits[range.start as usize..range.end as usize]
+        let start_of = |count: u8| self.bounds[list][usize::from(count.min(MOST_MILLS))] as usize;
+        &self.edits[start_of(mills.fewest)..start_of(mills.most + 1)]
     }
 
     /// One list for each group of orbits.
@@ -106,10 +132,10 @@ impl EditLists {
         for orbits in groups {
             let mut list: Vec<Edit> = orbits.iter().flat_map(&edits_of).collect();
             // In this order, going through a list reads its source block from start to end.
-            list.sort_by_key(|edit| (edit.in_mill, edit.new_row));
-            let start = lists.edits.len() as u32;
-            let first_in_mill = start + list.partition_point(|edit| !edit.in_mill) as u32;
-            lists.bounds.push(Bounds { start, first_in_mill, end: start + list.len() as u32 });
+            list.sort_by_key(|edit| (edit.mills, edit.new_row));
+            let start_of = |count: u8| lists.edits.len() + list.partition_point(|edit| edit.mills < count);
+            let bounds = [0, 1, 2, MOST_MILLS].map(|count| start_of(count) as u32);
+            lists.bounds.push(bounds);
             lists.edits.extend(list);
         }
         lists
@@ -177,7 +203,7 @@ fn edits_of(rings: &Rings, owner: Owner, change: Change, state: Sides<u8>) -> Ve
             new_row: after.index() as u8,
             orientation: after.orientation() as u8,
             point: point as u8,
-            in_mill: board::in_mills(u32::from(own_after | 1 << point), NO_SPOKES) >> point & 1 == 1,
+            mills: board::mills_through(1 << point, u32::from(own_after | 1 << point), NO_SPOKES),
         }
     };
     let moves_from = |from: usize| {

@@ -30,6 +30,12 @@ impl<T: Split, const N: usize> Split for [T; N] {
     }
 }
 
+impl<T: Split> Split for Vec<T> {
+    fn split_off(&mut self, strips: usize) -> Self {
+        self.iter_mut().map(|part| part.split_off(strips)).collect()
+    }
+}
+
 impl<T: Split> Split for Option<T> {
     fn split_off(&mut self, strips: usize) -> Self {
         self.as_mut().map(|part| part.split_off(strips))

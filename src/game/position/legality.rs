@@ -17,7 +17,7 @@ impl Position {
     /// Fails unless the pieces allow a move. The move limit does not stop it.
     pub(crate) fn check_move(&self, played: Move) -> Result<(), Objection> {
         self.check_step(played.from(), played.to())?;
-        self.check_removal(played)
+        self.check_removals(played)
     }
 
     /// As [`check_move`](Self::check_move), for a move whose removal is not known yet.
@@ -34,25 +34,31 @@ impl Position {
             Some(from) if self.reach(from.mask()) & to.mask() == 0 => {
                 Err(Objection::CannotFly { colour, from, to })
             }
+            Some(from) if self.forbids(Some(from), to) => Err(Objection::StraightBack { colour, from, to }),
             _ => Ok(()),
         }
     }
 
-    fn check_removal(&self, played: Move) -> Result<(), Objection> {
+    fn check_removals(&self, played: Move) -> Result<(), Objection> {
         let colour = !self.turn;
-        let is_earned = self.earns_removal(played.from(), played.to());
-        match played.first_removal() {
-            None if is_earned => {
-                let example =
-                    Point::each_in(self.removable()).min().map_or(played, |first| played.removing(first));
-                Err(Objection::MustRemove { example })
+        let earned = self.removals_earned(played.from(), played.to());
+        let mut pieces = self.opponent;
+        for (made, point) in (0..).zip(played.removals()) {
+            let removable = self.rules.removable(pieces);
+            match made < earned {
+                _ if pieces & point.mask() == 0 => return Err(Objection::NoPieceThere { colour, point }),
+                true if removable & point.mask() != 0 => pieces ^= point.mask(),
+                true => return Err(Objection::Protected { colour, point }),
+                false if !self.closes_mill(played.from(), played.to()) => return Err(Objection::NoMill),
+                false if removable == 0 => return Err(Objection::MillsAreSafe { colour }),
+                false => return Err(Objection::TooManyRemovals { earned }),
             }
-            Some(point) if self.at(point) != Some(colour) => Err(Objection::NoPieceThere { colour, point }),
-            Some(_) if !is_earned => Err(Objection::NoMill),
-            Some(point) if self.removable() & point.mask() == 0 => {
-                Err(Objection::Protected { colour, point })
-            }
-            _ => Ok(()),
         }
+        if played.removals().count() == usize::from(earned) {
+            return Ok(());
+        }
+        let mut whole = Vec::new();
+        self.add_completions(played, &mut whole);
+        Err(Objection::MustRemove { example: whole[0] })
     }
 }

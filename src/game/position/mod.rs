@@ -1,16 +1,20 @@
 //! A position whose counts fit the rules.
 
+mod ban;
 mod legality;
 mod play;
 
 use std::fmt;
+
+use ban::Ban;
 
 use super::{Colour, FEWEST_MEN, GameProblem, Point, Rules, StepKind, Table, board, point};
 
 /// The pieces, the player to move and the clock, under a set of rules.
 ///
 /// Its counts always fit the rules, though no game need lead to it. It is displayed as
-/// `BOARD TURN WHITE_IN_HAND BLACK_IN_HAND`, with the clock as a fifth field unless that is 0.
+/// `BOARD TURN WHITE_IN_HAND BLACK_IN_HAND`, with the clock as a fifth field unless that is 0, and
+/// then each [banned step](Self::banned_step), as in `ban:d6-d7`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
     rules: Rules,
@@ -21,6 +25,8 @@ pub struct Position {
     mover_hand: u8,
     opponent_hand: u8,
     clock: u16,
+    mover_ban: Option<Ban>,
+    opponent_ban: Option<Ban>,
 }
 
 impl Position {
@@ -63,6 +69,8 @@ impl Position {
             mover_hand: in_hand[turn as usize],
             opponent_hand: in_hand[!turn as usize],
             clock: 0,
+            mover_ban: None,
+            opponent_ban: None,
         };
         position.check_counts()?;
         Ok(position)
@@ -79,9 +87,9 @@ impl Position {
         Ok(Position { clock, ..self })
     }
 
-    /// The same position under other rules, if its counts fit them.
+    /// The same position under other rules, if its counts fit them. It keeps the bans that they uphold.
     pub fn with_rules(self, rules: Rules) -> Result<Position, GameProblem> {
-        let position = Position { rules, ..self };
+        let position = Position { rules, ..self }.without_void_bans();
         position.check_counts()?;
         position.with_clock(self.clock)
     }
@@ -136,6 +144,8 @@ impl Position {
             mover_hand: table.mover_hand,
             opponent_hand: table.opponent_hand,
             clock: 0,
+            mover_ban: None,
+            opponent_ban: None,
         };
         debug_assert!(position.table() == table && mover & opponent == 0);
         position
@@ -223,15 +233,20 @@ impl Position {
         self.table().is_cyclic(self.rules)
     }
 
-    /// What repetition compares and what tables hold.
     #[inline]
     pub(crate) fn without_clock(self) -> Position {
         Position { clock: 0, ..self }
     }
 
+    /// What repetition compares and what tables hold: the pieces and the turn, with no clock and no ban.
+    #[inline]
+    pub(crate) fn bare(self) -> Position {
+        self.without_clock().without_bans()
+    }
+
     /// The same position with one of the mover's pieces taken off the board.
     pub(crate) fn without_piece(self, point: Point) -> Position {
-        Position { mover: self.mover & !point.mask(), clock: 0, ..self }
+        Position { mover: self.mover & !point.mask(), clock: 0, ..self }.without_void_bans()
     }
 
     /// Writes the board, a side's letter and the two hands.
@@ -244,14 +259,19 @@ impl Position {
     /// The image under one of the board's 16 symmetries.
     pub(crate) fn transformed(self, symmetry: usize) -> Position {
         let [mover, opponent] = self.pieces().map(|pieces| board::transform(symmetry, pieces));
-        Position { mover, opponent, ..self }
+        let [mover_ban, opponent_ban] =
+            [self.mover_ban, self.opponent_ban].map(|ban| ban.map(|ban| ban.transformed(symmetry)));
+        Position { mover, opponent, mover_ban, opponent_ban, ..self }
     }
 }
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_with_turn(f, self.turn)?;
-        if self.clock > 0 { write!(f, " {}", self.clock) } else { Ok(()) }
+        if self.clock > 0 {
+            write!(f, " {}", self.clock)?;
+        }
+        self.write_bans(f)
     }
 }
 

@@ -27,7 +27,7 @@ impl Position {
         moves
     }
 
-    /// The same moves without allocating, in no stated order.
+    /// The same moves in no stated order. It allocates only for those that remove several pieces.
     pub fn legal_moves_iter(&self) -> impl Iterator<Item = Move> + use<> {
         self.ending().is_none().then(|| self.moves()).into_iter().flatten()
     }
@@ -35,19 +35,31 @@ impl Position {
     /// The position after a move that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_unchecked(&self, played: Move) -> Position {
-        let removed = played.removals().fold(0, |mask, point| mask | point.mask());
-        Position {
+        self.after(played, played.removes())
+    }
+
+    /// The position after a step that closes a mill, with the removals that it has so far.
+    pub(in crate::game) fn play_in_part(&self, played: Move) -> Position {
+        self.after(played, true)
+    }
+
+    #[inline(always)]
+    fn after(&self, played: Move, removes: bool) -> Position {
+        let next = Position {
             rules: self.rules,
             turn: !self.turn,
-            mover: self.opponent ^ removed,
+            mover: self.opponent ^ played.removed(),
             opponent: self.after_step(played.from(), played.to()),
             mover_hand: self.opponent_hand,
             opponent_hand: self.mover_hand - u8::from(played.from().is_none()),
-            clock: if played.resets_clock() { 0 } else { self.clock.saturating_add(1) },
-        }
+            clock: if removes || played.from().is_none() { 0 } else { self.clock.saturating_add(1) },
+            mover_ban: None,
+            opponent_ban: None,
+        };
+        if self.rules.return_ban().is_some() { next.with_bans_after(self, played, removes) } else { next }
     }
 
-    /// The same at clock 0, as the tables hold it.
+    /// As [`play_unchecked`](Self::play_unchecked), at clock 0.
     #[inline]
     pub(crate) fn successor(&self, played: Move) -> Position {
         self.play_unchecked(played).without_clock()
@@ -63,10 +75,36 @@ impl Position {
     pub(crate) fn mill_moves(&self) -> impl Iterator<Item = Move> + use<> {
         let position = *self;
         let removable = self.removable();
-        let closing = self
-            .steps_to(self.mill_points())
-            .filter(move |step| position.earns_removal(step.from(), step.to()));
-        closing.flat_map(move |step| Point::each_in(removable).map(move |removed| step.removing(removed)))
+        let steps = self.allowed_steps_to(self.mill_points());
+        let singles = steps.filter(move |step| position.removals_earned(step.from(), step.to()) == 1);
+        let several = if self.rules.multiple_removals() { self.moves_removing_several() } else { Vec::new() };
+        singles
+            .flat_map(move |step| Point::each_in(removable).map(move |removed| step.removing(removed)))
+            .chain(several)
+    }
+
+    fn moves_removing_several(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        for step in self.allowed_steps_to(self.mill_points()) {
+            if self.removals_earned(step.from(), step.to()) > 1 {
+                self.add_completions(step, &mut moves);
+            }
+        }
+        // Removals in another order are the same move, and the first order is kept.
+        moves.sort();
+        moves.dedup();
+        moves
+    }
+
+    /// Adds every way of making the removals that a move still lacks, in reading order.
+    pub(super) fn add_completions(&self, begun: Move, moves: &mut Vec<Move>) {
+        if begun.removals().count() == usize::from(self.removals_earned(begun.from(), begun.to())) {
+            return moves.push(begun);
+        }
+        let removable = self.rules.removable(self.opponent ^ begun.removed());
+        for point in Point::all().filter(|point| removable & point.mask() != 0) {
+            self.add_completions(begun.removing(point), moves);
+        }
     }
 
     /// The moves that remove nothing, placements among them.
@@ -74,17 +112,23 @@ impl Position {
     pub(crate) fn quiet_moves(&self) -> impl Iterator<Item = Move> + use<> {
         let position = *self;
         let mill_points = self.mill_points();
-        self.steps().filter(move |step| {
+        self.steps_to(self.empty()).filter(move |step| {
             step.to().mask() & mill_points == 0 || !position.earns_removal(step.from(), step.to())
         })
     }
 
     /// Every placement, then every slide or flight, each without its removal.
     pub(crate) fn steps(&self) -> impl Iterator<Item = Move> + use<> {
-        self.steps_to(self.empty())
+        self.allowed_steps_to(self.empty())
     }
 
-    /// The steps that end on some of the empty points.
+    #[inline]
+    fn allowed_steps_to(&self, ends: u32) -> impl Iterator<Item = Move> + use<> {
+        let position = *self;
+        self.steps_to(ends).filter(move |step| !position.forbids(step.from(), step.to()))
+    }
+
+    /// The steps that end on some of the empty points, a banned one too.
     #[inline]
     fn steps_to(&self, ends: u32) -> StepIterator {
         StepIterator {
@@ -105,8 +149,22 @@ impl Position {
     /// Whether this step closes a mill while there is a piece to remove.
     #[inline]
     pub(crate) fn earns_removal(&self, from: Option<Point>, to: Point) -> bool {
-        let in_mills = board::in_mills(self.after_step(from, to), self.rules.spokes());
-        in_mills & to.mask() != 0 && self.opponent != 0
+        self.closes_mill(from, to) && self.removable() != 0
+    }
+
+    #[inline]
+    pub(super) fn closes_mill(&self, from: Option<Point>, to: Point) -> bool {
+        board::in_mills(self.after_step(from, to), self.rules.spokes()) & to.mask() != 0
+    }
+
+    /// The number of pieces that this step removes.
+    #[inline]
+    pub(crate) fn removals_earned(&self, from: Option<Point>, to: Point) -> u8 {
+        if !self.rules.multiple_removals() {
+            return u8::from(self.earns_removal(from, to));
+        }
+        let mills = board::mills_through(to.mask(), self.after_step(from, to), self.rules.spokes());
+        mills.min(self.rules.most_removals(self.opponent, self.opponent_hand))
     }
 
     /// The opponent's pieces that a mill may remove.

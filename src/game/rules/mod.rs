@@ -33,6 +33,16 @@ pub enum FullBoard {
     Loss,
 }
 
+/// A reading of Morabaraba's rule that a piece which has left one mill to close another may not go
+/// straight back and close the first again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ReturnBan {
+    /// It holds for the side's next turn, whatever becomes of the new mill.
+    Federation,
+    /// It holds only while the piece stands in a mill.
+    Sanmill,
+}
+
 /// A set of rules: a preset, changed by the `with_` methods.
 ///
 /// ```
@@ -52,7 +62,10 @@ pub struct Rules {
     flying: bool,
     fly_at: u8,
     empty_hand_flying: bool,
+    return_ban: Option<ReturnBan>,
+    multiple_removals: bool,
     unprotected_mills: bool,
+    safe_mills: bool,
     blocked_draws: bool,
     limit: Option<NonZeroU16>,
     endgame_limit: Option<NonZeroU16>,
@@ -84,7 +97,10 @@ impl Rules {
         flying: true,
         fly_at: 3,
         empty_hand_flying: false,
+        return_ban: None,
+        multiple_removals: false,
         unprotected_mills: false,
+        safe_mills: false,
         blocked_draws: false,
         limit: NonZeroU16::new(50),
         endgame_limit: None,
@@ -94,8 +110,16 @@ impl Rules {
     pub const CLASSIC: Rules = Rules { limit: None, ..Rules::TRILHA };
     /// Trilha de doze: twelve men, diagonals, and the limit of 50 plies.
     pub const TWELVE: Rules = Rules { white_men: 12, black_men: 12, diagonals: true, ..Rules::TRILHA };
-    /// Twelve men with no move limit, as Malom solved it: without the federation's two extra rules.
-    pub const MORABARABA: Rules = Rules { limit: None, ..Rules::TWELVE };
+    /// The federation's game: twelve men, no going straight back into a mill, and a draw after 10 plies
+    /// without a mill once a side has three men.
+    pub const MORABARABA: Rules = Rules {
+        return_ban: Some(ReturnBan::Federation),
+        limit: None,
+        endgame_limit: NonZeroU16::new(10),
+        ..Rules::TWELVE
+    };
+    /// Twelve men with no move limit, which Malom calls Morabaraba.
+    pub(crate) const TWELVE_UNLIMITED: Rules = Rules { limit: None, ..Rules::TWELVE };
     /// Lasker Morris, as Malom solved it: ten men, who may be moved before all are placed, and no limit.
     pub const LASKER: Rules = Rules { white_men: 10, black_men: 10, place_or_move: true, ..Rules::CLASSIC };
 
@@ -107,8 +131,30 @@ impl Rules {
 
     /// Sets an option by the name and the value that it has on the command line, such as `men` to
     /// `9,7` or `limit` to `none`. A switch, such as `place-or-move`, is `true` or `false`.
+    ///
+    /// Fails also if the option cannot go with one that the rules have.
     pub fn with_option(self, name: &str, value: &str) -> Result<Rules, GameProblem> {
-        RuleOption::named(name)?.set(self, value)
+        RuleOption::named(name)?.set(self, value)?.check()
+    }
+
+    /// Fails if two options cannot go together.
+    pub(crate) fn check(self) -> Result<Rules, GameProblem> {
+        let clash = |one: RuleOption, other: RuleOption| {
+            let [one, other] = [one, other].map(|option| option.words(self).unwrap_or_default());
+            Err(GameProblem::OptionsClash { one, other })
+        };
+        match self.return_ban {
+            _ if self.safe_mills && self.unprotected_mills => {
+                clash(RuleOption::SafeMills, RuleOption::UnprotectedMills)
+            }
+            // A mill that removes nothing could start a ban inside a cycle, where tables hold none.
+            Some(_) if self.safe_mills => clash(RuleOption::SafeMills, RuleOption::ReturnBan),
+            // There Sanmill's ban outlasts any number of placements.
+            Some(ReturnBan::Sanmill) if self.place_or_move => {
+                clash(RuleOption::PlaceOrMove, RuleOption::ReturnBan)
+            }
+            _ => Ok(self),
+        }
     }
 
     /// An option's value, as [`with_option`](Self::with_option) takes it.
@@ -202,6 +248,28 @@ impl Rules {
         self.unprotected_mills
     }
 
+    /// Whether a piece in a mill is never removed.
+    #[inline]
+    pub(crate) fn safe_mills(self) -> bool {
+        self.safe_mills
+    }
+
+    /// Whether a step removes a piece for each mill that it closes.
+    #[inline]
+    pub(crate) fn multiple_removals(self) -> bool {
+        self.multiple_removals
+    }
+
+    #[inline]
+    pub(crate) fn return_ban(self) -> Option<ReturnBan> {
+        self.return_ban
+    }
+
+    /// The pieces that it takes to move from one mill to another. Those of a flight may share a point.
+    pub(crate) fn fewest_for_ban(self) -> u8 {
+        if self.flying && self.fly_at == 4 { 4 } else { 5 }
+    }
+
     /// Whether a side with no move draws, instead of losing.
     pub(crate) fn blocked_draws(self) -> bool {
         self.blocked_draws
@@ -244,7 +312,19 @@ impl Rules {
     /// Those of a side's pieces that a mill may remove.
     #[inline]
     pub(crate) fn removable(self, pieces: u32) -> u32 {
-        if self.unprotected_mills { pieces } else { board::removable(pieces, self.spokes()) }
+        match board::loose(pieces, self.spokes()) {
+            _ if self.unprotected_mills => pieces,
+            0 if !self.safe_mills => pieces,
+            loose => loose,
+        }
+    }
+
+    /// The most pieces that one move can take from a side. Nothing is removed once the game is over.
+    #[inline]
+    pub(crate) fn most_removals(self, pieces: u32, in_hand: u8) -> u8 {
+        let exposed = if self.safe_mills { board::loose(pieces, self.spokes()) } else { pieces };
+        let spare_men = (pieces.count_ones() as u8 + in_hand).saturating_sub(FEWEST_MEN - 1);
+        spare_men.min(exposed.count_ones() as u8)
     }
 }
 

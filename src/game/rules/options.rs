@@ -5,7 +5,7 @@
 
 use std::num::NonZeroU16;
 
-use super::{FEWEST_MEN, FullBoard, MOST_MEN, Rules, checked_limit};
+use super::{FEWEST_MEN, FullBoard, MOST_MEN, ReturnBan, Rules, checked_limit};
 use crate::game::{GameProblem, Table};
 
 /// A way in which two sets of rules can differ.
@@ -17,7 +17,10 @@ pub enum RuleOption {
     Flying,
     FlyAt,
     EmptyHandFlying,
+    ReturnBan,
+    MultipleRemovals,
     UnprotectedMills,
+    SafeMills,
     Blocked,
     Limit,
     EndgameLimit,
@@ -53,14 +56,17 @@ struct Definition {
 
 impl RuleOption {
     /// In the order in which rules are put in words.
-    pub const ALL: [RuleOption; 11] = [
+    pub const ALL: [RuleOption; 14] = [
         RuleOption::Men,
         RuleOption::Diagonals,
         RuleOption::PlaceOrMove,
         RuleOption::Flying,
         RuleOption::FlyAt,
         RuleOption::EmptyHandFlying,
+        RuleOption::ReturnBan,
+        RuleOption::MultipleRemovals,
         RuleOption::UnprotectedMills,
+        RuleOption::SafeMills,
         RuleOption::Blocked,
         RuleOption::Limit,
         RuleOption::EndgameLimit,
@@ -130,6 +136,38 @@ impl RuleOption {
                 },
                 affects: |rules, table| rules.flying && rules.place_or_move && table.in_hand() > 0,
             },
+            RuleOption::ReturnBan => Definition {
+                name: "return-ban",
+                help: "Whose ban on moving straight back into a mill holds",
+                kind: OptionKind::Choice(&["none", "federation", "sanmill"]),
+                value: |rules| match rules.return_ban {
+                    None => "none".to_owned(),
+                    Some(ReturnBan::Federation) => "federation".to_owned(),
+                    Some(ReturnBan::Sanmill) => "sanmill".to_owned(),
+                },
+                set: |rules, text| {
+                    let readings = [None, Some(ReturnBan::Federation), Some(ReturnBan::Sanmill)];
+                    text.choice(&readings).map(|reading| rules.return_ban = reading)
+                },
+                words: |rules| match rules.return_ban? {
+                    ReturnBan::Federation => Some("the federation's return ban".to_owned()),
+                    ReturnBan::Sanmill => Some("Sanmill's return ban".to_owned()),
+                },
+                affects: Rules::can_start_ban,
+            },
+            RuleOption::MultipleRemovals => Definition {
+                name: "multiple-removals",
+                help: "A move that closes several mills removes a piece for each",
+                kind: OptionKind::Switch,
+                value: |rules| rules.multiple_removals.to_string(),
+                set: |rules, text| text.switch().map(|on| rules.multiple_removals = on),
+                words: |rules| phrase_if(rules.multiple_removals, "a removal for each mill"),
+                // Two mills take five pieces, and a slide leaves one of its point's lines open.
+                affects: |rules, table| {
+                    let can_close_two = table.most_men() >= 5 && (rules.diagonals || table.in_hand() > 0);
+                    can_close_two && table.fewest_men() > FEWEST_MEN
+                },
+            },
             RuleOption::UnprotectedMills => Definition {
                 name: "unprotected-mills",
                 help: "A mill may remove any piece, even one in a mill",
@@ -139,6 +177,15 @@ impl RuleOption {
                 words: |rules| phrase_if(rules.unprotected_mills, "unprotected mills"),
                 // Between three men a side, any removal ends the game.
                 affects: |_, table| table.most_men() > FEWEST_MEN,
+            },
+            RuleOption::SafeMills => Definition {
+                name: "safe-mills",
+                help: "A piece in a mill is never removed, even if all are in mills",
+                kind: OptionKind::Switch,
+                value: |rules| rules.safe_mills.to_string(),
+                set: |rules, text| text.switch().map(|on| rules.safe_mills = on),
+                words: |rules| phrase_if(rules.safe_mills, "safe mills"),
+                affects: |_, _| true,
             },
             RuleOption::Blocked => Definition {
                 name: "blocked",
@@ -260,6 +307,12 @@ impl Rules {
         let irrelevant = RuleOption::ALL.into_iter().filter(|option| !option.affects(self, table));
         irrelevant.fold(Rules { limit, ..self }, |rules, option| option.copied(Rules::default(), rules))
     }
+
+    /// Whether play from a table can lead to a ban, under rules that have one.
+    fn can_start_ban(self, table: Table) -> bool {
+        // The removal must not end the game.
+        table.most_men() >= self.fewest_for_ban() && table.fewest_men() > FEWEST_MEN
+    }
 }
 
 /// The text that an option is being set to.
@@ -339,7 +392,10 @@ mod tests {
             flying: false,
             fly_at: 4,
             empty_hand_flying: true,
+            return_ban: Some(ReturnBan::Sanmill),
+            multiple_removals: true,
             unprotected_mills: true,
+            safe_mills: true,
             blocked_draws: true,
             limit: None,
             endgame_limit: NonZeroU16::new(10),
@@ -376,5 +432,10 @@ mod tests {
         assert_eq!(bearing(with("endgame-limit", "10"), "3v7"), with("limit", "10"));
         assert_eq!(bearing(with("endgame-limit", "10"), "4v7"), with("endgame-limit", "10"));
         assert_eq!(bearing(with("endgame-limit", "50"), "4v7"), Rules::TRILHA);
+        assert_eq!(bearing(with("multiple-removals", "true"), "9v9"), Rules::TRILHA);
+        assert_eq!(bearing(with("multiple-removals", "true"), "4+1v4+0"), with("multiple-removals", "true"));
+        assert_eq!(bearing(with("return-ban", "sanmill"), "9v3"), Rules::TRILHA);
+        assert_eq!(bearing(with("return-ban", "sanmill"), "4v4"), Rules::TRILHA);
+        assert_eq!(bearing(with("return-ban", "sanmill"), "4v5"), with("return-ban", "sanmill"));
     }
 }

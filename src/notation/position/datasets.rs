@@ -20,6 +20,7 @@ pub fn read_nmm_llm(fields: &[&str], rules: Rules) -> Result<Unchecked, Position
         return Err(PositionProblem::NotNmmLlm);
     };
     Ok(Unchecked {
+        bans: Vec::new(),
         masks: read_board(board, ['W', 'B', '.'], mfen_order())?,
         turn: read_colour(turn)?,
         in_hand: read_placed(white_placed, black_placed, rules)?,
@@ -45,6 +46,7 @@ pub fn read_deis(fields: &[&str]) -> Result<Unchecked, PositionProblem> {
     };
     let turn = if own_hand > other_hand { Colour::Black } else { Colour::White };
     let position = Unchecked {
+        bans: Vec::new(),
         masks: white_first(read_board(board, ['M', 'E', 'O'], Point::all())?, turn),
         turn,
         in_hand: white_first([own_hand, other_hand], turn),

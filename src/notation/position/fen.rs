@@ -63,12 +63,13 @@ pub fn read(fields: &[&str], rules: Rules) -> Result<Unchecked, PositionProblem>
     let action = read_letter(fields[3], Field::Action, "psr?")?;
     let counter = read_count(fields[count - 2], Field::Clock)?;
     let position = Unchecked {
+        bans: Vec::new(),
         masks: read_board(&board, LETTERS, sanmill_order())?,
         turn: read_colour(fields[1])?,
         in_hand,
         stage: match (phase, action) {
             ('o', _) => TurnStage::Over { counter },
-            (_, 'r') => TurnStage::RemovalOwed,
+            (_, 'r') => TurnStage::RemovalsOwed(1),
             _ => TurnStage::Counter(counter),
         },
     };
@@ -120,7 +121,7 @@ fn check_removals(position: &Unchecked, fields: &[&str]) -> Result<(), PositionP
         _ => fields[8 + colour as usize],
     };
     match (owed_by(position.turn), owed_by(!position.turn), position.stage) {
-        (_, _, TurnStage::Over { .. }) | ("0", "0", _) | ("1", "0", TurnStage::RemovalOwed) => Ok(()),
+        (_, _, TurnStage::Over { .. }) | ("0", "0", _) | ("1", "0", TurnStage::RemovalsOwed(1)) => Ok(()),
         ("1", "0", _) => Err(PositionProblem::FenAction),
         ("2" | "3", "0", _) => Err(PositionProblem::OtherVariant { rule: LackedRule::TwoRemovals }),
         _ => Err(PositionProblem::OtherVariant { rule: LackedRule::RemovalWithoutMill }),

@@ -18,11 +18,12 @@ pub fn read(fields: &[&str], rules: Rules) -> Result<Unchecked, PositionProblem>
     let is_negative = counter.parse::<i64>().is_ok_and(i64::is_negative);
     let counter = if is_negative { 0 } else { read_count(counter, Field::Clock)? };
     Ok(Unchecked {
+        bans: Vec::new(),
         masks: read_board(&board, ['0', '1', '.'], malom_order())?,
         turn: if read_letter(player, Field::Player, "01")? == '0' { Colour::White } else { Colour::Black },
         in_hand: read_placed(white_placed, black_placed, rules)?,
         stage: match removing.to_ascii_lowercase().as_str() {
-            "true" => TurnStage::RemovalOwed,
+            "true" => TurnStage::RemovalsOwed(1),
             "false" => TurnStage::Counter(counter),
             _ => return Err(PositionProblem::MalomSwitch { text: excerpt(removing) }),
         },

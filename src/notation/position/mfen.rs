@@ -35,13 +35,14 @@ pub fn read(fields: &[&str]) -> Result<Unchecked, PositionProblem> {
     check_removal(owed, owes_removal, turn)?;
     check_extensions(rest)?;
     Ok(Unchecked {
+        bans: Vec::new(),
         masks: read_board(&board, ['W', 'B', '.'], mfen_order())?,
         turn,
         in_hand: read_hands(white, black)?,
         stage: if is_over {
             TurnStage::Over { counter }
         } else if owes_removal {
-            TurnStage::RemovalOwed
+            TurnStage::RemovalsOwed(1)
         } else {
             TurnStage::Counter(counter)
         },

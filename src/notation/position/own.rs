@@ -6,7 +6,9 @@ use super::unchecked::{TurnStage, Unchecked};
 use crate::game::{Colour, GameProblem, Point};
 use crate::notation::text::excerpt;
 
-/// Reads `BOARD TURN WHITE_IN_HAND BLACK_IN_HAND [CLOCK | x]`.
+const BAN: &str = "ban:";
+
+/// Reads `BOARD TURN WHITE_IN_HAND BLACK_IN_HAND [CLOCK | x...] [BAN...]`.
 pub fn read_board_and_turn(fields: &[&str]) -> Result<Unchecked, PositionProblem> {
     if fields[0].contains('/') {
         return Err(PositionProblem::BoardWithSlashes);
@@ -39,9 +41,11 @@ pub fn read_point_list(fields: &[&str]) -> Result<Unchecked, PositionProblem> {
     Err(PositionProblem::NoTurn)
 }
 
-/// Reads `TURN [to move] [WHITE_IN_HAND BLACK_IN_HAND [CLOCK | x]]`.
+/// Reads `TURN [to move] [WHITE_IN_HAND BLACK_IN_HAND [CLOCK | x...]] [BAN...]`.
 fn with_turn_and_counts(masks: [u32; 2], fields: &[&str]) -> Result<Unchecked, PositionProblem> {
     let turn = read_colour(fields[0])?;
+    let first_ban = fields.iter().position(|field| field.to_ascii_lowercase().starts_with(BAN));
+    let (fields, bans) = fields.split_at(first_ban.unwrap_or(fields.len()));
     let counts = match &fields[1..] {
         [to, verb, rest @ ..] if is_word(to, "to") && (is_word(verb, "move") || is_word(verb, "play")) => {
             rest
@@ -54,9 +58,22 @@ fn with_turn_and_counts(masks: [u32; 2], fields: &[&str]) -> Result<Unchecked, P
         _ => return Err(PositionProblem::BadCounts { text: excerpt(&counts.join(" ")) }),
     };
     let stage = match counts.get(2) {
-        Some(last) if is_word(last, "x") => TurnStage::RemovalOwed,
+        Some(last) if ["x", "xx", "xxx"].iter().any(|owed| is_word(last, owed)) => {
+            TurnStage::RemovalsOwed(last.len() as u8)
+        }
         Some(clock) => TurnStage::Clock(read_count(clock, Field::Clock)?),
         None => TurnStage::Clock(0),
     };
-    Ok(Unchecked { masks, turn, in_hand, stage })
+    let bans = bans.iter().map(|field| read_ban(field)).collect::<Result<_, _>>()?;
+    Ok(Unchecked { masks, turn, in_hand, stage, bans })
+}
+
+/// Reads `ban:d6-d7`.
+fn read_ban(field: &str) -> Result<[Point; 2], PositionProblem> {
+    let read = || {
+        let lower_case = field.to_ascii_lowercase();
+        let (from, to) = lower_case.strip_prefix(BAN)?.split_once('-')?;
+        Some([from.parse().ok()?, to.parse().ok()?])
+    };
+    read().ok_or_else(|| PositionProblem::NotABan { text: excerpt(field) })
 }

@@ -73,6 +73,9 @@ pub enum PositionProblem {
     #[error("after the turn come White's and Black's pieces in hand and perhaps the clock, not {text:?}")]
     BadCounts { text: String },
 
+    #[error("{text:?} is not a ban; bans come last, and look like ban:d6-d7")]
+    NotABan { text: String },
+
     #[error("{point} is listed twice")]
     PointListedTwice { point: Point },
 

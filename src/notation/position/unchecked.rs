@@ -1,7 +1,7 @@
 //! A position as its text gives it, and its comparison with the rules.
 
 use super::problem::PositionProblem;
-use crate::game::{Colour, GameProblem, PendingRemoval, Position, Rules, Turn};
+use crate::game::{Colour, GameProblem, PendingRemoval, Point, Position, Rules, Turn};
 
 pub struct Unchecked {
     /// White's points, then Black's, as [`Position::from_masks`] takes them.
@@ -10,6 +10,8 @@ pub struct Unchecked {
     /// White's, then Black's.
     pub in_hand: [u8; 2],
     pub stage: TurnStage,
+    /// The origin and the destination of each step that is banned.
+    pub bans: Vec<[Point; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -18,7 +20,7 @@ pub enum TurnStage {
     Clock(u16),
     /// A turn starts, with another program's counter. Some count while placing too.
     Counter(u16),
-    RemovalOwed,
+    RemovalsOwed(u8),
     /// The text says that the game is over, and its `turn` is not to be trusted.
     Over {
         counter: u16,
@@ -35,15 +37,18 @@ impl Unchecked {
         Ok(match self.stage {
             TurnStage::Clock(clock) => self.position(rules, self.turn)?.with_clock(clock)?.into(),
             TurnStage::Counter(counter) => with_counter(self.position(rules, self.turn)?, counter).into(),
-            TurnStage::RemovalOwed => {
-                PendingRemoval::from_masks(rules, self.masks, self.turn, self.in_hand)?.into()
+            TurnStage::RemovalsOwed(owed) => {
+                let pending = PendingRemoval::from_masks(rules, self.masks, self.turn, self.in_hand)?;
+                let with_ban = |pending: PendingRemoval, &[from, to]: &[Point; 2]| pending.with_ban(from, to);
+                self.bans.iter().try_fold(pending.with_owed(owed)?, with_ban)?.into()
             }
             TurnStage::Over { counter } => self.finished(rules, counter)?.into(),
         })
     }
 
     fn position(&self, rules: Rules, turn: Colour) -> Result<Position, GameProblem> {
-        Position::from_masks(rules, self.masks, turn, self.in_hand)
+        let position = Position::from_masks(rules, self.masks, turn, self.in_hand)?;
+        self.bans.iter().try_fold(position, |position, &[from, to]| position.with_ban(from, to))
     }
 
     /// The position with whichever side to move makes it the end of a game.

@@ -5,9 +5,10 @@ use super::front::{Goal, Listing};
 use super::marks::Marks;
 use super::moves::Target;
 use super::reach::request_next_sources;
+use super::safe_mills::UnitMoves;
 use super::sparse::Retreat;
 use crate::error::Result;
-use crate::kernels::{Moves, dispatch};
+use crate::kernels::dispatch;
 use crate::tiles::{Block, BundleList, Layout, Scratch, Split, Strip, Unit, UnitList, sweep_bundles};
 
 impl Workspace {
@@ -24,13 +25,14 @@ impl Workspace {
         listing: Listing,
     ) -> Result<UnitList> {
         let layout = Layout::of(retreat.steps.table);
-        let moves = self.moves(retreat.steps, unit, Target::Blocks { plane: retreat.next, left_out })?;
+        let target = Target::Blocks { plane: retreat.next, left_out };
+        let moves = self.unit_moves(retreat.steps.table, unit, &[(retreat.steps, target)])?;
         let bundles = sweep_bundles(layout, unit, marks, |blocks, mut marks| {
             BundleList::filled(|list| {
                 for block in blocks {
                     let mut marks = marks.split_off(block.shape.strips());
                     marks.request_next_block(layout.strips_after(block));
-                    request_next_sources(&moves, layout, block);
+                    request_next_sources(&moves.usual, layout, block);
                     if let Some(settled) = self.settle_densely(&moves, block, &mut marks) {
                         listing.add(self.kernel, marks.goal, block, &settled, list);
                     }
@@ -44,13 +46,13 @@ impl Workspace {
     }
 
     /// Gives the positions that it has settled, unless there plainly are none.
-    fn settle_densely(&self, moves: &[Moves<'_>], block: &Block, marks: &mut Marks<'_>) -> Option<Scratch> {
+    fn settle_densely(&self, moves: &UnitMoves<'_>, block: &Block, marks: &mut Marks<'_>) -> Option<Scratch> {
         let needed = self.kernel.occupied_grid(block.shape, &marks.open);
         if needed.is_empty() {
             return None;
         }
         let mut reached = Scratch::unwritten(block.shape.strips());
-        match (self.reach_unless_uniform(moves, block, needed, &mut reached), marks.goal) {
+        match (self.follow_unless_uniform(moves, block, needed, &mut reached), marks.goal) {
             // With scores, an exit may still be due.
             (Some(Strip::EMPTY), Goal::Win) if marks.scoring.is_none() => return None,
             (Some(Strip::FULL), Goal::Loss) => return None,

@@ -4,15 +4,14 @@
 
 use super::Workspace;
 use super::moves::{Steps, Target};
+use super::safe_mills::UnitMoves;
 use crate::error::Result;
-use crate::game::Table;
-use crate::kernels::Moves;
+use crate::game::{Edge, Table};
 use crate::tiles::Unit;
-use crate::tiles::edits::Mills;
 
 /// What the steps of an edge lead to: a table's values, or its scores.
 pub enum Outcome<'a, T> {
-    /// The next table; for a removal, with the best piece already chosen.
+    /// The next table; for a removal, with the best pieces already chosen.
     Planes(&'a T),
     /// The removal leaves two pieces, so the next player has lost.
     Lost,
@@ -20,23 +19,28 @@ pub enum Outcome<'a, T> {
     Drawn,
 }
 
-pub struct Exit<'a, T> {
-    steps: Steps,
-    outcome: Outcome<'a, T>,
+pub struct Exits<'a, T> {
+    pub table: Table,
+    outcomes: Vec<(Edge, Outcome<'a, T>)>,
 }
 
 impl Workspace {
     /// The exits of a table. `inputs` has the planes for each of [`Table::inputs`]; where the exit
-    /// removes a piece, the [best removals](Self::best_removals).
-    pub(super) fn exits<'a, T>(&self, table: Table, inputs: &[&'a T]) -> Vec<Exit<'a, T>> {
+    /// removes pieces, the [best removals](Self::best_removals).
+    pub fn exits<'a, T>(&self, table: Table, inputs: &[&'a T]) -> Exits<'a, T> {
+        self.exits_along(table, table.exits(self.rules), inputs)
+    }
+
+    /// The same for any of its edges, with planes for each that leads to a table.
+    pub(super) fn exits_along<'a, T>(
+        &self,
+        table: Table,
+        edges: impl Iterator<Item = Edge>,
+        inputs: &[&'a T],
+    ) -> Exits<'a, T> {
         let mut inputs = inputs.iter();
-        let mut exits = Vec::new();
-        for edge in table.exits(self.rules) {
-            let steps = if edge.removes() {
-                Steps { table, kind: edge.step, mills: Mills::Only }
-            } else {
-                Steps::without_removal(table, edge.step)
-            };
+        let mut outcomes = Vec::new();
+        for edge in edges {
             // At odds, one side may slide while the other still places. The clock then stands at 1 until
             // the next placement, which only the shortest limit can notice.
             let runs_clock_out = !edge.resets_clock() && table.limit(self.rules) == Some(1);
@@ -45,26 +49,23 @@ impl Workspace {
                 Some(_) if runs_clock_out => Outcome::Drawn,
                 Some(planes) => Outcome::Planes(planes),
             };
-            exits.push(Exit { steps, outcome });
+            outcomes.push((edge, outcome));
         }
         // The steps without a removal are the most, and may leave nothing for the others to add.
-        exits.reverse();
-        exits
+        outcomes.reverse();
+        Exits { table, outcomes }
     }
 
     /// The moves of one unit's exits. `target` says what an outcome counts as, unless it counts as 0.
     pub(super) fn exit_moves<'a, T>(
         &self,
-        exits: &[Exit<'a, T>],
+        exits: &Exits<'a, T>,
         unit: &Unit,
         target: impl Fn(&Outcome<'a, T>) -> Option<Target<'a>>,
-    ) -> Result<Vec<Moves<'a>>> {
-        let mut moves = Vec::new();
-        for exit in exits {
-            if let Some(target) = target(&exit.outcome) {
-                moves.extend(self.moves(exit.steps, unit, target)?);
-            }
-        }
-        Ok(moves)
+    ) -> Result<UnitMoves<'a>> {
+        let with_target = |(edge, outcome): &(Edge, Outcome<'a, T>)| {
+            Some((Steps::along(exits.table, *edge), target(outcome)?))
+        };
+        self.unit_moves(exits.table, unit, &Vec::from_iter(exits.outcomes.iter().filter_map(with_target)))
     }
 }

@@ -8,7 +8,7 @@
 use super::Workspace;
 use super::agenda::Agendas;
 use super::cycle::{Cycle, Mates, Side};
-use super::exits::Outcome;
+use super::exits::{Exits, Outcome};
 use super::front::{Front, Goal, Listing};
 use super::moves::Target;
 use super::pass::{Causes, DueExits};
@@ -60,20 +60,16 @@ impl Workspace {
         Err(mate_too_long(table))
     }
 
-    /// The score that each position would have if it had to take an exit. That finishes a table with no
-    /// cycle. `inputs` are those of the table's [exits](Self::exits).
-    pub fn scores_of_best_exits(&self, table: Table, inputs: &[&Plane]) -> Result<Plane> {
-        let layout = Layout::of(table);
-        let is_cyclic = table.is_cyclic(self.rules);
-        let no_move_draws = !is_cyclic && self.rules.blocked_draws();
-        let exits = self.exits(table, inputs);
+    /// See [`Results::by_exits`](super::Results::by_exits). That finishes a table with no cycle.
+    pub(super) fn scores_by_exits(&self, exits: &Exits<'_, Plane>, no_move_draws: bool) -> Result<Plane> {
+        let layout = Layout::of(exits.table);
         let mut scores = self.plane(layout, score::BITS)?;
         let seed_unit = |unit, scores: Part<'_>| {
-            let moves = self.exit_moves(&exits, unit, score_target)?;
+            let moves = self.exit_moves(exits, unit, score_target)?;
             sweep_blocks(layout, unit, scores, |block, mut scores| {
-                request_next_sources(&moves, layout, block);
+                request_next_sources(&moves.usual, layout, block);
                 lookahead::request_after(&scores, score::BITS * layout.strips_after(block));
-                self.reach(&moves, block, block.shape.whole_grid(), &mut scores);
+                self.follow(&moves, block, block.shape.whole_grid(), &mut scores);
                 dispatch!(self.kernel, simd => one_ply_earlier(simd, &mut scores, no_move_draws));
             });
             Ok(())
@@ -171,7 +167,7 @@ mod tests {
     /// Here every position is settled at ply 0, and no pass ever finds anything.
     #[test]
     fn a_table_that_is_blocked_throughout_is_finished() {
-        let rules = Rules::MORABARABA.with_full_board(FullBoard::Loss);
+        let rules = Rules::TWELVE_UNLIMITED.with_full_board(FullBoard::Loss);
         let workspace = Workspace::new(rules, Kernel::chosen().unwrap(), Default::default());
         let full = |table, width| {
             let mut plane = workspace.plane(Layout::of(table), width).unwrap();
@@ -180,7 +176,7 @@ mod tests {
         };
         let table = Table::sliding(12, 12);
         let all_lost = Values { lost: full(table, 1), unwon: full(table, 1) };
-        let exits = workspace.scores_of_best_exits(table, &[&full(table, score::BITS)]).unwrap();
+        let exits = workspace.by_best_exits(&workspace.exits(table, &[&full(table, score::BITS)])).unwrap();
         let scores = &workspace.scores_of_cycle(table, vec![exits], &[&all_lost]).unwrap()[0];
         assert!(scores.layout.first_places().all(|place| scores.get(place) == score::of_mate_in(0)));
     }

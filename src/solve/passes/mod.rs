@@ -16,27 +16,35 @@
 //! values, mate          the two stages, for values and for scores
 //! agenda                the exits that are yet to settle a distance to mate
 //! exits, removal, stuck what seeding needs
+//! ban, safe_mills       the exits under a ban; the moves that remove less where mills are safe
+//! results, loose        what values and scores have in common; the positions with few loose pieces
 //! cycle, marks, front   the state of a cycle, how a position is settled, and what one ply settled
 //! pass, dense, sparse   one ply for one side: over all positions, or back from the few that changed
 //! moves, reach          moves as the kernels know them, and what they lead to
 //! ```
 
 mod agenda;
+mod ban;
 mod cycle;
 mod dense;
 mod exits;
 mod front;
+mod loose;
 mod marks;
 mod mate;
 mod moves;
 mod pass;
 mod reach;
 mod removal;
+mod results;
+mod safe_mills;
 mod sparse;
 mod stuck;
 mod values;
 mod workspace;
 
+pub use ban::{exits_under_ban, starts_bans, tables_behind_bans};
 pub use mate::mate_too_long;
-pub use values::{Distances, Seeded};
+pub use results::Results;
+pub use values::{Distances, Seeded, Seeds};
 pub use workspace::Workspace;

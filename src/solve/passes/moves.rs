@@ -5,7 +5,7 @@
 
 use super::Workspace;
 use crate::error::Result;
-use crate::game::{StepKind, Table};
+use crate::game::{Edge, StepKind, Table};
 use crate::kernels::{MoveKind, Moves, OnRings, Pulled, lookahead};
 use crate::parallel;
 use crate::tiles::edits::{Change, Mills};
@@ -22,9 +22,16 @@ pub struct Steps {
 }
 
 impl Steps {
+    /// Those of an edge.
+    pub fn along(table: Table, edge: Edge) -> Steps {
+        let mills =
+            if edge.is_fullest { Mills::at_least(edge.removals) } else { Mills::exactly(edge.removals) };
+        Steps { table, kind: edge.step, mills }
+    }
+
     /// Those that remove nothing. A mill against an empty board is one of them.
     pub fn without_removal(table: Table, kind: StepKind) -> Steps {
-        Steps { table, kind, mills: if table.opponent == 0 { Mills::Either } else { Mills::Without } }
+        Steps { table, kind, mills: if table.opponent == 0 { Mills::ANY } else { Mills::NONE } }
     }
 }
 
@@ -67,7 +74,7 @@ impl Workspace {
     /// a ring that the piece did not leave; so what those drops lead to is written out first.
     fn flights<'a>(&self, unit: &Unit, mills: Mills, after: View<'a>) -> Result<Vec<Moves<'a>>> {
         let lift_then_drop = |lifted_from: OnRings, dropped_on: OnRings| {
-            let kind = self.move_kind(Change::Lift, Mills::Either, lifted_from);
+            let kind = self.move_kind(Change::Lift, Mills::ANY, lifted_from);
             self.drops_on_inner_or(dropped_on, unit, mills, &after).map(|view| Moves { kind, view })
         };
         let from_outer = lift_then_drop(OnRings::Outer, OnRings::Middle)?;

@@ -131,7 +131,8 @@ impl Workspace {
     fn retreat<'a>(&self, table: Table, goal: Goal, next: &'a Plane) -> Retreat<'a> {
         let step = table.moving_step(self.rules).expect("the mover of a cyclic table may move");
         let steps = Steps::without_removal(table, step);
-        Retreat { kernel: self.kernel, steps, spokes: self.rules.spokes(), goal, next }
+        let (spokes, safe_mills) = (self.rules.spokes(), self.rules.safe_mills());
+        Retreat { kernel: self.kernel, steps, spokes, safe_mills, goal, next }
     }
 }
 

@@ -64,6 +64,24 @@ impl Workspace {
         }
     }
 
+    /// Replaces what `out` holds for some `positions` with what these moves lead to.
+    pub(super) fn reach_again(
+        &self,
+        moves: &[Moves<'_>],
+        block: &Block,
+        positions: &[Strip],
+        out: &mut [Strip],
+    ) {
+        let mut reached = Scratch::unwritten(out.len());
+        self.reach(moves, block, self.kernel.occupied_grid(block.shape, positions), &mut reached);
+        let strips = block.shape.strips();
+        for (out, reached) in out.chunks_exact_mut(strips).zip(reached.chunks_exact_mut(strips)) {
+            self.kernel.intersect(reached, positions);
+            self.kernel.subtract(out, positions);
+            self.kernel.unite(out, reached);
+        }
+    }
+
     fn reach_in_own_colours(
         &self,
         moves: &[Moves<'_>],

@@ -8,10 +8,10 @@ use std::sync::OnceLock;
 use super::Workspace;
 use super::front::Front;
 use super::moves::{Steps, Target};
+use super::safe_mills::UnitMoves;
 use crate::error::Result;
 use crate::game::board::{self, NO_SPOKES, bits};
 use crate::game::{Position, StepKind, Table, Value};
-use crate::kernels::Moves;
 use crate::parallel;
 use crate::tiles::{Block, Grid, Layout, Rings, Rows, Scratch, Sides, Spot, Strip, Unit, UnitList};
 
@@ -44,15 +44,15 @@ impl Workspace {
         table: Table,
         step: StepKind,
         unit: &Unit,
-    ) -> Result<Vec<Moves<'static>>> {
-        self.moves(Steps::without_removal(table, step), unit, Target::Full { width: 1 })
+    ) -> Result<UnitMoves<'static>> {
+        self.unit_moves(table, unit, &[(Steps::without_removal(table, step), Target::Full { width: 1 })])
     }
 
     /// The positions of a block that are set in `among` and have none of the `quiet_moves`.
     pub(super) fn stuck(
         &self,
         table: Table,
-        quiet_moves: &[Moves<'_>],
+        quiet_moves: &UnitMoves<'_>,
         block: &Block,
         among: &[Strip],
     ) -> Stuck {
@@ -64,7 +64,7 @@ impl Workspace {
         let mut candidates = Scratch::copy_of(among);
         block.shape.keep_only(possible, &mut candidates);
         let mut has_move = Scratch::unwritten(among.len());
-        self.reach(quiet_moves, block, self.kernel.occupied_grid(block.shape, &candidates), &mut has_move);
+        self.follow(quiet_moves, block, self.kernel.occupied_grid(block.shape, &candidates), &mut has_move);
         self.kernel.subtract(&mut candidates, &has_move);
 
         let rings = Layout::of(table).rings;

@@ -47,7 +47,9 @@ impl<'a> Safety<'a> {
             kernel,
             their_pieces: u32::from(table.opponent),
             quiet: outcomes(Some(table.after_step(step)))?,
-            after_removal: outcomes(table.removing_edge(step).and_then(|edge| edge.leads_to))?,
+            after_removal: outcomes(
+                table.edges(tablebase.rules()).find(|edge| edge.removes()).and_then(|edge| edge.leads_to),
+            )?,
         })
     }
 

@@ -16,7 +16,7 @@ pub struct MalomVariant {
 const STANDARD: MalomVariant =
     MalomVariant { rules: Rules::CLASSIC, prefix: "std", keys: Keys { first_bits: 12 } };
 const MORABARABA: MalomVariant =
-    MalomVariant { rules: Rules::MORABARABA, prefix: "mora", keys: Keys { first_bits: 14 } };
+    MalomVariant { rules: Rules::TWELVE_UNLIMITED, prefix: "mora", keys: Keys { first_bits: 14 } };
 const LASKER: MalomVariant =
     MalomVariant { rules: Rules::LASKER, prefix: "lask", keys: Keys { first_bits: 14 } };
 
@@ -90,7 +90,7 @@ mod tests {
     #[test]
     fn the_variants_have_maloms_numbers_of_sectors() {
         let sectors = |rules| MalomVariant::of(rules).unwrap().sectors().len();
-        assert_eq!([Rules::CLASSIC, Rules::MORABARABA, Rules::LASKER].map(sectors), [498, 1216, 3070]);
+        assert_eq!([Rules::CLASSIC, Rules::TWELVE_UNLIMITED, Rules::LASKER].map(sectors), [498, 1216, 3070]);
     }
 
     #[test]
@@ -110,7 +110,7 @@ mod tests {
         for (option, value) in changes {
             assert!(MalomVariant::of(Rules::LASKER.with_option(option, value).unwrap()).is_err(), "{option}");
         }
-        assert!(MalomVariant::of(Rules::MORABARABA.with_option("full-board", "loss").unwrap()).is_ok());
+        assert!(MalomVariant::of(Rules::TWELVE_UNLIMITED.with_option("full-board", "loss").unwrap()).is_ok());
         assert!(MalomVariant::of(Rules::CLASSIC.with_option("empty-hand-flying", "true").unwrap()).is_ok());
     }
 }

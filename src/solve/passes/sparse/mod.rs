@@ -70,6 +70,7 @@ pub struct Retreat<'a> {
     pub kernel: Kernel,
     pub steps: Steps,
     pub spokes: u8,
+    pub safe_mills: bool,
     pub goal: Goal,
     /// When looking for losses, the next side's `unwon`.
     pub next: &'a Plane,
@@ -127,7 +128,7 @@ impl Retreat<'_> {
     /// Adds the positions from which a quiet move leads to one of the next side.
     #[inline(always)]
     fn add_predecessors<T: StepsLeft, const N: usize>(&self, [waited, moved]: [u32; 2], to: &mut Boards<N>) {
-        let movable = moved & !self.in_closed_mills(moved);
+        let movable = moved & !self.in_closed_mills(moved, waited);
         let mut steps = T::new(movable, board::ALL & !(moved | waited), self.spokes);
         while !steps.is_empty() {
             to.push([moved ^ steps.take(), waited]);
@@ -153,7 +154,7 @@ impl Retreat<'_> {
         for index in 0..count.next_multiple_of(16).min(MOST_SUSPECTS) {
             moved[index] = boards.movers[index] ^ ends[index];
             // A step that closes a mill is an exit, and seeding has shown that none saves the position.
-            is_quiet[index] = self.in_closed_mills(moved[index]) & ends[index] == 0;
+            is_quiet[index] = self.in_closed_mills(moved[index], boards.opponents[index]) & ends[index] == 0;
         }
         let is_unwon = read_bits(self.next.layout, 0, self.next.tiles(), [&boards.opponents, &moved], count);
 
@@ -174,8 +175,9 @@ impl Retreat<'_> {
 
     /// Those of a side's pieces that cannot have come by a quiet move, since they stand in a mill.
     #[inline(always)]
-    fn in_closed_mills(&self, pieces: u32) -> u32 {
-        let may_close_mills = self.steps.mills == Mills::Either;
+    fn in_closed_mills(&self, pieces: u32, opposing: u32) -> u32 {
+        let may_close_mills =
+            self.steps.mills == Mills::ANY || self.safe_mills && board::loose(opposing, self.spokes) == 0;
         board::in_mills(pieces, self.spokes) & if may_close_mills { 0 } else { board::ALL }
     }
 }

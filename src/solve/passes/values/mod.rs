@@ -3,7 +3,7 @@
 
 mod seed;
 
-pub use seed::Seeded;
+pub use seed::{Seeded, Seeds};
 
 use super::Workspace;
 use super::cycle::{Cycle, Side};

@@ -2,17 +2,18 @@
 
 use crate::error::Result;
 use crate::game::Table;
-use crate::kernels::{Moves, lookahead};
+use crate::kernels::lookahead;
 use crate::solve::passes::Workspace;
-use crate::solve::passes::exits::Outcome;
+use crate::solve::passes::exits::{Exits, Outcome};
 use crate::solve::passes::front::{Front, Goal, Listing};
 use crate::solve::passes::marks::Marks;
 use crate::solve::passes::moves::Target;
 use crate::solve::passes::reach::request_next_sources;
+use crate::solve::passes::safe_mills::UnitMoves;
 use crate::solve::passes::stuck::Stuck;
 use crate::tiles::{
-    Block, BundleList, Layout, Part, Plane, Scratch, Split, Strip, Unit, UnitList, Values, by_unit,
-    sweep_bundles, sweep_units,
+    Block, BundleList, Grid, Layout, Part, Plane, Scratch, Split, Strip, Unit, UnitList, Values, by_unit,
+    sweep_blocks, sweep_bundles, sweep_units,
 };
 
 /// A table with only its exits followed. Both planes have their padding clear.
@@ -35,34 +36,50 @@ impl Seeded {
     }
 }
 
-/// The moves that seed one unit.
-struct UnitMoves<'a> {
-    to_lost: Vec<Moves<'a>>,
-    to_unwon: Vec<Moves<'a>>,
+/// What a table is seeded from.
+pub enum Seeds<'a> {
+    Exits(Exits<'a, Values>),
+    /// The values that its positions have by their exits alone.
+    Known(&'a Values),
+}
+
+/// Tells which positions of a unit have an exit to a loss, or which have one that is not to a win.
+enum Finder<'a> {
+    Moves(UnitMoves<'a>),
+    /// Those that are not set here.
+    AllBut(&'a Plane),
+}
+
+/// What seeds one unit.
+struct Finders<'a> {
+    won: Finder<'a>,
+    saved: Finder<'a>,
     /// Absent if it does not matter which positions are stuck.
-    quiet: Option<Vec<Moves<'a>>>,
+    quiet: Option<UnitMoves<'a>>,
 }
 
 impl Workspace {
-    /// `inputs` are those of the table's [exits](Self::exits).
-    pub fn seed_values(&self, table: Table, inputs: &[&Values]) -> Result<Seeded> {
+    pub fn seed_values(&self, table: Table, seeds: &Seeds<'_>) -> Result<Seeded> {
         let layout = Layout::of(table);
         let is_cyclic = table.is_cyclic(self.rules);
-        let exits = self.exits(table, inputs);
         // Without a cycle a blocked position is lost like any other that no exit saves, unless it draws.
         let stuck_without = table.moving_step(self.rules).filter(|_| is_cyclic || self.rules.blocked_draws());
         let seed_unit = |unit: &'static Unit, planes: [Part<'_>; 2]| {
-            let moves = UnitMoves {
-                to_lost: self.exit_moves(&exits, unit, lost_target)?,
-                to_unwon: self.exit_moves(&exits, unit, unwon_target)?,
-                quiet: stuck_without.map(|step| self.any_quiet_move(table, step, unit)).transpose()?,
+            let (won, saved) = match seeds {
+                Seeds::Exits(exits) => (
+                    Finder::Moves(self.exit_moves(exits, unit, lost_target)?),
+                    Finder::Moves(self.exit_moves(exits, unit, unwon_target)?),
+                ),
+                Seeds::Known(values) => (Finder::AllBut(&values.unwon), Finder::AllBut(&values.lost)),
             };
+            let quiet = stuck_without.map(|step| self.any_quiet_move(table, step, unit)).transpose()?;
+            let finders = Finders { won, saved, quiet };
             let by_bundle = sweep_bundles(layout, unit, planes, |blocks, mut planes| {
                 let mut seeds = Vec::with_capacity(blocks.len());
                 let wins = BundleList::filled(|wins| {
                     for block in blocks {
                         let planes = planes.split_off(block.shape.strips());
-                        seeds.push(self.seed_block(table, &moves, block, planes, wins));
+                        seeds.push(self.seed_block(table, &finders, block, planes, wins));
                     }
                 });
                 (wins, seeds)
@@ -99,7 +116,7 @@ impl Workspace {
     fn seed_block(
         &self,
         table: Table,
-        moves: &UnitMoves<'_>,
+        finders: &Finders<'_>,
         block: &Block,
         [mut unwon, mut unsaved]: [Part<'_>; 2],
         wins: &mut BundleList,
@@ -112,8 +129,7 @@ impl Workspace {
 
         let layout = Layout::of(table);
         lookahead::request(unwon);
-        request_next_sources(&moves.to_lost, layout, block);
-        self.reach(&moves.to_lost, block, shape.whole_grid(), &mut reached);
+        self.find(&finders.won, layout, block, shape.whole_grid(), &mut reached);
         if table.is_cyclic(self.rules) {
             shape.clear_padding(&mut reached);
             Listing::IfFew.add(kernel, Goal::Win, block, &reached, wins);
@@ -123,13 +139,60 @@ impl Workspace {
         shape.clear_padding(unwon);
 
         lookahead::request(unsaved);
-        request_next_sources(&moves.to_unwon, layout, block);
-        self.reach(&moves.to_unwon, block, kernel.occupied_grid(shape, unwon), &mut reached);
+        self.find(&finders.saved, layout, block, kernel.occupied_grid(shape, unwon), &mut reached);
         kernel.difference(unwon, &reached, unsaved);
         seeds.is_all_won = shape.is_empty(unwon);
         seeds.is_all_saved = shape.is_empty(unsaved);
-        seeds.stuck = moves.quiet.as_ref().map(|quiet| self.stuck(table, quiet, block, unsaved));
+        seeds.stuck = finders.quiet.as_ref().map(|quiet| self.stuck(table, quiet, block, unsaved));
         seeds
+    }
+
+    fn find(&self, finder: &Finder<'_>, layout: &Layout, block: &Block, needed: Grid, out: &mut [Strip]) {
+        match finder {
+            Finder::Moves(moves) => {
+                request_next_sources(&moves.usual, layout, block);
+                self.follow(moves, block, needed, out);
+            }
+            Finder::AllBut(plane) => self.kernel.complement(plane.block(block), out),
+        }
+    }
+
+    /// See [`Results::by_exits`](crate::solve::passes::Results::by_exits).
+    pub(in crate::solve::passes) fn values_by_exits(
+        &self,
+        exits: &Exits<'_, Values>,
+        no_move_draws: bool,
+    ) -> Result<Values> {
+        let kernel = self.kernel;
+        let layout = Layout::of(exits.table);
+        let mut values = Values::unwritten(&self.pool, layout)?;
+        let of_unit = |unit, planes: [Part<'_>; 2]| {
+            let won = Finder::Moves(self.exit_moves(exits, unit, lost_target)?);
+            let saved = Finder::Moves(self.exit_moves(exits, unit, unwon_target)?);
+            let any_move =
+                no_move_draws.then(|| self.exit_moves(exits, unit, |_| Some(Target::Full { width: 1 })));
+            let any_move = any_move.transpose()?;
+            Ok(sweep_blocks(layout, unit, planes, |block, [mut lost, mut unwon]| {
+                let shape = block.shape;
+                let mut reached = Scratch::unwritten(shape.strips());
+                self.find(&won, layout, block, shape.whole_grid(), &mut reached);
+                kernel.complement(&reached, &mut unwon);
+                shape.clear_padding(&mut unwon);
+                self.find(&saved, layout, block, kernel.occupied_grid(shape, &unwon), &mut reached);
+                kernel.difference(&unwon, &reached, &mut lost);
+                if let Some(any_move) = &any_move {
+                    self.follow(any_move, block, kernel.occupied_grid(shape, &lost), &mut reached);
+                    kernel.intersect(&mut lost, &reached);
+                }
+                (shape.is_empty(&lost), shape.is_empty(&unwon))
+            }))
+        };
+        let by_unit =
+            sweep_units(layout, by_unit(layout, [values.lost.part(), values.unwon.part()]), of_unit)?;
+        let (none_lost, all_won) = by_unit.into_iter().flatten().unzip();
+        values.lost.note_empty_blocks(none_lost);
+        values.unwon.note_empty_blocks(all_won);
+        Ok(values)
     }
 }
 

@@ -1,0 +1,93 @@
+//! A value and its distance to mate as one number, for searches that have to compare them.
+
+use super::Value;
+
+/// A win at once. Each ply until the end takes a win or a loss one nearer to 0, which is a draw.
+const MATE: i16 = 1000;
+
+/// How good a position is for the mover. The winner hurries, and the loser stalls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Worth(i16);
+
+impl Worth {
+    /// Where only values matter, any number of plies will do.
+    #[inline]
+    pub fn new(value: Value, plies: u16) -> Worth {
+        Worth((value as i16 - Value::Draw as i16) * (MATE - plies as i16))
+    }
+
+    #[inline]
+    pub fn value(self) -> Value {
+        match self.0 {
+            ..0 => Value::Loss,
+            0 => Value::Draw,
+            1.. => Value::Win,
+        }
+    }
+
+    /// The plies to mate, unless it is a draw.
+    #[inline]
+    pub fn plies(self) -> Option<u16> {
+        (self.0 != 0).then_some((MATE - self.0.abs()) as u16)
+    }
+
+    /// What the move to this position is worth to the player who made it.
+    #[inline]
+    fn one_ply_earlier(self) -> Worth {
+        Worth(self.0.signum() - self.0)
+    }
+
+    #[inline]
+    fn one_ply_later(self) -> Worth {
+        Worth(-self.0.signum() - self.0)
+    }
+}
+
+/// The worths that a search has to tell apart. It may give any beyond an end for another beyond it.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    pub least: Worth,
+    pub most: Worth,
+}
+
+impl Span {
+    /// Every win lies above it, and every loss below.
+    pub const VALUES: Span = Span::of_values(Value::Loss, Value::Win);
+    pub const MATES: Span = Span { least: Worth(-MATE), most: Worth(MATE) };
+
+    pub const fn of_values(least: Value, most: Value) -> Span {
+        let draw = Value::Draw as i16;
+        Span { least: Worth(least as i16 - draw), most: Worth(most as i16 - draw) }
+    }
+
+    #[inline]
+    pub fn at_least(self, bound: Worth) -> Span {
+        Span { least: self.least.max(bound), ..self }
+    }
+
+    #[inline]
+    pub fn at_most(self, bound: Worth) -> Span {
+        Span { most: self.most.min(bound), ..self }
+    }
+
+    #[inline]
+    pub fn is_closed(self) -> bool {
+        self.least >= self.most
+    }
+
+    /// Alpha-beta: the best of some `moves`, if `reply` gives the worth that each leaves to the opponent.
+    #[inline]
+    pub fn best_of<Move, Error>(
+        mut self,
+        mut moves: impl Iterator<Item = Move>,
+        mut reply: impl FnMut(Move, Span) -> Result<Worth, Error>,
+    ) -> Result<Worth, Error> {
+        while !self.is_closed()
+            && let Some(played) = moves.next()
+        {
+            let for_opponent = Span { least: self.most.one_ply_later(), most: self.least.one_ply_later() };
+            self = self.at_least(reply(played, for_opponent)?.one_ply_earlier());
+        }
+        Ok(self.least.min(self.most))
+    }
+}

@@ -1,0 +1,129 @@
+//! What a table's values and its scores have in common.
+
+use super::Workspace;
+use super::exits::Exits;
+use crate::error::Result;
+use crate::game::{Span, Table, Value, Worth};
+use crate::storage::{Store, Stream};
+use crate::tiles::{Part, Place, Plane, Values, score};
+
+/// Some planes that hold a result for every position of a table.
+pub trait Results: Sized + Sync {
+    /// The file that has them, and all the worths that they tell apart.
+    const STREAM: Stream;
+    const SPAN: Span;
+
+    fn planes(&self) -> Vec<&Plane>;
+    fn parts(&mut self) -> Vec<Part<'_>>;
+
+    fn worth(&self, place: Place<'_>) -> Worth;
+
+    /// The bits that stand for a worth, in the order of the planes.
+    fn number(worth: Worth) -> u16;
+
+    /// The results that positions would have if they had to take one of the exits. One with none has lost,
+    /// unless `no_move_draws`.
+    fn by_exits(workspace: &Workspace, exits: &Exits<'_, Self>, no_move_draws: bool) -> Result<Self>;
+
+    /// The [best removals](Workspace::best_removals) of one piece that lead to these results.
+    fn with_one_more(&self, workspace: &Workspace) -> Result<Self>;
+
+    /// The table's results at a later clock, unless they are the same.
+    fn at_clock(
+        &self,
+        workspace: &Workspace,
+        store: &Store,
+        table: Table,
+        clock: u16,
+    ) -> Result<Option<Self>>;
+}
+
+impl Workspace {
+    /// What a table's exits alone make of its positions.
+    pub fn by_best_exits<T: Results>(&self, exits: &Exits<'_, T>) -> Result<T> {
+        // A position of a cyclic table may still have quiet moves.
+        T::by_exits(self, exits, self.rules.blocked_draws() && !exits.table.is_cyclic(self.rules))
+    }
+}
+
+impl Results for Values {
+    const STREAM: Stream = Stream::Values;
+    const SPAN: Span = Span::VALUES;
+
+    fn planes(&self) -> Vec<&Plane> {
+        vec![&self.lost, &self.unwon]
+    }
+
+    fn parts(&mut self) -> Vec<Part<'_>> {
+        vec![self.lost.part(), self.unwon.part()]
+    }
+
+    #[inline]
+    fn worth(&self, place: Place<'_>) -> Worth {
+        Worth::new(self.get(place), 0)
+    }
+
+    fn number(worth: Worth) -> u16 {
+        match worth.value() {
+            Value::Win => 0b00,
+            Value::Draw => 0b10,
+            Value::Loss => 0b11,
+        }
+    }
+
+    fn by_exits(workspace: &Workspace, exits: &Exits<'_, Values>, no_move_draws: bool) -> Result<Values> {
+        workspace.values_by_exits(exits, no_move_draws)
+    }
+
+    fn with_one_more(&self, workspace: &Workspace) -> Result<Values> {
+        workspace.best_single_removals([&self.lost, &self.unwon]).map(|[lost, unwon]| Values { lost, unwon })
+    }
+
+    fn at_clock(
+        &self,
+        workspace: &Workspace,
+        store: &Store,
+        table: Table,
+        clock: u16,
+    ) -> Result<Option<Values>> {
+        workspace.values_at_clock(store, table, self, clock)
+    }
+}
+
+/// A plane of scores.
+impl Results for Plane {
+    const STREAM: Stream = Stream::Dtm;
+    const SPAN: Span = Span::MATES;
+
+    fn planes(&self) -> Vec<&Plane> {
+        vec![self]
+    }
+
+    fn parts(&mut self) -> Vec<Part<'_>> {
+        vec![self.part()]
+    }
+
+    #[inline]
+    fn worth(&self, place: Place<'_>) -> Worth {
+        let number = self.get(place);
+        let value = if number < score::DRAW { Value::Win } else { Value::Loss };
+        score::plies_to_mate(number).map_or(Worth::new(Value::Draw, 0), |plies| Worth::new(value, plies))
+    }
+
+    fn number(worth: Worth) -> u16 {
+        worth.plies().map_or(score::DRAW, score::of_mate_in)
+    }
+
+    fn by_exits(workspace: &Workspace, exits: &Exits<'_, Plane>, no_move_draws: bool) -> Result<Plane> {
+        workspace.scores_by_exits(exits, no_move_draws)
+    }
+
+    fn with_one_more(&self, workspace: &Workspace) -> Result<Plane> {
+        workspace.best_single_removals([self]).map(|[best]| best)
+    }
+
+    /// Distances to mate are solved only where there is no limit.
+    fn at_clock(&self, _: &Workspace, _: &Store, _: Table, _: u16) -> Result<Option<Plane>> {
+        Ok(None)
+    }
+}
