@@ -1,36 +1,58 @@
 //! The moves and the tables against a plain solver's, under each rule option and under combinations.
 
 use fastrand::Rng;
-use trilha::{Colour, Position, Rules, Tablebase, Value};
+use trilha::{Colour, Move, Position, Rules, Tablebase, Value};
 
 use crate::counts::{Table, random_position};
 use crate::plain::{self, Board, End, Metric, Outcome, Side, State};
-use crate::support::json;
+use crate::support::{json, solved};
 use crate::tables::{command, freshly_solved, rules_of};
 
 /// Flags that change one option each, but for the men and the limits.
-const OPTIONS: [&str; 8] = [
+const OPTIONS: [&str; 11] = [
     "--diagonals",
     "--place-or-move",
     "--no-flying",
     "--fly-at 4",
     "--empty-hand-flying",
     "--unprotected-mills",
+    "--return-ban federation",
+    "--multiple-removals",
+    "--safe-mills",
     "--blocked draw",
     "--full-board loss",
 ];
 
+/// Some that can go together.
 fn some_options(random: &mut Rng) -> String {
-    OPTIONS.into_iter().filter(|_| random.bool()).collect::<Vec<_>>().join(" ")
+    let mut chosen: Vec<&str> = OPTIONS.into_iter().filter(|_| random.bool()).collect();
+    if chosen.contains(&"--safe-mills") {
+        chosen.retain(|flag| !["--unprotected-mills", "--return-ban federation"].contains(flag));
+    }
+    let flags = chosen.join(" ");
+    if !flags.contains("--place-or-move") && random.bool() {
+        flags.replace("federation", "sanmill")
+    } else {
+        flags
+    }
 }
 
-fn plain_game(rules: Rules) -> plain::Game {
+pub fn plain_game(rules: Rules) -> plain::Game {
     plain::Game::new(&Vec::from_iter(Rules::option_names().map(|name| (name, rules.option(name).unwrap()))))
 }
 
-fn state_of(position: &Position) -> State {
-    let side = |colour| Side { points: position.mask(colour), hand: position.in_hand(colour) };
+pub fn state_of(position: &Position) -> State {
+    let ends = |step: Move| (step.from().unwrap().index() as u8, step.to().index() as u8);
+    let side = |colour| Side {
+        points: position.mask(colour),
+        hand: position.in_hand(colour),
+        ban: position.banned_step(colour).map(ends),
+    };
     State { mover: side(position.turn()), opponent: side(!position.turn()) }
+}
+
+fn successors(position: &Position) -> impl Iterator<Item = Position> {
+    position.legal_moves_iter().map(|played| position.play(played).unwrap())
 }
 
 /// The mover's pieces in one clump, with the opponent's around them as far as they go. Positions
@@ -51,6 +73,7 @@ fn hemmed_in(board: &Board, table: Table, random: &mut Rng) -> [u32; 2] {
 fn moves_endings_and_limits_are_the_plain_ones_under_any_rules() {
     let mut random = Rng::with_seed(1);
     let mut blocked = 0;
+    let mut banned = 0;
     for round in 0..60 {
         let men = if round % 3 == 0 { [12; 2] } else { [random.u8(3..=12), random.u8(3..=12)] };
         let limits = random.choice(["", "--limit none", "--endgame-limit 9", "--limit 5 --endgame-limit 9"]);
@@ -75,23 +98,27 @@ fn moves_endings_and_limits_are_the_plain_ones_under_any_rules() {
             assert_eq!((end, position.limit()), (game.end(state), game.limit(state)), "{position:?}");
             blocked += usize::from(end.is_some() && table.on_board() < 24);
 
-            let after = position.legal_moves().into_iter().map(|played| position.play(played).unwrap());
-            let mut turns: Vec<_> = after.map(|next| (state_of(&next), next.clock() == 0)).collect();
-            let mut plain_turns = Vec::new();
-            game.all_turns(state, |turn| {
-                plain_turns.push((turn.leads_to, turn.resets_clock));
-                true
-            });
-            turns.sort();
-            plain_turns.sort();
-            assert_eq!(turns, plain_turns, "{position:?}");
+            // A ban is followed for as long as it lasts.
+            let mut next = Some(position);
+            while let Some(position) = next {
+                let mut turns: Vec<_> =
+                    successors(&position).map(|next| (state_of(&next), next.clock() == 0)).collect();
+                turns.sort();
+                let plain_turns = game.successors(state_of(&position)).into_iter();
+                assert!(plain_turns.map(|turn| (turn.leads_to, turn.resets_clock)).eq(turns), "{position:?}");
+                assert_eq!(Position::parse(&position.to_string(), rules).unwrap(), position);
+                next = random
+                    .choice(Vec::from_iter(successors(&position).filter(|next| state_of(next).has_ban())));
+                banned += usize::from(next.is_some());
+            }
         }
     }
     assert!(blocked > 100, "only {blocked} positions were blocked");
+    assert!(banned > 1000, "only {banned} positions had a ban");
 }
 
-/// Compares every class of every table of a game, each in a random image and colour, and gives their
-/// number. The distance is DTM if the flags ask for it, and otherwise DTZ.
+/// Compares every class of every table that `trilha solve FLAGS` makes, each in a random image and colour,
+/// and gives their number. The distance is DTM if the flags ask for it, and otherwise DTZ.
 fn agree_with_the_plain_solver(flags: &str) -> usize {
     let rules = rules_of(flags);
     let directory = freshly_solved(flags);
@@ -100,40 +127,67 @@ fn agree_with_the_plain_solver(flags: &str) -> usize {
     let mut solver = plain::Solver::new(plain_game(rules), metric);
     let mut random = Rng::with_seed(2);
     let mut compared = 0;
-    for table in Table::all(rules) {
+    let pieces = flags.split("--pieces ").nth(1);
+    let is_solved = |table: &Table| {
+        pieces.is_none_or(|pieces| table.in_hand() == 0 && table.on_board() <= pieces.parse().unwrap())
+    };
+    for table in Table::all(rules).into_iter().filter(is_solved) {
         let example = state_of(&random_position(rules, table, &mut random));
         solver.solve(example);
-        let has_distance = metric == Metric::Dtm || solver.game.can_repeat(example);
         for state in solver.classes(example) {
             let symmetry = random.usize(..16);
             let image =
                 [state.mover, state.opponent].map(|side| solver.game.board.image(symmetry, side.points));
             let colour = if random.bool() { Colour::White } else { Colour::Black };
-            let position = table.position(rules, image, colour).unwrap();
-
-            let outcome = solver.outcome(state);
-            let value = match outcome {
-                Outcome::Win(_) => Value::Win,
-                Outcome::Draw => Value::Draw,
-                Outcome::Loss(_) => Value::Loss,
-            };
-            let verdict = tablebase.probe(&position).unwrap();
-            let distance = if metric == Metric::Dtm { verdict.dtm } else { verdict.dtz };
-            assert_eq!(
-                (verdict.value, distance),
-                (value, outcome.plies().filter(|_| has_distance)),
-                "{position:?}"
-            );
-            compared += 1;
+            compared += compare(&solver, &tablebase, metric, table.position(rules, image, colour).unwrap());
         }
     }
 
     // Tables that are right must pass the deep check too, under whatever rules.
-    let rule_flags = flags.replace("--depth dtm", "");
+    let rule_flags = without_scope(flags);
     let report =
         json(&mut command(directory.path(), &format!("verify --deep --sample 20000 --json {rule_flags}")));
-    assert!(report["complete"] == true && report["deep"]["positions"].as_u64() > Some(169_626), "{report}");
+    assert!(
+        report["complete"] == pieces.is_none() && report["deep"]["positions"].as_u64() > Some(169_626),
+        "{report}"
+    );
     compared
+}
+
+/// Compares a position at clock 0, and all those with a ban that follow it. Gives their number.
+fn compare(solver: &plain::Solver, tablebase: &Tablebase, metric: Metric, position: Position) -> usize {
+    let state = state_of(&position);
+    let outcome = solver.outcome(state);
+    let value = match outcome {
+        Outcome::Win(_) => Value::Win,
+        Outcome::Draw => Value::Draw,
+        Outcome::Loss(_) => Value::Loss,
+    };
+    let has_distance = metric == Metric::Dtm || solver.game.can_repeat(state);
+    let verdict = tablebase.probe(&position).unwrap();
+    let distance = if metric == Metric::Dtm { verdict.dtm } else { verdict.dtz };
+    assert_eq!((verdict.value, distance), (value, outcome.plies().filter(|_| has_distance)), "{position:?}");
+
+    let has_a_mill = || (0..24).any(|point| solver.game.board.in_mill(state.mover.points, point));
+    if !state.has_ban() && !(solver.game.has_return_ban() && has_a_mill()) {
+        return 1;
+    }
+    let banned = successors(&position).filter(|next| state_of(next).has_ban());
+    1 + banned.map(|next| compare(solver, tablebase, metric, next.with_clock(0).unwrap())).sum::<usize>()
+}
+
+/// Requires an option to change the value of some positions of a table.
+pub fn assert_matters(option: &str, flags: &str, table: &str) {
+    let count = |flags: String| {
+        let report =
+            json(&mut command(&solved(&flags), &format!("stats {table} --json {}", without_scope(&flags))));
+        ["wins", "draws", "losses"].map(|value| report["tables"][0][value].as_u64().unwrap())
+    };
+    assert_ne!(count(format!("{option} {flags}")), count(flags.to_owned()), "{option}");
+}
+
+fn without_scope(flags: &str) -> String {
+    flags.split("--pieces").next().unwrap().replace("--depth dtm", "")
 }
 
 /// The classes of 3v3 alone, and with 4v3 and 3v4.
@@ -169,6 +223,49 @@ fn options_that_need_a_fourth_man_agree_with_the_plain_solver() {
     for flags in ["--men 4,3 --unprotected-mills", "--men 4,3 --fly-at 4"] {
         assert!(agree_with_the_plain_solver(flags) > SEVEN_PIECES);
     }
+}
+
+#[test]
+fn safe_mills_agree_with_the_plain_solver_where_they_matter() {
+    assert_matters("--safe-mills", "--men 3", "3v3");
+    assert!(agree_with_the_plain_solver("--men 3 --safe-mills") > SIX_PIECES);
+    assert!(
+        agree_with_the_plain_solver("--men 4,3 --safe-mills --no-flying --limit none --depth dtm")
+            > SEVEN_PIECES
+    );
+}
+
+/// Flights let four pieces go from mill to mill. The ban matters once the opponent has taken the spare one.
+#[test]
+fn a_ban_on_flights_agrees_with_the_plain_solver() {
+    let flags = "--fly-at 4 --unprotected-mills --limit 7 --pieces 8";
+    assert_matters("--return-ban federation", flags, "4v4");
+    assert!(agree_with_the_plain_solver(&format!("--return-ban federation {flags}")) > 4_000_000);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn five_men_agree_with_the_plain_solver_under_the_federations_ban() {
+    let flags = "--diagonals --limit none --endgame-limit 10 --pieces 9";
+    assert_matters("--return-ban federation", flags, "5v4");
+    assert!(agree_with_the_plain_solver(&format!("--return-ban federation {flags}")) > 30_000_000);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn five_men_agree_with_the_plain_solver_under_sanmills_ban() {
+    let flags = "--unprotected-mills --no-flying --limit none --depth dtm --pieces 9";
+    assert_matters("--return-ban sanmill", flags, "5v4");
+    assert!(agree_with_the_plain_solver(&format!("--return-ban sanmill {flags}")) > 30_000_000);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn five_men_agree_with_the_plain_solver_under_multiple_removals() {
+    let flags = "--men 5,4 --diagonals --no-flying --limit 20";
+    assert_matters("--multiple-removals", flags, "5v4");
+    assert_matters("--multiple-removals", flags, "4+1v4+0");
+    assert!(agree_with_the_plain_solver(&format!("--multiple-removals {flags}")) > 30_000_000);
 }
 
 /// Each game with a seeded choice of further options.

@@ -67,6 +67,10 @@ impl Board {
         image
     }
 
+    pub fn mills(&self, own: u32, point: usize) -> usize {
+        self.mills_through[point].iter().filter(|&&mill| mill & !own == 0).count()
+    }
+
     pub fn in_mill(&self, own: u32, point: usize) -> bool {
         self.mills_through[point].iter().any(|&mill| mill & !own == 0)
     }

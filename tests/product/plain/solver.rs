@@ -77,8 +77,22 @@ impl Solver {
         if state.mover.men() < 3 {
             return Outcome::Loss(0);
         }
+        if state.has_ban() {
+            return self.outcome_under_ban(state);
+        }
         let table = self.tables[slot(state)].as_ref().expect("tables are solved after their successors");
         table.outcomes[table.numbering.number(&self.game.board, state.mover.points, state.opponent.points)]
+    }
+
+    /// No position with a ban can come again, so it is simply the best of its turns.
+    fn outcome_under_ban(&self, state: State) -> Outcome {
+        let outcome = self.ended(state).or_else(|| self.best(state, |_| true)).unwrap();
+        let limit = self.game.limit(state).filter(|_| self.game.can_repeat(state));
+        if outcome.plies().zip(limit).is_some_and(|(plies, limit)| plies > limit) {
+            Outcome::Draw
+        } else {
+            outcome
+        }
     }
 
     /// One position of each class of symmetric ones in the table of this position.
