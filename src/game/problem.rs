@@ -24,7 +24,7 @@ pub enum GameProblem {
     BadOptionValue { option: &'static str, value: String, expected: String },
 
     #[error("rules with {one} cannot have {other} too")]
-    OptionsClash { one: String, other: String },
+    OptionsClash { one: String, other: String, options: [&'static str; 2] },
 
     #[error("a side has from 3 to 12 men, not {men}")]
     MenOutOfRange { men: u8 },

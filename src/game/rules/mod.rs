@@ -134,14 +134,24 @@ impl Rules {
     ///
     /// Fails also if the option cannot go with one that the rules have.
     pub fn with_option(self, name: &str, value: &str) -> Result<Rules, GameProblem> {
-        RuleOption::named(name)?.set(self, value)?.check()
+        self.with_options([(name, value)])
+    }
+
+    /// Sets several options by name and value. Only the result has to be free of clashes, so any order will do.
+    pub fn with_options<'a>(
+        self,
+        options: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Rules, GameProblem> {
+        let set = |rules, (name, value)| RuleOption::named(name)?.set(rules, value);
+        options.into_iter().try_fold(self, set)?.check()
     }
 
     /// Fails if two options cannot go together.
     pub(crate) fn check(self) -> Result<Rules, GameProblem> {
         let clash = |one: RuleOption, other: RuleOption| {
+            let options = [one.name(), other.name()];
             let [one, other] = [one, other].map(|option| option.words(self).unwrap_or_default());
-            Err(GameProblem::OptionsClash { one, other })
+            Err(GameProblem::OptionsClash { one, other, options })
         };
         match self.return_ban {
             _ if self.safe_mills && self.unprotected_mills => {

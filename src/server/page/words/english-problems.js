@@ -24,7 +24,7 @@ export const englishProblems = {
   "illegal-ply": (p, context) =>
     `${move(p.ply, context)}, ${p.played}, is illegal: ${context.word(p.objection)}`,
   "second-removal": (p, context) =>
-    `${move(p.ply, context)}, ${p.played}x${p.point}, is illegal: a turn removes one piece, even with two mills`,
+    `${move(p.ply, context)}, ${p.played}x${p.point}, is illegal: it has no removal left`,
   "unearned-removal": (p, context) =>
     `${move(p.ply, context)}, ${p.played}x${p.point}, is illegal: it earns no removal`,
 
@@ -34,7 +34,17 @@ export const englishProblems = {
   "no-piece-there": (p) => `${COLOUR[p.colour]} has no piece on ${p.point}`,
   "point-taken": (p) => `${p.point} is taken`,
   "cannot-fly": (p) => `${p.to} is not next to ${p.from}, and ${COLOUR[p.colour]} cannot fly`,
-  "must-remove": (p) => `it closes a mill, so it must remove a piece, as in ${p.example}`,
+  "straight-back": (p) =>
+    `${COLOUR[p.colour]} has just moved ${p.to}-${p.from} to close a mill, and may not go straight back to ` +
+    `close the one on ${p.to} again`,
+  "must-remove": ({ example }) =>
+    example.split("x").length > 2
+      ? `it closes several mills, so it must remove a piece for each, as in ${example}`
+      : `it closes a mill, so it must remove a piece, as in ${example}`,
+  "too-many-removals": (p) =>
+    `it removes ${p.earned === 1 ? "one piece" : `${p.earned} pieces`}, and no more`,
+  "mills-are-safe": (p) =>
+    `all of ${COLOUR[p.colour]}'s pieces are in mills, which are safe under these rules`,
   "no-mill": () => "it closes no mill, so it removes nothing",
   protected: (p) => `${p.point} is in a mill, and ${COLOUR[p.colour]} has pieces that are not`,
   "too-few-pieces": (p) =>

@@ -17,6 +17,14 @@ const FIM = {
   repetition: "a mesma posição ocorreu três vezes",
 };
 
+/** @type {Record<string, string>} the options that can clash */
+const OPCAO = {
+  "safe-mills": "trilhas intocáveis",
+  "unprotected-mills": "trilhas desprotegidas",
+  "place-or-move": "“colocar ou mover”",
+  "return-ban": "essa proibição da volta",
+};
+
 const DIVIDA = "Divida-o, ou analise-o com “trilha analyse”";
 
 /**
@@ -43,6 +51,8 @@ const RULES = {
   "unknown-preset": (p) => `não há regras chamadas “${p.name}”`,
   "unknown-option": (p) => `não há opção de regra chamada “${p.name}”`,
   "bad-option-value": (p) => `“${p.value}” não serve como valor da opção ${p.option}`,
+  "options-clash": ({ options: [one, other] }) =>
+    `regras com ${OPCAO[one]} não podem ter também ${OPCAO[other]}`,
   "men-out-of-range": (p) => `cada lado tem de 3 a 12 peças, e não ${p.men}`,
   "limit-of-zero": () => "o limite é de pelo menos 1 jogada, ou nenhum",
   "not-a-point": (p) => `“${p.text}” não é uma casa do tabuleiro`,
@@ -60,6 +70,12 @@ const RULES = {
     `${COR[p.mover]} jogam com ${p.own} na mão contra ${p.other}, o que nunca ocorre quando as brancas têm ` +
     `${p.white_men} peças e as pretas ${p.black_men}`,
   "clock-while-placing": (p) => `a contagem está em ${p.clock}, mas só começa quando termina a colocação`,
+  "ban-without-rule": (p) => `a posição proíbe ${p.step}, mas estas regras não proíbem a volta`,
+  "void-ban": (p) =>
+    `${p.step} não pode ser proibida: só se proíbe a volta de uma peça que fecharia uma trilha`,
+  "too-many-owed": (p) =>
+    `${COR[p.remover]} não podem dever ${p.owed} retiradas: isso pede o mesmo número de trilhas, e uma ` +
+    "retirada por trilha",
   "counts-of-removal": (p, { word }) =>
     `${COR[p.remover]} não podem estar retirando uma peça: ${word(p.cause)}`,
   "removal-without-mill": (p) => `${COR[p.remover]} não podem estar retirando uma peça: não têm trilha`,
@@ -75,7 +91,7 @@ const MOVES = {
   "removal-owed": (p) => `${p.played} é ilegal: ${devemRetirar(p)}`,
   "removal-before-any-move": (p) => `x${p.point} é ilegal: nenhuma trilha foi fechada`,
   "second-removal": (p, context) =>
-    `a ${jogada(p.ply, context)}, ${p.played}x${p.point}, é ilegal: só se retira uma peça, mesmo com duas trilhas`,
+    `a ${jogada(p.ply, context)}, ${p.played}x${p.point}, é ilegal: não resta retirada a fazer`,
   "unearned-removal": (p, context) =>
     `a ${jogada(p.ply, context)}, ${p.played}x${p.point}, é ilegal: ela não dá direito a retirar peça`,
   "game-over": (p) => `a partida já acabou (${FIM[p.ending]})`,
@@ -84,7 +100,16 @@ const MOVES = {
   "no-piece-there": (p) => `${COR[p.colour]} não têm peça em ${p.point}`,
   "point-taken": (p) => `${p.point} está ocupada`,
   "cannot-fly": (p) => `${p.to} não é vizinha de ${p.from}, e ${COR[p.colour]} não podem voar`,
-  "must-remove": (p) => `ela fecha uma trilha, e por isso precisa retirar uma peça, como em ${p.example}`,
+  "straight-back": (p) =>
+    `${COR[p.colour]} acabaram de jogar ${p.to}-${p.from} para fechar uma trilha, e não podem voltar logo ` +
+    `em seguida para fechar de novo a de ${p.to}`,
+  "must-remove": ({ example }) =>
+    example.split("x").length > 2
+      ? `ela fecha mais de uma trilha, e por isso precisa retirar uma peça por trilha, como em ${example}`
+      : `ela fecha uma trilha, e por isso precisa retirar uma peça, como em ${example}`,
+  "too-many-removals": (p) => `ela retira só ${p.earned === 1 ? "uma peça" : `${p.earned} peças`}`,
+  "mills-are-safe": (p) =>
+    `${COR[p.colour]} só têm peças em trilhas, que por estas regras nunca são retiradas`,
   "no-mill": () => "ela não fecha trilha, e por isso não retira peça",
   protected: (p) => `${p.point} está numa trilha, e ${COR[p.colour]} têm peças que não estão`,
 };

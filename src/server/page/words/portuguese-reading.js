@@ -69,6 +69,7 @@ const POSITIONS = {
     "depois do tabuleiro vêm a vez e as peças na mão das brancas e das pretas, como em “w 0 0”",
   "bad-counts": (p) =>
     `depois da vez vêm as peças na mão de cada lado e talvez a contagem, e não “${p.text}”`,
+  "not-a-ban": (p) => `“${p.text}” não é uma proibição; elas vêm por último, e se escrevem ban:d6-d7`,
   "point-listed-twice": (p) => `${p.point} aparece duas vezes`,
   "no-turn": () => "a lista de casas não diz de quem é a vez; termine-a com w ou b",
   "fen-length": (p) => `um FEN do Sanmill tem 11, 12, 16 ou 17 campos, mas este tem ${p.count}`,
