@@ -181,7 +181,7 @@ fn move_list<'a>(moves: &[Move], text: &'a mut Vec<u8>) -> RowField<'a> {
             text.push(b'-');
         }
         text.extend_from_slice(played.to().name().as_bytes());
-        if let Some(removed) = played.first_removal() {
+        for removed in played.removals() {
             text.push(b'x');
             text.extend_from_slice(removed.name().as_bytes());
         }
@@ -196,7 +196,7 @@ mod tests {
 
     #[test]
     fn moves_are_written_as_they_are_displayed() {
-        let text = "d6 d6xa1 d6-d5 d6-d5xa1";
+        let text = "d6 d6xa1 d6-d5 d6-d5xa1 a7xe3xd6xb2";
         let moves: Vec<Move> = text.split(' ').map(|played| played.parse().unwrap()).collect();
         assert_eq!(move_list(&moves, &mut Vec::new()), RowField::Text(text.as_bytes()));
         assert_eq!(move_list(&[], &mut Vec::new()), RowField::Null);

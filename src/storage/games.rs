@@ -134,6 +134,8 @@ mod tests {
             "men=5 endgame-limit=10",
             "men=5 blocked=draw fly-at=4",
             "men=12 diagonals=true full-board=loss",
+            "men=12 diagonals=true return-ban=federation limit=none endgame-limit=10",
+            "men=6 multiple-removals=true safe-mills=true",
         ] {
             assert_whole_games_list(&[game], &[game]);
         }
@@ -151,7 +153,9 @@ mod tests {
     #[test]
     fn an_unfinished_game_is_listed_once_and_beside_the_whole_ones_in_it() {
         let is_small = |table: Table| table.is_sliding() && table.on_board() <= 9;
-        for game in ["", "blocked=draw", "endgame-limit=10", "men=12 diagonals=true limit=7"] {
+        for game in
+            ["", "blocked=draw", "return-ban=sanmill", "endgame-limit=10", "men=12 diagonals=true limit=7"]
+        {
             assert_eq!(listed_after(&[game], |_, table| is_small(table)), [rules_with(game)]);
         }
         let listed = listed_after(&["men=4", ""], |rules, table| rules.most_men() == 4 || is_small(table));

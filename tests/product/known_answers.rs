@@ -236,7 +236,9 @@ fn whole_game_tables_match_the_reference() {
     let mut covered: Vec<Covered> =
         rule_sets(&folder).iter().map(|flags| compare_lists(&folder, &directory, flags)).collect();
     covered.push(compare_lasker_tables(&folder, &directory));
-    for (variant, preset) in [("nine", "classic"), ("morabaraba", "morabaraba"), ("lasker", "lasker")] {
+    for (variant, preset) in
+        [("nine", "classic"), ("morabaraba", "twelve --limit none"), ("lasker", "lasker")]
+    {
         covered.push(compare_with_malom(&directory, variant, preset));
     }
     assert!(covered.iter().any(|covered| covered.positions > 0), "nothing is solved in TRILHA_TABLES");
@@ -290,11 +292,11 @@ fn published_results_hold(directory: &Path) {
         assert_eq!(classic.solved[&Table::named("8v7")]["longest_win"], 187);
         eprintln!("classic: every first move draws, and the longest win of 8v7 has DTZ 187");
     }
-    if let Some(morabaraba) = whole("morabaraba") {
+    if let Some(morabaraba) = whole("twelve --limit none") {
         let winning = first_moves(&morabaraba.tablebase, Value::Win);
         assert_eq!(winning.join(" "), "a7 g7 b6 f6 c5 e5 c3 e3 b2 f2 a1 g1");
-        let dtm = assert_wins_in(&morabaraba, Position::start(Rules::MORABARABA), 49);
-        eprintln!("morabaraba: White wins by a corner, DTM {dtm:?}");
+        let dtm = assert_wins_in(&morabaraba, Position::start(morabaraba.tablebase.rules()), 49);
+        eprintln!("twelve with no limit: White wins by a corner, DTM {dtm:?}");
     }
     if let Some(lasker) = whole("lasker") {
         assert_eq!(first_moves(&lasker.tablebase, Value::Draw).len(), 24);

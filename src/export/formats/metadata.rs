@@ -14,6 +14,7 @@ const ONE_OF_EACH_CLASS: &str = "one row for each class: the least board text, w
                                  those of its 16 images that fit any selected_pattern; the images are the \
                                  square's turns and reflections, with and without exchanging the outer and \
                                  inner rings, and weight is how many of them differ";
+const BANS: &str = "no row has a return ban; one that a move starts counts in the values and the moves";
 const DISTANCES: &str = "plies to the next removal, placement or the end (dtz), and to the end (dtm)";
 
 pub struct MetadataEntry {
@@ -37,6 +38,9 @@ pub fn describe(rules: Rules, tables: &[Table], selection: &Selection) -> Vec<Me
     add("folded", &!selection.all_symmetries);
     add("symmetry", &if selection.all_symmetries { EVERY_ARRANGEMENT } else { ONE_OF_EACH_CLASS });
     add("distances", &DISTANCES);
+    if rules.return_ban().is_some() {
+        add("bans", &BANS);
+    }
     add("tables", &between_spaces(tables));
 
     if let Some(pattern) = selection.pattern {

@@ -49,8 +49,12 @@ impl<'a> Neighbourhood<'a> {
         self.loaded.iter().find(|(table, _)| *table == wanted).map(|(_, whole)| whole)
     }
 
-    /// `None` where the move limit may come before a win or a loss, which the tablebase has to judge.
+    /// `None` for what the tablebase has to judge: a ban, which no table holds, and a move limit that may
+    /// come before a win or a loss.
     fn value_in_memory(&self, position: &Position) -> Option<Value> {
+        if position.has_ban() {
+            return None;
+        }
         let verdict = self.find(position.table())?.get(position.pieces());
         let clock = position.clock();
         let is_in_time = |limit| verdict.dtz.is_some_and(|dtz| clock + dtz <= limit);

@@ -20,13 +20,14 @@ const LONGEST_LULL: u16 = 50;
 const SLIDES_PER_POSITION: u32 = 4;
 
 /// Plays a game from the start, and gives some positions in which it went on: each that follows a
-/// placement or a removal, and a share of the rest.
+/// placement or a removal, and a share of the rest. One with a ban has no row, and is left out.
 pub fn positions_of_a_game(tablebase: &Tablebase, random: &mut Rng) -> Result<Vec<Position>> {
     let turns_per_lapse = [(); 2].map(|()| TURNS_PER_LAPSE[random.usize(..TURNS_PER_LAPSE.len())]);
     let mut position = Position::start(tablebase.rules());
     let mut taken = Vec::new();
     while position.ending().is_none() && position.clock() < LONGEST_LULL {
-        if position.clock() == 0 || random.u32(..SLIDES_PER_POSITION) == 0 {
+        let is_due = position.clock() == 0 || random.u32(..SLIDES_PER_POSITION) == 0;
+        if is_due && !position.has_ban() {
             taken.push(position);
         }
         let lapses = random.u32(..turns_per_lapse[position.turn() as usize]) == 0;

@@ -128,10 +128,10 @@ fn is_zugzwang(row: &Row, tablebase: &Tablebase) -> bool {
     position.ending().is_none() && if_passed > tablebase.value(&position).unwrap()
 }
 
-type Filter = (&'static str, fn(&Row, &Tablebase) -> bool);
+pub type Filter = (&'static str, fn(&Row, &Tablebase) -> bool);
 
-const ONLY_MOVE: Filter = ("--only-move", has_only_move);
-const ZUGZWANG: Filter = ("--zugzwang", is_zugzwang);
+pub const ONLY_MOVE: Filter = ("--only-move", has_only_move);
+pub const ZUGZWANG: Filter = ("--zugzwang", is_zugzwang);
 
 #[test]
 fn only_move_and_zugzwang_select_from_whole_tables_what_look_ups_do() {

@@ -9,6 +9,7 @@ use trilha::{Position, Rules, Tablebase, Value};
 use super::export_from;
 use super::files::names;
 use crate::support::{failure, json, reference_folder, solved, stdout};
+use crate::tables::rules_of;
 
 /// Malom's bit for each point, in reading order.
 const BITS: [u32; 24] =
@@ -112,14 +113,14 @@ fn classic_tables() -> PathBuf {
 
 #[test]
 fn both_variants_read_back() {
-    for (name, prefix) in [("classic", "std"), ("morabaraba", "mora")] {
+    for (name, prefix) in [("classic", "std"), ("twelve --limit none", "mora")] {
         let (tables, scratch) =
             (solved(&format!("--rules {name} --pieces 7 --depth dtm")), tempfile::tempdir().unwrap());
         let (out, flags) = (scratch.path().join("strong"), format!("--rules {name} --format malom --json"));
         let forecast = json(export_from(&tables, &flags).args(["--dry-run", "--out"]).arg(&out));
         assert_eq!(json(export_from(&tables, &flags).arg("--out").arg(&out)), forecast);
         assert_eq!((names(scratch.path()).len(), names(&out).len()), (1, 4));
-        let tablebase = Tablebase::open(&tables, Rules::preset(name).unwrap()).unwrap();
+        let tablebase = Tablebase::open(&tables, rules_of(&format!("--rules {name}"))).unwrap();
         for counts in ["3_3_0_0", "3_4_0_0", "4_3_0_0"] {
             assert_sector_matches_probes(&out, &format!("{prefix}_{counts}"), &tablebase);
         }

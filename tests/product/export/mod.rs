@@ -6,6 +6,7 @@ mod force;
 mod formats;
 mod malom;
 mod patterns;
+mod removals_and_bans;
 mod rows;
 mod rules;
 mod samples;
