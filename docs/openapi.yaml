@@ -266,7 +266,7 @@ components:
       name: position
       in: query
       required: true
-      description: '`start`, `BOARD TURN WHITE_IN_HAND BLACK_IN_HAND [CLOCK]`, or any other notation'
+      description: '`start`, `BOARD TURN WHITE_IN_HAND BLACK_IN_HAND [CLOCK] [ban:d6-d7]`, or any other notation'
       schema: { type: string }
       example: ......B..W...B..B..W..W. w 0 0
     moves:
@@ -315,7 +315,10 @@ components:
           flying: { type: boolean }
           fly_at: { enum: ["3", "4"] }
           empty_hand_flying: { type: boolean }
+          return_ban: { enum: [none, federation, sanmill] }
+          multiple_removals: { type: boolean }
           unprotected_mills: { type: boolean }
+          safe_mills: { type: boolean }
           blocked: { enum: [loss, draw] }
           limit: { type: string, description: "Plies, or `none`" }
           endgame_limit: { type: string, description: "Plies, or `none`" }
@@ -340,7 +343,7 @@ components:
     ColourOrNull: { enum: [white, black, null] }
     Phase: { enum: [placing, sliding, flying] }
     Moves:
-      description: Whole turns, each like `d6`, `d6xa1`, `d6-d5` or `d6-d5xa1`
+      description: Whole turns, each like `d6`, `d6xa1`, `d6-d5`, `d6-d5xa1` or `a7xe3xd6`
       type: [array, "null"]
       items: { type: string }
     Lines:
@@ -548,6 +551,8 @@ components:
         pieces: { description: By point, type: object, additionalProperties: { $ref: "#/components/schemas/Colour" } }
         in_hand: { $ref: "#/components/schemas/BothSides" }
         mills: { $ref: "#/components/schemas/Lines" }
+        bans: { description: "The step that each side may not make next, like `d6-d7`", type: array, items: { type: string } }
+        removals_owed: { description: 0 unless the phase is `removing`, type: integer }
         clock: { description: Plies since the last removal or placement, type: integer }
         limit: { description: The clock at which the game is drawn, type: [integer, "null"] }
         occurrences: { description: The plies after which this position has stood, type: array, items: { type: integer } }
@@ -558,7 +563,13 @@ components:
           items:
             type: object
             required: [move, closes]
-            properties: { move: { type: string }, closes: { $ref: "#/components/schemas/Lines" } }
+            properties:
+              move: { type: string }
+              closes: { $ref: "#/components/schemas/Lines" }
+              other_orders:
+                description: The same move with its removals in each other legal order. Absent if there is none.
+                type: array
+                items: { type: string }
         pgn: { description: Null while a removal is owed, type: [string, "null"] }
 
     RuleSet:
@@ -573,7 +584,10 @@ components:
         flying: { type: boolean }
         fly_at: { enum: ["3", "4"] }
         empty_hand_flying: { type: boolean }
+        return_ban: { enum: [none, federation, sanmill] }
+        multiple_removals: { type: boolean }
         unprotected_mills: { type: boolean }
+        safe_mills: { type: boolean }
         blocked: { enum: [loss, draw] }
         limit: { type: [integer, "null"] }
         endgame_limit: { type: [integer, "null"] }

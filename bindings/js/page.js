@@ -149,7 +149,7 @@ function taskInWords() {
  * @param {string[]} removals the moves that begin with it
  */
 function pickRemoval(step, removals) {
-  show(new Map(removals.map((move) => [partsOf(move).removes ?? "", { action: "remove" }])), step);
+  show(new Map(removals.map((move) => [partsOf(move).removals[0], { action: "remove" }])), step);
   say(`${t.colour[moverAfter(0)]}: ${t.task.removing}`);
   listen({
     choose(point, { isRepeat }) {

@@ -71,6 +71,9 @@ pub struct GameJson {
     pieces: Map<String, Json>,
     in_hand: BothSides,
     mills: Vec<Line>,
+    /// The step that each side may not make on its next turn, if it has one.
+    bans: Vec<Move>,
+    removals_owed: u8,
     clock: u16,
     /// The limit in force, which may be the endgame's.
     limit: Option<u16>,
@@ -95,6 +98,9 @@ struct LegalMove {
     r#move: Action,
     /// The mills that its step closes.
     closes: Vec<Line>,
+    /// The same move with its removals in each other order that is legal.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    other_orders: Vec<Move>,
 }
 
 impl GameJson {
@@ -119,6 +125,8 @@ impl GameJson {
             pieces: Point::all().filter_map(piece).collect(),
             in_hand: BothSides::from_fn(|colour| turn.in_hand(colour)),
             mills: lines.iter().copied().filter(|line| is_mill(line, |point| turn.at(point))).collect(),
+            bans: Colour::BOTH.into_iter().filter_map(|colour| turn.banned_step(colour)).collect(),
+            removals_owed: turn.pending().map_or(0, |pending| pending.owed()),
             clock: turn.clock(),
             limit: position.map_or(rules.limit(), |position| position.limit()),
             occurrences: game.map_or(vec![0], outline::occurrences),
@@ -153,14 +161,30 @@ fn legal_moves(turn: &Turn, lines: &[Line]) -> Vec<LegalMove> {
             let described = |played| LegalMove {
                 r#move: Action::Move(played),
                 closes: closed_by(played, position, lines),
+                other_orders: other_orders(played, position),
             };
             position.legal_moves().into_iter().map(described).collect()
         }
         Turn::Removal { pending, .. } => {
-            let described = |point| LegalMove { r#move: Action::Removal(point), closes: Vec::new() };
+            let described = |point| LegalMove {
+                r#move: Action::Removal(point),
+                closes: Vec::new(),
+                other_orders: Vec::new(),
+            };
             pending.removable().into_iter().map(described).collect()
         }
     }
+}
+
+/// Protection is worked out afresh before each removal, so only some orders are legal.
+fn other_orders(played: Move, before: Position) -> Vec<Move> {
+    let with_one_more = |begun: Move| played.removals().map(move |point| begun.removing(point));
+    let mut orders = vec![played.without_removals()];
+    for _ in played.removals() {
+        orders = orders.into_iter().flat_map(with_one_more).collect();
+    }
+    orders.retain(|order| !order.removals().eq(played.removals()) && before.check_move(*order).is_ok());
+    orders
 }
 
 fn closed_by(played: Move, before: Position, lines: &[Line]) -> Vec<Line> {

@@ -63,7 +63,12 @@ fn parameters_of(rules: Rules) -> Map<String, Json> {
     let nearest = PRESETS.iter().min_by_key(|preset| differences(preset.rules).len()).unwrap_or(&PRESETS[0]);
     let mut parameters = Map::new();
     parameters.insert(PRESET.to_owned(), nearest.name.into());
-    for option in differences(nearest.rules) {
+    // Without the ban, the page takes this preset for the game that once had its name.
+    let is_stated_anyway = |option| nearest.rules == Rules::MORABARABA && option == RuleOption::ReturnBan;
+    let different = differences(nearest.rules);
+    for option in
+        RuleOption::ALL.into_iter().filter(|&option| different.contains(&option) || is_stated_anyway(option))
+    {
         parameters.insert(parameters::name_of(option), option.value(rules).into());
     }
     parameters

@@ -66,6 +66,27 @@ fn a_game_is_described_without_tables() {
 }
 
 #[test]
+fn a_game_has_its_bans_and_each_legal_order_of_removals() {
+    let server = Server::start(nowhere(), "");
+    let shuttle = "/api/game?rules=morabaraba&position=W: a7 d7 g7 b6 f6 B: a1 d1 b2 c3 e3 f2 g4 w";
+    let game = server.get(&format!("{shuttle}&moves=d7-d6xg4 e3-e4")).json(200);
+    assert_eq!(game["bans"], json!(["d6-d7"]));
+    assert_eq!(game["rules"]["parameters"], json!({"rules": "morabaraba", "return_ban": "federation"}));
+    let refusal = server.get(&format!("{shuttle}&moves=d7-d6xg4 e3-e4 d6-d7xe4")).json(400);
+    assert!(refusal.to_string().contains(r#""code":"straight-back""#), "{refusal}");
+
+    let two_mills = "/api/game?multiple_removals=true&position=W: d7 g7 a4 a1 B: b6 d6 f6 f4 f2 w 4 4";
+    let game = server.get(two_mills).json(200);
+    let other_orders = |played: &str| {
+        let mut moves = game["legal_moves"].as_array().unwrap().iter();
+        moves.find(|legal| legal["move"] == played).unwrap()["other_orders"].clone()
+    };
+    assert_eq!(other_orders("a7xb6xd6"), json!(["a7xd6xb6"]));
+    // After b6, only d6 stands outside a mill.
+    assert_eq!(other_orders("a7xf6xb6"), json!(null));
+}
+
+#[test]
 fn the_pgn_names_the_players_the_date_and_a_resignation() {
     let server = Server::start(nowhere(), "");
     let game = "/api/game?position=start&moves=d6&white=Ana&black=%22Bia%22&date=2026.01.02";

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::nowhere;
 use crate::http::{Reply, Server};
 
-/// A room of three men a side, on a server with no tables.
+/// A room, by default of three men a side, on a server with no tables.
 struct Meeting {
     tables: TempDir,
     server: Server,
@@ -29,9 +29,13 @@ fn assert_refused(reply: Reply, status: u16, code: &str) {
 
 impl Meeting {
     fn open() -> Meeting {
+        Meeting::under("men=3")
+    }
+
+    fn under(rules: &str) -> Meeting {
         let tables = tempfile::tempdir().unwrap();
         let server = Server::start(tables.path(), "");
-        let opened = server.post("/api/rooms?men=3", b"").json(200);
+        let opened = server.post(&format!("/api/rooms?{rules}"), b"").json(200);
         Meeting {
             tables,
             server,
@@ -168,6 +172,34 @@ fn a_room_of_the_second_release_opens() {
         json!([room["you"], room["game"]["history"], room["game"]["rules"]["men"], room["previous"]]),
         json!(["black", ["d6", "f4"], 5, ["a1", "a4"]])
     );
+}
+
+#[test]
+fn a_room_from_before_the_ban_stays_without_it() {
+    let meeting = Meeting::open();
+    let rules = json!({
+        "blocked": "loss", "diagonals": "true", "empty-hand-flying": "false", "endgame-limit": "none",
+        "fly-at": "3", "flying": "true", "full-board": "draw", "limit": "none", "men": "12",
+        "place-or-move": "false", "unprotected-mills": "false"
+    });
+    let path = meeting.file_named(&format!("{}.room", meeting.room));
+    let mut file: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    file["rules"] = rules;
+    fs::write(path, file.to_string()).unwrap();
+    let room = meeting.look(&meeting.host).json(200);
+    assert_eq!(room["game"]["rules"]["parameters"], json!({"rules": "twelve", "limit": "none"}));
+}
+
+#[test]
+fn a_room_keeps_several_removals_in_the_order_of_their_making() {
+    let meeting = Meeting::under("rules=morabaraba&multiple_removals=true");
+    let guest = meeting.join();
+    let moves = "d7 c4 g7 e4 a4 d3 a1 d5 a7xd3xc4".split(' ');
+    for (played, token) in moves.zip([&meeting.host, &guest].into_iter().cycle()) {
+        meeting.act(token, &format!("move?move={played}")).json(200);
+    }
+    let game = meeting.look(&guest).json(200)["game"].take();
+    assert_eq!(json!([game["history"][8], game["rules"]["return_ban"]]), json!(["a7xd3xc4", "federation"]));
 }
 
 #[test]

@@ -21,6 +21,7 @@ import { PIECE_RADIUS, materials } from "./materials.js";
  * @property {string[][]} lines
  * @property {Record<string, Colour>} pieces
  * @property {string[][]} [mills]
+ * @property {string[]} [bans] steps that may not be made
  * @property {string} [lastMove]
  * @property {string} [advice] a move to point out
  * @property {Map<string, Choice>} [choices]
@@ -59,6 +60,7 @@ export function draw(picture) {
     layer("under"),
     ...traces(picture.lastMove),
     ...(picture.mills ?? []).map((mill) => stroke(mill, "mill")),
+    ...(picture.bans ?? []).map(barredWay),
   );
   arrange(picture.pieces);
   const choices = [...(picture.choices ?? [])];
@@ -166,24 +168,38 @@ function cross(point, kind) {
 
 /** @param {string} move */
 function traces(move = "") {
-  const { from, to, removes } = partsOf(move);
+  const { from, to, removals } = partsOf(move);
   return [
     from && circle(from, 20, "trace"),
     to && circle(to, PIECE_RADIUS + 10, "trace"),
-    removes && cross(removes, "removed"),
+    ...removals.map((point) => cross(point, "removed")),
   ];
 }
 
 /** @param {string} move */
 function advice(move = "") {
-  const { from, to, removes } = partsOf(move);
+  const { from, to, removals } = partsOf(move);
   const arrow = () => {
     if (!from || !to) return null;
     const start = towards(from, to, 14);
     const end = towards(to, from, 26);
     return svg("path", { d: `M${start.x} ${start.y} ${end.x} ${end.y}`, class: "advice arrow" });
   };
-  return [arrow() ?? (to && circle(to, PIECE_RADIUS, "advice")), removes && cross(removes, "advice")];
+  const crosses = removals.map((point) => cross(point, "advice"));
+  return [arrow() ?? (to && circle(to, PIECE_RADIUS, "advice")), ...crosses];
+}
+
+/**
+ * The way back, with a no-entry sign where the value of a slide would stand.
+ * @param {string} step
+ */
+function barredWay(step) {
+  const ends = step.split("-");
+  const [from, to] = ends;
+  const disc = svg("circle", { r: 17 });
+  const bar = svg("rect", { x: -11, y: -3.5, width: 22, height: 7 });
+  const sign = svg("g", { transform: translation(towards(from, to, 57)) }, disc, bar);
+  return svg("g", { class: "ban", "data-step": step }, stroke(ends, "way"), sign);
 }
 
 /**
@@ -213,11 +229,13 @@ function valueOnLine({ from, to, verdict }) {
  * @param {string} point
  * @param {Picture} picture
  */
-function label(handle, point, { pieces, choices }) {
+function label(handle, point, { pieces, choices, bans = [] }) {
   const choice = choices?.get(point);
   const words = [point, pieces[point] ? t.piece[pieces[point]] : t.empty];
   if (choice) words.push(t.action[choice.action]);
   if (choice?.verdict) words.push(verdictInWords(choice.verdict));
+  const ban = bans.map(partsOf).find(({ from }) => from === point);
+  if (ban?.to) words.push(t.mayNotReturn(ban.to));
   handle.setAttribute("aria-label", words.join(", "));
   handle.dataset.action = choice?.action ?? "";
 }

@@ -1,7 +1,7 @@
 // Where points lie in the drawing, and how a move is spelt.
 
 /** @typedef {{ x: number, y: number }} Spot */
-/** @typedef {{ from?: string, to?: string, removes?: string }} Parts */
+/** @typedef {{ from?: string, to?: string, removals: string[] }} Parts */
 
 /** The distance between two files or ranks. */
 export const UNIT = 100;
@@ -60,19 +60,30 @@ export function nextPoint(points, from, direction) {
 }
 
 /**
- * Takes apart "d6", "d6xa1", "d6-d5", "d6-d5xa1", or "xa1" where only the removal is left to make.
+ * Takes apart "d6", "d6-d5", "d6-d5xa1", "a7xe3xd6", or "xa1" where only a removal is left to make.
  * @param {string} move
  * @returns {Parts}
  */
 export function partsOf(move) {
-  const [, from, to, removes] = /^(?:(\w\d)-)?(\w\d)?(?:x(\w\d))?$/.exec(move) ?? [];
-  return { from, to, removes };
+  const [step, ...removals] = move.split("x");
+  const [, from, to] = /^(?:(\w\d)-)?(\w\d)$/.exec(step) ?? [];
+  return { from, to, removals };
 }
 
 /**
- * A move without its removal.
+ * A move without its removals.
  * @param {string} move
  */
 export function stepOf(move) {
   return move.split("x")[0];
+}
+
+/**
+ * The order of a move's removals makes no difference to it.
+ * @param {string} one
+ * @param {string | undefined} other
+ */
+export function sameMove(one, other) {
+  const sorted = (/** @type {string} */ move) => [stepOf(move), ...partsOf(move).removals.sort()].join("x");
+  return other !== undefined && sorted(one) === sorted(other);
 }

@@ -1,20 +1,20 @@
 // Narrows the server's list of legal moves down to one, a click at a time.
 //
-// A step is a move without its removal. One that closes a mill is kept as the state's `step` until the
-// piece to remove is chosen, so that Take back, Hint and a reload all know of it.
+// A step is a move without its removals. One that closes a mill is kept as the state's `step`, with the
+// removals made so far, until the last is chosen, so that Take back, Hint and a reload all know of it.
 
 import { pictureOf, say, showHand } from "../parts/stage.js";
 import { amend, place } from "../state/place.js";
 import { t } from "../words/text.js";
 import { carry, draw } from "./drawing.js";
-import { partsOf, stepOf } from "./geometry.js";
+import { partsOf, sameMove, stepOf } from "./geometry.js";
 import { listen } from "./input.js";
 
 /** @import { Game, RankedMove } from "../server/replies.js" */
 /** @import { Choice, Picture } from "./drawing.js" */
 /** @import { Parts } from "./geometry.js" */
 
-/** @typedef {Game["legal_moves"][number] & Parts} Candidate */
+/** @typedef {{ move: string, closes: string[][] } & Parts} Candidate */
 
 /**
  * @typedef {object} Turn
@@ -27,12 +27,44 @@ import { listen } from "./input.js";
  */
 
 /**
- * The step of the state, if it closes a mill in this game.
+ * The legal moves, each in every legal order of its removals.
+ * @param {Game} game
+ * @returns {Candidate[]}
+ */
+function candidatesIn({ legal_moves }) {
+  return legal_moves.flatMap(({ move, other_orders = [], closes }) =>
+    [move, ...other_orders].map((order) => ({ move: order, closes, ...partsOf(order) })),
+  );
+}
+
+/**
+ * The moves that a step, with the removals that it has so far, can still become.
+ * @param {Game} game
+ * @param {string} step
+ */
+function completionsOf(game, step) {
+  return candidatesIn(game).filter(({ move }) => move.startsWith(`${step}x`));
+}
+
+/**
+ * The step of the state, if it owes a removal in this game.
  * @param {Game} game
  */
-export function owedStep({ legal_moves }) {
+export function owedStep(game) {
   const { step } = place.state;
-  return legal_moves.some(({ move }) => move !== step && stepOf(move) === step) ? step : undefined;
+  return step && completionsOf(game, step).length > 0 ? step : undefined;
+}
+
+/**
+ * The piece to remove next, if a step that owes one can still become a move.
+ * @param {Game} game
+ * @param {string} step
+ * @param {string} move
+ * @returns {string | undefined}
+ */
+export function nextRemoval(game, step, move) {
+  const order = completionsOf(game, step).find((candidate) => sameMove(candidate.move, move));
+  return order?.removals[partsOf(step).removals.length];
 }
 
 /**
@@ -40,41 +72,54 @@ export function owedStep({ legal_moves }) {
  * @param {Turn} turn
  */
 export function pickMove(turn) {
-  const moves = turn.game.legal_moves.map((legal) => ({ ...legal, ...partsOf(legal.move) }));
   const step = owedStep(turn.game);
-  const removals = step ? moves.filter(({ move }) => stepOf(move) === step) : moves;
-  if (step || turn.game.phase === "removing") pickRemoval(turn, removals);
-  else pickStep(turn, moves);
+  if (step || turn.game.phase === "removing") pickRemoval(turn, step ?? "");
+  else pickStep(turn, candidatesIn(turn.game));
 }
 
 /**
  * @param {Turn} turn
- * @param {Candidate[]} removals moves that differ only in the piece that they remove
+ * @param {string} step none if the position was set up with the removal owed
  */
-function pickRemoval(turn, removals) {
+function pickRemoval(turn, step) {
   const { game, advice, prompt } = turn;
-  const { from, to, closes } = removals[0];
-  const pieces = piecesAfter(game, { from, to });
-  const standing = game.mills.filter((mill) => mill.every((point) => point !== from));
+  const moves = completionsOf(game, step);
+  const made = partsOf(step);
+  const pieces = piecesAfter(game, made);
+  const removing = (/** @type {string} */ point) =>
+    moves.filter(({ removals }) => removals[made.removals.length] === point);
   /** @type {Map<string, Choice>} */
   const choices = new Map();
-  for (const move of removals)
-    choices.set(move.removes ?? "", { action: "remove", verdict: best(turn, [move]) });
-  const advised = removals.find(({ move }) => move === advice);
-  const mills = [...standing, ...closes];
-  draw({ lines: game.lines, pieces, mills, choices, advice: advised && `x${advised.removes}` });
-  if (to && !from) showHand(game.turn, game.in_hand[game.turn] - 1);
-  say(prompt ?? `${t.colour[game.turn]}: ${t.task.removing}`);
+  for (const point of Object.keys(pieces).filter((point) => removing(point).length > 0))
+    choices.set(point, { action: "remove", verdict: best(turn, removing(point)) });
+  const mills = [...game.mills, ...moves[0].closes].filter((mill) => mill.every((point) => pieces[point]));
+  const advised = advice && nextRemoval(game, step, advice);
+  const lastMove = step.slice(stepOf(step).length);
+  draw({ lines: game.lines, pieces, mills, lastMove, choices, advice: advised && `x${advised}` });
+  if (made.to && !made.from) showHand(game.turn, game.in_hand[game.turn] - 1);
+  const owed = game.removals_owed || moves[0].removals.length - made.removals.length;
+  say(prompt ?? `${t.colour[game.turn]}: ${removalInWords(owed, made.removals.length)}`);
 
   listen({
     choose(point, { isRepeat }) {
-      const chosen = removals.find((move) => move.removes === point);
+      const [chosen] = removing(point);
+      const soFar = `${step}x${point}`;
       const isOpponents = pieces[point] !== undefined && pieces[point] !== game.turn;
-      if (chosen) finish(turn, chosen);
+      if (chosen?.move === soFar) finish(turn, chosen);
+      else if (chosen) amend({ step: soFar });
       else if (!isRepeat) say(isOpponents ? t.illegal.protected(point) : t.illegal.mustRemove);
     },
     undo: () => amend({ step: undefined }),
   });
+}
+
+/**
+ * @param {number} owed
+ * @param {number} made
+ */
+function removalInWords(owed, made) {
+  if (made > 0) return t.removeMore(owed);
+  return owed > 1 ? t.removeSeveral(owed) : t.task.removing;
 }
 
 /**
@@ -98,7 +143,7 @@ function pickStep(turn, moves) {
     choose(point, { from = lifted, isRepeat }) {
       if (isRepeat) return;
       const chosen = moves.find((move) => move.from === from && move.to === point);
-      if (chosen?.removes) amend({ step: stepOf(chosen.move) });
+      if (chosen?.removals.length) amend({ step: stepOf(chosen.move) });
       else if (chosen) finish(turn, chosen);
       else if (point === lifted) lift(undefined);
       else if (moves.some((move) => move.from === point)) lift(point);
@@ -148,7 +193,11 @@ function choosingStep(turn, moves, lifted) {
  * @param {string | undefined} lifted
  * @param {string} point
  */
-function objection({ pieces, turn, phase, may_move }, lifted, point) {
+function objection({ pieces, turn, phase, may_move, bans }, lifted, point) {
+  const [from, to] = bans.map((step) => step.split("-")).find(([from]) => pieces[from] === turn) ?? [];
+  // A piece that cannot be lifted has the banned step as its only one.
+  const triesBan = point === from || (lifted === from && point === to);
+  if (from && to && triesBan) return t.illegal.straightBack(from, to);
   if (!pieces[point]) return lifted ? t.illegal.tooFar(lifted, point) : t.illegal.nothingInHand;
   if (pieces[point] === turn) return may_move ? t.illegal.blocked(point) : t.illegal.mustPlace;
   return lifted || phase === "placing" ? t.illegal.taken(point) : t.illegal.notYours(point, turn);
@@ -160,7 +209,7 @@ function objection({ pieces, turn, phase, may_move }, lifted, point) {
  */
 function best({ ranked = [] }, some) {
   return ranked.find(
-    ({ move, value }) => value !== "unknown" && some.some((candidate) => candidate.move === move),
+    ({ move, value }) => value !== "unknown" && some.some((candidate) => sameMove(candidate.move, move)),
   );
 }
 
@@ -168,10 +217,10 @@ function best({ ranked = [] }, some) {
  * @param {Game} game
  * @param {Parts} parts
  */
-function piecesAfter(game, { from, to, removes }) {
+function piecesAfter(game, { from, to, removals }) {
   const pieces = { ...game.pieces };
   if (from) delete pieces[from];
-  if (removes) delete pieces[removes];
+  for (const point of removals) delete pieces[point];
   if (to) pieces[to] = game.turn;
   return pieces;
 }

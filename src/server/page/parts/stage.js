@@ -20,8 +20,8 @@ const URGENT = 10;
  * @param {Game} game
  * @returns {Picture}
  */
-export function pictureOf({ lines, pieces, mills, history }) {
-  return { lines, pieces, mills, lastMove: history.at(-1) };
+export function pictureOf({ lines, pieces, mills, bans, history }) {
+  return { lines, pieces, mills, bans, lastMove: history.at(-1) };
 }
 
 /**
@@ -34,10 +34,31 @@ export function showGame(game, { names = {}, advice, whyNoMoves = t.gameIsOver }
   draw({ ...pictureOf(game), advice });
   showSeats(game.in_hand, game.ending ? null : game.turn, names);
   showCounters(game);
+  showRuleNotes(game.ending ? [] : ruleNotesOn(game));
   say(t.toMove[game.turn]);
   if (game.ending) announce(game.winner, reasonFor(game, game.ending), names);
   const last = game.history.at(-1);
   find("last-move").textContent = last ? t.played(other(game.turn), last) : "";
+}
+
+/**
+ * What would otherwise surprise a player: a step that is banned, and a mill that removes nothing.
+ * @param {Game} game
+ */
+function ruleNotesOn({ rules, pieces, mills, bans }) {
+  const banNotes = bans.map((step) => step.split("-")).map(([from, to]) => t.banned(pieces[from], from, to));
+  const isSafe = (/** @type {Colour} */ colour) => {
+    const own = Object.keys(pieces).filter((point) => pieces[point] === colour);
+    return rules.safe_mills && own.length > 0 && own.every((point) => mills.flat().includes(point));
+  };
+  return [...banNotes, ...COLOURS.filter(isSafe).map(t.allSafe)];
+}
+
+/** @param {string[]} notes */
+export function showRuleNotes(notes) {
+  const text = notes.join(" ");
+  // A screen reader would read it out again at every look.
+  if (find("rule-notes").textContent !== text) find("rule-notes").textContent = text;
 }
 
 /**

@@ -54,12 +54,14 @@
  * @property {Record<string, Colour>} pieces
  * @property {Record<Colour, number>} in_hand
  * @property {string[][]} mills
+ * @property {string[]} bans steps that may not be made
+ * @property {number} removals_owed
  * @property {number} clock
  * @property {number | null} limit
  * @property {number[]} occurrences
  * @property {Ending | null} ending
  * @property {Colour | null} winner
- * @property {{ move: string, closes: string[][] }[]} legal_moves
+ * @property {{ move: string, closes: string[][], other_orders?: string[] }[]} legal_moves
  * @property {string | null} pgn
  */
 

@@ -50,6 +50,17 @@ export function readAddress(hash) {
   return place;
 }
 
+/**
+ * Rules from an address or the storage. `morabaraba` once named twelve men with no limit and no ban.
+ * Since it has had a ban, the server has always spelt that out beside it.
+ * @param {Fields} rules
+ * @returns {Fields} the same object, unless they are in the old spelling
+ */
+export function rulesAsMeant(rules) {
+  if (rules.rules !== "morabaraba" || "return_ban" in rules || "return-ban" in rules) return rules;
+  return { ...rules, rules: "twelve", limit: rules.limit ?? "none" };
+}
+
 /** @param {Place} place */
 export function writeAddress({ mode, rules, state }) {
   return `#${mode}?${queryString({ ...rules, ...state })}`;

@@ -10,7 +10,7 @@
 // Views do not decide what Back returns to. A change that only adds to the work on the screen, or
 // moves about in it, replaces the history's entry. Any other change makes a new one.
 
-import { readAddress, sameRules, writeAddress } from "./address.js";
+import { readAddress, rulesAsMeant, sameRules, writeAddress } from "./address.js";
 import { GAME_PREFIX, allGames, caughtUp, findGame, goesBeyond, keep, placeOf } from "./games.js";
 import { watchOtherTabs } from "./memory.js";
 
@@ -30,7 +30,7 @@ export const TAB_OF = {
 /** The fields that say which piece of work is on the screen, besides its moves. */
 const WORK = ["position", "record", "room", "seed", "puzzle", "judge_by"];
 
-export let place = readAddress(location.hash);
+export let place = addressed();
 
 /** @type {Map<Mode, Place>} where each tab was left */
 const leftAt = new Map();
@@ -38,11 +38,17 @@ const leftAt = new Map();
 /** @type {() => void} */
 let show = () => {};
 
+/** @returns {Place} */
+function addressed() {
+  const { mode, rules, state } = readAddress(location.hash);
+  return { mode, rules: rulesAsMeant(rules), state };
+}
+
 /** @param {() => void} listener shows `place`, now and whenever it changes */
 export function watchPlace(listener) {
   show = listener;
   const arrive = () => {
-    place = readAddress(location.hash);
+    place = addressed();
     refresh();
   };
   addEventListener("hashchange", arrive);

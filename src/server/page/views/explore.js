@@ -3,6 +3,7 @@
 // Its state is the `id` under which the line is kept, and its `position` and `moves`, of which `ply` are
 // played on the board, or else all.
 
+import { sameMove } from "../board/geometry.js";
 import { owedStep, pickMove } from "../board/picker.js";
 import { button, fill, find, html, offer } from "../parts/dom.js";
 import { showHistory } from "../parts/history.js";
@@ -45,9 +46,10 @@ async function show(state) {
   const start = await getGame(place.rules, state.position);
   const whole = await getGame(place.rules, state.position, movesOf(state));
   const position = state.position && start.start;
-  // A game starts only after the removal that a position owes, but a line can step back before it.
-  const removal = start.phase === "removing" ? movesOf(state).slice(0, 1) : [];
-  const moves = [...removal, ...whole.history];
+  // A game starts only after the removals that a position owes, but a line has them as its first move.
+  const leading = /^(?: ?x\w\d)+/i.exec(state.moves ?? "")?.[0].replaceAll(" ", "");
+  const removals = start.phase === "removing" ? movesOf({ moves: leading ?? state.moves }).slice(0, 1) : [];
+  const moves = [...removals, ...whole.history];
   const ply = count(state.ply, moves.length, moves.length);
   const game = await getGame(place.rules, position, moves.slice(0, ply));
   const answer = game.ending ? null : await orRefusal(getRanking(game));
@@ -55,8 +57,11 @@ async function show(state) {
 
   const cursorAt = (/** @type {number} */ at) => (at < moves.length ? `${at}` : undefined);
   const jump = (/** @type {number} */ at) => amend({ ply: cursorAt(at), step: undefined });
+  const before = moves.slice(0, ply);
+  const after = (/** @type {string} */ move) =>
+    game.phase === "removing" ? [before.join("") + move] : [...before, move];
   const play = (/** @type {string} */ move) =>
-    move === moves[ply] ? jump(ply + 1) : playLine([...moves.slice(0, ply), move]);
+    sameMove(move, moves[ply]) ? jump(ply + 1) : playLine(after(move));
   const line = { position, moves: moves.join(" "), ply: cursorAt(ply), step: owedStep(game) };
   const isEmpty = !position && moves.length === 0;
   note({ state: { id: state.id ?? (isEmpty ? undefined : adopt({ ...place, state: line })), ...line } });

@@ -3,7 +3,7 @@
 // `white` and `black`, its `date`, its `result`, and who `resigned`.
 
 import { getGame } from "../server/api.js";
-import { queryString } from "../state/address.js";
+import { queryString, rulesAsMeant } from "../state/address.js";
 import { playersOf, resignerOf } from "./findings.js";
 
 /** @import { Review } from "../server/replies.js" */
@@ -34,7 +34,9 @@ export async function spelledOut(review) {
  * @returns {Fields}
  */
 export function ownRulesOf({ rules, state }) {
-  return state.played_under ? Object.fromEntries(new URLSearchParams(state.played_under)) : rules;
+  return state.played_under
+    ? rulesAsMeant(Object.fromEntries(new URLSearchParams(state.played_under)))
+    : rules;
 }
 
 /**

@@ -4,8 +4,7 @@
 // bot's `level` and `seed`; the first player's `side`; a `ply` to look back at; whether a `hint` is
 // wanted; and the `next_level` and `next_side` that the menus have chosen for the next game.
 
-import { partsOf, stepOf } from "../board/geometry.js";
-import { owedStep, pickMove } from "../board/picker.js";
+import { nextRemoval, owedStep, pickMove } from "../board/picker.js";
 import { button, fill, find, html, offer } from "../parts/dom.js";
 import { showMissing, showRefusal } from "../parts/notice.js";
 import { catalogue } from "../parts/rules-menu.js";
@@ -87,8 +86,8 @@ async function offerMove(game, level) {
   const mayLackTables = level > catalogue.levels_without_tables && catalogue.rule_sets[0].solved !== "whole";
   const wantsHint = Boolean(place.state.hint);
   const ranking = wantsHint || mayLackTables ? await orRefusal(getRanking(game)) : null;
-  const best = wantsHint && !(ranking instanceof Refusal) ? bestMove(ranking, step) : undefined;
-  const advised = best && (step ? t.removeAt(partsOf(best.move).removes ?? "") : best.move);
+  const best = wantsHint && !(ranking instanceof Refusal) ? bestMove(game, ranking, step) : undefined;
+  const advised = best && (step ? t.removeAt(nextRemoval(game, step, best.move) ?? "") : best.move);
   pickMove({
     game,
     play: (move) => playLine([...game.history, move]),
@@ -99,11 +98,12 @@ async function offerMove(game, level) {
 }
 
 /**
+ * @param {Game} game
  * @param {Ranking | null} ranking
- * @param {string | undefined} step one that has been made, and owes its removal
+ * @param {string | undefined} step one that has been made, and owes a removal
  */
-function bestMove(ranking, step) {
-  return ranking?.moves.find(({ move }) => !step || stepOf(move) === step);
+function bestMove(game, ranking, step) {
+  return ranking?.moves.find(({ move }) => !step || nextRemoval(game, step, move));
 }
 
 /**

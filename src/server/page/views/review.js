@@ -9,7 +9,7 @@ import { button, fill, find, html, offer } from "../parts/dom.js";
 import { showHistory } from "../parts/history.js";
 import { showRefusal } from "../parts/notice.js";
 import { showRefutation } from "../parts/refutation.js";
-import { showRulesMenu } from "../parts/rules-menu.js";
+import { catalogue, showRulesMenu } from "../parts/rules-menu.js";
 import { offerToCopy } from "../parts/sharing.js";
 import { say, showGame } from "../parts/stage.js";
 import { forgetAnswers, getGame, getReviews } from "../server/api.js";
@@ -129,7 +129,8 @@ async function showForm(refusal, record) {
   /** @type {string[]} */
   const presets = refusal.problem?.legal_under ?? [];
   const offers = presets.map((preset) => {
-    const choose = () => go({ rules: { rules: preset }, state: { ...place.state, judge_by: BY_CHOICE } });
+    const rules = catalogue.rule_sets.find((set) => set.preset === preset)?.parameters ?? { rules: preset };
+    const choose = () => go({ rules, state: { ...place.state, judge_by: BY_CHOICE } });
     return button(choose, {}, t.judgeBy(t.presets[preset] ?? preset));
   });
   const back = place.state.judge_by && button(judgeByOwnRules, {}, t.labels.judgeByOwnRules);

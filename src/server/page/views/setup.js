@@ -9,7 +9,7 @@ import { listen } from "../board/input.js";
 import { whileBusy } from "../parts/activity.js";
 import { find, offer } from "../parts/dom.js";
 import { showRefusal } from "../parts/notice.js";
-import { say, showSeats } from "../parts/stage.js";
+import { say, showRuleNotes, showSeats } from "../parts/stage.js";
 import { COLOURS } from "../parts/verdict.js";
 import { getGame } from "../server/api.js";
 import { Refusal, forThisView, orRefusal, send } from "../server/requests.js";
@@ -20,10 +20,10 @@ import { t } from "../words/text.js";
 /** @import { Fields } from "../state/address.js" */
 /** @import { View } from "./lines.js" */
 
-/** @typedef {Pick<Game, "pieces" | "turn" | "in_hand" | "clock">} Draft */
+/** @typedef {Pick<Game, "pieces" | "turn" | "in_hand" | "clock" | "bans">} Draft */
 
 /** @type {Draft} Most positions that people set up are endings, so nothing is in hand. */
-const EMPTY = { pieces: {}, turn: "white", in_hand: { white: 0, black: 0 }, clock: 0 };
+const EMPTY = { pieces: {}, turn: "white", in_hand: { white: 0, black: 0 }, clock: 0, bans: [] };
 
 const brush = find("brush", HTMLSelectElement);
 const turn = find("turn", HTMLSelectElement);
@@ -32,6 +32,7 @@ const hands = {
   black: find("black-in-hand", HTMLInputElement),
 };
 const clock = find("setup-clock", HTMLInputElement);
+const bans = find("setup-bans", HTMLInputElement);
 const text = find("position-text", HTMLInputElement);
 
 /** @type {View} */
@@ -100,7 +101,8 @@ function change(start, changesTo) {
  * @param {string} spelling
  */
 function showDraft(draft, start, spelling) {
-  draw({ lines: start.lines, pieces: draft.pieces });
+  draw({ lines: start.lines, pieces: draft.pieces, bans: draft.bans });
+  showRuleNotes([]);
   showSeats(draft.in_hand, draft.turn);
   say(t.setUpPrompt);
 
@@ -113,6 +115,9 @@ function showDraft(draft, start, spelling) {
     );
   }
   offerNumber(clock, draft.clock, (plies) => set({ clock: plies }));
+  find("bans-field").hidden = start.rules.return_ban === "none" && draft.bans.length === 0;
+  showValue(bans, draft.bans.join(" "));
+  bans.onchange = () => bans.reportValidity() && set({ bans: stepsIn(bans.value) });
   showValue(text, spelling);
   offer("clear", () => set(EMPTY));
   offer("reset", () => set(start));
@@ -142,7 +147,9 @@ function toggle(point, start) {
     // A piece comes from the hand once no other is left in the box.
     const onBoard = Object.values(pieces).filter((piece) => piece === colour).length;
     const spare = Math.max(0, start.in_hand[colour] - onBoard);
-    return { pieces, in_hand: { ...draft.in_hand, [colour]: Math.min(draft.in_hand[colour], spare) } };
+    const in_hand = { ...draft.in_hand, [colour]: Math.min(draft.in_hand[colour], spare) };
+    // A ban ends with its piece, and when the way back is taken.
+    return { pieces, in_hand, bans: draft.bans.filter((step) => !step.includes(point)) };
   });
 }
 
@@ -171,9 +178,11 @@ function colourIn(menu) {
  * @returns {Draft | null}
  */
 function readDraft(position, points) {
-  const fields = /^([WB.]{24}) ([wb]) (\d\d?) (\d\d?)(?: (\d+))?$/.exec(position ?? "");
+  const fields = /^([WB.]{24}) ([wb]) (\d\d?) (\d\d?)(?: (\d+))?((?: ban:[a-g][1-7]-[a-g][1-7])*)$/.exec(
+    position ?? "",
+  );
   if (!fields) return null;
-  const [, board, mover, white, black, plies = 0] = fields;
+  const [, board, mover, white, black, plies = 0, banned] = fields;
   /** @type {Draft["pieces"]} */
   const pieces = {};
   for (const [index, point] of points.entries()) {
@@ -184,16 +193,23 @@ function readDraft(position, points) {
     turn: mover === "w" ? "white" : "black",
     in_hand: { white: Number(white), black: Number(black) },
     clock: Number(plies),
+    bans: stepsIn(banned),
   };
+}
+
+/** @param {string} words */
+function stepsIn(words) {
+  return [...(words.match(/[a-g][1-7]-[a-g][1-7]/g) ?? [])];
 }
 
 /**
  * @param {Draft} draft
  * @param {string[]} points
  */
-function writeDraft({ pieces, turn, in_hand, clock }, points) {
+function writeDraft({ pieces, turn, in_hand, clock, bans }, points) {
   const board = points.map((point) => pieces[point]?.[0].toUpperCase() ?? ".").join("");
-  return [board, turn[0], in_hand.white, in_hand.black, ...(clock > 0 ? [clock] : [])].join(" ");
+  const counts = [in_hand.white, in_hand.black, ...(clock > 0 ? [clock] : [])];
+  return [board, turn[0], ...counts, ...bans.map((step) => `ban:${step}`)].join(" ");
 }
 
 text.addEventListener("change", () => {

@@ -4,6 +4,7 @@
 // of its refutation's `line` is on the board; and `answer` says that the person has given up. Only what a
 // person does here counts as progress, never what an address says.
 
+import { sameMove } from "../board/geometry.js";
 import { owedStep, pickMove } from "../board/picker.js";
 import { fill, find, html, offer } from "../parts/dom.js";
 import { showHistory } from "../parts/history.js";
@@ -41,7 +42,8 @@ async function show(state) {
   const game = await getGame(puzzle.rule_set.parameters, puzzle.position, played);
   const isFinished = played.length >= puzzle.solution.length;
   const isSolversTurn = !isFinished && played.length % 2 === 0;
-  const wrong = isSolversTurn ? game.legal_moves.find(({ move }) => move === state.wrong)?.move : undefined;
+  const tried = game.legal_moves.find(({ move }) => sameMove(move, state.wrong));
+  const wrong = isSolversTurn ? tried?.move : undefined;
   const step = isSolversTurn ? owedStep(game) : undefined;
   note({ state: { ...place.state, moves: played.join(" "), wrong, step } });
 
@@ -76,7 +78,8 @@ function reveal(puzzle) {
  */
 function rightMoves({ solution, accepted }, moves) {
   const isRight = (/** @type {string} */ move, /** @type {number} */ index) =>
-    move === solution[index] || (index % 2 === 0 && accepted[index / 2]?.includes(move));
+    sameMove(move, solution[index]) ||
+    (index % 2 === 0 && accepted[index / 2]?.some((right) => sameMove(move, right)));
   const firstWrong = moves.findIndex((move, index) => !isRight(move, index));
   return firstWrong < 0 ? moves : moves.slice(0, firstWrong);
 }

@@ -45,6 +45,7 @@ export const english = {
     turn: "To move",
     whiteInHand: "White in hand",
     blackInHand: "Black in hand",
+    bans: "Banned steps, as in d6-d7",
     positionText: "As text (or paste a FEN)",
     clear: "Clear",
     reset: "Start position",
@@ -120,6 +121,14 @@ export const english = {
     landing: "choose where it goes",
     removing: "mill! Remove a piece",
   },
+  removeSeveral: (/** @type {number} */ count) => `mills! Remove ${count} pieces`,
+  removeMore: (/** @type {number} */ count) =>
+    count === 1 ? "remove one more piece" : `remove ${count} more pieces`,
+  mayNotReturn: (/** @type {string} */ to) => `may not go straight back to ${to}`,
+  banned: (/** @type {Colour} */ side, /** @type {string} */ from, /** @type {string} */ to) =>
+    `${colour[side]} may not go straight back from ${from} to ${to}.`,
+  allSafe: (/** @type {Colour} */ side) =>
+    `All of ${colour[side]}'s pieces are safe in mills, so a mill removes none of them.`,
   illegal: {
     protected: (/** @type {string} */ point) => `${point} is protected by its mill. Remove a marked piece`,
     mustRemove: "You have closed a mill. Remove one of the marked pieces",
@@ -129,6 +138,8 @@ export const english = {
     blocked: (/** @type {string} */ point) => `The piece on ${point} is blocked. Choose another`,
     notYours: (/** @type {string} */ point, /** @type {Colour} */ mover) =>
       `It is ${colour[mover]}'s turn, and ${point} is the opponent's`,
+    straightBack: (/** @type {string} */ from, /** @type {string} */ to) =>
+      `The piece on ${from} has just left ${to} to close a mill, and may not go straight back to close another`,
     tooFar: (/** @type {string} */ from, /** @type {string} */ to) =>
       `${to} is not next to ${from}. Choose a marked point`,
   },
@@ -366,7 +377,13 @@ export const english = {
   menOf: { white: "White's men", black: "Black's men" },
   none: "none",
   /** @type {ByCode} */
-  choices: { loss: "Loses", draw: "Draws" },
+  choices: {
+    loss: "Loses",
+    draw: "Draws",
+    none: "None",
+    federation: "Federation",
+    sanmill: "Sanmill",
+  },
   /** @type {Record<string, OptionWords | undefined>} each option's field, and its mention in a set of rules */
   options: {
     men: {
@@ -381,7 +398,17 @@ export const english = {
       label: "Flying needs an empty hand",
       words: (on) => on && "no flying with pieces in hand",
     },
+    return_ban: {
+      label: "Ban on going straight back into a mill",
+      words: (reading) =>
+        reading === "sanmill" ? "Sanmill's return ban" : reading === "federation" && "return ban",
+    },
+    multiple_removals: {
+      label: "Each mill closed removes a piece",
+      words: (on) => on && "a removal for each mill",
+    },
     unprotected_mills: { label: "A piece in a mill may be taken", words: (on) => on && "unprotected mills" },
+    safe_mills: { label: "A piece in a mill is never taken", words: (on) => on && "safe mills" },
     blocked: {
       label: "A player with no move",
       words: (result) => result === "draw" && "a blocked player draws",

@@ -42,6 +42,7 @@ export const portuguese = {
     turn: "Quem joga",
     whiteInHand: "Brancas na mão",
     blackInHand: "Pretas na mão",
+    bans: "Voltas proibidas, como d6-d7",
     positionText: "Em texto (ou cole um FEN)",
     clear: "Limpar",
     reset: "Posição inicial",
@@ -118,6 +119,11 @@ export const portuguese = {
     landing: "escolha o destino",
     removing: "trilha! Retire uma peça",
   },
+  removeSeveral: (count) => `trilhas! Retire ${count} peças`,
+  removeMore: (count) => (count === 1 ? "retire mais uma peça" : `retire mais ${count} peças`),
+  mayNotReturn: (to) => `não pode voltar já para ${to}`,
+  banned: (side, from, to) => `As ${cor[side]} não podem voltar já de ${from} para ${to}.`,
+  allSafe: (side) => `As ${cor[side]} só têm peças em trilhas, e por isso nenhuma pode ser retirada.`,
   illegal: {
     protected: (point) => `${point} está protegida pela trilha. Retire uma peça marcada`,
     mustRemove: "Você fechou uma trilha. Retire uma das peças marcadas",
@@ -126,6 +132,8 @@ export const portuguese = {
     nothingInHand: "Não há mais peças para colocar. Escolha uma das suas para mover",
     blocked: (point) => `A peça em ${point} está bloqueada. Escolha outra`,
     notYours: (point, mover) => `É a vez das ${cor[mover]}, e ${point} é do adversário`,
+    straightBack: (from, to) =>
+      `A peça em ${from} acabou de sair de ${to} para fechar uma trilha, e não pode voltar já para fechar outra`,
     tooFar: (from, to) => `${to} não é vizinha de ${from}. Escolha uma casa marcada`,
   },
   gameIsOver: "A partida acabou, e não há mais jogadas a fazer.",
@@ -322,7 +330,13 @@ export const portuguese = {
   otherRules: "Outras regras…",
   menOf: { white: "Peças das brancas", black: "Peças das pretas" },
   none: "sem limite",
-  choices: { loss: "Perde", draw: "Empata" },
+  choices: {
+    loss: "Perde",
+    draw: "Empata",
+    none: "Nenhuma",
+    federation: "Federação",
+    sanmill: "Sanmill",
+  },
   options: {
     men: {
       label: "Peças",
@@ -337,10 +351,20 @@ export const portuguese = {
       label: "Só se voa com a mão vazia",
       words: (on) => on && "sem voo com peças na mão",
     },
+    return_ban: {
+      label: "Proibição de voltar já para a trilha",
+      words: (reading) =>
+        reading === "sanmill" ? "volta proibida do Sanmill" : reading === "federation" && "volta proibida",
+    },
+    multiple_removals: {
+      label: "Cada trilha fechada retira uma peça",
+      words: (on) => on && "uma retirada por trilha",
+    },
     unprotected_mills: {
       label: "Pode-se retirar peça de uma trilha",
       words: (on) => on && "trilhas desprotegidas",
     },
+    safe_mills: { label: "Nunca se retira peça de uma trilha", words: (on) => on && "trilhas intocáveis" },
     blocked: { label: "Quem fica sem jogada", words: (result) => result === "draw" && "bloqueio empata" },
     limit: {
       label: "Empate após jogadas sem trilha",
