@@ -21,7 +21,7 @@
 // In place of a point or a distance that there is not.
 #define TRILHA_NONE -1
 
-// No position has more moves than this, under any rules.
+// No position has more moves than this, unless the rules have multiple-removals.
 #define TRILHA_MAX_MOVES 512
 
 // How a call went.
@@ -30,9 +30,9 @@ typedef enum TrilhaStatus {
   TRILHA_OK = 0,
   // A pointer that is needed is NULL, or a setting such as TRILHA_KERNEL makes no sense.
   TRILHA_INVALID_ARGUMENT = 1,
-  // There is no such preset, option or value of an option.
+  // There is no such preset, option or value of an option, or the function cannot express the rules.
   TRILHA_INVALID_RULES = 2,
-  // The masks, the counts, the turn or the clock do not fit the rules.
+  // The masks, the counts, the turn, the clock or the bans do not fit the rules.
   TRILHA_INVALID_POSITION = 3,
   // A table has not been solved. The message gives the command that makes it.
   TRILHA_MISSING_TABLE = 4,
@@ -90,6 +90,19 @@ typedef struct TrilhaPosition {
   uint16_t clock;
 } TrilhaPosition;
 
+// A slide or a flight, by its two points. It is none at all if they are equal, as when both are 0.
+typedef struct TrilhaStep {
+  int8_t from;
+  int8_t to;
+} TrilhaStep;
+
+// What a return ban adds to a position. If a side's last move was a slide or a flight that removed a
+// piece, its ban is the step back. One that forbids nothing under the rules is ignored.
+typedef struct TrilhaBans {
+  struct TrilhaStep white;
+  struct TrilhaStep black;
+} TrilhaBans;
+
 // A value with its distances, in plies, with the winner hurrying and the loser stalling.
 typedef struct TrilhaVerdict {
   enum TrilhaValue value;
@@ -112,6 +125,17 @@ typedef struct TrilhaMove {
   int8_t removes;
   enum TrilhaValue value;
 } TrilhaMove;
+
+// As TrilhaMove, with room for a removal for each mill.
+typedef struct TrilhaTurn {
+  // The point that the piece leaves, or TRILHA_NONE for a placement.
+  int8_t from;
+  // The point that the piece reaches.
+  int8_t to;
+  // The opponent's pieces that it removes, in an order that is legal, and then TRILHA_NONE.
+  int8_t removes[3];
+  enum TrilhaValue value;
+} TrilhaTurn;
 
 #ifdef __cplusplus
 extern "C" {
@@ -137,20 +161,34 @@ enum TrilhaStatus trilha_open(const char *directory,
 // Closes a tablebase, which no thread may use any longer. NULL is allowed.
 void trilha_close(struct TrilhaTablebase *tablebase);
 
-// The value of a position: the fastest look-up.
+// The value of a position: the fastest look-up. It refuses rules with a return ban.
 enum TrilhaStatus trilha_value(const struct TrilhaTablebase *tablebase,
                                const struct TrilhaPosition *position,
                                enum TrilhaValue *value,
                                struct TrilhaError *error);
 
-// The value of a position, with its distances.
+// As trilha_value, under any rules. `bans` may be NULL if they have no return ban.
+enum TrilhaStatus trilha_value_with_bans(const struct TrilhaTablebase *tablebase,
+                                         const struct TrilhaPosition *position,
+                                         const struct TrilhaBans *bans,
+                                         enum TrilhaValue *value,
+                                         struct TrilhaError *error);
+
+// The value of a position, with its distances. It refuses rules with a return ban.
 enum TrilhaStatus trilha_probe(const struct TrilhaTablebase *tablebase,
                                const struct TrilhaPosition *position,
                                struct TrilhaVerdict *verdict,
                                struct TrilhaError *error);
 
+// As trilha_probe, under any rules. `bans` may be NULL if they have no return ban.
+enum TrilhaStatus trilha_probe_with_bans(const struct TrilhaTablebase *tablebase,
+                                         const struct TrilhaPosition *position,
+                                         const struct TrilhaBans *bans,
+                                         struct TrilhaVerdict *verdict,
+                                         struct TrilhaError *error);
+
 // Writes every legal move to `moves`, in no stated order, and their number to `*count`. A finished
-// game has none.
+// game has none. It refuses rules with a return ban or multiple-removals.
 //
 // A `capacity` of TRILHA_MAX_MOVES is always enough. After TRILHA_TOO_MANY_MOVES, `*count` is the
 // capacity that is needed, and after any other failure 0.
@@ -161,6 +199,20 @@ enum TrilhaStatus trilha_probe(const struct TrilhaTablebase *tablebase,
 enum TrilhaStatus trilha_move_values(const struct TrilhaTablebase *tablebase,
                                      const struct TrilhaPosition *position,
                                      struct TrilhaMove *moves,
+                                     size_t capacity,
+                                     size_t *count,
+                                     struct TrilhaError *error);
+
+// As trilha_move_values, under any rules. `bans` may be NULL if they have no return ban. With
+// multiple-removals there may be more turns than TRILHA_MAX_MOVES.
+//
+// # Safety
+//
+// `turns` must be NULL, or have room for `capacity` turns.
+enum TrilhaStatus trilha_turn_values(const struct TrilhaTablebase *tablebase,
+                                     const struct TrilhaPosition *position,
+                                     const struct TrilhaBans *bans,
+                                     struct TrilhaTurn *turns,
                                      size_t capacity,
                                      size_t *count,
                                      struct TrilhaError *error);

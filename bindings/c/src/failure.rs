@@ -14,9 +14,9 @@ pub enum TrilhaStatus {
     TrilhaOk = 0,
     /// A pointer that is needed is NULL, or a setting such as TRILHA_KERNEL makes no sense.
     TrilhaInvalidArgument = 1,
-    /// There is no such preset, option or value of an option.
+    /// There is no such preset, option or value of an option, or the function cannot express the rules.
     TrilhaInvalidRules = 2,
-    /// The masks, the counts, the turn or the clock do not fit the rules.
+    /// The masks, the counts, the turn, the clock or the bans do not fit the rules.
     TrilhaInvalidPosition = 3,
     /// A table has not been solved. The message gives the command that makes it.
     TrilhaMissingTable = 4,

@@ -12,14 +12,45 @@ use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 use std::path::Path;
 
-use trilha::{Colour, Error, Position, Rules, Tablebase};
+use trilha::{Colour, Error, Move, Position, Rules, Tablebase, Value};
 
 use failure::{Failure, needed, reporting};
 pub use failure::{TrilhaError, TrilhaStatus};
 pub use position::*;
 
 /// The tables of one set of rules.
-pub struct TrilhaTablebase(Tablebase);
+pub struct TrilhaTablebase {
+    tables: Tablebase,
+    has_return_ban: bool,
+    has_multiple_removals: bool,
+}
+
+impl TrilhaTablebase {
+    fn new(tables: Tablebase) -> TrilhaTablebase {
+        let has = |name| tables.rules().option(name) != Rules::default().option(name);
+        TrilhaTablebase {
+            has_return_ban: has("return-ban"),
+            has_multiple_removals: has("multiple-removals"),
+            tables,
+        }
+    }
+
+    /// Puts a question about a position. A caller that knows nothing of the rules' ban gets no answer.
+    #[inline]
+    fn ask<T>(
+        &self,
+        position: Option<&TrilhaPosition>,
+        bans: Option<&TrilhaBans>,
+        question: impl FnOnce(&Tablebase, &Position) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        if self.has_return_ban && bans.is_none() {
+            let reason = "these rules have a return ban, so a position needs its TrilhaBans";
+            return Err(Failure::new(TrilhaStatus::TrilhaInvalidRules, "bans-needed", reason));
+        }
+        needed(position, "position")?
+            .ask(self.tables.rules(), bans, |position| question(&self.tables, position))
+    }
+}
 
 /// C callers share a tablebase between threads, where the compiler cannot see them.
 #[allow(dead_code, reason = "it only has to compile")]
@@ -59,7 +90,7 @@ pub unsafe extern "C" fn trilha_open(
             .map_err(|cause| Failure::of(TrilhaStatus::TrilhaInvalidRules, cause))?;
         let tables = Tablebase::open(directory, rules)?;
         check_is_solved(&tables)?;
-        *opened = Some(Box::new(TrilhaTablebase(tables)));
+        *opened = Some(Box::new(TrilhaTablebase::new(tables)));
         Ok(())
     })
 }
@@ -70,7 +101,7 @@ pub extern "C" fn trilha_close(tablebase: Option<Box<TrilhaTablebase>>) {
     drop(tablebase);
 }
 
-/// The value of a position: the fastest look-up.
+/// The value of a position: the fastest look-up. It refuses rules with a return ban.
 #[unsafe(no_mangle)]
 pub extern "C" fn trilha_value(
     tablebase: Option<&TrilhaTablebase>,
@@ -78,16 +109,27 @@ pub extern "C" fn trilha_value(
     value: Option<&mut MaybeUninit<TrilhaValue>>,
     error: Option<&mut MaybeUninit<TrilhaError>>,
 ) -> TrilhaStatus {
+    trilha_value_with_bans(tablebase, position, None, value, error)
+}
+
+/// As trilha_value, under any rules. `bans` may be NULL if they have no return ban.
+#[unsafe(no_mangle)]
+pub extern "C" fn trilha_value_with_bans(
+    tablebase: Option<&TrilhaTablebase>,
+    position: Option<&TrilhaPosition>,
+    bans: Option<&TrilhaBans>,
+    value: Option<&mut MaybeUninit<TrilhaValue>>,
+    error: Option<&mut MaybeUninit<TrilhaError>>,
+) -> TrilhaStatus {
     reporting(error, || {
-        let tables = &needed(tablebase, "tablebase")?.0;
-        needed(position, "position")?.ask(tables.rules(), |position| {
+        needed(tablebase, "tablebase")?.ask(position, bans, |tables, position| {
             needed(value, "value")?.write(tables.value(position)?.into());
             Ok(())
         })
     })
 }
 
-/// The value of a position, with its distances.
+/// The value of a position, with its distances. It refuses rules with a return ban.
 #[unsafe(no_mangle)]
 pub extern "C" fn trilha_probe(
     tablebase: Option<&TrilhaTablebase>,
@@ -95,9 +137,20 @@ pub extern "C" fn trilha_probe(
     verdict: Option<&mut MaybeUninit<TrilhaVerdict>>,
     error: Option<&mut MaybeUninit<TrilhaError>>,
 ) -> TrilhaStatus {
+    trilha_probe_with_bans(tablebase, position, None, verdict, error)
+}
+
+/// As trilha_probe, under any rules. `bans` may be NULL if they have no return ban.
+#[unsafe(no_mangle)]
+pub extern "C" fn trilha_probe_with_bans(
+    tablebase: Option<&TrilhaTablebase>,
+    position: Option<&TrilhaPosition>,
+    bans: Option<&TrilhaBans>,
+    verdict: Option<&mut MaybeUninit<TrilhaVerdict>>,
+    error: Option<&mut MaybeUninit<TrilhaError>>,
+) -> TrilhaStatus {
     reporting(error, || {
-        let tables = &needed(tablebase, "tablebase")?.0;
-        needed(position, "position")?.ask(tables.rules(), |position| {
+        needed(tablebase, "tablebase")?.ask(position, bans, |tables, position| {
             needed(verdict, "verdict")?.write(tables.probe(position)?.into());
             Ok(())
         })
@@ -105,7 +158,7 @@ pub extern "C" fn trilha_probe(
 }
 
 /// Writes every legal move to `moves`, in no stated order, and their number to `*count`. A finished
-/// game has none.
+/// game has none. It refuses rules with a return ban or multiple-removals.
 ///
 /// A `capacity` of TRILHA_MAX_MOVES is always enough. After TRILHA_TOO_MANY_MOVES, `*count` is the
 /// capacity that is needed, and after any other failure 0.
@@ -124,25 +177,70 @@ pub unsafe extern "C" fn trilha_move_values(
 ) -> TrilhaStatus {
     reporting(error, || {
         let count = needed(count, "count")?.write(0);
-        let tables = &needed(tablebase, "tablebase")?.0;
-        let position = needed(position, "position")?.ask(tables.rules(), |position| Ok(*position))?;
-        let room = if moves.is_null() { 0 } else { capacity };
-        let mut found = 0;
-        for valued in tables.move_values(&position) {
-            let (played, value) = valued?;
-            if found < room {
-                // SAFETY: the caller promises room for `capacity` moves, and this is one of them.
-                unsafe { moves.add(found).write(TrilhaMove::new(played, value)) };
-            }
-            found += 1;
+        let tablebase = needed(tablebase, "tablebase")?;
+        if tablebase.has_multiple_removals {
+            let reason = "a TrilhaMove has no room for multiple-removals; call trilha_turn_values";
+            return Err(Failure::new(TrilhaStatus::TrilhaInvalidRules, "turns-needed", reason));
         }
-        *count = found;
-        if found > room {
-            let reason = format_args!("there are {found} moves, and room for {room}");
-            return Err(Failure::new(TrilhaStatus::TrilhaTooManyMoves, "too-many-moves", reason));
-        }
-        Ok(())
+        tablebase.ask(position, None, |tables, position| {
+            // SAFETY: the caller promises NULL, or room for `capacity` moves.
+            unsafe { write_moves(tables, position, TrilhaMove::new, moves, capacity, count) }
+        })
     })
+}
+
+/// As trilha_move_values, under any rules. `bans` may be NULL if they have no return ban. With
+/// multiple-removals there may be more turns than TRILHA_MAX_MOVES.
+///
+/// # Safety
+///
+/// `turns` must be NULL, or have room for `capacity` turns.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn trilha_turn_values(
+    tablebase: Option<&TrilhaTablebase>,
+    position: Option<&TrilhaPosition>,
+    bans: Option<&TrilhaBans>,
+    turns: *mut TrilhaTurn,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<TrilhaError>>,
+) -> TrilhaStatus {
+    reporting(error, || {
+        let count = needed(count, "count")?.write(0);
+        needed(tablebase, "tablebase")?.ask(position, bans, |tables, position| {
+            // SAFETY: the caller promises NULL, or room for `capacity` turns.
+            unsafe { write_moves(tables, position, TrilhaTurn::new, turns, capacity, count) }
+        })
+    })
+}
+
+/// # Safety
+///
+/// `moves` must be NULL, or have room for `capacity` moves.
+unsafe fn write_moves<T>(
+    tables: &Tablebase,
+    position: &Position,
+    for_c: impl Fn(Move, Value) -> T,
+    moves: *mut T,
+    capacity: usize,
+    count: &mut usize,
+) -> Result<(), Failure> {
+    let room = if moves.is_null() { 0 } else { capacity };
+    let mut found = 0;
+    for valued in tables.move_values(position) {
+        let (played, value) = valued?;
+        if found < room {
+            // SAFETY: the caller promises room for `capacity` moves, and this is one of them.
+            unsafe { moves.add(found).write(for_c(played, value)) };
+        }
+        found += 1;
+    }
+    *count = found;
+    if found > room {
+        let reason = format_args!("there are {found} moves, and room for {room}");
+        return Err(Failure::new(TrilhaStatus::TrilhaTooManyMoves, "too-many-moves", reason));
+    }
+    Ok(())
 }
 
 /// # Safety
@@ -169,13 +267,9 @@ fn path_of(text: &CStr) -> Result<&Path, Failure> {
 fn read_rules(text: &str) -> Result<Rules, Error> {
     let mut words = text.split_whitespace().peekable();
     let preset = words.next_if(|word| !word.contains('='));
-    let mut rules = preset.map_or(Ok(Rules::default()), Rules::preset)?;
-    for word in words {
-        // A switch needs no value, as on the command line.
-        let (name, value) = word.split_once('=').unwrap_or((word, "true"));
-        rules = rules.with_option(name, value)?;
-    }
-    Ok(rules)
+    let rules = preset.map_or(Ok(Rules::default()), Rules::preset)?;
+    // A switch needs no value, as on the command line.
+    Ok(rules.with_options(words.map(|word| word.split_once('=').unwrap_or((word, "true"))))?)
 }
 
 /// Asks for the table of three against three, which every solve makes. A wrong directory is then

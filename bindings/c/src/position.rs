@@ -1,6 +1,6 @@
 //! Positions, moves and values as C has them. What comes in is plain numbers, checked here.
 
-use trilha::{Colour, Move, Point, Position, Rules, Value, Verdict};
+use trilha::{Colour, GameProblem, Move, Point, Position, Rules, Value, Verdict};
 
 use crate::failure::Failure;
 use crate::failure::TrilhaStatus::TrilhaInvalidPosition;
@@ -16,7 +16,7 @@ pub const TRILHA_NONE: i8 = -1;
 
 // An empty point is reached from the hand and by at most four pieces, and each such step may remove
 // any of the opponent's. That is most with 4 pieces against 10, and 10 points empty: 10 * 5 * 10.
-/// No position has more moves than this, under any rules.
+/// No position has more moves than this, unless the rules have multiple-removals.
 pub const TRILHA_MAX_MOVES: usize = 512;
 
 /// A position at the start of a turn. Bit `i` of a mask is point `i`, in reading order:
@@ -44,6 +44,22 @@ pub struct TrilhaPosition {
     pub turn: u8,
     /// The plies since the last removal or placement.
     pub clock: u16,
+}
+
+/// A slide or a flight, by its two points. It is none at all if they are equal, as when both are 0.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TrilhaStep {
+    pub from: i8,
+    pub to: i8,
+}
+
+/// What a return ban adds to a position. If a side's last move was a slide or a flight that removed a
+/// piece, its ban is the step back. One that forbids nothing under the rules is ignored.
+#[repr(C)]
+pub struct TrilhaBans {
+    pub white: TrilhaStep,
+    pub black: TrilhaStep,
 }
 
 /// The result under best play, for the player to move.
@@ -80,6 +96,46 @@ pub struct TrilhaMove {
     pub value: TrilhaValue,
 }
 
+/// As TrilhaMove, with room for a removal for each mill.
+#[repr(C)]
+pub struct TrilhaTurn {
+    /// The point that the piece leaves, or TRILHA_NONE for a placement.
+    pub from: i8,
+    /// The point that the piece reaches.
+    pub to: i8,
+    /// The opponent's pieces that it removes, in an order that is legal, and then TRILHA_NONE.
+    pub removes: [i8; 3],
+    pub value: TrilhaValue,
+}
+
+impl TrilhaBans {
+    fn added_to(&self, position: Position) -> Result<Position, Failure> {
+        self.black.banned_in(self.white.banned_in(position, Colour::White)?, Colour::Black)
+    }
+}
+
+impl TrilhaStep {
+    fn banned_in(self, position: Position, owner: Colour) -> Result<Position, Failure> {
+        let TrilhaStep { from, to } = self;
+        if from == to {
+            return Ok(position);
+        }
+        let bad = |fault: &str| {
+            let reason = format_args!("{owner}'s ban, from {from} to {to}, {fault}");
+            Failure::new(TrilhaInvalidPosition, "bad-ban", reason)
+        };
+        let point = |number: i8| Point::all().nth(usize::try_from(number).ok()?);
+        let (from, to) = point(from).zip(point(to)).ok_or_else(|| bad("is off the board"))?;
+        if position.at(from) == Some(!owner) {
+            return Err(bad("is on a piece of the opponent's"));
+        }
+        match position.with_ban(from, to) {
+            Err(GameProblem::VoidBan { .. }) => Ok(position),
+            banned => banned.map_err(|cause| Failure::of(TrilhaInvalidPosition, cause)),
+        }
+    }
+}
+
 impl TrilhaPosition {
     /// Checks the position, and puts a question about it. The position is only lent, because moving
     /// it from one result to the next costs a fifth of a probe that stays in the cache.
@@ -87,6 +143,7 @@ impl TrilhaPosition {
     pub(crate) fn ask<T>(
         &self,
         rules: Rules,
+        bans: Option<&TrilhaBans>,
         question: impl FnOnce(&Position) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let turn = match self.turn {
@@ -103,7 +160,10 @@ impl TrilhaPosition {
         if self.clock > 0 {
             position = position.and_then(|position| position.with_clock(self.clock));
         }
-        question(position.as_ref().map_err(|cause| Failure::of(TrilhaInvalidPosition, cause.clone()))?)
+        let position =
+            position.as_ref().map_err(|cause| Failure::of(TrilhaInvalidPosition, cause.clone()))?;
+        let banned = bans.map(|bans| bans.added_to(*position)).transpose()?;
+        question(banned.as_ref().unwrap_or(position))
     }
 }
 
@@ -129,14 +189,23 @@ impl From<Verdict> for TrilhaVerdict {
     }
 }
 
-impl TrilhaMove {
-    pub(crate) fn new(played: Move, value: Value) -> TrilhaMove {
+impl TrilhaTurn {
+    pub(crate) fn new(played: Move, value: Value) -> TrilhaTurn {
         let number = |point: Point| point.index() as i8;
-        TrilhaMove {
+        let mut removals = played.removals();
+        TrilhaTurn {
             from: played.from().map_or(TRILHA_NONE, number),
             to: number(played.to()),
-            removes: played.removals().next().map_or(TRILHA_NONE, number),
+            removes: std::array::from_fn(|_| removals.next().map_or(TRILHA_NONE, number)),
             value: value.into(),
         }
+    }
+}
+
+impl TrilhaMove {
+    /// For a move that removes at most one piece.
+    pub(crate) fn new(played: Move, value: Value) -> TrilhaMove {
+        let TrilhaTurn { from, to, removes: [removes, ..], value } = TrilhaTurn::new(played, value);
+        TrilhaMove { from, to, removes, value }
     }
 }

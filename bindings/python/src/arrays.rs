@@ -97,7 +97,9 @@ pub fn action_values<'py>(
                 }
                 Row::Removal(pending) => {
                     for (point, next) in pending.removals() {
-                        values[point.index()] = number_of(-tables.value(&next)?);
+                        // Where more are owed, a removal comes once for each way of making those.
+                        let best = &mut values[point.index()];
+                        *best = number_of(-tables.value(&next)?).max(*best);
                     }
                 }
             }
@@ -107,7 +109,7 @@ pub fn action_values<'py>(
     })
 }
 
-/// The action of a move's step, without its removal.
+/// The action of a move's step, without its removals.
 fn action_of(played: Move) -> usize {
     match played.from() {
         None => played.to().index(),

@@ -55,8 +55,9 @@ impl Rules {
         self.0.option(name).map_err(exception)
     }
 
-    fn with_option(&self, name: &str, value: &str) -> PyResult<Rules> {
-        self.0.with_option(name, value).map(Rules).map_err(exception)
+    fn with_options(&self, options: Vec<(String, String)>) -> PyResult<Rules> {
+        let options = options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        self.0.with_options(options).map(Rules).map_err(exception)
     }
 
     fn __str__(&self) -> String {
@@ -94,6 +95,10 @@ impl Position {
 
     fn clock(&self) -> u16 {
         self.0.clock()
+    }
+
+    fn banned_steps(&self) -> [Option<String>; 2] {
+        SIDES.map(|side| self.0.banned_step(side).as_ref().map(Move::to_string))
     }
 
     fn ending(&self) -> Option<EndingFields> {

@@ -5,7 +5,7 @@
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use trilha::{Colour, GameProblem, PendingRemoval, Position, Rules};
+use trilha::{Colour, GameProblem, Move, PendingRemoval, Point, Position, Rules};
 
 /// The arrays of a batch. Python has checked their shapes.
 #[derive(FromPyObject)]
@@ -16,8 +16,10 @@ pub struct Rows {
     hands: PyBackedBytes,
     /// A `u16` a row, in the machine's byte order.
     clocks: PyBackedBytes,
-    /// A byte a row, which is not 0 if a removal is owed.
+    /// A byte a row: the number of removals that are owed.
     removing: PyBackedBytes,
+    /// Two `i16` a row: the action of the mover's banned step and of the opponent's, or -1.
+    bans: Option<PyBackedBytes>,
 }
 
 /// What a row stands for.
@@ -42,15 +44,38 @@ impl Rows {
     pub fn read(&self, index: usize, rules: Rules) -> Result<Row, GameProblem> {
         let masks = masks_of(&self.boards.as_chunks().0[index])?;
         let pieces = Pieces { masks, hands: self.hands.as_chunks().0[index] };
-        if self.removing[index] != 0 {
+        if let owed @ 1.. = self.removing[index] {
             // The removal resets the clock, whatever it was.
-            return pieces.coloured(rules, PendingRemoval::from_masks).map(Row::Removal);
+            let pending = pieces.coloured(rules, PendingRemoval::from_masks)?.with_owed(owed)?;
+            return self.with_bans(index, masks, pending, PendingRemoval::with_ban).map(Row::Removal);
         }
-        let position = pieces.coloured(rules, Position::from_masks)?;
+        let mut position = pieces.coloured(rules, Position::from_masks)?;
+        if self.bans.is_some() {
+            position = self.with_bans(index, masks, position, Position::with_ban)?;
+        }
         match u16::from_ne_bytes(self.clocks.as_chunks().0[index]) {
             0 => Ok(Row::Turn(position)),
             clock => position.with_clock(clock).map(Row::Turn),
         }
+    }
+
+    /// Adds a row's bans. Each must be on a piece of the side in whose column it stands.
+    fn with_bans<T>(
+        &self,
+        index: usize,
+        masks: [u32; 2],
+        mut board: T,
+        with_ban: impl Fn(T, Point, Point) -> Result<T, GameProblem>,
+    ) -> Result<T, GameProblem> {
+        let Some(bans) = &self.bans else { return Ok(board) };
+        for (&action, own) in bans.as_chunks().0[2 * index..].iter().zip(masks) {
+            let Some((from, to)) = step_of(i16::from_ne_bytes(action)) else { continue };
+            if own >> from.index() & 1 == 0 {
+                return Err(GameProblem::VoidBan { step: Move::step(Some(from), to) });
+            }
+            board = with_ban(board, from, to)?;
+        }
+        Ok(board)
     }
 }
 
@@ -69,6 +94,12 @@ impl Pieces {
             as_black.map_err(|_| as_white)
         })
     }
+}
+
+/// The two points of an action that moves a piece.
+fn step_of(action: i16) -> Option<(Point, Point)> {
+    let pair = usize::try_from(action).ok()?.checked_sub(24)?;
+    Some((Point::all().nth(pair / 24)?, Point::all().nth(pair % 24)?))
 }
 
 /// The mover's points and the opponent's.

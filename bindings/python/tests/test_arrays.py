@@ -122,7 +122,7 @@ def test_an_empty_batch_has_empty_answers(tables: Tablebase) -> None:
         ("hands", 200, "203 pieces"),
         ("clocks", -1, "-1"),
         ("clocks", 65536, "65536"),
-        ("removing", 2, "2"),
+        ("removing", 256, "256"),
         ("removing", 1, "no mill"),
     ],
 )

@@ -54,8 +54,8 @@ def test_a_record_is_judged_by_its_own_rules_or_not_at_all(tables: Tablebase) ->
     longer = review_with('[Site "Sanmill"]')
     assert (longer.plies[0].before, longer.plies[0].judged) == (Value.WIN, False)
     assert "--limit 100" in str(longer.missing_command)
-    banned = review_with('[Variant "Morabaraba"]')
-    assert (banned.plies[0].before, banned.lacked) == (None, ("shuttling-ban",))
+    custom = review_with('[Variant "Custom"]')
+    assert (custom.plies[0].before, custom.lacked) == (None, ("unstated",))
 
 
 def test_no_answer_is_an_error(tables: Tablebase) -> None:

@@ -1,4 +1,4 @@
-"""Positions and games. A move is a whole turn, as text: "d6", "d6xa1", "d6-d5" or "d6-d5xa1"."""
+"""Positions and games. A move is a whole turn, as text: "d6", "d6-d5", "d6-d5xa1" or "a7xe3xd6"."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from trilha import _native
 from trilha._rules import Rules, as_rules
-from trilha._values import POINTS, Colour, Ending, Value
+from trilha._values import NO_BAN, POINTS, Colour, Ending, Value, actions_of
 
 if TYPE_CHECKING:
     from trilha._native import _EndingFields
@@ -16,11 +16,11 @@ _SIDES = (Colour.WHITE, Colour.BLACK)
 
 
 class Position:
-    """The pieces, the player to move and the clock, under a set of rules.
+    """The pieces, the player to move, the clock and any bans, under a set of rules.
 
-    The text is "start", "BOARD TURN WHITE_IN_HAND BLACK_IN_HAND [CLOCK]", or any other notation that
-    `trilha query` reads. Positions never change, and can be compared, hashed and pickled. In a
-    notebook, one draws itself.
+    The text is "start", "BOARD TURN WHITE_IN_HAND BLACK_IN_HAND [CLOCK] [ban:d6-d7]", or any other
+    notation that `trilha query` reads. Positions never change, and can be compared, hashed and pickled.
+    In a notebook, one draws itself.
 
     >>> position = Position("start").play("a7")
     >>> print(position)
@@ -67,6 +67,11 @@ class Position:
         return self._native.clock()
 
     @property
+    def banned(self) -> dict[Colour, str]:
+        """The step that a side may not make next, as it would go straight back into a mill."""
+        return {side: step for side, step in zip(_SIDES, self._native.banned_steps(), strict=True) if step}
+
+    @property
     def board(self) -> list[int]:
         """This position's row of `boards`: 1 for the mover, -1 for the opponent and 0 for empty."""
         mover, opponent = self._mover_first(self._native.masks())
@@ -76,6 +81,12 @@ class Position:
     def hands(self) -> list[int]:
         """This position's row of `hands`: the mover's, then the opponent's."""
         return self._mover_first(self._native.hands())
+
+    @property
+    def bans(self) -> list[int]:
+        """This position's row of `bans`: the mover's banned action, then the opponent's, or -1."""
+        steps = self._native.banned_steps()
+        return self._mover_first([actions_of(step)[0] if step else NO_BAN for step in steps])
 
     @property
     def ending(self) -> Ending | None:

@@ -99,7 +99,7 @@ class Review:
     rules: str
     """The rules that it was judged by, in words."""
     lacked: tuple[str, ...]
-    """The game's rules that trilha lacks, such as shuttling-ban. With any, no ply has a value."""
+    """The game's rules that trilha lacks, such as one-time-mills. With any, no ply has a value."""
     missing_command: str | None
     """The command that solves the tables that the game lacks."""
     warnings: tuple[str, ...]

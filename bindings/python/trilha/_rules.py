@@ -28,9 +28,7 @@ class Rules:
     __slots__ = ("_native",)
 
     def __init__(self, preset: str = "trilha", **options: Option) -> None:
-        self._native = _native.Rules(preset)
-        for name, value in options.items():
-            self._native = _with_option(self._native, name, value)
+        self._native = _native.Rules(preset).with_options([_spelt(*option) for option in options.items()])
 
     @classmethod
     def _wrap(cls, native: _native.Rules) -> Rules:
@@ -78,11 +76,11 @@ def as_rules(rules: Rules | str) -> Rules:
     return rules if isinstance(rules, Rules) else Rules(rules)
 
 
-def _with_option(rules: _native.Rules, name: str, value: Option) -> _native.Rules:
+def _spelt(name: str, value: Option) -> tuple[str, str]:
     switch = name.removeprefix("no_")
     if switch != name and isinstance(value, bool):
-        return rules.with_option(switch, _to_text(not value))
-    return rules.with_option(name, _to_text(value))
+        return switch, _to_text(not value)
+    return name, _to_text(value)
 
 
 def _to_text(value: Option) -> str:

@@ -90,17 +90,21 @@ class Tablebase:
         hands: ArrayLike,
         clocks: ArrayLike | None = None,
         removing: ArrayLike | None = None,
+        bans: ArrayLike | None = None,
     ) -> NDArray[np.int8]:
         """The value of each row, -1, 0 or 1, as an array of shape (n,). Uses all cores.
 
         `boards` has the shape (n, 24), in the order of `POINTS`: 1 for the mover, -1 for the opponent
         and 0 for empty. `hands` has the shape (n, 2), the mover's first. `clocks` are the plies since
-        the last removal or placement. Where `removing` is true, the mover has closed a mill and owes
-        its removal. A bad row raises a `ValueError` that names it.
+        the last removal or placement. `removing` counts the removals that the mover owes for a step
+        that the board shows. Rules with a return ban need `bans`, of shape (n, 2): the mover's banned
+        action and the opponent's, or -1. A bad row raises a `ValueError` that names it.
         """
         from trilha import _arrays
 
-        return _arrays.values(self._open().values(_arrays.rows(boards, hands, clocks, removing)))
+        return _arrays.values(
+            self._open().values(_arrays.rows(self._rules, boards, hands, clocks, removing, bans))
+        )
 
     def distances(
         self,
@@ -108,11 +112,12 @@ class Tablebase:
         hands: ArrayLike,
         clocks: ArrayLike | None = None,
         removing: ArrayLike | None = None,
+        bans: ArrayLike | None = None,
     ) -> Distances:
         """The value, the DTZ and the DTM of each row. The arguments are those of `values`."""
         from trilha import _arrays
 
-        answer = self._open().distances(_arrays.rows(boards, hands, clocks, removing))
+        answer = self._open().distances(_arrays.rows(self._rules, boards, hands, clocks, removing, bans))
         return Distances(*_arrays.distances(answer))
 
     def action_values(
@@ -121,16 +126,17 @@ class Tablebase:
         hands: ArrayLike,
         clocks: ArrayLike | None = None,
         removing: ArrayLike | None = None,
+        bans: ArrayLike | None = None,
     ) -> NDArray[np.int8]:
         """The value of each action for the mover, as an array of shape (n, 600).
 
         The arguments are those of `values`. Actions are OpenSpiel's: 0 to 23 place on a point, or
         remove from it, and 24 + 24 * from + to moves. An illegal one has `ILLEGAL`, and one that
-        closes a mill has the value of its best removal.
+        closes a mill has the value of its best removals.
         """
         from trilha import _arrays
 
-        answer = self._open().action_values(_arrays.rows(boards, hands, clocks, removing))
+        answer = self._open().action_values(_arrays.rows(self._rules, boards, hands, clocks, removing, bans))
         return _arrays.action_values(answer)
 
     def _open(self) -> _native.Tablebase:

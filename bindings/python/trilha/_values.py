@@ -10,6 +10,9 @@ from trilha import _native
 POINTS = tuple(_native.point_names())
 """The names of the points, in reading order."""
 
+NO_BAN = -1
+"""In a row of `bans`, for a side that has none."""
+
 
 class Value(IntEnum):
     """The result under best play, for the player to move. `-value` is the other player's view."""
@@ -75,3 +78,15 @@ class Ranking(Verdict):
     def best(self) -> str | None:
         """The first of the moves, or None if the game is over."""
         return self.moves[0].move if self.moves else None
+
+
+def actions_of(move: str) -> list[int]:
+    """A move as OpenSpiel's actions: its step, and then each of its removals.
+
+    >>> actions_of("a4-a1xd7"), actions_of("a7xe3xd6")
+    ([261, 1], [0, 17, 4])
+    """
+    step, *removals = move.split("x")
+    origin, _, target = step.rpartition("-")
+    first = len(POINTS) * (POINTS.index(origin) + 1) if origin else 0
+    return [first + POINTS.index(target), *map(POINTS.index, removals)]

@@ -13,9 +13,9 @@ import pyspiel
 
 from trilha._errors import MissingTableError
 from trilha._game import Position
-from trilha._rules import Rules
+from trilha._rules import Rules, as_rules
 from trilha._tablebase import Tablebase
-from trilha._values import POINTS, Colour, Value, Verdict
+from trilha._values import POINTS, Colour, Value, Verdict, actions_of
 
 __all__ = ["GAME", "Oracle", "PerfectBot", "Turn", "actions_of", "turn_of"]
 
@@ -23,6 +23,9 @@ GAME = "nine_mens_morris"
 """The name for `pyspiel.load_game`."""
 
 _MOST_TURNS = 200
+
+_LACKED_OPTIONS = ("return_ban", "multiple_removals", "safe_mills")
+"""Under these, the actions of a state's history would not be the turns that they seem."""
 
 
 class Turn(NamedTuple):
@@ -44,22 +47,13 @@ class Turn(NamedTuple):
         return {move: actions[1] for move, actions in moves.items() if actions[0] == self.step}
 
 
-def actions_of(move: str) -> list[int]:
-    """A move as OpenSpiel's actions: its step, and then its removal if it has one.
-
-    >>> actions_of("a4-a1xd7")
-    [261, 1]
-    """
-    step, _, removed = move.partition("x")
-    origin, _, target = step.rpartition("-")
-    first = len(POINTS) * (POINTS.index(origin) + 1) if origin else 0
-    return [first + POINTS.index(target)] + ([POINTS.index(removed)] if removed else [])
-
-
 def turn_of(state: pyspiel.State, rules: Rules | str = "classic") -> Turn:
     """Read a state. Player 0 is White."""
     if state.get_game().get_type().short_name != GAME:
         raise ValueError(f"the state is of {state.get_game()}, not of {GAME}")
+    for option in _LACKED_OPTIONS:
+        if as_rules(rules).options[option]:
+            raise ValueError(f"OpenSpiel's states cannot be read under rules with {option}")
     # The history is the one complete account of a state: its tensor lacks the hands.
     history = state.full_history()
     step = None
