@@ -387,6 +387,7 @@ components:
       properties:
         position: { type: string }
         turn: { $ref: "#/components/schemas/Colour" }
+        bans: { description: The steps that the return ban forbids. Absent if none., type: array, items: { type: string } }
         value: { $ref: "#/components/schemas/Value" }
         dtz: { $ref: "#/components/schemas/Dtz" }
         dtm: { $ref: "#/components/schemas/Dtm" }

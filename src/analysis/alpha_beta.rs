@@ -86,8 +86,10 @@ mod tests {
 
     #[test]
     fn pruning_never_changes_the_score_of_the_chosen_move() {
-        for (seed, rules) in [(1, Rules::TRILHA), (2, Rules::TWELVE), (3, Rules::TRILHA.with_men(4).unwrap())]
-        {
+        let four_men = Rules::TRILHA.with_men(4).unwrap();
+        let several = Rules::MORABARABA.with_option("multiple-removals", "true").unwrap();
+        let safe = four_men.with_option("safe-mills", "true").unwrap();
+        for (seed, rules) in (1..).zip([Rules::TRILHA, Rules::TWELVE, four_men, several, safe]) {
             let mut game = Game::new(Position::start(rules));
             let mut wanderer = AlphaBeta::new(0, seed);
             while let Some(played) = wanderer.choose(&game) {

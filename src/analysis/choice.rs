@@ -9,7 +9,7 @@ use super::limit::TablesWithoutLimit;
 use super::sharpness::{self, Effort};
 use super::traps::Traps;
 use crate::error::Result;
-use crate::game::{Position, Value, Verdict};
+use crate::game::{Action, Position, Turn, Value, Verdict};
 
 /// One thing that the mover may do. `T` is a move, or the removal that is owed.
 #[derive(Clone, Debug)]
@@ -107,6 +107,16 @@ impl<T> Choice<T> {
     /// Whether it wins the game on the spot.
     pub fn wins_at_once(&self) -> bool {
         self.value() == Value::Win && self.judgement.ending.is_some()
+    }
+}
+
+impl Choice<Action> {
+    /// The removals that follow this one in the same turn, where the `turn` owes several.
+    pub fn later_removals(&self, turn: &Turn) -> Vec<Action> {
+        let (Some(pending), Action::Removal(first)) = (turn.pending(), self.played) else {
+            return Vec::new();
+        };
+        pending.way_to(first, self.next).into_iter().skip(1).map(Action::Removal).collect()
     }
 }
 

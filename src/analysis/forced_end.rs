@@ -6,7 +6,7 @@
 use super::history::History;
 use super::lookahead::Evaluation;
 use super::tactics::men;
-use crate::game::{Colour, FEWEST_MEN, Move, Position, Table, Value, Verdict, board};
+use crate::game::{Colour, FEWEST_MEN, Move, Position, Rules, Table, Value, Verdict, board};
 
 /// The longest end that is found, in plies, with the move that starts it.
 pub(super) const HORIZON: u16 = 5;
@@ -45,6 +45,11 @@ pub(super) fn is_last_stretch(position: Position) -> bool {
     position.table() == Table::sliding(FEWEST_MEN, FEWEST_MEN)
 }
 
+/// A point lies on two lines, or with diagonals on up to three.
+fn most_removals_a_move(rules: Rules) -> i32 {
+    if rules.multiple_removals() { 2 + i32::from(rules.diagonals()) } else { 1 }
+}
+
 /// Scores 1 for the winner where the game is won, and otherwise 0.
 struct ForcedEnd<'a> {
     winner: Colour,
@@ -62,7 +67,8 @@ impl ForcedEnd<'_> {
         let loser = !self.winner;
         let pieces = position.pieces_of(loser);
         let losers_moves = plies / 2;
-        let removals = if plies == 1 && position.mill_points() == 0 { 0 } else { plies - losers_moves };
+        let mill_moves = if plies == 1 && position.mill_points() == 0 { 0 } else { plies - losers_moves };
+        let removals = mill_moves * most_removals_a_move(position.rules());
         let may_run_out = men(position, loser) - removals < i32::from(FEWEST_MEN);
         let may_fill_board = position.empty().count_ones() as i32 <= plies;
 
@@ -99,7 +105,7 @@ impl Evaluation for ForcedEnd<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{FullBoard, Game, Rules};
+    use crate::game::{FullBoard, Game};
 
     /// By playing every move of the game.
     fn can_force(game: &mut Game, winner: Colour, plies: u16) -> bool {
@@ -118,6 +124,14 @@ mod tests {
     }
 
     #[test]
+    fn one_move_may_take_the_last_three_spare_men() {
+        let rules = Rules::TWELVE.with_option("multiple-removals", "true").unwrap();
+        let next = Position::parse("W: d7 g7 a4 a1 b6 c5 B: d2 e3 f4 d5 w 1 1", rules).unwrap();
+        let history = History::starting_at(next, 0);
+        assert_eq!(after_move(next, Value::Loss, &history), Some(2));
+    }
+
+    #[test]
     fn the_ends_are_those_that_playing_every_move_finds() {
         let sliding = Rules::TRILHA.with_flying(false);
         let mut random = fastrand::Rng::with_seed(1);
@@ -129,6 +143,8 @@ mod tests {
             Rules::TWELVE.with_full_board(FullBoard::Loss),
             Rules::LASKER.with_men(4).unwrap(),
             sliding.with_option("men", "9,4").unwrap(),
+            sliding.with_option("safe-mills", "true").unwrap(),
+            Rules::MORABARABA.with_flying(false).with_option("multiple-removals", "true").unwrap(),
         ]
         .repeat(8)
         {

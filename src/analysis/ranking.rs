@@ -3,6 +3,8 @@
 //! The order is made in steps, so that a caller pays only for those that it needs: values and
 //! distances; then sharpness, for wins and losses with pieces in hand; then traps, for draws.
 
+use std::collections::BTreeSet;
+
 use super::choice::{self, Choice, Successor};
 use super::history::History;
 use super::judgement::{Judge, Judgement, judge};
@@ -97,6 +99,9 @@ pub fn assess_turn(tablebase: &Tablebase, turn: &Turn) -> Result<Assessment<Acti
         find_traps(choice, &mut Judge::new(tablebase, &History::starting_at(choice.next, 0)))?;
     }
     choice::sort(&mut assessment.choices);
+    // Where several removals are owed, each first one stays with the best way of going on.
+    let mut listed = BTreeSet::new();
+    assessment.choices.retain(|choice| listed.insert(choice.played));
     Ok(assessment)
 }
 
@@ -113,7 +118,8 @@ pub fn rank_by_value(tablebase: &Tablebase, game: &Game) -> Result<Ranking> {
     Assessment::by_value(&mut Judge::new(tablebase, &History::of(game))).map(Ranking::from)
 }
 
-/// The removals that are owed, in the order of their values and distances.
+/// Each way of making the removals that are owed, named by its first, in the order of
+/// their values and distances.
 fn removals_by_value(tablebase: &Tablebase, pending: &PendingRemoval) -> Result<Assessment<Action>> {
     let mut successors = Vec::new();
     for (point, next) in pending.removals() {

@@ -5,7 +5,7 @@ use super::choice::Choice;
 use super::history::History;
 use super::judgement::{Judge, unless_missing};
 use super::ranking::Assessment;
-use super::tactics::{faces_double_threat, lead_in_men, threats};
+use super::tactics::{faces_double_threat, lead_in_men};
 use crate::error::Result;
 use crate::game::{Ending, Move, Position, Value};
 use crate::probe::Tablebase;
@@ -50,7 +50,7 @@ impl Gain {
         }
         let attacker = start.turn();
         let men_won = lead_in_men(next, attacker) - lead_in_men(start, attacker);
-        let men_at_risk = i32::from(threats(next, !attacker) != 0);
+        let men_at_risk = next.mill_moves().map(|reply| reply.removals().count() as i32).max().unwrap_or(0);
         if last.removes() && men_won > men_at_risk {
             Some(Gain::PieceWon)
         } else if men_won >= men_at_risk && faces_double_threat(next) {

@@ -166,7 +166,9 @@ mod tests {
     #[test]
     fn pruning_and_symmetries_never_change_a_score() {
         let mut random = fastrand::Rng::with_seed(1);
-        for rules in [Rules::TRILHA, Rules::TWELVE, Rules::LASKER] {
+        let several = Rules::MORABARABA.with_option("multiple-removals", "true").unwrap();
+        let safe = Rules::TRILHA.with_option("safe-mills", "true").unwrap();
+        for rules in [Rules::TRILHA, Rules::TWELVE, Rules::LASKER, several, safe] {
             let mut position = Position::start(rules);
             while position.is_placing() {
                 position = position.play_unchecked(random.choice(position.legal_moves()).unwrap());

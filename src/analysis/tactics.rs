@@ -26,19 +26,26 @@ impl Phase {
     }
 }
 
-/// The points on which a side could close a mill, if it were that side's turn.
+/// The points on which a side could close a mill, if it were that side's turn. A step that is banned is no
+/// threat, and neither is a mill against pieces that are all safe.
 pub(super) fn threats(position: Position, colour: Colour) -> u32 {
     let rules = position.rules();
     let spokes = rules.spokes();
     let pieces = position.pieces_of(colour);
+    let victims = position.pieces_of(!colour);
+    if rules.safe_mills() && victims != 0 && rules.removable(victims) == 0 {
+        return 0;
+    }
     let open = board::completing(pieces, spokes) & position.empty();
     if position.in_hand(colour) > 0 {
         return open;
     }
     let flies = rules.flies(pieces.count_ones() as u8, 0);
+    let banned = position.banned_step(colour);
     let closed_by = |piece: Point| {
+        let forbidden = banned.filter(|step| step.from() == Some(piece)).map_or(0, |step| step.to().mask());
         let reach = if flies { board::ALL } else { board::neighbours(piece.mask(), spokes) };
-        open & reach & board::completing(pieces & !piece.mask(), spokes)
+        open & reach & !forbidden & board::completing(pieces & !piece.mask(), spokes)
     };
     Point::each_in(pieces).map(closed_by).fold(0, |all, points| all | points)
 }
@@ -82,7 +89,10 @@ mod tests {
         let with = |name, value| Rules::TRILHA.with_option(name, value).unwrap();
         let mut random = fastrand::Rng::with_seed(1);
         let mut threats_seen = 0;
-        for rules in [Rules::TWELVE, Rules::LASKER, with("fly-at", "4"), with("men", "4,7")].repeat(10) {
+        let mut bans_seen = 0;
+        let options = [with("fly-at", "4"), with("men", "4,7"), with("safe-mills", "true")];
+        let presets = [Rules::TWELVE, Rules::LASKER, Rules::MORABARABA];
+        for rules in [presets, options].concat().repeat(20) {
             let mut position = Position::start(rules);
             while let Some(played) = random.choice(position.legal_moves()) {
                 let mills = position.mill_moves().fold(0, |points, mill| points | mill.to().mask());
@@ -90,10 +100,11 @@ mod tests {
                     assert_eq!(threats(position, position.turn()), mills, "{position:?}");
                 }
                 threats_seen += mills.count_ones();
+                bans_seen += u32::from(position.banned_step(position.turn()).is_some());
                 position = position.play_unchecked(played);
             }
         }
-        assert!(threats_seen > 100);
+        assert!(threats_seen > 100 && bans_seen > 0);
     }
 
     #[test]

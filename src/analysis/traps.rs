@@ -151,7 +151,9 @@ mod tests {
     #[test]
     fn pruning_and_symmetries_never_change_an_outlook() {
         let mut random = fastrand::Rng::with_seed(1);
-        for rules in [Rules::TRILHA, Rules::TWELVE] {
+        let several = Rules::MORABARABA.with_option("multiple-removals", "true").unwrap();
+        let safe = Rules::TRILHA.with_option("safe-mills", "true").unwrap();
+        for rules in [Rules::TRILHA, Rules::TWELVE, several, safe] {
             let mut position = Position::start(rules);
             while let Some(played) = random.choice(position.legal_moves()) {
                 position = position.play_unchecked(played);

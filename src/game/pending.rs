@@ -83,6 +83,13 @@ impl PendingRemoval {
         })
     }
 
+    /// The removals that finish the turn, in order, for one of the pairs that [`removals`](Self::removals) gives.
+    pub(crate) fn way_to(&self, first: Point, next: Position) -> Vec<Point> {
+        let AfterRemoval::Owing(rest) = self.without(first) else { return vec![first] };
+        let (second, _) = rest.removals().find(|&(_, end)| end == next).expect("the removal leads there");
+        [vec![first], rest.way_to(second, next)].concat()
+    }
+
     /// Makes one of the [`removable`](Self::removable) removals.
     pub(crate) fn without(&self, point: Point) -> AfterRemoval {
         let skipped = self.skipped.without_piece(point);

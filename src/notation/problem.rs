@@ -21,13 +21,16 @@ pub enum TextProblem {
     AtLine { line: usize, cause: Box<TextProblem> },
 
     /// A move or the start is illegal, and the rules that were applied may not be the game's.
-    #[error("{cause} (by the rules \"{rules}\"{})", presets_in_words(legal_under))]
+    #[error("{cause} (by the rules \"{rules}\"{})", remedy_in_words(legal_under, *legal_with))]
     UnderRules {
         cause: Box<TextProblem>,
         #[serde(serialize_with = "each_option")]
         rules: Rules,
         /// The presets under which the whole record is legal.
         legal_under: Vec<&'static str>,
+        /// A switch with which it is legal under `rules`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        legal_with: Option<&'static str>,
     },
 
     #[error("{cause}")]
@@ -177,8 +180,12 @@ impl TextProblem {
     }
 }
 
-fn presets_in_words(names: &[&str]) -> String {
-    if names.is_empty() { String::new() } else { format!("; it is legal under {}", names.join(" or ")) }
+fn remedy_in_words(presets: &[&str], switch: Option<&str>) -> String {
+    match (presets, switch) {
+        (_, Some(switch)) => format!("; it is legal with {switch}"),
+        ([], None) => String::new(),
+        (_, None) => format!("; it is legal under {}", presets.join(" or ")),
+    }
 }
 
 fn each_option<S: serde::Serializer>(rules: &Rules, serializer: S) -> Result<S::Ok, S::Error> {

@@ -31,7 +31,7 @@ pub enum Concern {
     #[error("the record starts in the middle of a turn, and is judged after {removal}")]
     StartsMidTurn { removal: Action },
 
-    #[error("{step} closes a mill but removes nothing yet, so that turn is left out")]
+    #[error("{step} closes a mill but still lacks a removal, so that turn is left out")]
     EndsMidTurn { step: Action },
 
     #[error("ply {ply} needs a rule that trilha lacks ({rule}), so the record is followed only that far")]

@@ -86,7 +86,8 @@ impl Oracle {
         let already_played = game.moves().len();
         let finished = analysis::play_out(&self.tablebase, game)?;
         let rest = finished.moves()[already_played..].iter().copied().map(Action::Move);
-        let actions = std::iter::once(best.played).chain(rest).collect();
+        let actions =
+            std::iter::once(best.played).chain(best.later_removals(&answer.turn)).chain(rest).collect();
         Ok(Answer { line: Some(BestLine { actions, finished }), ..answer })
     }
 

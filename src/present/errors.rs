@@ -150,6 +150,9 @@ fn advice(problem: &Problem) -> Option<String> {
         Problem::Request(RequestProblem::FolderOfOtherRules { rules, .. }) => {
             Some(format!("give {}, or name the directory above it", rule_flags_in_words(*rules)))
         }
+        Problem::Text(TextProblem::UnderRules { legal_with: Some(switch), .. }) => {
+            Some(format!("--{switch} reads it so"))
+        }
         Problem::Text(TextProblem::UnderRules { legal_under, .. }) if !legal_under.is_empty() => {
             Some(format!("--rules {} reads it so", legal_under[0]))
         }

@@ -11,6 +11,8 @@ use crate::game::{Action, Colour, Ending, Move, Turn, Verdict};
 pub struct QueryJson {
     position: String,
     turn: Colour,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    bans: Vec<Move>,
     #[serde(flatten)]
     verdict: ValueJson,
     #[serde(flatten)]
@@ -67,6 +69,7 @@ impl From<Answer> for QueryJson {
         QueryJson {
             position: turn.to_string(),
             turn: turn.mover(),
+            bans: words::banned_steps(&turn),
             verdict: verdict.into(),
             ranking,
             ending: judgement

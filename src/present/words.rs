@@ -1,9 +1,9 @@
 //! The answer to a query in plain words.
 
 use super::Answer;
-use super::phrases::{counted, losing_replies};
+use super::phrases::{counted, losing_replies, named_or_counted, spaced};
 use crate::analysis::{Choice, Judgement, Remark};
-use crate::game::{Action, Colour, Ending, FEWEST_MEN, Turn, Value, Verdict};
+use crate::game::{Action, Colour, Ending, FEWEST_MEN, Move, Turn, Value, Verdict};
 
 /// Something to know about an answer beyond its value.
 #[derive(serde::Serialize)]
@@ -13,10 +13,14 @@ pub struct Note {
     pub text: String,
 }
 
-/// Whose turn it is, with the hands and the clock.
+/// Whose turn it is, with the hands, the clock and the bans.
 pub fn turn(turn: &Turn) -> String {
     let task = match turn {
-        Turn::Removal { .. } => "to remove a piece",
+        Turn::Removal { pending, .. } => match pending.owed() {
+            1 => "to remove a piece",
+            2 => "to remove two pieces",
+            _ => "to remove three pieces",
+        },
         Turn::Step(game) if !game.position().is_placing() => "to move",
         Turn::Step(game) if game.position().may_move() => "to place or move",
         Turn::Step(_) => "to place",
@@ -27,10 +31,22 @@ pub fn turn(turn: &Turn) -> String {
         text += &format!("; White has {white} in hand and Black {black}");
     }
     match (turn.clock(), limit(turn)) {
-        (0, _) => text,
-        (clock, Some(limit)) => format!("{text}; the clock is at {clock} of {}", plies(limit)),
-        (clock, None) => format!("{text}; the clock is at {}", plies(clock)),
+        (0, _) => {}
+        (clock, Some(limit)) => text += &format!("; the clock is at {clock} of {}", plies(limit)),
+        (clock, None) => text += &format!("; the clock is at {}", plies(clock)),
     }
+    bans(turn).into_iter().fold(text, |text, bans| format!("{text}; {bans}"))
+}
+
+/// White's banned step, then Black's.
+pub fn banned_steps(turn: &Turn) -> Vec<Move> {
+    Colour::BOTH.into_iter().filter_map(|colour| turn.banned_step(colour)).collect()
+}
+
+/// Such as "the ban on going straight back forbids d6-d7", if there is one.
+pub fn bans(turn: &Turn) -> Option<String> {
+    let steps = Some(banned_steps(turn)).filter(|steps| !steps.is_empty())?;
+    Some(format!("the ban on going straight back forbids {}", named_or_counted(&steps, "more")))
 }
 
 /// `win`, `draw`, `loss`, or `unknown` where there is no verdict.
@@ -87,6 +103,8 @@ pub fn short_verdict(turn: &Turn, choice: &Choice<Action>) -> String {
 
 /// What sets a move apart from others of its value, if anything does.
 pub fn reason(turn: &Turn, choice: &Choice<Action>) -> Option<String> {
+    let later = choice.later_removals(turn);
+    let later = (!later.is_empty()).then(|| format!("then {}", spaced(&later)));
     let ending = choice.judgement.ending.map(|ending| format!("ends the game: {ending}"));
     let traps = choice.traps.as_ref().map(|traps| losing_replies(&traps.losing, &traps.safe));
     let remark = choice.judgement.remark.map(|remark| match remark {
@@ -95,7 +113,7 @@ pub fn reason(turn: &Turn, choice: &Choice<Action>) -> Option<String> {
         Remark::DrawnByLimit(fresh) => format!("but for the limit, a {}", short(turn, fresh)),
         Remark::Detour => "longer, to avoid a repetition".to_owned(),
     });
-    [ending, traps, remark].into_iter().flatten().reduce(|all, next| format!("{all}; {next}"))
+    [later, ending, traps, remark].into_iter().flatten().reduce(|all, next| format!("{all}; {next}"))
 }
 
 fn note_on(turn: &Turn, remark: Remark) -> Option<Note> {

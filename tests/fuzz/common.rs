@@ -29,7 +29,9 @@ pub fn solved_endgame() -> PathBuf {
 }
 
 /// The default game, and games with most of the other options between them.
-pub fn games() -> [Rules; 4] {
+pub fn games() -> [Rules; 5] {
     let at_odds = Rules::TRILHA.with_option("men", "4,6").unwrap().with_option("fly-at", "4").unwrap();
-    [Rules::TRILHA, Rules::MORABARABA, Rules::LASKER, at_odds]
+    let several = Rules::MORABARABA.with_option("multiple-removals", "true").unwrap();
+    let safe = Rules::TWELVE.with_option("safe-mills", "true").unwrap();
+    [Rules::TRILHA, several, Rules::LASKER, at_odds, safe]
 }

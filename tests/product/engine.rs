@@ -24,8 +24,11 @@ fn position(text: &str) -> String {
 
 #[test]
 fn options_default_to_the_rules_on_the_command_line() {
-    let reply =
-        engine(&solved("--pieces 8"), "--rules morabaraba --no-flying", "uci\nisready\nquit\nisready\n");
+    let reply = engine(
+        &solved("--pieces 8"),
+        "--rules twelve --limit none --no-flying",
+        "uci\nisready\nquit\nisready\n",
+    );
     let defaults = [
         "id name trilha",
         "PiecesCount type spin default 12",
@@ -126,7 +129,7 @@ fn a_missing_table_is_named_and_no_move_is_guessed() {
 #[test]
 fn rules_that_trilha_lacks_stop_play_until_they_are_put_back() {
     for (name, bad, good) in [
-        ("MayRemoveMultiple", "true", "false"),
+        ("OneTimeUseMill", "true", "false"),
         ("StopPlacingWhenTwoEmptySquares", "on", "off"),
         ("StrictRefereeProfile", "v9", "sanmill-live-v1"),
         ("StalemateAction", "1", "0"),

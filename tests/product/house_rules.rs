@@ -180,7 +180,7 @@ fn follow_from_their_plain_moves(
     }
 }
 
-fn starts_ban(position: &Position, played: Move) -> bool {
+pub fn starts_ban(position: &Position, played: Move) -> bool {
     position.play(played).unwrap().banned_step(position.turn()).is_some()
 }
 

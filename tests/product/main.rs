@@ -16,6 +16,7 @@ mod examples;
 mod export;
 mod file_parts;
 mod fixtures;
+mod house_answers;
 mod house_rules;
 mod http;
 mod known_answers;

@@ -192,15 +192,18 @@ fn an_engine_plays_only_under_rules_that_it_can_be_told() {
         ("--rules classic", "takes NMoveRule from 10 to 200, but these rules need 0"),
         ("--endgame-limit 4", "takes EndgameNMoveRule from 5 to 200, but these rules need 4"),
         ("--men 10,9", "cannot express"),
+        ("--rules morabaraba --limit 100", "cannot express"),
+        ("--safe-mills", "cannot express"),
         ("--rules lasker --limit 50", "cannot express"),
     ] {
         let refusal = failure(&mut against(flags), 2);
         assert!(refusal.contains(cause), "{refusal}");
     }
     assert!(!folder.path().join("options.txt").exists());
-    stdout(&mut against("--limit 120"));
+    stdout(&mut against("--limit 120 --return-ban sanmill --multiple-removals"));
     let sent = fs::read_to_string(folder.path().join("options.txt")).unwrap();
     assert!(sent.contains("name NMoveRule value 120\nname EndgameNMoveRule value 120\n"), "{sent}");
+    assert!(sent.contains("Multiple value true\nname RestrictRepeatedMillsFormation value true\n"), "{sent}");
 }
 
 /// The engine's child holds a named pipe open, so that reading the pipe ends only when the child has.

@@ -18,7 +18,7 @@ fn missed_fork(tags: &str) -> String {
 }
 
 const SANMILL: &str = "[Site \"Sanmill\"]";
-const MORABARABA: &str = "[Variant \"Morabaraba\"]";
+const ONE_TIME_MILLS: &str = "OneTimeUseMill = true";
 
 /// A directory in which a game is solved under several limits.
 fn solved_under(flags: &str, limits: &[&str]) -> TempDir {
@@ -114,23 +114,38 @@ fn whatever_other_limits_prove_is_what_the_games_own_tables_say() {
 
 #[test]
 fn a_rule_that_we_lack_gets_no_value_in_any_command() {
-    let tables = solved("--rules twelve --pieces 6 --limit 100 --endgame-limit 10");
-    let analysis = Analysis::of(&missed_fork(MORABARABA), &tables);
+    let tables = solved("--pieces 6");
+    let analysis = Analysis::of(&missed_fork(ONE_TIME_MILLS), &tables);
     let game = analysis.game("");
-    assert_eq!((values(&game["plies"][0]), &game["lacked"]), (["unknown"; 2], &json!(["shuttling-ban"])));
+    assert_eq!((values(&game["plies"][0]), &game["lacked"]), (["unknown"; 2], &json!(["one-time-mills"])));
     assert!(game["plies"][0]["mistake"].is_null() && game["missing_command"].is_null(), "{game}");
-    assert!(text(&game["summary"]).starts_with("No move is judged: its rules include the ban"), "{game}");
+    assert!(text(&game["summary"]).starts_with("No move is judged: its rules include mills that"), "{game}");
     assert!(stdout(&mut analysis.run("--report")).contains("lacks the rules of 1 game"));
-    assert!(stdout(&mut analysis.run("--pgn")).contains("lacks=shuttling-ban"));
+    assert!(stdout(&mut analysis.run("--pgn")).contains("lacks=one-time-mills"));
 
     for command in ["puzzles", "openings"] {
         assert!(failure(trilha(&tables, &[command]).arg(analysis.file.path()), 2).contains("trilha lacks"));
     }
-    let moves = format!("{MORABARABA} d1-g7");
+    let moves = format!("{ONE_TIME_MILLS}\nd1-g7");
     assert!(failure(&mut trilha(&tables, &["query", FORK, "--moves", &moves]), 2).contains("trilha lacks"));
 
-    let chosen = analysis.game("--rules twelve --limit 100 --endgame-limit 10");
+    let chosen = analysis.game("--rules trilha");
     assert_eq!((&chosen["plies"][0]["judged"], &chosen["rules_from"]), (&json!(true), &json!("choice")));
+}
+
+#[test]
+fn sanmills_morabaraba_is_judged_by_its_own_reading_of_the_ban() {
+    let tables = solved("--rules morabaraba --return-ban sanmill --limit 100 --pieces 6");
+    let analysis = Analysis::of(&missed_fork("[Variant \"Morabaraba\"]"), &tables);
+    let game = analysis.game("");
+    assert!(
+        text(&game["rules"]).contains("Sanmill's return ban, limit 100 plies, endgame limit 10"),
+        "{game}"
+    );
+    assert_eq!((&game["lacked"], &game["unjudged"]), (&json!([]), &json!(0)));
+    assert!(
+        failure(&mut analysis.run("--safe-mills"), 2).contains("safe mills cannot have Sanmill's return ban")
+    );
 }
 
 #[test]
@@ -180,7 +195,7 @@ fn a_request_chooses_other_rules_only_by_saying_so() {
         assert_eq!([&game["rule_set"]["limit"], &game["record_rule_set"]["limit"]], [limit, 100]);
         assert_eq!((&game["rules_from"], &game["unjudged"]), (&json!(origin), &json!(unjudged)));
     }
-    server.post("/api/puzzles", missed_fork(MORABARABA).as_bytes()).refuses(400, "trilha lacks");
+    server.post("/api/puzzles", missed_fork(ONE_TIME_MILLS).as_bytes()).refuses(400, "trilha lacks");
 
     let reply = server.analyse(b"d6 d6 * a7 d6 b6 f4 c5xd6").json(200);
     let problem = &reply["games"][1]["problem"];
@@ -216,7 +231,7 @@ fn every_unreadable_game_has_its_error_in_the_json() {
 #[test]
 fn what_a_hundred_games_share_is_said_once() {
     let output =
-        Analysis::of_endgame(&missed_fork(MORABARABA).repeat(100)).run("--summary").output().unwrap();
+        Analysis::of_endgame(&missed_fork(ONE_TIME_MILLS).repeat(100)).run("--summary").output().unwrap();
     let warnings = String::from_utf8(output.stderr).unwrap();
     assert!(warnings.lines().count() == 2 && warnings.contains("99 more games"), "{warnings}");
 }

@@ -119,6 +119,8 @@ fn a_pack_is_refused_under_rules_that_sanmill_cannot_play() {
     for (flags, reason) in [
         ("--men 8", "from 9 to 12"),
         ("--men 10,9", "the same men"),
+        ("--rules morabaraba", "--return-ban sanmill"),
+        ("--safe-mills", "no safe mills"),
         ("--limit 9", "from 10 to 200"),
         ("--limit 201", "from 10 to 200"),
         ("--endgame-limit 4", "from 5"),

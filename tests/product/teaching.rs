@@ -10,13 +10,14 @@ use crate::records::random_game;
 use crate::support::{json, solved, stdout, trilha};
 
 /// Small games under each kind of rules.
-pub const SMALL_GAMES: [&str; 6] = [
+pub const SMALL_GAMES: [&str; 7] = [
     "--men 4",
     "--men 4 --no-flying --blocked draw",
     "--men 3 --place-or-move",
     "--men 4,3 --unprotected-mills",
     "--men 4 --fly-at 4 --endgame-limit 6",
     "--men 3 --diagonals --limit none",
+    "--men 4 --safe-mills",
 ];
 
 /// The rules of some flags, and their tables.
@@ -205,12 +206,19 @@ fn settings_are_obeyed_unless_a_flag_overrides_them() {
 
 #[test]
 fn a_move_that_needs_a_rule_we_lack_leaves_the_whole_game_unjudged() {
-    let analysis = Analysis::of_endgame("d7 d6 g7 f4 a4 d2 a1 b4 a7xd6xf4 d3 1-0");
+    let analysis = Analysis::of_endgame("enableCustodianCapture = true\na7 d7 g7 xd7");
     let game = analysis.game("");
-    assert_eq!(game["plies"].as_array().unwrap().len(), 8);
-    assert_eq!(game["warning_codes"][0]["code"], "cut-short");
-    assert_eq!((&game["lacked"], &game["unjudged"]), (&json!(["two-removals"]), &json!(8)));
-    assert!(analysis.game("--rules trilha")["summary"].as_str().unwrap().contains("only to ply 8"));
+    assert_eq!(game["plies"].as_array().unwrap().len(), 2);
+    assert_eq!(game["warning_codes"][1]["code"], "cut-short");
+    assert_eq!((&game["lacked"], &game["unjudged"]), (&json!(["custodian-capture"]), &json!(2)));
+    assert!(analysis.game("--rules trilha")["summary"].as_str().unwrap().contains("only to ply 2"));
+}
+
+#[test]
+fn a_move_that_needs_an_option_names_its_flag() {
+    let analysis = Analysis::of_endgame("d7 d6 g7 f4 a4 d2 a1 b4 a7xd6xf4 d3 1-0");
+    assert!(crate::support::failure(&mut analysis.run(""), 2).contains("--multiple-removals reads it so"));
+    assert_eq!(analysis.game("--multiple-removals")["plies"][8]["move"], "a7xd6xf4");
 }
 
 #[test]

@@ -94,6 +94,7 @@ fn history_is_judged_as_a_plain_search_judges_it() {
         (sliding.with_limit(Some(14)).unwrap(), Table::sliding(4, 3), Depth::Dtz),
         (sliding.with_diagonals(true).with_limit(Some(50)).unwrap(), Table::sliding(3, 3), Depth::Dtz),
         (Rules::TRILHA.with_limit(Some(14)).unwrap(), Table::sliding(3, 3), Depth::Dtz),
+        (sliding.with_option("safe-mills", "true").unwrap(), Table::sliding(4, 3), Depth::Dtm),
         (lasker, "2+1v3+0".parse().unwrap(), Depth::Dtz),
     ] {
         let (_directory, tablebase) = solve(rules, depth);

@@ -81,7 +81,8 @@ pub(super) struct RepetitionSearch<'a> {
     /// `None` until they are worth looking up.
     obstacles: Option<Obstacles>,
     graph: Graph,
-    /// Each position that was met, by its turn and pieces. Draws and obstacles have no node.
+    /// Each position that was met, by its turn and pieces. Draws and obstacles have no node. None has a
+    /// ban, which ends before any position can occur twice.
     index: HashMap<(Colour, [u32; 2]), Option<NodeId>>,
     /// The moves that were looked at since the graph was last solved.
     looks: usize,

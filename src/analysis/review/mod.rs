@@ -61,6 +61,10 @@ pub struct ReviewedMove {
     /// For a mistake.
     pub(crate) refutation: Option<Refutation>,
     pub(crate) kind: Option<MistakeKind>,
+    /// The step that a ban kept from the mover on this turn, if it would have been better.
+    pub(crate) better_but_banned: Option<Move>,
+    /// For a mistake, the step back that it leaves banned, if the move would be better without that ban.
+    pub(crate) spoiling_ban: Option<Move>,
     /// What there is to know about `after`.
     pub(crate) caveat: Option<Caveat>,
     /// The draw by rule that the move brought about, if the record plays on.
@@ -99,6 +103,8 @@ impl ReviewedMove {
             missed_win_in_one: false,
             refutation: None,
             kind: None,
+            better_but_banned: None,
+            spoiling_ban: None,
             caveat: None,
             passed_draw: None,
         }

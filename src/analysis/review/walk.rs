@@ -17,7 +17,7 @@ use crate::analysis::mistake::{Evidence, MistakeKind, MoveFault};
 use crate::analysis::ranking::{Assessment, RankedMove};
 use crate::analysis::refutation::{Refutation, refute};
 use crate::error::{Error, MissingTable, Result};
-use crate::game::{Ending, Move, Value, Verdict};
+use crate::game::{Colour, Ending, Move, Position, Value, Verdict};
 use crate::probe::Tablebase;
 
 /// What each ply adds to the budget.
@@ -111,8 +111,20 @@ impl<'a> ReviewWalk<'a> {
 
         if let Some(fault) = ply.fault.filter(|_| ply.is_mistake() && ply.is_judged) {
             self.explain(&mut ply, fault)?;
+            ply.spoiling_ban = unless_missing(self.costly_ban(self.history.position(), ply.mover))?.flatten();
+        }
+        if ply.is_judged {
+            ply.better_but_banned = unless_missing(self.costly_ban(position, ply.mover))?.flatten();
         }
         Ok(ply)
+    }
+
+    /// A side's banned step, if the ban changes the value. No position has occurred twice while one lasts,
+    /// so the tables tell.
+    fn costly_ban(&self, position: Position, colour: Colour) -> Result<Option<Move>> {
+        let Some(step) = position.banned_step(colour) else { return Ok(None) };
+        let if_free = self.tablebase.value(&position.without_ban_of(colour))?;
+        Ok((if_free != self.tablebase.value(&position)?).then_some(step))
     }
 
     fn judge_now(&mut self) -> Result<Standing> {

@@ -5,6 +5,8 @@ use anstyle::{AnsiColor, Style};
 use super::series::Series;
 use crate::game::{Colour, Game, Move, Point};
 use crate::notation::draw_board;
+use crate::present::phrases::capitalised;
+use crate::present::words;
 
 /// Where the panel starts.
 const PANEL_COLUMN: usize = 32;
@@ -18,6 +20,7 @@ pub fn draw(series: &Series) -> String {
         String::new(),
         clock(game),
         repetition(game),
+        words::bans(turn).map(|bans| capitalised(&bans)).unwrap_or_default(),
     ];
     let latest = series.closing_step().or(game.moves().last().copied());
 

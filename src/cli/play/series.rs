@@ -1,7 +1,7 @@
 //! A series of games between the same two players, who swap colours after each.
 
 use crate::analysis::Bot;
-use crate::game::{Action, Colour, Draws, Game, GameProblem, Move, Position, Turn, Value};
+use crate::game::{Colour, Draws, Game, GameProblem, Move, Position, Turn, Value};
 use crate::notation::{self, Notation, play_moves};
 use crate::probe::Tablebase;
 
@@ -51,7 +51,7 @@ impl Series {
         self.turn.game().expect("the game started at a whole turn")
     }
 
-    /// A step that has closed a mill, while its player chooses the removal.
+    /// A step that has closed a mill, with its removals so far, while its player chooses another.
     pub fn closing_step(&self) -> Option<Move> {
         match &self.turn {
             Turn::Removal { lead_up, .. } => lead_up.as_ref().map(|lead_up| lead_up.step),
@@ -59,8 +59,12 @@ impl Series {
         }
     }
 
-    pub fn apply(&mut self, action: Action) -> Result<(), GameProblem> {
-        self.turn.apply(action, Draws::EndTheGame)
+    /// Plays a turn from its start, in place of any that is in progress. It may still lack removals.
+    pub fn play(&mut self, played: Move) -> Result<(), GameProblem> {
+        let mut turn = Turn::from(self.game().clone());
+        turn.apply(played.into(), Draws::EndTheGame)?;
+        self.turn = turn;
+        Ok(())
     }
 
     /// Plays the action that has this number in OpenSpiel.

@@ -12,7 +12,7 @@ use super::series::{Finish, Series};
 use super::{Tables, screen, typed};
 use crate::analysis::AlphaBeta;
 use crate::error::Error;
-use crate::game::{Action, Move, Value};
+use crate::game::{Move, Value};
 use crate::notation::{Notation, printable};
 use crate::present::phrases::spaced;
 use crate::present::review::write_text;
@@ -128,7 +128,7 @@ impl<'a> Session<'a> {
     fn show(&mut self) -> Result<()> {
         if let Some(reply) = self.tables.ask(|tablebase| self.series.bot_move(tablebase))? {
             let bot = self.series.name(self.series.game().position().turn());
-            self.series.apply(reply.into())?;
+            self.series.play(reply)?;
             self.say(format_args!("{bot} plays {reply}."))?;
         }
         self.say(format_args!("\n{}", screen::draw(&self.series)))?;
@@ -137,7 +137,13 @@ impl<'a> Session<'a> {
             self.say(format_args!("{result}: {reason}.\n{}", self.series.standings()))?;
             self.say("Type review to see each move judged, or new to play again with colours swapped.")?;
         } else if let Some(pending) = self.series.turn().pending() {
-            self.say(format_args!("A mill! Remove one of {}.", spaced(&pending.removable())))?;
+            let is_first = self.series.closing_step().is_some_and(|begun| !begun.removes());
+            let cause = match pending.owed() {
+                _ if !is_first => "Another mill!",
+                1 => "A mill!",
+                _ => "Several mills, and a piece for each!",
+            };
+            self.say(format_args!("{cause} Remove one of {}.", spaced(&pending.removable())))?;
         }
         Ok(())
     }
@@ -147,17 +153,11 @@ impl<'a> Session<'a> {
         if self.notation == Notation::OpenSpiel && line.bytes().all(|byte| byte.is_ascii_digit()) {
             return self.series.apply_openspiel(line).map_err(|problem| anyhow!("{problem}."));
         }
-        let action = typed::action(line, &self.series)?;
+        let played = typed::turn_so_far(line, &self.series)?;
         // The position explains an illegal move without the number of its ply.
-        let refusal = match action {
-            Action::Move(played) => self.series.game().position().play(played).err(),
-            Action::Removal(point) => {
-                let whole = self.series.closing_step().map(|step| step.removing(point));
-                whole.and_then(|whole| self.series.game().position().play(whole).err())
-            }
-        };
+        let refusal = self.series.game().position().play(played).err();
         self.series
-            .apply(action)
+            .play(played)
             .map_err(|problem| anyhow!("{}. Type moves for a list.", refusal.unwrap_or(problem)))
     }
 
@@ -169,9 +169,10 @@ impl<'a> Session<'a> {
     /// The ways to finish this turn. Fails if the game is over.
     fn legal_moves(&self) -> Result<Vec<Move>> {
         self.check_goes_on()?;
-        let mut moves = self.series.game().position().legal_moves();
-        if let Some(step) = self.series.closing_step() {
-            moves.retain(|whole| whole.without_removals() == step);
+        let position = self.series.game().position();
+        let mut moves = position.legal_moves();
+        if let Some(pending) = self.series.turn().pending() {
+            moves.retain(|&whole| pending.removals().any(|(_, next)| next == position.play_unchecked(whole)));
         }
         Ok(moves)
     }

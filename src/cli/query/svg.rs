@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use crate::analysis::Choice;
 use crate::game::{Action, Move, Turn, Value};
-use crate::present::picture::board::{self, PIECE_RADIUS, Pixel};
+use crate::present::picture::board::{PIECE_RADIUS, Pixel};
 pub use crate::present::picture::position::question;
-use crate::present::picture::position::{BOARD_WIDTH, ROW_HEIGHT, draw_footer};
+use crate::present::picture::position::{BOARD_WIDTH, ROW_HEIGHT, draw_footer, draw_turn};
 use crate::present::picture::{DRAW, INK, LOSS, Picture, WIN};
 use crate::present::{Answer, words, wrap};
 
@@ -25,7 +25,7 @@ pub fn answer(answer: &Answer) -> String {
     let mut picture = Picture::new();
     picture.heading(&verdict);
     picture.text(24, 54, "", &words::turn(turn));
-    board::draw(&mut picture, turn.rules().diagonals(), |point| turn.at(point));
+    draw_turn(&mut picture, turn);
     draw_marks(&mut picture, turn, choices);
 
     let mut width = BOARD_WIDTH;
@@ -78,7 +78,7 @@ fn draw_mark(picture: &mut Picture, Pixel { x, y }: Pixel, value: Value, outline
     picture.text(x, y + 5, style, &value.name()[..1].to_uppercase());
 }
 
-/// An arrow that stops `gap` short of the destination, and a cross on the piece that is removed.
+/// An arrow that stops `gap` short of the destination, and a cross on each piece that is removed.
 fn draw_best_move(picture: &mut Picture, played: Move, gap: i32) {
     let to = Pixel::of(played.to());
     if let Some(from) = played.from().map(Pixel::of) {
@@ -92,7 +92,7 @@ fn draw_best_move(picture: &mut Picture, played: Move, gap: i32) {
         picture.add(format_args!(r#"<path d="M{start}L{base}" stroke="{BEST}" stroke-width="6"/>"#));
         picture.add(format_args!(r#"<path d="M{tip}L{left}L{right}Z" fill="{BEST}"/>"#));
     }
-    if let Some(removed) = played.first_removal().map(Pixel::of) {
+    for removed in played.removals().map(Pixel::of) {
         picture.add(format_args!(
             r##"<path d="M{removed}m-11-11l22 22m0-22l-22 22" stroke="#4d94ff" stroke-width="5"/>"##
         ));

@@ -84,6 +84,15 @@ impl Position {
         Position { mover_ban: None, opponent_ban: None, ..self }
     }
 
+    /// The same position, with one side free to go straight back.
+    pub(crate) fn without_ban_of(self, colour: Colour) -> Position {
+        if colour == self.turn {
+            Position { mover_ban: None, ..self }
+        } else {
+            Position { opponent_ban: None, ..self }
+        }
+    }
+
     /// Whether the mover's ban forbids a step.
     #[inline]
     pub(super) fn forbids(&self, from: Option<Point>, to: Point) -> bool {

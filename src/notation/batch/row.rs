@@ -123,7 +123,9 @@ impl<'a> NamedCells<'a> {
         match self.count(Heading::Clock) {
             Some(clock) if clock == turn.clock().to_string() => {}
             Some(clock) if turn.clock() == 0 && turn.pending().is_none() => {
-                turn = read_position(&format!("{turn} {clock}"), rules)?;
+                let written = turn.to_string();
+                let (board, bans) = written.split_at(written.find(" ban:").unwrap_or(written.len()));
+                turn = read_position(&format!("{board} {clock}{bans}"), rules)?;
             }
             Some(_) => return Err(contradiction(Heading::Clock)),
             None => {}

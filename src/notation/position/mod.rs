@@ -52,7 +52,7 @@ pub fn read_position(text: &str, rules: Rules) -> Result<Turn, PositionProblem> 
         PositionFormat::Board => own::read_board_and_turn(&fields),
         PositionFormat::PointList => own::read_point_list(&fields),
         PositionFormat::Fen => fen::read(&fields, rules),
-        PositionFormat::Mfen => mfen::read(&fields),
+        PositionFormat::Mfen => mfen::read(&fields, rules),
         PositionFormat::Malom => malom::read(&fields, rules),
         PositionFormat::NmmLlm => datasets::read_nmm_llm(&fields, rules),
         PositionFormat::Deis => datasets::read_deis(&fields),

@@ -2,7 +2,7 @@
 
 use super::fields::{is_word, label, read_board, read_colour, read_count, read_hands};
 use super::problem::{Field, PositionProblem};
-use super::unchecked::{TurnStage, Unchecked};
+use super::unchecked::{TurnStage, Unchecked, WrittenBan};
 use crate::game::{Colour, GameProblem, Point};
 use crate::notation::text::excerpt;
 
@@ -69,11 +69,11 @@ fn with_turn_and_counts(masks: [u32; 2], fields: &[&str]) -> Result<Unchecked, P
 }
 
 /// Reads `ban:d6-d7`.
-fn read_ban(field: &str) -> Result<[Point; 2], PositionProblem> {
+fn read_ban(field: &str) -> Result<WrittenBan, PositionProblem> {
     let read = || {
         let lower_case = field.to_ascii_lowercase();
         let (from, to) = lower_case.strip_prefix(BAN)?.split_once('-')?;
-        Some([from.parse().ok()?, to.parse().ok()?])
+        Some(WrittenBan::Step { from: from.parse().ok()?, to: to.parse().ok()? })
     };
     read().ok_or_else(|| PositionProblem::NotABan { text: excerpt(field) })
 }

@@ -10,8 +10,15 @@ pub struct Unchecked {
     /// White's, then Black's.
     pub in_hand: [u8; 2],
     pub stage: TurnStage,
-    /// The origin and the destination of each step that is banned.
-    pub bans: Vec<[Point; 2]>,
+    pub bans: Vec<WrittenBan>,
+}
+
+#[derive(Clone, Copy)]
+pub enum WrittenBan {
+    /// A step that must be banned.
+    Step { from: Point, to: Point },
+    /// A side's last move, which closed a mill. The way back is banned, if that forbids anything.
+    LastMill { colour: Colour, from: Point, to: Point },
 }
 
 #[derive(Clone, Copy)]
@@ -39,16 +46,29 @@ impl Unchecked {
             TurnStage::Counter(counter) => with_counter(self.position(rules, self.turn)?, counter).into(),
             TurnStage::RemovalsOwed(owed) => {
                 let pending = PendingRemoval::from_masks(rules, self.masks, self.turn, self.in_hand)?;
-                let with_ban = |pending: PendingRemoval, &[from, to]: &[Point; 2]| pending.with_ban(from, to);
-                self.bans.iter().try_fold(pending.with_owed(owed)?, with_ban)?.into()
+                self.with_bans(pending.with_owed(owed)?, PendingRemoval::with_ban)?.into()
             }
             TurnStage::Over { counter } => self.finished(rules, counter)?.into(),
         })
     }
 
     fn position(&self, rules: Rules, turn: Colour) -> Result<Position, GameProblem> {
-        let position = Position::from_masks(rules, self.masks, turn, self.in_hand)?;
-        self.bans.iter().try_fold(position, |position, &[from, to]| position.with_ban(from, to))
+        self.with_bans(Position::from_masks(rules, self.masks, turn, self.in_hand)?, Position::with_ban)
+    }
+
+    fn with_bans<Board: Copy>(
+        &self,
+        board: Board,
+        with_ban: fn(Board, Point, Point) -> Result<Board, GameProblem>,
+    ) -> Result<Board, GameProblem> {
+        self.bans.iter().try_fold(board, |board, &written| match written {
+            WrittenBan::Step { from, to } => with_ban(board, from, to),
+            WrittenBan::LastMill { colour, from, to } => match with_ban(board, to, from) {
+                Err(GameProblem::VoidBan { .. }) => Ok(board),
+                Ok(_) if self.masks[colour as usize] & 1 << to.index() == 0 => Ok(board),
+                outcome => outcome,
+            },
+        })
     }
 
     /// The position with whichever side to move makes it the end of a game.

@@ -65,18 +65,17 @@ fn play_list(turn: &mut Turn, script: &Script, draws: Draws) -> Result<usize, Te
 
 /// Reads one turn, such as `d6`, `D6 x A1` or `a1 -> a4`.
 pub fn read_move(text: &str) -> Result<Move, TextProblem> {
-    let action = |word: &Word| match word {
+    let words = split_words(text);
+    let mut actions = words.iter().filter(|word| !matches!(word, Word::Mover(_))).map(|word| match word {
         Word::Named(Written::Action(action)) => Some(*action),
         _ => None,
+    });
+    let Some(Some(Action::Move(step))) = actions.next() else { return Err(not_a_move(text)) };
+    let with_removal = |played: Move, action| match action {
+        Some(Action::Removal(removed)) => played.try_removing(removed),
+        _ => None,
     };
-    let words = split_words(text);
-    match words.iter().filter(|word| !matches!(word, Word::Mover(_))).map(action).collect::<Vec<_>>()[..] {
-        [Some(Action::Move(played))] => Ok(played),
-        [Some(Action::Move(step)), Some(Action::Removal(removed))] if !step.removes() => {
-            Ok(step.removing(removed))
-        }
-        _ => Err(not_a_move(text)),
-    }
+    actions.try_fold(step, with_removal).ok_or_else(|| not_a_move(text))
 }
 
 /// The script is empty if the text is blank or a comment.
@@ -115,6 +114,10 @@ fn read_list(text: &str, notation: Notation) -> Result<Script, TextProblem> {
 
 /// Fails unless `rules` fit a game that is named as in a `Variant` tag.
 pub fn check_variant(name: &str, rules: Rules) -> Result<(), TextProblem> {
+    // Morabaraba is the name of a preset too, which is not quite Sanmill's game.
+    if Rules::preset(name) == Ok(rules) {
+        return Ok(());
+    }
     let mut script = Script::default();
     script.add_tag(1, "Variant".to_owned(), name.to_owned());
     check_rules(&script, rules).map_err(|problem| problem.cause().clone())

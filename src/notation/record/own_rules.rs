@@ -2,7 +2,7 @@
 
 use super::replay::{self, Played};
 use super::script::Script;
-use crate::game::{PRESETS, Preset, Rules};
+use crate::game::{PRESETS, RuleOption, Rules};
 use crate::notation::problem::TextProblem;
 use crate::notation::rules::{
     FullRules, RULES_TAG, RuleChoice, RuleDifference, RulesOrigin, RulesProblem, StatedRules, Variant,
@@ -31,7 +31,9 @@ impl RecordRules {
         let stated = stated_rules(script)?;
         let own = choice.own_rules(&stated).map_err(at(line_of_rules(script)))?;
         let origin = if stated.is_empty() { RulesOrigin::Default } else { RulesOrigin::Record };
-        Ok(RecordRules::chosen(own, choice, origin))
+        let rules = RecordRules::chosen(own, choice, origin);
+        rules.judged.rules.check().map_err(|clash| TextProblem::from(clash).at(line_of_rules(script)))?;
+        Ok(rules)
     }
 
     fn chosen(own: FullRules, choice: &RuleChoice, origin: RulesOrigin) -> RecordRules {
@@ -88,12 +90,18 @@ fn at(line: usize) -> impl Fn(RulesProblem) -> TextProblem {
 
 /// Names the rules that a game has failed under, where they may be the reason.
 fn with_rules(cause: TextProblem, script: &Script, rules: Rules) -> TextProblem {
-    let fits = |preset: &&Preset| {
-        replay::play(script, &preset.rules.into()).is_ok_and(|played| played.lacked_rule().is_none())
-    };
-    let legal_under: Vec<_> = PRESETS.iter().filter(fits).map(|preset| preset.name).collect();
-    if legal_under.is_empty() && (rules == Rules::default() || script.fault.is_some()) {
+    let fits =
+        |rules: Rules| replay::play(script, &rules.into()).is_ok_and(|played| played.lacked_rule().is_none());
+    let legal_under: Vec<_> =
+        PRESETS.iter().filter(|preset| fits(preset.rules)).map(|preset| preset.name).collect();
+    // No preset has these two, and most records that need one do not say so.
+    let legal_with = [RuleOption::MultipleRemovals, RuleOption::SafeMills]
+        .map(RuleOption::name)
+        .into_iter()
+        .find(|name| rules.with_option(name, "true").is_ok_and(fits));
+    let has_remedy = !legal_under.is_empty() || legal_with.is_some();
+    if !has_remedy && (rules == Rules::default() || script.fault.is_some()) {
         return cause;
     }
-    TextProblem::UnderRules { cause: Box::new(cause), rules, legal_under }
+    TextProblem::UnderRules { cause: Box::new(cause), rules, legal_under, legal_with }
 }

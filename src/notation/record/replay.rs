@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::script::{OnLine, Script, append_note};
-use crate::game::{
-    self, Action, Colour, Draws, Ending, Game, Objection, Position, Rules, Turn, board, outline,
-};
+use crate::game::{self, Action, Colour, Draws, Ending, Game, Position, Rules, Turn};
 use crate::notation::pgn::comment;
 use crate::notation::position::read_position;
 use crate::notation::problem::TextProblem;
@@ -38,12 +36,11 @@ pub fn play(script: &Script, under: &FullRules) -> Result<Played, TextProblem> {
         };
     };
     let start = read_position(text, under.rules).map_err(|cause| TextProblem::from(cause).at(*line))?;
-    let shown = start.game().map(|game| game.position().without_clock());
+    let shown = start.game().map(|game| game.position().bare());
     play_from(start, script, under).or_else(|problem| {
         // A bug report has the position that was reached, and below it the whole game that led there.
-        let leads_there = |played: &Played| {
-            played.game.positions().iter().any(|passed| Some(passed.without_clock()) == shown)
-        };
+        let leads_there =
+            |played: &Played| played.game.positions().iter().any(|passed| Some(passed.bare()) == shown);
         from_empty_board().ok().filter(leads_there).ok_or(problem)
     })
 }
@@ -75,7 +72,7 @@ fn play_from(mut turn: Turn, script: &Script, under: &FullRules) -> Result<Playe
                 return Ok(cut_short(game, script, &plies_begun[..=index], warnings));
             }
         }
-        if let Some(removal) = action.filter(|_| is_before_game) {
+        if let Some(removal) = action.filter(|_| is_before_game && turn.game().is_some()) {
             warnings.push(Concern::StartsMidTurn { removal }.at(line));
         }
         plies_begun
@@ -122,7 +119,7 @@ fn apply(turn: &mut Turn, action: Option<Action>, under: &FullRules) -> Result<(
     let Err(problem) = turn.apply(action, Draws::ArePlayedPast) else { return Ok(()) };
     let Some(mut game) = turn.game().cloned() else { return Err(DeadEnd::Illegal(problem)) };
     let stated = || under.lacked.iter().copied().find(|rule| rule.allows_other_moves());
-    let Some(rule) = rule_behind(&problem, action, &game).or_else(stated) else {
+    let Some(rule) = rule_behind(action, &game).or_else(stated) else {
         return Err(DeadEnd::Illegal(problem));
     };
     // A removal after a turn that seemed whole is part of that turn.
@@ -137,27 +134,11 @@ fn apply(turn: &mut Turn, action: Option<Action>, under: &FullRules) -> Result<(
 }
 
 /// The rule that we lack under which an illegal action would be legal.
-fn rule_behind(problem: &game::GameProblem, action: Action, game: &Game) -> Option<LackedRule> {
-    let position = game.position();
-    let rules = position.rules();
-    match problem {
-        game::GameProblem::SecondRemoval { played, .. } => {
-            let is_mill =
-                |line: &&[_; 3]| line.iter().all(|&point| position.at(point) == Some(!position.turn()));
-            let closed = outline::lines(rules)
-                .iter()
-                .filter(|line| line.contains(&played.to()))
-                .filter(is_mill)
-                .count();
-            (closed > 1).then_some(LackedRule::TwoRemovals)
-        }
-        game::GameProblem::IllegalPly { objection: Objection::MustRemove { .. }, .. } => {
-            let victims = position.pieces_of(!position.turn());
-            (board::in_mills(victims, rules.spokes()) == victims).then_some(LackedRule::NoRemovalFromMills)
-        }
-        _ if !matches!(action, Action::Removal(_)) => None,
-        _ if matches!(position.ending(), Some(Ending::FullBoard(_))) => Some(LackedRule::FullBoardRemoval),
-        _ => is_blocked(game).then_some(LackedRule::BlockedRemoval),
+fn rule_behind(action: Action, game: &Game) -> Option<LackedRule> {
+    match (action, game.position().ending()?) {
+        (Action::Removal(_), Ending::FullBoard(_)) => Some(LackedRule::FullBoardRemoval),
+        (Action::Removal(_), Ending::Blocked(_)) => Some(LackedRule::BlockedRemoval),
+        _ => None,
     }
 }
 

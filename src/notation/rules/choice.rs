@@ -10,6 +10,7 @@ use crate::game::{RuleChanges, RuleOption, Rules, Table};
 /// All the rules of a game: those that we have, and any that we lack.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FullRules {
+    /// A record's own may have options that cannot go together.
     pub rules: Rules,
     /// With any of these, the tables say nothing about the game.
     pub lacked: Vec<LackedRule>,
@@ -50,9 +51,12 @@ impl From<Rules> for FullRules {
 }
 
 impl FullRules {
-    /// The rules, unless one that we lack is among them.
+    /// The rules, unless one that we lack is among them, or two cannot go together.
     pub fn exactly(&self) -> Result<Rules, RulesProblem> {
-        self.lacked.first().map_or(Ok(self.rules), |&rule| Err(RulesProblem::LackedRule { rule }))
+        match self.lacked.first() {
+            Some(&rule) => Err(RulesProblem::LackedRule { rule }),
+            None => Ok(self.rules.check()?),
+        }
     }
 
     pub fn add_lacked(&mut self, rule: LackedRule) {

@@ -7,10 +7,6 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "cli", derive(strum::VariantNames), strum(serialize_all = "kebab-case"))]
 pub enum LackedRule {
-    #[error("two removals for two mills")]
-    TwoRemovals,
-    #[error("no removal when all pieces are in mills")]
-    NoRemovalFromMills,
     #[error("passing when blocked")]
     Passing,
     #[error("a removal when a player is blocked")]
@@ -19,8 +15,6 @@ pub enum LackedRule {
     FullBoardRemoval,
     #[error("a removal that no mill has earned")]
     RemovalWithoutMill,
-    #[error("the ban on shuttling between two mills")]
-    ShuttlingBan,
     #[error("mills that score only once")]
     OneTimeMills,
     #[error("Black sliding first")]
@@ -50,7 +44,7 @@ pub enum LackedRule {
 }
 
 impl LackedRule {
-    /// Its name in JSON and in our own tag, such as `shuttling-ban`.
+    /// Its name in JSON and in our own tag, such as `one-time-mills`.
     pub fn code(self) -> String {
         serde_json::json!(self).as_str().expect("a variant without fields is a string").to_owned()
     }
@@ -63,8 +57,7 @@ impl LackedRule {
     pub fn allows_other_moves(self) -> bool {
         !matches!(
             self,
-            LackedRule::ShuttlingBan
-                | LackedRule::EarlyLoss
+            LackedRule::EarlyLoss
                 | LackedRule::EndlessRepetition
                 | LackedRule::WhiteLosesFullBoard
                 | LackedRule::EndgameByBoard

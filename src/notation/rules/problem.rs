@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::lacked::LackedRule;
-use crate::game::Rules;
+use crate::game::{GameProblem, Rules};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
 #[serde(tag = "code", rename_all = "kebab-case")]
@@ -32,4 +32,8 @@ pub enum RulesProblem {
 
     #[error("the rules {text:?} are unknown to this version of trilha")]
     UnknownRules { text: String },
+
+    #[error(transparent)]
+    #[serde(untagged)]
+    Game(#[from] GameProblem),
 }

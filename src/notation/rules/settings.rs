@@ -19,6 +19,8 @@ struct Setting {
 enum SettingKind {
     /// One of our switches.
     Switch(RuleOption),
+    /// A switch for Sanmill's reading of the return ban.
+    ReturnBan,
     /// One of our numbers.
     Number(RuleOption, RangeInclusive<u16>),
     /// One of our limits, with 0 for none.
@@ -96,8 +98,8 @@ static SETTINGS: [Setting; 23] = [
     named("ThreefoldRepetitionRule", SettingKind::Only(true, LackedRule::EndlessRepetition)),
     named("PiecesAtLeastCount", SettingKind::FewestMen),
     named("MillFormationActionInPlacingPhase", SettingKind::Choice(&PLACING_MILL)),
-    named("MayRemoveMultiple", only_off(LackedRule::TwoRemovals)),
-    named("RestrictRepeatedMillsFormation", only_off(LackedRule::ShuttlingBan)),
+    named("MayRemoveMultiple", SettingKind::Switch(RuleOption::MultipleRemovals)),
+    named("RestrictRepeatedMillsFormation", SettingKind::ReturnBan),
     named("OneTimeUseMill", only_off(LackedRule::OneTimeMills)),
     named("IsDefenderMoveFirst", only_off(LackedRule::BlackSlidesFirst)),
     named("StopPlacingWhenTwoEmptySquares", only_off(LackedRule::EarlyEndOfPlacing)),
@@ -128,6 +130,7 @@ pub struct Settings {
 
 /// The game that some settings ask for.
 pub struct Asked {
+    /// Its options may not go together.
     pub rules: Rules,
     /// Those that have a say in it.
     pub lacked: Vec<LackedSetting>,
@@ -204,6 +207,8 @@ impl Settings {
             let mut choice = None;
             let (value, range) = match &setting.kind {
                 SettingKind::Switch(option) => (option.value(rules), None),
+                // Sanmill's reading is the nearest to the federation's, and allows all its moves.
+                SettingKind::ReturnBan => (rules.return_ban().is_some().to_string(), None),
                 SettingKind::Number(RuleOption::Men, range) => {
                     (rules.most_men().to_string(), Some(range.clone()))
                 }
@@ -227,7 +232,10 @@ impl Settings {
     /// The rules that these settings make of `base`. Fails if they need one that we lack.
     pub fn rules_over(&self, base: Rules) -> Result<Rules, RulesProblem> {
         let Asked { rules, lacked } = self.over(base)?;
-        lacked.first().map_or(Ok(rules), |setting| Err(setting.refusal()))
+        match lacked.first() {
+            Some(setting) => Err(setting.refusal()),
+            None => Ok(rules.check()?),
+        }
     }
 
     /// The game that these settings make of `base`. Fails on the first value that means nothing.
@@ -303,6 +311,9 @@ impl Setting {
     fn read(&self, value: &str, changes: &mut RuleChanges) -> Result<Option<LackedRule>, RulesProblem> {
         match &self.kind {
             SettingKind::Switch(option) => change(changes, *option, &self.switch(value)?.to_string()),
+            SettingKind::ReturnBan => {
+                change(changes, RuleOption::ReturnBan, if self.switch(value)? { "sanmill" } else { "none" })
+            }
             SettingKind::Number(option, range) => {
                 change(changes, *option, &self.number(value, range.clone())?.to_string())
             }

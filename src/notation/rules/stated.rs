@@ -4,7 +4,7 @@ use super::choice::FullRules;
 use super::problem::RulesProblem;
 use super::settings::Settings;
 use super::variant::{NINE_MEN, Variant};
-use crate::game::Rules;
+use crate::game::{RuleOption, Rules};
 
 /// Where a game was played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,10 +46,14 @@ impl StatedRules {
             settings.overlay(of_variant);
         }
         settings.overlay(&self.settings);
-        let asked = settings.over(base)?;
+        let asked = settings.over(without_safe_mills(base))?;
 
         let mut full = whole.unwrap_or(asked.rules.into());
-        // Even beside our tag, which a game of Morabaraba may have been given without its ban.
+        // Version 1 gave Sanmill's games of Morabaraba our tag, without their ban.
+        let is_sanmills = self.site == Some(Site::Sanmill) && matches!(self.variant, Variant::Named(_));
+        if is_sanmills && full.rules.return_ban().is_none() {
+            full.rules = RuleOption::ReturnBan.copied(asked.rules, full.rules);
+        }
         asked.lacked.iter().for_each(|setting| full.add_lacked(setting.rule));
         Ok(full)
     }
@@ -59,6 +63,11 @@ impl StatedRules {
         let has_its_variant = matches!(self.variant, Variant::Named(_) | Variant::Custom(_));
         self.site.or((has_its_variant || !self.settings.is_empty()).then_some(Site::Sanmill))
     }
+}
+
+/// No site has safe mills, so no setting turns them off.
+pub(super) fn without_safe_mills(rules: Rules) -> Rules {
+    RuleOption::SafeMills.copied(Rules::default(), rules)
 }
 
 impl Site {

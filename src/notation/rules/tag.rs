@@ -44,10 +44,18 @@ impl FullRules {
 fn from_pairs(text: &str) -> Option<FullRules> {
     let mut full = FullRules::from(Rules::default());
     for pair in text.split_whitespace() {
-        match pair.split_once('=')? {
-            (LACKS, code) => full.add_lacked(LackedRule::with_code(code)?),
-            (name, value) => full.rules = full.rules.with_option(name, value).ok()?,
-        }
+        let (option, value) = match pair.split_once('=')? {
+            // Saved games name these three, which are options now.
+            (LACKS, "shuttling-ban") => (RuleOption::ReturnBan, "sanmill"),
+            (LACKS, "two-removals") => (RuleOption::MultipleRemovals, "true"),
+            (LACKS, "no-removal-from-mills") => (RuleOption::SafeMills, "true"),
+            (LACKS, code) => {
+                full.add_lacked(LackedRule::with_code(code)?);
+                continue;
+            }
+            (name, value) => (RuleOption::named(name).ok()?, value),
+        };
+        full.rules = option.set(full.rules, value).ok()?;
     }
     Some(full)
 }
@@ -68,6 +76,10 @@ fn pair_of_phrase(phrase: &str) -> Option<String> {
         ["no", "flying"] => "flying=false".into(),
         ["flying", "at", "four"] => "fly-at=4".into(),
         ["no", "flying", "with", "pieces", "in", "hand"] => "empty-hand-flying=true".into(),
+        ["the", "federation's", "return", "ban"] => "return-ban=federation".into(),
+        ["sanmill's", "return", "ban"] => "return-ban=sanmill".into(),
+        ["a", "removal", "for", "each", "mill"] => "multiple-removals=true".into(),
+        ["safe", "mills"] => "safe-mills=true".into(),
         ["unprotected", "mills"] => "unprotected-mills=true".into(),
         ["a", "blocked", "player", "draws"] => "blocked=draw".into(),
         ["limit", plies, "ply" | "plies"] => format!("limit={plies}"),

@@ -3,7 +3,7 @@
 use super::choice::is_same_game;
 use super::problem::RulesProblem;
 use super::settings::Settings;
-use super::stated::Site;
+use super::stated::{Site, without_safe_mills};
 use crate::game::{RuleChanges, RuleOption, Rules};
 use crate::notation::text::{excerpt, name_key};
 
@@ -15,13 +15,15 @@ struct Named {
     settings: &'static [(&'static str, &'static str)],
 }
 
-pub(super) const NINE_MEN: [(&str, &str); 7] = [
+pub(super) const NINE_MEN: [(&str, &str); 9] = [
     ("PiecesCount", "9"),
     ("HasDiagonalLines", "false"),
     ("MayFly", "true"),
     ("flyPieceCount", "3"),
     ("MayMoveInPlacingPhase", "false"),
     ("MayRemoveFromMillsAlways", "false"),
+    ("MayRemoveMultiple", "false"),
+    ("RestrictRepeatedMillsFormation", "false"),
     ("StalemateAction", "0"),
 ];
 
@@ -106,15 +108,19 @@ impl Named {
     fn is_the_game_of(&self, rules: Rules) -> bool {
         let mut settings = Site::Sanmill.settings();
         settings.overlay(&self.all_settings());
-        settings.rules_over(rules).is_ok_and(|own| is_same_game(own, rules))
+        settings.rules_over(without_safe_mills(rules)).is_ok_and(|own| is_same_game(own, rules))
     }
 
     fn has_the_moves_of(&self, rules: Rules) -> bool {
-        let Ok(asked) = self.all_settings().over(rules) else { return false };
+        let Ok(asked) = self.all_settings().over(without_safe_mills(rules)) else { return false };
         let differences = RuleChanges::between(rules, asked.rules);
-        // Flying with a piece in hand is too rare to deny a Lasker game its name.
-        let is_minor = |option: &RuleOption| {
-            matches!(option, RuleOption::EndgameLimit | RuleOption::FullBoard | RuleOption::EmptyHandFlying)
+        let is_minor = |option: &RuleOption| match option {
+            RuleOption::EndgameLimit | RuleOption::FullBoard => true,
+            // Flying with a piece in hand is too rare to deny a Lasker game its name.
+            RuleOption::EmptyHandFlying => true,
+            // Sanmill's reading allows every move that the federation's does.
+            RuleOption::ReturnBan => rules.return_ban().and(asked.rules.return_ban()).is_some(),
+            _ => false,
         };
         differences.given().iter().all(is_minor)
     }

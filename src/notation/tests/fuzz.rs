@@ -2,7 +2,7 @@
 //! whatever they refuse must get a short and clean message. `TRILHA_FUZZ_ROUNDS` runs longer.
 
 use super::batches::BATCHES;
-use super::positions::{MID_TURN_FORMS, MIDDLE_FORMS};
+use super::positions::{BAN_FORMS, MID_TURN_FORMS, MIDDLE_FORMS, TWO_OWED_FORMS};
 use super::records::OPENINGS;
 use super::{SAMPLES, Trickle, encodings, read_all, sample};
 use crate::game::{Rules, Turn};
@@ -87,6 +87,13 @@ fn positions() {
 }
 
 #[test]
+fn positions_with_bans_and_several_removals() {
+    let rules = Rules::MORABARABA.with_option("multiple-removals", "true").unwrap();
+    let seeds = [&BAN_FORMS[..], &TWO_OWED_FORMS].concat();
+    fuzz(&seeds, |bytes| Ok(read_position(&String::from_utf8_lossy(bytes), rules).map(reads_back)?));
+}
+
+#[test]
 fn batches() {
     fuzz(&BATCHES, |bytes| {
         assert!(Lines::new(Trickle(bytes)).eq(Lines::new(bytes)), "lines depend on the pace of the input");
@@ -99,7 +106,7 @@ fn batches() {
 
 #[test]
 fn single_moves() {
-    fuzz(&["d6", "a4-a1xf2", "a4 -> a1, take f2", "(3,7)->(3,6) -(2,4)"], |bytes| {
+    fuzz(&["d6", "a4-a1xf2", "a7xe3xd6", "a4 -> a1, take f2", "(3,7)->(3,6) -(2,4)"], |bytes| {
         let played = read_move(&String::from_utf8_lossy(bytes))?;
         assert_eq!(read_move(&played.to_string()), Ok(played));
         Ok(())
@@ -121,7 +128,8 @@ fn records() {
     let of_other_rules = [
         "MayFly = false\nsetoption name PiecesCount value 10\nposition startpos moves d6 f4\n1. d6 f4",
         "[TrilhaRules \"9 men against 7, flying at four, limit 9 plies\"] d6 f4",
-        "1. 2 5 2. 3 14 3. 10 20 4. 22 11 5. 1x5x14 17 1-0",
+        "MayRemoveMultiple = true\n1. 2 5 2. 3 14 3. 10 20 4. 22 11 5. 1x5x14 17 1-0",
+        "[Variant \"Morabaraba\"] [FEN \"W: a7 g7 b6 d6 f6 B: a1 d1 c3 b 0 0 ban:d6-d7\"] c3-c4 a7-d7",
     ];
     let seeds: Vec<String> =
         OPENINGS.into_iter().chain(of_other_rules).map(str::to_owned).chain(SAMPLES.map(sample)).collect();

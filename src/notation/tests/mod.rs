@@ -34,6 +34,9 @@ fn many_rules() -> Vec<Rules> {
         "men=10 place-or-move limit=none",
         "men=5 place-or-move empty-hand-flying blocked=draw",
         "limit=100 endgame-limit=10",
+        "men=12 diagonals return-ban=federation multiple-removals",
+        "return-ban=sanmill fly-at=4",
+        "men=5 safe-mills",
     ]
     .map(rules_with);
     assert!(RuleOption::ALL.iter().all(|option| all.iter().any(|&rules| !option.is_default_in(rules))));

@@ -89,6 +89,40 @@ fn a_position_may_stop_before_its_removal() {
     }
 }
 
+/// White has just played d7-d6.
+pub const BAN_FORMS: [&str; 5] = [
+    "W.WWWW......B..B..B.BBB. w 0 0 1 ban:d6-d7",
+    "**@**@**/OO*@*@*O/*O**@@*O w m s 5 0 6 0 0 0 24 16 0 0 0 1 1",
+    "**@**@**/OO*@*@*O/*O**@@*O w m s 5 0 6 0 0 0 24 16 0 0 1 20",
+    "**@**@**/OO*@*@*O/*O**@@*O w m s 5 0 6 0 0 0 16 8 -1 -1 0 1 20 ids:nodes",
+    "MFEN/1.0 mill24-state-v1 W.W..BB./WWW.B.B./...B..B. w m m 0,0 - 1 40 - lm=d7,d6;-,- ul=0000,0000",
+];
+
+pub const TWO_OWED_FORMS: [&str; 3] = [
+    "WWWBBB...W...B......BW.. w 0 0 xx",
+    "********/@@@@***@/OO***OOO w m r 5 0 5 0 2 0 0 0 0 0 0 0 1",
+    "MFEN/1.0 mill24-state-v1 WWW...WW/BBBBB.../........ w m r 0,0 w:mill:b:b:2:001f00:b 0 41 -",
+];
+
+#[test]
+fn bans_and_several_removals_are_read_in_every_form_that_has_them() {
+    let rules = rules_with("men=12 diagonals return-ban=sanmill multiple-removals");
+    let read = |text: &str| read_position(text, rules).expect(text);
+    for forms in [&BAN_FORMS[..], &TWO_OWED_FORMS] {
+        for form in forms {
+            assert_eq!(read(form).to_string(), forms[0]);
+        }
+        assert_eq!(write_fen_of_turn(&read(forms[0])), forms[1]);
+    }
+    // A last mill that forbids nothing, one of a placement, and one that names the other side's piece.
+    for stale in ["8 16 0 0", "0 16 0 0", "0 0 24 16", "16 16 13 10"] {
+        assert_eq!(read(&BAN_FORMS[1].replace("24 16 0 0", stale)).banned_step(crate::Colour::White), None);
+    }
+    assert!(read_position(&BAN_FORMS[1].replace("24 16", "99 16"), rules).is_err());
+    // Those versions write their last mills under any rules.
+    assert!(read_position(BAN_FORMS[1], Rules::TWELVE).is_ok());
+}
+
 #[test]
 fn bad_positions_are_refused_with_their_cause() {
     for (text, cause) in [
@@ -113,9 +147,9 @@ fn bad_positions_are_refused_with_their_cause() {
         ("O@@@O***/@*@@O***/**@OO*O* w m s 7 0 6 0 0 2 11", "Black moved first"),
         ("********/********/******** b p p 0 9 0 9 0 0 1", "Black moved first"),
         ("O@@@O***/@*@@O***/**@OO*O* w m s 6 0 7 0 0 0 0 0 0 0 7 2 11", "score only once"),
-        ("O@@@O***/@*@@O***/**@OO*O* w m s 6 0 7 0 0 0 3 4 -1 -1 0 2 11 ids:nodes", "shuttling"),
+        ("O@@@O***/@*@@O***/**@OO*O* w m s 6 0 7 0 0 0 3 4 -1 -1 0 2 11 ids:nodes", "no return ban"),
         ("O@@@O**X/@*@@O***/**@OO*O* w m s 6 0 7 0 0 2 11", "not supported"),
-        ("O@@@O***/@*@@O***/**@OOO** w m r 6 0 7 0 2 0 3 11", "not supported"),
+        ("O@@@O***/@*@@O***/**@OOO** w m r 6 0 7 0 2 0 3 11", "cannot owe 2 removals"),
         ("O@@@O***/@*@@O***/**@OOO** w m s 6 0 7 0 1 0 3 11", "its action is not r"),
         ("O@@@O***/@*@@O***/**@OOO** w m r 6 0 7 0 1 0 3 11 c:w-1-12.20|b-0-", "not supported"),
         ("MFEN/2.0 mill24-state-v1 ...BWW.W/.B.BBW../.WBBBW.. w m m 0,0 - 2 20 -", "not supported"),
@@ -143,7 +177,7 @@ fn bad_positions_are_refused_with_their_cause() {
 
 #[test]
 fn positions_read_back_as_displayed_and_as_fen() {
-    for (seed, rules) in (0..27).zip(many_rules().into_iter().cycle()) {
+    for (seed, rules) in (0..36).zip(many_rules().into_iter().cycle()) {
         let game = random_game(Position::start(rules), seed);
         let mut turn = Turn::from(Position::start(rules));
         for action in game.moves().iter().flat_map(|&played| Action::halves(played)) {

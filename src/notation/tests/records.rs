@@ -229,7 +229,7 @@ fn a_bad_record_is_refused_with_its_line_and_cause() {
         (&format!("{slides}a7-\nd7"), "\"a7-\" is not a move"),
         ("c3 e5 d3 e3 d1 e4 d2", "ply 6: e4 is illegal: it closes a mill"),
         ("c3 e5xc3", "ply 2: e5xc3 is illegal: e5 earns no removal"),
-        ("c3 e5 d3 e3 d1 e4xd1xd3", "a turn removes one piece"),
+        ("c3 e5 d3 e3 d1 e4xd1xd3", "has made every removal"),
         (
             "c5 g7 c4 d5 e4 e5 d3 a4 e3 b4 b2 f4 f2 c3 a1 d2 d1 g1 a1-a4",
             "ply 19: a1-a4 is illegal: the game is over",

@@ -9,6 +9,8 @@ use crate::notation::{
 
 const FULL_BOARD: &str = "g7 c3 f2 b4 c4 e4 a1 d7 b6 f6 e3 c5 d5 d2 g4 d3 a7 g1 d1 a4 f4 d6 b2 e5";
 
+const SANMILLS_MORABARABA: &str = "men=12 diagonals return-ban=sanmill limit=100 endgame-limit=10";
+
 fn rules_of(record: &Record) -> Rules {
     record.game.position().rules()
 }
@@ -35,7 +37,7 @@ fn a_record_is_read_under_its_own_rules_with_its_sites_limit() {
         ("[Site \"Sanmill\"]", "limit=100"),
         ("[Variant \"Nine Men's Morris\"]", "limit=100"),
         ("[Variant \"twelve_mens_morris\"]", "men=12 diagonals limit=100 full-board=loss"),
-        ("[Variant \"Morabaraba\"]", "men=12 diagonals limit=100 endgame-limit=10"),
+        ("[Variant \"Morabaraba\"]", SANMILLS_MORABARABA),
         ("[Variant \"LASKER MORRIS\"]", "men=10 place-or-move empty-hand-flying limit=100"),
         ("[Variant \"custom_10p_nodiag\"]", "men=10 limit=100"),
         ("[Variant \"classic\"]", "limit=none"),
@@ -49,6 +51,8 @@ fn a_record_is_read_under_its_own_rules_with_its_sites_limit() {
         ("PiecesCount = 12\nIsWhiteLoseButNotDrawWhenBoardFull = false", "men=12 limit=100"),
         ("ＭａｙＦｌｙ＝ｆａｌｓｅ", "flying=false limit=100"),
         ("r1 s30 t00", "limit=30"),
+        ("MayRemoveMultiple = true", "multiple-removals limit=100"),
+        ("RestrictRepeatedMillsFormation = true", "return-ban=sanmill limit=100"),
     ] {
         assert_eq!(rules_of(&read_one(&format!("{heading}\n1. d6 f4"))), rules_with(own), "{heading}");
     }
@@ -76,6 +80,8 @@ fn a_choice_outranks_a_records_rules_but_is_never_written_into_it() {
             "flying=false limit=100",
             "with flying=true, but",
         ),
+        ("[Site \"Sanmill\"]", "safe-mills=true", "safe-mills limit=100", "with safe-mills=false, but"),
+        ("[Site \"PlayOK\"]", "multiple-removals=true", "multiple-removals limit=100", "removals=false, but"),
         ("[Site \"Sanmill\"]", "limit=50", "", "with limit=100, but is judged with limit=50"),
         ("[TrilhaRules \"men=9 limit=none\"]", "limit=50", "", "with limit=none, but"),
     ] {
@@ -149,9 +155,6 @@ fn a_puzzle_has_its_own_settings() {
 fn a_rule_that_we_lack_stays_with_a_record_until_whole_rules_are_chosen() {
     let lasker = "[Variant \"Lasker Morris\"]";
     for (heading, rule) in [
-        ("[Variant \"Morabaraba\"]", LackedRule::ShuttlingBan),
-        ("[Variant \"Morabaraba\"] [TrilhaRules \"12 men, diagonals, flying\"]", LackedRule::ShuttlingBan),
-        ("MayRemoveMultiple = true", LackedRule::TwoRemovals),
         ("StalemateAction = 1", LackedRule::Passing),
         ("OneTimeUseMill = 1", LackedRule::OneTimeMills),
         ("enableLeapCapture: true", LackedRule::LeapCapture),
@@ -190,14 +193,7 @@ fn a_custom_game_needs_its_settings_or_the_users_word() {
 fn the_plies_before_a_move_of_other_rules_are_kept() {
     let blocked = "c5 g7 c4 d5 e4 e5 d3 a4 e3 b4 b2 f4 f2 c3 a1 d2 d1 g1";
     for (text, plies, rule, rest) in [
-        (
-            "1. 2 5 2. 3 14 3. 10 20 4. 22 11 5. 1x5x14 17 1-0",
-            8,
-            "two removals for two mills",
-            "{a7 xd6 xf4 d3}",
-        ),
-        ("WW................BBB... w 6 6\ng7 a1", 0, "all pieces are in mills", "{g7 a1}"),
-        (&format!("{blocked} p g1-g4"), 18, "passing", "{p g1-g4}"),
+        (&*format!("{blocked} p g1-g4"), 18, "passing", "{p g1-g4}"),
         (&format!("{blocked} xg1"), 18, "blocked", "{xg1}"),
         (&format!("[Variant \"twelve\"] {FULL_BOARD} xc3"), 24, "board is full", "{xc3}"),
         ("enableCustodianCapture = true\na7 d7 g7 xd7", 2, "enclosing", "{g7 xd7}"),
@@ -220,7 +216,7 @@ fn a_list_of_moves_is_played_under_the_rules_that_it_states() {
         |moves, flags| read_turn("start", moves, choice_of(flags), Notation::Auto).map(|turn| turn.rules());
     assert_eq!(read("MayFly = false\nd6", ""), Ok(rules_with("flying=false limit=100")));
     assert_eq!(read("[Variant \"Nine Men's Morris\"] d6", "limit=50"), Ok(Rules::TRILHA));
-    assert!(read("[Variant \"Morabaraba\"] d6", "").unwrap_err().to_string().contains("trilha lacks"));
+    assert!(read("OneTimeUseMill = true\nd6", "").unwrap_err().to_string().contains("trilha lacks"));
 }
 
 #[test]
@@ -244,6 +240,60 @@ fn games_saved_with_the_rules_in_words_open() {
         let saved = read_one(&format!("[Variant \"Custom\"] [TrilhaRules \"{words}\"] d6"));
         assert_eq!((rules_of(&saved), saved.lacked()), (rules_with(options), &[][..]));
     }
+}
+
+#[test]
+fn games_saved_before_the_three_options_open_as_the_games_that_they_were() {
+    let old_preset = "[TrilhaRules \"12 men, diagonals, flying, no move limit, a full board draws\"]";
+    let sanmills = "[Site \"Sanmill\"] [Variant \"Morabaraba\"]";
+    for (heading, options) in [
+        (&*format!("[Variant \"Twelve Men's Morris\"] {old_preset}"), "men=12 diagonals limit=none"),
+        (&format!("[Variant \"Morabaraba\"] {old_preset}"), "men=12 diagonals limit=none"),
+        (&format!("{sanmills} {old_preset}"), "men=12 diagonals limit=none return-ban=sanmill"),
+        (
+            "[TrilhaRules \"men=12 diagonals=true limit=100 endgame-limit=10 lacks=shuttling-ban\"]",
+            SANMILLS_MORABARABA,
+        ),
+        ("[TrilhaRules \"men=9 lacks=two-removals\"]", "multiple-removals"),
+        ("[TrilhaRules \"men=9 lacks=no-removal-from-mills\"]", "safe-mills"),
+    ] {
+        let record = read_one(&format!("{heading} d6"));
+        assert_eq!((rules_of(&record), record.lacked()), (rules_with(options), &[][..]), "{heading}");
+    }
+    for rules in many_rules() {
+        assert_eq!(read_rules(&rules.to_string()), Ok(rules));
+    }
+}
+
+#[test]
+fn options_that_clash_are_refused_unless_a_choice_parts_them() {
+    let text = "[Variant \"Lasker Morris\"]\nRestrictRepeatedMillsFormation = true\nd6";
+    let clash = "place or move cannot have Sanmill's return ban";
+    assert!(refusal(text.as_bytes()).contains(clash));
+    let chosen = read_with(text, &choice_of("return-ban=federation"));
+    assert!(refusal(written(&chosen).as_bytes()).contains(clash));
+}
+
+#[test]
+fn several_removals_are_read_in_every_notation_that_can_list_them() {
+    let start = "W: d7 g7 a4 a1 B: b6 d6 f6 e3 w 5 5";
+    let read = |moves, notation| {
+        read_turn(start, moves, choice_of("multiple-removals=true"), notation).expect(moves).to_string()
+    };
+    let expected = "WWWB.B...W...........W.. b 4 5";
+    for moves in [
+        "a7xe3xd6",
+        "a7 xe3 xd6",
+        "1. 1x18x5",
+        "(3,8) -(1,4) -(2,1)",
+        "Place to a7, take e3, take d6",
+        "a7e3 xd6",
+    ] {
+        assert_eq!(read(moves, Notation::Auto), expected, "{moves}");
+    }
+    assert_eq!(read("0, 17, 4", Notation::OpenSpiel), expected);
+    assert!(refusal(format!("{start}\na7xe3xd6").as_bytes()).contains("it is legal with multiple-removals"));
+    assert!(refusal(&b"WW................BBB... w 6 6\ng7 a1"[..]).contains("it is legal with safe-mills"));
 }
 
 #[test]
@@ -281,6 +331,10 @@ fn only_sanmills_own_games_get_its_names() {
         ("men=10 place-or-move", "Lasker Morris"),
         ("men=9,7", "Custom"),
         ("unprotected-mills", "Custom"),
+        ("safe-mills", "Custom"),
+        ("multiple-removals", "Custom"),
+        ("return-ban=sanmill", "Custom"),
+        ("men=12 diagonals return-ban=federation", "Morabaraba"),
     ] {
         let pgn = Game::new(Position::start(rules_with(options))).to_pgn(&[]);
         assert!(pgn.contains(&format!("[Variant \"{name}\"]")), "{pgn}");
@@ -296,6 +350,8 @@ fn a_puzzle_has_a_named_games_id_only_under_its_very_rules() {
         ("men=12 diagonals limit=100 full-board=loss", "twelve_mens_morris"),
         ("men=12 diagonals limit=100 endgame-limit=10", "custom_12p_diag"),
         ("men=10 place-or-move empty-hand-flying limit=100", "lasker_morris"),
+        (SANMILLS_MORABARABA, "morabaraba"),
+        ("limit=100 safe-mills", "custom_9p_nodiag"),
         ("men=10 place-or-move limit=100", "custom_10p_nodiag"),
     ] {
         assert_eq!(variant_id(rules_with(options)), id, "{options}");

@@ -1,6 +1,7 @@
 //! A picture of a position, with no value in it.
 
-use super::{Picture, board};
+use super::board::{self, PIECE_RADIUS, Pixel};
+use super::{LOSS, Picture};
 use crate::game::{Game, Turn};
 use crate::present::{words, wrap};
 
@@ -25,9 +26,25 @@ pub fn question(turn: &Turn) -> String {
     let mut picture = Picture::new();
     picture.heading(heading);
     picture.text(24, 54, "", details);
-    board::draw(&mut picture, turn.rules().diagonals(), |point| turn.at(point));
+    draw_turn(&mut picture, turn);
     let height = draw_footer(&mut picture, wrap(&format!("{turn} ({})", turn.rules()), 70));
     picture.finish(heading, BOARD_WIDTH + 16, height)
+}
+
+/// The board, with each banned step as a broken line to a barred ring.
+pub fn draw_turn(picture: &mut Picture, turn: &Turn) {
+    const RADIUS: i32 = 17;
+    board::draw(picture, turn.rules().diagonals(), |point| turn.at(point));
+    for step in words::banned_steps(turn) {
+        let Some(from) = step.from().map(Pixel::of) else { continue };
+        let to @ Pixel { x, y } = Pixel::of(step.to());
+        let line = format!("M{}L{}", from.towards(to, PIECE_RADIUS), to.towards(from, RADIUS));
+        picture.add(format_args!(r#"<g fill="none" stroke="{LOSS}" stroke-width="3">"#));
+        picture.add(format_args!("<title>{step} is banned</title>"));
+        picture.add(format_args!(r#"<path d="{line}" stroke-dasharray="5 4"/>"#));
+        picture.add(format_args!(r#"<circle cx="{x}" cy="{y}" r="{RADIUS}"/>"#));
+        picture.add(format_args!(r#"<path d="M{to}m-12-12l24 24"/></g>"#));
+    }
 }
 
 /// Writes below the board, and gives the height of the picture.

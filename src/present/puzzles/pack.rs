@@ -6,7 +6,7 @@ use twox_hash::XxHash3_64;
 use super::words;
 use crate::analysis::{Gain, Puzzle, PuzzleGoal};
 use crate::error::{Error, RequestProblem, Result};
-use crate::game::{Action, Move, Position, RuleOption, Rules};
+use crate::game::{Action, Move, Position, ReturnBan, RuleOption, Rules};
 use crate::notation::{Settings, TextProblem, variant_id, write_fen};
 use crate::present::phrases::capitalised;
 
@@ -74,6 +74,12 @@ pub fn check_for_sanmill(rules: Rules) -> Result<()> {
     }
     if !is_within(rules.limit(), 10) || !is_within(rules.endgame_limit(), 5) {
         return refuse("its limit is from 10 to 200 plies, and its endgame limit from 5");
+    }
+    if rules.safe_mills() {
+        return refuse("it has no safe mills");
+    }
+    if rules.return_ban() == Some(ReturnBan::Federation) {
+        return refuse("it has its own reading of the return ban, which is --return-ban sanmill");
     }
     let mut settings = Settings::default();
     Settings::declared(rules).iter().for_each(|declared| settings.set(declared.name, &declared.value));

@@ -1,10 +1,10 @@
 //! A puzzle in plain words.
 
 use crate::analysis::{Puzzle, PuzzleGoal};
-use crate::game::{Colour, Value};
+use crate::game::{Colour, Move, Value};
 use crate::notation::draw_board;
-use crate::present::phrases::{named_or_counted, spaced};
-use crate::present::wrap;
+use crate::present::phrases::{capitalised, named_or_counted, spaced};
+use crate::present::{words, wrap};
 
 /// Such as "White to play and win".
 pub(super) fn task(puzzle: &Puzzle) -> String {
@@ -15,14 +15,15 @@ pub(super) fn task(puzzle: &Puzzle) -> String {
     format!("{} to play and {goal}", puzzle.position().turn())
 }
 
-/// What the board does not show: the hands, and the clock where it runs.
+/// What the board does not show: the hands, the clock where it runs, and the bans.
 pub(super) fn state(puzzle: &Puzzle) -> Option<String> {
     let position = puzzle.position();
     let [white, black] = Colour::BOTH.map(|colour| position.in_hand(colour));
     let hands = (white + black > 0).then(|| format!("In hand: White {white}, Black {black}."));
     let limit = position.limit().filter(|_| position.clock() > 0);
     let clock = limit.map(|limit| format!("Clock: {} of {limit} plies.", position.clock()));
-    [hands, clock].into_iter().flatten().reduce(|all, next| format!("{all} {next}"))
+    let bans = words::bans(&position.into()).map(|bans| format!("{}.", capitalised(&bans)));
+    [hands, clock, bans].into_iter().flatten().reduce(|all, next| format!("{all} {next}"))
 }
 
 /// Why the solution is right, in sentences that follow its moves.
@@ -32,8 +33,9 @@ pub(super) fn point(puzzle: &Puzzle) -> String {
         if let Some(gain) = puzzle.shows {
             sentences.push(format!("{} {}.", last.accepted[0], gain.words()));
         }
-        let other_removals: Vec<_> =
-            last.accepted[1..].iter().filter_map(|played| played.first_removal()).collect();
+        let taken =
+            |played: &Move| played.removals().map(|point| point.name()).collect::<Vec<_>>().join(" with ");
+        let other_removals: Vec<String> = last.accepted[1..].iter().map(taken).collect();
         if !other_removals.is_empty() {
             sentences.push(format!(
                 "It may also take {}.",

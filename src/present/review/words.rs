@@ -117,7 +117,14 @@ impl ReviewedMove {
         let draw = self
             .passed_draw
             .map(|draw| format!("The game is drawn here, as {draw}, but the record plays on."));
-        let sentences = [criticism, self.explanation(), caveat, draw];
+        let mover = self.mover;
+        let spoilt = self.spoiling_ban.map(|step| {
+            format!("It fails because {mover} may not go straight back into a mill with {step}.")
+        });
+        let banned = self
+            .better_but_banned
+            .map(|step| format!("{step} would be better, but {mover} may not go straight back into a mill."));
+        let sentences = [criticism, spoilt, self.explanation(), banned, caveat, draw];
         sentences.into_iter().flatten().reduce(|all, next| format!("{all} {next}"))
     }
 }

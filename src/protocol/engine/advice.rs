@@ -31,20 +31,10 @@ const GO_WORDS: [&str; 13] = [
 /// One thing that the side to act may do.
 pub struct RankedAction {
     pub action: Action,
-    /// The same, with the best removal if it is a step that closes a mill.
-    completed: Action,
+    /// The actions from here to the end of the turn: this one, and the best removals that follow it.
+    pub whole_turn: Vec<Action>,
     /// For the side to act.
     pub verdict: Verdict,
-}
-
-impl RankedAction {
-    /// The actions from here to the end of the turn.
-    pub fn whole_turn(&self) -> Vec<Action> {
-        match self.completed {
-            Action::Move(played) => Action::halves(played).collect(),
-            Action::Removal(_) => vec![self.completed],
-        }
-    }
 }
 
 /// Each of the `allowed` actions once, or of all if that is empty, best first; none if the game is
@@ -88,7 +78,11 @@ pub fn rank_actions(
         if verdict.dtm.is_some() && tablebase.probe(&choice.next)?.dtm.is_none() {
             verdict.dtm = None;
         }
-        actions.push(RankedAction { action, completed: choice.played, verdict });
+        let whole_turn = match choice.played {
+            Action::Move(played) => Action::halves(played).collect(),
+            Action::Removal(_) => [vec![action], choice.later_removals(turn)].concat(),
+        };
+        actions.push(RankedAction { action, whole_turn, verdict });
     }
     Ok(actions)
 }

@@ -178,7 +178,7 @@ impl Engine {
     fn go_logical(&mut self, now: ClientGame, allowed: &[Action]) -> EngineReply {
         let mut actions = Vec::new();
         if now.counted.ending().is_none() {
-            actions.extend(self.advise(&now, allowed)?[0].whole_turn());
+            actions = self.advise(&now, allowed)?.swap_remove(0).whole_turn;
         }
         let mut after = now.turn;
         for &action in &actions {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::draws::Repetitions;
 use super::refusal::{EngineRefusal, RefusalCode};
 use crate::Rules;
-use crate::notation::{LackedRule, RULES_TAG, Settings, name_key, read_rules};
+use crate::notation::{LackedRule, RULES_TAG, RulesProblem, Settings, name_key, read_rules};
 
 const LIVE_PROFILE: &str = "sanmill-live-v1";
 const MIF_PROFILE: &str = "mif-stable-moving-v1";
@@ -130,12 +130,16 @@ impl EngineOptions {
         }
         let is_strict = self.switch(OwnOption::StrictFailurePolicy)?.unwrap_or(false);
         let shuffling = self.switch(OwnOption::Shuffling)?.unwrap_or(true);
-        Ok(ClientTerms { rules: asked.rules, repetitions, shuffling, is_strict })
+        let rules = asked.rules.check().map_err(|clash| unsupported(clash.into()))?;
+        Ok(ClientTerms { rules, repetitions, shuffling, is_strict })
     }
 
     fn base_rules(&self) -> Result<Rules, EngineRefusal> {
         let Some(text) = self.own.get(&OwnOption::Rules) else { return Ok(self.defaults) };
-        read_rules(text).map_err(|_| self.unsupported(OwnOption::Rules, "options such as men=9 limit=100"))
+        read_rules(text).map_err(|problem| match problem {
+            RulesProblem::Game(clash) => EngineRefusal::new(RefusalCode::RulesUnsupported, clash),
+            _ => self.unsupported(OwnOption::Rules, "options such as men=9 limit=100"),
+        })
     }
 
     fn profile(&self) -> Result<Repetitions, EngineRefusal> {

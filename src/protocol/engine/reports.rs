@@ -73,10 +73,11 @@ pub fn logical_turn(actions: &[Action], after: &Turn, counted_after: &Turn) -> J
         Action::Move(step) => Some(*step),
         Action::Removal(_) => None,
     });
-    let capture: Option<Point> = actions.iter().find_map(|action| match action {
+    let removed = actions.iter().filter_map(|action| match action {
         Action::Move(_) => None,
         Action::Removal(point) => Some(*point),
     });
+    let captures: Vec<Point> = removed.collect();
     let ending = counted_after.ending();
     let winner = winner(counted_after);
     json!({
@@ -84,10 +85,11 @@ pub fn logical_turn(actions: &[Action], after: &Turn, counted_after: &Turn) -> J
         "status": if actions.is_empty() { "terminal" } else { "ok" },
         "full_turn_actions": actions,
         "logical_move_id": actions.iter().map(Action::to_string).collect::<String>(),
-        "model_action": (!actions.is_empty()).then(|| json!({
+        // It has room for one removal.
+        "model_action": (!actions.is_empty() && captures.len() <= 1).then(|| json!({
             "from": step.and_then(|step| step.from()),
             "to": step.map(Move::to),
-            "capture": capture,
+            "capture": captures.first(),
         })),
         "logical_ply_delta": u8::from(!actions.is_empty()),
         "resulting_fen": write_fen_of_turn(after),
@@ -126,6 +128,10 @@ pub fn perft_by_action(turn: &Turn, words: &[&str]) -> Result<Vec<String>, Engin
         let count = perft(&after, turns_left).last().copied().unwrap_or(1);
         lines.push(format!("{action}: {count}"));
         total += count;
+    }
+    // The same removals in another order are the same turn, which the lines count under each first one.
+    if start.pending().is_some_and(|pending| pending.owed() > 1) {
+        total = perft(&start, turns)[turns - 1];
     }
     lines.push(format!("Nodes searched: {total}"));
     Ok(lines)

@@ -103,7 +103,7 @@ impl<'a> Client<'a> {
         Ok(told.actions.clone())
     }
 
-    /// A step that closes a mill takes a second request, for its removal.
+    /// A step that closes a mill takes another request for each removal.
     fn ask_for_turn(&self, process: &Process, game: &Game, mut actions: String) -> OrOffence<Move> {
         let mut turn = Turn::from(game.clone());
         loop {

@@ -295,13 +295,10 @@ export const english = {
   lacksRules: "This game is not judged, as it has rules that trilha lacks:",
   /** @type {ByCode} by the code of such a rule */
   lacked: {
-    "two-removals": "two removals for two mills",
-    "no-removal-from-mills": "no removal when every piece is in a mill",
     passing: "passing when blocked",
     "blocked-removal": "a removal when a player is blocked",
     "full-board-removal": "a removal when the board fills",
     "removal-without-mill": "a removal without a mill",
-    "shuttling-ban": "a ban on shuttling between two mills",
     "one-time-mills": "mills that count only once",
     "black-slides-first": "Black sliding first",
     "other-placing-mills": "another reward for a mill while placing",

@@ -18,13 +18,10 @@ export const CAMPOS = {
 
 /** @type {Record<string, string>} the rules that trilha lacks */
 export const REGRAS = {
-  "two-removals": "duas retiradas por duas trilhas",
-  "no-removal-from-mills": "nenhuma retirada quando todas as peças estão em trilhas",
   passing: "passar a vez quando bloqueado",
   "blocked-removal": "uma retirada quando um jogador fica bloqueado",
   "full-board-removal": "uma retirada quando o tabuleiro enche",
   "removal-without-mill": "uma retirada sem trilha",
-  "shuttling-ban": "a proibição do vaivém entre duas trilhas",
   "one-time-mills": "trilhas que só valem uma vez",
   "black-slides-first": "as pretas moverem primeiro",
   "other-placing-mills": "outro prêmio por trilha durante a colocação",
