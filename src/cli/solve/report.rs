@@ -166,8 +166,9 @@ impl<'a> SolveSummary<'a> {
                 rayon::current_num_threads(),
             )?;
         }
-        let folders: Vec<_> = self.folders.iter().map(|folder| folder.to_string_lossy()).collect();
-        writeln!(out, "Tables: {} in {}", human_bytes(self.bytes), defused(&folders.join(" and ")))?;
+        let size = human_bytes(self.bytes);
+        let directory = self.store.root().to_string_lossy();
+        writeln!(out, "Tables: {size} in {}; `trilha tables` lists the games there.", defused(&directory))?;
         if self.values_alone {
             writeln!(
                 out,
