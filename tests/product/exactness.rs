@@ -180,7 +180,7 @@ fn compare(solver: &plain::Solver, tablebase: &Tablebase, metric: Metric, positi
 pub fn assert_matters(option: &str, flags: &str, table: &str) {
     let count = |flags: String| {
         let report =
-            json(&mut command(&solved(&flags), &format!("stats {table} --json {}", without_scope(&flags))));
+            json(&mut command(&solved(&flags), &format!("stats --table {table} --json {}", without_scope(&flags))));
         ["wins", "draws", "losses"].map(|value| report["tables"][0][value].as_u64().unwrap())
     };
     assert_ne!(count(format!("{option} {flags}")), count(flags.to_owned()), "{option}");
