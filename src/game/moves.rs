@@ -83,7 +83,11 @@ impl Move {
     /// The points that it removes, as a mask.
     #[inline]
     pub(crate) fn removed(self) -> u32 {
-        self.removals().fold(0, |mask, point| mask | point.mask())
+        let mask = |removal: Option<Point>| removal.map_or(0, Point::mask);
+        match self.removals {
+            [first, None, _] => mask(first),
+            [first, second, third] => mask(first) | mask(second) | mask(third),
+        }
     }
 
     /// What tells it from other moves.

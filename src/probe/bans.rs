@@ -26,7 +26,7 @@ impl Prober<'_> {
         span.best_of(moves, |played, span| self.worth(&position.play_unchecked(played), span, stream))
     }
 
-    fn worth_without_bans(&mut self, position: &Position, stream: Stream) -> Result<Worth> {
+    pub fn worth_without_bans(&mut self, position: &Position, stream: Stream) -> Result<Worth> {
         let position = position.without_bans();
         let value = self.value(&position, Window::ALL)?;
         if stream != Stream::Dtm || value == Value::Draw {

@@ -5,7 +5,7 @@ use std::ops::{Add, Sub};
 
 use super::costs;
 use super::jobs::Round;
-use super::passes::tables_behind_bans;
+use super::passes::{Memo, tables_behind_bans};
 use super::tasks::{Form, Item, Task, TaskKind};
 use crate::game::{StepKind, Table};
 use crate::storage::Stream;
@@ -147,9 +147,8 @@ impl Item {
         let files = behind(3)
             .chain(behind(5))
             .flat_map(|table| self.streams().iter().map(move |&stream| (table, stream)));
-        bounds
-            + working
-            + Memory::of_heap(files.map(|(table, stream)| costs::on_disk(rules, table, stream)).sum())
+        let mapped: u64 = files.map(|(table, stream)| costs::on_disk(rules, table, stream)).sum();
+        bounds + working + Memory::of_heap(mapped + Memo::bytes(table))
     }
 
     /// The sheets for following the table's steps along the board to one plane.

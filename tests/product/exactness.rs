@@ -179,8 +179,10 @@ fn compare(solver: &plain::Solver, tablebase: &Tablebase, metric: Metric, positi
 /// Requires an option to change the value of some positions of a table.
 pub fn assert_matters(option: &str, flags: &str, table: &str) {
     let count = |flags: String| {
-        let report =
-            json(&mut command(&solved(&flags), &format!("stats --table {table} --json {}", without_scope(&flags))));
+        let report = json(&mut command(
+            &solved(&flags),
+            &format!("stats --table {table} --json {}", without_scope(&flags)),
+        ));
         ["wins", "draws", "losses"].map(|value| report["tables"][0][value].as_u64().unwrap())
     };
     assert_ne!(count(format!("{option} {flags}")), count(flags.to_owned()), "{option}");

@@ -43,7 +43,7 @@ mod stuck;
 mod values;
 mod workspace;
 
-pub use ban::{exits_under_ban, starts_bans, tables_behind_bans};
+pub use ban::{Memo, exits_under_ban, starts_bans, tables_behind_bans};
 pub use mate::mate_too_long;
 pub use results::Results;
 pub use values::{Distances, Seeded, Seeds};

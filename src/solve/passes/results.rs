@@ -20,6 +20,7 @@ pub trait Results: Sized + Sync {
 
     /// The bits that stand for a worth, in the order of the planes.
     fn number(worth: Worth) -> u16;
+    fn worth_of(number: u16) -> Worth;
 
     /// The results that positions would have if they had to take one of the exits. One with none has lost,
     /// unless `no_move_draws`.
@@ -71,6 +72,15 @@ impl Results for Values {
         }
     }
 
+    fn worth_of(number: u16) -> Worth {
+        let value = match number {
+            0b00 => Value::Win,
+            0b10 => Value::Draw,
+            _ => Value::Loss,
+        };
+        Worth::new(value, 0)
+    }
+
     fn by_exits(workspace: &Workspace, exits: &Exits<'_, Values>, no_move_draws: bool) -> Result<Values> {
         workspace.values_by_exits(exits, no_move_draws)
     }
@@ -105,7 +115,10 @@ impl Results for Plane {
 
     #[inline]
     fn worth(&self, place: Place<'_>) -> Worth {
-        let number = self.get(place);
+        Plane::worth_of(self.get(place))
+    }
+
+    fn worth_of(number: u16) -> Worth {
         let value = if number < score::DRAW { Value::Win } else { Value::Loss };
         score::plies_to_mate(number).map_or(Worth::new(Value::Draw, 0), |plies| Worth::new(value, plies))
     }

@@ -7,6 +7,16 @@ use crate::game::Table;
 use crate::storage::{Store, Stream, dtz};
 use crate::tiles::{Layout, Part, Scratch, Values, by_unit, sweep_blocks, sweep_units};
 
+/// The last clock at which all the wins and losses of a table come in time.
+pub fn last_in_time(store: &Store, table: Table) -> Result<u16> {
+    let Some(limit) = table.limit(store.rules()).filter(|_| table.is_cyclic(store.rules())) else {
+        return Ok(u16::MAX);
+    };
+    let stats = *store.require(table, Stream::Values)?.stats();
+    let longest = stats.longest_win.into_iter().chain(stats.longest_loss).map(|longest| longest.plies).max();
+    Ok(limit.saturating_sub(longest.unwrap_or(0)))
+}
+
 impl Workspace {
     /// The `values` of a table with the wins and losses drawn that the clock leaves no time for, unless it
     /// has none. A loss comes too late if a quiet move leads to a win that does.
@@ -17,15 +27,10 @@ impl Workspace {
         values: &Values,
         clock: u16,
     ) -> Result<Option<Values>> {
-        let is_running = clock > 0 && table.is_cyclic(self.rules);
-        let limit = table.limit(self.rules).filter(|_| is_running);
+        let is_too_late = clock > last_in_time(store, table)?;
+        let limit = table.limit(self.rules).filter(|_| is_too_late);
         let Some((limit, step)) = limit.zip(table.moving_step(self.rules)) else { return Ok(None) };
         let plies_left = limit - clock;
-        let stats = *store.require(table, Stream::Values)?.stats();
-        if stats.longest_win.into_iter().chain(stats.longest_loss).all(|longest| longest.plies <= plies_left)
-        {
-            return Ok(None);
-        }
 
         let kernel = self.kernel;
         let wins_beyond =

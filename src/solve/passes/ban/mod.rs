@@ -14,6 +14,7 @@
 //! a step, does it take a search: for about one position in a hundred.
 
 mod clock;
+mod memo;
 mod search;
 
 use std::collections::BTreeSet;
@@ -25,7 +26,8 @@ use crate::game::{Edge, Position, Rules, Table};
 use crate::probe::Tablebase;
 use crate::storage::{Store, dtz};
 use crate::tiles::{Block, Layout, Part, Place, Scratch, Strip, by_unit, sweep_blocks, sweep_units};
-use search::{Bounds, find};
+pub use memo::Memo;
+use search::{Among, Search, Solved, find};
 
 /// Under a shorter limit, the clock two plies on would have to tell wins apart whose DTZ is not stored.
 const SHORTEST_LIMIT: u16 = dtz::LONGEST_SHALLOW + 3;
@@ -54,16 +56,25 @@ pub fn exits_under_ban<T: Results>(
 ) -> Result<T> {
     let rules = workspace.rules;
     let tablebase = Tablebase::open(store.root(), rules)?;
-    let mut bounds = Bounds { solved, floors: Vec::new(), ceilings: Vec::new(), tablebase };
+    let with_its_clock = |&(table, results): &(Table, _)| -> Result<_> {
+        Ok((table, Solved { results, last_clock: clock::last_in_time(store, table)? }))
+    };
+    let mut search = Search {
+        solved: solved.iter().map(with_its_clock).collect::<Result<_>>()?,
+        floors: Vec::new(),
+        ceilings: Vec::new(),
+        tablebase,
+        memo: Memo::new(table),
+    };
     if rules.endgame_limit().or(rules.limit()).is_none_or(|limit| limit >= SHORTEST_LIMIT) {
         for after_removal in tables_behind_bans(rules, table, 1) {
-            add_bounds(workspace, after_removal, &mut bounds)?;
+            add_bounds(workspace, after_removal, &mut search)?;
         }
     }
 
     let as_solved = |edge: Edge| (edge, edge.leads_to.and_then(|next| find(solved, next).copied()));
     let at_worst = |edge: Edge| match edge.leads_to.filter(|_| table.starts_ban(rules, edge)) {
-        Some(next) => Some((edge, Some(find(&bounds.ceilings, next)?))),
+        Some(next) => Some((edge, Some(find(&search.ceilings, next)?))),
         None => Some(as_solved(edge)),
     };
     let no_move_draws = rules.blocked_draws() && !table.is_cyclic(rules);
@@ -72,14 +83,14 @@ pub fn exits_under_ban<T: Results>(
 
     let layout = Layout::of(table);
     sweep_units(layout, by_unit(layout, upper.parts()), |unit, upper| {
-        let correct = |block, upper| correct_block(workspace, &bounds, table, block, &lower, upper);
+        let correct = |block, upper| correct_block(workspace, &search, table, block, &lower, upper);
         sweep_blocks(layout, unit, upper, correct).into_iter().collect::<Result<()>>()
     })?;
     Ok(upper)
 }
 
 /// Adds the ceiling of a table that a ban starts in, and the floors of those that follow it.
-fn add_bounds<T: Results>(workspace: &Workspace, table: Table, bounds: &mut Bounds<'_, T>) -> Result<()> {
+fn add_bounds<T: Results>(workspace: &Workspace, table: Table, search: &mut Search<'_, T>) -> Result<()> {
     let rules = workspace.rules;
     let clock_after = |clock: u16, edge: Edge| if edge.resets_clock() { 0 } else { clock + 1 };
     let floor_key = |reply: Edge| Some((reply.leads_to?, clock_after(0, reply)));
@@ -87,18 +98,18 @@ fn add_bounds<T: Results>(workspace: &Workspace, table: Table, bounds: &mut Boun
         let mut inputs = Vec::new();
         for edge in ours.edges(rules).filter(|edge| !edge.removes()) {
             let next = ours.after_step(edge.step);
-            let solved = *find(bounds.solved, next).expect("it is three plies behind the ban");
+            let solved = find(&search.solved, next).expect("it is three plies behind the ban").results;
             let later =
-                solved.at_clock(workspace, bounds.tablebase.store(), next, clock_after(clock, edge))?;
+                solved.at_clock(workspace, search.tablebase.store(), next, clock_after(clock, edge))?;
             inputs.push((edge, solved, later));
         }
         let edges = inputs.iter().map(|(edge, solved, later)| (*edge, later.as_ref().or(Some(solved))));
-        bounds.floors.push(((ours, clock), one_ply_back(workspace, ours, edges, false)?));
+        search.floors.push(((ours, clock), one_ply_back(workspace, ours, edges, false)?));
     }
     let replies =
-        table.edges(rules).map(|reply| (reply, floor_key(reply).and_then(|key| find(&bounds.floors, key))));
+        table.edges(rules).map(|reply| (reply, floor_key(reply).and_then(|key| find(&search.floors, key))));
     let ceiling = one_ply_back(workspace, table, replies, rules.blocked_draws())?;
-    bounds.ceilings.push((table, ceiling));
+    search.ceilings.push((table, ceiling));
     Ok(())
 }
 
@@ -123,7 +134,7 @@ fn one_ply_back<'a, T: Results + 'a>(
 /// Makes a block of the upper bound exact.
 fn correct_block<T: Results>(
     workspace: &Workspace,
-    bounds: &Bounds<'_, T>,
+    search: &Search<'_, T>,
     table: Table,
     block: &Block,
     lower: &T,
@@ -147,8 +158,12 @@ fn correct_block<T: Results>(
         if !position.can_go_from_mill_to_mill() {
             continue;
         }
-        let span = T::SPAN.at_least(lower.worth(Place { block, spot }));
-        let number = T::number(bounds.best_mill(&position, span)?);
+        let tile = block.tile(spot);
+        let bits =
+            upper_bits.iter().rev().map(|strips| (Strip::tiles(strips)[tile] >> spot.bit() & 1) as u16);
+        let most = T::worth_of(bits.fold(0, |number, bit| 2 * number + bit));
+        let span = T::SPAN.at_least(lower.worth(Place { block, spot })).at_most(most);
+        let number = T::number(search.best(&position, Among::Mills, span)?);
         for (bit, strips) in upper_bits.iter_mut().enumerate() {
             for copies in block.copies(rings, spot).tiles {
                 let tile = &mut Strip::tiles_mut(strips)[copies.tile];

@@ -1,28 +1,62 @@
 //! The search of the few positions that a ban's bounds leave open.
 //!
-//! Its first three plies find what they need in planes. Where one ban follows another, the tablebase
-//! takes over.
+//! It finds nearly all that it needs in planes. Where one ban follows another it can go deeper than those,
+//! and then reads the files.
 
 use super::super::results::Results;
+use super::memo::Memo;
 use crate::error::Result;
-use crate::game::{Position, Span, Table, Worth};
+use crate::game::{Position, Span, Table, Value, Worth};
 use crate::probe::Tablebase;
-use crate::tiles::Layout;
+use crate::tiles::{Layout, Place};
+
+/// A solved table in memory.
+pub struct Solved<'a, T> {
+    pub results: &'a T,
+    /// Up to this clock, every win and loss of it comes in time.
+    pub last_clock: u16,
+}
 
 /// What is known of the positions behind a table's bans.
-pub struct Bounds<'a, T> {
-    pub solved: &'a [(Table, &'a T)],
+pub struct Search<'a, T> {
+    pub solved: Vec<(Table, Solved<'a, T>)>,
     /// By table and clock: the results by the moves that remove nothing. No ban forbids one of those.
     pub floors: Vec<((Table, u16), T)>,
     /// The results at clock 0 if the opponent then had only those moves.
     pub ceilings: Vec<(Table, T)>,
     pub tablebase: Tablebase,
+    pub memo: Memo,
 }
 
-impl<T: Results> Bounds<'_, T> {
-    /// The best of a position's moves that remove, and of the least that the span has.
-    pub fn best_mill(&self, position: &Position, span: Span) -> Result<Worth> {
-        span.best_of(position.mill_moves(), |played, span| self.worth(&position.play_unchecked(played), span))
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Among {
+    AllMoves,
+    /// The others are in the span's least already.
+    Mills,
+}
+
+impl<T: Results> Search<'_, T> {
+    /// The best of a position's moves. Those that start a ban cost the most, and come last.
+    pub fn best(&self, position: &Position, among: Among, span: Span) -> Result<Worth> {
+        let play = |played| position.play_unchecked(played);
+        let reply = |next: Position, span| self.worth(&next, span);
+        if span.is_closed() {
+            return Ok(span.most);
+        }
+        let mut starts_bans = false;
+        let plain_mills = position.mill_moves().map(play).filter(|next| {
+            starts_bans |= next.is_opponent_banned();
+            !next.is_opponent_banned()
+        });
+        let mut best = span.best_of(plain_mills, reply)?;
+        if among == Among::AllMoves {
+            best = span.at_least(best).best_of(position.quiet_moves().map(play), reply)?;
+        }
+        if starts_bans {
+            let with_ban = position.mill_moves().map(play).filter(Position::is_opponent_banned);
+            best = span.at_least(best).best_of(with_ban, reply)?;
+        }
+        Ok(best)
     }
 
     fn worth(&self, position: &Position, mut span: Span) -> Result<Worth> {
@@ -30,30 +64,52 @@ impl<T: Results> Bounds<'_, T> {
             return Ok(Worth::new(ending.value(), 0));
         }
         let table = position.table();
-        let clock = position.clock();
         let place = Layout::of(table).locate(position.pieces());
-        let solved = find(self.solved, table).filter(|_| clock == 0 && !position.is_mover_banned());
-        if let Some(solved) = solved {
-            // The opponent's ban can only help.
-            span = span.at_least(solved.worth(place));
-            if span.is_closed() || !position.has_ban() {
-                return Ok(span.least);
-            }
-            if let Some(ceiling) = find(&self.ceilings, table) {
-                let reply = |played, span| self.worth(&position.play_unchecked(played), span);
-                return span.at_most(ceiling.worth(place)).best_of(position.moves(), reply);
-            }
-        } else if let Some(floor) = find(&self.floors, (table, clock)) {
-            span = span.at_least(floor.worth(place));
-            if span.is_closed() {
-                return Ok(span.least);
-            }
+        if let Some(floor) = find(&self.floors, (table, position.clock())) {
             // Against a ban, the moves that remove nothing may be worth more than the floor.
-            if !position.is_opponent_banned() {
-                return self.best_mill(position, span);
+            let among = if position.is_opponent_banned() { Among::AllMoves } else { Among::Mills };
+            return self.best(position, among, span.at_least(floor.worth(place)));
+        }
+        match (position.is_mover_banned(), position.is_opponent_banned()) {
+            (false, false) => return self.without_bans(position, table, place),
+            (false, true) if position.clock() == 0 => {
+                return self.against_a_ban(position, table, place, span);
+            }
+            (true, false) => span = span.at_most(self.without_bans(position, table, place)?),
+            _ => {}
+        }
+        self.best(position, Among::AllMoves, span)
+    }
+
+    /// Many paths meet in the position after a removal, so its worth is found in full, and remembered.
+    fn against_a_ban(
+        &self,
+        position: &Position,
+        table: Table,
+        place: Place<'_>,
+        span: Span,
+    ) -> Result<Worth> {
+        let least = self.without_bans(position, table, place)?;
+        if span.at_least(least).is_closed() {
+            return Ok(least);
+        }
+        let ceiling = find(&self.ceilings, table).map(|ceiling| ceiling.worth(place));
+        if let Some(most) = ceiling.filter(|&most| span.at_least(least).at_most(most).is_closed()) {
+            return Ok(most);
+        }
+        let in_full = ceiling.into_iter().fold(T::SPAN.at_least(least), Span::at_most);
+        let search = || self.best(position, Among::AllMoves, in_full).map(T::number);
+        self.memo.number_of(position, search).map(T::worth_of)
+    }
+
+    fn without_bans(&self, position: &Position, table: Table, place: Place<'_>) -> Result<Worth> {
+        if let Some(solved) = find(&self.solved, table) {
+            let worth = solved.results.worth(place);
+            if position.clock() <= solved.last_clock || worth.value() == Value::Draw {
+                return Ok(worth);
             }
         }
-        self.tablebase.worth(position, span, T::STREAM)
+        self.tablebase.worth_without_bans(position, T::STREAM)
     }
 }
 
