@@ -54,6 +54,7 @@ impl Table {
     }
 
     /// How the mover's pieces move on the board, unless the mover has to place.
+    #[inline]
     pub fn moving_step(self, rules: Rules) -> Option<StepKind> {
         let step = if rules.flies(self.mover, self.mover_hand) { StepKind::Fly } else { StepKind::Slide };
         rules.may_move_with(self.mover_hand).then_some(step)
@@ -89,6 +90,7 @@ impl Table {
     }
 
     /// Where a step that removes nothing leads.
+    #[inline]
     pub fn after_step(self, step: StepKind) -> Table {
         let placed = u8::from(step == StepKind::Place);
         Table { mover: self.mover + placed, mover_hand: self.mover_hand - placed, ..self }.swapped()

@@ -80,6 +80,11 @@ impl Move {
         Move::step(self.from, self.to)
     }
 
+    #[inline]
+    pub(crate) fn removal_count(self) -> u8 {
+        self.removals.iter().map(|removal| u8::from(removal.is_some())).sum()
+    }
+
     /// The points that it removes, as a mask.
     #[inline]
     pub(crate) fn removed(self) -> u32 {

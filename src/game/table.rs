@@ -105,16 +105,19 @@ impl Table {
     }
 
     /// The mover's pieces, on the board and in hand.
+    #[inline]
     pub fn mover_men(self) -> u8 {
         self.mover.saturating_add(self.mover_hand)
     }
 
     /// The opponent's pieces, on the board and in hand.
+    #[inline]
     pub fn opponent_men(self) -> u8 {
         self.opponent.saturating_add(self.opponent_hand)
     }
 
     /// The men of the side that has fewer.
+    #[inline]
     pub fn fewest_men(self) -> u8 {
         self.mover_men().min(self.opponent_men())
     }
@@ -136,6 +139,7 @@ impl Table {
     }
 
     /// The same counts, seen by the other player.
+    #[inline]
     pub fn swapped(self) -> Table {
         Table {
             mover: self.opponent,

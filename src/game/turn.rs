@@ -78,7 +78,7 @@ impl Turn {
         let go_on = |game: &mut Game, played: Move| match play(game, played) {
             // Nothing is wrong with the move but that a removal is yet to come.
             Err(GameProblem::IllegalPly { objection: Objection::MustRemove { example }, .. }) => {
-                let owed = (example.removals().count() - played.removals().count()) as u8;
+                let owed = example.removal_count() - played.removal_count();
                 let pending = PendingRemoval { skipped: game.position().play_in_part(played), owed };
                 Ok(Turn::Removal { pending, lead_up: Some(LeadUp { game: take(game), step: played }) })
             }

@@ -148,7 +148,7 @@ impl Item {
             .chain(behind(5))
             .flat_map(|table| self.streams().iter().map(move |&stream| (table, stream)));
         let mapped: u64 = files.map(|(table, stream)| costs::on_disk(rules, table, stream)).sum();
-        bounds + working + Memory::of_heap(mapped + Memo::bytes(table))
+        bounds + working + Memory { pool: Pool::footprint(Memo::strips(table)) as u64, heap: mapped }
     }
 
     /// The sheets for following the table's steps along the board to one plane.

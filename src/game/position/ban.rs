@@ -135,8 +135,7 @@ impl Position {
             turn: !self.turn,
             mover: self.opponent,
             opponent: self.mover,
-            mover_hand: self.opponent_hand,
-            opponent_hand: self.mover_hand,
+            table: self.table.swapped(),
             ..self.bare()
         }
     }

@@ -54,7 +54,7 @@ impl Position {
                 false => return Err(Objection::TooManyRemovals { earned }),
             }
         }
-        if played.removals().count() == usize::from(earned) {
+        if played.removal_count() == earned {
             return Ok(());
         }
         let mut whole = Vec::new();

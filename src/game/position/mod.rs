@@ -22,8 +22,8 @@ pub struct Position {
     /// The points of the player to move, as [`board`] numbers them.
     mover: u32,
     opponent: u32,
-    mover_hand: u8,
-    opponent_hand: u8,
+    /// The hands, and the counts of those points, which nearly every question needs.
+    table: Table,
     clock: u16,
     mover_ban: Option<Ban>,
     opponent_ban: Option<Ban>,
@@ -66,8 +66,12 @@ impl Position {
             turn,
             mover: point::from_reading_order(masks[turn as usize]),
             opponent: point::from_reading_order(masks[!turn as usize]),
-            mover_hand: in_hand[turn as usize],
-            opponent_hand: in_hand[!turn as usize],
+            table: Table {
+                mover: masks[turn as usize].count_ones() as u8,
+                opponent: masks[!turn as usize].count_ones() as u8,
+                mover_hand: in_hand[turn as usize],
+                opponent_hand: in_hand[!turn as usize],
+            },
             clock: 0,
             mover_ban: None,
             opponent_ban: None,
@@ -80,7 +84,7 @@ impl Position {
     /// have to place.
     pub fn with_clock(self, clock: u16) -> Result<Position, GameProblem> {
         // At odds, a side that has placed all its men slides once between the other's placements.
-        let follows_a_slide = self.rules.is_at_odds() && self.opponent_hand == 0 && clock == 1;
+        let follows_a_slide = self.rules.is_at_odds() && self.table.opponent_hand == 0 && clock == 1;
         if clock > 0 && !self.is_cyclic() && !follows_a_slide {
             return Err(GameProblem::ClockWhilePlacing { clock });
         }
@@ -116,7 +120,7 @@ impl Position {
 
     /// The number of pieces that a side has yet to place.
     pub fn in_hand(&self, colour: Colour) -> u8 {
-        if colour == self.turn { self.mover_hand } else { self.opponent_hand }
+        if colour == self.turn { self.table.mover_hand } else { self.table.opponent_hand }
     }
 
     /// The plies since the last removal or placement.
@@ -141,13 +145,13 @@ impl Position {
             turn: turn.unwrap_or(Colour::White),
             mover,
             opponent,
-            mover_hand: table.mover_hand,
-            opponent_hand: table.opponent_hand,
+            table,
             clock: 0,
             mover_ban: None,
             opponent_ban: None,
         };
-        debug_assert!(position.table() == table && mover & opponent == 0);
+        debug_assert!([mover, opponent].map(u32::count_ones) == [table.mover, table.opponent].map(u32::from));
+        debug_assert!(mover & opponent == 0);
         position
     }
 
@@ -177,7 +181,8 @@ impl Position {
     }
 
     fn hands_out_of_step(&self) -> GameProblem {
-        let Position { turn: mover, mover_hand: own, opponent_hand: other, .. } = *self;
+        let mover = self.turn;
+        let Table { mover_hand: own, opponent_hand: other, .. } = self.table;
         if !self.rules.is_at_odds() {
             return GameProblem::HandsOutOfStep { mover, own, other };
         }
@@ -190,12 +195,7 @@ impl Position {
 impl Position {
     #[inline]
     pub(crate) fn table(&self) -> Table {
-        Table {
-            mover: self.mover.count_ones() as u8,
-            opponent: self.opponent.count_ones() as u8,
-            mover_hand: self.mover_hand,
-            opponent_hand: self.opponent_hand,
-        }
+        self.table
     }
 
     /// The mover's points, then the opponent's, as [`board`] numbers them.
@@ -212,13 +212,13 @@ impl Position {
     /// [`may_move`](Self::may_move).
     #[inline]
     pub(crate) fn is_placing(&self) -> bool {
-        self.mover_hand > 0
+        self.table.mover_hand > 0
     }
 
     /// Whether the rules let the mover slide or fly.
     #[inline]
     pub(crate) fn may_move(&self) -> bool {
-        self.rules.may_move_with(self.mover_hand)
+        self.rules.may_move_with(self.table.mover_hand)
     }
 
     /// Whether the mover may take a piece to any empty point.
@@ -246,7 +246,8 @@ impl Position {
 
     /// The same position with one of the mover's pieces taken off the board.
     pub(crate) fn without_piece(self, point: Point) -> Position {
-        Position { mover: self.mover & !point.mask(), clock: 0, ..self }.without_void_bans()
+        let table = Table { mover: self.table.mover - 1, ..self.table };
+        Position { mover: self.mover ^ point.mask(), table, clock: 0, ..self }.without_void_bans()
     }
 
     /// Writes the board, a side's letter and the two hands.

@@ -1,7 +1,7 @@
 //! The move generator: the moves that the rules allow in a position, and where they lead.
 
 use super::Position;
-use crate::game::{Ending, FEWEST_MEN, Move, Point, Value, board};
+use crate::game::{Ending, FEWEST_MEN, Move, Point, StepKind, Table, Value, board};
 
 impl Position {
     /// Why the game is over, if it is. Repetition takes a history: see [`Game`](crate::Game).
@@ -45,13 +45,14 @@ impl Position {
 
     #[inline(always)]
     fn after(&self, played: Move, removes: bool) -> Position {
+        let stepped =
+            self.table.after_step(if played.from().is_some() { StepKind::Slide } else { StepKind::Place });
         let next = Position {
             rules: self.rules,
             turn: !self.turn,
             mover: self.opponent ^ played.removed(),
             opponent: self.after_step(played.from(), played.to()),
-            mover_hand: self.opponent_hand,
-            opponent_hand: self.mover_hand - u8::from(played.from().is_none()),
+            table: Table { mover: stepped.mover - played.removal_count(), ..stepped },
             clock: if removes || played.from().is_none() { 0 } else { self.clock.saturating_add(1) },
             mover_ban: None,
             opponent_ban: None,
@@ -98,7 +99,7 @@ impl Position {
 
     /// Adds every way of making the removals that a move still lacks, in reading order.
     pub(super) fn add_completions(&self, begun: Move, moves: &mut Vec<Move>) {
-        if begun.removals().count() == usize::from(self.removals_earned(begun.from(), begun.to())) {
+        if begun.removal_count() == self.removals_earned(begun.from(), begun.to()) {
             return moves.push(begun);
         }
         let removable = self.rules.removable(self.opponent ^ begun.removed());
@@ -164,7 +165,7 @@ impl Position {
             return u8::from(self.earns_removal(from, to));
         }
         let mills = board::mills_through(to.mask(), self.after_step(from, to), self.rules.spokes());
-        mills.min(self.rules.most_removals(self.opponent, self.opponent_hand))
+        mills.min(self.rules.most_removals(self.opponent, self.table.opponent_hand))
     }
 
     /// The opponent's pieces that a mill may remove.

@@ -61,7 +61,10 @@ impl Results for Values {
 
     #[inline]
     fn worth(&self, place: Place<'_>) -> Worth {
-        Worth::new(self.get(place), 0)
+        // With no branch between them, the two planes' cache misses overlap.
+        let tile = 8 * place.block.start as usize + place.tile();
+        let bit = |plane: &Plane| (plane.tiles()[tile] >> place.spot.bit() & 1) as u16;
+        Values::worth_of(2 * bit(&self.unwon) + bit(&self.lost))
     }
 
     fn number(worth: Worth) -> u16 {
@@ -72,13 +75,9 @@ impl Results for Values {
         }
     }
 
+    #[inline]
     fn worth_of(number: u16) -> Worth {
-        let value = match number {
-            0b00 => Value::Win,
-            0b10 => Value::Draw,
-            _ => Value::Loss,
-        };
-        Worth::new(value, 0)
+        Worth::new([Value::Win, Value::Loss, Value::Draw, Value::Loss][usize::from(number % 4)], 0)
     }
 
     fn by_exits(workspace: &Workspace, exits: &Exits<'_, Values>, no_move_draws: bool) -> Result<Values> {

@@ -9,7 +9,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::error::Result;
 use crate::game::board::{self, SYMMETRIES};
 use crate::game::{Point, Position, Table};
-use crate::tiles::score;
+use crate::kernels::atomic_tiles;
+use crate::parallel;
+use crate::tiles::{Strip, score};
+
+/// What one thread clears at a time.
+const STRIPS_IN_SHARE: usize = 1 << 15;
 
 /// The bans of a table lead to about one position that needs a search for so many of its arrangements.
 const ARRANGEMENTS_FOR_A_SLOT: u64 = 512;
@@ -43,18 +48,20 @@ static STEP_CLASSES: LazyLock<[[StepClass; 24]; 24]> = LazyLock::new(|| {
     std::array::from_fn(|from| std::array::from_fn(|to| class_of(from, to)))
 });
 
-pub struct Memo {
-    slots: Vec<AtomicU64>,
+pub struct Memo<'a> {
+    slots: &'a [AtomicU64],
 }
 
-impl Memo {
-    /// For the positions behind the bans of a table.
-    pub fn new(table: Table) -> Memo {
-        Memo { slots: (0..Memo::slots(table)).map(|_| AtomicU64::new(0)).collect() }
+impl<'a> Memo<'a> {
+    /// An empty memo in `room`, which has the [`strips`](Self::strips) of some table.
+    pub fn new(room: &'a mut [Strip]) -> Memo<'a> {
+        parallel::for_each(room.chunks_mut(STRIPS_IN_SHARE), |share| share.fill(Strip::EMPTY));
+        Memo { slots: atomic_tiles(room) }
     }
 
-    pub fn bytes(table: Table) -> u64 {
-        Memo::slots(table) * size_of::<AtomicU64>() as u64
+    /// The room for the positions behind the bans of a table.
+    pub fn strips(table: Table) -> usize {
+        Memo::slots(table) as usize / 8
     }
 
     fn slots(table: Table) -> u64 {

@@ -59,12 +59,13 @@ pub fn exits_under_ban<T: Results>(
     let with_its_clock = |&(table, results): &(Table, _)| -> Result<_> {
         Ok((table, Solved { results, last_clock: clock::last_in_time(store, table)? }))
     };
+    let mut room = workspace.pool.take(Memo::strips(table))?;
     let mut search = Search {
         solved: solved.iter().map(with_its_clock).collect::<Result<_>>()?,
         floors: Vec::new(),
         ceilings: Vec::new(),
         tablebase,
-        memo: Memo::new(table),
+        memo: Memo::new(&mut room),
     };
     if rules.endgame_limit().or(rules.limit()).is_none_or(|limit| limit >= SHORTEST_LIMIT) {
         for after_removal in tables_behind_bans(rules, table, 1) {

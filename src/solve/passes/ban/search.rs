@@ -6,7 +6,7 @@
 use super::super::results::Results;
 use super::memo::Memo;
 use crate::error::Result;
-use crate::game::{Position, Span, Table, Value, Worth};
+use crate::game::{Move, Position, Span, Table, Value, Worth, board};
 use crate::probe::Tablebase;
 use crate::tiles::{Layout, Place};
 
@@ -25,7 +25,7 @@ pub struct Search<'a, T> {
     /// The results at clock 0 if the opponent then had only those moves.
     pub ceilings: Vec<(Table, T)>,
     pub tablebase: Tablebase,
-    pub memo: Memo,
+    pub memo: Memo<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,27 +38,25 @@ pub enum Among {
 impl<T: Results> Search<'_, T> {
     /// The best of a position's moves. Those that start a ban cost the most, and come last.
     pub fn best(&self, position: &Position, among: Among, span: Span) -> Result<Worth> {
-        let play = |played| position.play_unchecked(played);
-        let reply = |next: Position, span| self.worth(&next, span);
-        if span.is_closed() {
-            return Ok(span.most);
-        }
+        let reply = |played, span| self.worth(&position.play_unchecked(played), span);
+        let in_mills = board::in_mills(position.pieces()[0], position.rules().spokes());
+        let leaves_a_mill = |played: &Move| played.from().is_some_and(|from| in_mills & from.mask() != 0);
         let mut starts_bans = false;
-        let plain_mills = position.mill_moves().map(play).filter(|next| {
-            starts_bans |= next.is_opponent_banned();
-            !next.is_opponent_banned()
+        let plain_mills = position.mill_moves().filter(|played| {
+            starts_bans |= leaves_a_mill(played);
+            !leaves_a_mill(played)
         });
         let mut best = span.best_of(plain_mills, reply)?;
         if among == Among::AllMoves {
-            best = span.at_least(best).best_of(position.quiet_moves().map(play), reply)?;
+            best = span.at_least(best).best_of(position.quiet_moves(), reply)?;
         }
         if starts_bans {
-            let with_ban = position.mill_moves().map(play).filter(Position::is_opponent_banned);
-            best = span.at_least(best).best_of(with_ban, reply)?;
+            best = span.at_least(best).best_of(position.mill_moves().filter(leaves_a_mill), reply)?;
         }
         Ok(best)
     }
 
+    #[inline(always)]
     fn worth(&self, position: &Position, mut span: Span) -> Result<Worth> {
         if let Some(ending) = position.ending() {
             return Ok(Worth::new(ending.value(), 0));
@@ -68,7 +66,8 @@ impl<T: Results> Search<'_, T> {
         if let Some(floor) = find(&self.floors, (table, position.clock())) {
             // Against a ban, the moves that remove nothing may be worth more than the floor.
             let among = if position.is_opponent_banned() { Among::AllMoves } else { Among::Mills };
-            return self.best(position, among, span.at_least(floor.worth(place)));
+            let span = span.at_least(floor.worth(place));
+            return if span.is_closed() { Ok(span.most) } else { self.best(position, among, span) };
         }
         match (position.is_mover_banned(), position.is_opponent_banned()) {
             (false, false) => return self.without_bans(position, table, place),
@@ -89,11 +88,11 @@ impl<T: Results> Search<'_, T> {
         place: Place<'_>,
         span: Span,
     ) -> Result<Worth> {
+        let ceiling = find(&self.ceilings, table).map(|ceiling| ceiling.worth(place));
         let least = self.without_bans(position, table, place)?;
         if span.at_least(least).is_closed() {
             return Ok(least);
         }
-        let ceiling = find(&self.ceilings, table).map(|ceiling| ceiling.worth(place));
         if let Some(most) = ceiling.filter(|&most| span.at_least(least).at_most(most).is_closed()) {
             return Ok(most);
         }
@@ -102,6 +101,7 @@ impl<T: Results> Search<'_, T> {
         self.memo.number_of(position, search).map(T::worth_of)
     }
 
+    #[inline]
     fn without_bans(&self, position: &Position, table: Table, place: Place<'_>) -> Result<Worth> {
         if let Some(solved) = find(&self.solved, table) {
             let worth = solved.results.worth(place);
