@@ -10,9 +10,12 @@ SUMMARIES = DATA / "results" / "summaries.json"
 
 Summary = dict[str, Any]
 
-PRESETS = {(9, 50): "trilha", (9, None): "classic", (12, 50): "twelve", (12, None): "morabaraba"}
+PRESETS = {(9, 50): "trilha", (9, None): "classic", (12, 50): "twelve", (12, None): "twelve-no-limit"}
 MEN_IN_WORDS = {9: "nine", 12: "twelve"}
 HOUSE_RULES = ["--unprotected-mills", "--fly-at 4", "--blocked draw", "--endgame-limit 10"]
+REMOVAL_RULES = ["--multiple-removals", "--safe-mills"]
+READINGS = ["federation", "sanmill"]
+ENDGAME_LIMITS = (10, 20)
 MEN_AT_ODDS = range(3, 10)
 
 
@@ -23,7 +26,7 @@ class Game:
     flags: str
     # Games with the same board, flying and limit share tables, so they are solved one after another.
     family: str
-    # The preset that it is, if any.
+    # The name of its list of fingerprints, if it has one.
     preset: str | None = None
     # A game whose tables are all among this one's.
     contains: "Game | None" = None
@@ -70,6 +73,13 @@ def with_house_rule(men: int, rule: str) -> Game:
     return Game(name, "house-rules", f"--rules {PRESETS[men, 50]} {rule}", standard(men, True, 50).family)
 
 
+def morabaraba(reading: str, endgame_limit: int) -> Game:
+    flags = f"--rules morabaraba --return-ban {reading} --endgame-limit {endgame_limit}"
+    preset = "morabaraba" if (reading, endgame_limit) == (READINGS[0], ENDGAME_LIMITS[0]) else None
+    name = f"morabaraba-{reading}-{endgame_limit}"
+    return Game(name, "morabaraba", flags, family=f"morabaraba-{endgame_limit}", preset=preset)
+
+
 def at_odds(white: int, black: int) -> Game:
     # After each side's first placement, the hands are those of the game with a man fewer each.
     smaller = at_odds(white - 1, black - 1) if min(white, black) > min(MEN_AT_ODDS) else None
@@ -83,6 +93,7 @@ LASKER_LIMITS = (None, 50)
 GAMES = [
     *(standard(men, flying, limit) for men in MEN_IN_WORDS for flying in (True, False) for limit in LIMITS),
     *(lasker(limit) for limit in LASKER_LIMITS),
-    *(with_house_rule(men, rule) for men in MEN_IN_WORDS for rule in HOUSE_RULES),
+    *(with_house_rule(men, rule) for men in MEN_IN_WORDS for rule in HOUSE_RULES + REMOVAL_RULES),
+    *(morabaraba(reading, limit) for limit in ENDGAME_LIMITS for reading in READINGS),
     *(at_odds(white, black) for white in MEN_AT_ODDS for black in MEN_AT_ODDS),
 ]

@@ -37,9 +37,13 @@ RULE_SETS = [
 ]
 
 
-def sliding(rules: RuleSet) -> list[Row]:
+def tables(rules: RuleSet) -> list[Row]:
     with rules.game.tables.open() as file:
-        return [row for row in csv.DictReader(file) if "+" not in row["name"]]
+        return list(csv.DictReader(file))
+
+
+def sliding(rules: RuleSet) -> list[Row]:
+    return [row for row in tables(rules) if "+" not in row["name"]]
 
 
 def total(rules: RuleSet, column: str) -> int:
@@ -104,6 +108,31 @@ def house_rules() -> str:
                 wins = difference(summary["sliding"]["wins"], usual_wins)
                 rows.append([f"{men} men, `{rule}`", *outcome(summary), wins])
     return table(["Rules", *OUTCOME_COLUMNS, "Wins, against the usual game"], rows)
+
+
+def removal_rules() -> str:
+    rows = []
+    for men in catalogue.MEN_IN_WORDS:
+        usual = RuleSet(men, flying=True, limit=50)
+        usual_wins = {"sliding": total(usual, "wins")}
+        usual_wins["placing"] = sum(int(row["wins"]) for row in tables(usual)) - usual_wins["sliding"]
+        for rule in catalogue.REMOVAL_RULES:
+            if summary := catalogue.with_house_rule(men, rule).summary():
+                wins = [difference(summary[phase]["wins"], others) for phase, others in usual_wins.items()]
+                rows.append([f"{men} men, `{rule}`", *outcome(summary), *wins])
+    return table(["Rules", *OUTCOME_COLUMNS, "Wins while sliding", "Wins while placing"], rows)
+
+
+def morabaraba() -> str:
+    rows = []
+    for reading in catalogue.READINGS:
+        for limit in catalogue.ENDGAME_LIMITS:
+            if summary := catalogue.morabaraba(reading, limit).summary():
+                unlimited_wins = total(RuleSet(12, flying=True, limit=None), "wins")
+                wins = difference(summary["sliding"]["wins"], unlimited_wins)
+                longest = str(summary["longest_win"]["dtz"])
+                rows.append([f"`{reading}`", f"{limit} plies", *outcome(summary), longest, wins])
+    return table(["Ban", "Ten moves are", *OUTCOME_COLUMNS, "Longest DTZ", "Wins, against neither rule"], rows)
 
 
 def odds() -> str:
@@ -204,7 +233,7 @@ def write() -> None:
     )
     page = DOCS / "results.md"
     text = page.read_text()
-    for section in (who_wins, longest_wins, wins_taken, lasker, house_rules, odds):
+    for section in (who_wins, longest_wins, wins_taken, morabaraba, lasker, house_rules, removal_rules, odds):
         marks = f"<!-- {section.__name__} -->\n", "\n<!-- end -->"
         text = re.sub(".*?".join(marks), section().join(marks), text, count=1, flags=re.DOTALL)
     page.write_text(text)

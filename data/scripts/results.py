@@ -103,12 +103,17 @@ def verify(trilha: Trilha, game: Game, tables: list[Json], sample: int) -> Json:
 
 def totals(tables: list[Json]) -> Json:
     """All that is kept of a game whose tables are not listed one by one."""
-    sliding = [table for table in tables if "+" not in table["name"]]
+
+    def counts(is_placing: bool) -> Json:
+        chosen = [table for table in tables if ("+" in table["name"]) == is_placing]
+        return {value: sum(table[value] for table in chosen) for value in ("wins", "draws", "losses")}
+
     longest = max(tables, key=lambda table: table["longest_win"] or 0)
     return {
         "tables": len(tables),
         "bytes": sum(table["bytes"] for table in tables),
-        "sliding": {value: sum(table[value] for table in sliding) for value in ("wins", "draws", "losses")},
+        "sliding": counts(is_placing=False),
+        "placing": counts(is_placing=True),
         "longest_win": {
             "dtz": longest["longest_win"],
             "table": longest["name"],
