@@ -3,17 +3,21 @@
 mod findings;
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use findings::Findings;
 
 use super::Options;
 use super::options::tell;
-use super::progress::Bar;
+use super::progress::{Bar, human_time};
+use super::signals::stop_on_signals;
+use super::solve::count_tables;
+use crate::Error;
 use crate::game::Table;
 use crate::present::flags::rule_flags;
 use crate::present::to_json;
 use crate::storage::{Store, Stream, check_files};
-use crate::verify::{DeepCheck, DeepReport, Sample};
+use crate::verify::{DeepCheck, DeepReport, Record, Sample};
 
 /// Check that the tables are undamaged and, with --deep, right
 #[derive(clap::Args)]
@@ -23,7 +27,7 @@ use crate::verify::{DeepCheck, DeepReport, Sample};
 Examples:
   trilha verify
   trilha verify --deep --sample 10000000 --seed 7
-  trilha verify --deep --all --table 6v4"
+  trilha verify --deep --all"
 )]
 pub struct VerifyArguments {
     /// Also derive values and distances from each position's moves: all of the small tables, and a sample of the large ones
@@ -39,7 +43,7 @@ pub struct VerifyArguments {
     #[arg(long, value_name = "N", requires = "deep", default_value_t = 0)]
     seed: u64,
 
-    /// Derive every position of the large tables too
+    /// Prove every position of every table. After Ctrl-C, the same command goes on where it stopped
     #[arg(long, requires = "deep", conflicts_with_all = ["sample", "seed"])]
     all: bool,
 
@@ -111,7 +115,9 @@ fn examine_files(store: Store, named: &[Table], options: &Options) -> crate::Res
         }
     }
     damaged.extend(strays.into_iter().map(|stray| stray.error));
+    let is_whole = damaged.is_empty() && named.is_empty();
     Ok(Findings {
+        digest: if is_whole { store.digest()? } else { None },
         store,
         present,
         missing,
@@ -128,10 +134,42 @@ fn derive_positions(
     store: &Store,
     arguments: &VerifyArguments,
     options: &Options,
-) -> crate::Result<DeepReport> {
+) -> anyhow::Result<DeepReport> {
     let drawn = Sample::Drawn { positions: arguments.sample, seed: arguments.seed };
     let sample = if arguments.all { Sample::All } else { drawn };
-    let check = DeepCheck::new(store, &store.select(&arguments.table)?, sample)?;
-    let bar = Bar::new(options, check.positions(), "deriving positions");
-    check.run(&|positions| bar.advance(positions))
+    let mut check = DeepCheck::new(store, &store.select(&arguments.table)?, sample)?;
+    // A record goes by fingerprints, and only with no table named have all files been held to theirs.
+    let is_resumable = arguments.all && arguments.table.is_empty() && resume(&mut check, store, options)?;
+    if arguments.all {
+        let seconds = check.work() as f64 / 1e9 / rayon::current_num_threads() as f64;
+        options.remark(format_args!("The proof will take about {}.", human_time(seconds)));
+    }
+    let stop = stop_on_signals(Arc::default());
+    let bar = Bar::new(options, check.work(), "deriving positions");
+    match check.run(&stop, &|work| bar.advance(work)) {
+        Err(Error::Interrupted) if is_resumable => {
+            anyhow::bail!("interrupted; the same command goes on from the tables that are proved")
+        }
+        outcome => Ok(outcome?),
+    }
+}
+
+/// Whether the check has a record. It can do without.
+fn resume(check: &mut DeepCheck<'_>, store: &Store, options: &Options) -> crate::Result<bool> {
+    let Some(cache) = dirs::cache_dir().map(|cache| cache.join("trilha")) else { return Ok(false) };
+    match Record::open(&cache, store).map_err(Error::at(&cache)) {
+        Ok(record) => {
+            if let tables @ 1.. = check.resume(record)? {
+                options.remark(format_args!(
+                    "Going on after {} that a stopped run proved.",
+                    count_tables(tables)
+                ));
+            }
+            Ok(true)
+        }
+        Err(error) => {
+            options.remark(format_args!("If stopped, the proof will have to start again: {error}"));
+            Ok(false)
+        }
+    }
 }

@@ -11,9 +11,8 @@ use crate::error::{Error, Result};
 use crate::game::{Depth, FullBoard, Position, Rules, Table, Value};
 use crate::kernels::Kernel;
 use crate::solve::Solver;
-use crate::storage::{Store, Stream, dtm, values};
-use crate::tiles::Pool;
-use crate::verify::{DeepCheck, Sample};
+use crate::storage::tests::make_derived;
+use crate::storage::{Store, Stream, values};
 
 const SMALLEST: Table = Table::sliding(3, 3);
 
@@ -46,19 +45,6 @@ fn positions(rules: Rules, of_each_table: usize) -> Vec<Position> {
     Table::all(rules).repeat(of_each_table).into_iter().map(draw).collect()
 }
 
-/// Leaves only the headers of a table's files, as a solve does with large tables.
-fn make_derived(store: &Store, table: Table) {
-    let kernel = Kernel::chosen().unwrap();
-    let pool = Pool::default();
-    let stored = store.require(table, Stream::Values).unwrap();
-    if let Some(mates) = store.open(table, Stream::Dtm).unwrap() {
-        let scores = dtm::load(kernel, &pool, &mates, &stored).unwrap();
-        store.write(table, Stream::Dtm, &dtm::pack(kernel, &scores, stored.summary(), false)).unwrap();
-    }
-    let all_values = values::load(kernel, &pool, &stored).unwrap();
-    store.write(table, Stream::Values, &values::pack(kernel, &all_values, false)).unwrap();
-}
-
 fn derived_tables_answer_as_stored_ones(options: &str) {
     let rules = rules_with(options);
     let (directory, stored) = solved(rules);
@@ -80,12 +66,6 @@ fn derived_tables_answer_as_stored_ones(options: &str) {
         let found = derived.moves_worth(position, verdict.value).map(Result::unwrap);
         assert!(found.eq(keeping.map(|(played, _)| played)), "{position:?}");
     }
-
-    // The deep check has a search of its own, which the tables before the derived ones need.
-    let mut before = Table::all(rules);
-    before.retain(|table| !table.is_cyclic(rules) && table.on_board() <= 4);
-    let report = DeepCheck::new(derived.store(), &before, Sample::All).unwrap().run(&|_| ()).unwrap();
-    assert!(report.wrong.is_none() && report.derived > 0 && report.positions > 0, "{:?}", report.wrong);
 }
 
 #[test]

@@ -65,8 +65,7 @@ pub fn wins_beyond(kernel: Kernel, pool: &Pool, file: &TableFile, plies: u16) ->
     let layout = file.layout();
     let mut late = Plane::unwritten(pool, layout, 1)?;
     let by_block = sweep(layout, late.part(), |block, mut late| -> Result<bool> {
-        let mut wins = Scratch::unwritten(block.shape.strips_in_file());
-        let distances = dispatch!(kernel, simd => read_block(simd, file, block, &mut wins))?;
+        let (wins, distances) = unpack(kernel, file, block)?;
         late.fill(Strip::EMPTY);
         if distances.iter().all(|&dtz| dtz <= plies) {
             return Ok(true);
@@ -85,12 +84,16 @@ pub fn wins_beyond(kernel: Kernel, pool: &Pool, file: &TableFile, plies: u16) ->
 
 /// The fingerprint of what a file decodes to.
 pub fn decoded_fingerprint(kernel: Kernel, file: &TableFile) -> Result<u64> {
-    let hash_block = |block: &Block| -> Result<u64> {
-        let mut wins = Scratch::unwritten(block.shape.strips_in_file());
-        let mut distances = dispatch!(kernel, simd => read_block(simd, file, block, &mut wins))?;
-        Ok(hash(&mut wins, &mut distances))
-    };
+    let hash_block =
+        |block| unpack(kernel, file, block).map(|(mut wins, mut dtzs)| hash(&mut wins, &mut dtzs));
     Ok(fingerprint(parallel::try_map(&file.layout().blocks, hash_block)?.into_iter()))
+}
+
+/// A block's deep wins, as a plane with a file's padding, and their distances in the plane's order.
+pub fn unpack(kernel: Kernel, file: &TableFile, block: &Block) -> Result<(Scratch, Vec<u16>)> {
+    let mut wins = Scratch::unwritten(block.shape.strips_in_file());
+    let distances = dispatch!(kernel, simd => read_block(simd, file, block, &mut wins))?;
+    Ok((wins, distances))
 }
 
 /// The hash of a block's deep wins, as a plane, and of their distances in the plane's order.

@@ -49,6 +49,8 @@ pub use check::{FileCheck, check_files};
 pub use dtz::{DeepWins, is_deep};
 pub use file::TableFile;
 pub use packed::Packed;
+#[cfg(feature = "cli")]
+pub use packed::fingerprint;
 pub use reading::{BATCH, Batch, Reading};
 pub use removal::Removal;
 pub use root::TableFolder;

@@ -69,6 +69,19 @@ pub fn write_table(
     }
 }
 
+/// Leaves only the headers of a table's files, as a solve does with large tables.
+pub fn make_derived(store: &Store, table: Table) {
+    let kernel = Kernel::chosen().unwrap();
+    let pool = Pool::default();
+    let stored = store.require(table, Stream::Values).unwrap();
+    if let Some(mates) = store.open(table, Stream::Dtm).unwrap() {
+        let scores = dtm::load(kernel, &pool, &mates, &stored).unwrap();
+        store.write(table, Stream::Dtm, &dtm::pack(kernel, &scores, stored.summary(), false)).unwrap();
+    }
+    let all_values = values::load(kernel, &pool, &stored).unwrap();
+    store.write(table, Stream::Values, &values::pack(kernel, &all_values, false)).unwrap();
+}
+
 fn score_of(Verdict { value, dtm, .. }: Verdict) -> u16 {
     let plies = dtm.unwrap_or(u16::from(value == Value::Win));
     if value == Value::Draw { score::DRAW } else { score::of_mate_in(plies) }

@@ -12,13 +12,10 @@ use super::packed::{PackedBundle, fingerprint, pack_bundles};
 use super::sets::{SetWriter, Sets};
 use super::{Packed, RUN, Statistics, TableFile};
 use crate::error::{Error, Result};
-use crate::game::{Table, Value};
+use crate::game::Table;
 use crate::kernels::{Kernel, Lanes, Simd, dispatch, prefetch};
 use crate::parallel;
-use crate::tiles::{Block, Layout, Place, Plane, Pool, Rings, Scratch, Shape, Strip, Values, sweep};
-
-/// By their codes. A strip's two sets are of the two values after its usual one, going round.
-const VALUES: [Value; 3] = [Value::Loss, Value::Draw, Value::Win];
+use crate::tiles::{Block, Layout, Plane, Pool, Rings, Scratch, Shape, Strip, Values, sweep};
 
 const USUAL_VALUES_BYTES: usize = 8;
 
@@ -45,9 +42,12 @@ pub fn pack_scores(kernel: Kernel, scores: &Plane, keep: bool) -> Packed {
     })
 }
 
-/// The value at the first copy of a position.
-#[inline(always)]
-pub fn get(file: &TableFile, place: Place<'_>) -> Result<Value> {
+/// The value at the first copy of a position: the plain form of a [`Reading`](super::Reading).
+#[cfg(test)]
+pub fn get(file: &TableFile, place: crate::tiles::Place<'_>) -> Result<crate::Value> {
+    use crate::Value;
+    // By their codes. A strip's two sets are of the two values after its usual one, going round.
+    const VALUES: [Value; 3] = [Value::Loss, Value::Draw, Value::Win];
     let (run, tile) = file.run_at(place)?;
     let strip = tile / 8;
     let sets = Sets::new(run.get(USUAL_VALUES_BYTES..).unwrap_or_default());
@@ -94,7 +94,7 @@ pub fn decoded_fingerprint(kernel: Kernel, file: &TableFile) -> Result<u64> {
 }
 
 /// The hash of the first copies in some planes of a block, as little-endian tiles.
-pub(super) fn hash(kernel: Kernel, block: &Block, planes: &[&[Strip]]) -> u64 {
+pub fn hash(kernel: Kernel, block: &Block, planes: &[&[Strip]]) -> u64 {
     let in_file = block.shape.strips_in_file();
     let mut masked = Scratch::unwritten(planes.len() * in_file);
     for (masked, plane) in masked.chunks_mut(in_file).zip(planes) {
@@ -107,7 +107,7 @@ pub(super) fn hash(kernel: Kernel, block: &Block, planes: &[&[Strip]]) -> u64 {
 }
 
 /// Decodes the positions of a block that are set in `first`, and clears the others in both planes.
-pub(super) fn unpack(
+pub fn unpack(
     kernel: Kernel,
     file: &TableFile,
     block: &Block,

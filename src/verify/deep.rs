@@ -1,13 +1,28 @@
 //! Whether the tables are right: which positions to derive from their successors, and the outcome.
 
-use super::source::Source;
-use super::table_check::{Coverage, Halt, TableCheck, Wrong};
+use std::collections::HashSet;
+
+use super::proof::Prover;
+use super::record::Record;
+use super::sample::Sampler;
+use super::wrong::{Halt, Wrong};
 use crate::error::{Error, RequestProblem, Result};
-use crate::game::Table;
+use crate::game::{Table, Value};
+use crate::parallel;
+use crate::probe::Tablebase;
+use crate::stop::Stop;
 use crate::storage::{Store, Stream};
+use crate::tiles::{Layout, Strip};
 
 /// Tables of up to this many arrangements, 3v3 among them, are always checked in full.
 const SMALL: u64 = 3_000_000;
+
+/// For the forecast: the nanoseconds of one core for a class of positions, and for a drawn position.
+const PLACING_NANOS: u64 = 7;
+const CYCLIC_NANOS: u64 = 20;
+const BAN_NANOS: u64 = 60;
+const DTM_NANOS: u64 = 18;
+const DRAWN_NANOS: u64 = 6000;
 
 /// How much of the large tables to check.
 #[derive(Clone, Copy)]
@@ -22,33 +37,23 @@ pub enum Sample {
 
 pub struct DeepCheck<'a> {
     store: &'a Store,
-    shares: Vec<Share>,
+    /// What is still to be checked of each table, in order.
+    shares: Vec<(Table, Sample)>,
+    record: Option<Record>,
     report: DeepReport,
-}
-
-/// What is checked of one table.
-#[derive(Clone, Copy)]
-struct Share {
-    table: Table,
-    coverage: Coverage,
-}
-
-/// A table that can be checked, with its claim on the sample.
-struct Candidate {
-    table: Table,
-    /// 0 for a small table, which is checked in full besides the sample.
-    weight: u64,
 }
 
 #[derive(Default)]
 pub struct DeepReport {
-    /// The stored positions that passed. In a table checked in full, one stands for its class.
+    /// The positions that passed. In a table checked in full, one stands for its class.
     pub positions: u64,
     pub in_full: usize,
+    /// Those of them that had passed in a run that was stopped.
+    pub resumed: usize,
     pub sampled: usize,
     /// Cyclic tables among those whose lack of DTZ leaves unproved that a win makes progress.
     pub values_only: usize,
-    /// Tables that store no positions, and so have none to check.
+    /// Tables that store no positions, and so have none to draw.
     pub derived: usize,
     /// Tables that cannot be checked, as a successor is missing.
     pub unchecked: Vec<Table>,
@@ -59,18 +64,17 @@ pub struct DeepReport {
 }
 
 impl<'a> DeepCheck<'a> {
-    /// Plans the check of solved `tables`, which should come after their successors, so that a
-    /// fault is found where it starts. Fails if none that stores positions has its successors.
+    /// Plans the check of solved `tables`. Fails if that leaves nothing to do.
     pub fn new(store: &'a Store, tables: &[Table], sample: Sample) -> Result<DeepCheck<'a>> {
         let mut report = DeepReport::default();
         let mut candidates = Vec::new();
-        for &table in tables {
-            if store.require(table, Stream::Values)?.is_derived() {
+        for table in successors_first(store, tables)? {
+            if matches!(sample, Sample::Drawn { .. }) && is_derived(store, table)? {
                 report.derived += 1;
                 continue;
             }
-            match Source::open(store, table) {
-                Ok(source) => candidates.push(Candidate { table, weight: weight(table, &source) }),
+            match require_successors(store, table, store.has(table, Stream::Dtm)) {
+                Ok(()) => candidates.push(table),
                 Err(error @ Error::Missing(_)) => {
                     report.first_missing.get_or_insert(error);
                     report.unchecked.push(table);
@@ -81,73 +85,188 @@ impl<'a> DeepCheck<'a> {
         if candidates.is_empty() {
             return Err(report.first_missing.unwrap_or_else(|| RequestProblem::NothingToCheck.into()));
         }
-        let (positions, seed) = match sample {
-            Sample::All => (u64::MAX, 0),
-            Sample::Drawn { positions, seed } => (positions, seed),
+        let shares = match sample {
+            Sample::All => candidates.into_iter().map(|table| (table, Sample::All)).collect(),
+            Sample::Drawn { positions, seed } => share_out(store, positions, seed, &candidates)?,
         };
-        Ok(DeepCheck { store, shares: share_out(positions, seed, &candidates), report })
+        Ok(DeepCheck { store, shares, record: None, report })
     }
 
-    /// About how many positions the check visits.
-    pub fn positions(&self) -> u64 {
-        let of_share = |share: &Share| match share.coverage {
-            Coverage::Full => about_classes(share.table),
-            Coverage::Sample { positions, .. } => positions,
-        };
-        self.shares.iter().map(of_share).sum()
+    /// Passes over the tables that are in the record, and will add the others to it. Gives how many are.
+    pub fn resume(&mut self, mut record: Record) -> Result<usize> {
+        for (table, share) in std::mem::take(&mut self.shares) {
+            if record.has(self.store, table)? {
+                self.report.count(self.store, table, Sample::All);
+                self.report.resumed += 1;
+            } else {
+                self.shares.push((table, share));
+            }
+        }
+        self.record = Some(record);
+        Ok(self.report.resumed)
     }
 
-    /// Runs the check on all threads, telling `advance` of positions as they pass.
-    pub fn run(mut self, advance: &(dyn Fn(u64) + Sync)) -> Result<DeepReport> {
-        let rules = self.store.rules();
-        for &Share { table, coverage } in &self.shares {
-            let source = Source::open(self.store, table)?;
-            match (TableCheck { rules, table, source: &source, advance }).run(coverage) {
-                Ok(positions) => self.report.positions += positions,
-                Err(Halt::Wrong(wrong)) => return Ok(DeepReport { wrong: Some(wrong), ..self.report }),
+    /// About how many nanoseconds the check takes on one core.
+    pub fn work(&self) -> u64 {
+        self.shares.iter().map(|&(table, share)| work(self.store, table, share)).fold(0, u64::saturating_add)
+    }
+
+    /// Runs the check on all threads, telling `advance` of the [`work`](Self::work) as it is done.
+    pub fn run(mut self, stop: &Stop, advance: &(dyn Fn(u64) + Sync)) -> Result<DeepReport> {
+        let store = self.store;
+        let tablebase = Tablebase::open(store.root(), store.rules())?;
+        let mut prover = Prover::new(store, stop)?;
+        for (table, share) in self.shares {
+            let outcome = match share {
+                Sample::All => {
+                    parallel::on_the_pool(|| prover.prove(table)).map(|()| advance(work(store, table, share)))
+                }
+                Sample::Drawn { positions, seed } => {
+                    let sampler = Sampler { tablebase: &tablebase, table, stop };
+                    sampler.check(positions, seed, &|passed| advance(passed * DRAWN_NANOS))
+                }
+            };
+            match outcome {
+                Ok(()) => self.report.count(store, table, share),
                 Err(Halt::Failed(error)) => return Err(error),
+                Err(Halt::Wrong(wrong)) => {
+                    self.report.wrong = Some(wrong);
+                    break;
+                }
             }
-            match coverage {
-                Coverage::Full => self.report.in_full += 1,
-                Coverage::Sample { .. } => self.report.sampled += 1,
+            if let (Some(record), Sample::All) = (&mut self.record, share) {
+                record.add(store, table)?;
             }
-            self.report.values_only += usize::from(table.is_cyclic(rules) && !source.has_dtz());
+        }
+        if let Some(record) = self.record {
+            record.discard();
         }
         Ok(self.report)
     }
 }
 
-/// Shares out so many positions by weight. A table is checked in full if that takes no more.
-fn share_out(mut positions_left: u64, seed: u64, candidates: &[Candidate]) -> Vec<Share> {
-    let mut weight_left: u64 = candidates.iter().map(|candidate| candidate.weight).sum();
-    let mut shares = Vec::new();
-    for &Candidate { table, weight } in candidates {
-        if weight == 0 {
-            shares.push(Share { table, coverage: Coverage::Full });
-            continue;
-        }
-        let positions = (u128::from(positions_left) * u128::from(weight)).div_ceil(weight_left.into()) as u64;
-        positions_left -= positions;
-        weight_left -= weight;
-        if positions >= about_classes(table) {
-            shares.push(Share { table, coverage: Coverage::Full });
-        } else if positions > 0 {
-            shares.push(Share { table, coverage: Coverage::Sample { positions, seed } });
-        }
+impl DeepReport {
+    fn count(&mut self, store: &Store, table: Table, passed: Sample) {
+        let (tables, positions) = match passed {
+            Sample::All => (&mut self.in_full, classes(table)),
+            Sample::Drawn { positions, .. } => (&mut self.sampled, positions),
+        };
+        *tables += 1;
+        self.positions += positions;
+        self.values_only += usize::from(table.is_cyclic(store.rules()) && !has_dtz(store, table));
     }
-    shares
 }
 
-/// A table's claim on the sample is its size. But a position whose successors are derived takes
-/// hundreds of look-ups instead of ten, so fewer of those are drawn.
-fn weight(table: Table, source: &Source) -> u64 {
-    match table.arrangements() {
-        ..=SMALL => 0,
-        size if source.leads_to_a_derived_table() => size / 8,
-        size => size,
+/// Whether the table is cyclic, and both it and its pair have their DTZ.
+pub fn has_dtz(store: &Store, table: Table) -> bool {
+    table.is_cyclic(store.rules()) && store.has(table, Stream::Dtz) && store.has(table.swapped(), Stream::Dtz)
+}
+
+/// Whether the limit may have made a draw of this value. Without DTZ, such a draw has to stand.
+pub fn limit_may_hide(store: &Store, table: Table, value: Value) -> Result<bool> {
+    let Some(limit) = table.limit(store.rules()).filter(|_| table.is_cyclic(store.rules())) else {
+        return Ok(false);
+    };
+    let next = *store.require(table.swapped(), Stream::Values)?.stats();
+    let longest = if value == Value::Win { next.longest_loss } else { next.longest_win };
+    Ok(longest.is_some_and(|longest| longest.plies == limit))
+}
+
+pub fn is_derived(store: &Store, table: Table) -> Result<bool> {
+    Ok(store.require(table, Stream::Values)?.is_derived())
+}
+
+/// The tables in an order in which a fault is found where it starts. A derived table comes as late
+/// as it can, so that it is still in memory when it is needed.
+fn successors_first(store: &Store, tables: &[Table]) -> Result<Vec<Table>> {
+    fn add(store: &Store, table: Table, left: &mut HashSet<Table>, order: &mut Vec<Table>) {
+        if left.remove(&table) {
+            table.inputs(store.rules()).for_each(|input| add(store, input, left, order));
+            order.push(table);
+        }
     }
+    let mut by_turn = Vec::new();
+    for &table in tables {
+        by_turn.push((is_derived(store, table)?, table.plies_until_cyclic(store.rules()), table));
+    }
+    by_turn.sort();
+    let mut left = tables.iter().copied().collect();
+    let mut order = Vec::new();
+    by_turn.into_iter().for_each(|(_, _, table)| add(store, table, &mut left, &mut order));
+    Ok(order)
+}
+
+/// Fails unless the files are there that the moves of a table and of its pair lead to.
+fn require_successors(store: &Store, table: Table, with_dtm: bool) -> Result<()> {
+    for side in table.with_its_pair(store.rules()) {
+        for next in side.edges(store.rules()).filter_map(|edge| edge.leads_to) {
+            if is_derived(store, next)? {
+                require_successors(store, next, with_dtm)?;
+            }
+            if with_dtm {
+                store.require(next, Stream::Dtm)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Shares out so many positions by weight. A table is checked in full if that takes no more.
+fn share_out(store: &Store, mut left: u64, seed: u64, tables: &[Table]) -> Result<Vec<(Table, Sample)>> {
+    let weights: Vec<u64> = tables.iter().map(|&table| weight(store, table)).collect::<Result<_>>()?;
+    let mut weight_left: u64 = weights.iter().sum();
+    let mut shares = Vec::new();
+    for (&table, weight) in tables.iter().zip(weights) {
+        let positions = (u128::from(left) * u128::from(weight)).div_ceil(weight_left.max(1).into()) as u64;
+        left -= positions;
+        weight_left -= weight;
+        if weight == 0 || positions >= about_classes(table) {
+            shares.push((table, Sample::All));
+        } else if positions > 0 {
+            shares.push((table, Sample::Drawn { positions, seed }));
+        }
+    }
+    Ok(shares)
+}
+
+/// A table's claim on the sample is its size, unless it is small and checked in full besides. But a
+/// position whose successors are derived takes hundreds of look-ups instead of ten, and thousands
+/// for its DTM, so fewer of those are drawn.
+fn weight(store: &Store, table: Table) -> Result<u64> {
+    let size = table.arrangements();
+    if size <= SMALL {
+        return Ok(0);
+    }
+    for input in table.inputs(store.rules()) {
+        if is_derived(store, input)? {
+            return Ok(if store.has(table, Stream::Dtm) { size / 64 } else { size / 8 });
+        }
+    }
+    Ok(size)
+}
+
+fn work(store: &Store, table: Table, share: Sample) -> u64 {
+    if let Sample::Drawn { positions, .. } = share {
+        return positions.saturating_mul(DRAWN_NANOS);
+    }
+    let rules = store.rules();
+    let of_values = match rules.return_ban() {
+        _ if !table.is_cyclic(rules) => PLACING_NANOS,
+        None => CYCLIC_NANOS,
+        Some(_) => CYCLIC_NANOS + BAN_NANOS,
+    };
+    about_classes(table) * (of_values + if store.has(table, Stream::Dtm) { DTM_NANOS } else { 0 })
 }
 
 fn about_classes(table: Table) -> u64 {
     table.arrangements().div_ceil(16)
+}
+
+fn classes(table: Table) -> u64 {
+    let layout = Layout::of(table);
+    let of_blocks = parallel::map(&layout.blocks, |block| {
+        let first = block.all_first_copies(layout.rings);
+        Strip::tiles(&first).iter().map(|tile| u64::from(tile.count_ones())).sum::<u64>()
+    });
+    of_blocks.into_iter().sum()
 }

@@ -1,13 +1,21 @@
 //! Checks that stored tables are right, by deriving positions from their moves.
+//!
+//! ```text
+//! deep     which tables are checked, how, and in what order
+//! proof    every position of a table, 64 at a time
+//! sample   some positions of a table, as queries answer them
+//! record   the tables that a proof had passed when it was stopped
+//! wrong    what is found
+//! ```
 
 mod deep;
-mod minimax;
-mod positions;
-mod source;
-mod successors;
-mod table_check;
+mod proof;
+mod record;
+mod sample;
 #[cfg(test)]
 mod tests;
+mod wrong;
 
 pub use deep::{DeepCheck, DeepReport, Sample};
-pub use table_check::Wrong;
+pub use record::Record;
+pub use wrong::Wrong;

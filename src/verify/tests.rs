@@ -1,20 +1,23 @@
 //! Tables with one wrong entry under valid checksums and fingerprints, which only a deep check finds.
 
-use super::source::Source;
-use super::successors::Finding;
-use super::table_check::Wrong;
-use super::{DeepCheck, DeepReport, Sample, positions, successors};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::{DeepCheck, DeepReport, Record, Sample, Wrong};
+use crate::error::Error;
 use crate::game::{Depth, FullBoard, Position, Rules, Table, Value, Verdict};
 use crate::kernels::Kernel;
 use crate::probe::Tablebase;
 use crate::solve::{Solver, WholeTable};
-use crate::storage::tests::write_table;
+use crate::stop::Stop;
+use crate::storage::tests::{make_derived, write_table};
 use crate::storage::{Longest, Statistics, Store, Stream, check_files};
+
+type Forgery = fn(Verdict) -> Verdict;
 
 const SLIDING: Table = Table::sliding(3, 3);
 const PLACING: Table = Table { mover: 2, opponent: 3, mover_hand: 1, opponent_hand: 0 };
 
-/// A game of three men, under rules that have no published fingerprints to give a forgery away.
+/// A small game, under rules that have no published fingerprints to give a forgery away.
 struct Forger {
     store: Store,
     depth: Depth,
@@ -22,9 +25,15 @@ struct Forger {
 }
 
 impl Forger {
+    /// Three men, who fly if there is a limit and otherwise slide.
     fn new(limit: Option<u16>, depth: Depth) -> Forger {
-        let rules =
-            Rules::TRILHA.with_men(3).unwrap().with_flying(limit.is_some()).with_limit(limit).unwrap();
+        Forger::of(
+            Rules::TRILHA.with_men(3).unwrap().with_flying(limit.is_some()).with_limit(limit).unwrap(),
+            depth,
+        )
+    }
+
+    fn of(rules: Rules, depth: Depth) -> Forger {
         let directory = tempfile::tempdir().unwrap();
         Solver::new(&directory, rules).depth(depth).run().unwrap();
         Forger { store: Store::new(directory.path(), rules), depth, _directory: directory }
@@ -32,10 +41,10 @@ impl Forger {
 
     fn truth(&self, table: Table) -> Vec<([u32; 2], Verdict)> {
         let whole = WholeTable::load(&self.store, table, self.depth).unwrap();
-        let classes = crate::game::board::least_subsets(table.mover)
-            .into_iter()
-            .flat_map(|mover| positions::classes(table, mover));
-        classes.map(|class| (class.pieces, whole.get(class.pieces))).collect()
+        let mut truth = Vec::new();
+        (0..whole.parts())
+            .for_each(|part| whole.for_each_class(part, |pieces, verdict| truth.push((pieces, verdict))));
+        truth
     }
 
     /// Writes a table with its old longest distances, in files that pass every check but the deep one.
@@ -53,35 +62,45 @@ impl Forger {
     }
 
     fn check(&self, table: Table) -> DeepReport {
-        DeepCheck::new(&self.store, &[table], Sample::All).unwrap().run(&|_| ()).unwrap()
+        deep(&self.store, &[table], Sample::All)
     }
 
-    /// Changes the first verdict that `pick` takes, and requires the check to name that position.
+    /// Changes a verdict from the middle of those that `pick` takes, and requires a proof of the whole
+    /// game to name that position.
     fn catches(&self, table: Table, pick: impl Fn(Verdict) -> bool, forge: fn(&mut Verdict)) -> Wrong {
         let truth = self.truth(table);
-        let stats = self.stats(table);
-        let mut forged = truth.clone();
-        let (pieces, verdict) = forged.iter_mut().find(|(_, verdict)| pick(*verdict)).unwrap();
-        let victim = Position::in_table(self.store.rules(), table, *pieces);
-        forge(verdict);
-        self.write(table, &forged, |_| ());
+        let picked: Vec<usize> = (0..truth.len()).filter(|&index| pick(truth[index].1)).collect();
+        self.catches_at(table, &truth, picked[picked.len() / 2], forge)
+    }
 
-        // The entry itself must fail, though the first to fail may be a position that rests on it.
-        let source = Source::open(&self.store, table).unwrap();
-        let Finding::Unsound(own) = successors::check(&source, &victim).unwrap() else {
-            panic!("{victim} passes")
-        };
-        let first = self.check(table).wrong.unwrap();
-        assert!(is_near(first.position.unwrap(), victim, 2), "{first:?} for {victim}");
-        self.write(table, &truth, |restored| *restored = stats);
-        Wrong { stream: own.stream, stored: own.stored, derived: own.derived, ..first }
+    fn catches_at(
+        &self,
+        table: Table,
+        truth: &[([u32; 2], Verdict)],
+        index: usize,
+        forge: impl Fn(&mut Verdict),
+    ) -> Wrong {
+        let stats = self.stats(table);
+        let mut forged = truth.to_vec();
+        forge(&mut forged[index].1);
+        self.write(table, &forged, |_| ());
+        let wrong = deep(&self.store, &self.store.solved(), Sample::All).wrong.unwrap();
+        let victim = Position::in_table(self.store.rules(), table, truth[index].0);
+        let is_named = (0..16).any(|symmetry| wrong.position == Some(victim.transformed(symmetry)));
+        assert!(is_named, "{wrong:?} for {victim}");
+        self.write(table, truth, |restored| *restored = stats);
+        wrong
     }
 }
 
-/// Whether so many quiet moves can lead from one position to an image of another.
-fn is_near(from: Position, to: Position, plies: u8) -> bool {
-    (0..16).any(|symmetry| from.transformed(symmetry).pieces() == to.pieces())
-        || plies > 0 && from.quiet_moves().any(|played| is_near(from.play_unchecked(played), to, plies - 1))
+fn deep(store: &Store, tables: &[Table], sample: Sample) -> DeepReport {
+    DeepCheck::new(store, tables, sample).unwrap().run(&Stop::default(), &|_| ()).unwrap()
+}
+
+/// The default rules with changes such as `men=4 limit=none`.
+pub fn rules_with(options: &str) -> Rules {
+    let options = options.split(' ').map(|option| option.split_once('=').unwrap());
+    options.fold(Rules::TRILHA, |rules, (name, value)| rules.with_option(name, value).unwrap())
 }
 
 fn claims(wrong: &Wrong) -> (Stream, &str, &str) {
@@ -106,10 +125,13 @@ fn the_truth_written_again_passes_with_one_position_for_each_class() {
 
 #[test]
 fn one_wrong_value_is_caught() {
-    for depth in [Depth::Dtz, Depth::None] {
-        let forger = Forger::new(Some(40), depth);
+    for (limit, depth) in [(Some(40), Depth::Dtz), (Some(40), Depth::None), (None, Depth::Dtz)] {
+        let forger = Forger::new(limit, depth);
         for table in [SLIDING, PLACING] {
             let is = |value: Value| move |verdict: Verdict| verdict.value == value;
+            let wrong =
+                forger.catches(table, is(Value::Draw), |verdict| *verdict = Verdict::plain(Value::Loss));
+            assert_eq!(claims(&wrong), (Stream::Values, "a loss", "a draw"));
             let wrong = forger.catches(table, is(Value::Win), |verdict| *verdict = Verdict::DRAW);
             assert_eq!(claims(&wrong), (Stream::Values, "a draw", "a win"));
             let wrong =
@@ -190,6 +212,106 @@ fn the_first_wrong_position_does_not_depend_on_the_threads() {
     assert_eq!(one, many);
 }
 
+#[test]
+fn derived_tables_are_proved_and_a_fault_in_their_input_is_named_there() {
+    let input: Table = "1+2v2+1".parse().unwrap();
+    let derived: Table = "1+2v1+2".parse().unwrap();
+    for (limit, depth) in [(Some(40), Depth::Dtz), (None, Depth::Dtm)] {
+        let forger = Forger::new(limit, depth);
+        let (store, tables) = (&forger.store, forger.store.solved());
+        let derive_some = || {
+            let between = tables.iter().filter(|table| table.plies_until_cyclic(store.rules()) % 3 != 0);
+            between.for_each(|&table| make_derived(store, table));
+        };
+        let truth = forger.truth(derived);
+        derive_some();
+        let report = deep(store, &tables, Sample::All);
+        assert!(report.wrong.is_none() && report.in_full == tables.len(), "{:?}", report.wrong);
+        let won = |verdict: &mut Verdict| *verdict = Verdict { dtm: Some(9), ..Verdict::plain(Value::Win) };
+        let wrong = forger.catches(input, |verdict| verdict.value == Value::Draw, won);
+        assert_eq!((wrong.table, &*wrong.stored), (input, "a win"));
+
+        // A derived table claims only what its header says.
+        let mut forged = truth.clone();
+        forged[0].1 = Verdict { dtm: Some(2), ..Verdict::plain(Value::Loss) };
+        let stats = forger.stats(derived);
+        forger.write(derived, &forged, |_| ());
+        make_derived(store, derived);
+        assert!(
+            forger.stats(derived) != stats && forger.check(derived).wrong.unwrap().stored.contains("losses")
+        );
+    }
+}
+
+/// Four pieces that fly can go from mill to mill. The solver's tables must pass, and the verdict that a
+/// position would have without the ban must not.
+#[test]
+fn an_exit_that_ignores_the_return_ban_is_caught() {
+    let table = Table::sliding(4, 4);
+    let [banned, free] = ["federation", "none"].map(|ban| {
+        let rules = rules_with(&format!("men=4 unprotected-mills=true fly-at=4 limit=7 return-ban={ban}"));
+        Forger::of(rules, Depth::Dtz)
+    });
+    let [truth, without_ban] = [&banned, &free].map(|forger| forger.truth(table));
+    let wins_by_a_mill = |index: usize| without_ban[index].1.dtz == Some(1) && truth[index].1.dtz != Some(1);
+    let index = (0..truth.len()).find(|&index| wins_by_a_mill(index)).expect("the ban matters");
+    assert!(banned.check(table).wrong.is_none());
+    banned.catches_at(table, &truth, index, |verdict| *verdict = without_ban[index].1);
+}
+
+#[test]
+fn a_sample_finds_faults_that_are_common() {
+    let forger = Forger::of(rules_with("men=4,3 limit=none flying=false"), Depth::Dtm);
+    let table = Table::sliding(4, 3);
+    let truth = forger.truth(table);
+    let sample = || deep(&forger.store, &[table], Sample::Drawn { positions: 30_000, seed: 1 }).wrong;
+    assert!(sample().is_none());
+    let forgeries: [(Stream, Forgery); 3] = [
+        (Stream::Values, |_| Verdict::DRAW),
+        (Stream::Dtz, |verdict| Verdict { dtz: Some(99), ..verdict }),
+        (Stream::Dtm, |verdict| Verdict { dtm: Some(99), ..verdict }),
+    ];
+    for (stream, forge) in forgeries {
+        let mut forged = truth.clone();
+        let wins = forged.iter_mut().filter(|(_, verdict)| verdict.value == Value::Win);
+        wins.step_by(50).for_each(|(_, verdict)| *verdict = forge(*verdict));
+        forger.write(table, &forged, |_| ());
+        assert_eq!(sample().unwrap().stream, stream);
+    }
+}
+
+#[test]
+fn a_stopped_proof_goes_on_with_the_tables_that_it_has_not_proved_as_they_are() {
+    let forger = Forger::new(Some(40), Depth::Dtz);
+    let (store, cache) = (&forger.store, tempfile::tempdir().unwrap());
+    let prove = |stop_after: usize| {
+        let mut check = DeepCheck::new(store, &store.solved(), Sample::All).unwrap();
+        check.resume(Record::open(cache.path(), store).unwrap()).unwrap();
+        let (stop, passed) = (Stop::default(), AtomicUsize::new(1));
+        check.run(&stop, &|_| {
+            if passed.fetch_add(1, Ordering::Relaxed) == stop_after {
+                stop.request();
+            }
+        })
+    };
+    assert!(matches!(prove(3), Err(Error::Interrupted)));
+    let [resumed, afresh] = [prove(0).unwrap(), prove(0).unwrap()];
+    assert_eq!([resumed.resumed, afresh.resumed], [3, 0]);
+    assert_eq!((resumed.in_full, resumed.positions), (afresh.in_full, afresh.positions));
+
+    // The first table is 3v3, and the second the placement that leads to it.
+    for (table, still_proved) in [(PLACING, 1), (SLIDING, 0)] {
+        assert!(matches!(prove(3), Err(Error::Interrupted)));
+        let mut forged = forger.truth(table);
+        forged.iter_mut().find(|(_, verdict)| verdict.value == Value::Win).unwrap().1 = Verdict::DRAW;
+        forger.write(table, &forged, |_| ());
+        let report = prove(0).unwrap();
+        assert_eq!((report.wrong.unwrap().table, report.resumed), (table, still_proved));
+        let truth = Forger::new(Some(40), Depth::Dtz);
+        std::fs::copy(truth.store.path(table, Stream::Values), store.path(table, Stream::Values)).unwrap();
+    }
+}
+
 /// The last placement leads to a full board or, by a mill, to most of the game. So that only the
 /// first needs solving, the table after the mill is made up: every position in it is won.
 #[test]
@@ -216,8 +338,7 @@ fn the_solver_and_the_check_agree_with_the_full_board_rule() {
             filled += usize::from(fills_board);
         }
         assert!(filled > 500);
-        let sample = Sample::Drawn { positions: 10_000, seed: 0 };
-        let report = DeepCheck::new(&store, &[full, last_placement], sample).unwrap().run(&|_| ()).unwrap();
-        assert!(report.wrong.is_none() && report.in_full == 1 && report.sampled == 1, "{:?}", report.wrong);
+        let report = deep(&store, &[full, last_placement], Sample::All);
+        assert!(report.wrong.is_none() && report.in_full == 2, "{:?}", report.wrong);
     }
 }

@@ -26,6 +26,8 @@ pub struct Findings {
     pub published: usize,
     /// Each names a file, its fault and the remedy.
     pub damaged: Vec<Error>,
+    /// Of the whole game, if all its files have passed.
+    pub digest: Option<String>,
     pub deep: Option<DeepReport>,
     /// A missing table without which the check that was asked for has not been made.
     pub gap: Option<Error>,
@@ -45,6 +47,7 @@ impl Findings {
             "files": self.files,
             "bytes": self.bytes,
             "published": self.published,
+            "digest": self.digest,
             "damaged": self.damaged.iter().filter_map(damage_json).collect::<Vec<_>>(),
             "deep": self.deep.as_ref().map(|deep| self.deep_json(deep)),
         })
@@ -81,6 +84,9 @@ impl Findings {
             0 => writeln!(out, "Published:  no fingerprints are listed for these files")?,
             listed => writeln!(out, "Published:  {listed} of {files} fingerprints are listed, and match")?,
         }
+        if let Some(digest) = &self.digest {
+            writeln!(out, "Digest:     {digest}")?;
+        }
         self.deep.as_ref().map_or(Ok(()), |deep| write_deep(out, deep))
     }
 
@@ -95,18 +101,10 @@ impl Findings {
 
     /// The most that every table there is solved to, as `solve --depth` names it.
     fn depth(&self) -> Option<&'static str> {
-        if self.present.is_empty() {
-            return None;
-        }
-        let reaches =
-            |table, depth| self.store.streams(table, depth).all(|stream| self.store.has(table, stream));
-        let all_reach = |depth| self.present.iter().all(|&table| reaches(table, depth));
-        Some(if all_reach(Depth::Dtm) {
-            "dtm"
-        } else if all_reach(Depth::Dtz) {
-            "dtz"
-        } else {
-            "none"
+        Some(match self.store.common_depth()? {
+            Depth::Dtm => "dtm",
+            Depth::Dtz => "dtz",
+            Depth::None => "none",
         })
     }
 
@@ -114,6 +112,7 @@ impl Findings {
         json!({
             "positions": deep.positions,
             "in_full": deep.in_full,
+            "resumed": deep.resumed,
             "sampled": deep.sampled,
             "values_only": deep.values_only,
             "derived": deep.derived,
@@ -149,7 +148,8 @@ fn write_deep(out: &mut impl Write, deep: &DeepReport) -> io::Result<()> {
         deep.sampled,
     )?;
     let remarks = [
-        (deep.derived, "derived, with no stored positions to check"),
+        (deep.resumed, "proved by an earlier run, which was stopped"),
+        (deep.derived, "derived, with no stored positions to draw"),
         (deep.unchecked.len(), "not checked, for lack of a successor"),
         (deep.values_only, "without DTZ, where it is not proved that wins make progress"),
     ];

@@ -5,5 +5,7 @@ mod code;
 mod read;
 mod write;
 
+#[cfg(feature = "cli")]
+pub use read::unpack;
 pub use read::{decoded_fingerprint, get, load};
 pub use write::pack;

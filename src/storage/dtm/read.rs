@@ -76,7 +76,7 @@ impl<'a> KnownValues<'a> {
 }
 
 /// Decodes the `first` copies of a block, and clears the other bits.
-fn unpack(
+pub fn unpack(
     kernel: Kernel,
     file: &TableFile,
     values: &TableFile,

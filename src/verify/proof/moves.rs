@@ -1,0 +1,157 @@
+//! The best move of every position of a table, found an edge at a time.
+
+use super::Prover;
+use super::line::{Direction, LONGEST};
+use super::score::Score;
+use super::scores::Scores;
+use super::tile::{Board, INNER, Lanes, Tile};
+use crate::error::Result;
+use crate::game::board::bits;
+use crate::game::{Edge, Ending, StepKind, Table, Value};
+use crate::verify::wrong::Halt;
+
+const DIRECTIONS: [Direction; 3] = [Direction::Row, Direction::Column, Direction::Single];
+
+impl Prover<'_> {
+    /// For each position, the greatest score that the moves of these edges lead to. It is filed under
+    /// the position's [`swapped`](Tile::swapped) tile, whose colours are those after a move.
+    pub(super) fn best_moves<const N: usize>(
+        &mut self,
+        table: Table,
+        edges: impl Iterator<Item = Edge>,
+    ) -> Result<Scores<N>, Halt> {
+        let rules = self.board.rules;
+        // Made as late as can be, to leave room for the tables that a derived successor needs.
+        let mut so_far = None;
+        for edge in edges {
+            let next = edge.leads_to.map(|next| self.before_removals(next, edge.removals)).transpose()?;
+            let mut best = so_far.map_or_else(|| self.without_moves(table.swapped()), Ok)?;
+            // At odds, one side may slide while the other still places. A limit of one ply then ends the game.
+            let is_cut_off = !edge.resets_clock() && table.limit(rules) == Some(1) && !table.is_cyclic(rules);
+            match next {
+                Some(_) if is_cut_off => self.add_last_steps(&mut best, edge, Value::Draw)?,
+                Some(next) => self.add_steps(&mut best, edge, &next)?,
+                None => self.add_last_steps(&mut best, edge, Value::Loss)?,
+            }
+            so_far = Some(best);
+        }
+        let mut best = so_far.map_or_else(|| self.without_moves(table.swapped()), Ok)?;
+        self.add_steps_that_ban(table, &mut best)?;
+        Ok(best)
+    }
+
+    /// Raises the `best` moves by the steps of an edge that start no ban.
+    pub(super) fn add_steps<const N: usize>(
+        &self,
+        best: &mut Scores<N>,
+        edge: Edge,
+        next: &Scores<N>,
+    ) -> Result<()> {
+        let (board, next) = (&self.board, next.reader());
+        best.raise(
+            &self.runner,
+            &DIRECTIONS[..if edge.step == StepKind::Fly { 3 } else { 2 }],
+            #[inline(always)]
+            |raising| {
+                let (first, direction) = (raising.line.tiles[0].swapped(), raising.line.direction);
+                for step in board.steps(first, edge.step) {
+                    if Direction::of(step.points()) != direction {
+                        continue;
+                    }
+                    let taking = board.taking(first, step, edge, direction.ring());
+                    if !taking.is_nowhere() {
+                        raising.by(
+                            &next,
+                            first.after(step),
+                            #[inline(always)]
+                            |_, tile| taking.lanes(tile.swapped()) & !taking.bans(tile.swapped()),
+                        );
+                    }
+                }
+            },
+        )
+    }
+
+    /// The same for an edge that ends the game, with this value for the opponent.
+    fn add_last_steps<const N: usize>(&self, best: &mut Scores<N>, edge: Edge, value: Value) -> Result<()> {
+        let raised = best.update(&self.runner, |swapped, best, _: &mut ()| {
+            let tile = swapped.swapped();
+            let lanes = |step| self.board.taking(tile, step, edge, INNER).lanes(tile);
+            best.raised(
+                Score::of(value, 0),
+                self.board.steps(tile, edge.step).fold(0, |any, step| any | lanes(step)),
+            )
+        });
+        raised.map(drop)
+    }
+
+    /// The scores of the boards from which so many removals lead to `table`, if the best are chosen.
+    fn before_removals<const N: usize>(&mut self, table: Table, removals: u8) -> Result<Scores<N>, Halt> {
+        let mut scores = self.scores(table)?;
+        for more in 1..=removals {
+            let mut before = self.without_moves(Table { mover: table.mover + more, ..table })?;
+            let (board, after) = (&self.board, scores.reader());
+            before.raise(
+                &self.runner,
+                &DIRECTIONS[..2],
+                #[inline(always)]
+                |raising| {
+                    let (first, direction) = (raising.line.tiles[0], raising.line.direction);
+                    let mut unprotected = [0; LONGEST];
+                    for (lanes, tile) in unprotected.iter_mut().zip(&raising.line.tiles) {
+                        *lanes = board.unprotected(tile.mover);
+                    }
+                    for piece in bits(first.mover).filter(|piece| Direction::of(1 << piece) == direction) {
+                        let mills = board.mills(first.mover, piece, 1, direction.ring());
+                        raising.by(&after, first.without(piece), |index, tile| {
+                            unprotected[index] | !mills.among(tile.mover)
+                        });
+                    }
+                },
+            )?;
+            scores = before;
+        }
+        Ok(scores)
+    }
+
+    fn without_moves<const N: usize>(&mut self, table: Table) -> Result<Scores<N>> {
+        let mut scores = self.memory.unwritten(table)?;
+        scores.for_each_block(&self.runner, &|_, scores| scores.fill(Score::NO_MOVE.0))?;
+        Ok(scores)
+    }
+}
+
+/// How the game ends in a table for a mover who has no move.
+#[derive(Clone, Copy)]
+pub struct End<'a> {
+    board: &'a Board,
+    /// A side that may place has a move whenever it has one of any kind.
+    step: StepKind,
+    pub value: Value,
+}
+
+impl<'a> End<'a> {
+    pub fn of(board: &'a Board, table: Table) -> End<'a> {
+        let rules = board.rules;
+        let value = match table.on_board() {
+            24 => Ending::FullBoard(rules.full_board()).value(),
+            _ if rules.blocked_draws() => Value::Draw,
+            _ => Value::Loss,
+        };
+        End { board, step: table.steps(rules).next().expect("a side places or moves"), value }
+    }
+
+    #[inline(always)]
+    pub fn lanes(self, tile: Tile) -> Lanes {
+        self.board.stuck(tile, self.step)
+    }
+
+    /// The end where the game is over, and elsewhere `score`.
+    #[inline(always)]
+    pub fn or_else<const N: usize>(self, tile: Tile, score: Score<N>) -> Score<N> {
+        match self.lanes(tile) {
+            0 => score,
+            over => score.with(Score::of(self.value, 0), over),
+        }
+    }
+}
