@@ -35,29 +35,34 @@ impl Position {
     /// The position after a move that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_unchecked(&self, played: Move) -> Position {
-        self.after(played, played.removes())
+        let next = self.play_without_bans(played);
+        if self.rules.return_ban().is_some() {
+            next.with_bans_after(self, played, played.removes())
+        } else {
+            next
+        }
     }
 
     /// The position after a step that closes a mill, with the removals that it has so far.
     pub(in crate::game) fn play_in_part(&self, played: Move) -> Position {
-        self.after(played, true)
+        self.play_without_bans(played).without_clock().with_bans_after(self, played, true)
     }
 
+    /// As [`play_unchecked`](Self::play_unchecked), for those who only look the pieces up.
     #[inline(always)]
-    fn after(&self, played: Move, removes: bool) -> Position {
+    pub(crate) fn play_without_bans(&self, played: Move) -> Position {
         let stepped =
             self.table.after_step(if played.from().is_some() { StepKind::Slide } else { StepKind::Place });
-        let next = Position {
+        Position {
             rules: self.rules,
             turn: !self.turn,
             mover: self.opponent ^ played.removed(),
             opponent: self.after_step(played.from(), played.to()),
             table: Table { mover: stepped.mover - played.removal_count(), ..stepped },
-            clock: if removes || played.from().is_none() { 0 } else { self.clock.saturating_add(1) },
+            clock: if played.resets_clock() { 0 } else { self.clock.saturating_add(1) },
             mover_ban: None,
             opponent_ban: None,
-        };
-        if self.rules.return_ban().is_some() { next.with_bans_after(self, played, removes) } else { next }
+        }
     }
 
     /// As [`play_unchecked`](Self::play_unchecked), at clock 0.
@@ -77,7 +82,10 @@ impl Position {
         let position = *self;
         let removable = self.removable();
         let steps = self.allowed_steps_to(self.mill_points());
-        let singles = steps.filter(move |step| position.removals_earned(step.from(), step.to()) == 1);
+        let singles = steps.filter(move |step| match position.rules.multiple_removals() {
+            true => position.removals_earned(step.from(), step.to()) == 1,
+            false => position.closes_mill(step.from(), step.to()),
+        });
         let several = if self.rules.multiple_removals() { self.moves_removing_several() } else { Vec::new() };
         singles
             .flat_map(move |step| Point::each_in(removable).map(move |removed| step.removing(removed)))

@@ -4,8 +4,9 @@ use super::Workspace;
 use super::exits::Exits;
 use crate::error::Result;
 use crate::game::{Span, Table, Value, Worth};
+use crate::kernels::prefetch;
 use crate::storage::{Store, Stream};
-use crate::tiles::{Part, Place, Plane, Values, score};
+use crate::tiles::{Layout, Part, Place, Plane, Values, score};
 
 /// Some planes that hold a result for every position of a table.
 pub trait Results: Sized + Sync {
@@ -16,7 +17,11 @@ pub trait Results: Sized + Sync {
     fn planes(&self) -> Vec<&Plane>;
     fn parts(&mut self) -> Vec<Part<'_>>;
 
+    fn layout(&self) -> &'static Layout;
     fn worth(&self, place: Place<'_>) -> Worth;
+
+    /// Has a place's memory fetched, so that its [`worth`](Self::worth) need not wait.
+    fn request(&self, place: Place<'_>);
 
     /// The bits that stand for a worth, in the order of the planes.
     fn number(worth: Worth) -> u16;
@@ -59,9 +64,19 @@ impl Results for Values {
         vec![self.lost.part(), self.unwon.part()]
     }
 
-    #[inline]
+    #[inline(always)]
+    fn layout(&self) -> &'static Layout {
+        self.lost.layout
+    }
+
+    #[inline(always)]
+    fn request(&self, place: Place<'_>) {
+        self.lost.request(place);
+        self.unwon.request(place);
+    }
+
+    #[inline(always)]
     fn worth(&self, place: Place<'_>) -> Worth {
-        // With no branch between them, the two planes' cache misses overlap.
         let tile = 8 * place.block.start as usize + place.tile();
         let bit = |plane: &Plane| (plane.tiles()[tile] >> place.spot.bit() & 1) as u16;
         Values::worth_of(2 * bit(&self.unwon) + bit(&self.lost))
@@ -110,6 +125,19 @@ impl Results for Plane {
 
     fn parts(&mut self) -> Vec<Part<'_>> {
         vec![self.part()]
+    }
+
+    fn layout(&self) -> &'static Layout {
+        self.layout
+    }
+
+    /// Any plane will do, whatever its width.
+    #[inline(always)]
+    fn request(&self, place: Place<'_>) {
+        let first = 8 * place.block.start as usize * self.width + place.tile();
+        for bit in 0..self.width {
+            prefetch(self.tiles().as_ptr().wrapping_add(first + 8 * bit * place.block.shape.strips()));
+        }
     }
 
     #[inline]

@@ -3,12 +3,17 @@
 //! It finds nearly all that it needs in planes. Where one ban follows another it can go deeper than those,
 //! and then reads the files.
 
+use arrayvec::ArrayVec;
+
 use super::super::results::Results;
 use super::memo::Memo;
 use crate::error::Result;
 use crate::game::{Move, Position, Span, Table, Value, Worth, board};
 use crate::probe::Tablebase;
 use crate::tiles::{Layout, Place};
+
+/// The moves that are looked up together.
+const BATCH: usize = 12;
 
 /// A solved table in memory.
 pub struct Solved<'a, T> {
@@ -38,7 +43,6 @@ pub enum Among {
 impl<T: Results> Search<'_, T> {
     /// The best of a position's moves. Those that start a ban cost the most, and come last.
     pub fn best(&self, position: &Position, among: Among, span: Span) -> Result<Worth> {
-        let reply = |played, span| self.worth(&position.play_unchecked(played), span);
         let in_mills = board::in_mills(position.pieces()[0], position.rules().spokes());
         let leaves_a_mill = |played: &Move| played.from().is_some_and(|from| in_mills & from.mask() != 0);
         let mut starts_bans = false;
@@ -46,17 +50,58 @@ impl<T: Results> Search<'_, T> {
             starts_bans |= leaves_a_mill(played);
             !leaves_a_mill(played)
         });
-        let mut best = span.best_of(plain_mills, reply)?;
+        let mut best = self.best_of(position, plain_mills, span)?;
         if among == Among::AllMoves {
-            best = span.at_least(best).best_of(position.quiet_moves(), reply)?;
+            best = self.best_of(position, position.quiet_moves(), span.at_least(best))?;
         }
         if starts_bans {
-            best = span.at_least(best).best_of(position.mill_moves().filter(leaves_a_mill), reply)?;
+            best =
+                self.best_of(position, position.mill_moves().filter(leaves_a_mill), span.at_least(best))?;
         }
         Ok(best)
     }
 
+    /// Most moves fail by one look-up, which is nearly always a cache miss. So a few are looked up together.
     #[inline(always)]
+    fn best_of(
+        &self,
+        position: &Position,
+        mut moves: impl Iterator<Item = Move>,
+        mut span: Span,
+    ) -> Result<Worth> {
+        while !span.is_closed() {
+            let mut batch = ArrayVec::<_, BATCH>::new();
+            while let Some(played) = if batch.is_full() { None } else { moves.next() } {
+                batch.push((played, self.request_bound(position, played)));
+            }
+            let reply = |&(played, bound): &(Move, Option<(&T, Place<'_>)>), span: Span| match bound {
+                Some((least, place)) if least.worth(place) >= span.most => Ok(span.most),
+                _ => self.worth(&position.play_unchecked(played), span),
+            };
+            span = span.at_least(span.best_of(batch.iter(), reply)?);
+            if !batch.is_full() {
+                break;
+            }
+        }
+        Ok(span.least.min(span.most))
+    }
+
+    /// Where to read the least that a move leaves to the opponent, if planes tell that.
+    #[inline(always)]
+    fn request_bound(&self, position: &Position, played: Move) -> Option<(&T, Place<'static>)> {
+        let next = position.play_without_bans(played);
+        let (table, clock) = (next.table(), next.clock());
+        let holds = |solved: &&Solved<'_, T>| clock <= solved.last_clock && !position.is_opponent_banned();
+        let least = find(&self.floors, (table, clock))
+            .or_else(|| Some(find(&self.solved, table).filter(holds)?.results))?;
+        let place = least.layout().locate(next.pieces());
+        least.request(place);
+        if let Some(ceiling) = find(&self.ceilings, table) {
+            ceiling.request(place);
+        }
+        Some((least, place))
+    }
+
     fn worth(&self, position: &Position, mut span: Span) -> Result<Worth> {
         if let Some(ending) = position.ending() {
             return Ok(Worth::new(ending.value(), 0));
