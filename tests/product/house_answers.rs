@@ -16,9 +16,6 @@ use crate::tables::{command, rules_of};
 
 const BOTH: &str = "--rules morabaraba --endgame-limit none --no-flying --multiple-removals";
 
-/// The limit is so short that a ban often costs the win.
-const HURRIED: &str = "--return-ban sanmill --no-flying --limit 5";
-
 const SHUTTLE: &str = "W: a7 d7 g7 b6 f6 B: a1 d1 c3 g4 w";
 
 /// White's b6-a7 closes two mills, and Black has a mill and two loose pieces.
@@ -77,14 +74,21 @@ fn a_ranking_finds_the_near_ends_that_dtm_tables_have() {
 
 #[test]
 fn a_review_says_when_a_ban_is_why_and_never_offers_a_banned_move() {
-    let tablebase = endgames(HURRIED);
+    // The limits are so short that a ban often costs the win.
+    assert!(bans_told("--return-ban sanmill --no-flying --limit 5")[0] > 0);
+    assert!(bans_told("--return-ban sanmill --limit 3")[1] > 0);
+}
+
+/// Checks some reviews, and counts the bans that spoil a move and those that forbid a better one.
+fn bans_told(flags: &str) -> [usize; 2] {
+    let tablebase = endgames(flags);
     let costs_the_win = |position: Position| {
         let text = position.to_string();
         let free = Position::parse(text.split(" ban:").next().unwrap(), position.rules()).unwrap();
         tablebase.value(&free).unwrap() != tablebase.value(&position).unwrap()
     };
     let mut told = [0, 0];
-    for mut game in games_with(HURRIED, starts_ban).take(300) {
+    for mut game in games_with(flags, starts_ban).take(300) {
         let Some(&last) = game.position().legal_moves().first() else { continue };
         game.play(last).unwrap();
         let review = tablebase.review(game.clone()).unwrap();
@@ -98,7 +102,7 @@ fn a_review_says_when_a_ban_is_why_and_never_offers_a_banned_move() {
         assert_eq!(review.plies[2].before, Some(tablebase.value(&banned).unwrap()));
         told = [0, 1].map(|kind| told[kind] + usize::from(found[kind]));
     }
-    assert!(told.iter().all(|&count| count > 0), "{told:?}");
+    told
 }
 
 #[test]
