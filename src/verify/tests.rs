@@ -243,18 +243,22 @@ fn derived_tables_are_proved_and_a_fault_in_their_input_is_named_there() {
     }
 }
 
-/// Four pieces that fly can go from mill to mill. The solver's tables must pass, and the verdict that a
+/// A small table in which the ban changes a value. The solver's must pass, and the verdict that a
 /// position would have without the ban must not.
 #[test]
 fn an_exit_that_ignores_the_return_ban_is_caught() {
-    let table = Table::sliding(4, 4);
+    let table = Table::sliding(5, 4);
     let [banned, free] = ["federation", "none"].map(|ban| {
-        let rules = rules_with(&format!("men=4 unprotected-mills=true fly-at=4 limit=7 return-ban={ban}"));
+        let rules =
+            rules_with(&format!("men=5,4 diagonals=true limit=none endgame-limit=10 return-ban={ban}"));
         Forger::of(rules, Depth::Dtz)
     });
     let [truth, without_ban] = [&banned, &free].map(|forger| forger.truth(table));
-    let wins_by_a_mill = |index: usize| without_ban[index].1.dtz == Some(1) && truth[index].1.dtz != Some(1);
-    let index = (0..truth.len()).find(|&index| wins_by_a_mill(index)).expect("the ban matters");
+    let has_a_banning_step = |index: usize| {
+        Position::in_table(banned.store.rules(), table, truth[index].0).can_go_from_mill_to_mill()
+    };
+    let mut changed = (0..truth.len()).filter(|&index| truth[index].1.value != without_ban[index].1.value);
+    let index = changed.find(|&index| has_a_banning_step(index)).expect("the ban matters");
     assert!(banned.check(table).wrong.is_none());
     banned.catches_at(table, &truth, index, |verdict| *verdict = without_ban[index].1);
 }
