@@ -261,6 +261,9 @@ impl Solver {
             }
             _ => {}
         })?;
+        if self.scope == SolveScope::Game {
+            store.leave_mark();
+        }
         Ok(solved(work.forecast))
     }
 }

@@ -53,6 +53,9 @@ impl Store {
             }
             copied(table);
         }
+        if self.has(Table::start(self.rules()), Stream::Values) {
+            target.leave_mark();
+        }
         Ok(total)
     }
 

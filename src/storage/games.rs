@@ -1,16 +1,18 @@
 //! The games in a directory.
 //!
-//! Nothing records which games were solved, so they are read from the files' names. Games share
-//! files: those with fewer men lie within those with more, and Lasker Morris has the sliding tables of
-//! `classic`. The list has every game whose start is solved and is no table of a larger such game, and
-//! then as few unfinished games as account for the other files. So every file belongs to a listed game.
+//! They are read from the files' names. Games share files: those with fewer men lie within those with
+//! more, and Lasker Morris has the sliding tables of `classic`. The list has every game whose start is
+//! solved, unless it lies within a larger one and has no *mark* to say that it was solved for its own
+//! sake. Then come as few unfinished games as account for the other files, so every file belongs to one.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::path::Path;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 use super::identity::{Identity, rules_of_folder};
 use super::root::names_in;
+use super::store::Store;
 use super::strays::identity_in;
 use super::stream::Stream;
 use crate::error::{Remedy, Result};
@@ -25,7 +27,8 @@ pub fn rule_sets(root: &Path) -> Result<Vec<Rules>> {
 
     let mut games = Vec::new();
     for start in files.iter().filter(|file| file.table().on_board() == 0) {
-        if is_left_over(start, &games) {
+        let is_marked = start.stream() == Stream::Values && mark_of(*start, root).exists();
+        if is_marked || is_left_over(start, &games) {
             let Table { mover_hand, opponent_hand, .. } = start.table();
             games.push(start.rules().with_men_each(mover_hand, opponent_hand)?);
         }
@@ -46,6 +49,22 @@ pub fn rule_sets(root: &Path) -> Result<Vec<Rules>> {
         }
     }
     Ok(games)
+}
+
+impl Store {
+    /// An empty file, which keeps the game when a larger one that it lies within is removed.
+    pub(super) fn mark(&self) -> PathBuf {
+        mark_of(self.identity(Table::start(self.rules()), Stream::Values), self.root())
+    }
+
+    /// Leaves that file. A directory that cannot take it cannot lose tables either.
+    pub fn leave_mark(&self) {
+        let _ = File::create_new(self.mark());
+    }
+}
+
+fn mark_of(start: Identity, root: &Path) -> PathBuf {
+    root.join(format!(".{}.{}", start.folder_name(), start.file_name())).with_extension("game")
 }
 
 /// What stands for each of a game's tables, whether or not it is solved.

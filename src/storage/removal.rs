@@ -72,6 +72,8 @@ impl Store {
             removal.bytes += file.metadata().map_err(Error::at(file))?.len();
             fs::remove_file(file).map_err(Error::at(file))?;
         }
+        // A game that was never solved in full has none.
+        let _ = fs::remove_file(self.mark());
         for folder in folders {
             folder::remove_abandoned(folder).map_err(Error::at(folder))?;
             // This fails, as it should, if anything is left there.

@@ -53,7 +53,7 @@ fn each_game_is_listed_once_with_flags_that_select_it() {
     let directory = directory_with(&solves);
     let games = games(directory.path());
     let mut listed: Vec<_> = games.iter().map(|game| rules_of(game["flags"].as_str().unwrap())).collect();
-    for flags in &solves[..4] {
+    for flags in solves {
         listed.remove(listed.iter().position(|&rules| rules == rules_of(flags)).expect(flags));
     }
     assert_eq!(listed, []);
@@ -118,6 +118,15 @@ fn removing_a_game_leaves_exactly_the_other() {
             remove(directory.path(), kept);
             assert_eq!(directory.path().read_dir().unwrap().count(), 0);
         }
+    }
+}
+
+#[test]
+fn a_game_that_was_solved_for_its_own_sake_outlives_a_larger_one() {
+    for solves in [["--pieces 6", "--men 3", "--men 4"], ["--pieces 6", "--men 4", "--men 3"]] {
+        let directory = directory_with(&solves);
+        assert_eq!(remove(directory.path(), "--men 4")["kept_for"], json!(["--men 3"]));
+        assert_eq!(contents(directory.path()), contents(&solved("--men 3")));
     }
 }
 
