@@ -108,21 +108,23 @@ impl<T: Results> Search<'_, T> {
         }
         let table = position.table();
         let place = Layout::of(table).locate(position.pieces());
-        if let Some(floor) = find(&self.floors, (table, position.clock())) {
-            // Against a ban, the moves that remove nothing may be worth more than the floor.
-            let among = if position.is_opponent_banned() { Among::AllMoves } else { Among::Mills };
-            let span = span.at_least(floor.worth(place));
-            return if span.is_closed() { Ok(span.most) } else { self.best(position, among, span) };
+        let is_against_a_ban = position.is_opponent_banned();
+        let floor = find(&self.floors, (table, position.clock()));
+        match floor {
+            Some(floor) => span = span.at_least(floor.worth(place)),
+            None if position.is_mover_banned() => {}
+            None if is_against_a_ban => return self.against_a_ban(position, table, place, span),
+            None => return self.without_bans(position, table, place),
         }
-        match (position.is_mover_banned(), position.is_opponent_banned()) {
-            (false, false) => return self.without_bans(position, table, place),
-            (false, true) if position.clock() == 0 => {
-                return self.against_a_ban(position, table, place, span);
-            }
-            (true, false) => span = span.at_most(self.without_bans(position, table, place)?),
-            _ => {}
+        // Against a ban, the moves that remove nothing may be worth more than the floor. They come first
+        // here, since they lead to tables in memory.
+        if floor.is_none() || is_against_a_ban {
+            span = span.at_least(self.best_of(position, position.quiet_moves(), span)?);
         }
-        self.best(position, Among::AllMoves, span)
+        if floor.is_none() && !is_against_a_ban && !span.is_closed() {
+            span = span.at_most(self.without_bans(position, table, place)?);
+        }
+        if span.is_closed() { Ok(span.most) } else { self.best(position, Among::Mills, span) }
     }
 
     /// Many paths meet in the position after a removal, so its worth is found in full, and remembered.
