@@ -33,7 +33,7 @@ impl Worth {
 
     /// What the move to this position is worth to the player who made it.
     #[inline]
-    fn one_ply_earlier(self) -> Worth {
+    pub fn one_ply_earlier(self) -> Worth {
         Worth(self.0.signum() - self.0)
     }
 

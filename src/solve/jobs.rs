@@ -64,6 +64,10 @@ pub fn inputs_of(rules: Rules, table: Table) -> Vec<Table> {
         return table.inputs(rules).collect();
     }
     let mut inputs = tables_behind_bans(rules, table, 3);
+    // These serve where the opponent answers with a ban of its own, and so has removed a piece too.
+    inputs.extend(
+        tables_behind_bans(rules, table, 4).iter().filter(|next| next.mover_men() < table.mover_men()),
+    );
     inputs.extend(table.inputs(rules));
     inputs.into_iter().collect()
 }

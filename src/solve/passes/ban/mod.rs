@@ -46,8 +46,8 @@ pub fn tables_behind_bans(rules: Rules, table: Table, plies: usize) -> BTreeSet<
     })
 }
 
-/// What a table's exits alone make of its positions. `solved` has its inputs, and the tables three plies
-/// [behind its bans](tables_behind_bans). The store has those and all that follow.
+/// What a table's exits alone make of its positions. `solved` has its inputs, the tables three plies
+/// [behind its bans](tables_behind_bans), and any others that may save time. The store has those and all that follow.
 pub fn exits_under_ban<T: Results>(
     workspace: &Workspace,
     store: &Store,

@@ -10,7 +10,7 @@ use super::memo::Memo;
 use crate::error::Result;
 use crate::game::{Move, Position, Span, Table, Value, Worth, board};
 use crate::probe::Tablebase;
-use crate::tiles::{Layout, Place};
+use crate::tiles::Place;
 
 /// The moves that are looked up together.
 const BATCH: usize = 12;
@@ -54,11 +54,40 @@ impl<T: Results> Search<'_, T> {
         if among == Among::AllMoves {
             best = self.best_of(position, position.quiet_moves(), span.at_least(best))?;
         }
-        if starts_bans {
-            best =
-                self.best_of(position, position.mill_moves().filter(leaves_a_mill), span.at_least(best))?;
+        if !starts_bans {
+            return Ok(best);
         }
-        Ok(best)
+        let (moves, span) = (position.mill_moves().filter(leaves_a_mill), span.at_least(best));
+        if position.is_opponent_banned() {
+            self.best_by_guess(position, moves, span)
+        } else {
+            self.best_of(position, moves, span)
+        }
+    }
+
+    /// For moves against a ban. If they start another, the tables bound nothing, and two sides that both
+    /// shuttle can go on for a dozen plies. But the tables guess well, and the order decides the cost.
+    fn best_by_guess(
+        &self,
+        position: &Position,
+        mut moves: impl Iterator<Item = Move>,
+        mut span: Span,
+    ) -> Result<Worth> {
+        let mut guesses = Vec::new();
+        while !span.is_closed()
+            && let Some(played) = moves.next()
+        {
+            let next = position.play_unchecked(played);
+            let guess = next
+                .ending()
+                .map_or_else(|| self.without_bans(&next), |ending| Ok(Worth::new(ending.value(), 0)))?;
+            if !next.is_opponent_banned() {
+                span = span.at_least(guess.one_ply_earlier());
+            }
+            guesses.push((guess, !played.removes(), next));
+        }
+        guesses.sort_by_key(|&(guess, is_quiet, next)| (guess, is_quiet, next.is_mover_banned()));
+        span.best_of(guesses.iter(), |(.., next), span| self.worth(next, span))
     }
 
     /// Most moves fail by one look-up, which is nearly always a cache miss. So a few are looked up together.
@@ -106,58 +135,59 @@ impl<T: Results> Search<'_, T> {
         if let Some(ending) = position.ending() {
             return Ok(Worth::new(ending.value(), 0));
         }
-        let table = position.table();
-        let place = Layout::of(table).locate(position.pieces());
-        let is_against_a_ban = position.is_opponent_banned();
-        let floor = find(&self.floors, (table, position.clock()));
+        let floor =
+            find(&self.floors, (position.table(), position.clock())).map(|floor| worth_in(floor, position));
+        if position.is_opponent_banned() {
+            return self.against_a_ban(position, floor, span);
+        }
         match floor {
-            Some(floor) => span = span.at_least(floor.worth(place)),
-            None if position.is_mover_banned() => {}
-            None if is_against_a_ban => return self.against_a_ban(position, table, place, span),
-            None => return self.without_bans(position, table, place),
-        }
-        // Against a ban, the moves that remove nothing may be worth more than the floor. They come first
-        // here, since they lead to tables in memory.
-        if floor.is_none() || is_against_a_ban {
-            span = span.at_least(self.best_of(position, position.quiet_moves(), span)?);
-        }
-        if floor.is_none() && !is_against_a_ban && !span.is_closed() {
-            span = span.at_most(self.without_bans(position, table, place)?);
+            Some(floor) => span = span.at_least(floor),
+            None if !position.is_mover_banned() => return self.without_bans(position),
+            None => {
+                // These come first, since they lead to a table in memory.
+                span = span.at_least(self.best_of(position, position.quiet_moves(), span)?);
+                if !span.is_closed() {
+                    span = span.at_most(self.without_bans(position)?);
+                }
+            }
         }
         if span.is_closed() { Ok(span.most) } else { self.best(position, Among::Mills, span) }
     }
 
     /// Many paths meet in the position after a removal, so its worth is found in full, and remembered.
-    fn against_a_ban(
-        &self,
-        position: &Position,
-        table: Table,
-        place: Place<'_>,
-        span: Span,
-    ) -> Result<Worth> {
-        let ceiling = find(&self.ceilings, table).map(|ceiling| ceiling.worth(place));
-        let least = self.without_bans(position, table, place)?;
-        if span.at_least(least).is_closed() {
-            return Ok(least);
+    fn against_a_ban(&self, position: &Position, floor: Option<Worth>, span: Span) -> Result<Worth> {
+        let ceiling = find(&self.ceilings, position.table()).map(|ceiling| worth_in(ceiling, position));
+        let least = match floor {
+            None if !position.is_mover_banned() => Some(self.without_bans(position)?),
+            floor => floor,
+        };
+        let narrowed =
+            |span| ceiling.into_iter().fold(least.into_iter().fold(span, Span::at_least), Span::at_most);
+        if narrowed(span).is_closed() {
+            return Ok(narrowed(span).most);
         }
-        if let Some(most) = ceiling.filter(|&most| span.at_least(least).at_most(most).is_closed()) {
-            return Ok(most);
-        }
-        let in_full = ceiling.into_iter().fold(T::SPAN.at_least(least), Span::at_most);
-        let search = || self.best(position, Among::AllMoves, in_full).map(T::number);
-        self.memo.number_of(position, search).map(T::worth_of)
+        let search = || match position.is_mover_banned() {
+            true => self.best_by_guess(position, position.moves(), narrowed(T::SPAN)),
+            false => self.best(position, Among::AllMoves, narrowed(T::SPAN)),
+        };
+        self.memo.number_of(position, || search().map(T::number)).map(T::worth_of)
     }
 
     #[inline]
-    fn without_bans(&self, position: &Position, table: Table, place: Place<'_>) -> Result<Worth> {
-        if let Some(solved) = find(&self.solved, table) {
-            let worth = solved.results.worth(place);
+    fn without_bans(&self, position: &Position) -> Result<Worth> {
+        if let Some(solved) = find(&self.solved, position.table()) {
+            let worth = worth_in(solved.results, position);
             if position.clock() <= solved.last_clock || worth.value() == Value::Draw {
                 return Ok(worth);
             }
         }
         self.tablebase.worth_without_bans(position, T::STREAM)
     }
+}
+
+#[inline(always)]
+fn worth_in(results: &impl Results, position: &Position) -> Worth {
+    results.worth(results.layout().locate(position.pieces()))
 }
 
 /// What a short list has for a key.
