@@ -78,11 +78,20 @@ def write_sizes(path: Path, directory: Path, tables: list[Json]) -> None:
     write_csv(path, ["table", "wdl", "dtz", "decided"], rows)
 
 
-def verify(trilha: Trilha, game: Game, tables: list[Json], sample: int) -> Json:
-    """Derives `sample` positions of a game's large tables, and all of its small ones.
+def prove(trilha: Trilha, game: Game) -> Json:
+    """Derives every position of a game."""
+    checked = trilha.run(game, "verify", "--deep", "--all")
+    positions = checked["deep"]["positions"]
+    return {"verified_positions": positions, "verified_in_full": True, "digest": checked["digest"]}
+
+
+def verify(trilha: Trilha, game: Game, tables: list[Json], sample: int | None) -> Json:
+    """Derives `sample` positions of a game's large tables and all of its small ones, or else everything.
 
     A game that contains one which has passed as many needs only a tenth as many of its other tables.
     """
+    if sample is None:
+        return prove(trilha, game)
     passed = 0
     only = []
     smaller = game.contains.summary() if game.contains else None
@@ -94,10 +103,10 @@ def verify(trilha: Trilha, game: Game, tables: list[Json], sample: int) -> Json:
     deep = trilha.run(game, "verify", "--deep", "--sample", str(sample), *only)["deep"]
     if not only and deep["sampled"] and deep["positions"] < sample:
         # Some tables had fewer positions than their share, so the game has few more than were asked for.
-        deep = trilha.run(game, "verify", "--deep", "--all")["deep"]
+        return prove(trilha, game)
     if deep["unchecked"]:
         sys.exit(f"{game.name}: could not check {', '.join(deep['unchecked'])}")
-    in_full = not only and deep["in_full"] + deep["derived"] == len(tables)
+    in_full = not only and deep["in_full"] == len(tables)
     return {"verified_positions": passed + deep["positions"], "verified_in_full": in_full}
 
 
@@ -122,7 +131,7 @@ def totals(tables: list[Json]) -> Json:
     }
 
 
-def publish(trilha: Trilha, game: Game, sample: int, dtm: bool) -> None:
+def publish(trilha: Trilha, game: Game, sample: int | None, dtm: bool) -> None:
     """Nothing is written unless the tables pass the deep check."""
     has_no_limit = "--limit none" in game.flags
     with_dtm = dtm and has_no_limit and game.series == "standard" and game.preset is not None
@@ -173,6 +182,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--sample", type=int, default=10_000_000, help="positions to verify in the large tables"
     )
+    parser.add_argument("--prove", action="store_true", help="verify every position instead")
     parser.add_argument("--dtm", action="store_true", help="also list the presets' DTM fingerprints")
     options = parser.parse_args()
     if unknown := set(options.names) - {game.name for game in GAMES} - set(series):
@@ -191,7 +201,7 @@ def main() -> None:
     trilha = Trilha(options.trilha, options.keep or options.scratch / SCRATCH)
     for index, game in enumerate(games, start=1):
         print(f"== {game.name} ({index} of {len(games)})", file=sys.stderr)
-        publish(trilha, game, options.sample, options.dtm)
+        publish(trilha, game, None if options.prove else options.sample, options.dtm)
         report.write()
         if not options.keep:
             delete_unshared(trilha.tables, game, games[index] if index < len(games) else None)

@@ -127,10 +127,12 @@ impl Column {
     }
 
     /// The others hold text.
+    #[cfg(any(feature = "parquet", feature = "sqlite"))]
     pub fn holds_numbers(self) -> bool {
         matches!(self, Column::WhiteInHand | Column::BlackInHand | Column::Dtz | Column::Dtm | Column::Weight)
     }
 
+    #[cfg(any(feature = "parquet", feature = "sqlite"))]
     pub fn may_be_null(self) -> bool {
         matches!(self, Column::Dtz | Column::Dtm | Column::Best | Column::Optimal)
     }

@@ -169,7 +169,8 @@ fn compare(solver: &plain::Solver, tablebase: &Tablebase, metric: Metric, positi
     assert_eq!((verdict.value, distance), (value, outcome.plies().filter(|_| has_distance)), "{position:?}");
 
     let has_a_mill = || (0..24).any(|point| solver.game.board.in_mill(state.mover.points, point));
-    if !state.has_ban() && !(solver.game.has_return_ban() && has_a_mill()) {
+    let may_lead_to_a_ban = state.has_ban() || solver.game.has_return_ban() && has_a_mill();
+    if !may_lead_to_a_ban {
         return 1;
     }
     let banned = successors(&position).filter(|next| state_of(next).has_ban());
@@ -177,7 +178,7 @@ fn compare(solver: &plain::Solver, tablebase: &Tablebase, metric: Metric, positi
 }
 
 /// Requires an option to change the value of some positions of a table.
-pub fn assert_matters(option: &str, flags: &str, table: &str) {
+fn assert_matters(option: &str, flags: &str, table: &str) {
     let count = |flags: String| {
         let report = json(&mut command(
             &solved(&flags),
@@ -235,14 +236,6 @@ fn safe_mills_agree_with_the_plain_solver_where_they_matter() {
         agree_with_the_plain_solver("--men 4,3 --safe-mills --no-flying --limit none --depth dtm")
             > SEVEN_PIECES
     );
-}
-
-/// Flights let four pieces go from mill to mill. The ban matters once the opponent has taken the spare one.
-#[test]
-fn a_ban_on_flights_agrees_with_the_plain_solver() {
-    let flags = "--fly-at 4 --unprotected-mills --limit 7 --pieces 8";
-    assert_matters("--return-ban federation", flags, "4v4");
-    assert!(agree_with_the_plain_solver(&format!("--return-ban federation {flags}")) > 4_000_000);
 }
 
 #[test]

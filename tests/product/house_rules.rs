@@ -191,6 +191,7 @@ fn exits_under_a_ban_follow_from_their_plain_moves() {
         ("--rules morabaraba --pieces 11", &["5v4", "6v4", "5v5", "5v6", "6v5"][..]),
         ("--return-ban sanmill --unprotected-mills --no-flying --limit 8 --pieces 10", &["5v4", "5v5"]),
         ("--return-ban federation --men 5,6 --no-flying --blocked draw --limit 6", &["5+0v4+1", "5+0v3+1"]),
+        ("--return-ban federation --fly-at 4 --unprotected-mills --limit 7 --pieces 8", &["4v4"]),
         ("--return-ban sanmill --limit 3 --pieces 9", &["5v4"]),
     ] {
         follow_from_their_plain_moves(flags, tables, starts_ban);
