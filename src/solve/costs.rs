@@ -2,6 +2,7 @@
 
 use super::jobs::{Job, Round, RoundOfJobs};
 use super::memory::plane_bytes;
+use super::passes::starts_bans;
 use super::sizes;
 use crate::game::{Rules, StepKind, Table};
 use crate::kernels::Kernel;
@@ -15,6 +16,19 @@ const SECONDS_FOR_ANY_TABLE: f64 = 0.001;
 
 /// A pass over flights, against one over slides.
 const FLYING_FACTOR: f64 = 4.0;
+
+/// A step's edge for each removal after the first, against its two usual ones.
+const FURTHER_REMOVAL_FACTOR: f64 = 0.6;
+
+/// The bounds of a table's bans, against its usual exits.
+const BAN_BOUNDS_FACTOR: f64 = 4.0;
+
+/// The search of bans with diagonals, against the usual exits of a plane's byte. It is for each byte of the
+/// values, which tells how close the game is, if the mover had any five points that are asked for.
+const BAN_SEARCH_FACTOR: f64 = 90_000.0;
+
+/// The ways to go from mill to mill without diagonals, against those with them.
+const PLAIN_BOARDS_SHUTTLES: f64 = 64.0 / 176.0;
 
 /// Nanoseconds on one core.
 struct Rates {
@@ -55,18 +69,34 @@ pub fn seconds(rounds: &[RoundOfJobs], kernel: Kernel) -> f64 {
     rounds.iter().flat_map(|round| round.jobs.iter().map(|job| job.seconds(round.round, kernel))).sum()
 }
 
+/// What a table's bans cost, in bytes of a plane whose usual exits cost as much.
+fn ban_work(rules: Rules, table: Table) -> f64 {
+    if !starts_bans(rules, table) {
+        return 0.0;
+    }
+    let has_five_points: f64 =
+        (0..5).map(|had| f64::from(table.mover.saturating_sub(had)) / f64::from(24 - had)).product();
+    let shuttles = if rules.diagonals() { has_five_points } else { has_five_points * PLAIN_BOARDS_SHUTTLES };
+    let search = BAN_SEARCH_FACTOR * shuttles * sizes::expected(rules, table, Stream::Values) as f64;
+    BAN_BOUNDS_FACTOR * plane_bytes(table) + search
+}
+
 impl Job {
     /// Seconds on one core.
     pub fn seconds(self, round: Round, kernel: Kernel) -> f64 {
         let rates = if round == Round::Scores { FOR_SCORES } else { FOR_VALUES };
         let weight = |step: StepKind| if step == StepKind::Fly { FLYING_FACTOR } else { 1.0 };
         let nanoseconds = |table: Table| {
-            let mut for_each_byte = rates.exits * table.steps(self.rules).map(weight).sum::<f64>();
+            let further_removals = table.edges(self.rules).filter(|edge| edge.removals > 1).count() as f64;
+            let steps = table.steps(self.rules).map(weight).sum::<f64>();
+            let mut for_each_byte = rates.exits * (steps + FURTHER_REMOVAL_FACTOR * further_removals);
             if self.is_cyclic() {
                 for_each_byte += rates.first_plies * table.moving_step(self.rules).map_or(0.0, weight);
             }
             let deep_wins = sizes::expected(self.rules, table, Stream::Dtz) as f64;
-            for_each_byte * plane_bytes(table) + rates.later_plies * deep_wins
+            for_each_byte * plane_bytes(table)
+                + rates.later_plies * deep_wins
+                + rates.exits * ban_work(self.rules, table)
         };
         let seconds = |table| SECONDS_FOR_ANY_TABLE + kernel.slowness() * nanoseconds(table) / 1e9;
         self.tables().into_iter().map(seconds).sum()

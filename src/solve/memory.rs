@@ -1,7 +1,8 @@
 //! The memory that items and tasks take.
 
+use std::collections::BTreeSet;
 use std::iter::Sum;
-use std::ops::{Add, Sub};
+use std::ops::{Add, RangeInclusive, Sub};
 
 use super::costs;
 use super::jobs::Round;
@@ -22,6 +23,9 @@ const FRONTS_AND_EXITS_SHARE: f64 = 1.8;
 /// A derived table in temporary files, as a share of one plane.
 const SPILLED_VALUES_SHARE: f64 = 0.95;
 const SPILLED_SCORES_SHARE: f64 = 5.4;
+
+/// Chains of bans reach far, and a few look-ups map much of a file.
+const PLIES_INTO_FILES: RangeInclusive<usize> = 4..=9;
 
 /// Bytes of two kinds. The pool and the allocator both keep what they once had, so neither can use the other's.
 #[derive(Clone, Copy, Debug, Default)]
@@ -139,14 +143,15 @@ impl Item {
             planes + sheets + sheets
         };
         // Values at a later clock are made from two planes of late wins.
-        let at_clock = |table| {
-            if rules.has_limit() { self.solved(table) + self.solved(table) } else { Memory::default() }
+        let at_clock = |table: Table| match table.limit(rules) {
+            Some(_) => self.solved(table) + self.solved(table),
+            None => Memory::default(),
         };
         let for_bounds = behind(1).chain(behind(2)).map(|table| one_ply_back(table) + at_clock(table));
         let working = for_bounds.fold(self.solved(table) + one_ply_back(table), Memory::max);
-        let files = behind(3)
-            .chain(behind(5))
-            .flat_map(|table| self.streams().iter().map(move |&stream| (table, stream)));
+        let looked_up: BTreeSet<Table> = PLIES_INTO_FILES.flat_map(behind).collect();
+        let files =
+            looked_up.into_iter().flat_map(|table| self.streams().iter().map(move |&stream| (table, stream)));
         let mapped: u64 = files.map(|(table, stream)| costs::on_disk(rules, table, stream)).sum();
         bounds + working + Memory { pool: Pool::footprint(Memo::strips(table)) as u64, heap: mapped }
     }

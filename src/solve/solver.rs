@@ -94,7 +94,7 @@ impl Solver {
     }
 
     /// Sets the memory budget in bytes. The default is what the machine or its container has free, up to
-    /// 4 GiB, or 8 GiB for DTM or more than nine men.
+    /// 4 GiB, or 8 GiB for DTM, a return ban or more than nine men.
     pub fn memory(self, bytes: u64) -> Solver {
         Solver { memory: Some(bytes), ..self }
     }

@@ -7,7 +7,7 @@ use super::jobs::{Job, Round, RoundOfJobs};
 use super::machine::{Threads, free_memory};
 use super::schedule::Schedule;
 use super::solver::Solver;
-use super::tasks::{WantedFiles, tasks_of};
+use super::tasks::{Task, WantedFiles, tasks_of};
 use crate::error::{Error, RequestProblem, Result, Shortage};
 use crate::game::{Depth, FEWEST_MEN, Table};
 use crate::kernels::Kernel;
@@ -58,9 +58,16 @@ impl Solver {
         }
     }
 
-    fn default_budget(&self, files: &WantedFiles) -> u64 {
-        let is_large = self.rules.most_men() > 9 || files.iter().any(|&(_, stream)| stream == Stream::Dtm);
-        free_memory().min(if is_large { 8 * GIB } else { 4 * GIB })
+    fn schedule(&self, tasks: &[Task], files: &WantedFiles, threads: Threads) -> Result<Schedule> {
+        let within = |budget| Schedule::new(tasks, budget, threads);
+        let by_default = |gibibytes: u64| within(free_memory().min(gibibytes * GIB));
+        match self.memory {
+            Some(budget) => within(budget),
+            None if files.iter().any(|&(_, stream)| stream == Stream::Dtm) => by_default(8),
+            // A ban's tasks hold so much that keeping more for them would hardly pay.
+            None if self.rules.return_ban().is_some() => by_default(6).or_else(|_| by_default(8)),
+            None => by_default(if self.rules.most_men() > 9 { 8 } else { 4 }),
+        }
     }
 }
 
@@ -88,8 +95,7 @@ impl Work {
             tables.iter().map(|table| Table::sliding(table.mover, table.opponent)).collect();
         parallel::for_each(counts, |table| _ = Layout::of(table));
 
-        let budget = solver.memory.unwrap_or_else(|| solver.default_budget(&files));
-        let schedule = Schedule::new(&tasks_of(&rounds, &files), budget, threads)?;
+        let schedule = solver.schedule(&tasks_of(&rounds, &files), &files, threads)?;
         let seconds = costs::seconds(&rounds, Kernel::chosen()?);
         let forecast = Forecast {
             tables: tables.len(),
