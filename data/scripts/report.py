@@ -77,7 +77,7 @@ OUTCOME_COLUMNS = ["Start", *(f"`{move}`" for move in FIRST_MOVES), "Positions v
 
 
 def outcome(summary: Summary) -> list[str]:
-    verified = "**all**" if summary["verified_in_full"] else f"{summary['verified_positions'] / 1e6:.0f} million"
+    verified = "**all**" if summary.get("verified_in_full") else f"{summary['verified_positions'] / 1e6:.0f} million"
     return [f"**{summary['start']}**", *(summary["first_moves"][move] for move in FIRST_MOVES), verified]
 
 

@@ -27,10 +27,10 @@ pub fn rule_sets(root: &Path) -> Result<Vec<Rules>> {
 
     let mut games = Vec::new();
     for start in files.iter().filter(|file| file.table().on_board() == 0) {
-        let is_marked = start.stream() == Stream::Values && mark_of(*start, root).exists();
-        if is_marked || is_left_over(start, &games) {
-            let Table { mover_hand, opponent_hand, .. } = start.table();
-            games.push(start.rules().with_men_each(mover_hand, opponent_hand)?);
+        let Table { mover_hand, opponent_hand, .. } = start.table();
+        let game = start.rules().with_men_each(mover_hand, opponent_hand)?;
+        if is_left_over(start, &games) || !games.contains(&game) && mark_of(*start, root).exists() {
+            games.push(game);
         }
     }
 

@@ -230,7 +230,7 @@ fn options_that_need_a_fourth_man_agree_with_the_plain_solver() {
 
 #[test]
 fn safe_mills_agree_with_the_plain_solver_where_they_matter() {
-    assert_matters("--safe-mills", "--men 3", "3v3");
+    assert_matters("--safe-mills", "--men 4,3 --no-flying --limit none --depth dtm", "4v3");
     assert!(agree_with_the_plain_solver("--men 3 --safe-mills") > SIX_PIECES);
     assert!(
         agree_with_the_plain_solver("--men 4,3 --safe-mills --no-flying --limit none --depth dtm")

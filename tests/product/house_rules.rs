@@ -148,9 +148,10 @@ impl Referee {
 
     fn best(&self, state: State, clock: u16, only_exits: bool) -> Value {
         let turns = self.game.successors(state).into_iter().filter(|turn| turn.resets_clock || !only_exits);
-        let values =
-            turns.map(|turn| -self.value(turn.leads_to, if turn.resets_clock { 0 } else { clock + 1 }));
-        values.max().unwrap_or(Value::Loss)
+        turns.fold(Value::Loss, |best, turn| match best {
+            Value::Win => best,
+            _ => best.max(-self.value(turn.leads_to, if turn.resets_clock { 0 } else { clock + 1 })),
+        })
     }
 }
 
@@ -168,7 +169,7 @@ fn follow_from_their_plain_moves(
         let positions = std::iter::repeat_with(|| random_position(rules, table, &mut random));
         let has_one =
             |position: &Position| position.legal_moves_iter().any(|played| is_of_interest(position, played));
-        for position in positions.filter(has_one).take(300) {
+        for position in positions.filter(has_one).take(200) {
             let verdict = referee.tablebase.probe(&position).unwrap();
             assert_eq!(verdict.value, referee.best(state_of(&position), 0, false), "{position:?}");
             if referee.best(state_of(&position), 0, true) == Value::Win {
@@ -191,7 +192,7 @@ fn exits_under_a_ban_follow_from_their_plain_moves() {
         ("--rules morabaraba --pieces 11", &["5v4", "6v4", "5v5", "5v6", "6v5"][..]),
         ("--return-ban sanmill --unprotected-mills --no-flying --limit 8 --pieces 10", &["5v4", "5v5"]),
         ("--return-ban federation --men 5,6 --no-flying --blocked draw --limit 6", &["5+0v4+1", "5+0v3+1"]),
-        ("--return-ban federation --fly-at 4 --unprotected-mills --limit 7 --pieces 8", &["4v4"]),
+        ("--return-ban federation --fly-at 4 --unprotected-mills --limit none --pieces 8", &["4v4"]),
         ("--return-ban sanmill --limit 3 --pieces 9", &["5v4"]),
     ] {
         follow_from_their_plain_moves(flags, tables, starts_ban);

@@ -13,21 +13,25 @@ use super::loose::with_loose_pieces;
 use super::reach::request_next_sources;
 use super::results::Results;
 use crate::error::Result;
-use crate::game::board::{self, NO_SPOKES};
+use crate::game::board;
 use crate::kernels::{MoveKind, Moves, OnRings, lookahead};
 use crate::tiles::edits::{Change, Mills};
 use crate::tiles::{Block, Grid, Layout, Owner, Plane, Rings, Rows, Scratch, Sides, Strip, View, sweep};
 
 impl Workspace {
     /// For each board with `count` pieces of the mover more than in `after`, the greatest number that
-    /// removing so many leads to. Boards on which the opponent has no mill may hold anything, and so may
+    /// removing so many leads to. Boards on which the opponent has fewer mills through a point may hold anything, and so may
     /// the blocks that are known to be empty: only [views](View) read these planes, and they skip those.
     pub fn best_removals<T: Results>(&self, after: &T, count: u8) -> Result<T> {
         // Protection is worked out afresh for each, so the removals before the last are one more each.
-        (1..count).try_fold(after.with_one_more(self)?, |best, _| best.with_one_more(self))
+        (1..count).try_fold(after.with_one_more(self, count)?, |best, _| best.with_one_more(self, count))
     }
 
-    pub(super) fn best_single_removals<const N: usize>(&self, after: [&Plane; N]) -> Result<[Plane; N]> {
+    pub(super) fn best_single_removals<const N: usize>(
+        &self,
+        after: [&Plane; N],
+        mills: u8,
+    ) -> Result<[Plane; N]> {
         let counts = after[0].layout.counts;
         let layout = Layout::get(Sides { mover: counts.mover + 1, ..counts });
         let spokes = self.rules.spokes();
@@ -35,7 +39,7 @@ impl Workspace {
             after.iter().map(|after| self.plane(layout, after.width)).collect::<Result<_>>()?;
         let mut best = planes.into_inner().unwrap_or_else(|_| unreachable!("there is one for each"));
         let empty_blocks = sweep(layout, best.each_mut().map(Plane::part), |block, mut best| -> [bool; N] {
-            let needed = grid_with_opponents_mill(block, spokes);
+            let needed = grid_with_opponents_mills(block, mills, spokes);
             let in_mills = LazyCell::new(|| with_loose_pieces(block, Owner::Mover, 0, spokes));
             std::array::from_fn(|plane| {
                 request_next_sources(&self.lifts(after[plane], Mills::ANY), layout, block);
@@ -84,21 +88,29 @@ impl Workspace {
     }
 }
 
-/// A grid that covers every position of a block in which the opponent has a mill.
-fn grid_with_opponents_mill(block: &Block, spokes: u8) -> Grid {
+/// A grid that covers every position of a block in which the opponent has so many mills through one point.
+fn grid_with_opponents_mills(block: &Block, mills: u8, spokes: u8) -> Grid {
     let rings = Rings::get();
     let middle = rings.orbit(block.middle).state.opponent;
-    let has_ring_mill = |points: u8| board::in_mills(points.into(), NO_SPOKES) != 0;
+    // Of several, only one can lie along a spoke.
+    let along_ring = (mills - 1).max(1);
     // The rings of one class that can be in such a position, with some ring of the other class.
     let rows = |class: u8, other_class: u8| -> Rows {
         let other_count = rings.class(other_class).counts.opponent;
-        if has_ring_mill(middle) || other_count >= 3 {
+        if has_ring_mills(middle, along_ring) || other_count > 2 * along_ring {
             return (1 << rings.class(class).size) - 1;
         }
-        let spoke_may_be_full = other_count > 0 && middle & spokes != 0;
-        let may_have_mill = |points: u8| has_ring_mill(points) || spoke_may_be_full && points & spokes != 0;
+        let spoke_may_do = mills == 1 && other_count > 0 && middle & spokes != 0;
+        let may_have_them =
+            |points: u8| has_ring_mills(points, along_ring) || spoke_may_do && points & spokes != 0;
         let orbits = rings.orbits_of(class).iter().enumerate();
-        orbits.map(|(row, orbit)| Rows::from(may_have_mill(orbit.state.opponent)) << row).sum()
+        orbits.map(|(row, orbit)| Rows::from(may_have_them(orbit.state.opponent)) << row).sum()
     };
     Grid { rows: rows(block.outer, block.inner), columns: rows(block.inner, block.outer) }
+}
+
+/// Whether a ring has one mill, or two that meet in a corner.
+fn has_ring_mills(points: u8, count: u8) -> bool {
+    let centres = points & points.rotate_left(1) & points.rotate_right(1) & board::spokes(false);
+    if count == 1 { centres != 0 } else { centres & centres.rotate_left(2) != 0 }
 }

@@ -31,8 +31,8 @@ pub trait Results: Sized + Sync {
     /// unless `no_move_draws`.
     fn by_exits(workspace: &Workspace, exits: &Exits<'_, Self>, no_move_draws: bool) -> Result<Self>;
 
-    /// The [best removals](Workspace::best_removals) of one piece that lead to these results.
-    fn with_one_more(&self, workspace: &Workspace) -> Result<Self>;
+    /// The [best removals](Workspace::best_removals) of one piece that lead to these results, after so many mills.
+    fn with_one_more(&self, workspace: &Workspace, mills: u8) -> Result<Self>;
 
     /// The table's results at a later clock, unless they are the same.
     fn at_clock(
@@ -99,8 +99,10 @@ impl Results for Values {
         workspace.values_by_exits(exits, no_move_draws)
     }
 
-    fn with_one_more(&self, workspace: &Workspace) -> Result<Values> {
-        workspace.best_single_removals([&self.lost, &self.unwon]).map(|[lost, unwon]| Values { lost, unwon })
+    fn with_one_more(&self, workspace: &Workspace, mills: u8) -> Result<Values> {
+        workspace
+            .best_single_removals([&self.lost, &self.unwon], mills)
+            .map(|[lost, unwon]| Values { lost, unwon })
     }
 
     fn at_clock(
@@ -158,8 +160,8 @@ impl Results for Plane {
         workspace.scores_by_exits(exits, no_move_draws)
     }
 
-    fn with_one_more(&self, workspace: &Workspace) -> Result<Plane> {
-        workspace.best_single_removals([self]).map(|[best]| best)
+    fn with_one_more(&self, workspace: &Workspace, mills: u8) -> Result<Plane> {
+        workspace.best_single_removals([self], mills).map(|[best]| best)
     }
 
     /// Distances to mate are solved only where there is no limit.
