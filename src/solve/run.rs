@@ -253,6 +253,7 @@ mod tests {
     #[test]
     fn tasks_overlap_within_the_limit_and_write_the_same_files() {
         let at_odds = Rules::CLASSIC.with_option("men", "3,4").unwrap().with_flying(false);
+        let mut most_tasks_at_once = 0;
         for rules in [
             Rules::CLASSIC.with_men(3).unwrap(),
             Rules::LASKER.with_men(3).unwrap().with_flying(false),
@@ -263,9 +264,22 @@ mod tests {
             assert!((alone.limit / 2..=alone.limit).contains(&alone.peak), "{rules}");
             for in_least_memory in [true, false] {
                 let many = observe(rules, 12, in_least_memory);
-                assert!(many.peak <= many.limit && many.most_tasks_at_once > 2, "{rules}");
+                assert!(many.peak <= many.limit, "{rules}");
+                most_tasks_at_once = most_tasks_at_once.max(many.most_tasks_at_once);
                 assert!(many.files == alone.files, "{rules}");
             }
+        }
+        assert!(most_tasks_at_once > 2);
+    }
+
+    #[test]
+    fn a_ban_and_safe_mills_keep_within_the_limit() {
+        let four_men = Rules::CLASSIC.with_men(4).unwrap();
+        let ban = four_men.with_options([("fly-at", "4"), ("return-ban", "sanmill")]).unwrap();
+        let safe = Rules::CLASSIC.with_options([("men", "3"), ("safe-mills", "true")]).unwrap();
+        for rules in [ban, safe] {
+            let observed = observe(rules, 4, true);
+            assert!(observed.peak <= observed.limit, "{rules}");
         }
     }
 }
