@@ -63,7 +63,8 @@ impl Node {
                 in_hand: self.in_hand.saturating_sub(1),
             };
             if board::in_mills(moved, SPOKES) & to != 0 && other != 0 {
-                points(board::removable(other, SPOKES)).any(|removed| visit(after(removed)))
+                let loose = board::loose(other, SPOKES);
+                points(if loose == 0 { other } else { loose }).any(|removed| visit(after(removed)))
             } else {
                 !mills_only && visit(after(0))
             }

@@ -77,7 +77,8 @@ OUTCOME_COLUMNS = ["Start", *(f"`{move}`" for move in FIRST_MOVES), "Positions v
 
 
 def outcome(summary: Summary) -> list[str]:
-    verified = "**all**" if summary.get("verified_in_full") else f"{summary['verified_positions'] / 1e6:.0f} million"
+    millions = f"{summary['verified_positions'] / 1e6:.0f} million"
+    verified = "**all**" if summary.get("verified_in_full") else millions
     return [f"**{summary['start']}**", *(summary["first_moves"][move] for move in FIRST_MOVES), verified]
 
 
@@ -132,7 +133,8 @@ def morabaraba() -> str:
                 wins = difference(summary["sliding"]["wins"], unlimited_wins)
                 longest = str(summary["longest_win"]["dtz"])
                 rows.append([f"`{reading}`", f"{limit} plies", *outcome(summary), longest, wins])
-    return table(["Ban", "Ten moves are", *OUTCOME_COLUMNS, "Longest DTZ", "Wins, against neither rule"], rows)
+    header = ["Ban", "Ten moves are", *OUTCOME_COLUMNS, "Longest DTZ", "Wins, against neither rule"]
+    return table(header, rows)
 
 
 def odds() -> str:

@@ -10,7 +10,6 @@
 //! mirror, scan                rearranging, counting and listing a block
 //! ```
 
-#[cfg(feature = "cli")]
 mod atomic;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -28,7 +27,6 @@ mod scan;
 mod simd;
 mod sources;
 
-#[cfg(feature = "cli")]
 pub use atomic::atomic_tiles;
 pub use lanes::Lanes;
 pub use prefetch::prefetch;

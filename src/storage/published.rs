@@ -7,11 +7,12 @@ use super::stream::Stream;
 use crate::game::Rules;
 
 /// After a header, lines of `table,wdl,dtz,dtm`, with nothing for a stream that is not listed.
-const LISTS: [(Rules, &str); 5] = [
+const LISTS: [(Rules, &str); 6] = [
     (Rules::TRILHA, include_str!("../../data/fingerprints/trilha.csv")),
     (Rules::CLASSIC, include_str!("../../data/fingerprints/classic.csv")),
     (Rules::TWELVE, include_str!("../../data/fingerprints/twelve.csv")),
     (Rules::TWELVE_UNLIMITED, include_str!("../../data/fingerprints/twelve-no-limit.csv")),
+    (Rules::MORABARABA, include_str!("../../data/fingerprints/morabaraba.csv")),
     (Rules::LASKER, include_str!("../../data/fingerprints/lasker.csv")),
 ];
 
