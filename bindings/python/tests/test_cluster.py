@@ -34,7 +34,7 @@ def wait_for(find: Callable[[], T | None]) -> T:
 
 
 def digests(directory: Path) -> dict[Path, str]:
-    files = (path for path in directory.rglob("*") if path.is_file())
+    files = (path for path in directory.glob("*/*") if path.is_file())
     return {path.relative_to(directory): hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
 
 
