@@ -249,7 +249,7 @@ fn five_men_agree_with_the_plain_solver_under_the_federations_ban() {
 #[test]
 #[ignore = "takes minutes"]
 fn five_men_agree_with_the_plain_solver_under_sanmills_ban() {
-    let flags = "--unprotected-mills --no-flying --limit none --depth dtm --pieces 9";
+    let flags = "--diagonals --unprotected-mills --limit none --depth dtm --pieces 9";
     assert_matters("--return-ban sanmill", flags, "5v4");
     assert!(agree_with_the_plain_solver(&format!("--return-ban sanmill {flags}")) > 30_000_000);
 }
@@ -257,7 +257,7 @@ fn five_men_agree_with_the_plain_solver_under_sanmills_ban() {
 #[test]
 #[ignore = "takes minutes"]
 fn five_men_agree_with_the_plain_solver_under_multiple_removals() {
-    let flags = "--men 5,4 --diagonals --no-flying --limit 20";
+    let flags = "--men 5,4 --diagonals --limit 12";
     assert_matters("--multiple-removals", flags, "5v4");
     assert_matters("--multiple-removals", flags, "4+1v4+0");
     assert!(agree_with_the_plain_solver(&format!("--multiple-removals {flags}")) > 30_000_000);
