@@ -139,7 +139,13 @@ fn agree_with_the_plain_solver(flags: &str) -> usize {
             let image =
                 [state.mover, state.opponent].map(|side| solver.game.board.image(symmetry, side.points));
             let colour = if random.bool() { Colour::White } else { Colour::Black };
-            compared += compare(&solver, &tablebase, metric, table.position(rules, image, colour).unwrap());
+            let position = table.position(rules, image, colour).unwrap();
+            compare(&solver, &tablebase, metric, position);
+            compared += 1;
+            // Each ban leads to hundreds of searches, so only some are followed.
+            if solver.game.has_return_ban() && random.u8(..) == 0 {
+                compare_under_bans(&solver, &tablebase, metric, position);
+            }
         }
     }
 
@@ -154,8 +160,8 @@ fn agree_with_the_plain_solver(flags: &str) -> usize {
     compared
 }
 
-/// Compares a position at clock 0, and all those with a ban that follow it. Gives their number.
-fn compare(solver: &plain::Solver, tablebase: &Tablebase, metric: Metric, position: Position) -> usize {
+/// Compares a position at clock 0.
+fn compare(solver: &plain::Solver, tablebase: &Tablebase, metric: Metric, position: Position) {
     let state = state_of(&position);
     let outcome = solver.outcome(state);
     let value = match outcome {
@@ -167,14 +173,15 @@ fn compare(solver: &plain::Solver, tablebase: &Tablebase, metric: Metric, positi
     let verdict = tablebase.probe(&position).unwrap();
     let distance = if metric == Metric::Dtm { verdict.dtm } else { verdict.dtz };
     assert_eq!((verdict.value, distance), (value, outcome.plies().filter(|_| has_distance)), "{position:?}");
+}
 
-    let has_a_mill = || (0..24).any(|point| solver.game.board.in_mill(state.mover.points, point));
-    let may_lead_to_a_ban = state.has_ban() || solver.game.has_return_ban() && has_a_mill();
-    if !may_lead_to_a_ban {
-        return 1;
+/// Compares all the positions with a ban that follow one.
+fn compare_under_bans(solver: &plain::Solver, tablebase: &Tablebase, metric: Metric, position: Position) {
+    for next in successors(&position).filter(|next| state_of(next).has_ban()) {
+        let next = next.with_clock(0).unwrap();
+        compare(solver, tablebase, metric, next);
+        compare_under_bans(solver, tablebase, metric, next);
     }
-    let banned = successors(&position).filter(|next| state_of(next).has_ban());
-    1 + banned.map(|next| compare(solver, tablebase, metric, next.with_clock(0).unwrap())).sum::<usize>()
 }
 
 /// Requires an option to change the value of some positions of a table.
@@ -241,7 +248,7 @@ fn safe_mills_agree_with_the_plain_solver_where_they_matter() {
 #[test]
 #[ignore = "takes minutes"]
 fn five_men_agree_with_the_plain_solver_under_the_federations_ban() {
-    let flags = "--diagonals --limit none --endgame-limit 10 --pieces 9";
+    let flags = "--men 5 --diagonals --limit none --endgame-limit 10 --pieces 9";
     assert_matters("--return-ban federation", flags, "5v4");
     assert!(agree_with_the_plain_solver(&format!("--return-ban federation {flags}")) > 30_000_000);
 }
@@ -249,7 +256,7 @@ fn five_men_agree_with_the_plain_solver_under_the_federations_ban() {
 #[test]
 #[ignore = "takes minutes"]
 fn five_men_agree_with_the_plain_solver_under_sanmills_ban() {
-    let flags = "--diagonals --unprotected-mills --limit none --depth dtm --pieces 9";
+    let flags = "--men 5 --diagonals --unprotected-mills --limit none --depth dtm --pieces 9";
     assert_matters("--return-ban sanmill", flags, "5v4");
     assert!(agree_with_the_plain_solver(&format!("--return-ban sanmill {flags}")) > 30_000_000);
 }
