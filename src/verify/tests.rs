@@ -250,7 +250,7 @@ fn an_exit_that_ignores_the_return_ban_is_caught() {
     let table = Table::sliding(5, 4);
     let [banned, free] = ["federation", "none"].map(|ban| {
         let rules =
-            rules_with(&format!("men=5,4 diagonals=true limit=none endgame-limit=10 return-ban={ban}"));
+            rules_with(&format!("men=5,4 diagonals=true limit=none endgame-limit=12 return-ban={ban}"));
         Forger::of(rules, Depth::Dtz)
     });
     let [truth, without_ban] = [&banned, &free].map(|forger| forger.truth(table));
