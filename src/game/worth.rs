@@ -1,6 +1,6 @@
 //! A value and its distance to mate as one number, for searches that have to compare them.
 
-use super::Value;
+use super::{Move, Position, Value};
 
 /// A win at once. Each ply until the end takes a win or a loss one nearer to 0, which is a draw.
 const MATE: i16 = 1000;
@@ -33,7 +33,7 @@ impl Worth {
 
     /// What the move to this position is worth to the player who made it.
     #[inline]
-    pub fn one_ply_earlier(self) -> Worth {
+    fn one_ply_earlier(self) -> Worth {
         Worth(self.0.signum() - self.0)
     }
 
@@ -89,5 +89,48 @@ impl Span {
             self = self.at_least(reply(played, for_opponent)?.one_ply_earlier());
         }
         Ok(self.least.min(self.most))
+    }
+
+    /// Orders some moves against a ban by the worths `without_bans` that they leave to the opponent.
+    ///
+    /// If a move starts another ban, that worth bounds nothing, and two sides that both shuttle can go on
+    /// for a dozen plies. But it is a good guess, and the order decides the cost.
+    pub fn by_guess<Error>(
+        mut self,
+        position: &Position,
+        mut moves: impl Iterator<Item = Move>,
+        mut without_bans: impl FnMut(&Position) -> Result<Worth, Error>,
+    ) -> Result<Guesses, Error> {
+        let mut successors = Vec::new();
+        while !self.is_closed()
+            && let Some(played) = moves.next()
+        {
+            let next = position.play_unchecked(played);
+            let guess =
+                next.ending().map_or_else(|| without_bans(&next), |end| Ok(Worth::new(end.value(), 0)))?;
+            if !next.is_opponent_banned() {
+                self = self.at_least(guess.one_ply_earlier());
+            }
+            successors.push((guess, next));
+        }
+        // Among equals, mills come first, and of those the ones that void the opponent's ban.
+        successors.sort_by_key(|&(guess, next)| (guess, next.table().mover, next.is_mover_banned()));
+        Ok(Guesses { span: self, successors })
+    }
+}
+
+/// Successors, the likeliest to be the best first.
+pub struct Guesses {
+    span: Span,
+    successors: Vec<(Worth, Position)>,
+}
+
+impl Guesses {
+    /// As [`Span::best_of`].
+    pub fn search<Error>(
+        self,
+        mut reply: impl FnMut(&Position, Span) -> Result<Worth, Error>,
+    ) -> Result<Worth, Error> {
+        self.span.best_of(self.successors.iter(), |(_, next), span| reply(next, span))
     }
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Instant, SystemTime};
 
+use super::bans::BanWorths;
 use crate::error::Result;
 use crate::game::Table;
 use crate::storage::{Store, Stream, TableFile};
@@ -29,6 +30,7 @@ struct FileSlot {
 
 pub struct MappedFiles {
     pub store: Store,
+    pub ban_worths: BanWorths,
     made: Instant,
     /// By the pieces in hand, and then by those on the board.
     slots: Box<ByCounts<OnceLock<Box<ByCounts<TableSlots>>>>>,
@@ -60,7 +62,13 @@ impl Stamp {
 
 impl MappedFiles {
     pub fn new(store: Store) -> MappedFiles {
-        MappedFiles { store, made: Instant::now(), slots: Box::default(), stamps: Mutex::default() }
+        MappedFiles {
+            store,
+            ban_worths: BanWorths::default(),
+            made: Instant::now(),
+            slots: Box::default(),
+            stamps: Mutex::default(),
+        }
     }
 
     /// The values of a table of the game, or the error that says how to make them.

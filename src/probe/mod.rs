@@ -25,7 +25,7 @@ use reopening::ReopeningFiles;
 use search::Window;
 
 use crate::error::{RequestProblem, Result};
-use crate::game::{Depth, FEWEST_MEN, Position, Rules, Table, Value, Verdict, Worth};
+use crate::game::{Depth, FEWEST_MEN, Position, Rules, Span, Table, Value, Verdict, Worth};
 use crate::kernels::Kernel;
 use crate::storage::{Statistics, Store, Stream};
 
@@ -93,7 +93,7 @@ impl Tablebase {
     /// The value that a position would have with no ban; for [`Stream::Dtm`], with its DTM.
     pub(crate) fn worth_without_bans(&self, position: &Position, stream: Stream) -> Result<Worth> {
         let position = self.under_our_rules(position)?;
-        self.ask(|prober| prober.worth_without_bans(&position, stream))
+        self.ask(|prober| prober.worth_without_bans(&position, Span::VALUES, stream))
     }
 
     pub(crate) fn store(&self) -> &Store {

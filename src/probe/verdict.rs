@@ -82,7 +82,20 @@ impl<'a> Prober<'a> {
             return Ok(false);
         }
         let missing = || self.files.store.missing(position.table(), Stream::Dtz);
-        Ok(self.dtz(position, value)?.ok_or_else(missing)? > plies_left)
+        if plies_left <= dtz::LONGEST_SHALLOW {
+            return Ok(self.dtz(position, value)?.ok_or_else(missing)? > plies_left);
+        }
+        // With more time than that, only a deep win can be too late, or a loss that leads to one.
+        let files = self.dtz_files(position.table())?.ok_or_else(missing)?;
+        if value == Value::Win {
+            return Ok(self.deep_dtz(files.own, position)? > Some(plies_left));
+        }
+        for played in moves_on_the_cycle(position) {
+            if self.deep_dtz(files.next, &position.play_without_bans(played))? >= Some(plies_left) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The DTZ of a win or a loss that goes on in a cyclic table, if DTZ is solved.

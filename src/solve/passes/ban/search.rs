@@ -65,29 +65,14 @@ impl<T: Results> Search<'_, T> {
         }
     }
 
-    /// For moves against a ban. If they start another, the tables bound nothing, and two sides that both
-    /// shuttle can go on for a dozen plies. But the tables guess well, and the order decides the cost.
     fn best_by_guess(
         &self,
         position: &Position,
-        mut moves: impl Iterator<Item = Move>,
-        mut span: Span,
+        moves: impl Iterator<Item = Move>,
+        span: Span,
     ) -> Result<Worth> {
-        let mut guesses = Vec::new();
-        while !span.is_closed()
-            && let Some(played) = moves.next()
-        {
-            let next = position.play_unchecked(played);
-            let guess = next
-                .ending()
-                .map_or_else(|| self.without_bans(&next), |ending| Ok(Worth::new(ending.value(), 0)))?;
-            if !next.is_opponent_banned() {
-                span = span.at_least(guess.one_ply_earlier());
-            }
-            guesses.push((guess, !played.removes(), next));
-        }
-        guesses.sort_by_key(|&(guess, is_quiet, next)| (guess, is_quiet, next.is_mover_banned()));
-        span.best_of(guesses.iter(), |(.., next), span| self.worth(next, span))
+        span.by_guess(position, moves, |next| self.without_bans(next))?
+            .search(|next, span| self.worth(next, span))
     }
 
     /// Most moves fail by one look-up, which is nearly always a cache miss. So a few are looked up together.
