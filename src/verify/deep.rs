@@ -20,7 +20,7 @@ const SMALL: u64 = 3_000_000;
 /// For the forecast: the nanoseconds of one core for a class of positions, and for a drawn position.
 const PLACING_NANOS: u64 = 7;
 const CYCLIC_NANOS: u64 = 20;
-const BAN_NANOS: u64 = 60;
+const BAN_NANOS: u64 = 400;
 const DTM_NANOS: u64 = 18;
 const DRAWN_NANOS: u64 = 6000;
 
