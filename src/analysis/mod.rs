@@ -4,6 +4,7 @@
 
 #[cfg(feature = "cli")]
 mod alpha_beta;
+mod answer;
 #[cfg(feature = "cli")]
 mod bot;
 mod budget;
@@ -33,14 +34,13 @@ mod traps;
 #[cfg(feature = "cli")]
 mod unsolved;
 
+pub use answer::{Answer, BestLine, Oracle};
 pub use choice::Choice;
 pub use forced_end::best_by_forced_end;
 pub use history::History;
-pub use judgement::{Judgement, Remark, unless_unknown};
-pub use limit::TablesWithoutLimit;
-pub use line::play_out;
+pub use judgement::{Judgement, Remark};
 pub use mistake::{MistakeKind, MoveFault};
-pub use ranking::{RankedMove, Ranking, assess_after, assess_turn, judge_turn};
+pub use ranking::{RankedMove, Ranking, assess_after, assess_turn};
 pub use refutation::{Gain, Refutation};
 pub use review::{Caveat, Review, ReviewedMove, Reviewer, review_move};
 pub use tactics::Phase;
@@ -51,7 +51,7 @@ pub use {
     alpha_beta::AlphaBeta,
     bot::{Bot, equally_good},
     openings::{Opening, OpeningTree, Slip, TreeScope},
-    players::{Decisions, PlayerTotals, Report, WorstMoment},
+    players::{Decisions, PlayerTotals, PlayersReport, WorstMoment},
     puzzles::{Miner, Puzzle, PuzzleFilter, PuzzleGoal, Theme, puzzles_in_games},
     unsolved::Unsolved,
 };

@@ -18,7 +18,7 @@ const WORST: usize = 3;
 
 /// The players' totals. It holds no game, so its size depends on the players alone.
 #[derive(Default)]
-pub struct Report {
+pub struct PlayersReport {
     pub games: usize,
     /// The games under a rule that we lack.
     pub games_without_rules: usize,
@@ -98,7 +98,7 @@ struct Severity {
     plies_to_show: usize,
 }
 
-impl Report {
+impl PlayersReport {
     /// Counts the game with this number. A side without a name in the tags is called by its colour.
     pub fn add(&mut self, number: usize, review: &Review) {
         self.games += 1;

@@ -7,7 +7,7 @@ use super::Options;
 use super::games::Games;
 use super::input::NotationFlag;
 use super::solve::offer_to_solve;
-use crate::analysis::{Report, Review, Reviewer, Unsolved};
+use crate::analysis::{PlayersReport, Review, Reviewer, Unsolved};
 use crate::cli::Misuse;
 use crate::error::Result;
 use crate::notation::{Record, TextProblem};
@@ -87,7 +87,7 @@ pub fn run(arguments: &AnalyseArguments, options: &Options) -> anyhow::Result<()
     let out: Box<dyn Write> =
         if format == Format::Table { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
     let mut printer = Printer { format, out: BufWriter::new(out), count: records.len(), printed: 0 };
-    let mut report = Report::default();
+    let mut report = PlayersReport::default();
     let mut number = arguments.game.unwrap_or(1) as usize;
     while records.len() > 0 {
         for outcome in review_all(&reviewer, records.by_ref().take(GAMES_AT_ONCE).collect())? {
@@ -177,7 +177,7 @@ impl<W: Write> Printer<W> {
         out.flush()
     }
 
-    fn finish(mut self, arguments: &AnalyseArguments, report: &Report) -> io::Result<()> {
+    fn finish(mut self, arguments: &AnalyseArguments, report: &PlayersReport) -> io::Result<()> {
         let out = &mut self.out;
         match self.format {
             Format::Json if arguments.report => {

@@ -12,7 +12,7 @@ use crate::storage::Store;
 
 /// The arrangements that have one distance.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Count {
+pub struct DistanceCount {
     pub plies: u16,
     pub wins: u64,
     pub losses: u64,
@@ -20,17 +20,17 @@ pub struct Count {
 
 /// Indexed by the plies. It is serialised as the [`counts`](Self::counts).
 #[derive(Clone, Debug, Default)]
-pub struct Distribution(Vec<Count>);
+pub struct Distribution(Vec<DistanceCount>);
 
 impl Distribution {
     /// The distances that occur, shortest first.
-    pub fn counts(&self) -> impl Iterator<Item = &Count> {
+    pub fn counts(&self) -> impl Iterator<Item = &DistanceCount> {
         self.0.iter().filter(|count| count.wins + count.losses > 0)
     }
 
-    fn at(&mut self, plies: u16) -> &mut Count {
+    fn at(&mut self, plies: u16) -> &mut DistanceCount {
         while self.0.len() <= usize::from(plies) {
-            self.0.push(Count { plies: self.0.len() as u16, wins: 0, losses: 0 });
+            self.0.push(DistanceCount { plies: self.0.len() as u16, wins: 0, losses: 0 });
         }
         &mut self.0[usize::from(plies)]
     }

@@ -11,6 +11,7 @@
 
 mod board_key;
 mod classes;
+mod columns;
 mod counts;
 mod destination;
 mod distances;
@@ -22,12 +23,13 @@ mod pipeline;
 mod plan;
 mod plies;
 mod progress;
-mod record;
 mod request;
+mod row;
 mod rows;
 mod selection;
 mod tables;
 
+pub use columns::OptionalColumns;
 pub use counts::ValueCounts;
 pub use distances::{Distribution, Distributions};
 pub use forecast::{ExportForecast, RowCount};
@@ -35,6 +37,6 @@ pub use pattern::Pattern;
 pub use plan::{Export, Exported};
 pub use plies::Plies;
 pub use progress::{ExportProgress, ExportStage};
-pub use record::{OptionalColumns, position_of_row};
 pub use request::{ExportFormat, ExportRequest};
+pub use row::position_of_row;
 pub use selection::{MOST_PLAYED_ROWS, SampleOrigin, SampleRequest, Selection, TablePhase};

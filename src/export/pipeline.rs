@@ -1,9 +1,10 @@
 //! Adds the moves to rows, encodes them in blocks on all cores, and writes the blocks in order.
 
+use super::columns::{FullRow, OptionalColumns};
 use super::formats::{RowWriter, WriteBehind};
 use super::moves;
 use super::progress::OnProgress;
-use super::record::{FullRow, OptionalColumns, Row};
+use super::row::Row;
 use super::rows::{self, RowSource};
 use crate::error::Result;
 use crate::parallel;
@@ -21,8 +22,8 @@ pub fn write_rows<Writer: RowWriter>(
 ) -> Result<u64> {
     let encode = writer.encoder();
     let mut behind = WriteBehind::new(|block| writer.append(block));
-    let mut flush = |records: &[FullRow]| {
-        behind.while_making(|| parallel::try_map(records.chunks(Writer::BLOCK_ROWS), &encode))
+    let mut flush = |full_rows: &[FullRow]| {
+        behind.while_making(|| parallel::try_map(full_rows.chunks(Writer::BLOCK_ROWS), &encode))
     };
 
     // Rows gather until they fill a whole number of blocks, so blocks are cut alike on any machine.
@@ -34,7 +35,7 @@ pub fn write_rows<Writer: RowWriter>(
         while !rows.is_empty() {
             let (fitting, rest) = rows.split_at(rows.len().min(window - waiting.len()));
             rows = rest;
-            add_records(&mut waiting, fitting, source, columns)?;
+            add_rows(&mut waiting, fitting, source, columns)?;
             if waiting.len() == window {
                 flush(&waiting)?;
                 waiting.clear();
@@ -48,32 +49,32 @@ pub fn write_rows<Writer: RowWriter>(
     Ok(count)
 }
 
-fn add_records(
-    records: &mut Vec<FullRow>,
+fn add_rows(
+    full_rows: &mut Vec<FullRow>,
     rows: &[Row],
     source: RowSource,
     columns: OptionalColumns,
 ) -> Result<()> {
-    let start = records.len();
-    records.extend(rows.iter().copied().map(FullRow::without_moves));
+    let start = full_rows.len();
+    full_rows.extend(rows.iter().copied().map(FullRow::without_moves));
     if !columns.has_moves() {
         return Ok(());
     }
     let add_to_chunk = |chunk: &mut [FullRow]| {
         source.stop.check()?;
-        chunk.iter_mut().try_for_each(|record| add_moves(record, source.tablebase, columns))
+        chunk.iter_mut().try_for_each(|full| add_moves(full, source.tablebase, columns))
     };
-    parallel::try_map(records[start..].chunks_mut(ROWS_PER_TASK), add_to_chunk).map(drop)
+    parallel::try_map(full_rows[start..].chunks_mut(ROWS_PER_TASK), add_to_chunk).map(drop)
 }
 
-fn add_moves(record: &mut FullRow, tablebase: &Tablebase, columns: OptionalColumns) -> Result<()> {
-    let position = record.row.position(tablebase.rules());
-    let found = record.moves.insert(Box::default());
+fn add_moves(full: &mut FullRow, tablebase: &Tablebase, columns: OptionalColumns) -> Result<()> {
+    let position = full.row.position(tablebase.rules());
+    let found = full.moves.insert(Box::default());
     if columns.best {
-        found.best = moves::best(tablebase, &position, record.row.verdict)?;
+        found.best = moves::best(tablebase, &position, full.row.verdict)?;
     }
     if columns.optimal {
-        found.optimal = moves::optimal(tablebase, &position, record.row.verdict.value)?;
+        found.optimal = moves::optimal(tablebase, &position, full.row.verdict.value)?;
     }
     Ok(())
 }

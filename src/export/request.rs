@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::record::OptionalColumns;
+use super::columns::OptionalColumns;
 use super::selection::Selection;
 use crate::error::ExportProblem;
 

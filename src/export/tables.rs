@@ -1,9 +1,8 @@
 //! Which tables an export draws on, and whether their files are sound.
 
-use super::record::{by_colour, turn_in};
 use super::selection::Selection;
 use crate::error::{Error, ExportProblem, Result};
-use crate::game::{Depth, Rules, Table, Value};
+use crate::game::{Depth, Rules, Table, Value, by_colour};
 use crate::probe::Tablebase;
 use crate::solve::WholeTable;
 use crate::storage::{Longest, Statistics, Store, Stream};
@@ -71,7 +70,7 @@ fn wanted(rules: Rules, selection: &Selection, mut tables: Vec<Table>) -> Result
 pub fn worth_reading(tablebase: &Tablebase, selection: &Selection, tables: &[Table]) -> Result<Vec<Table>> {
     let mut kept = Vec::new();
     for &table in tables {
-        let counts = by_colour(turn_in(tablebase.rules(), table), [table.mover, table.opponent]);
+        let counts = by_colour(table.usual_mover(tablebase.rules()), [table.mover, table.opponent]);
         let may_fit = selection.pattern.is_none_or(|pattern| pattern.has_room_for(counts));
         if !selection.filters() || may_fit && may_hold_a_row(selection, &tablebase.stats(table)?) {
             kept.push(table);

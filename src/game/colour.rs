@@ -45,3 +45,11 @@ impl fmt::Display for Colour {
         })
     }
 }
+
+/// Turns the mover's and the opponent's into White's and Black's, or back.
+pub fn by_colour<T>(mover: Colour, [first, second]: [T; 2]) -> [T; 2] {
+    match mover {
+        Colour::White => [first, second],
+        Colour::Black => [second, first],
+    }
+}

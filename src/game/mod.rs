@@ -21,7 +21,7 @@ mod value;
 mod worth;
 
 pub use action::Action;
-pub use colour::Colour;
+pub use colour::{Colour, by_colour};
 pub use ending::Ending;
 pub use graph::{Edge, StepKind};
 pub use history::Game;

@@ -72,6 +72,12 @@ impl Table {
         })
     }
 
+    /// The side that moves in a position which names none: White, unless at odds only Black can.
+    #[inline]
+    pub fn usual_mover(self, rules: Rules) -> Colour {
+        if rules.is_at_odds() { self.mover_under(rules).unwrap_or(Colour::White) } else { Colour::White }
+    }
+
     /// Whether the two hands can stand like this with `mover` to move.
     pub(super) fn hands_fit(self, rules: Rules, mover: Colour) -> bool {
         if rules.place_or_move() {

@@ -1,6 +1,5 @@
 //! Answers as the command line, the server and the library all give them: in words, JSON and pictures.
 
-mod answer;
 mod errors;
 pub mod flags;
 mod json;
@@ -17,7 +16,6 @@ pub mod report;
 pub mod review;
 pub mod words;
 
-pub use answer::{Answer, BestLine, Oracle};
 pub use json::{to_json, write_json};
 pub use phrases::wrap;
 

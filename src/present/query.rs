@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::words::{self, Note};
-use super::{Answer, BestLine};
-use crate::analysis::{Choice, Traps};
+use crate::analysis::{Answer, BestLine, Choice, Traps};
 use crate::game::{Action, Colour, Ending, Move, Turn, Verdict};
 
 #[derive(Serialize)]

@@ -1,8 +1,7 @@
 //! The answer to a query in plain words.
 
-use super::Answer;
 use super::phrases::{counted, losing_replies, named_or_counted, spaced};
-use crate::analysis::{Choice, Judgement, Remark};
+use crate::analysis::{Answer, Choice, Judgement, Remark};
 use crate::game::{Action, Colour, Ending, FEWEST_MEN, Move, Turn, Value, Verdict};
 
 /// Something to know about an answer beyond its value.

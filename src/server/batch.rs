@@ -36,29 +36,30 @@ pub fn route(desks: Desks) -> MethodRouter<Arc<Tablebases>> {
             detail: Detail::asked_for(&parameters)?,
             tablebases,
         };
-        let rest = Rest { desk, asked, entries: BatchReader::new(Cursor::new(body)), has_begun: false };
+        let rest =
+            RestOfBatch { desk, asked, entries: BatchReader::new(Cursor::new(body)), has_begun: false };
         Ok::<_, Refusal>(([(header::CONTENT_TYPE, "application/x-ndjson")], reply(rest).await?))
     })
 }
 
 /// Waits for the first round, so that a body that is no batch at all is refused with a status.
-async fn reply(batch: Rest) -> Result<Body, Refusal> {
+async fn reply(batch: RestOfBatch) -> Result<Body, Refusal> {
     let Some((first_round, rest)) = batch.next_round().await? else { return Ok(Body::empty()) };
-    let rounds = stream::iter([Ok(first_round)]).chain(stream::try_unfold(rest, Rest::next_round));
+    let rounds = stream::iter([Ok(first_round)]).chain(stream::try_unfold(rest, RestOfBatch::next_round));
     Ok(Body::from_stream(rounds))
 }
 
 /// The part of a batch that has yet to be answered.
-struct Rest {
+struct RestOfBatch {
     desk: Desk,
     asked: BatchQuestion,
     entries: BatchReader<Cursor<Bytes>>,
     has_begun: bool,
 }
 
-impl Rest {
+impl RestOfBatch {
     /// The next lines of the reply and what is then left, or `None` at the end.
-    async fn next_round(mut self) -> Result<Option<(String, Rest)>, Refusal> {
+    async fn next_round(mut self) -> Result<Option<(String, RestOfBatch)>, Refusal> {
         let desk = self.desk.clone();
         desk.run(move |gone| Ok(self.answer_round(gone)?.map(|lines| (lines, self)))).await
     }

@@ -5,14 +5,14 @@ use serde_json::{Map, Value as Json, json};
 
 use super::Refusal;
 use super::parameters::Parameters;
-use super::rules::{BothSides, Described};
+use super::rules::{BothSides, RulesJson};
 use crate::game::{Action, Turn, outline};
 use crate::present::words::Note;
 use crate::probe::Tablebases;
 use crate::{Colour, Ending, Game, Move, Point, Position, Rules, Value, present};
 
 /// Three points in a row.
-type Line = [Point; 3];
+type MillLine = [Point; 3];
 
 pub const PARAMETERS: &[&str] = &["position", "moves", "notation", "white", "black", "date", "resigned"];
 
@@ -58,8 +58,8 @@ impl PgnTags<'_> {
 
 #[derive(Serialize)]
 pub struct GameJson {
-    rules: Described,
-    lines: Vec<Line>,
+    rules: RulesJson,
+    lines: Vec<MillLine>,
     start: String,
     history: Vec<Move>,
     position: String,
@@ -70,7 +70,7 @@ pub struct GameJson {
     flies: bool,
     pieces: Map<String, Json>,
     in_hand: BothSides,
-    mills: Vec<Line>,
+    mills: Vec<MillLine>,
     /// The step that each side may not make on its next turn, if it has one.
     bans: Vec<Move>,
     removals_owed: u8,
@@ -97,7 +97,7 @@ enum TurnPhase {
 struct LegalMove {
     r#move: Action,
     /// The mills that its step closes.
-    closes: Vec<Line>,
+    closes: Vec<MillLine>,
     /// The same move with its removals in each other order that is legal.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     other_orders: Vec<Move>,
@@ -153,7 +153,7 @@ fn flies(position: Position) -> bool {
     position.flies() && position.ending() != Some(Ending::TwoPieces)
 }
 
-fn legal_moves(turn: &Turn, lines: &[Line]) -> Vec<LegalMove> {
+fn legal_moves(turn: &Turn, lines: &[MillLine]) -> Vec<LegalMove> {
     match turn {
         Turn::Step(game) if game.ending().is_some() => Vec::new(),
         Turn::Step(game) => {
@@ -187,13 +187,13 @@ fn other_orders(played: Move, before: Position) -> Vec<Move> {
     orders
 }
 
-fn closed_by(played: Move, before: Position, lines: &[Line]) -> Vec<Line> {
+fn closed_by(played: Move, before: Position, lines: &[MillLine]) -> Vec<MillLine> {
     let after = before.play_unchecked(played);
     let through_the_piece = lines.iter().copied().filter(|line| line.contains(&played.to()));
     through_the_piece.filter(|line| is_mill(line, |point| after.at(point))).collect()
 }
 
-fn is_mill(line: &Line, at: impl Fn(Point) -> Option<Colour>) -> bool {
+fn is_mill(line: &MillLine, at: impl Fn(Point) -> Option<Colour>) -> bool {
     let [first, second, third] = line.map(at);
     first.is_some() && first == second && second == third
 }

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::Refusal;
 use super::game_files::{self, FileRequest};
 use super::parameters::Parameters;
-use super::rules::Described;
+use super::rules::RulesJson;
 use super::work::Desks;
 use crate::analysis::{Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games};
 use crate::game::Turn;
@@ -44,7 +44,7 @@ struct Puzzles {
 struct PuzzleWithRules {
     #[serde(flatten)]
     puzzle: PuzzleJson,
-    rule_set: Described,
+    rule_set: RulesJson,
 }
 
 impl From<Vec<Puzzle>> for Puzzles {

@@ -3,8 +3,9 @@
 use super::Refusal;
 use super::parameters::Parameters;
 use crate::Rules;
+use crate::analysis::Oracle;
 use crate::game::Turn;
-use crate::present::{Oracle, QueryJson};
+use crate::present::QueryJson;
 use crate::probe::Tablebases;
 
 /// The reply to a GET.

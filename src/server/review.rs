@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::Refusal;
 use super::game_files::FileRequest;
-use super::rules::Described;
-use crate::analysis::{PlayerTotals, Report, Review, Reviewer};
+use super::rules::RulesJson;
+use crate::analysis::{PlayerTotals, PlayersReport, Review, Reviewer};
 use crate::present::review::{ReviewJson, review_all};
 
 #[derive(Serialize)]
@@ -26,9 +26,9 @@ struct Reviewed {
 #[derive(Serialize)]
 struct Extras {
     /// The rules that the game is judged by.
-    rule_set: Described,
+    rule_set: RulesJson,
     /// Those that it was played by.
-    record_rule_set: Described,
+    record_rule_set: RulesJson,
 }
 
 impl From<&Review> for Extras {
@@ -42,7 +42,7 @@ pub fn review(request: FileRequest<'_>) -> Result<Reviews, Refusal> {
     let records = request.games()?;
     let outcomes = review_all(&Reviewer::new(request.tablebases).stopped_by(request.gone), records)?;
 
-    let mut report = Report::default();
+    let mut report = PlayersReport::default();
     let mut games = Vec::new();
     for (index, outcome) in outcomes.iter().enumerate() {
         let review = outcome.as_ref().ok();

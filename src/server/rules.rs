@@ -11,7 +11,7 @@ use crate::storage::Store;
 use crate::{Colour, Error, Position, Result, Rules, Tablebase};
 
 #[derive(Serialize)]
-pub struct Described {
+pub struct RulesJson {
     preset: Option<&'static str>,
     /// A field for each option, named like the parameter that sets it.
     #[serde(flatten)]
@@ -34,10 +34,10 @@ impl BothSides {
     }
 }
 
-impl From<Rules> for Described {
-    fn from(rules: Rules) -> Described {
+impl From<Rules> for RulesJson {
+    fn from(rules: Rules) -> RulesJson {
         let field = |option| (parameters::name_of(option), field_of(option, rules));
-        Described {
+        RulesJson {
             preset: PRESETS.iter().find(|preset| preset.rules == rules).map(|preset| preset.name),
             options: RuleOption::ALL.into_iter().map(field).collect(),
             men_of: BothSides::from_fn(|colour| rules.men_of(colour)),
@@ -108,7 +108,7 @@ impl From<RuleOption> for OptionJson {
 #[derive(Serialize)]
 struct RuleSet {
     #[serde(flatten)]
-    rules: Described,
+    rules: RulesJson,
     solved: HowFarSolved,
 }
 

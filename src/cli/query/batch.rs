@@ -8,17 +8,18 @@ use std::thread;
 
 use super::Query;
 use crate::Error;
+use crate::analysis::Answer;
 use crate::cli::input;
 use crate::notation::{BatchEntry, BatchReader, printable};
 use crate::parallel;
-use crate::present::{Answer, QueryJson, to_json, words, write_json};
+use crate::present::{QueryJson, to_json, words, write_json};
 
 /// The most lines that are answered together. Three such rounds are in memory at most.
 const ROUND_LINES: usize = 4096;
 
 pub fn run(query: &Query, path: &Path) -> anyhow::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let mut failures = Failures::default();
+    let mut failures = Unanswered::default();
     let mut tried_to_solve = HashSet::new();
     for round in read_ahead(input::open(path)?)? {
         let round = round?;
@@ -105,13 +106,13 @@ fn write_failure(out: &mut impl Write, failure: &anyhow::Error, json: bool) -> i
 
 /// The lines without an answer.
 #[derive(Default)]
-struct Failures {
+struct Unanswered {
     count: u64,
     /// The first of the gravest kind, which decides the exit code.
     gravest: Option<anyhow::Error>,
 }
 
-impl Failures {
+impl Unanswered {
     fn add(&mut self, failure: anyhow::Error) {
         let gravity = |failure: &anyhow::Error| match failure.downcast_ref() {
             Some(Error::Invalid(_)) => 0,

@@ -1,7 +1,6 @@
 //! `trilha query`.
 
 mod batch;
-mod svg;
 mod text;
 
 use std::io::{BufWriter, Write};
@@ -10,11 +9,12 @@ use std::path::{Path, PathBuf};
 use super::Options;
 use super::input::{self, NotationFlag};
 use super::solve::SolvingFlag;
+use crate::analysis::{Answer, Oracle};
 use crate::cli::Misuse;
 use crate::error::{Error, Result};
 use crate::game::{Rules, Turn};
 use crate::notation::{Notation, excerpt, read_position, read_turn};
-use crate::present::{Answer, Oracle, QueryJson, write_json};
+use crate::present::{QueryJson, picture, write_json};
 use crate::probe::{Tablebase, Tablebases};
 
 /// Tell who wins a position, and rank its moves
@@ -83,9 +83,9 @@ pub fn run(arguments: &QueryArguments, options: &Options) -> anyhow::Result<()> 
 
     let mut out = BufWriter::new(anstream::stdout().lock());
     if arguments.no_answer {
-        write!(out, "{}", svg::question(&turn))?;
+        write!(out, "{}", picture::question(&turn))?;
     } else if arguments.svg {
-        write!(out, "{}", svg::answer(&answer()?))?;
+        write!(out, "{}", picture::answer(&answer()?))?;
     } else if options.json {
         write_json(&mut out, &QueryJson::from(answer()?))?;
         writeln!(out)?;

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use crate::analysis::{Answer, BestLine};
 use crate::game::Value;
 use crate::notation::draw_board;
 use crate::present::phrases::spaced;
-use crate::present::{Answer, BestLine, words, wrap};
+use crate::present::{words, wrap};
 
 const WIDTH: usize = 80;
 

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use indicatif::HumanCount;
 use serde::Serialize;
 
-use super::Entry;
+use super::TableEntry;
 use crate::cli::solve::count_tables;
 use crate::export::ValueCounts;
 use crate::game::{Rules, Table};
@@ -14,7 +14,7 @@ use crate::present::phrases::{human_bytes, named_or_counted};
 use crate::storage::Statistics;
 
 #[derive(Serialize)]
-pub struct Summary {
+pub struct StatsSummary {
     tables: usize,
     of: usize,
     bytes: u64,
@@ -35,16 +35,16 @@ struct LongestWin {
     position: String,
 }
 
-impl Summary {
-    pub fn of(rules: Rules, entries: &[Entry]) -> Summary {
-        Summary {
+impl StatsSummary {
+    pub fn of(rules: Rules, entries: &[TableEntry]) -> StatsSummary {
+        StatsSummary {
             tables: entries.len(),
             of: Table::all(rules).len(),
-            bytes: entries.iter().map(Entry::bytes).sum(),
-            arrangements: entries.iter().map(Entry::arrangements).sum(),
+            bytes: entries.iter().map(TableEntry::bytes).sum(),
+            arrangements: entries.iter().map(TableEntry::arrangements).sum(),
             classes: entries.iter().map(|entry| entry.classes).sum(),
             longest_win: longest_win(entries, |entry| Some(entry.values().stats())),
-            longest_dtm_win: longest_win(entries, Entry::mates),
+            longest_dtm_win: longest_win(entries, TableEntry::mates),
             capped_by: entries.iter().filter_map(limit_reached).collect(),
         }
     }
@@ -77,14 +77,17 @@ impl Summary {
 }
 
 /// Of equally long wins, that in the first table, which is the smallest.
-fn longest_win(entries: &[Entry], stats_of: fn(&Entry) -> Option<&Statistics>) -> Option<LongestWin> {
+fn longest_win(
+    entries: &[TableEntry],
+    stats_of: fn(&TableEntry) -> Option<&Statistics>,
+) -> Option<LongestWin> {
     let wins = entries.iter().filter_map(|entry| Some((entry, stats_of(entry)?.longest_win?)));
     let (entry, win) = wins.rev().max_by_key(|(_, win)| win.plies)?;
     Some(LongestWin { plies: win.plies, table: entry.table, position: entry.position(win).to_string() })
 }
 
 /// The table's limit, if a win or a loss takes all of it. Otherwise the solve ran out of wins first.
-fn limit_reached(entry: &Entry) -> Option<u16> {
+fn limit_reached(entry: &TableEntry) -> Option<u16> {
     let stats = entry.values().stats();
     let longest = stats.longest_win.iter().chain(&stats.longest_loss).map(|longest| longest.plies).max()?;
     entry.table.limit(entry.rules).filter(|&limit| longest >= limit)

@@ -19,8 +19,8 @@ use parquet::schema::types::ColumnDescPtr;
 use super::metadata::MetadataEntry;
 use super::writer::RowWriter;
 use crate::error::{Error, Result};
+use crate::export::columns::{Column, FullRow, OptionalColumns, RowField};
 use crate::export::progress::OnProgress;
-use crate::export::record::{Column, FullRow, OptionalColumns, RowField};
 use crate::stop::Stop;
 
 /// The rows that are handed to the library at a time.

@@ -12,8 +12,8 @@ use rusqlite::{Connection, Statement};
 use super::metadata::MetadataEntry;
 use super::writer::RowWriter;
 use crate::error::{Error, Result};
+use crate::export::columns::{Column, FullRow, OptionalColumns, RowField};
 use crate::export::progress::{ExportStage, OnProgress};
-use crate::export::record::{Column, FullRow, OptionalColumns, RowField};
 use crate::game::Rules;
 use crate::stop::Stop;
 
@@ -79,21 +79,21 @@ impl<'a> SqliteWriter<'a> {
         Ok(())
     }
 
-    fn insert(&self, records: &[FullRow]) -> rusqlite::Result<()> {
+    fn insert(&self, rows: &[FullRow]) -> rusqlite::Result<()> {
         let mut statement = self.prepare_insert(ROWS_PER_INSERT)?;
         let mut scratch = Vec::new();
         let mut bound_scratch = Vec::new();
         let mut bound: &[FullRow] = &[];
-        for group in records.chunks(ROWS_PER_INSERT) {
+        for group in rows.chunks(ROWS_PER_INSERT) {
             if group.len() < ROWS_PER_INSERT {
                 statement = self.prepare_insert(group.len())?;
                 bound = &[];
             }
             let mut parameter = 0;
-            for (place, record) in group.iter().enumerate() {
+            for (place, row) in group.iter().enumerate() {
                 for &column in &self.columns {
                     parameter += 1;
-                    let field = record.field(column, &mut scratch);
+                    let field = row.field(column, &mut scratch);
                     // A parameter keeps its value from the last group, and most columns seldom change.
                     if bound.get(place).is_none_or(|bound| bound.field(column, &mut bound_scratch) != field) {
                         statement.raw_bind_parameter(parameter, value_of(field))?;
@@ -141,7 +141,7 @@ impl<'a> RowWriter for SqliteWriter<'a> {
     const BLOCK_ROWS: usize = 1 << 14;
 
     fn encoder(&self) -> impl Fn(&[FullRow]) -> Result<Vec<FullRow>> + Sync + use<'a> {
-        |records| Ok(records.to_vec())
+        |rows| Ok(rows.to_vec())
     }
 
     fn append(&mut self, block: Vec<FullRow>) -> Result<()> {

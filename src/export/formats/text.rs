@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::writer::RowWriter;
 use crate::error::{Error, Result};
+use crate::export::columns::{Column, FullRow, OptionalColumns, RowField};
 use crate::export::progress::OnProgress;
-use crate::export::record::{Column, FullRow, OptionalColumns, RowField};
 use crate::stop::Stop;
 
 /// Room for a line of CSV with its best move, so that a block seldom grows.
@@ -59,14 +59,14 @@ impl LineLayout {
         }
     }
 
-    fn encode(&self, records: &[FullRow]) -> Vec<u8> {
-        let mut text = Vec::with_capacity(USUAL_LINE * records.len());
+    fn encode(&self, rows: &[FullRow]) -> Vec<u8> {
+        let mut text = Vec::with_capacity(USUAL_LINE * rows.len());
         let mut scratch = Vec::new();
         let mut digits = itoa::Buffer::new();
-        for record in records {
+        for row in rows {
             for Cell { column, lead } in &self.cells {
                 append(&mut text, lead.as_bytes());
-                match record.field(*column, &mut scratch) {
+                match row.field(*column, &mut scratch) {
                     RowField::Null => append(&mut text, self.null.as_bytes()),
                     RowField::Number(number) => append(&mut text, digits.format(number).as_bytes()),
                     RowField::Text(letters) => {
@@ -119,7 +119,7 @@ impl<'a> RowWriter for TextWriter<'a> {
 
     fn encoder(&self) -> impl Fn(&[FullRow]) -> Result<Vec<u8>> + Sync + use<'a> {
         let layout = self.layout.clone();
-        move |records| Ok(layout.encode(records))
+        move |rows| Ok(layout.encode(rows))
     }
 
     fn append(&mut self, block: Vec<u8>) -> Result<()> {

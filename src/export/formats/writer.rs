@@ -3,8 +3,8 @@
 use std::mem;
 
 use crate::error::Result;
+use crate::export::columns::FullRow;
 use crate::export::progress::OnProgress;
-use crate::export::record::FullRow;
 use crate::parallel;
 use crate::stop::Stop;
 

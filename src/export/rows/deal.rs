@@ -6,10 +6,10 @@
 
 use std::collections::VecDeque;
 
-use super::source::Receiver;
+use super::source::OnRows;
 use crate::error::Result;
 use crate::export::progress::{ExportStage, OnProgress};
-use crate::export::record::Row;
+use crate::export::row::Row;
 use crate::export::selection::{Selection, TablePhase};
 use crate::game::{Table, Value};
 use crate::stop::Stop;
@@ -87,7 +87,7 @@ pub fn deal(
     wanted: u64,
     stop: &Stop,
     on_progress: OnProgress,
-    receive: Receiver,
+    receive: OnRows,
 ) -> Result<()> {
     on_progress(ExportStage::Sampling.at(0, wanted));
     let mut round: VecDeque<Pile> =

@@ -11,7 +11,7 @@ mod source;
 
 pub use numbering::opponent_placings;
 pub use sample::Shuffled;
-pub use source::{Receiver, RowSource};
+pub use source::{OnRows, RowSource};
 
 use super::progress::{ExportStage, OnProgress};
 use super::selection::SampleOrigin;
@@ -21,7 +21,7 @@ use played::PlayedSupply;
 use sample::{Narrowed, UniformSupply};
 
 /// Hands over the rows that a source's selection asks for.
-pub fn produce(source: RowSource, on_progress: OnProgress, receive: Receiver) -> Result<()> {
+pub fn produce(source: RowSource, on_progress: OnProgress, receive: OnRows) -> Result<()> {
     let Some(sample) = source.selection.sample else {
         return source.scan(ExportStage::Exporting, on_progress, receive);
     };

@@ -15,8 +15,8 @@ use super::source::RowSource;
 use crate::error::Result;
 use crate::export::board_key::BoardKey;
 use crate::export::progress::OnProgress;
-use crate::export::record::{Row, by_colour, turn_in};
-use crate::game::{Colour, Position, Table};
+use crate::export::row::Row;
+use crate::game::{Colour, Position, Table, by_colour};
 use crate::parallel;
 
 const GAMES_AT_ONCE: u64 = 512;
@@ -91,7 +91,7 @@ impl<'a> PlayedSupply<'a> {
         let mut rows = Vec::new();
         for played in positions_of_a_game(self.source.tablebase, &mut random)? {
             let table = played.table();
-            let turn = turn_in(rules, table);
+            let turn = table.usual_mover(rules);
             let images = BoardKey::images(by_colour(turn, played.pieces()));
             let Some(board) = self.source.selection.board_of_row(&images) else { continue };
             if self.tables.contains(&table) && !self.taken.contains(&identity(board, table, turn)) {

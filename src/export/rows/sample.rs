@@ -14,10 +14,10 @@ use super::source::RowSource;
 use crate::error::Result;
 use crate::export::board_key::BoardKey;
 use crate::export::progress::{ExportStage, OnProgress};
-use crate::export::record::{Row, by_colour, turn_in};
+use crate::export::row::Row;
 use crate::export::selection::Selection;
 use crate::export::tables::worth_reading;
-use crate::game::{Colour, Position, Table};
+use crate::game::{Position, Table, by_colour};
 use crate::parallel;
 
 /// About how many classes a search reads in the time of one probe.
@@ -80,7 +80,7 @@ impl<'a> Shuffled<'a> {
     fn row_at(&self, place: u64) -> Result<Option<Row>> {
         let rules = self.source.tablebase.rules();
         let (table, pieces) = self.numbering.arrangement(self.shuffle.number_at(place));
-        let turn = if rules.is_at_odds() { turn_in(rules, table) } else { Colour::White };
+        let turn = table.usual_mover(rules);
         let images = BoardKey::images(by_colour(turn, pieces));
         let board = images[0];
         if self.source.selection.board_of_row(&images) != Some(board) {

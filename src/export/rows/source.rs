@@ -5,9 +5,9 @@ use crate::error::Result;
 use crate::export::board_key::BoardKey;
 use crate::export::classes::classes;
 use crate::export::progress::{ExportStage, OnProgress};
-use crate::export::record::{Row, by_colour, turn_in};
+use crate::export::row::Row;
 use crate::export::selection::Selection;
-use crate::game::{Depth, Position, Table};
+use crate::game::{Depth, Position, Table, by_colour};
 use crate::kernels::{Kernel, dispatch};
 use crate::parallel;
 use crate::probe::Tablebase;
@@ -20,7 +20,7 @@ const CLASSES_AT_ONCE: u64 = 1 << 18;
 const ROWS_PER_TASK: usize = 1 << 11;
 
 /// Takes some rows, a batch at a time.
-pub type Receiver<'a> = &'a mut dyn FnMut(&[Row]) -> Result<()>;
+pub type OnRows<'a> = &'a mut dyn FnMut(&[Row]) -> Result<()>;
 
 #[derive(Clone, Copy)]
 pub struct RowSource<'a> {
@@ -65,7 +65,7 @@ impl RowSource<'_> {
     }
 
     /// Hands over the rows in a fixed order, a table at a time.
-    pub fn scan(self, stage: ExportStage, on_progress: OnProgress, receive: Receiver) -> Result<()> {
+    pub fn scan(self, stage: ExportStage, on_progress: OnProgress, receive: OnRows) -> Result<()> {
         let total = self.classes();
         let mut done = 0;
         on_progress(stage.at(done, total));
@@ -91,7 +91,7 @@ impl RowSource<'_> {
 
     fn read_part(self, in_memory: &Neighbourhood, table: Table, number: usize) -> Result<ScannedPart> {
         let rules = self.tablebase.rules();
-        let turn = turn_in(rules, table);
+        let turn = table.usual_mover(rules);
         let kernel = Kernel::chosen()?;
         let mut part = ScannedPart { rows: Vec::new(), classes: 0 };
         let mut outcome = Ok(());
@@ -121,7 +121,7 @@ impl RowSource<'_> {
 }
 
 /// Hands over each row's different images that fit, least first.
-fn unfold(rows: &[Row], selection: &Selection, receive: Receiver) -> Result<()> {
+fn unfold(rows: &[Row], selection: &Selection, receive: OnRows) -> Result<()> {
     let unfold_chunk = |chunk: &[Row]| {
         let mut unfolded = Vec::with_capacity(16 * chunk.len());
         for row in chunk {

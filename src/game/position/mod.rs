@@ -139,10 +139,9 @@ impl Position {
     /// A position of one of the game's tables, with White to move unless only Black can be. The
     /// masks, mover's first, must have the table's counts.
     pub(crate) fn in_table(rules: Rules, table: Table, [mover, opponent]: [u32; 2]) -> Position {
-        let turn = if rules.is_at_odds() { table.mover_under(rules) } else { None };
         let position = Position {
             rules,
-            turn: turn.unwrap_or(Colour::White),
+            turn: table.usual_mover(rules),
             mover,
             opponent,
             table,

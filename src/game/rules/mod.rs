@@ -4,14 +4,17 @@
 //! everything that reads or writes rules as text goes through that list.
 
 mod changes;
+mod option_text;
 mod options;
+mod sharing;
 
 use std::fmt;
 use std::num::NonZeroU16;
 use std::ops::RangeInclusive;
 
 pub use changes::RuleChanges;
-pub use options::{OptionKind, RuleOption};
+pub use option_text::OptionKind;
+pub use options::RuleOption;
 
 use super::{Colour, GameProblem, board};
 

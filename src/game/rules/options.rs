@@ -5,7 +5,8 @@
 
 use std::num::NonZeroU16;
 
-use super::{FEWEST_MEN, FullBoard, MOST_MEN, ReturnBan, Rules, checked_limit};
+use super::option_text::{OptionKind, OptionText};
+use super::{FEWEST_MEN, FullBoard, MOST_MEN, ReturnBan, Rules};
 use crate::game::{GameProblem, Table};
 
 /// A way in which two sets of rules can differ.
@@ -27,19 +28,6 @@ pub enum RuleOption {
     FullBoard,
 }
 
-/// The values that an option takes, as text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OptionKind {
-    /// `true` or `false`.
-    Switch,
-    /// One of these words.
-    Choice(&'static [&'static str]),
-    /// A number of plies, or `none`.
-    Plies,
-    /// One number for both sides, or White's and Black's with a comma between them.
-    Men,
-}
-
 /// All that there is to say about an option, but for what it does to a move.
 struct Definition {
     name: &'static str,
@@ -47,7 +35,7 @@ struct Definition {
     help: &'static str,
     kind: OptionKind,
     value: fn(Rules) -> String,
-    set: fn(&mut Rules, Text<'_>) -> Result<(), GameProblem>,
+    set: fn(&mut Rules, OptionText<'_>) -> Result<(), GameProblem>,
     /// How the rules in words mention it, if at all.
     words: fn(Rules) -> Option<String>,
     /// Whether its value can change any value in a table. Where it cannot, rules share the table.
@@ -276,7 +264,7 @@ impl RuleOption {
 
     /// The rules with this option changed.
     pub fn set(self, mut rules: Rules, value: &str) -> Result<Rules, GameProblem> {
-        (self.definition().set)(&mut rules, Text { option: self, value: value.trim() })?;
+        (self.definition().set)(&mut rules, OptionText { option: self, value: value.trim() })?;
         Ok(rules)
     }
 
@@ -293,68 +281,6 @@ impl RuleOption {
     /// Whether its value can change any value in a table.
     pub fn affects(self, rules: Rules, table: Table) -> bool {
         (self.definition().affects)(rules, table)
-    }
-}
-
-impl Rules {
-    /// These rules with every option at its default that cannot change the values of `table`. Two
-    /// sets of rules share the table exactly when they give the same result here.
-    ///
-    /// The result is good for naming the table. Its men are the default, so its game may lack it.
-    pub(crate) fn as_they_bear_on(self, table: Table) -> Rules {
-        // No side regains a piece, so once the endgame's limit holds, it holds in all that follows.
-        let limit = table.limit(self).and_then(NonZeroU16::new);
-        let irrelevant = RuleOption::ALL.into_iter().filter(|option| !option.affects(self, table));
-        irrelevant.fold(Rules { limit, ..self }, |rules, option| option.copied(Rules::default(), rules))
-    }
-
-    /// Whether play from a table can lead to a ban, under rules that have one.
-    fn can_start_ban(self, table: Table) -> bool {
-        // The removal must not end the game.
-        table.most_men() >= self.fewest_for_ban() && table.fewest_men() > FEWEST_MEN
-    }
-}
-
-/// The text that an option is being set to.
-#[derive(Clone, Copy)]
-struct Text<'a> {
-    option: RuleOption,
-    value: &'a str,
-}
-
-impl Text<'_> {
-    fn switch(self) -> Result<bool, GameProblem> {
-        self.value.to_ascii_lowercase().parse().map_err(|_| self.refused())
-    }
-
-    /// The one of `meanings` that stands where the text does among the option's choices.
-    fn choice<T: Copy>(self, meanings: &[T]) -> Result<T, GameProblem> {
-        let OptionKind::Choice(words) = self.option.kind() else { return Err(self.refused()) };
-        let index = words.iter().position(|word| word.eq_ignore_ascii_case(self.value));
-        index.map(|index| meanings[index]).ok_or_else(|| self.refused())
-    }
-
-    fn plies(self) -> Result<Option<NonZeroU16>, GameProblem> {
-        if self.value.eq_ignore_ascii_case("none") {
-            return Ok(None);
-        }
-        checked_limit(Some(self.value.parse().map_err(|_| self.refused())?))
-    }
-
-    fn men(self, rules: Rules) -> Result<Rules, GameProblem> {
-        let (white, black) = self.value.split_once(',').unwrap_or((self.value, self.value));
-        let number = |digits: &str| digits.trim().parse().map_err(|_| self.refused());
-        rules.with_men_each(number(white)?, number(black)?)
-    }
-
-    fn refused(self) -> GameProblem {
-        let expected = match self.option.kind() {
-            OptionKind::Switch => "true or false".to_owned(),
-            OptionKind::Choice(words) => words.join(" or "),
-            OptionKind::Plies => "from 1 to 65535, or none".to_owned(),
-            OptionKind::Men => "from 3 to 12, or two such numbers as in 9,7".to_owned(),
-        };
-        GameProblem::BadOptionValue { option: self.option.name(), value: self.value.to_owned(), expected }
     }
 }
 
@@ -379,7 +305,6 @@ fn plies_in_words(plies: u16) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::board::{self, bits};
 
     #[test]
     fn the_list_covers_every_field_of_the_rules() {
@@ -404,38 +329,5 @@ mod tests {
         let copy = |rules, option: RuleOption| option.copied(unusual, rules);
         assert_eq!(RuleOption::ALL.into_iter().fold(Rules::default(), copy), unusual);
         assert!(RuleOption::ALL.iter().all(|option| !option.is_default_in(unusual)));
-    }
-
-    #[test]
-    fn three_pieces_never_block_four() {
-        for spokes in [board::spokes(false), board::spokes(true)] {
-            for blockers in (0..=board::ALL).filter(|points| points.count_ones() == 3) {
-                let region_of = |point: usize| {
-                    let grow = |region: u32, _| (region | board::neighbours(region, spokes)) & !blockers;
-                    (0..24).fold(1 << point, grow)
-                };
-                // A blocked side fills whole regions, and no side has more than twelve pieces.
-                let can_be_filled = |&point: &usize| region_of(point).count_ones() <= 12;
-                assert!(bits(board::ALL & !blockers).filter(can_be_filled).count() < 4);
-            }
-        }
-    }
-
-    #[test]
-    fn rules_share_the_tables_that_their_differences_cannot_change() {
-        let bearing = |rules: Rules, table: &str| rules.as_they_bear_on(table.parse().unwrap());
-        let with = |name, value| Rules::TRILHA.with_option(name, value).unwrap();
-        assert_eq!(bearing(Rules::LASKER, "9v9"), Rules::CLASSIC);
-        assert_ne!(bearing(Rules::LASKER, "8+1v9+0"), Rules::CLASSIC);
-        assert_eq!(bearing(with("blocked", "draw"), "9v3"), Rules::TRILHA);
-        assert_eq!(bearing(with("blocked", "draw"), "4v4"), with("blocked", "draw"));
-        assert_eq!(bearing(with("endgame-limit", "10"), "3v7"), with("limit", "10"));
-        assert_eq!(bearing(with("endgame-limit", "10"), "4v7"), with("endgame-limit", "10"));
-        assert_eq!(bearing(with("endgame-limit", "50"), "4v7"), Rules::TRILHA);
-        assert_eq!(bearing(with("multiple-removals", "true"), "9v9"), Rules::TRILHA);
-        assert_eq!(bearing(with("multiple-removals", "true"), "4+1v4+0"), with("multiple-removals", "true"));
-        assert_eq!(bearing(with("return-ban", "sanmill"), "9v3"), Rules::TRILHA);
-        assert_eq!(bearing(with("return-ban", "sanmill"), "4v4"), Rules::TRILHA);
-        assert_eq!(bearing(with("return-ban", "sanmill"), "4v5"), with("return-ban", "sanmill"));
     }
 }

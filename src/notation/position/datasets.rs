@@ -3,7 +3,7 @@
 use super::fields::{read_board, read_colour, read_placed};
 use super::problem::PositionProblem;
 use super::unchecked::{TurnStage, Unchecked};
-use crate::game::{Colour, Point, Rules};
+use crate::game::{Colour, Point, Rules, by_colour};
 use crate::notation::numbering::mfen_order;
 
 /// A DEIS position is its board and four digits.
@@ -47,12 +47,12 @@ pub fn read_deis(fields: &[&str]) -> Result<Unchecked, PositionProblem> {
     let turn = if own_hand > other_hand { Colour::Black } else { Colour::White };
     let position = Unchecked {
         bans: Vec::new(),
-        masks: white_first(read_board(board, ['M', 'E', 'O'], Point::all())?, turn),
+        masks: by_colour(turn, read_board(board, ['M', 'E', 'O'], Point::all())?),
         turn,
-        in_hand: white_first([own_hand, other_hand], turn),
+        in_hand: by_colour(turn, [own_hand, other_hand]),
         stage: TurnStage::Clock(0),
     };
-    let stated = white_first([own_count, other_count], turn).map(usize::from);
+    let stated = by_colour(turn, [own_count, other_count]).map(usize::from);
     let shown = position.on_board();
     if stated == shown { Ok(position) } else { Err(PositionProblem::CountsDiffer { stated, shown }) }
 }
@@ -61,8 +61,4 @@ pub fn read_deis(fields: &[&str]) -> Result<Unchecked, PositionProblem> {
 pub fn move_after_deis_position(line: &str) -> Option<&str> {
     let (state, played) = line.trim().split_once('-')?;
     (state.len() == DEIS_LENGTH && read_deis(&[state]).is_ok()).then_some(played)
-}
-
-fn white_first<T>([own, other]: [T; 2], mover: Colour) -> [T; 2] {
-    if mover == Colour::White { [own, other] } else { [other, own] }
 }

@@ -1,9 +1,13 @@
 //! What the pictures share. They are SVG that stands alone, with no script and no outside font.
 
+mod answer;
 pub mod board;
-pub mod position;
+mod position;
 
 use std::fmt::Display;
+
+pub use answer::answer;
+pub use position::question;
 
 use crate::notation::printable;
 

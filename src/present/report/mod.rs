@@ -3,7 +3,7 @@
 mod plot;
 mod text;
 
-use crate::analysis::{Decisions, Phase, Report};
+use crate::analysis::{Decisions, Phase, PlayersReport};
 use crate::error::MissingTable;
 use crate::present::phrases::counted;
 
@@ -14,7 +14,7 @@ impl Decisions {
     }
 }
 
-impl Report {
+impl PlayersReport {
     /// Sentences on what the figures leave out, if anything. `command` spells a solve.
     fn omissions(&self, command: fn(&MissingTable) -> String) -> Vec<String> {
         let unjudged: usize = self.players().iter().map(|player| player.unjudged).sum();

@@ -1,7 +1,7 @@
 //! The report as a picture: a row for each player, with bars for the results and the accuracies.
 
 use super::phase_name;
-use crate::analysis::{Decisions, Phase, PlayerTotals, Report};
+use crate::analysis::{Decisions, Phase, PlayerTotals, PlayersReport};
 use crate::notation::shorten;
 use crate::present::flags::portable_solve_command;
 use crate::present::phrases::counted;
@@ -28,7 +28,7 @@ const DIGIT_WIDTH: f64 = 9.0;
 const BOLD: &str = r#" font-weight="bold""#;
 const SMALL: &str = r##" font-size="11" fill="#666c75""##;
 
-impl Report {
+impl PlayersReport {
     /// As SVG.
     pub fn plot(&self) -> String {
         let players = self.players();

@@ -1,7 +1,7 @@
 //! The report for a terminal: a table of all players, and then each one's mistakes.
 
 use super::phase_name;
-use crate::analysis::{Phase, PlayerTotals, Report, WorstMoment};
+use crate::analysis::{Phase, PlayerTotals, PlayersReport, WorstMoment};
 use crate::notation::defused;
 use crate::notation::shorten;
 
@@ -10,7 +10,7 @@ const NAME_WIDTH: usize = 24;
 /// The kinds of mistake that are named for a player.
 const COMMONEST: usize = 3;
 
-impl Report {
+impl PlayersReport {
     pub fn text(&self) -> String {
         let players = self.players();
         let mut lines = table(&players);

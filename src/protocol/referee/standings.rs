@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::fixture::{PlayedGame, Termination, seat};
-use crate::analysis::{PlayerTotals, Report, Review, Reviewer};
+use crate::analysis::{PlayerTotals, PlayersReport, Review, Reviewer};
 use crate::notation::{Record, comment, write_annotated};
 use crate::present::phrases::counted;
 use crate::present::to_json;
@@ -14,7 +14,7 @@ pub struct Standings<'a> {
     tablebases: &'a Tablebases,
     names: [String; 2],
     seed: u64,
-    report: Report,
+    report: PlayersReport,
     games: Vec<MatchGameJson>,
 }
 
@@ -45,7 +45,7 @@ struct MatchGameJson {
 
 impl<'a> Standings<'a> {
     pub fn new(tablebases: &'a Tablebases, names: [String; 2], seed: u64) -> Standings<'a> {
-        Standings { tablebases, names, seed, report: Report::default(), games: Vec::new() }
+        Standings { tablebases, names, seed, report: PlayersReport::default(), games: Vec::new() }
     }
 
     pub fn add(&mut self, games: Vec<PlayedGame>) -> Result<Vec<GameNews>> {

@@ -23,11 +23,11 @@ const SUFFIX: &str = ".room";
 const DRAFT_PREFIX: &str = ".tmp";
 const DRAFT_LETTERS: usize = 6;
 
-pub struct Folder(PathBuf);
+pub struct RoomFolder(PathBuf);
 
-impl Folder {
-    pub fn new(path: PathBuf) -> Folder {
-        Folder(path)
+impl RoomFolder {
+    pub fn new(path: PathBuf) -> RoomFolder {
+        RoomFolder(path)
     }
 
     /// Deletes what a server that was killed while saving left behind.
@@ -83,7 +83,7 @@ impl Folder {
     fn load(&self, name: &Secret) -> Result<Room, RoomProblem> {
         let path = self.path_of(name);
         if has_expired(&path).map_err(|cause| self.failure(cause))? {
-            return Err(Folder::no_such_room());
+            return Err(RoomFolder::no_such_room());
         }
         let bytes = fs::read(&path).map_err(|cause| self.failure(cause))?;
         let room = serde_json::from_slice(&bytes).ok();
@@ -124,7 +124,7 @@ impl Folder {
 
     fn failure(&self, cause: io::Error) -> RoomProblem {
         if cause.kind() == ErrorKind::NotFound {
-            return Folder::no_such_room();
+            return RoomFolder::no_such_room();
         }
         RoomProblem::RoomsNotKept { folder: self.0.display().to_string(), cause: cause.to_string() }
     }

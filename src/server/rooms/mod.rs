@@ -26,7 +26,7 @@ use super::parameters::Parameters;
 use super::work::in_background;
 use crate::game::Turn;
 use crate::{Colour, Move, Rules};
-use folder::Folder;
+use folder::RoomFolder;
 use presence::Presence;
 pub use problem::RoomProblem;
 pub use room::Room;
@@ -40,7 +40,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(20);
 const BACKLOG: usize = 64;
 
 struct Rooms {
-    folder: Folder,
+    folder: RoomFolder,
     presence: Presence,
     /// For a request that names none.
     default_rules: Rules,
@@ -50,7 +50,7 @@ struct Rooms {
 
 /// Keeps rooms in `folder`, which is made when the first one is.
 pub fn routes(folder: PathBuf, default_rules: Rules) -> Router {
-    let folder = Folder::new(folder);
+    let folder = RoomFolder::new(folder);
     // A folder that cannot be used is reported to whoever wants a room. The other routes do without it.
     let _ = folder.delete_drafts();
     let rooms = Rooms {
@@ -261,7 +261,7 @@ impl Rooms {
 }
 
 fn room_named(name: &str) -> Result<Secret, RoomProblem> {
-    Secret::read(name).ok_or_else(Folder::no_such_room)
+    Secret::read(name).ok_or_else(RoomFolder::no_such_room)
 }
 
 fn token_in(headers: &HeaderMap) -> Option<Secret> {

@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 
-use crate::analysis::Choice;
+use super::board::{PIECE_RADIUS, Pixel};
+use super::position::{BOARD_WIDTH, ROW_HEIGHT, draw_footer, draw_turn};
+use super::{DRAW, INK, LOSS, Picture, WIN};
+use crate::analysis::{Answer, Choice};
 use crate::game::{Action, Move, Turn, Value};
-use crate::present::picture::board::{PIECE_RADIUS, Pixel};
-pub use crate::present::picture::position::question;
-use crate::present::picture::position::{BOARD_WIDTH, ROW_HEIGHT, draw_footer, draw_turn};
-use crate::present::picture::{DRAW, INK, LOSS, Picture, WIN};
-use crate::present::{Answer, words, wrap};
+use crate::present::{words, wrap};
 
 const MARK_RADIUS: i32 = 12;
 const ARROW_HEAD: i32 = 16;

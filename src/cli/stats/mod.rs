@@ -5,7 +5,7 @@ mod summary;
 use std::io::{self, BufWriter, Write};
 
 use serde_json::json;
-use summary::Summary;
+use summary::StatsSummary;
 
 use super::Options;
 use super::progress::Bar;
@@ -37,7 +37,7 @@ pub struct StatsArguments {
 }
 
 /// What is shown of one table.
-struct Entry {
+struct TableEntry {
     rules: Rules,
     table: Table,
     /// Its values first.
@@ -48,7 +48,7 @@ struct Entry {
     distributions: Option<Distributions>,
 }
 
-impl Entry {
+impl TableEntry {
     fn values(&self) -> &TableFile {
         &self.files[0].1
     }
@@ -76,7 +76,7 @@ impl Entry {
 pub fn run(arguments: &StatsArguments, options: &Options) -> anyhow::Result<()> {
     let rules = options.rules();
     let entries = read_entries(&Store::new(&options.directory()?, rules), arguments, options)?;
-    let summary = Summary::of(rules, &entries);
+    let summary = StatsSummary::of(rules, &entries);
     let mut out = BufWriter::new(io::stdout().lock());
     if options.json {
         let tables: Vec<_> = entries.iter().map(to_json).collect();
@@ -93,14 +93,18 @@ pub fn run(arguments: &StatsArguments, options: &Options) -> anyhow::Result<()> 
     Ok(out.flush()?)
 }
 
-fn read_entries(store: &Store, arguments: &StatsArguments, options: &Options) -> crate::Result<Vec<Entry>> {
+fn read_entries(
+    store: &Store,
+    arguments: &StatsArguments,
+    options: &Options,
+) -> crate::Result<Vec<TableEntry>> {
     let mut entries = Vec::new();
     for table in store.select(&arguments.table)? {
         let files = store.files(table)?;
-        entries.push(Entry { rules: store.rules(), table, files, classes: None, distributions: None });
+        entries.push(TableEntry { rules: store.rules(), table, files, classes: None, distributions: None });
     }
     if arguments.classes || arguments.distances {
-        let work = |entry: &Entry| entry.table.arrangements();
+        let work = |entry: &TableEntry| entry.table.arrangements();
         let bar = Bar::new(options, entries.iter().map(work).sum(), "Counting");
         for entry in &mut entries {
             let table = entry.table;
@@ -113,8 +117,8 @@ fn read_entries(store: &Store, arguments: &StatsArguments, options: &Options) ->
     Ok(entries)
 }
 
-fn to_json(entry: &Entry) -> serde_json::Value {
-    let Entry { table, distributions, .. } = entry;
+fn to_json(entry: &TableEntry) -> serde_json::Value {
+    let TableEntry { table, distributions, .. } = entry;
     let stats = entry.values().stats();
     let plies = |longest: Option<Longest>| longest.map(|longest| longest.plies);
     let example = |longest: Option<Longest>| longest.map(|longest| entry.position(longest).to_string());
@@ -155,10 +159,10 @@ fn to_json(entry: &Entry) -> serde_json::Value {
     reply
 }
 
-fn write_tables(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
+fn write_tables(out: &mut dyn Write, entries: &[TableEntry]) -> io::Result<()> {
     writeln!(out, "{:<11} {:>11} {:>11} {:>11} {:>9}", "table", "wins", "draws", "losses", "size")?;
     for entry in entries {
-        let Entry { table, distributions, .. } = entry;
+        let TableEntry { table, distributions, .. } = entry;
         let stats = entry.values().stats();
         let size =
             if entry.values().is_derived() { "derived".to_owned() } else { human_bytes(entry.bytes()) };
@@ -178,7 +182,12 @@ fn write_tables(out: &mut dyn Write, entries: &[Entry]) -> io::Result<()> {
     Ok(())
 }
 
-fn write_longest(out: &mut dyn Write, entry: &Entry, distance: &str, stats: &Statistics) -> io::Result<()> {
+fn write_longest(
+    out: &mut dyn Write,
+    entry: &TableEntry,
+    distance: &str,
+    stats: &Statistics,
+) -> io::Result<()> {
     for (kind, longest) in [("win, ", stats.longest_win), ("loss,", stats.longest_loss)] {
         if let Some(longest) = longest {
             writeln!(out, "  longest {kind} {distance} {:>3}: {}", longest.plies, entry.position(longest))?;

@@ -1,58 +1,7 @@
-//! One exported position, and its columns.
+//! The columns of an export, and what a row has in each.
 
-use super::board_key::BoardKey;
-use crate::game::{Colour, Move, Position, Rules, Table, Verdict};
-
-/// A position at clock 0, with its verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Row {
-    pub board: BoardKey,
-    pub table: Table,
-    /// As [`turn_in`] gives it.
-    pub turn: Colour,
-    pub verdict: Verdict,
-    /// The arrangements in its class.
-    pub weight: u8,
-}
-
-/// The side that moves in a table's rows: White, but for those tables of a game at odds in which
-/// only Black can be to move.
-pub fn turn_in(rules: Rules, table: Table) -> Colour {
-    table.mover_under(rules).unwrap_or(Colour::White)
-}
-
-/// Turns the mover's and the opponent's into White's and Black's, or back.
-pub fn by_colour<T>(turn: Colour, [first, second]: [T; 2]) -> [T; 2] {
-    match turn {
-        Colour::White => [first, second],
-        Colour::Black => [second, first],
-    }
-}
-
-/// The image of the mover's and the opponent's points that has a row in a folded export.
-pub fn position_of_row(rules: Rules, table: Table, pieces: [u32; 2]) -> Position {
-    let turn = turn_in(rules, table);
-    Position::in_table(rules, table, by_colour(turn, BoardKey::least(by_colour(turn, pieces)).pieces()))
-}
-
-impl Row {
-    /// The mover's points, then the opponent's.
-    pub fn pieces(&self) -> [u32; 2] {
-        by_colour(self.turn, self.board.pieces())
-    }
-
-    pub fn position(&self, rules: Rules) -> Position {
-        Position::in_table(rules, self.table, self.pieces())
-    }
-
-    pub fn turn_letter(&self) -> &'static str {
-        if self.turn == Colour::White { "w" } else { "b" }
-    }
-
-    fn in_hand(&self, colour: Colour) -> u8 {
-        if colour == self.turn { self.table.mover_hand } else { self.table.opponent_hand }
-    }
-}
+use super::row::Row;
+use crate::game::{Colour, Move};
 
 /// A row with the moves that were asked for.
 #[derive(Clone)]

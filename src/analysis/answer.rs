@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{self, Choice, Judgement, TablesWithoutLimit, unless_unknown};
+use super::choice::Choice;
+use super::judgement::{Judgement, unless_unknown};
+use super::limit::TablesWithoutLimit;
+use super::line::play_out;
+use super::ranking::{assess_turn, judge_turn};
 use crate::error::Result;
 use crate::game::{Action, Game, Rules, Turn, Verdict};
 use crate::probe::{Tablebase, Tablebases};
 
-/// What is known of one position, for the edge to put in words, JSON or a picture.
+/// What is known of one position, for `present` to put in words, JSON or a picture.
 pub struct Answer {
     /// What was asked about.
     pub turn: Turn,
@@ -55,13 +59,13 @@ impl Oracle {
 
     /// The verdict without the moves.
     pub fn value(&self, turn: Turn) -> Result<Answer> {
-        let judgement = unless_unknown(analysis::judge_turn(&self.tablebase, &turn))?;
+        let judgement = unless_unknown(judge_turn(&self.tablebase, &turn))?;
         self.without_moves(turn, judgement)
     }
 
     /// The verdict and every legal move.
     pub fn ranked(&self, turn: Turn) -> Result<Answer> {
-        let Some(mut assessment) = unless_unknown(analysis::assess_turn(&self.tablebase, &turn))? else {
+        let Some(mut assessment) = unless_unknown(assess_turn(&self.tablebase, &turn))? else {
             return Ok(Answer { choices: Some(Vec::new()), ..self.without_moves(turn, None)? });
         };
         if let Some(unlimited) = &self.unlimited {
@@ -84,7 +88,7 @@ impl Oracle {
             _ => Game::new(best.next),
         };
         let already_played = game.moves().len();
-        let finished = analysis::play_out(&self.tablebase, game)?;
+        let finished = play_out(&self.tablebase, game)?;
         let rest = finished.moves()[already_played..].iter().copied().map(Action::Move);
         let actions =
             std::iter::once(best.played).chain(best.later_removals(&answer.turn)).chain(rest).collect();
