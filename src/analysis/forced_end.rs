@@ -42,7 +42,7 @@ pub fn best_by_forced_end(position: Position, verdict: Verdict, moves: &[Move]) 
 
 /// With three pieces a side on the board any removal ends the game, so the DTZ is the DTM.
 pub(super) fn is_last_stretch(position: Position) -> bool {
-    position.table() == Table::sliding(FEWEST_MEN, FEWEST_MEN)
+    position.table() == Table::SMALLEST
 }
 
 /// A point lies on two lines, or with diagonals on up to three.
@@ -76,7 +76,7 @@ impl ForcedEnd<'_> {
         let room = board::neighbours(pieces, position.rules().spokes()) & position.empty();
         let may_be_blocked = (removals > 0 || room.count_ones() <= 1)
             && i32::from(position.in_hand(loser)) <= losers_moves
-            && !position.rules().flies(pieces.count_ones() as u8, position.in_hand(loser));
+            && !position.side_flies(loser);
         may_run_out || may_fill_board || may_be_blocked
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use super::judgement::{Judgement, Remark, unless_missing};
 use crate::error::Result;
-use crate::game::{FEWEST_MEN, Position, Rules, Table, Value, Verdict};
+use crate::game::{Position, Rules, Table, Value, Verdict};
 use crate::probe::{Tablebase, Tablebases};
 
 /// The tables of a game with a move limit, as solved without it.
@@ -22,9 +22,9 @@ impl TablesWithoutLimit {
             return Ok(None);
         }
         let tablebase = tablebases.get(rules.without_limits())?;
-        // Every solve includes the smallest table.
-        let smallest = Table::sliding(FEWEST_MEN, FEWEST_MEN);
-        Ok(tablebase.depth(smallest).map(|_| TablesWithoutLimit { tablebase, missing: RwLock::default() }))
+        Ok(tablebase
+            .depth(Table::SMALLEST)
+            .map(|_| TablesWithoutLimit { tablebase, missing: RwLock::default() }))
     }
 
     /// Adds the remark to a position's judgement, if it is a draw that only the limit makes.

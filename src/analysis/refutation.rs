@@ -50,7 +50,7 @@ impl Gain {
         }
         let attacker = start.turn();
         let men_won = lead_in_men(next, attacker) - lead_in_men(start, attacker);
-        let men_at_risk = next.mill_moves().map(|reply| reply.removals().count() as i32).max().unwrap_or(0);
+        let men_at_risk = next.mill_moves().map(|reply| i32::from(reply.removal_count())).max().unwrap_or(0);
         if last.removes() && men_won > men_at_risk {
             Some(Gain::PieceWon)
         } else if men_won >= men_at_risk && faces_double_threat(next) {

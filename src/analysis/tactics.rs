@@ -40,7 +40,7 @@ pub(super) fn threats(position: Position, colour: Colour) -> u32 {
     if position.in_hand(colour) > 0 {
         return open;
     }
-    let flies = rules.flies(pieces.count_ones() as u8, 0);
+    let flies = position.side_flies(colour);
     let banned = position.banned_step(colour);
     let closed_by = |piece: Point| {
         let forbidden = banned.filter(|step| step.from() == Some(piece)).map_or(0, |step| step.to().mask());

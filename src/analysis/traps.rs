@@ -101,10 +101,7 @@ fn set_weights(position: Position, replies: &mut [WeighedReply]) {
     let can_be_stopped = threatened != 0 && !position.quiet_moves().all(is_careless);
 
     // Flights are too many to search in the time that a query may take.
-    let flies = |colour| {
-        position.rules().flies(position.pieces_of(colour).count_ones() as u8, position.in_hand(colour))
-    };
-    let has_flights = Colour::BOTH.into_iter().any(flies);
+    let has_flights = Colour::BOTH.into_iter().any(|colour| position.side_flies(colour));
     let depth = i32::from(!has_flights);
     let appeal = |reply: &WeighedReply| {
         let is_considered = !(can_be_stopped && is_careless(reply.played));

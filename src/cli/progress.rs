@@ -40,14 +40,19 @@ impl Bar {
         Bar { bar, last_line: writes_lines.then(Mutex::default) }
     }
 
+    /// For work that is told only by the share that it has [reached](Self::reach).
+    pub fn by_shares(options: &Options) -> Bar {
+        Bar::new(options, 10_000, "")
+    }
+
     pub fn advance(&self, work: u64) {
         self.bar.inc(work);
         self.write_line();
     }
 
-    /// Sets the work done so far, and what is being done now.
-    pub fn reach(&self, work: u64, label: String) {
-        self.bar.set_position(work);
+    /// Sets the share of the work that is done, from 0 to 1, and what is being done now.
+    pub fn reach(&self, done: f64, label: String) {
+        self.bar.set_position((done * self.bar.length().unwrap_or(0) as f64) as u64);
         self.bar.set_message(label);
         self.write_line();
     }

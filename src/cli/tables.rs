@@ -77,11 +77,7 @@ impl ListedGame {
             tables: store.solved().len(),
             of: Table::all(rules).len(),
             bytes: store.total_bytes(),
-            depth: match store.common_depth() {
-                None | Some(Depth::None) => "none",
-                Some(Depth::Dtz) => "dtz",
-                Some(Depth::Dtm) => "dtm",
-            },
+            depth: store.common_depth().unwrap_or(Depth::None).name(),
             // One damaged file must not hide the list from somebody who wants to clear up.
             digest: store.digest().inspect_err(|error| options.remark(error)).ok().flatten(),
         }

@@ -75,9 +75,7 @@ pub fn is_zugzwang(values: &impl ValueFinder, position: &Position, value: Value)
     if value == Value::Win || position.ending().is_some() {
         return Ok(false);
     }
-    let [mover, opponent] = position.pieces();
-    let passed = Position::in_table(position.rules(), position.table().swapped(), [opponent, mover]);
-    Ok(-values.value(&passed)? > value)
+    Ok(-values.value(&position.passed())? > value)
 }
 
 /// A move with the best value and distance, or `None` if the game is over.

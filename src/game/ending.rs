@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{FullBoard, Value};
+use super::{Colour, FullBoard, Value};
 
 /// Why a game is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +39,11 @@ impl Ending {
             Ending::TwoPieces | Ending::FullBoard(FullBoard::Loss) => Value::Loss,
             Ending::FullBoard(FullBoard::Draw) | Ending::MoveLimit | Ending::Repetition(_) => Value::Draw,
         }
+    }
+
+    /// The side that has won, if `mover` would be next to move.
+    pub(crate) fn winner(self, mover: Colour) -> Option<Colour> {
+        (self.value() == Value::Loss).then_some(!mover)
     }
 }
 

@@ -185,7 +185,7 @@ mod tests {
                     let leads_to = next.table().check(rules).ok();
                     let is_its_edge = |edge: Edge| {
                         edge.leads_to == leads_to
-                            && usize::from(edge.removals) == played.removals().count()
+                            && edge.removals == played.removal_count()
                             && edge.resets_clock() == (next.clock() == 0)
                     };
                     assert!(table.edges(rules).any(is_its_edge), "{played} in {position:?}");

@@ -7,7 +7,6 @@ mod ending;
 mod graph;
 mod history;
 mod moves;
-pub mod outline;
 mod pending;
 #[cfg(feature = "cli")]
 mod perft;

@@ -149,7 +149,7 @@ pub enum Objection {
     #[error("it closes no mill, so it removes nothing")]
     NoMill,
 
-    #[error("it removes {}, and no more", pieces(usize::from(*earned)))]
+    #[error("it removes {}, and no more", pieces(*earned))]
     TooManyRemovals { earned: u8 },
 
     #[error("all of {colour}'s pieces are in mills, which are safe under these rules")]
@@ -177,12 +177,12 @@ fn table_rule(men: u8, hands_alternate: bool) -> String {
     }
 }
 
-fn pieces(count: usize) -> String {
+fn pieces(count: u8) -> String {
     if count == 1 { "a piece".to_owned() } else { format!("{count} pieces") }
 }
 
 fn mills_and_removals(example: Move) -> String {
-    let count = example.removals().count();
+    let count = example.removal_count();
     format!("{}, so it must remove {}", if count == 1 { "a mill" } else { "several mills" }, pieces(count))
 }
 

@@ -25,6 +25,9 @@ impl Table {
     /// The numbers of pieces that a side can have on the board, or in hand.
     pub const COUNTS: usize = MOST_MEN as usize + 1;
 
+    /// Three against three, which every solve includes.
+    pub const SMALLEST: Table = Table::sliding(FEWEST_MEN, FEWEST_MEN);
+
     /// The table with nothing in hand.
     pub const fn sliding(mover: u8, opponent: u8) -> Table {
         Table { mover, opponent, mover_hand: 0, opponent_hand: 0 }

@@ -123,6 +123,16 @@ impl Turn {
         }
     }
 
+    /// The game, unless it has stopped in the middle of a turn.
+    pub fn into_game(self) -> Result<Game, GameProblem> {
+        match self {
+            Turn::Step(game) => Ok(game),
+            Turn::Removal { pending, .. } => {
+                Err(GameProblem::MidTurn { remover: pending.turn(), removable: pending.removable() })
+            }
+        }
+    }
+
     /// The removal that is owed, if one is.
     pub fn pending(&self) -> Option<PendingRemoval> {
         match self {
@@ -168,6 +178,11 @@ impl Turn {
     /// As [`Position::banned_step`].
     pub fn banned_step(&self, colour: Colour) -> Option<Move> {
         self.board().banned_step(colour)
+    }
+
+    /// White's banned step, then Black's.
+    pub fn banned_steps(&self) -> Vec<Move> {
+        Colour::BOTH.into_iter().filter_map(|colour| self.banned_step(colour)).collect()
     }
 
     /// Why the game is over, if it is.

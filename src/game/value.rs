@@ -79,3 +79,13 @@ pub enum Depth {
     /// Distance to mate: plies to the end of the game. Needs rules with no move limit.
     Dtm,
 }
+
+impl Depth {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Depth::None => "none",
+            Depth::Dtz => "dtz",
+            Depth::Dtm => "dtm",
+        }
+    }
+}

@@ -52,12 +52,15 @@ pub struct Span {
 
 impl Span {
     /// Every win lies above it, and every loss below.
-    pub const VALUES: Span = Span::of_values(Value::Loss, Value::Win);
+    pub const VALUES: Span = Span { least: Worth(-1), most: Worth(1) };
+    pub const WON_OR_NOT: Span = Span { least: Worth(0), ..Span::VALUES };
+    pub const LOST_OR_NOT: Span = Span { most: Worth(0), ..Span::VALUES };
     pub const MATES: Span = Span { least: Worth(-MATE), most: Worth(MATE) };
 
-    pub const fn of_values(least: Value, most: Value) -> Span {
-        let draw = Value::Draw as i16;
-        Span { least: Worth(least as i16 - draw), most: Worth(most as i16 - draw) }
+    /// The same span a ply later, as the opponent sees it.
+    #[inline]
+    pub fn for_opponent(self) -> Span {
+        Span { least: self.most.one_ply_later(), most: self.least.one_ply_later() }
     }
 
     #[inline]
@@ -85,8 +88,7 @@ impl Span {
         while !self.is_closed()
             && let Some(played) = moves.next()
         {
-            let for_opponent = Span { least: self.most.one_ply_later(), most: self.least.one_ply_later() };
-            self = self.at_least(reply(played, for_opponent)?.one_ply_earlier());
+            self = self.at_least(reply(played, self.for_opponent())?.one_ply_earlier());
         }
         Ok(self.least.min(self.most))
     }

@@ -21,7 +21,7 @@ mod text;
 mod warning;
 
 pub use lines::Lines;
-pub(crate) use pgn::{ANNOTATOR, comment, move_number, write_annotated, write_record};
+pub(crate) use pgn::{ANNOTATOR, comment, move_number, write_annotated, write_record, write_result};
 pub use position::{read_position, write_fen, write_fen_of_turn};
 pub use problem::TextProblem;
 pub use record::{Notation, Record, play_moves, read_games, read_move, read_records, read_turn};

@@ -6,7 +6,7 @@ use super::position::write_fen;
 use super::record::Record;
 use super::rules::{FullRules, RULES_TAG, variant_name};
 use super::text::{ascii_twin, printable};
-use crate::game::{Colour, Game, Position, Value};
+use crate::game::{Colour, Game, Position};
 
 /// How our own comments start, by which the reader knows them.
 pub const ANNOTATOR: &str = "trilha:";
@@ -35,13 +35,8 @@ impl Game {
     /// # Ok::<(), trilha::Error>(())
     /// ```
     pub fn to_pgn(&self, tags: &[(&str, &str)]) -> String {
-        write_pgn(self, tags)
+        write_annotated(self, tags, |_| String::new())
     }
-}
-
-/// See [`Game::to_pgn`].
-pub fn write_pgn(game: &Game, tags: &[(&str, &str)]) -> String {
-    write_annotated(game, tags, |_| String::new())
 }
 
 /// `notes` gives the PGN that follows so many plies: glyphs, comments and variations.
@@ -62,8 +57,8 @@ fn write_under(
     notes: impl Fn(usize) -> String,
 ) -> String {
     // Under other rules than its own, the board does not tell how a game ended.
-    let on_board =
-        if own.exactly() == Ok(game.position().rules()) { result_on_board(game) } else { UNFINISHED };
+    let ending = game.ending().filter(|_| own.exactly() == Ok(game.position().rules()));
+    let on_board = ending.map_or(UNFINISHED, |ending| write_result(ending.winner(game.position().turn())));
     let is_decided = |result: &&str| RESULTS.contains(result) && *result != UNFINISHED;
     let result = value_of(tags, "Result").filter(is_decided).unwrap_or(on_board);
     let tag_line = |(name, value): &(&str, String)| format!("[{name} \"{}\"]\n", escaped(value));
@@ -142,12 +137,12 @@ fn escaped(value: &str) -> String {
     escaped
 }
 
-fn result_on_board(game: &Game) -> &'static str {
-    match (game.ending().map(|ending| ending.value()), game.position().turn()) {
-        (None, _) => UNFINISHED,
-        (Some(Value::Draw), _) => "1/2-1/2",
-        (Some(_), Colour::White) => "0-1",
-        (Some(_), Colour::Black) => "1-0",
+/// How PGN spells the result of a game that has this winner, or none.
+pub fn write_result(winner: Option<Colour>) -> &'static str {
+    match winner {
+        Some(Colour::White) => "1-0",
+        Some(Colour::Black) => "0-1",
+        None => "1/2-1/2",
     }
 }
 

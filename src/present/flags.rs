@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use crate::error::MissingTable;
-use crate::game::{Depth, OptionKind, PRESETS, Preset, RuleChanges, RuleOption, Rules};
+use crate::game::{Depth, OptionKind, PRESETS, Preset, RuleOption, Rules};
 
 /// The shortest flags that select some rules; empty for the default game.
 pub fn rule_flags(rules: Rules) -> String {
     let starting_from = |preset: &Preset| {
         let name = (preset.rules != Rules::default()).then(|| format!("--rules {}", preset.name));
-        let changes = RuleChanges::between(preset.rules, rules);
-        name.into_iter().chain(changes.given().iter().map(|&option| option_flag(option, rules))).collect()
+        name.into_iter()
+            .chain(preset.rules.differences(rules).map(|option| option_flag(option, rules)))
+            .collect()
     };
     // A preset is named only for a game that has its board and its way of placing.
     let is_fitting = |preset: &&Preset| {
@@ -87,8 +88,7 @@ fn shell_word(text: &str) -> String {
 /// The flags that take away the limits that some rules have.
 pub fn flags_for_no_limit(rules: Rules) -> String {
     let unlimited = rules.without_limits();
-    let changes = RuleChanges::between(rules, unlimited);
-    changes.given().iter().map(|&option| option_flag(option, unlimited)).collect::<Vec<_>>().join(" ")
+    rules.differences(unlimited).map(|option| option_flag(option, unlimited)).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::phrases::{counted, losing_replies, named_or_counted, spaced};
-use crate::analysis::{Opening, OpeningTree, Slip};
+use crate::analysis::{MoveFault, Opening, OpeningTree, Slip};
 use crate::game::{Colour, Move, Value};
 use crate::notation::{ANNOTATOR, Record, move_number, printable, write_annotated};
 use crate::present::write_json;
@@ -84,7 +84,8 @@ impl Openings<'_> {
             && game.play_past_draws(arrival.played).is_ok()
         {
             let depth = game.moves().len() - self.tree.lead_up.moves().len();
-            notes.push(format!("{} {}{}", glyph(main), self.comment(main), self.variations(others, depth)));
+            let glyph = arrival.fault.map_or("", MoveFault::glyph);
+            notes.push(format!("{glyph} {}{}", self.comment(main), self.variations(others, depth)));
             opening = main;
         }
         write_annotated(&game, &[("Event", "Openings"), ("Result", "*")], |plies| notes[plies].clone())
@@ -120,11 +121,7 @@ impl Openings<'_> {
     fn numbered(&self, opening: &Opening, depth: usize) -> String {
         let Some(arrival) = opening.arrival else { return String::new() };
         let number = move_number(&self.tree.lead_up, self.tree.lead_up.moves().len() + depth);
-        let mark = match opening.value {
-            _ if !arrival.is_mistake => "",
-            Value::Win => "??",
-            _ => "?",
-        };
+        let mark = arrival.fault.map_or("", MoveFault::mark);
         format!("{number} {}{mark}", arrival.played)
     }
 
@@ -184,14 +181,5 @@ impl Openings<'_> {
             *players.entry(printable(name)).or_default() += 1;
         }
         SlipJson { r#move: slip.played, games: slip.games.len(), players }
-    }
-}
-
-/// The main line's mark, which has to stand apart from its move.
-fn glyph(opening: &Opening) -> &'static str {
-    match opening.value {
-        _ if !opening.follows_a_mistake() => "",
-        Value::Win => "$4",
-        _ => "$2",
     }
 }

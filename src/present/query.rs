@@ -68,7 +68,7 @@ impl From<Answer> for QueryJson {
         QueryJson {
             position: turn.to_string(),
             turn: turn.mover(),
-            bans: words::banned_steps(&turn),
+            bans: turn.banned_steps(),
             verdict: verdict.into(),
             ranking,
             ending: judgement

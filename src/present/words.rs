@@ -2,7 +2,7 @@
 
 use super::phrases::{counted, losing_replies, named_or_counted, spaced};
 use crate::analysis::{Answer, Choice, Judgement, Remark};
-use crate::game::{Action, Colour, Ending, FEWEST_MEN, Move, Turn, Value, Verdict};
+use crate::game::{Action, Colour, Ending, FEWEST_MEN, Turn, Value, Verdict};
 
 /// Something to know about an answer beyond its value.
 #[derive(serde::Serialize)]
@@ -37,14 +37,9 @@ pub fn turn(turn: &Turn) -> String {
     bans(turn).into_iter().fold(text, |text, bans| format!("{text}; {bans}"))
 }
 
-/// White's banned step, then Black's.
-pub fn banned_steps(turn: &Turn) -> Vec<Move> {
-    Colour::BOTH.into_iter().filter_map(|colour| turn.banned_step(colour)).collect()
-}
-
 /// Such as "the ban on going straight back forbids d6-d7", if there is one.
 pub fn bans(turn: &Turn) -> Option<String> {
-    let steps = Some(banned_steps(turn)).filter(|steps| !steps.is_empty())?;
+    let steps = Some(turn.banned_steps()).filter(|steps| !steps.is_empty())?;
     Some(format!("the ban on going straight back forbids {}", named_or_counted(&steps, "more")))
 }
 

@@ -8,7 +8,6 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::prober::Prober;
-use super::search::Window;
 use crate::error::Result;
 use crate::game::{Position, Span, Value, Worth};
 use crate::storage::Stream;
@@ -75,7 +74,7 @@ impl Prober<'_> {
 
     pub fn worth_without_bans(&mut self, position: &Position, span: Span, stream: Stream) -> Result<Worth> {
         let position = position.without_bans();
-        let value = self.table_value(&position, Window::ALL)?;
+        let value = self.table_value(&position, Span::VALUES)?;
         // The clock can only make a draw of it, which is dear to find out.
         let is_beyond_a_draw = match value {
             Value::Win => span.most.value() <= Value::Draw,
@@ -87,25 +86,5 @@ impl Prober<'_> {
         }
         let plies = self.distance(&position, value, stream)?;
         Ok(Worth::new(value, plies.ok_or_else(|| self.files.store.missing(position.table(), stream))?))
-    }
-
-    /// The DTZ of a win or a loss, from those of its moves. `None` if they are not solved.
-    pub fn dtz_under_ban(&mut self, position: &Position, value: Value) -> Result<Option<u16>> {
-        let better_of = if value == Value::Win { u16::min } else { u16::max };
-        let mut best = None;
-        for played in position.moves() {
-            let next = position.play_unchecked(played);
-            if value == Value::Win && self.value(&next, Window::LOST_OR_NOT)? != Value::Loss {
-                continue;
-            }
-            let rest =
-                if played.resets_clock() { Some(0) } else { self.distance(&next, -value, Stream::Dtz)? };
-            let Some(rest) = rest else { return Ok(None) };
-            best = Some(best.map_or(rest, |best| better_of(best, rest)));
-            if value == Value::Win && rest == 0 {
-                break;
-            }
-        }
-        Ok(best.map(|rest| rest + 1))
     }
 }

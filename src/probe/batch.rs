@@ -2,9 +2,8 @@
 
 use super::Tablebase;
 use super::order::Hints;
-use super::search::Window;
 use crate::error::Result;
-use crate::game::{Move, Position, Value};
+use crate::game::{Move, Position, Span, Value};
 use crate::storage::{BATCH, Batch};
 
 impl Tablebase {
@@ -23,7 +22,7 @@ impl Tablebase {
     /// # Ok::<(), trilha::Error>(())
     /// ```
     pub fn values(&self, positions: &[Position]) -> impl Iterator<Item = Result<Value>> {
-        let found = self.in_batches(positions.iter(), |&&position| position, Window::ALL);
+        let found = self.in_batches(positions.iter(), |&&position| position, Span::VALUES);
         found.map(|found| found.map(|(_, value)| value))
     }
 
@@ -44,7 +43,7 @@ impl Tablebase {
     /// # Ok::<(), trilha::Error>(())
     /// ```
     pub fn move_values(&self, position: &Position) -> impl Iterator<Item = Result<(Move, Value)>> + use<'_> {
-        self.replies(*position, Window::ALL).map(|found| found.map(|(played, reply)| (played, -reply)))
+        self.replies(*position, Span::VALUES).map(|found| found.map(|(played, reply)| (played, -reply)))
     }
 
     /// The legal moves, in no stated order, that give the mover at least this value. In derived
@@ -54,14 +53,14 @@ impl Tablebase {
         position: &Position,
         least: Value,
     ) -> impl Iterator<Item = Result<Move>> + use<'_> {
-        let window = if least == Value::Win { Window::LOST_OR_NOT } else { Window::WON_OR_NOT };
+        let span = if least == Value::Win { Span::LOST_OR_NOT } else { Span::WON_OR_NOT };
         let if_good = move |(played, reply): (Move, Value)| (-reply >= least).then_some(played);
-        self.replies(*position, window).filter_map(move |found| found.map(if_good).transpose())
+        self.replies(*position, span).filter_map(move |found| found.map(if_good).transpose())
     }
 
     /// Every legal move, with the value that it leaves to the opponent.
-    fn replies(&self, position: Position, window: Window) -> impl Iterator<Item = Result<(Move, Value)>> {
-        self.in_batches(position.legal_moves_iter(), move |&played| position.play_unchecked(played), window)
+    fn replies(&self, position: Position, span: Span) -> impl Iterator<Item = Result<(Move, Value)>> {
+        self.in_batches(position.legal_moves_iter(), move |&played| position.play_unchecked(played), span)
     }
 
     /// Each item with the value of its position. A position that has no answer spoils no other.
@@ -69,7 +68,7 @@ impl Tablebase {
         &self,
         mut items: impl Iterator<Item = T>,
         position_of: impl Fn(&T) -> Position + Copy,
-        window: Window,
+        span: Span,
     ) -> impl Iterator<Item = Result<(T, Value)>> {
         let next_batch = move || {
             let batch: Batch<T> = items.by_ref().take(BATCH).collect();
@@ -83,7 +82,7 @@ impl Tablebase {
             let value = match stored {
                 Some(value) if position.clock() == 0 => value,
                 Some(value) => self.ask(|prober| prober.with_clock(&position, value))?,
-                None => self.value_with_hints(&position, window, &mut hints)?,
+                None => self.value_with_hints(&position, span, &mut hints)?,
             };
             Ok((item, value))
         })
@@ -97,11 +96,11 @@ impl Tablebase {
         stored.and_then(Result::ok).unwrap_or_else(|| positions.iter().map(|_| None).collect())
     }
 
-    fn value_with_hints(&self, position: &Position, window: Window, hints: &mut Hints) -> Result<Value> {
+    fn value_with_hints(&self, position: &Position, span: Span, hints: &mut Hints) -> Result<Value> {
         let position = self.under_our_rules(position)?;
         self.ask(|prober| {
             prober.hints = *hints;
-            let value = prober.value(&position, window)?;
+            let value = prober.value(&position, span)?;
             *hints = prober.hints;
             Ok(value)
         })

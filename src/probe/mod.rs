@@ -22,7 +22,6 @@ pub use cache::Tablebases;
 use order::Hints;
 use prober::Prober;
 use reopening::ReopeningFiles;
-use search::Window;
 
 use crate::error::{RequestProblem, Result};
 use crate::game::{Depth, FEWEST_MEN, Position, Rules, Span, Table, Value, Verdict, Worth};
@@ -59,7 +58,7 @@ impl Tablebase {
     /// needs, and [`Invalid`](crate::Error::Invalid) for a position under other rules, if the difference could
     /// matter to it. Where the clock could run out before a win, the answer needs the table's DTZ.
     pub fn value(&self, position: &Position) -> Result<Value> {
-        self.value_within(position, Window::ALL)
+        self.value_within(position, Span::VALUES)
     }
 
     /// The value and the distances for the mover, taking the clock into account.
@@ -75,12 +74,12 @@ impl Tablebase {
     /// Whether the mover wins, taking the clock into account. In a derived table this is cheaper
     /// than [`value`](Self::value).
     pub(crate) fn is_won(&self, position: &Position) -> Result<bool> {
-        Ok(self.value_within(position, Window::WON_OR_NOT)? == Value::Win)
+        Ok(self.value_within(position, Span::WON_OR_NOT)? == Value::Win)
     }
 
     /// As [`is_won`](Self::is_won), for a loss.
     pub(crate) fn is_lost(&self, position: &Position) -> Result<bool> {
-        Ok(self.value_within(position, Window::LOST_OR_NOT)? == Value::Loss)
+        Ok(self.value_within(position, Span::LOST_OR_NOT)? == Value::Loss)
     }
 
     /// The DTZ or the DTM of a position at clock 0 whose `value` is a win or a loss. It costs half of a
@@ -114,9 +113,9 @@ impl Tablebase {
     }
 
     #[inline]
-    fn value_within(&self, position: &Position, window: Window) -> Result<Value> {
+    fn value_within(&self, position: &Position, span: Span) -> Result<Value> {
         let position = self.under_our_rules(position)?;
-        self.ask(|prober| prober.value(&position, window))
+        self.ask(|prober| prober.value(&position, span))
     }
 
     #[inline]

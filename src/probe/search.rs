@@ -6,48 +6,26 @@
 
 use super::prober::Prober;
 use crate::error::Result;
-use crate::game::{Move, Position, Span, Value};
+use crate::game::{Move, Position, Span, Value, Worth};
 use crate::storage::{BATCH, Batch, Stream};
 
 /// The successors that are read at first. One of them usually settles the matter, if any does.
 const FIRST_BATCH: usize = 4;
 
-/// The values that a search has to tell apart. One beyond either end is given as that end.
-#[derive(Clone, Copy)]
-pub struct Window {
-    least: Value,
-    most: Value,
-}
-
-impl Window {
-    pub const ALL: Window = Window { least: Value::Loss, most: Value::Win };
-    pub const WON_OR_NOT: Window = Window { least: Value::Draw, most: Value::Win };
-    pub const LOST_OR_NOT: Window = Window { least: Value::Loss, most: Value::Draw };
-
-    fn for_opponent(self) -> Window {
-        Window { least: -self.most, most: -self.least }
-    }
-
-    fn is_closed(self) -> bool {
-        self.least >= self.most
-    }
-}
-
 impl Prober<'_> {
-    /// The value of a finished game, or else the one at clock 0, as far as the window tells. That of a
+    /// The value of a finished game, or else the one at clock 0, as far as the span tells. That of a
     /// position with a ban is at its own clock.
     #[inline]
-    pub fn table_value(&mut self, position: &Position, window: Window) -> Result<Value> {
+    pub fn table_value(&mut self, position: &Position, span: Span) -> Result<Value> {
         match self.stored_value(position)? {
             Some(value) => Ok(value),
-            None => self.search(position, window),
+            None => self.search(position, span),
         }
     }
 
     /// As [`table_value`](Self::table_value), for a game that goes on in a derived table or under a ban.
-    pub fn search(&mut self, position: &Position, mut window: Window) -> Result<Value> {
+    pub fn search(&mut self, position: &Position, mut span: Span) -> Result<Value> {
         if position.has_ban() {
-            let span = Span::of_values(window.least, window.most);
             return Ok(self.worth(position, span, Stream::Values)?.value());
         }
         let mut moves = self.hints.moves(position);
@@ -61,21 +39,21 @@ impl Prober<'_> {
                 batch.iter().map(|&played| position.play_unchecked(played)).collect();
             for (&played, reply) in batch.iter().zip(self.stored_values(&successors)?) {
                 match reply {
-                    Some(reply) => self.consider(position, played, -reply, &mut window),
+                    Some(reply) => self.consider(position, played, -reply, &mut span),
                     None => waiting.push(played),
                 }
             }
-            if !has_searched && !waiting.is_empty() && !window.is_closed() {
+            if !has_searched && !waiting.is_empty() && !span.is_closed() {
                 // The likeliest move often settles the matter, and otherwise leaves a hint.
-                self.search_move(position, waiting.remove(0), Value::Win, &mut window)?;
+                self.search_move(position, waiting.remove(0), Value::Win, &mut span)?;
                 has_searched = true;
             }
-            if !waiting.is_empty() && !window.is_closed() {
-                self.search_moves(position, &waiting, &mut window)?;
+            if !waiting.is_empty() && !span.is_closed() {
+                self.search_moves(position, &waiting, &mut span)?;
                 waiting.clear();
             }
-            if window.is_closed() || batch.len() < batch_size {
-                return Ok(window.least.min(window.most));
+            if span.is_closed() || batch.len() < batch_size {
+                return Ok(span.least.min(span.most).value());
             }
             batch_size = BATCH;
         }
@@ -83,7 +61,7 @@ impl Prober<'_> {
 
     /// Tries moves that lead to derived tables. Most moves are refuted by the opponent's likeliest
     /// reply, so those replies are read together, and only the moves that survive are searched.
-    fn search_moves(&mut self, position: &Position, moves: &[Move], window: &mut Window) -> Result<()> {
+    fn search_moves(&mut self, position: &Position, moves: &[Move], span: &mut Span) -> Result<()> {
         let after_likeliest_reply = |&played: &Move| {
             let next = position.play_unchecked(played);
             let reply = self.hints.moves(&next).next().expect("a game that is not over has a move");
@@ -91,7 +69,7 @@ impl Prober<'_> {
         };
         let outcomes: Batch<Position> = moves.iter().map(after_likeliest_reply).collect();
         for (&played, outcome) in moves.iter().zip(self.stored_values(&outcomes)?) {
-            self.search_move(position, played, outcome.unwrap_or(Value::Win), window)?;
+            self.search_move(position, played, outcome.unwrap_or(Value::Win), span)?;
         }
         Ok(())
     }
@@ -103,20 +81,21 @@ impl Prober<'_> {
         position: &Position,
         played: Move,
         at_most: Value,
-        window: &mut Window,
+        span: &mut Span,
     ) -> Result<()> {
-        let narrowed = Window { most: window.most.min(at_most), ..*window };
+        let narrowed = span.at_most(Worth::new(at_most, 0));
         if !narrowed.is_closed() {
             let reply = self.search(&position.play_unchecked(played), narrowed.for_opponent())?;
-            self.consider(position, played, -reply, window);
+            self.consider(position, played, -reply, span);
         }
         Ok(())
     }
 
     #[inline]
-    fn consider(&mut self, position: &Position, played: Move, value: Value, window: &mut Window) {
-        if value > window.least {
-            window.least = value;
+    fn consider(&mut self, position: &Position, played: Move, value: Value, span: &mut Span) {
+        let worth = Worth::new(value, 0);
+        if worth > span.least {
+            span.least = worth;
             self.hints.remember(position, played);
         }
     }

@@ -14,8 +14,6 @@ use crate::solve::Solver;
 use crate::storage::tests::make_derived;
 use crate::storage::{Store, Stream, values};
 
-const SMALLEST: Table = Table::sliding(3, 3);
-
 /// The default rules with changes such as `men=4 limit=none`.
 fn rules_with(options: &str) -> Rules {
     let options = options.split(' ').map(|option| option.split_once('=').unwrap());
@@ -159,7 +157,7 @@ fn an_open_tablebase_answers_after_each_repair() {
     };
     let expected = verdicts(&right).unwrap();
 
-    let paths = Stream::ALL.map(|stream| right.store().path(SMALLEST, stream));
+    let paths = Stream::ALL.map(|stream| right.store().path(Table::SMALLEST, stream));
     let sound = paths.clone().map(|path| fs::read(path).unwrap());
     for (path, sound) in paths.iter().zip(&sound) {
         let mut damaged = sound.clone();
@@ -184,6 +182,6 @@ fn a_finished_game_needs_no_table_but_hides_no_damage() {
     assert_eq!(probe().unwrap().dtm, None);
     solve(directory.path(), rules);
     assert_eq!(probe().unwrap().dtm, Some(0));
-    replace(&Store::new(directory.path(), rules).path(SMALLEST, Stream::Dtm), b"");
+    replace(&Store::new(directory.path(), rules).path(Table::SMALLEST, Stream::Dtm), b"");
     assert!(matches!(probe(), Err(Error::Damaged(_))));
 }

@@ -4,7 +4,6 @@
 //! DTZ follows from the position's moves.
 
 use super::prober::{Prober, place_in};
-use super::search::Window;
 use crate::error::Result;
 use crate::game::{Move, Position, Span, Table, Value, Verdict};
 use crate::kernels::dispatch;
@@ -18,10 +17,10 @@ struct DtzFiles<'a> {
 }
 
 impl<'a> Prober<'a> {
-    /// The value as far as the window tells, taking the clock into account.
+    /// The value as far as the span tells, taking the clock into account.
     #[inline]
-    pub fn value(&mut self, position: &Position, window: Window) -> Result<Value> {
-        let value = self.table_value(position, window)?;
+    pub fn value(&mut self, position: &Position, span: Span) -> Result<Value> {
+        let value = self.table_value(position, span)?;
         self.with_clock(position, value)
     }
 
@@ -34,7 +33,7 @@ impl<'a> Prober<'a> {
 
     /// The value and the distances, taking the clock into account.
     pub fn verdict(&mut self, position: &Position) -> Result<Verdict> {
-        let value = self.table_value(position, Window::ALL)?;
+        let value = self.table_value(position, Span::VALUES)?;
         if value == Value::Draw {
             return Ok(Verdict::DRAW);
         }
@@ -61,9 +60,8 @@ impl<'a> Prober<'a> {
 
     /// This needs no table, but shows a DTM only among verdicts that have one.
     fn verdict_of_a_lost_game(&self, position: &Position) -> Result<Verdict> {
-        // Every solve of DTM includes the smallest table.
-        let has_dtm = !position.rules().has_limit()
-            && self.files.distances(Table::sliding(3, 3), Stream::Dtm)?.is_some();
+        let has_dtm =
+            !position.rules().has_limit() && self.files.distances(Table::SMALLEST, Stream::Dtm)?.is_some();
         let dtz = position.is_cyclic().then_some(0);
         Ok(Verdict { dtz, dtm: has_dtm.then_some(0), ..Verdict::plain(Value::Loss) })
     }
@@ -102,7 +100,7 @@ impl<'a> Prober<'a> {
     fn dtz(&mut self, position: &Position, value: Value) -> Result<Option<u16>> {
         let Some(files) = self.dtz_files(position.table())? else { return Ok(None) };
         if position.has_ban() {
-            return self.dtz_under_ban(position, value);
+            return self.distance_by_moves(position, value, Stream::Dtz);
         }
         if value == Value::Loss {
             return self.dtz_of_loss(files.next, position).map(Some);
@@ -138,7 +136,7 @@ impl<'a> Prober<'a> {
         for played in position.moves() {
             let next = position.successor(played);
             let wins_at_once = if played.resets_clock() {
-                self.table_value(&next, Window::LOST_OR_NOT)? == Value::Loss
+                self.table_value(&next, Span::LOST_OR_NOT)? == Value::Loss
             } else {
                 next.ending().is_some_and(|ending| ending.value() == Value::Loss)
             };
@@ -159,34 +157,43 @@ impl<'a> Prober<'a> {
         Ok(self.files.distances(table.swapped(), Stream::Dtz)?.map(|next| DtzFiles { own, next }))
     }
 
-    /// The DTM of a win or a loss, if DTM is solved.
+    /// The DTM of a win or a loss that goes on, if DTM is solved.
     fn dtm(&mut self, position: &Position, value: Value) -> Result<Option<u16>> {
-        if position.ending().is_some() {
-            return Ok(Some(0));
-        }
         let table = position.table();
         let Some(file) = self.files.distances(table, Stream::Dtm)? else { return Ok(None) };
         if position.has_ban() {
             return Ok(self.worth(position, Span::MATES, Stream::Dtm)?.plies());
         }
         if file.is_derived() {
-            return self.derived_dtm(position, value);
+            return self.distance_by_moves(position, value, Stream::Dtm);
         }
         dtm::get(self.kernel, file, self.files.values(table)?, place_in(file, position), value).map(Some)
     }
 
-    /// The winner takes the quickest of the moves that win, and the loser the slowest of all.
-    fn derived_dtm(&mut self, position: &Position, value: Value) -> Result<Option<u16>> {
+    /// A distance that no file holds. The winner takes the quickest of the moves that win, and the loser
+    /// the slowest of all.
+    fn distance_by_moves(
+        &mut self,
+        position: &Position,
+        value: Value,
+        stream: Stream,
+    ) -> Result<Option<u16>> {
         let better_of = if value == Value::Win { u16::min } else { u16::max };
         let mut best = None;
-        for reply in position.moves().map(|played| position.successor(played)) {
-            if value == Value::Win && self.table_value(&reply, Window::LOST_OR_NOT)? != Value::Loss {
+        for played in position.moves() {
+            let next = position.play_unchecked(played);
+            if value == Value::Win && self.value(&next, Span::LOST_OR_NOT)? != Value::Loss {
                 continue;
             }
-            let Some(plies) = self.dtm(&reply, -value)? else { return Ok(None) };
-            best = Some(best.map_or(plies, |best| better_of(best, plies)));
+            let is_last = stream == Stream::Dtz && played.resets_clock();
+            let rest = if is_last { Some(0) } else { self.distance(&next, -value, stream)? };
+            let Some(rest) = rest else { return Ok(None) };
+            best = Some(best.map_or(rest, |best| better_of(best, rest)));
+            if value == Value::Win && rest == 0 {
+                break;
+            }
         }
-        Ok(best.map(|plies| plies + 1))
+        Ok(best.map(|rest| rest + 1))
     }
 }
 

@@ -6,10 +6,10 @@ use serde_json::{Map, Value as Json, json};
 use super::Refusal;
 use super::parameters::Parameters;
 use super::rules::{BothSides, RulesJson};
-use crate::game::{Action, Turn, outline};
+use crate::game::{Action, Turn, board};
 use crate::present::words::Note;
 use crate::probe::Tablebases;
-use crate::{Colour, Ending, Game, Move, Point, Position, Rules, Value, present};
+use crate::{Colour, Ending, Game, Move, Point, Position, Rules, present};
 
 /// Three points in a row.
 type MillLine = [Point; 3];
@@ -108,7 +108,7 @@ impl GameJson {
         let rules = turn.rules();
         let mover = turn.mover();
         let ending = turn.ending();
-        let lines = outline::lines(rules);
+        let lines = mill_lines(rules);
         // A removal is owed only in a position that was set up so, and that has no game yet.
         let game = turn.game();
         let position = game.map(Game::position);
@@ -125,18 +125,32 @@ impl GameJson {
             pieces: Point::all().filter_map(piece).collect(),
             in_hand: BothSides::from_fn(|colour| turn.in_hand(colour)),
             mills: lines.iter().copied().filter(|line| is_mill(line, |point| turn.at(point))).collect(),
-            bans: Colour::BOTH.into_iter().filter_map(|colour| turn.banned_step(colour)).collect(),
+            bans: turn.banned_steps(),
             removals_owed: turn.pending().map_or(0, |pending| pending.owed()),
             clock: turn.clock(),
             limit: position.map_or(rules.limit(), |position| position.limit()),
-            occurrences: game.map_or(vec![0], outline::occurrences),
+            occurrences: game.map_or(vec![0], occurrences),
             ending: ending.map(|ending| present::explain(ending, mover)),
-            winner: ending.filter(|ending| ending.value() == Value::Loss).map(|_| !mover),
+            winner: ending.and_then(|ending| ending.winner(mover)),
             legal_moves: legal_moves(turn, &lines),
             pgn: game.map(|game| tags.pgn_of(game)),
             lines,
         }
     }
+}
+
+/// Each in reading order. They are also the board's paths.
+fn mill_lines(rules: Rules) -> Vec<MillLine> {
+    let after = |point: Point| Point::all().skip(point.index() + 1);
+    let triples = Point::all().flat_map(|a| after(a).flat_map(move |b| after(b).map(move |c| [a, b, c])));
+    triples.filter(|line| board::in_mills(line.map(Point::mask).iter().sum(), rules.spokes()) != 0).collect()
+}
+
+/// The plies after which the game's position has stood, earliest first.
+fn occurrences(game: &Game) -> Vec<usize> {
+    let mut plies: Vec<usize> = game.occurrences(game.position()).collect();
+    plies.reverse();
+    plies
 }
 
 fn phase_of(position: Option<Position>) -> TurnPhase {
@@ -196,4 +210,18 @@ fn closed_by(played: Move, before: Position, lines: &[MillLine]) -> Vec<MillLine
 fn is_mill(line: &MillLine, at: impl Fn(Point) -> Option<Colour>) -> bool {
     let [first, second, third] = line.map(at);
     first.is_some() && first == second && second == third
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn diagonals_add_four_lines_to_the_sixteen() {
+        let plain = mill_lines(Rules::TRILHA);
+        let twelve = mill_lines(Rules::TWELVE);
+        let added: Vec<_> = twelve.iter().filter(|line| !plain.contains(line)).collect();
+        assert_eq!(plain.len(), 16);
+        assert_eq!(format!("{added:?}"), "[[a7, b6, c5], [g7, f6, e5], [c3, b2, a1], [e3, f2, g1]]");
+    }
 }

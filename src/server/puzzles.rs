@@ -15,7 +15,6 @@ use super::parameters::Parameters;
 use super::rules::RulesJson;
 use super::work::Desks;
 use crate::analysis::{Miner, Puzzle, PuzzleFilter, Theme, puzzles_in_games};
-use crate::game::Turn;
 use crate::notation::{Record, TextProblem};
 use crate::present::puzzles::{PuzzleJson, TryJson, judge_try};
 use crate::probe::Tablebases;
@@ -127,18 +126,7 @@ fn in_file(request: FileRequest<'_>) -> Result<Puzzles, Refusal> {
 
 /// The reply of `/api/try`.
 pub fn judge(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<TryJson, Refusal> {
-    let game = match parameters.turn(rules)? {
-        Turn::Step(game) => game,
-        Turn::Removal { pending, .. } => {
-            return Err(crate::game::GameProblem::MidTurn {
-                remover: pending.turn(),
-                removable: pending.removable(),
-            }
-            .into());
-        }
-    };
+    let game = parameters.turn(rules)?.into_game()?;
     let played = parameters.played()?;
-    // So that an illegal move is refused with its code.
-    game.clone().play(played)?;
     Ok(judge_try(&*tablebases.get(game.position().rules())?, &game, played)?)
 }

@@ -1,11 +1,13 @@
 //! Rules as replies give them, and the reply of `/api/rules`: all that the page's rules menu offers.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
 use super::parameters::{self, PRESET};
 use crate::analysis::{Bot, Theme};
-use crate::game::{OptionKind, PRESETS, RuleChanges, RuleOption, Table};
+use crate::game::{OptionKind, PRESETS, Preset, RuleOption, Table};
 use crate::probe::Tablebases;
 use crate::storage::Store;
 use crate::{Colour, Error, Position, Result, Rules, Tablebase};
@@ -59,16 +61,16 @@ fn field_of(option: RuleOption, rules: Rules) -> Json {
 
 /// The nearest preset, and each option that differs from it.
 fn parameters_of(rules: Rules) -> Map<String, Json> {
-    let differences = |base: Rules| RuleChanges::between(base, rules).given().to_vec();
-    let nearest = PRESETS.iter().min_by_key(|preset| differences(preset.rules).len()).unwrap_or(&PRESETS[0]);
+    let distance = |preset: &&Preset| preset.rules.differences(rules).count();
+    let nearest = PRESETS.iter().min_by_key(distance).unwrap_or(&PRESETS[0]);
+    let mut stated: BTreeSet<RuleOption> = nearest.rules.differences(rules).collect();
+    // Without the ban, the page takes this preset for the game that once had its name.
+    if nearest.rules == Rules::MORABARABA {
+        stated.insert(RuleOption::ReturnBan);
+    }
     let mut parameters = Map::new();
     parameters.insert(PRESET.to_owned(), nearest.name.into());
-    // Without the ban, the page takes this preset for the game that once had its name.
-    let is_stated_anyway = |option| nearest.rules == Rules::MORABARABA && option == RuleOption::ReturnBan;
-    let different = differences(nearest.rules);
-    for option in
-        RuleOption::ALL.into_iter().filter(|&option| different.contains(&option) || is_stated_anyway(option))
-    {
+    for option in stated {
         parameters.insert(parameters::name_of(option), option.value(rules).into());
     }
     parameters
@@ -151,7 +153,7 @@ pub fn catalogue(tablebases: &Tablebases, asked: Rules) -> Result<Catalogue> {
 fn how_far_solved(tablebase: &Tablebase) -> HowFarSolved {
     let rules = tablebase.rules();
     let store = tablebase.store();
-    let is_begun = store.start_folder().exists() && store.depth(Table::sliding(3, 3)).is_some();
+    let is_begun = store.start_folder().exists() && store.depth(Table::SMALLEST).is_some();
     match tablebase.value(&Position::start(rules)) {
         Ok(_) => HowFarSolved::Whole,
         Err(Error::Missing(_)) if !is_begun => HowFarSolved::None,

@@ -21,7 +21,7 @@ use arrangement::Arrangement;
 use file::Contents;
 
 use crate::error::{Result, StrategyProblem};
-use crate::game::{Colour, Game, Move, Position, RuleChanges, RuleOption, Rules, Table};
+use crate::game::{Colour, Game, Move, Position, RuleOption, Rules, Table};
 use crate::kernels::Kernel;
 
 /// A player that never loses a game that it has played from the start, with either colour and under
@@ -117,9 +117,9 @@ impl fmt::Debug for Strategy {
 fn check_rules(rules: Rules) -> Result<()> {
     let men = rules.men_of(Colour::White).min(Rules::CLASSIC.men_of(Colour::White));
     let nearest = Rules::CLASSIC.with_men(men)?.with_flying(rules.flying());
-    let refusal = |option: &RuleOption| StrategyProblem::NotStrategyRules {
+    let refusal = |option: RuleOption| StrategyProblem::NotStrategyRules {
         option: option.name(),
         value: option.value(rules),
     };
-    RuleChanges::between(nearest, rules).given().first().map_or(Ok(()), |option| Err(refusal(option).into()))
+    nearest.differences(rules).next().map_or(Ok(()), |option| Err(refusal(option).into()))
 }

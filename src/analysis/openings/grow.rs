@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::{Arrival, Opening, Slip, TreeScope};
+use crate::analysis::mistake::MoveFault;
 use crate::analysis::sharpness::{self, Effort};
 use crate::analysis::symmetry::class_of;
 use crate::analysis::traps::weigh_replies;
@@ -109,7 +110,7 @@ impl Grower<'_> {
             }
             classes.push(class);
             if self.reached.insert(class) {
-                arrivals.push(Arrival { parent, played, is_mistake: false });
+                arrivals.push(Arrival { parent, played, fault: None });
                 continue;
             }
             let is_sound = match value {
@@ -126,11 +127,14 @@ impl Grower<'_> {
 
     fn judge(&self, position: Position, arrival: Option<Arrival>) -> Result<Opening> {
         let value = self.tablebase.value(&position)?;
-        let is_mistake = |arrival: Arrival| -value < self.positions[arrival.parent].value;
+        let fault = |arrival: Arrival| {
+            let best = self.positions[arrival.parent].value;
+            (-value < best).then(|| MoveFault::between(best, -value))
+        };
         let mut opening = Opening {
             position,
             value,
-            arrival: arrival.map(|arrival| Arrival { is_mistake: is_mistake(arrival), ..arrival }),
+            arrival: arrival.map(|arrival| Arrival { fault: fault(arrival), ..arrival }),
             losing: Vec::new(),
             children: 0..0,
             transpositions: Vec::new(),

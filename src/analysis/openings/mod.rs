@@ -8,6 +8,7 @@ mod grow;
 
 use std::ops::Range;
 
+use super::MoveFault;
 use crate::error::Result;
 use crate::game::{Game, Move, Position, Value};
 use crate::probe::Tablebase;
@@ -52,8 +53,8 @@ pub struct Opening {
 pub struct Arrival {
     pub parent: usize,
     pub played: Move,
-    /// Whether the move gave away a win or a draw.
-    pub is_mistake: bool,
+    /// What the move gave away, if anything.
+    pub fault: Option<MoveFault>,
 }
 
 /// A mistake that was played.
@@ -102,6 +103,6 @@ impl OpeningTree {
 
 impl Opening {
     pub fn follows_a_mistake(&self) -> bool {
-        self.arrival.is_some_and(|arrival| arrival.is_mistake)
+        self.arrival.is_some_and(|arrival| arrival.fault.is_some())
     }
 }

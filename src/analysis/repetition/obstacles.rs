@@ -39,7 +39,7 @@ fn fewest_plies(from: Position, to: Position) -> u32 {
 fn fewest_moves(from: Position, to: Position, colour: Colour) -> u32 {
     let rules = from.rules();
     let wanted = to.pieces_of(colour);
-    let flies = rules.flies(wanted.count_ones() as u8, to.in_hand(colour));
+    let flies = to.side_flies(colour);
     let mut reached = from.pieces_of(colour);
     let mut moves = 0;
     while wanted & !reached != 0 {

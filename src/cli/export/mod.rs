@@ -104,7 +104,6 @@ fn print_count(export: &Export, request: &ExportRequest, options: &Options) -> a
 }
 
 fn bar_for_each_stage(options: &Options) -> impl FnMut(ExportProgress) {
-    const STEPS: u64 = 10_000;
     let mut shown: Option<(ExportStage, Bar)> = None;
     move |ExportProgress { stage, done }| {
         let label = match stage {
@@ -117,8 +116,8 @@ fn bar_for_each_stage(options: &Options) -> impl FnMut(ExportProgress) {
         };
         // The old bar clears its line before the new one draws.
         shown.take_if(|(earlier, _)| *earlier != stage);
-        let (_, bar) = shown.get_or_insert_with(|| (stage, Bar::new(options, STEPS, label)));
-        bar.reach((done * STEPS as f64) as u64, label.to_owned());
+        let (_, bar) = shown.get_or_insert_with(|| (stage, Bar::by_shares(options)));
+        bar.reach(done, label.to_owned());
     }
 }
 

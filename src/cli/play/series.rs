@@ -2,7 +2,7 @@
 
 use crate::analysis::Bot;
 use crate::game::{Colour, Draws, Game, GameProblem, Move, Position, Turn, Value};
-use crate::notation::{self, Notation, play_moves};
+use crate::notation::{self, Notation, play_moves, write_result};
 use crate::probe::Tablebase;
 
 /// How a game ended.
@@ -160,12 +160,7 @@ impl Series {
             Some(level) => format!("trilha level {level}"),
             None => self.name(colour),
         };
-        let result = match self.outcome().map(|outcome| outcome.winner) {
-            Some(Some(Colour::White)) => "1-0",
-            Some(Some(Colour::Black)) => "0-1",
-            Some(None) => "1/2-1/2",
-            None => "*",
-        };
+        let result = self.outcome().map_or("*", |outcome| write_result(outcome.winner));
         let round = self.round.to_string();
         let [white, black] = Colour::BOTH.map(name);
         self.game().to_pgn(&[("Round", &round), ("White", &white), ("Black", &black), ("Result", result)])

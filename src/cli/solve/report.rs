@@ -8,16 +8,13 @@ use serde_json::json;
 use crate::cli::Options;
 use crate::cli::memory::human_memory;
 use crate::cli::progress::{Bar, human_time};
-use crate::game::{FEWEST_MEN, Table};
+use crate::game::Table;
 use crate::kernels::Kernel;
 use crate::notation::defused;
 use crate::present::phrases::{counted, human_bytes};
 use crate::solve::SolveScope;
 use crate::storage::Store;
 use crate::{Depth, Forecast, Position, Progress, Rules, Solved, Solver, Tablebase, Value, Verdict};
-
-/// A bar counts in whole steps.
-const STEPS: u64 = 10_000;
 
 /// Shows a solver's progress on stderr.
 pub struct SolveDisplay<'a> {
@@ -56,8 +53,7 @@ impl<'a> SolveDisplay<'a> {
     }
 
     fn reach(&mut self, done: f64, label: String) {
-        let bar = self.bar.get_or_insert_with(|| Bar::new(self.options, STEPS, ""));
-        bar.reach((done * STEPS as f64) as u64, label);
+        self.bar.get_or_insert_with(|| Bar::by_shares(self.options)).reach(done, label);
     }
 }
 
@@ -124,13 +120,12 @@ impl<'a> SolveSummary<'a> {
         let rules = store.rules();
         let is_whole = solver.scope == SolveScope::Game && store.depth(Table::start(rules)).is_some();
         let probe_start = || Tablebase::open(store.root(), rules)?.probe(&Position::start(rules));
-        let smallest = Table::sliding(FEWEST_MEN, FEWEST_MEN);
         Ok(SolveSummary {
             solved,
             start: is_whole.then(probe_start).transpose()?,
             bytes: store.total_bytes(),
             folders: store.folders_in_use(),
-            values_alone: store.depth(smallest) == Some(Depth::None),
+            values_alone: store.depth(Table::SMALLEST) == Some(Depth::None),
             kernel: Kernel::chosen()?.name(),
             store,
         })

@@ -43,7 +43,7 @@ impl Findings {
             "complete": self.missing.is_empty(),
             "tables": self.present.len(),
             "missing": self.missing,
-            "depth": self.depth(),
+            "depth": self.store.common_depth().map(Depth::name),
             "files": self.files,
             "bytes": self.bytes,
             "published": self.published,
@@ -97,15 +97,6 @@ impl Findings {
 
     fn tables_with(&self, stream: Stream) -> usize {
         self.present.iter().filter(|&&table| self.store.has(table, stream)).count()
-    }
-
-    /// The most that every table there is solved to, as `solve --depth` names it.
-    fn depth(&self) -> Option<&'static str> {
-        Some(match self.store.common_depth()? {
-            Depth::Dtm => "dtm",
-            Depth::Dtz => "dtz",
-            Depth::None => "none",
-        })
     }
 
     fn deep_json(&self, deep: &DeepReport) -> serde_json::Value {

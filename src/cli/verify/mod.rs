@@ -14,7 +14,7 @@ use super::signals::stop_on_signals;
 use super::solve::count_tables;
 use crate::Error;
 use crate::game::Table;
-use crate::present::flags::rule_flags;
+use crate::present::flags::rule_flags_in_words;
 use crate::present::to_json;
 use crate::storage::{Store, Stream, check_files};
 use crate::verify::{DeepCheck, DeepReport, Record, Sample};
@@ -90,8 +90,7 @@ pub fn run(arguments: &VerifyArguments, options: &Options) -> anyhow::Result<()>
 /// The flags may have been left out, or be those of another game.
 fn name_the_games_in(store: &Store) -> crate::Result<()> {
     for rules in Store::rule_sets(store.root())? {
-        let flags = Some(rule_flags(rules)).filter(|flags| !flags.is_empty());
-        tell(format_args!("There are tables for {rules} ({}).", flags.as_deref().unwrap_or("no flags")));
+        tell(format_args!("There are tables for {rules} ({}).", rule_flags_in_words(rules)));
     }
     Ok(())
 }

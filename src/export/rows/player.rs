@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use crate::error::Result;
 use crate::export::moves::first_keeping;
-use crate::game::{Move, Position, Rules, board};
+use crate::game::{Move, Position, board};
 use crate::probe::Tablebase;
 
 /// Each side of each game gets one of these: it moves at random on one turn in so many.
@@ -42,23 +42,18 @@ pub fn positions_of_a_game(tablebase: &Tablebase, random: &mut Rng) -> Result<Ve
 /// The first mill that keeps the value, or else the first block, or else the first other move.
 fn careful_move(tablebase: &Tablebase, position: &Position, moves: &[Move]) -> Result<Option<Move>> {
     let [_, opponent] = position.pieces();
+    let threatened = board::completing(opponent, position.rules().spokes());
     let mut mills = Vec::new();
     let mut blocks = Vec::new();
     let mut others = Vec::new();
     for &played in moves {
         if played.removes() {
             mills.push(played);
-        } else if blocks_a_mill(position.rules(), opponent, played) {
+        } else if threatened & played.to().mask() != 0 {
             blocks.push(played);
         } else {
             others.push(played);
         }
     }
     first_keeping(tablebase, position, tablebase.value(position)?, &[mills, blocks, others].concat())
-}
-
-/// Whether the move takes the third point of a line on which the opponent has two pieces.
-fn blocks_a_mill(rules: Rules, opponent: u32, played: Move) -> bool {
-    let point = played.to().mask();
-    board::in_mills(opponent | point, rules.spokes()) & point != 0
 }

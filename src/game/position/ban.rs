@@ -129,17 +129,6 @@ impl Position {
             && self.table().mover_men() >= FEWEST_MEN
     }
 
-    /// The same pieces, with the other side to move.
-    fn passed(self) -> Position {
-        Position {
-            turn: !self.turn,
-            mover: self.opponent,
-            opponent: self.mover,
-            table: self.table.swapped(),
-            ..self.bare()
-        }
-    }
-
     /// Writes White's ban and then Black's, each after a space.
     pub(in crate::game) fn write_bans(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut steps = Colour::BOTH.into_iter().filter_map(|colour| self.banned_step(colour));

@@ -226,6 +226,12 @@ impl Position {
         self.table().moving_step(self.rules) == Some(StepKind::Fly)
     }
 
+    /// The same for either side, on its next turn.
+    pub(crate) fn side_flies(&self, colour: Colour) -> bool {
+        let on_board = if colour == self.turn { self.table.mover } else { self.table.opponent };
+        self.rules.flies(on_board, self.in_hand(colour))
+    }
+
     /// Whether the position can come again, so that the clock runs and it has a DTZ.
     #[inline]
     pub(crate) fn is_cyclic(&self) -> bool {
@@ -241,6 +247,17 @@ impl Position {
     #[inline]
     pub(crate) fn bare(self) -> Position {
         self.without_clock().without_bans()
+    }
+
+    /// The same pieces, with the other side to move, and no clock or ban.
+    pub(crate) fn passed(self) -> Position {
+        Position {
+            turn: !self.turn,
+            mover: self.opponent,
+            opponent: self.mover,
+            table: self.table.swapped(),
+            ..self.bare()
+        }
     }
 
     /// The same position with one of the mover's pieces taken off the board.

@@ -12,12 +12,6 @@ pub struct RuleChanges {
 }
 
 impl RuleChanges {
-    /// The options in which `wanted` differs from `base`.
-    pub fn between(base: Rules, wanted: Rules) -> RuleChanges {
-        let differs = |option: &RuleOption| option.value(base) != option.value(wanted);
-        RuleChanges { values: wanted, given: RuleOption::ALL.into_iter().filter(differs).collect() }
-    }
-
     /// Gives an option a value, in place of any earlier one.
     pub fn set(&mut self, option: RuleOption, value: &str) -> Result<(), GameProblem> {
         self.values = option.set(self.values, value)?;

@@ -246,6 +246,11 @@ impl Rules {
         }
     }
 
+    /// The options in which other rules differ from these.
+    pub(crate) fn differences(self, other: Rules) -> impl Iterator<Item = RuleOption> {
+        RuleOption::ALL.into_iter().filter(move |option| option.value(self) != option.value(other))
+    }
+
     /// Whether the sides start with different numbers of men.
     pub(crate) fn is_at_odds(self) -> bool {
         self.white_men != self.black_men

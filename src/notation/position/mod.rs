@@ -17,7 +17,7 @@ pub use problem::{Field, PositionProblem};
 
 use super::limits::POSITION_BYTES;
 use super::text::{excerpt, plain};
-use crate::game::{GameProblem, Point, Position, Rules, Turn};
+use crate::game::{Point, Position, Rules, Turn};
 use fields::{is_word, label};
 use unchecked::Unchecked;
 
@@ -28,12 +28,7 @@ impl Position {
     ///
     /// Fails if the counts do not fit the rules, or if the text stops before a removal.
     pub fn parse(text: &str, rules: Rules) -> Result<Position, crate::notation::TextProblem> {
-        match read_position(text, rules)? {
-            Turn::Step(game) => Ok(game.position()),
-            Turn::Removal { pending, .. } => {
-                Err(GameProblem::MidTurn { remover: pending.turn(), removable: pending.removable() }.into())
-            }
-        }
+        Ok(read_position(text, rules)?.into_game()?.position())
     }
 }
 

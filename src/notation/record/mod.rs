@@ -126,13 +126,17 @@ impl Record {
         self.tag(&colour.to_string())
     }
 
-    /// The result that the record gives, for White. The board need not show it.
+    /// The result that the record gives, such as `1-0`. The board need not show it.
+    pub(crate) fn stated_result(&self) -> Option<&'static str> {
+        lexer::read_result(self.tag("Result")?).filter(|&result| result != "*")
+    }
+
+    /// The same as a value for White.
     pub(crate) fn result(&self) -> Option<Value> {
-        match lexer::read_result(self.tag("Result")?)? {
+        match self.stated_result()? {
             "1-0" => Some(Value::Win),
             "0-1" => Some(Value::Loss),
-            "1/2-1/2" => Some(Value::Draw),
-            _ => None,
+            _ => Some(Value::Draw),
         }
     }
 

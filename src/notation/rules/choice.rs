@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::lacked::LackedRule;
 use super::problem::RulesProblem;
 use super::stated::StatedRules;
-use crate::game::{RuleChanges, RuleOption, Rules, Table};
+use crate::game::{RuleOption, Rules, Table};
 
 /// All the rules of a game: those that we have, and any that we lack.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,12 +112,12 @@ impl RuleDifference {
         if own == judged {
             return Vec::new();
         }
-        let difference = |&option: &RuleOption| RuleDifference {
+        let difference = |option: RuleOption| RuleDifference {
             option: option.name(),
             record: option.value(own),
             judged: option.value(judged),
         };
-        RuleChanges::between(nearest_to(judged, own), judged).given().iter().map(difference).collect()
+        nearest_to(judged, own).differences(judged).map(difference).collect()
     }
 }
 
@@ -127,7 +127,7 @@ pub(super) fn nearest_to(base: Rules, rules: Rules) -> Rules {
     if base == rules {
         return base;
     }
-    RuleChanges::between(base, rules).given().iter().fold(rules, |rules, option| {
+    base.differences(rules).fold(rules, |rules, option| {
         let reverted = option.copied(base, rules);
         if is_same_game(reverted, rules) { reverted } else { rules }
     })

@@ -4,7 +4,7 @@ use super::choice::is_same_game;
 use super::problem::RulesProblem;
 use super::settings::Settings;
 use super::stated::{Site, without_safe_mills};
-use crate::game::{RuleChanges, RuleOption, Rules};
+use crate::game::{RuleOption, Rules};
 use crate::notation::text::{excerpt, name_key};
 
 /// One of Sanmill's named games.
@@ -113,8 +113,7 @@ impl Named {
 
     fn has_the_moves_of(&self, rules: Rules) -> bool {
         let Ok(asked) = self.all_settings().over(without_safe_mills(rules)) else { return false };
-        let differences = RuleChanges::between(rules, asked.rules);
-        let is_minor = |option: &RuleOption| match option {
+        let is_minor = |option| match option {
             RuleOption::EndgameLimit | RuleOption::FullBoard => true,
             // Flying with a piece in hand is too rare to deny a Lasker game its name.
             RuleOption::EmptyHandFlying => true,
@@ -122,7 +121,7 @@ impl Named {
             RuleOption::ReturnBan => rules.return_ban().and(asked.rules.return_ban()).is_some(),
             _ => false,
         };
-        differences.given().iter().all(is_minor)
+        rules.differences(asked.rules).all(is_minor)
     }
 }
 

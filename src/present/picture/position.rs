@@ -35,7 +35,7 @@ pub fn question(turn: &Turn) -> String {
 pub fn draw_turn(picture: &mut Picture, turn: &Turn) {
     const RADIUS: i32 = 17;
     board::draw(picture, turn.rules().diagonals(), |point| turn.at(point));
-    for step in words::banned_steps(turn) {
+    for step in turn.banned_steps() {
         let Some(from) = step.from().map(Pixel::of) else { continue };
         let to @ Pixel { x, y } = Pixel::of(step.to());
         let line = format!("M{}L{}", from.towards(to, PIECE_RADIUS), to.towards(from, RADIUS));

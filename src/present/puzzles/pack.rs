@@ -81,9 +81,7 @@ pub fn check_for_sanmill(rules: Rules) -> Result<()> {
     if rules.return_ban() == Some(ReturnBan::Federation) {
         return refuse("it has its own reading of the return ban, which is --return-ban sanmill");
     }
-    let mut settings = Settings::default();
-    Settings::declared(rules).iter().for_each(|declared| settings.set(declared.name, &declared.value));
-    match settings.over(rules).map_err(TextProblem::from)?.lacked.first() {
+    match Settings::nearest_to(rules).over(rules).map_err(TextProblem::from)?.lacked.first() {
         Some(other) => refuse(&format!("where a player may place or move, it has {}", other.rule)),
         None => Ok(()),
     }

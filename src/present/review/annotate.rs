@@ -18,11 +18,7 @@ impl Review {
 
     /// What follows a move, where `own` is what followed it in the record.
     fn notes(&self, ply: &ReviewedMove, own: &str) -> String {
-        let glyph = ply.fault.map(|fault| match fault {
-            MoveFault::WinToLoss | MoveFault::DrawToLoss => "$4",
-            MoveFault::WinToDraw => "$2",
-            MoveFault::SlowerWin => "$6",
-        });
+        let glyph = ply.fault.map(MoveFault::glyph);
         let variation = ply.better.first().map(|best| format!("({})", self.numbered(ply, best.played)));
         let comment = self.comment(ply).map(|comment| format!("{{{ANNOTATOR} {comment}}}"));
         let notes = [

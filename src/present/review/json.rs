@@ -108,7 +108,7 @@ impl From<&Review> for ReviewedJson {
             missing_command: review.missing.as_ref().map(MissingTable::command),
             start: record.game.positions()[0].to_string(),
             r#final: record.game.position().to_string(),
-            result: review.stated_result(),
+            result: record.stated_result(),
             summary: review.summary(),
             deciding: review.deciding_mistake().map(|ply| ply.number),
             warnings: review.warnings(),

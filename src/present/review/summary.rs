@@ -30,18 +30,9 @@ impl Review {
             .reduce(|all, next| format!("{all}, {next}"))
     }
 
-    /// The result that the record gives, if it gives one.
-    pub(crate) fn stated_result(&self) -> Option<&'static str> {
-        self.record.result().map(|for_white| match for_white {
-            Value::Win => "1-0",
-            Value::Draw => "1/2-1/2",
-            Value::Loss => "0-1",
-        })
-    }
-
     fn story(&self, command: fn(&MissingTable) -> String) -> String {
         if !self.record.lacked().is_empty() {
-            let result = self.stated_result().map(|result| format!("The game ended {result}. "));
+            let result = self.record.stated_result().map(|result| format!("The game ended {result}. "));
             let lacked = named_or_counted(self.record.lacked(), "more");
             return format!(
                 "{}No move is judged: its rules include {lacked}, which trilha lacks.",
@@ -89,7 +80,7 @@ impl Review {
             (_, None) => "a position of unknown value".to_owned(),
         };
         let is_cut_short = |warning: &Warning| matches!(warning.concern, Concern::CutShort { .. });
-        match self.stated_result() {
+        match self.record.stated_result() {
             _ if self.record.warnings.iter().any(is_cut_short) => {
                 format!(
                     "The record can be followed only to ply {}, which leaves {on_board}.",

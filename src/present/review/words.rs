@@ -15,6 +15,15 @@ impl MoveFault {
         }
     }
 
+    /// The same mark in PGN, where it stands apart from its move.
+    pub fn glyph(self) -> &'static str {
+        match self {
+            MoveFault::WinToLoss | MoveFault::DrawToLoss => "$4",
+            MoveFault::WinToDraw => "$2",
+            MoveFault::SlowerWin => "$6",
+        }
+    }
+
     pub fn effect(self) -> &'static str {
         match self {
             MoveFault::WinToLoss => "turns a win into a loss",

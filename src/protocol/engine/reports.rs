@@ -138,7 +138,7 @@ pub fn perft_by_action(turn: &Turn, words: &[&str]) -> Result<Vec<String>, Engin
 }
 
 fn winner(turn: &Turn) -> Option<Colour> {
-    turn.ending().filter(|ending| ending.value() == Value::Loss).map(|_| !turn.mover())
+    turn.ending()?.winner(turn.mover())
 }
 
 /// In Sanmill's words.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::notation::limits;
+use crate::notation::{limits, write_result};
 use crate::{Colour, Error, Game, Move, Position, Result, Tablebase, Value};
 
 /// Without a move limit, weak players may go on and on. At this length their game is called a draw,
@@ -150,21 +150,17 @@ impl Fixture {
 impl PlayedGame {
     /// `None` for a draw.
     pub fn winner(&self) -> Option<Colour> {
-        let mover_loses = match self.end {
-            Termination::OnTheBoard => self.game.ending().is_some_and(|ending| ending.value() == Value::Loss),
-            Termination::Forfeit(_) => true,
-            Termination::TooLong => false,
-        };
-        mover_loses.then(|| !self.game.position().turn())
+        let mover = self.game.position().turn();
+        match self.end {
+            Termination::OnTheBoard => self.game.ending()?.winner(mover),
+            Termination::Forfeit(_) => Some(!mover),
+            Termination::TooLong => None,
+        }
     }
 
     /// As PGN writes it.
     pub fn result(&self) -> &'static str {
-        match self.winner() {
-            Some(Colour::White) => "1-0",
-            Some(Colour::Black) => "0-1",
-            None => "1/2-1/2",
-        }
+        write_result(self.winner())
     }
 
     /// The value of PGN's `Termination` tag.

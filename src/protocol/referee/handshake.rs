@@ -26,10 +26,10 @@ impl Declarations {
         let ["option", "name", declaration @ ..] = &words[..] else { return };
         let (name, details) = split_at_word(declaration, "type");
         let name = name.join(" ");
-        self.takes_whole_rules |= key(&name) == key(RULES_TAG);
+        self.takes_whole_rules |= name_key(&name) == name_key(RULES_TAG);
         if Settings::knows(&name) {
             let bounds = number_after(details, "min").zip(number_after(details, "max"));
-            self.settings.insert(key(&name), bounds.map(|(least, most)| least..=most));
+            self.settings.insert(name_key(&name), bounds.map(|(least, most)| least..=most));
         }
     }
 
@@ -45,7 +45,8 @@ impl Declarations {
         if !self.takes_whole_rules && !self.settings.is_empty() {
             options.iter().try_for_each(|(name, value)| self.check_range(engine, name, value))?;
             // Rules are compared in words, which leave out the options that make no difference.
-            if rules_meant_by(&options).is_none_or(|meant| meant.to_string() != rules.to_string()) {
+            let meant = Settings::nearest_to(rules).rules_over(Rules::default());
+            if !meant.is_ok_and(|meant| meant.to_string() == rules.to_string()) {
                 return Err(RequestProblem::RulesBeyondSettings { engine: engine.to_owned(), rules });
             }
         }
@@ -56,7 +57,7 @@ impl Declarations {
     }
 
     fn check_range(&self, engine: &str, name: &'static str, value: &str) -> Result<(), RequestProblem> {
-        match (self.settings.get(&key(name)), value.parse()) {
+        match (self.settings.get(&name_key(name)), value.parse()) {
             (Some(Some(range)), Ok(value)) if !range.contains(&value) => {
                 Err(RequestProblem::OutOfEngineRange {
                     engine: engine.to_owned(),
@@ -69,14 +70,4 @@ impl Declarations {
             _ => Ok(()),
         }
     }
-}
-
-fn rules_meant_by(options: &[(&str, String)]) -> Option<Rules> {
-    let mut settings = Settings::default();
-    options.iter().for_each(|(name, value)| settings.set(name, value));
-    settings.rules_over(Rules::default()).ok()
-}
-
-fn key(name: &str) -> String {
-    name_key(name).to_ascii_lowercase()
 }

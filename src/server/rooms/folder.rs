@@ -87,7 +87,7 @@ impl RoomFolder {
         }
         let bytes = fs::read(&path).map_err(|cause| self.failure(cause))?;
         let room = serde_json::from_slice(&bytes).ok();
-        room.filter(|room: &Room| room.name() == name).ok_or(RoomProblem::RoomDamaged)
+        room.filter(|room: &Room| room.name == *name).ok_or(RoomProblem::RoomDamaged)
     }
 
     fn save(&self, room: &Room) -> io::Result<()> {
@@ -96,7 +96,7 @@ impl RoomFolder {
             tempfile::Builder::new().prefix(DRAFT_PREFIX).rand_bytes(DRAFT_LETTERS).tempfile_in(&self.0)?;
         draft.write_all(&serde_json::to_vec(room)?)?;
         draft.as_file().sync_all()?;
-        draft.persist(self.path_of(room.name()))?;
+        draft.persist(self.path_of(&room.name))?;
         // Only Unix can sync the folder, which makes the new name outlast a power cut too.
         if cfg!(unix) { File::open(&self.0)?.sync_all() } else { Ok(()) }
     }

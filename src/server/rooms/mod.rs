@@ -94,11 +94,11 @@ struct RoomJson {
 impl RoomJson {
     fn new(room: &Room, seat: Option<Seat>) -> Result<RoomJson, Refusal> {
         let colour_of = |seat| room.colour_of(seat);
-        let resigned = room.resigned().map(colour_of);
+        let resigned = room.resigned.map(colour_of);
         let tags = PgnTags { resigned, ..PgnTags::default() };
         Ok(RoomJson {
-            room: room.name().clone(),
-            version: room.version(),
+            room: room.name.clone(),
+            version: room.version,
             you: seat.map(colour_of),
             token: None,
             invitation: room.invitation().filter(|_| seat == Some(Seat::Host)).cloned(),
@@ -106,10 +106,10 @@ impl RoomJson {
             friend_is_here: None,
             game: GameJson::new(&Turn::from(room.game()?), &tags),
             resigned,
-            rematch_asked_by: room.rematch_asked_by().map(colour_of),
-            previous: room.previous().map(<[String]>::to_vec),
+            rematch_asked_by: room.rematch_asked_by.map(colour_of),
+            previous: room.previous.clone(),
             previous_resigned: room.previous_resigned(),
-            rematches: room.rematches(),
+            rematches: room.rematches,
         })
     }
 
@@ -118,6 +118,8 @@ impl RoomJson {
     }
 }
 
+/// What every route of one room takes: the path names the room, and the headers hold the token.
+type RoomRequest = (State<Arc<Rooms>>, Path<String>, HeaderMap, Uri);
 type RoomReply = Result<Json<RoomJson>, Refusal>;
 
 async fn open(State(rooms): State<Arc<Rooms>>, uri: Uri) -> RoomReply {
@@ -132,12 +134,7 @@ async fn open(State(rooms): State<Arc<Rooms>>, uri: Uri) -> RoomReply {
     reply.await.map(Json)
 }
 
-async fn look(
-    State(rooms): State<Arc<Rooms>>,
-    Path(name): Path<String>,
-    headers: HeaderMap,
-    uri: Uri,
-) -> RoomReply {
+async fn look((State(rooms), Path(name), headers, uri): RoomRequest) -> RoomReply {
     let seen: Option<u64> = Parameters::read_without_rules(&uri, &["after"])?.parsed("after", "a version")?;
     let name = room_named(&name)?;
     // Subscribing before reading leaves no moment at which a change could be missed.
@@ -156,12 +153,7 @@ async fn next_change(mut changes: broadcast::Receiver<Secret>, name: &Secret) {
     while changes.recv().await.is_ok_and(|changed| changed != *name) {}
 }
 
-async fn join(
-    State(rooms): State<Arc<Rooms>>,
-    Path(name): Path<String>,
-    headers: HeaderMap,
-    uri: Uri,
-) -> RoomReply {
+async fn join((State(rooms), Path(name), headers, uri): RoomRequest) -> RoomReply {
     let parameters = Parameters::read_without_rules(&uri, &["invitation"])?;
     let invitation = Secret::read(parameters.needed("invitation", "SECRET")?);
     let token = token_in(&headers);
@@ -172,12 +164,7 @@ async fn join(
     joining.await
 }
 
-async fn play(
-    State(rooms): State<Arc<Rooms>>,
-    Path(name): Path<String>,
-    headers: HeaderMap,
-    uri: Uri,
-) -> RoomReply {
+async fn play((State(rooms), Path(name), headers, uri): RoomRequest) -> RoomReply {
     let parameters = Parameters::read_without_rules(&uri, &["move", "version"])?;
     let played = parameters.played()?;
     let seen: Option<u64> = parameters.parsed("version", "a version")?;
@@ -186,28 +173,18 @@ async fn play(
 
 /// A move that was chosen on an older board, or is sent twice, must not be played on this one.
 fn play_if_current(room: &mut Room, seat: Seat, played: Move, seen: Option<u64>) -> Result<(), Refusal> {
-    if seen.is_some_and(|seen| seen != room.version()) {
+    if seen.is_some_and(|seen| seen != room.version) {
         return Err(RoomProblem::RoomMovedOn.into());
     }
     room.play(seat, played)
 }
 
-async fn resign(
-    State(rooms): State<Arc<Rooms>>,
-    Path(name): Path<String>,
-    headers: HeaderMap,
-    uri: Uri,
-) -> RoomReply {
+async fn resign((State(rooms), Path(name), headers, uri): RoomRequest) -> RoomReply {
     Parameters::read_without_rules(&uri, &[])?;
     rooms.act(&name, &headers, Room::resign).await
 }
 
-async fn rematch(
-    State(rooms): State<Arc<Rooms>>,
-    Path(name): Path<String>,
-    headers: HeaderMap,
-    uri: Uri,
-) -> RoomReply {
+async fn rematch((State(rooms), Path(name), headers, uri): RoomRequest) -> RoomReply {
     Parameters::read_without_rules(&uri, &[])?;
     rooms.act(&name, &headers, Room::ask_for_rematch).await
 }

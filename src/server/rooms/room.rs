@@ -37,23 +37,23 @@ impl Not for Seat {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Room {
     /// Whoever knows it may watch.
-    name: Secret,
+    pub(super) name: Secret,
     /// Grows with every change.
-    version: u64,
+    pub(super) version: u64,
     host_token: Secret,
     guest: Guest,
     /// The value of each option, by its name.
     rules: BTreeMap<String, String>,
     white: Seat,
     moves: Vec<String>,
-    resigned: Option<Seat>,
-    rematch_asked_by: Option<Seat>,
+    pub(super) resigned: Option<Seat>,
+    pub(super) rematch_asked_by: Option<Seat>,
     /// The moves of the game before this one.
-    previous: Option<Vec<String>>,
+    pub(super) previous: Option<Vec<String>>,
     /// Who resigned that game.
     previous_resigned: Option<Seat>,
     #[serde(default)]
-    rematches: u32,
+    pub(super) rematches: u32,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -86,33 +86,9 @@ impl Room {
         })
     }
 
-    pub fn name(&self) -> &Secret {
-        &self.name
-    }
-
-    pub fn version(&self) -> u64 {
-        self.version
-    }
-
-    pub fn resigned(&self) -> Option<Seat> {
-        self.resigned
-    }
-
-    pub fn rematch_asked_by(&self) -> Option<Seat> {
-        self.rematch_asked_by
-    }
-
-    pub fn previous(&self) -> Option<&[String]> {
-        self.previous.as_deref()
-    }
-
     /// The colour that resigned the game before this one, in which each seat had the other colour.
     pub fn previous_resigned(&self) -> Option<Colour> {
         self.previous_resigned.map(|seat| !self.colour_of(seat))
-    }
-
-    pub fn rematches(&self) -> u32 {
-        self.rematches
     }
 
     /// `None` once it has been used.

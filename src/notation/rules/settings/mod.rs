@@ -55,6 +55,13 @@ impl Settings {
         settings
     }
 
+    /// What an engine holds once it has been sent the [`declared`](Self::declared) settings of some rules.
+    pub fn nearest_to(rules: Rules) -> Settings {
+        let mut settings = Settings::default();
+        Settings::declared(rules).iter().for_each(|declared| settings.set(declared.name, &declared.value));
+        settings
+    }
+
     /// Whether this is the name of a rule's setting, and not of one for the search or the display.
     pub fn knows(name: &str) -> bool {
         place_of(name).is_some() || REPLACED.iter().any(|(old, ..)| name_key(name).eq_ignore_ascii_case(old))
