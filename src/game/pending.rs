@@ -73,14 +73,19 @@ impl PendingRemoval {
     /// Each legal removal, in reading order, with the position that it gives. There is at least one.
     /// Where more are owed, it comes once for each way of making the others.
     pub fn removals(&self) -> impl Iterator<Item = (Point, Position)> + use<> {
-        let pending = *self;
-        self.removable().into_iter().flat_map(move |point| {
-            let endings = match pending.without(point) {
-                AfterRemoval::Owing(rest) => rest.removals().map(|(_, next)| next).collect(),
-                AfterRemoval::Whole(next) => vec![next],
-            };
-            endings.into_iter().map(move |next| (point, next))
-        })
+        let skipped = self.skipped;
+        let (last, several) =
+            if self.owed == 1 { (self.exposed(), Vec::new()) } else { (0, self.several_removals()) };
+        Point::each_as_read(last).map(move |point| (point, skipped.without_piece(point))).chain(several)
+    }
+
+    #[cold]
+    fn several_removals(&self) -> Vec<(Point, Position)> {
+        let ways_after = |point| {
+            let rest = PendingRemoval { skipped: self.skipped.without_piece(point), owed: self.owed - 1 };
+            rest.removals().map(move |(_, next)| (point, next))
+        };
+        Point::each_as_read(self.exposed()).flat_map(ways_after).collect()
     }
 
     /// The removals that finish the turn, in order, for one of the pairs that [`removals`](Self::removals) gives.
@@ -110,8 +115,12 @@ impl PendingRemoval {
 
     /// The points that may be emptied.
     pub(crate) fn removable(&self) -> Vec<Point> {
-        let removable = self.rules().removable(self.skipped.pieces_of(self.skipped.turn()));
-        Point::all().filter(|point| removable & point.mask() != 0).collect()
+        Point::each_as_read(self.exposed()).collect()
+    }
+
+    /// The same as a mask.
+    fn exposed(&self) -> u32 {
+        self.rules().removable(self.skipped.pieces_of(self.skipped.turn()))
     }
 }
 

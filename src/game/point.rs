@@ -71,6 +71,11 @@ impl Point {
         board::bits(mask).map(Point::from_bit)
     }
 
+    /// The same points in reading order.
+    pub(crate) fn each_as_read(mask: u32) -> impl Iterator<Item = Point> {
+        Point::all().filter(move |point| mask & point.mask() != 0)
+    }
+
     pub(crate) fn name(self) -> &'static str {
         NAMES[self.index()]
     }

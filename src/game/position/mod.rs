@@ -261,9 +261,11 @@ impl Position {
     }
 
     /// The same position with one of the mover's pieces taken off the board.
+    #[inline]
     pub(crate) fn without_piece(self, point: Point) -> Position {
         let table = Table { mover: self.table.mover - 1, ..self.table };
-        Position { mover: self.mover ^ point.mask(), table, clock: 0, ..self }.without_void_bans()
+        let rest = Position { mover: self.mover ^ point.mask(), table, clock: 0, ..self };
+        if self.has_ban() { rest.without_void_bans() } else { rest }
     }
 
     /// Writes the board, a side's letter and the two hands.

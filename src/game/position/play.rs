@@ -29,7 +29,8 @@ impl Position {
 
     /// The same moves in no stated order. It allocates only for those that remove several pieces.
     pub fn legal_moves_iter(&self) -> impl Iterator<Item = Move> + use<> {
-        self.ending().is_none().then(|| self.moves()).into_iter().flatten()
+        let goes_on = self.ending().is_none();
+        self.moves().take_while(move |_| goes_on)
     }
 
     /// The position after a move that is known to be legal.
@@ -76,22 +77,16 @@ impl Position {
         self.mill_moves().chain(self.quiet_moves())
     }
 
-    /// The moves that remove a piece.
+    /// The moves that remove a piece. Those that remove several come last.
     #[inline]
     pub(crate) fn mill_moves(&self) -> impl Iterator<Item = Move> + use<> {
-        let position = *self;
-        let removable = self.removable();
-        let steps = self.allowed_steps_to(self.mill_points());
-        let singles = steps.filter(move |step| match position.rules.multiple_removals() {
-            true => position.removals_earned(step.from(), step.to()) == 1,
-            false => position.closes_mill(step.from(), step.to()),
-        });
-        let several = if self.rules.multiple_removals() { self.moves_removing_several() } else { Vec::new() };
-        singles
-            .flat_map(move |step| Point::each_in(removable).map(move |removed| step.removing(removed)))
-            .chain(several)
+        let steps = self.steps_to(self.mill_points());
+        let mut singles = MillIterator { steps, to: None, removals: 0 };
+        let mut several = self.rules.multiple_removals().then(|| self.moves_removing_several().into_iter());
+        std::iter::from_fn(move || singles.next().or_else(|| several.as_mut()?.next()))
     }
 
+    #[cold]
     fn moves_removing_several(&self) -> Vec<Move> {
         let mut moves = Vec::new();
         for step in self.allowed_steps_to(self.mill_points()) {
@@ -111,7 +106,7 @@ impl Position {
             return moves.push(begun);
         }
         let removable = self.rules.removable(self.opponent ^ begun.removed());
-        for point in Point::all().filter(|point| removable & point.mask() != 0) {
+        for point in Point::each_as_read(removable) {
             self.add_completions(begun.removing(point), moves);
         }
     }
@@ -120,9 +115,9 @@ impl Position {
     #[inline]
     pub(crate) fn quiet_moves(&self) -> impl Iterator<Item = Move> + use<> {
         let position = *self;
-        let mill_points = self.mill_points();
+        let earning = if self.has_removable() { self.mill_points() } else { 0 };
         self.steps_to(self.empty()).filter(move |step| {
-            step.to().mask() & mill_points == 0 || !position.earns_removal(step.from(), step.to())
+            step.to().mask() & earning == 0 || !position.closes_mill(step.from(), step.to())
         })
     }
 
@@ -155,10 +150,10 @@ impl Position {
         board::completing(self.mover, self.rules.spokes()) & self.empty()
     }
 
-    /// Whether this step closes a mill while there is a piece to remove.
+    /// Whether a mill would remove anything. Only safe mills can protect every piece.
     #[inline]
-    pub(crate) fn earns_removal(&self, from: Option<Point>, to: Point) -> bool {
-        self.closes_mill(from, to) && self.removable() != 0
+    fn has_removable(&self) -> bool {
+        self.opponent != 0 && (!self.rules.safe_mills() || self.removable() != 0)
     }
 
     #[inline]
@@ -167,10 +162,10 @@ impl Position {
     }
 
     /// The number of pieces that this step removes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn removals_earned(&self, from: Option<Point>, to: Point) -> u8 {
         if !self.rules.multiple_removals() {
-            return u8::from(self.earns_removal(from, to));
+            return u8::from(self.closes_mill(from, to) && self.has_removable());
         }
         let mills = board::mills_through(to.mask(), self.after_step(from, to), self.rules.spokes());
         mills.min(self.rules.most_removals(self.opponent, self.table.opponent_hand))
@@ -228,6 +223,34 @@ impl Iterator for StepIterator {
             self.targets = self.ends & self.position.reach(piece.mask());
         }
         Some(Move::step(self.from, take_lowest(&mut self.targets)?))
+    }
+}
+
+/// Goes through the steps that earn one removal, each with every piece that it may take.
+struct MillIterator {
+    steps: StepIterator,
+    /// Where the latest of the steps has ended.
+    to: Option<Point>,
+    /// The pieces still to go with that step.
+    removals: u32,
+}
+
+impl Iterator for MillIterator {
+    type Item = Move;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Move> {
+        while self.removals == 0 {
+            let step = self.steps.next()?;
+            let position = &self.steps.position;
+            if position.removals_earned(step.from(), step.to()) == 1
+                && !position.forbids(step.from(), step.to())
+            {
+                self.to = Some(step.to());
+                self.removals = position.removable();
+            }
+        }
+        Some(Move::step(self.steps.from, self.to?).removing(take_lowest(&mut self.removals)?))
     }
 }
 
