@@ -84,7 +84,7 @@ impl From<Answer> for QueryJson {
 impl From<Option<Verdict>> for ValueJson {
     fn from(verdict: Option<Verdict>) -> ValueJson {
         ValueJson {
-            value: words::value(verdict),
+            value: words::value_name(verdict.map(|verdict| verdict.value)),
             dtz: verdict.and_then(|verdict| verdict.dtz),
             dtm: verdict.and_then(|verdict| verdict.dtm),
         }

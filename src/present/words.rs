@@ -43,9 +43,9 @@ pub fn bans(turn: &Turn) -> Option<String> {
     Some(format!("the ban on going straight back forbids {}", named_or_counted(&steps, "more")))
 }
 
-/// `win`, `draw`, `loss`, or `unknown` where there is no verdict.
-pub fn value(verdict: Option<Verdict>) -> &'static str {
-    verdict.map_or("unknown", |verdict| verdict.value.name())
+/// `win`, `draw`, `loss`, or `unknown` where there is no value.
+pub fn value_name(value: Option<Value>) -> &'static str {
+    value.map_or("unknown", Value::name)
 }
 
 /// The value, as a sentence.

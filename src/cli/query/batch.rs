@@ -84,7 +84,7 @@ fn answer(query: &Query, entry: &BatchEntry) -> crate::Result<Vec<u8>> {
 /// The position, value, DTZ, DTM, best move and kinds of note, between tabs, with `-` for none.
 fn write_fields(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
     let verdict = answer.verdict();
-    write!(out, "{}\t{}", answer.turn, words::value(verdict))?;
+    write!(out, "{}\t{}", answer.turn, words::value_name(verdict.map(|verdict| verdict.value)))?;
     let distances = verdict.map_or([None; 2], |verdict| [verdict.dtz, verdict.dtm]);
     let [dtz, dtm] = distances.map(|plies| plies.map(|plies| plies.to_string()));
     let best = answer.best().map(|best| best.played.to_string());

@@ -47,7 +47,7 @@ fn write_moves(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
         writeln!(out)?;
     }
     for played in &answer.unknown {
-        writeln!(out, "  {played:move_width$}  {}", words::value(None))?;
+        writeln!(out, "  {played:move_width$}  {}", words::value_name(None))?;
     }
     Ok(())
 }

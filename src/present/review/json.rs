@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::warnings::ReviewWarning;
-use super::words::value_name;
 use crate::analysis::{Caveat, Gain, MistakeKind, MoveFault, Phase, Review, ReviewedMove};
 use crate::error::MissingTable;
 use crate::game::{Colour, Move, Rules};
 use crate::notation::{self, LackedRule, RulesOrigin, TextProblem};
 use crate::present::to_json;
+use crate::present::words::value_name;
 
 #[derive(Serialize)]
 #[serde(untagged)]

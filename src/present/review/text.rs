@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::words::value_name;
 use crate::analysis::Review;
 use crate::game::Position;
+use crate::present::words::value_name;
 
 const MISTAKE: Style = AnsiColor::Red.on_default().bold();
 

@@ -156,8 +156,3 @@ impl Review {
         self.numbered(ply, ply.played) + ply.fault.map_or("", MoveFault::mark)
     }
 }
-
-/// A value, or `unknown`.
-pub fn value_name(value: Option<Value>) -> &'static str {
-    value.map_or("unknown", Value::name)
-}
