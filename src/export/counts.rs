@@ -4,7 +4,6 @@ use std::iter::Sum;
 
 use serde::Serialize;
 
-use super::classes::classes;
 use super::tables::load_whole;
 use crate::error::Result;
 use crate::game::{Depth, Table};
@@ -26,7 +25,7 @@ impl ValueCounts {
         let by_part = parallel::map(0..whole.parts(), |part| whole.lost_and_unwon_classes(part));
         let losses: u64 = by_part.iter().map(|[lost, _]| lost).sum();
         let unwon: u64 = by_part.iter().map(|[_, unwon]| unwon).sum();
-        Ok(ValueCounts { wins: classes(table) - unwon, draws: unwon - losses, losses })
+        Ok(ValueCounts { wins: table.classes() - unwon, draws: unwon - losses, losses })
     }
 }
 

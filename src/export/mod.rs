@@ -10,7 +10,6 @@
 //! on the number of threads.
 
 mod board_key;
-mod classes;
 mod columns;
 mod counts;
 mod destination;

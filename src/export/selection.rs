@@ -1,7 +1,6 @@
 //! Which positions an export holds.
 
 use super::board_key::BoardKey;
-use super::classes::classes;
 use super::moves::{self, ValueFinder};
 use super::pattern::Pattern;
 use super::plies::Plies;
@@ -148,7 +147,7 @@ impl Selection {
 
     /// The rows of these tables before any is filtered out.
     pub(super) fn population(&self, tables: &[Table]) -> u64 {
-        let rows = |&table: &Table| if self.all_symmetries { table.arrangements() } else { classes(table) };
+        let rows = |&table: &Table| if self.all_symmetries { table.arrangements() } else { table.classes() };
         tables.iter().map(rows).sum()
     }
 

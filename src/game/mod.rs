@@ -2,6 +2,8 @@
 
 mod action;
 pub mod board;
+#[cfg(feature = "cli")]
+mod classes;
 mod colour;
 mod ending;
 mod graph;

@@ -145,14 +145,7 @@ impl Loader<'_> {
     /// Solves a cyclic table again, noting the ply at which each position is settled.
     fn dtz(&self, table: Table) -> Result<Plane> {
         let layout = Layout::of(table);
-        let stats = *self.store.require(table, Stream::Values)?.stats();
-        let longest = stats
-            .longest_win
-            .into_iter()
-            .chain(stats.longest_loss)
-            .map(|longest| longest.plies)
-            .max()
-            .unwrap_or(0);
+        let longest = self.store.require(table, Stream::Values)?.stats().most_plies();
         let mut dtz = self.workspace.plane(layout, longest.max(1).ilog2() as usize + 1)?;
         let mut settled = self.workspace.plane(layout, 1)?;
         let mut note_ply = |ply: u16, values: &Values| {

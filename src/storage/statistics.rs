@@ -70,6 +70,11 @@ impl Statistics {
         Ok(*Store::new(directory, rules).require(table, stream)?.stats())
     }
 
+    /// The distance of the longest win or loss, or 0.
+    pub(crate) fn most_plies(&self) -> u16 {
+        self.longest_win.iter().chain(&self.longest_loss).map(|longest| longest.plies).fold(0, u16::max)
+    }
+
     /// Whether the counts add up to the table's size, and the examples are positions of it.
     pub(super) fn fit(&self, table: Table) -> bool {
         let total = u128::from(self.wins) + u128::from(self.draws) + u128::from(self.losses);

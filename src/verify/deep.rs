@@ -12,7 +12,6 @@ use crate::parallel;
 use crate::probe::Tablebase;
 use crate::stop::Stop;
 use crate::storage::{Store, Stream};
-use crate::tiles::{Layout, Strip};
 
 /// Tables of up to this many arrangements, 3v3 among them, are always checked in full.
 const SMALL: u64 = 3_000_000;
@@ -148,7 +147,7 @@ impl<'a> DeepCheck<'a> {
 impl DeepReport {
     fn count(&mut self, store: &Store, table: Table, passed: Sample) {
         let (tables, positions) = match passed {
-            Sample::All => (&mut self.in_full, classes(table)),
+            Sample::All => (&mut self.in_full, table.classes()),
             Sample::Drawn { positions, .. } => (&mut self.sampled, positions),
         };
         *tables += 1;
@@ -220,7 +219,7 @@ fn share_out(store: &Store, mut left: u64, seed: u64, tables: &[Table]) -> Resul
         let positions = (u128::from(left) * u128::from(weight)).div_ceil(weight_left.max(1).into()) as u64;
         left -= positions;
         weight_left -= weight;
-        if weight == 0 || positions >= about_classes(table) {
+        if weight == 0 || positions >= table.classes() {
             shares.push((table, Sample::All));
         } else if positions > 0 {
             shares.push((table, Sample::Drawn { positions, seed }));
@@ -255,18 +254,5 @@ fn work(store: &Store, table: Table, share: Sample) -> u64 {
         None => CYCLIC_NANOS,
         Some(_) => CYCLIC_NANOS + BAN_NANOS,
     };
-    about_classes(table) * (of_values + if store.has(table, Stream::Dtm) { DTM_NANOS } else { 0 })
-}
-
-fn about_classes(table: Table) -> u64 {
-    table.arrangements().div_ceil(16)
-}
-
-fn classes(table: Table) -> u64 {
-    let layout = Layout::of(table);
-    let of_blocks = parallel::map(&layout.blocks, |block| {
-        let first = block.all_first_copies(layout.rings);
-        Strip::tiles(&first).iter().map(|tile| u64::from(tile.count_ones())).sum::<u64>()
-    });
-    of_blocks.into_iter().sum()
+    table.classes() * (of_values + if store.has(table, Stream::Dtm) { DTM_NANOS } else { 0 })
 }

@@ -88,8 +88,7 @@ fn longest_win(
 
 /// The table's limit, if a win or a loss takes all of it. Otherwise the solve ran out of wins first.
 fn limit_reached(entry: &TableEntry) -> Option<u16> {
-    let stats = entry.values().stats();
-    let longest = stats.longest_win.iter().chain(&stats.longest_loss).map(|longest| longest.plies).max()?;
+    let longest = entry.values().stats().most_plies();
     entry.table.limit(entry.rules).filter(|&limit| longest >= limit)
 }
 

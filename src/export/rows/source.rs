@@ -3,7 +3,6 @@
 use super::neighbourhood::Neighbourhood;
 use crate::error::Result;
 use crate::export::board_key::BoardKey;
-use crate::export::classes::classes;
 use crate::export::progress::{ExportStage, OnProgress};
 use crate::export::row::Row;
 use crate::export::selection::Selection;
@@ -41,7 +40,7 @@ struct ScannedPart {
 
 impl RowSource<'_> {
     pub fn classes(self) -> u64 {
-        self.tables.iter().copied().map(classes).sum()
+        self.tables.iter().copied().map(Table::classes).sum()
     }
 
     /// The rows before any is filtered out.
@@ -72,7 +71,7 @@ impl RowSource<'_> {
         for &table in self.tables {
             let in_memory = Neighbourhood::load(self, table)?;
             let numbers: Vec<usize> = (0..in_memory.centre().parts()).collect();
-            let small_parts = numbers.len() as u64 * CLASSES_AT_ONCE / classes(table);
+            let small_parts = numbers.len() as u64 * CLASSES_AT_ONCE / table.classes();
             for window in numbers.chunks(parallel::blocks_in_flight().max(small_parts as usize)) {
                 for part in parallel::try_map(window, |&number| self.read_part(&in_memory, table, number))? {
                     self.stop.check()?;

@@ -47,8 +47,12 @@ pub trait Results: Sized + Sync {
 impl Workspace {
     /// What a table's exits alone make of its positions.
     pub fn by_best_exits<T: Results>(&self, exits: &Exits<'_, T>) -> Result<T> {
-        // A position of a cyclic table may still have quiet moves.
-        T::by_exits(self, exits, self.rules.blocked_draws() && !exits.table.is_cyclic(self.rules))
+        T::by_exits(self, exits, self.no_exit_draws(exits.table))
+    }
+
+    /// Whether a position with no exit is drawn. In a cyclic table it may still have quiet moves.
+    pub(super) fn no_exit_draws(&self, table: Table) -> bool {
+        self.rules.blocked_draws() && !table.is_cyclic(self.rules)
     }
 }
 

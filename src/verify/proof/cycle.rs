@@ -51,8 +51,7 @@ impl Prover<'_> {
     }
 
     pub(super) fn longest_dtz(&self, table: Table) -> Result<u16> {
-        let stats = *self.store.require(table, Stream::Values)?.stats();
-        Ok(stats.longest_win.iter().chain(&stats.longest_loss).map(|longest| longest.plies).fold(0, u16::max))
+        Ok(self.store.require(table, Stream::Values)?.stats().most_plies())
     }
 
     fn prove_in_width<const N: usize>(&mut self, tables: &[Table]) -> Result<(), Halt> {

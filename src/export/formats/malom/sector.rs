@@ -10,7 +10,6 @@ use std::path::Path;
 
 use super::slot::{Keys, MalomSlot, SLOT_BYTES};
 use crate::error::{Error, ExportProblem, Result};
-use crate::export::classes::classes;
 use crate::export::formats::writer::WriteBehind;
 use crate::export::rows::opponent_placings;
 use crate::game::{Table, board};
@@ -31,7 +30,7 @@ const OPERATIONS: [usize; 16] = [1, 2, 3, 6, 4, 5, 7, 8, 9, 10, 11, 14, 12, 13, 
 const BLOCK_SLOTS: u64 = 1 << 18;
 
 pub fn slots(table: Table) -> u64 {
-    classes(Table::sliding(table.mover, 0)) * opponent_placings(table)
+    Table::sliding(table.mover, 0).classes() * opponent_placings(table)
 }
 
 pub fn sector_bytes(table: Table) -> u64 {

@@ -12,9 +12,7 @@ pub fn last_in_time(store: &Store, table: Table) -> Result<u16> {
     let Some(limit) = table.limit(store.rules()).filter(|_| table.is_cyclic(store.rules())) else {
         return Ok(u16::MAX);
     };
-    let stats = *store.require(table, Stream::Values)?.stats();
-    let longest = stats.longest_win.into_iter().chain(stats.longest_loss).map(|longest| longest.plies).max();
-    Ok(limit.saturating_sub(longest.unwrap_or(0)))
+    Ok(limit.saturating_sub(store.require(table, Stream::Values)?.stats().most_plies()))
 }
 
 impl Workspace {

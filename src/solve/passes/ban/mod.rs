@@ -78,7 +78,7 @@ pub fn exits_under_ban<T: Results>(
         Some(next) => Some((edge, Some(find(&search.ceilings, next)?))),
         None => Some(as_solved(edge)),
     };
-    let no_move_draws = rules.blocked_draws() && !table.is_cyclic(rules);
+    let no_move_draws = workspace.no_exit_draws(table);
     let mut upper = one_ply_back(workspace, table, table.exits(rules).map(as_solved), no_move_draws)?;
     let lower = one_ply_back(workspace, table, table.exits(rules).filter_map(at_worst), false)?;
 

@@ -7,7 +7,7 @@
 use std::array;
 use std::sync::LazyLock;
 
-use crate::game::{Table, board};
+use super::{Table, board};
 
 /// A number for each count of the mover's pieces, and then of the opponent's.
 type WaysByCounts = [[u64; Table::COUNTS]; Table::COUNTS];
@@ -19,8 +19,10 @@ static CLASSES: LazyLock<WaysByCounts> = LazyLock::new(|| {
     array::from_fn(|mover| array::from_fn(|opponent| mean(mover, opponent)))
 });
 
-pub fn classes(table: Table) -> u64 {
-    CLASSES[usize::from(table.mover)][usize::from(table.opponent)]
+impl Table {
+    pub fn classes(self) -> u64 {
+        CLASSES[usize::from(self.mover)][usize::from(self.opponent)]
+    }
 }
 
 fn arrangements_fixed_by(symmetry: usize) -> WaysByCounts {
@@ -64,7 +66,7 @@ mod tests {
         let known =
             [(0, 0, 1), (1, 1, 46), (2, 4, 127_568), (3, 3, 169_626), (4, 3, 760_398), (12, 0, 170_854)];
         for (mover, opponent, count) in known {
-            assert_eq!(classes(Table::sliding(mover, opponent)), count);
+            assert_eq!(Table::sliding(mover, opponent).classes(), count);
         }
     }
 }
