@@ -49,7 +49,7 @@ pub use memory::Pool;
 pub use order::for_each_block;
 pub use place::Place;
 pub use plane::{Part, Plane, Values};
-pub use rings::{Orbit, Rings};
+pub use rings::{Orbit, Oriented, Rings};
 pub use scratch::Scratch;
 pub use shape::{Grid, Rows, Shape};
 pub use sides::{Owner, Sides};

@@ -5,7 +5,7 @@
 
 use super::Prover;
 use super::blame::{Failures, blame};
-use super::moves::End;
+use super::moves::{End, StepChoice};
 use super::score::{LONG_DTZ, SHORT_DTZ, Score, VALUES};
 use super::scores::Scores;
 use super::tile::{Board, INNER, Lanes, Tile, lanes_if};
@@ -117,7 +117,7 @@ impl Prover<'_> {
                 exit.with(Score::of(Value::Loss, 0), !round.lanes(values.read(swapped.swapped())))
             },
         )?;
-        self.add_steps(&mut best, quiet_edge(&self.board, table), next)?;
+        self.add_steps(&mut best, quiet_edge(&self.board, table), next, StepChoice::Plain)?;
         Ok(best)
     }
 

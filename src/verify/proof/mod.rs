@@ -121,14 +121,7 @@ impl<'a> Prover<'a> {
 
     fn derive<const N: usize>(&mut self, table: Table) -> Result<Scores<N>, Halt> {
         let best = self.best_moves(table, table.edges(self.board.rules))?;
-        let mut scores = self.memory.unwritten(table)?;
-        let (best, end) = (best.reader(), End::of(&self.board, table));
-        scores.update(
-            &self.runner,
-            #[inline(always)]
-            |tile, _, _: &mut ()| end.or_else(tile, best.read(tile.swapped()).a_ply_earlier()),
-        )?;
-        Ok(scores)
+        Ok(self.a_ply_earlier(table, &best)?)
     }
 
     /// A table's scores as its files have them, or for a derived table, as its moves give them.

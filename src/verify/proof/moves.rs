@@ -4,13 +4,20 @@ use super::Prover;
 use super::line::{Direction, LONGEST};
 use super::score::Score;
 use super::scores::Scores;
-use super::tile::{Board, INNER, Lanes, Tile};
+use super::tile::{Board, INNER, Lanes, Tile, lanes_if};
 use crate::error::Result;
 use crate::game::board::bits;
 use crate::game::{Edge, Ending, StepKind, Table, Value};
 use crate::verify::wrong::Halt;
 
 const DIRECTIONS: [Direction; 3] = [Direction::Row, Direction::Column, Direction::Single];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum StepChoice {
+    All,
+    /// Those that start no ban.
+    Plain,
+}
 
 impl Prover<'_> {
     /// For each position, the greatest score that the moves of these edges lead to. It is filed under
@@ -24,14 +31,15 @@ impl Prover<'_> {
         // Made as late as can be, to leave room for the tables that a derived successor needs.
         let mut so_far = None;
         for edge in edges {
-            let next = edge.leads_to.map(|next| self.before_removals(next, edge.removals)).transpose()?;
+            let next = edge.leads_to.map(|next| self.scores(next)).transpose()?;
+            let next = next.map(|next| self.before_removals(next, edge)).transpose()?;
             let mut best = so_far.map_or_else(|| self.without_moves(table.swapped()), Ok)?;
             // At odds, one side may slide while the other still places. A limit of one ply then ends the game.
             let is_cut_off = !edge.resets_clock() && table.limit(rules) == Some(1) && !table.is_cyclic(rules);
-            match next {
-                Some(_) if is_cut_off => self.add_last_steps(&mut best, edge, Value::Draw)?,
-                Some(next) => self.add_steps(&mut best, edge, &next)?,
-                None => self.add_last_steps(&mut best, edge, Value::Loss)?,
+            if is_cut_off {
+                self.add_last_steps(&mut best, edge, Value::Draw)?;
+            } else {
+                self.add_edge(&mut best, edge, next, StepChoice::Plain)?;
             }
             so_far = Some(best);
         }
@@ -40,14 +48,42 @@ impl Prover<'_> {
         Ok(best)
     }
 
-    /// Raises the `best` moves by the steps of an edge that start no ban.
+    /// The scores of a table whose moves lead to these `best` scores.
+    pub(super) fn a_ply_earlier<const N: usize>(&mut self, table: Table, best: &Scores<N>) -> Result<Scores<N>> {
+        let mut scores = self.memory.unwritten(table)?;
+        let (best, end) = (best.reader(), End::of(&self.board, table));
+        scores.update(
+            &self.runner,
+            #[inline(always)]
+            |tile, _, _: &mut ()| end.or_else(tile, best.read(tile.swapped()).a_ply_earlier()),
+        )?;
+        Ok(scores)
+    }
+
+    /// Raises the `best` moves by an edge, which leads to the `next` scores or wins the game.
+    pub(super) fn add_edge<const N: usize>(
+        &self,
+        best: &mut Scores<N>,
+        edge: Edge,
+        next: Option<Scores<N>>,
+        steps: StepChoice,
+    ) -> Result<()> {
+        match next {
+            Some(next) => self.add_steps(best, edge, &next, steps),
+            None => self.add_last_steps(best, edge, Value::Loss),
+        }
+    }
+
+    /// Raises the `best` moves by some `steps` of an edge.
     pub(super) fn add_steps<const N: usize>(
         &self,
         best: &mut Scores<N>,
         edge: Edge,
         next: &Scores<N>,
+        steps: StepChoice,
     ) -> Result<()> {
         let (board, next) = (&self.board, next.reader());
+        let without_bans = lanes_if(steps == StepChoice::Plain);
         best.raise(
             &self.runner,
             &DIRECTIONS[..if edge.step == StepKind::Fly { 3 } else { 2 }],
@@ -64,7 +100,7 @@ impl Prover<'_> {
                             &next,
                             first.after(step),
                             #[inline(always)]
-                            |_, tile| taking.lanes(tile.swapped()) & !taking.bans(tile.swapped()),
+                            |_, tile| taking.lanes(tile.swapped()) & !(taking.bans(tile.swapped()) & without_bans),
                         );
                     }
                 }
@@ -85,10 +121,10 @@ impl Prover<'_> {
         raised.map(drop)
     }
 
-    /// The scores of the boards from which so many removals lead to `table`, if the best are chosen.
-    fn before_removals<const N: usize>(&mut self, table: Table, removals: u8) -> Result<Scores<N>, Halt> {
-        let mut scores = self.scores(table)?;
-        for more in 1..=removals {
+    /// The scores of the boards from which an edge's removals lead to these `scores`, if the best are chosen.
+    pub(super) fn before_removals<const N: usize>(&mut self, mut scores: Scores<N>, edge: Edge) -> Result<Scores<N>> {
+        let table = edge.leads_to.expect("it leads to the table of the scores");
+        for more in 1..=edge.removals {
             let mut before = self.without_moves(Table { mover: table.mover + more, ..table })?;
             let (board, after) = (&self.board, scores.reader());
             before.raise(
@@ -114,7 +150,7 @@ impl Prover<'_> {
         Ok(scores)
     }
 
-    fn without_moves<const N: usize>(&mut self, table: Table) -> Result<Scores<N>> {
+    pub(super) fn without_moves<const N: usize>(&mut self, table: Table) -> Result<Scores<N>> {
         let mut scores = self.memory.unwritten(table)?;
         scores.for_each_block(&self.runner, &|_, scores| scores.fill(Score::NO_MOVE.0))?;
         Ok(scores)

@@ -9,19 +9,19 @@ use super::line::Direction;
 use super::score::Score;
 use super::tile::{INNER, MIDDLE, OUTER, Tile};
 use crate::game::board::orient_point;
-use crate::tiles::orientations::{EACH_BYTE, bytes_where, transpose};
-use crate::tiles::{Layout, Plane, Sides};
+use crate::tiles::orientations::{EACH_BYTE, QUOTIENT, bytes_where, transpose};
+use crate::tiles::{Layout, Oriented, Plane, Rings, Sides};
 
 #[derive(Clone, Copy)]
 pub struct Reader<'a, const N: usize> {
     layout: &'static Layout,
     scores: &'a [[u64; N]],
-    shuffles: &'static [[Shuffle; 8]; 8],
 }
 
 impl<'a, const N: usize> Reader<'a, N> {
+    #[inline(always)]
     pub fn of(plane: &'a Plane) -> Self {
-        Reader { layout: plane.layout, scores: plane.tiles().as_chunks().0, shuffles: &SHUFFLES }
+        Reader { layout: plane.layout, scores: plane.tiles().as_chunks().0 }
     }
 
     #[inline(always)]
@@ -40,29 +40,62 @@ impl<'a, const N: usize> Reader<'a, N> {
         indices: impl Iterator<Item = usize>,
         read: &mut [[u64; N]],
     ) {
-        let outer = self.layout.rings.classify(ring(first, OUTER));
-        let middle = self.layout.rings.classify(ring(first, MIDDLE));
-        let inner = self.layout.rings.classify(ring(first, INNER));
-        // Then it is stored with its outer and inner rings exchanged.
-        let is_mirrored = outer.class() > inner.class();
-        let (row, column) = if is_mirrored { (inner, outer) } else { (outer, inner) };
+        let turning = Turning::of(self.layout.rings, first);
+        let [row, middle, column] = turning.stored_rings();
         let block = self.layout.block(middle.orbit(), row.class());
         let in_row = column.tiles_in_row() as usize;
         let stored = &self.scores[8 * block.start as usize + row.index() * in_row + column.index()..];
-        let stride = if (direction == Direction::Column) == is_mirrored { 1 } else { in_row };
+        let stride = if (direction == Direction::Column) == turning.is_mirrored() { 1 } else { in_row };
         for (read, index) in read.iter_mut().zip(indices) {
             *read = stored[index.wrapping_mul(stride)];
         }
+        turning.back(read.as_flattened_mut());
+    }
+}
 
-        let words = read.as_flattened_mut();
-        if is_mirrored {
-            for word in &mut *words {
-                *word = transpose(*word);
-            }
-        }
-        let shuffles = &self.shuffles[middle.orientation()];
-        let (of_bytes, of_bits) =
-            (&shuffles[outer.orientation()].of_bytes, &shuffles[inner.orientation()].of_bits);
+/// How a tile lies beside the stored one.
+pub struct Turning {
+    rings: [Oriented; 3],
+}
+
+impl Turning {
+    #[inline(always)]
+    pub fn of(rings: &Rings, Tile { mover, opponent }: Tile) -> Turning {
+        let state = |ring: usize| Sides { mover, opponent }.map(|points| (points >> (8 * ring)) as u8);
+        Turning { rings: [rings.classify(state(OUTER)), rings.classify(state(MIDDLE)), rings.classify(state(INNER))] }
+    }
+
+    /// Then it is stored with its outer and inner rings exchanged.
+    #[inline(always)]
+    fn is_mirrored(&self) -> bool {
+        self.rings[OUTER].class() > self.rings[INNER].class()
+    }
+
+    #[inline(always)]
+    fn stored_rings(&self) -> [Oriented; 3] {
+        let [outer, middle, inner] = self.rings;
+        if self.is_mirrored() { [inner, middle, outer] } else { self.rings }
+    }
+
+    pub fn stored_tile(&self) -> Tile {
+        let states = self.stored_rings().map(|ring| Rings::get().orbit(ring.orbit()).state);
+        let board = |[outer, middle, inner]: [u8; 3]| u32::from_le_bytes([outer, middle, inner, 0]);
+        Tile { mover: board(states.map(|state| state.mover)), opponent: board(states.map(|state| state.opponent)) }
+    }
+
+    /// The name that a point of the tile has in the stored one.
+    pub fn stored_point(&self, point: usize) -> usize {
+        let ring = point / 8;
+        let undoing = QUOTIENT[self.rings[ring].orientation()][0];
+        let stored_ring = if self.is_mirrored() { INNER - ring } else { ring };
+        8 * stored_ring + orient_point(undoing.into(), point % 8)
+    }
+
+    /// Puts the lanes of the stored tile in the order of this one.
+    #[inline(always)]
+    pub fn back(&self, words: &mut [u64]) {
+        self.mirror(words);
+        let (of_bytes, of_bits) = self.masks();
         exchange::<{ 8 * DISTANCES[0] }>(words, of_bytes[0]);
         exchange::<{ 8 * DISTANCES[1] }>(words, of_bytes[1]);
         exchange::<{ 8 * DISTANCES[2] }>(words, of_bytes[2]);
@@ -70,11 +103,35 @@ impl<'a, const N: usize> Reader<'a, N> {
         exchange::<{ DISTANCES[1] }>(words, of_bits[1]);
         exchange::<{ DISTANCES[2] }>(words, of_bits[2]);
     }
-}
 
-#[inline(always)]
-fn ring(tile: Tile, ring: usize) -> Sides<u8> {
-    Sides { mover: (tile.mover >> (8 * ring)) as u8, opponent: (tile.opponent >> (8 * ring)) as u8 }
+    /// The other way.
+    #[inline(always)]
+    pub fn to_stored(&self, words: &mut [u64]) {
+        let (of_bytes, of_bits) = self.masks();
+        exchange::<{ DISTANCES[2] }>(words, of_bits[2]);
+        exchange::<{ DISTANCES[1] }>(words, of_bits[1]);
+        exchange::<{ DISTANCES[0] }>(words, of_bits[0]);
+        exchange::<{ 8 * DISTANCES[2] }>(words, of_bytes[2]);
+        exchange::<{ 8 * DISTANCES[1] }>(words, of_bytes[1]);
+        exchange::<{ 8 * DISTANCES[0] }>(words, of_bytes[0]);
+        self.mirror(words);
+    }
+
+    #[inline(always)]
+    fn mirror(&self, words: &mut [u64]) {
+        if self.is_mirrored() {
+            for word in words {
+                *word = transpose(*word);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn masks(&self) -> (&'static [u64; 3], &'static [u64; 3]) {
+        let [outer, middle, inner] = self.rings;
+        let shuffles = &SHUFFLES[middle.orientation()];
+        (&shuffles[outer.orientation()].of_bytes, &shuffles[inner.orientation()].of_bits)
+    }
 }
 
 /// Exchanges the bits under `mask` with those that are `DISTANCE` higher.

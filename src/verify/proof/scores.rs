@@ -25,6 +25,7 @@ pub struct Runner {
 }
 
 impl<const N: usize> Scores<N> {
+    #[inline(always)]
     pub fn reader(&self) -> Reader<'_, N> {
         Reader::of(&self.0.plane)
     }

@@ -28,7 +28,7 @@ pub fn lanes_if(holds: bool) -> Lanes {
     if holds { EVERY_LANE } else { 0 }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Tile {
     pub mover: u32,
     pub opponent: u32,

@@ -1,47 +1,39 @@
-//! Remembers the scores that took a search. A later node may push an earlier one out.
+//! Remembers what searches have found. A later node may push an earlier one out.
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::super::score::Score;
-use super::super::tile::Lanes;
+use super::bounds::Bounds;
 use super::node::Node;
+use crate::game::Table;
+use crate::tiles::Layout;
 
 const MOST_BYTES: usize = 1 << 28;
 
+type Slot<const N: usize> = Option<(Node, Bounds<N>)>;
+
 pub struct Memo<const N: usize> {
-    slots: Vec<Mutex<Option<Entry<N>>>>,
+    slots: Vec<Mutex<Slot<N>>>,
     hasher: RandomState,
 }
 
-#[derive(Clone, Copy)]
-struct Entry<const N: usize> {
-    node: Node,
-    known: Lanes,
-    score: Score<N>,
-}
-
 impl<const N: usize> Memo<N> {
-    pub fn new(slots: usize) -> Memo<N> {
-        let slots = slots.clamp(1, MOST_BYTES / size_of::<Mutex<Option<Entry<N>>>>());
+    /// With a slot for each tile of the table that the bans start from, as far as there is room.
+    pub fn for_table(table: Table) -> Memo<N> {
+        let slots = (8 * Layout::of(table).strips()).min(MOST_BYTES / size_of::<Mutex<Slot<N>>>());
         Memo { slots: (0..slots).map(|_| Mutex::new(None)).collect(), hasher: RandomState::new() }
     }
 
-    /// A node's score in some `lanes`. The `search` is given those that are not known yet, and says which it did.
-    pub fn score(&self, node: Node, lanes: Lanes, search: impl FnOnce(Lanes) -> (Score<N>, Lanes)) -> Score<N> {
-        let slot = &self.slots[self.hasher.hash_one(node) as usize % self.slots.len()];
-        let held = lock(slot).filter(|entry| entry.node == node);
-        let Entry { known, score, .. } = held.unwrap_or(Entry { node, known: 0, score: Score::NO_MOVE });
-        if lanes & !known == 0 {
-            return score;
-        }
-        let (found, searched) = search(lanes & !known);
-        let score = score.with(found, searched);
-        *lock(slot) = Some(Entry { node, known: known | searched, score });
-        score
+    pub fn recall(&self, node: Node) -> Bounds<N> {
+        self.slot(node).filter(|&(held, _)| held == node).map_or(Bounds::widest(), |(_, bounds)| bounds)
     }
-}
 
-fn lock<T>(slot: &Mutex<T>) -> MutexGuard<'_, T> {
-    slot.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn keep(&self, node: Node, bounds: Bounds<N>) {
+        *self.slot(node) = Some((node, bounds));
+    }
+
+    fn slot(&self, node: Node) -> MutexGuard<'_, Slot<N>> {
+        let slot = &self.slots[self.hasher.hash_one(node) as usize % self.slots.len()];
+        slot.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }

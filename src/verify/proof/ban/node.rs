@@ -16,8 +16,6 @@ impl Ban {
         Ban { from: step.to as u8, to: step.from as u8 }
     }
 
-    pub fn ends(self) -> (usize, usize) { (self.from.into(), self.to.into()) }
-
     pub fn is_on(self, step: Step) -> bool {
         [self.from, self.to].map(usize::from) == [step.from, step.to]
     }

@@ -1,0 +1,79 @@
+//! What is known of the scores of a tile's positions, and how moves add to that.
+
+use super::super::score::Score;
+use super::super::tile::{EVERY_LANE, Lanes};
+use super::node::Node;
+use crate::game::Value;
+
+/// The mover gets `at_best` this score and `at_worst` that one, or else nobody asks by how much it lies beyond.
+#[derive(Clone, Copy)]
+pub struct Bounds<const N: usize> {
+    pub at_best: Score<N>,
+    pub at_worst: Score<N>,
+}
+
+impl<const N: usize> Bounds<N> {
+    pub fn widest() -> Bounds<N> {
+        Bounds { at_best: Score::of(Value::Win, 0), at_worst: Score::of(Value::Loss, 0) }
+    }
+
+    pub fn within(self, other: Bounds<N>) -> Bounds<N> {
+        Bounds {
+            at_best: self.at_best.raised(other.at_best, EVERY_LANE),
+            at_worst: self.at_worst.with(other.at_worst, self.at_worst.exceeds(other.at_worst)),
+        }
+    }
+
+    /// Where there is room between the two.
+    #[inline(always)]
+    pub fn open(self) -> Lanes {
+        self.at_worst.exceeds(self.at_best)
+    }
+
+    /// All that matters of the position after a move. To a mover who has a draw it is the same whether the
+    /// opponent draws or wins there, and to one who cannot win, whether the opponent draws or loses.
+    pub fn after_a_move(self) -> Bounds<N> {
+        let (widest, draw) = (Bounds::widest(), Score::of(Value::Draw, 0));
+        Bounds {
+            at_best: widest.at_best.with(draw, !self.at_worst.lost()),
+            at_worst: widest.at_worst.with(draw, !self.at_best.won()),
+        }
+    }
+}
+
+/// The moves of a node, as they are being weighed.
+pub struct Weighing<const N: usize> {
+    /// The lanes in which a move may yet do better.
+    pub open: Lanes,
+    pub bounds: Bounds<N>,
+    /// The greatest score that a move is known to lead to, where that has narrowed the bounds.
+    pub best: Score<N>,
+    pub doubtful: Vec<Doubtful<N>>,
+}
+
+/// A move that its bounds do not settle.
+pub struct Doubtful<const N: usize> {
+    pub next: Node,
+    pub lanes: Lanes,
+    pub bounds: Bounds<N>,
+}
+
+impl<const N: usize> Weighing<N> {
+    pub fn new(lanes: Lanes, bounds: Bounds<N>) -> Weighing<N> {
+        Weighing { open: lanes & bounds.open(), bounds, best: Score::NO_MOVE, doubtful: Vec::new() }
+    }
+
+    /// Where a move to this score would be a gain.
+    #[inline(always)]
+    pub fn gains(&self, next: Score<N>) -> Lanes {
+        self.open & self.bounds.at_worst.exceeds(next.a_ply_earlier())
+    }
+
+    #[inline(always)]
+    pub fn raise(&mut self, next: Score<N>, lanes: Lanes) {
+        let gains = lanes & self.gains(next);
+        self.best = self.best.with(next, gains);
+        self.bounds.at_worst = self.bounds.at_worst.with(next.a_ply_earlier(), gains);
+        self.open &= self.bounds.open();
+    }
+}
