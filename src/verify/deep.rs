@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::proof::Prover;
-use super::record::Record;
+use super::record::ProofRecord;
 use super::sample::Sampler;
 use super::wrong::{Halt, Wrong};
 use crate::error::{Error, RequestProblem, Result};
@@ -38,7 +38,7 @@ pub struct DeepCheck<'a> {
     store: &'a Store,
     /// What is still to be checked of each table, in order.
     shares: Vec<(Table, Sample)>,
-    record: Option<Record>,
+    record: Option<ProofRecord>,
     report: DeepReport,
 }
 
@@ -92,7 +92,7 @@ impl<'a> DeepCheck<'a> {
     }
 
     /// Passes over the tables that are in the record, and will add the others to it. Gives how many are.
-    pub fn resume(&mut self, mut record: Record) -> Result<usize> {
+    pub fn resume(&mut self, mut record: ProofRecord) -> Result<usize> {
         for (table, share) in std::mem::take(&mut self.shares) {
             if record.has(self.store, table)? {
                 self.report.count(self.store, table, Sample::All);

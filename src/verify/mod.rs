@@ -17,5 +17,5 @@ mod tests;
 mod wrong;
 
 pub use deep::{DeepCheck, DeepReport, Sample};
-pub use record::Record;
+pub use record::ProofRecord;
 pub use wrong::Wrong;

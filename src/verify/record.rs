@@ -15,23 +15,23 @@ use crate::error::Result;
 use crate::game::{Depth, Table};
 use crate::storage::Store;
 
-pub struct Record {
+pub struct ProofRecord {
     path: PathBuf,
     file: File,
     earlier: String,
     hashes: HashMap<Table, u64>,
 }
 
-impl Record {
+impl ProofRecord {
     /// Opens or begins the record of a game's tables, in a `directory` that is not theirs: tables
     /// may be read-only, and those from someone else must not bring a record with them.
-    pub fn open(directory: &Path, store: &Store) -> io::Result<Record> {
+    pub fn open(directory: &Path, store: &Store) -> io::Result<ProofRecord> {
         let game = format!("{:?} {}", fs::canonicalize(store.root())?, store.rules());
         let path = directory.join(format!("proof-{:016x}", XxHash3_64::oneshot(game.as_bytes())));
         fs::create_dir_all(directory)?;
         let file = File::options().append(true).create(true).open(&path)?;
         let earlier = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
-        Ok(Record { path, file, earlier, hashes: HashMap::new() })
+        Ok(ProofRecord { path, file, earlier, hashes: HashMap::new() })
     }
 
     pub(super) fn has(&mut self, store: &Store, table: Table) -> Result<bool> {

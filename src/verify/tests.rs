@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{DeepCheck, DeepReport, Record, Sample, Wrong};
+use super::{DeepCheck, DeepReport, ProofRecord, Sample, Wrong};
 use crate::error::Error;
 use crate::game::{Depth, FullBoard, Position, Rules, Table, Value, Verdict};
 use crate::kernels::Kernel;
@@ -290,7 +290,7 @@ fn a_stopped_proof_goes_on_with_the_tables_that_it_has_not_proved_as_they_are() 
     let (store, cache) = (&forger.store, tempfile::tempdir().unwrap());
     let prove = |stop_after: usize| {
         let mut check = DeepCheck::new(store, &store.solved(), Sample::All).unwrap();
-        check.resume(Record::open(cache.path(), store).unwrap()).unwrap();
+        check.resume(ProofRecord::open(cache.path(), store).unwrap()).unwrap();
         let (stop, passed) = (Stop::default(), AtomicUsize::new(1));
         check.run(&stop, &|_| {
             if passed.fetch_add(1, Ordering::Relaxed) == stop_after {

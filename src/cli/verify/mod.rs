@@ -17,7 +17,7 @@ use crate::game::Table;
 use crate::present::flags::rule_flags_in_words;
 use crate::present::to_json;
 use crate::storage::{Store, Stream, check_files};
-use crate::verify::{DeepCheck, DeepReport, Record, Sample};
+use crate::verify::{DeepCheck, DeepReport, ProofRecord, Sample};
 
 /// Check that the tables are undamaged and, with --deep, right
 #[derive(clap::Args)]
@@ -156,7 +156,7 @@ fn derive_positions(
 /// Whether the check has a record. It can do without.
 fn resume(check: &mut DeepCheck<'_>, store: &Store, options: &Options) -> crate::Result<bool> {
     let Some(cache) = dirs::cache_dir().map(|cache| cache.join("trilha")) else { return Ok(false) };
-    match Record::open(&cache, store).map_err(Error::at(&cache)) {
+    match ProofRecord::open(&cache, store).map_err(Error::at(&cache)) {
         Ok(record) => {
             if let tables @ 1.. = check.resume(record)? {
                 options.remark(format_args!(

@@ -17,20 +17,20 @@ use crate::verify::wrong::Halt;
 
 /// The claims that a round checks. A win's DTZ rests on those of losses, which must be settled first.
 #[derive(Clone, Copy)]
-enum Round {
+enum ClaimRound {
     Losses,
     WinsAndDraws,
 }
 
-impl Round {
+impl ClaimRound {
     #[inline(always)]
     fn lanes<const N: usize>(self, claim: Score<N>) -> Lanes {
-        claim.lost() ^ lanes_if(matches!(self, Round::WinsAndDraws))
+        claim.lost() ^ lanes_if(matches!(self, ClaimRound::WinsAndDraws))
     }
 }
 
 /// One table of a pair.
-struct Side<const N: usize> {
+struct ClaimedSide<const N: usize> {
     table: Table,
     /// The greatest score that a removal or a placement leads to, under the swapped tile.
     exits: Scores<VALUES>,
@@ -65,7 +65,7 @@ impl Prover<'_> {
             sides.push(self.side::<N>(table, exits)?);
         }
         let mut failures = Vec::new();
-        for round in [Round::Losses, Round::WinsAndDraws] {
+        for round in [ClaimRound::Losses, ClaimRound::WinsAndDraws] {
             for index in 0..sides.len() {
                 let (side, next) = (&sides[index], &sides[sides.len() - 1 - index]);
                 let best = self.best_on_cycle(side.table, round, Some(&side.exits), &next.claims)?;
@@ -77,7 +77,7 @@ impl Prover<'_> {
     }
 
     /// Loads a table's claims, with a DTZ for every win.
-    fn side<const N: usize>(&mut self, table: Table, exits: Scores<VALUES>) -> Result<Side<N>, Halt> {
+    fn side<const N: usize>(&mut self, table: Table, exits: Scores<VALUES>) -> Result<ClaimedSide<N>, Halt> {
         let mut claims = self.load::<N>(table)?;
         let (board, best_exits) = (&self.board, exits.reader());
         let (quiet, next_end) = (quiet_edge(board, table), End::of(board, table.swapped()));
@@ -93,14 +93,14 @@ impl Prover<'_> {
                     .with(Score::of(Value::Win, 1), shallow & at_once)
             },
         )?;
-        Ok(Side { table, exits, claims })
+        Ok(ClaimedSide { table, exits, claims })
     }
 
     /// As [`best_moves`](Self::best_moves), for the positions of a round. An exit ends the count of a DTZ.
     fn best_on_cycle<const N: usize>(
         &mut self,
         table: Table,
-        round: Round,
+        round: ClaimRound,
         exits: Option<&Scores<VALUES>>,
         next: &Scores<N>,
     ) -> Result<Scores<N>, Halt> {
@@ -124,8 +124,8 @@ impl Prover<'_> {
     /// Holds the claims of a round to their `best` moves, and gives the losses their DTZ.
     fn judge<const N: usize>(
         &self,
-        side: &mut Side<N>,
-        round: Round,
+        side: &mut ClaimedSide<N>,
+        round: ClaimRound,
         best: &Scores<N>,
     ) -> Result<Vec<Failures>> {
         let table = side.table;
@@ -157,7 +157,7 @@ impl Prover<'_> {
         plies: u16,
     ) -> Result<Scores<N>, Halt> {
         let replies = self.load::<LONG_DTZ>(table.swapped())?;
-        let slowest = self.best_on_cycle(table, Round::Losses, None, &replies)?;
+        let slowest = self.best_on_cycle(table, ClaimRound::Losses, None, &replies)?;
         drop(replies);
         let claims = self.load::<LONG_DTZ>(table)?;
         let mut values = self.memory.unwritten(table)?;

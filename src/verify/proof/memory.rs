@@ -25,31 +25,31 @@ impl Stage {
     }
 }
 
-pub struct Memory {
+pub struct ScoreMemory {
     pool: Pool,
     budget: usize,
     /// Relaxed ordering is enough, since it guards no other data.
     in_use: Arc<AtomicUsize>,
     /// The one that was used last comes last.
-    kept: Vec<(Stage, Arc<Room>)>,
+    kept: Vec<(Stage, Arc<ScoreRoom>)>,
 }
 
-pub struct Room {
+pub struct ScoreRoom {
     pub plane: Plane,
     bytes: usize,
     in_use: Arc<AtomicUsize>,
 }
 
-impl Drop for Room {
+impl Drop for ScoreRoom {
     fn drop(&mut self) {
         self.in_use.fetch_sub(self.bytes, Ordering::Relaxed);
     }
 }
 
-impl Memory {
-    pub fn new() -> Memory {
+impl ScoreMemory {
+    pub fn new() -> ScoreMemory {
         let budget = MOST_BYTES.min(free_memory() / 2) as usize;
-        Memory { pool: Pool::default(), budget, in_use: Arc::default(), kept: Vec::new() }
+        ScoreMemory { pool: Pool::default(), budget, in_use: Arc::default(), kept: Vec::new() }
     }
 
     /// Scores that hold anything.
@@ -62,7 +62,7 @@ impl Memory {
         }
         let plane = Plane::unwritten(&self.pool, layout, N)?;
         self.in_use.fetch_add(bytes, Ordering::Relaxed);
-        Ok(Scores(Arc::new(Room { plane, bytes, in_use: Arc::clone(&self.in_use) })))
+        Ok(Scores(Arc::new(ScoreRoom { plane, bytes, in_use: Arc::clone(&self.in_use) })))
     }
 
     /// Whether scores of so many words fit beside those that are being read.
@@ -85,6 +85,6 @@ impl Memory {
     }
 }
 
-fn is_idle(room: &Arc<Room>) -> bool {
+fn is_idle(room: &Arc<ScoreRoom>) -> bool {
     Arc::strong_count(room) == 1
 }

@@ -35,7 +35,7 @@ mod tile;
 use std::collections::HashSet;
 
 use blame::{Failures, blame};
-use memory::{Memory, Stage};
+use memory::{ScoreMemory, Stage};
 use moves::End;
 use score::{DTM, VALUES};
 use scores::{Runner, Scores};
@@ -53,7 +53,7 @@ pub struct Prover<'a> {
     store: &'a Store,
     board: Board,
     runner: Runner,
-    memory: Memory,
+    memory: ScoreMemory,
     proved: HashSet<Table>,
 }
 
@@ -63,7 +63,7 @@ impl<'a> Prover<'a> {
             store,
             board: Board::new(store.rules()),
             runner: Runner { kernel: Kernel::chosen()?, stop: stop.clone() },
-            memory: Memory::new(),
+            memory: ScoreMemory::new(),
             proved: HashSet::new(),
         })
     }

@@ -49,7 +49,11 @@ impl Prover<'_> {
     }
 
     /// The scores of a table whose moves lead to these `best` scores.
-    pub(super) fn a_ply_earlier<const N: usize>(&mut self, table: Table, best: &Scores<N>) -> Result<Scores<N>> {
+    pub(super) fn a_ply_earlier<const N: usize>(
+        &mut self,
+        table: Table,
+        best: &Scores<N>,
+    ) -> Result<Scores<N>> {
         let mut scores = self.memory.unwritten(table)?;
         let (best, end) = (best.reader(), End::of(&self.board, table));
         scores.update(
@@ -100,7 +104,9 @@ impl Prover<'_> {
                             &next,
                             first.after(step),
                             #[inline(always)]
-                            |_, tile| taking.lanes(tile.swapped()) & !(taking.bans(tile.swapped()) & without_bans),
+                            |_, tile| {
+                                taking.lanes(tile.swapped()) & !(taking.bans(tile.swapped()) & without_bans)
+                            },
                         );
                     }
                 }
@@ -122,7 +128,11 @@ impl Prover<'_> {
     }
 
     /// The scores of the boards from which an edge's removals lead to these `scores`, if the best are chosen.
-    pub(super) fn before_removals<const N: usize>(&mut self, mut scores: Scores<N>, edge: Edge) -> Result<Scores<N>> {
+    pub(super) fn before_removals<const N: usize>(
+        &mut self,
+        mut scores: Scores<N>,
+        edge: Edge,
+    ) -> Result<Scores<N>> {
         let table = edge.leads_to.expect("it leads to the table of the scores");
         for more in 1..=edge.removals {
             let mut before = self.without_moves(Table { mover: table.mover + more, ..table })?;

@@ -62,7 +62,13 @@ impl Turning {
     #[inline(always)]
     pub fn of(rings: &Rings, Tile { mover, opponent }: Tile) -> Turning {
         let state = |ring: usize| Sides { mover, opponent }.map(|points| (points >> (8 * ring)) as u8);
-        Turning { rings: [rings.classify(state(OUTER)), rings.classify(state(MIDDLE)), rings.classify(state(INNER))] }
+        Turning {
+            rings: [
+                rings.classify(state(OUTER)),
+                rings.classify(state(MIDDLE)),
+                rings.classify(state(INNER)),
+            ],
+        }
     }
 
     /// Then it is stored with its outer and inner rings exchanged.
@@ -80,7 +86,10 @@ impl Turning {
     pub fn stored_tile(&self) -> Tile {
         let states = self.stored_rings().map(|ring| Rings::get().orbit(ring.orbit()).state);
         let board = |[outer, middle, inner]: [u8; 3]| u32::from_le_bytes([outer, middle, inner, 0]);
-        Tile { mover: board(states.map(|state| state.mover)), opponent: board(states.map(|state| state.opponent)) }
+        Tile {
+            mover: board(states.map(|state| state.mover)),
+            opponent: board(states.map(|state| state.opponent)),
+        }
     }
 
     /// The name that a point of the tile has in the stored one.

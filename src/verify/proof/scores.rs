@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::line::{Direction, LONGEST, Line};
-use super::memory::Room;
+use super::memory::ScoreRoom;
 use super::reader::Reader;
 use super::score::Score;
 use super::tile::{Lanes, Tile};
@@ -15,7 +15,7 @@ use crate::stop::Stop;
 use crate::tiles::{Block, Strip, sweep};
 
 #[derive(Clone)]
-pub struct Scores<const N: usize>(pub Arc<Room>);
+pub struct Scores<const N: usize>(pub Arc<ScoreRoom>);
 
 /// What all loops over a table share.
 pub struct Runner {

@@ -178,13 +178,13 @@ impl Board {
 
     /// The same for any pieces that differ from these only on a `ring` that `point` is not on.
     #[inline(always)]
-    pub fn mills(&self, pieces: u32, point: usize, count: u8, ring: usize) -> Mills<'_> {
+    pub fn mills(&self, pieces: u32, point: usize, count: u8, ring: usize) -> MillLanes<'_> {
         let on_spoke = &self.on_spoke[point % POINTS];
         let along_ring = self.ring_mills[point % 8][on_ring(pieces, point / 8)];
         let opposite = INNER - ring;
         let two_of_spoke =
             on_spoke[MIDDLE][on_ring(pieces, MIDDLE)] & on_spoke[opposite][on_ring(pieces, opposite)];
-        Mills {
+        MillLanes {
             always: lanes_if(along_ring >= count),
             with_spoke: lanes_if(along_ring + 1 >= count) & two_of_spoke,
             on_spoke: &on_spoke[ring],
@@ -261,9 +261,9 @@ pub struct Taking<'a> {
     lanes: Lanes,
     /// The mover's points that the step changes.
     changed: u32,
-    enough: Mills<'a>,
-    too_many: Mills<'a>,
-    bans: Mills<'a>,
+    enough: MillLanes<'a>,
+    too_many: MillLanes<'a>,
+    bans: MillLanes<'a>,
 }
 
 impl Taking<'_> {
@@ -294,7 +294,7 @@ impl Taking<'_> {
 
 /// Where a point is in enough mills, with the pieces on one ring left open.
 #[derive(Clone, Copy)]
-pub struct Mills<'a> {
+pub struct MillLanes<'a> {
     always: Lanes,
     /// Where it is if that ring has a piece on the point's spoke.
     with_spoke: Lanes,
@@ -303,7 +303,7 @@ pub struct Mills<'a> {
     facing: u8,
 }
 
-impl Mills<'_> {
+impl MillLanes<'_> {
     #[inline(always)]
     pub fn among(self, pieces: u32) -> Lanes {
         self.always | self.with_spoke & self.on_spoke[on_ring(pieces, self.ring) & usize::from(self.facing)]
@@ -316,7 +316,7 @@ impl Mills<'_> {
 
     #[inline(always)]
     fn only_if(self, counts: bool) -> Self {
-        Mills {
+        MillLanes {
             always: self.always & lanes_if(counts),
             with_spoke: self.with_spoke & lanes_if(counts),
             ..self

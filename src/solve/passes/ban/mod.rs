@@ -27,7 +27,7 @@ use crate::probe::Tablebase;
 use crate::storage::{Store, dtz};
 use crate::tiles::{Block, Layout, Part, Place, Scratch, Strip, by_unit, sweep_blocks, sweep_units};
 pub use memo::Memo;
-use search::{Among, Search, Solved, find};
+use search::{Among, Search, SolvedTable, find};
 
 /// Under a shorter limit, the clock two plies on would have to tell wins apart whose DTZ is not stored.
 const SHORTEST_LIMIT: u16 = dtz::LONGEST_SHALLOW + 3;
@@ -57,7 +57,7 @@ pub fn exits_under_ban<T: Results>(
     let rules = workspace.rules;
     let tablebase = Tablebase::open(store.root(), rules)?;
     let with_its_clock = |&(table, results): &(Table, _)| -> Result<_> {
-        Ok((table, Solved { results, last_clock: clock::last_in_time(store, table)? }))
+        Ok((table, SolvedTable { results, last_clock: clock::last_in_time(store, table)? }))
     };
     let mut room = workspace.pool.take(Memo::strips(table))?;
     let mut search = Search {

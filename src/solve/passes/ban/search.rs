@@ -16,7 +16,7 @@ use crate::tiles::Place;
 const BATCH: usize = 12;
 
 /// A solved table in memory.
-pub struct Solved<'a, T> {
+pub struct SolvedTable<'a, T> {
     pub results: &'a T,
     /// Up to this clock, every win and loss of it comes in time.
     pub last_clock: u16,
@@ -24,7 +24,7 @@ pub struct Solved<'a, T> {
 
 /// What is known of the positions behind a table's bans.
 pub struct Search<'a, T> {
-    pub solved: Vec<(Table, Solved<'a, T>)>,
+    pub solved: Vec<(Table, SolvedTable<'a, T>)>,
     /// By table and clock: the results by the moves that remove nothing. No ban forbids one of those.
     pub floors: Vec<((Table, u16), T)>,
     /// The results at clock 0 if the opponent then had only those moves.
@@ -105,7 +105,8 @@ impl<T: Results> Search<'_, T> {
     fn request_bound(&self, position: &Position, played: Move) -> Option<(&T, Place<'static>)> {
         let next = position.play_without_bans(played);
         let (table, clock) = (next.table(), next.clock());
-        let holds = |solved: &&Solved<'_, T>| clock <= solved.last_clock && !position.is_opponent_banned();
+        let holds =
+            |solved: &&SolvedTable<'_, T>| clock <= solved.last_clock && !position.is_opponent_banned();
         let least = find(&self.floors, (table, clock))
             .or_else(|| Some(find(&self.solved, table).filter(holds)?.results))?;
         let place = least.layout().locate(next.pieces());

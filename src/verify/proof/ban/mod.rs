@@ -11,10 +11,10 @@
 //! search          the rest, with `bounds` and `memo` for what it knows so far
 //! ```
 
+mod bounder;
 mod bounds;
 mod memo;
 mod node;
-mod bounder;
 mod search;
 mod station;
 
