@@ -43,8 +43,13 @@ pub fn request(strips: &[Strip]) {
 
 /// As [`request`], for so many strips that follow a block in its plane.
 pub fn request_after(block: &[Strip], strips: usize) {
-    let start = block.as_ptr_range().end;
-    request_range(start..start.wrapping_add(strips));
+    request_beyond(block, 0..strips);
+}
+
+/// The same for some that lie further on, counted from the block's end.
+pub fn request_beyond(block: &[Strip], strips: Range<usize>) {
+    let end = block.as_ptr_range().end;
+    request_range(end.wrapping_add(strips.start)..end.wrapping_add(strips.end));
 }
 
 fn request_range(Range { start, end }: Range<*const Strip>) {

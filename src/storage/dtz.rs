@@ -105,25 +105,19 @@ fn hash(wins: &mut [Strip], distances: &mut [u16]) -> u64 {
 
 #[inline(always)]
 fn pack_block<S: Simd>(simd: S, block: &Block, deep_wins: &[DeepWins], packed: &mut PackedBundle) {
-    let mut lists = Vec::with_capacity(deep_wins.len());
-    for wins in deep_wins {
-        let spots = wins.by_unit[usize::from(block.unit)].in_block(block);
-        // Each list lies in a place of its own, too short for the processor to see it coming.
-        spots.iter().step_by(16).take(16).for_each(|spot| prefetch(spot));
-        lists.push((wins.dtz, spots));
+    let lists =
+        Vec::from_iter(deep_wins.iter().map(|wins| wins.by_unit[usize::from(block.unit)].in_block(block)));
+    // Each list lies in a place of its own, too short for the processor to see it coming.
+    lists.iter().for_each(|spots| spots.iter().step_by(16).take(16).for_each(|spot| prefetch(spot)));
+    // The loops below are kept apart, so that no store has to wait long for its address.
+    let mut places: Vec<u32> = Vec::with_capacity(lists.iter().map(|spots| spots.len()).sum());
+    for spots in &lists {
+        places.extend(spots.iter().map(|&spot| (64 * block.tile(spot) + spot.bit()) as u32));
     }
     let mut plane = Scratch::empty(block.shape.strips_in_file());
     let tiles = Strip::tiles_mut(&mut plane);
-    for (_, spots) in &lists {
-        // The spots of one tile follow each other, and each would wait for the last one's store.
-        let (front, back) = spots.split_at(spots.len() / 2);
-        for (&first, &second) in front.iter().zip(back) {
-            tiles[block.tile(first)] |= 1 << first.bit();
-            tiles[block.tile(second)] |= 1 << second.bit();
-        }
-        if let Some(&last) = back.last() {
-            tiles[block.tile(last)] |= 1 << last.bit();
-        }
+    for &place in &places {
+        tiles[place as usize / 64] |= 1 << (place % 64);
     }
 
     // A win's place in the plane's order is the number of bits before it, so none needs sorting.
@@ -136,11 +130,14 @@ fn pack_block<S: Simd>(simd: S, block: &Block, deep_wins: &[DeepWins], packed: &
     }
     wins_before[tiles.len()] = total;
     let mut distances = vec![0; total as usize];
-    for (dtz, spots) in lists {
-        for &spot in spots {
-            let tile = block.tile(spot);
-            let before_in_tile = (tiles[tile] & ((1 << spot.bit()) - 1)).count_ones();
-            distances[(wins_before[tile] + before_in_tile) as usize] = dtz;
+    for place in &mut places {
+        let tile = *place as usize / 64;
+        *place = wins_before[tile] + (tiles[tile] & ((1 << (*place % 64)) - 1)).count_ones();
+    }
+    let mut in_order = places.iter();
+    for (wins, spots) in deep_wins.iter().zip(lists) {
+        for &place in in_order.by_ref().take(spots.len()) {
+            distances[place as usize] = wins.dtz;
         }
     }
 

@@ -1,8 +1,12 @@
 //! The planes that a pass changes, and what settling a position does to them.
 
+use super::flags::Flags;
 use super::front::Goal;
 use crate::kernels::{Lanes, Simd, lookahead, prefetch};
 use crate::tiles::{Block, Part, Rings, Shape, Split, Spot, Strip, score};
+
+/// The scores of a strip are asked for this many strips before they are compared.
+const STRIPS_AHEAD: usize = 6;
 
 /// Some blocks of the planes that a pass changes.
 pub struct Marks<'a> {
@@ -42,12 +46,15 @@ impl Split for Scoring<'_> {
 
 /// Settling a whole block, whose marks these are.
 impl Marks<'_> {
-    /// Has the planes of one bit fetched for the next block, which has so many strips. Of the scores
-    /// too few are needed, and which is not known yet.
+    /// Has the planes of one bit fetched for the next block, which has so many strips. Of the scores, only
+    /// the top bits of wins are sure to be needed.
     pub fn request_next_block(&self, strips: usize) {
         lookahead::request_after(&self.open, strips);
         if let Some(shown) = &self.shown {
             lookahead::request_after(shown, strips);
+        }
+        if let (Goal::Win, Some(Scoring { scores, .. })) = (self.goal, &self.scoring) {
+            lookahead::request_beyond(scores, (score::BITS - 1) * strips..score::BITS * strips);
         }
     }
 
@@ -57,12 +64,16 @@ impl Marks<'_> {
     pub fn settle_block<S: Simd>(&mut self, simd: S, reached: &mut [Strip]) {
         self.add_due_exits(simd, reached);
         let invert = Lanes::filled(simd, self.goal == Goal::Loss);
-        let mut changed = ChosenStrips::NONE;
-        for (at, (reached, open)) in reached.iter_mut().zip(self.open.iter()).enumerate() {
-            let settled = (Lanes::load(simd, reached) ^ invert) & Lanes::load(simd, open);
-            *reached = settled.strip();
-            changed.add_if_occupied(at, settled);
-        }
+        let open = &self.open[..reached.len()];
+        let changed = ChosenStrips::of(
+            reached.len(),
+            #[inline(always)]
+            |at| {
+                let settled = (Lanes::load(simd, &reached[at]) ^ invert) & Lanes::load(simd, &open[at]);
+                reached[at] = settled.strip();
+                settled.occupied() != 0
+            },
+        );
         for at in changed.iter() {
             let settled = Lanes::load(simd, &reached[at]);
             self.open[at] = (Lanes::load(simd, &self.open[at]) ^ settled).strip();
@@ -83,46 +94,37 @@ impl Marks<'_> {
     fn add_due_exits<S: Simd>(&self, simd: S, reached: &mut [Strip]) {
         let Some(Scoring { scores, now }) = &self.scoring else { return };
         let top_bits = &scores[(score::BITS - 1) * reached.len()..];
-        let mut undecided = ChosenStrips::NONE;
-        for (at, (open, reached)) in self.open.iter().zip(&*reached).enumerate() {
-            let mut positions = Lanes::load(simd, open) & !Lanes::load(simd, reached);
-            if self.goal == Goal::Win {
-                // Most have no winning exit at all, which their top bit shows without the other eight.
-                positions = positions & !Lanes::load(simd, &top_bits[at]);
-            }
-            undecided.add_if_occupied(at, positions);
-        }
+        let open = &self.open[..reached.len()];
+        let undecided = ChosenStrips::of(
+            reached.len(),
+            #[inline(always)]
+            |at| {
+                let mut positions = Lanes::load(simd, &open[at]) & !Lanes::load(simd, &reached[at]);
+                if self.goal == Goal::Win {
+                    // Most have no winning exit at all, which their top bit shows without the other eight.
+                    positions = positions & !Lanes::load(simd, &top_bits[at]);
+                }
+                positions.occupied() != 0
+            },
+        );
         // Sooner wins and later losses both have the lower scores. So a win is due if its exit scores
         // at most `now`, and a loss is put off if its exit scores less.
         let bound = Lanes::number(simd, if self.goal == Goal::Win { now + 1 } else { *now });
+        let mut ahead = undecided.iter().skip(STRIPS_AHEAD);
         for at in undecided.iter() {
+            if let Some(later) = ahead.next() {
+                (0..score::BITS)
+                    .for_each(|bit| prefetch(scores.as_ptr().wrapping_add(bit * reached.len() + later)));
+            }
             let is_lower = Lanes::greater(&bound, &Lanes::load_scores(simd, scores, at));
             reached[at] = (Lanes::load(simd, &reached[at]) | is_lower).strip();
         }
     }
 }
 
-/// The indices of some strips of a block. Listing them first, without a branch, lets the loop that
-/// follows overlap its cache misses, and leaves the other strips in main memory.
-struct ChosenStrips {
-    indices: [u16; Shape::MOST_STRIPS],
-    count: usize,
-}
-
-impl ChosenStrips {
-    const NONE: ChosenStrips = ChosenStrips { indices: [0; Shape::MOST_STRIPS], count: 0 };
-
-    #[inline(always)]
-    fn add_if_occupied<S: Simd>(&mut self, at: usize, lanes: Lanes<S>) {
-        self.indices[self.count] = at as u16;
-        self.count += usize::from(lanes.occupied() != 0);
-    }
-
-    #[inline(always)]
-    fn iter(&self) -> impl Iterator<Item = usize> {
-        self.indices[..self.count].iter().map(|&at| usize::from(at))
-    }
-}
+/// Some strips of a block. Choosing them first, without a branch, lets the loop that follows overlap its
+/// cache misses, and leaves the other strips in main memory.
+type ChosenStrips = Flags<{ Shape::MOST_STRIPS.div_ceil(64) }>;
 
 /// Settling single positions.
 impl Marks<'_> {

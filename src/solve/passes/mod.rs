@@ -28,6 +28,7 @@ mod ban;
 mod cycle;
 mod dense;
 mod exits;
+mod flags;
 mod front;
 mod loose;
 mod marks;

@@ -8,12 +8,13 @@
 //!
 //! Nearly every bit that it reads is a cache miss, and nearly every test is a toss of a coin. So
 //! positions go through in batches, and each test is a few loops with no branch in them: to find the
-//! bits, to ask for their memory, to read them, and to close up the list.
+//! bits, to ask for their memory, and to read them.
 
 mod steps;
 
 use steps::{Flights, Slides, StepsLeft};
 
+use super::flags::Flags;
 use super::front::Goal;
 use super::moves::Steps;
 use crate::game::{StepKind, board};
@@ -108,8 +109,18 @@ impl Retreat<'_> {
                 }
             }
             let is_last = candidates.count < BATCH;
-            candidates.keep_open(layout, unit, Strip::tiles(open));
-            for index in 0..std::mem::take(&mut candidates.count) {
+            let count = std::mem::take(&mut candidates.count).min(BATCH + MOST_STEPS);
+            let points = [&candidates.movers, &candidates.opponents];
+            let are_open = choose_by_bits(
+                layout,
+                unit.strips.start,
+                Strip::tiles(open),
+                points,
+                count,
+                #[inline(always)]
+                |_, is_open| is_open,
+            );
+            for index in are_open.iter() {
                 let pieces = candidates.get(index);
                 if self.goal == Goal::Win || !suspects.admit(pieces, self.spokes) {
                     found.push(layout.place_of(finder.classify(pieces)));
@@ -156,19 +167,27 @@ impl Retreat<'_> {
             // A step that closes a mill is an exit, and seeding has shown that none saves the position.
             is_quiet[index] = self.in_closed_mills(moved[index], boards.opponents[index]) & ends[index] == 0;
         }
-        let is_unwon = read_bits(self.next.layout, 0, self.next.tiles(), [&boards.opponents, &moved], count);
+        let points = [&boards.opponents, &moved];
+        let still_suspect = choose_by_bits(
+            self.next.layout,
+            0,
+            self.next.tiles(),
+            points,
+            count,
+            #[inline(always)]
+            |index, is_unwon| !(is_quiet[index] & is_unwon),
+        );
 
         let mut kept = 0;
-        for index in 0..count {
-            let has_escaped = is_quiet[index] & is_unwon[index];
+        for index in still_suspect.iter() {
             let pieces = boards.get(index);
-            let steps = untried[index];
-            if steps.is_empty() && !has_escaped {
+            if untried[index].is_empty() {
                 lost.push(layout.place_of(layout.bit_finder().classify(pieces)));
+            } else {
+                boards.set(kept, pieces);
+                untried[kept] = untried[index];
+                kept += 1;
             }
-            boards.set(kept, pieces);
-            untried[kept] = steps;
-            kept += usize::from(!has_escaped & !steps.is_empty());
         }
         boards.count = kept;
     }
@@ -207,19 +226,6 @@ impl<const N: usize> Boards<N> {
         self.set(self.count, pieces);
         self.count += 1;
     }
-
-    /// Keeps those that are set in the unit's part of a plane.
-    #[inline(always)]
-    fn keep_open(&mut self, layout: &Layout, unit: &Unit, open: &[u64]) {
-        let count = self.count.min(N);
-        let is_open = read_bits(layout, unit.strips.start, open, [&self.movers, &self.opponents], count);
-        let mut kept = 0;
-        for (index, &is_open) in is_open[..count].iter().enumerate() {
-            self.set(kept, self.get(index));
-            kept += usize::from(is_open);
-        }
-        self.count = kept;
-    }
 }
 
 /// Those that wait from before, and a batch of candidates.
@@ -245,24 +251,26 @@ impl<T: StepsLeft> Suspects<T> {
     }
 }
 
-/// The bits of the first `count` positions, in the `tiles` that a plane has from `first_strip` on.
+/// Those of the first `count` positions that are `chosen`, by their index and their bit in the `tiles` that a
+/// plane has from `first_strip` on.
 #[inline(always)]
-fn read_bits<const N: usize>(
+fn choose_by_bits<const N: usize>(
     layout: &Layout,
     first_strip: usize,
     tiles: &[u64],
     [movers, opponents]: [&[u32; N]; 2],
     count: usize,
-) -> [bool; N] {
+    chosen: impl Fn(usize, bool) -> bool,
+) -> Flags<{ MOST_SUSPECTS.div_ceil(64) }> {
     let mut bits = [0; N];
     layout.bit_finder().bits(movers, opponents, count, &mut bits);
     let tile_of = |bit: u32| bit as usize / 64 - 8 * first_strip;
     for &bit in &bits[..count] {
         prefetch(tiles.as_ptr().wrapping_add(tile_of(bit)));
     }
-    let mut are_set = [false; N];
-    for (is_set, &bit) in are_set.iter_mut().zip(&bits[..count]) {
-        *is_set = tiles[tile_of(bit)] >> (bit % 64) & 1 == 1;
-    }
-    are_set
+    Flags::of(
+        count,
+        #[inline(always)]
+        |index| chosen(index, tiles[tile_of(bits[index])] >> (bits[index] % 64) & 1 == 1),
+    )
 }
