@@ -66,6 +66,10 @@ pub fn run(
                     }
                 }
                 if queue.is_idle() {
+                    assert!(
+                        failure.is_some() || queue.first == schedule.turns.len(),
+                        "a turn can always begin"
+                    );
                     return failure.map_or(Ok(()), Err);
                 }
                 let (number, outcome) = outcomes.recv().expect("a sender is kept here");
@@ -88,8 +92,10 @@ pub fn run(
 struct TaskQueue<'a> {
     schedule: &'a Schedule,
     states: Vec<TurnState>,
-    /// The first turn that is not over.
+    /// The first turn that is not over, writes aside: a slow disk must not hold the others up.
     first: usize,
+    /// The writes before it that are not over.
+    late_writes: Vec<usize>,
     /// By turn, what its task takes while it runs, and then what its items do until they are read.
     taken: Vec<Memory>,
     /// By slot.
@@ -108,6 +114,7 @@ impl<'a> TaskQueue<'a> {
             schedule,
             states: vec![TurnState::Waiting; schedule.turns.len()],
             first: 0,
+            late_writes: Vec::new(),
             taken: vec![Memory::default(); schedule.turns.len()],
             contents: vec![None; schedule.slots.len()],
             readers_left: schedule.slots.iter().map(|slot| slot.readers).collect(),
@@ -123,7 +130,8 @@ impl<'a> TaskQueue<'a> {
 
     /// The earliest turn that can begin, with what it reads.
     fn begin_next(&mut self, only_storing: bool) -> Option<(usize, Vec<Arc<ItemContents>>)> {
-        let mut numbers = (self.first..self.states.len()).take(MOST_TURNS_AHEAD);
+        let next_turns = (self.first..self.states.len()).take(MOST_TURNS_AHEAD);
+        let mut numbers = self.late_writes.iter().copied().chain(next_turns);
         let number = numbers.find(|&number| self.is_ready(number, only_storing) && self.fits(number))?;
         let turn = &self.schedule.turns[number];
         self.states[number] = TurnState::Running;
@@ -149,17 +157,20 @@ impl<'a> TaskQueue<'a> {
             && turn.after.iter().all(|&earlier| self.states[earlier] == TurnState::Over)
     }
 
-    /// Whether every earlier turn keeps room for its level, beside all that has gone ahead of it. So
-    /// the first can always begin, and the limit holds.
+    /// Whether every earlier turn keeps room for its level, beside all that is out of its turn, and this one
+    /// does beside the late writes. So the limit holds, and the first can always begin once those are over.
     fn fits(&self, number: usize) -> bool {
-        let Schedule { turns, limit, .. } = self.schedule;
-        let mut ahead = turns[number].memory;
+        let Schedule { turns, slots, limit, .. } = self.schedule;
+        let unwritten = self.late_writes.iter().flat_map(|&write| &turns[write].reads);
+        let mut out_of_turn: Memory = unwritten.map(|&slot| slots[slot].memory).sum();
         for other in (self.first..turns.len()).take(MOST_TURNS_AHEAD).rev() {
             let is_held_up = other < number && self.states[other] != TurnState::Over;
-            if is_held_up && !(turns[other].level + ahead).fits_in(*limit) {
+            let needs_room = is_held_up || other == number && !self.late_writes.is_empty();
+            if needs_room && !(turns[other].level + out_of_turn).fits_in(*limit) {
                 return false;
             }
-            ahead = ahead + self.taken[other];
+            out_of_turn =
+                out_of_turn + if other == number { turns[number].memory } else { self.taken[other] };
         }
         true
     }
@@ -185,7 +196,13 @@ impl<'a> TaskQueue<'a> {
                 self.taken[maker] = self.taken[maker] - slots[slot].memory;
             }
         }
-        while self.states.get(self.first) == Some(&TurnState::Over) {
+        self.late_writes.retain(|&write| write != number);
+        while let Some(turn) = turns.get(self.first) {
+            match (self.states[self.first], turn.task.kind) {
+                (TurnState::Over, _) => {}
+                (_, TaskKind::Write) => self.late_writes.push(self.first),
+                _ => break,
+            }
             self.first += 1;
         }
     }
