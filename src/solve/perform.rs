@@ -37,7 +37,18 @@ pub struct Performer<'a> {
 }
 
 impl Performer<'_> {
-    /// From the contents of the items that a task reads, those of the items that it makes.
+    /// From the contents of the items that a task reads, those of the items that it makes:
+    ///
+    /// ```text
+    ///           reads                                          makes
+    /// Load      nothing, or the spilled table                  the solved table
+    /// Spill     the solved table                               the spilled table
+    /// Remove    the table that a mill leads to                 its best removals
+    /// Seed      what each exit leads to                        the seeded table, or with no cycle the solved one
+    /// Iterate   the seeded sides; for scores, their values     the solved sides; for values, their distances
+    /// Pack      the solved table, and its distances if any     its files
+    /// Write     the files of each side                         nothing
+    /// ```
     pub fn perform(&self, task: &Task, reads: Vec<Arc<ItemContents>>) -> Result<Vec<ItemContents>> {
         let subject = task.subject;
         let made = match task.kind {

@@ -263,6 +263,25 @@ fn an_exit_that_ignores_the_return_ban_is_caught() {
     banned.catches_at(table, &truth, index, |verdict| *verdict = without_ban[index].1);
 }
 
+/// With five men a side, both can have a ban at once. The solver and the proof search those in different ways.
+#[test]
+#[ignore = "takes a minute"]
+fn five_men_are_proved_under_every_kind_of_ban() {
+    for (options, depth) in [
+        ("return-ban=sanmill limit=none blocked=draw", Depth::Dtm),
+        ("return-ban=federation limit=2", Depth::Dtz),
+        ("return-ban=federation limit=5 multiple-removals=true", Depth::Dtz),
+        ("return-ban=sanmill limit=9 fly-at=4 unprotected-mills=true", Depth::Dtz),
+    ] {
+        let rules = rules_with(&format!("men=5 diagonals=true {options}"));
+        let directory = tempfile::tempdir().unwrap();
+        Solver::new(&directory, rules).pieces(10).depth(depth).run().unwrap();
+        let store = Store::new(directory.path(), rules);
+        let report = deep(&store, &store.solved(), Sample::All);
+        assert!(report.wrong.is_none() && report.in_full == 9, "{options}: {:?}", report.wrong);
+    }
+}
+
 #[test]
 fn a_sample_finds_faults_that_are_common() {
     let forger = Forger::of(rules_with("men=4,3 limit=none flying=false"), Depth::Dtm);

@@ -5,7 +5,8 @@ use super::super::tile::{EVERY_LANE, Lanes};
 use super::node::Node;
 use crate::game::Value;
 
-/// The mover gets `at_best` this score and `at_worst` that one, or else nobody asks by how much it lies beyond.
+/// A greater score is worse, so `at_best` is the lesser. From the bounder or the memo, the true score lies
+/// between the two. In a search it may lie outside, and then nobody asks how far.
 #[derive(Clone, Copy)]
 pub struct Bounds<const N: usize> {
     pub at_best: Score<N>,
@@ -17,6 +18,7 @@ impl<const N: usize> Bounds<N> {
         Bounds { at_best: Score::of(Value::Win, 0), at_worst: Score::of(Value::Loss, 0) }
     }
 
+    /// The overlap of the two. Where there is none, the lane is not open, and `at_worst` is the answer.
     pub fn within(self, other: Bounds<N>) -> Bounds<N> {
         Bounds {
             at_best: self.at_best.raised(other.at_best, EVERY_LANE),

@@ -25,6 +25,7 @@ use super::memory::Stage;
 use super::moves::StepChoice;
 use super::score::LONG_DTZ;
 use super::scores::Scores;
+use crate::error::Error;
 use crate::game::{Edge, Table};
 use crate::probe::Tablebase;
 use crate::verify::deep::has_dtz;
@@ -68,7 +69,11 @@ impl Prover<'_> {
         plies: RangeInclusive<u8>,
     ) -> Result<(), Halt> {
         for station in stations.iter_mut().filter(|station| plies.contains(&station.plies_away)) {
-            station.scores = self.scores_at(station.stage)?;
+            station.scores = match self.scores_at(station.stage) {
+                // The search may never get that far, and fails by itself if it does.
+                Err(Halt::Failed(Error::Missing(_))) => None,
+                scores => scores?,
+            };
         }
         Ok(())
     }
@@ -87,7 +92,7 @@ impl Prover<'_> {
     }
 
     /// The scores of a station if the `chosen` edges led to those `of_next` stations, and none started a ban.
-    /// `None` if any of those is not in memory.
+    /// `None` if any of those is not in memory, or there is no room to work.
     fn bound<const N: usize>(
         &mut self,
         stations: &[Station<N>],
@@ -96,6 +101,10 @@ impl Prover<'_> {
         of_next: fn(&Station<N>) -> &Option<Scores<N>>,
     ) -> Result<Option<Scores<N>>, Halt> {
         let Station { stage, edges, .. } = &stations[index];
+        // The best moves, and the boards before one removal and before the next.
+        if !self.memory.has_room(stage.table, 3 * N) {
+            return Ok(None);
+        }
         let mut best = self.without_moves(stage.table.swapped())?;
         for &(edge, next) in edges.iter().filter(|&&(edge, _)| chosen(edge)) {
             let next = match next.map(|next| of_next(&stations[next])) {

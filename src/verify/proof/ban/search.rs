@@ -27,7 +27,8 @@ impl<'a, const N: usize> BanSearch<'a, N> {
         best.raised(self.weigh_moves(&node, EVERY_LANE, bounds).best, EVERY_LANE)
     }
 
-    /// The score of a node in some lanes, as far as it lies within the bounds.
+    /// The score of a node in some lanes, which is exact strictly between the bounds. At `at_worst` it
+    /// means that or worse, and at `at_best` or beyond, that or better.
     fn score(&self, node: &Node, lanes: Lanes, mut bounds: Bounds<N>) -> Score<N> {
         if node.other_ban.is_none() {
             return self.weigh_moves(node, lanes, bounds).bounds.at_worst;
@@ -51,8 +52,9 @@ impl<'a, const N: usize> BanSearch<'a, N> {
             return bounds.at_worst;
         }
         let found = self.weigh_moves(&node, open, bounds).bounds.at_worst;
-        // A search that ends on one of its bounds has not looked beyond that.
+        // Where no move reached the search's `at_best`, all were tried, so the mover gets no more than `found`.
         let at_best = known.at_best.with(found, open & found.exceeds(bounds.at_best));
+        // Where a move beat its `at_worst`, the mover gets no less.
         let at_worst = known.at_worst.with(found, open & bounds.at_worst.exceeds(found));
         self.memo.keep(node, Bounds { at_best, at_worst });
         found
@@ -61,7 +63,7 @@ impl<'a, const N: usize> BanSearch<'a, N> {
     /// Weighs all moves by their bounds first, which settles most nodes.
     fn weigh_moves(&self, node: &Node, lanes: Lanes, bounds: Bounds<N>) -> Weighing<N> {
         let station = self.bounder.station(node);
-        // With no ban to lean on, the moves that remove nothing lead to just the floor.
+        // If the opponent has no ban, the moves that remove nothing give just the floor, which is in the bounds.
         let is_in_floor = |edge: Edge| !edge.removes() && station.floor.is_some() && node.other_ban.is_none();
         let mut weighing = Weighing::new(lanes, bounds);
         for &(edge, next) in &station.edges {
