@@ -17,9 +17,9 @@ use crate::storage::{Store, Stream};
 const SMALL: u64 = 3_000_000;
 
 /// For the forecast: the nanoseconds of one core for a class of positions, and for a drawn position.
-const PLACING_NANOS: u64 = 7;
+const PLACING_NANOS: u64 = 6;
 const CYCLIC_NANOS: u64 = 20;
-const BAN_NANOS: u64 = 400;
+const BAN_NANOS: u64 = 55;
 const DTM_NANOS: u64 = 18;
 const DRAWN_NANOS: u64 = 6000;
 
