@@ -26,8 +26,11 @@ const SHARE_FOR_WINS: f32 = 0.7;
 /// The seeded games in a row without a new puzzle after which there are taken to be no more.
 const PATIENCE: usize = 2000;
 
-/// The plies at the start of a seeded game that are played at random, so that games differ.
-const RANDOM_PLIES: usize = 2;
+/// The plies at the start of the first seeded games that are played at random, so that games differ.
+const FEWEST_RANDOM_PLIES: usize = 2;
+
+/// The games that start so, after which their openings begin to recur.
+const GAMES_WITH_FEWEST: usize = 1024;
 
 /// The deepest search of a seeded game's players, who have to go wrong now and then.
 const DEEPEST_PLAYER: u8 = 3;
@@ -64,9 +67,11 @@ impl<'a> Miner<'a> {
         while found.wanted() > 0 && barren_games < PATIENCE {
             found.round = games / GAMES_AT_ONCE;
             let batch = (found.wanted() + barren_games).min(GAMES_AT_ONCE - games % GAMES_AT_ONCE);
+            let random_plies = random_plies_after(games);
             games += batch;
             let batch: Vec<u64> = (0..batch).map(|_| seeds.u64(..)).collect();
-            for puzzle in parallel::try_map(batch, |seed| self.in_seeded_game(start, seed, &found))? {
+            let search = |seed| self.in_seeded_game(start, random_plies, seed, &found);
+            for puzzle in parallel::try_map(batch, search)? {
                 barren_games = if found.add(puzzle) { 0 } else { barren_games + 1 };
                 if barren_games == PATIENCE {
                     break;
@@ -109,9 +114,15 @@ impl<'a> Miner<'a> {
     }
 
     /// One puzzle at most, since a later position of the same game could give its answer away.
-    fn in_seeded_game(&self, start: Position, seed: u64, found: &Harvest) -> Result<Option<Puzzle>> {
+    fn in_seeded_game(
+        &self,
+        start: Position,
+        random_plies: usize,
+        seed: u64,
+        found: &Harvest,
+    ) -> Result<Option<Puzzle>> {
         let mut random = fastrand::Rng::with_seed(seed);
-        let mut moments = fallible_game(start, &mut random)?;
+        let mut moments = fallible_game(start, random_plies, &mut random)?;
         random.shuffle(&mut moments);
         let by_chance = if random.f32() < SHARE_FOR_WINS { PuzzleGoal::Win } else { PuzzleGoal::Draw };
         let goal = self.filter.goal.unwrap_or(by_chance);
@@ -175,14 +186,22 @@ fn covers(puzzle: &Puzzle, position: Position) -> bool {
     puzzle.turns.iter().any(|turn| turn.position == position)
 }
 
+/// The players often make the same moves, so a few openings hold only so many puzzles. Once those are
+/// found, a game is searched for longer, and more often in vain. So there is one more random ply for
+/// each fourfold number of games, which always starts with a round.
+fn random_plies_after(games: usize) -> usize {
+    let more = (games / GAMES_WITH_FEWEST).checked_ilog(4).map_or(0, |fourfolds| fourfolds + 1);
+    FEWEST_RANDOM_PLIES + more as usize
+}
+
 /// A game between two short searches, as it stood before each of its moves.
-fn fallible_game(start: Position, random: &mut fastrand::Rng) -> Result<Vec<Game>> {
+fn fallible_game(start: Position, random_plies: usize, random: &mut fastrand::Rng) -> Result<Vec<Game>> {
     let mut players = [(); 2].map(|()| AlphaBeta::new(random.u8(1..=DEEPEST_PLAYER), random.u64(..)));
     let mut wanderer = AlphaBeta::new(0, random.u64(..));
     let mut game = Game::new(start);
     let mut moments = Vec::new();
     for ply in 0..LONGEST_GAME {
-        let player = if ply < RANDOM_PLIES { &mut wanderer } else { &mut players[ply % 2] };
+        let player = if ply < random_plies { &mut wanderer } else { &mut players[ply % 2] };
         let Some(played) = player.choose(&game) else { break };
         moments.push(game.clone());
         game.play(played)?;
