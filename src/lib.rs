@@ -41,6 +41,9 @@ mod cli;
 mod error;
 #[cfg(feature = "cli")]
 mod export;
+#[cfg(feature = "fuzz")]
+#[doc(hidden)]
+pub mod fuzz;
 mod game;
 mod kernels;
 mod notation;
@@ -90,17 +93,4 @@ pub mod bench {
     pub fn masks(position: &crate::Position) -> [u32; 2] {
         position.pieces()
     }
-}
-
-/// What the fuzz targets use beyond the API. Any release may change it.
-#[cfg(feature = "fuzz")]
-#[doc(hidden)]
-pub mod fuzz {
-    pub use crate::game::Table;
-    pub use crate::notation::{BatchReader, Notation};
-    pub use crate::protocol::engine::Engine;
-    pub use crate::server::parameters::Parameters;
-    pub use crate::server::rooms::Room;
-    pub use crate::solve::WholeTable;
-    pub use crate::storage::{Store, check_files};
 }

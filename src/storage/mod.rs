@@ -45,6 +45,8 @@ pub mod tests;
 pub mod values;
 mod wire;
 
+#[cfg(feature = "fuzz")]
+pub use address::Address;
 pub use check::{FileCheck, check_files};
 pub use dtz::{DeepWins, is_deep};
 pub use file::TableFile;

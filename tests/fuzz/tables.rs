@@ -1,6 +1,8 @@
 //! Table files with changed bytes under checksums that fit, so that the decoders meet the changes.
 //!
-//! The first byte of the input picks a file. Each five bytes after it are a change: where, and to what.
+//! The first byte of the input picks a file, and the second a position. Each four bytes after them
+//! change the header, or the run that holds the position. Only that run's block is then read, since
+//! a whole table would take far longer.
 
 #![no_main]
 
@@ -8,30 +10,31 @@ mod common;
 #[path = "../product/file_parts.rs"]
 mod file_parts;
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use file_parts::Parts;
-use trilha::fuzz::{Store, Table, WholeTable, check_files};
-use trilha::{Colour, Depth, Error, Position, Rules, Solver, Statistics, Tablebase};
+use trilha::fuzz::{Store, Stream, Table, decode_block, random_position};
+use trilha::{Depth, Error, Position, Rules, Solver, Tablebase};
 
-/// Larger tables are only probed: under the sanitizer, reading one whole takes seconds.
-const MOST_PIECES_TO_READ_WHOLE: u8 = 3;
+/// A body starts with the offset of each run, and of the last one's end.
+const OFFSET_BYTES: usize = 4;
 
 struct Original {
-    rules: Rules,
-    depth: Depth,
+    store: Store,
     table: Table,
+    stream: Stream,
     path: PathBuf,
     bytes: Vec<u8>,
 }
 
 static ORIGINALS: LazyLock<Vec<Original>> = LazyLock::new(|| {
-    let first_format = Rules::CLASSIC.with_men(3).unwrap();
-    let second_format = Rules::TRILHA.with_men(3).unwrap().with_option("place-or-move", "true").unwrap();
-    let mut originals = solved(first_format, Depth::Dtm);
-    originals.extend(solved(second_format.with_limit(Some(12)).unwrap(), Depth::Dtz));
+    let unlimited = Rules::CLASSIC.with_men(3).unwrap();
+    let moving_early = Rules::TRILHA.with_men(3).unwrap().with_option("place-or-move", "true").unwrap();
+    let mut originals = solved(unlimited, Depth::Dtm);
+    originals.extend(solved(moving_early.with_limit(Some(12)).unwrap(), Depth::Dtz));
     originals
 });
 
@@ -42,61 +45,53 @@ fn solved(rules: Rules, depth: Depth) -> Vec<Original> {
     for table in Table::all(rules) {
         for stream in store.streams(table, depth) {
             let path = store.path(table, stream);
-            if let Ok(bytes) = fs::read(&path) {
-                originals.push(Original { rules, depth, table, path, bytes });
-            }
+            let bytes = fs::read(&path).unwrap();
+            originals.push(Original { store: store.clone(), table, stream, path, bytes });
         }
     }
     originals
 }
 
 libfuzzer_sys::fuzz_target!(init: { LazyLock::force(&ORIGINALS); }, |bytes: &[u8]| {
-    let Some((&choice, changes)) = bytes.split_first() else { return };
-    let original = &ORIGINALS[usize::from(choice) % ORIGINALS.len()];
-    fs::write(&original.path, changed(&original.bytes, changes)).unwrap();
-    probe(original);
-    if original.table.mover + original.table.opponent <= MOST_PIECES_TO_READ_WHOLE {
-        read_whole(original);
-    }
-    fs::write(&original.path, &original.bytes).unwrap();
+    let [file, seed, changes @ ..] = bytes else { return };
+    let original = &ORIGINALS[usize::from(*file) % ORIGINALS.len()];
+    let mut random = fastrand::Rng::with_seed((*seed).into());
+    let (position, run) = random_position(original.store.rules(), original.table, &mut random);
+
+    original.overwrite(&changed(&original.bytes, run, changes));
+    original.read(&position);
+    original.overwrite(&original.bytes);
 });
 
-fn changed(file: &[u8], changes: &[u8]) -> Vec<u8> {
+impl Original {
+    /// The length stays, and cutting the file first would cost more than all the rest.
+    fn overwrite(&self, bytes: &[u8]) {
+        File::options().write(true).open(&self.path).unwrap().write_all(bytes).unwrap();
+    }
+
+    fn read(&self, position: &Position) {
+        let tablebase = Tablebase::open(self.store.root(), self.store.rules()).unwrap();
+        allow_damage(tablebase.probe(position));
+        allow_damage(decode_block(&self.store, position, self.stream));
+    }
+}
+
+fn changed(file: &[u8], run: usize, changes: &[u8]) -> Vec<u8> {
     let mut parts = Parts::of(file);
-    for &[part, low, middle, high, value] in changes.as_chunks().0 {
-        let bytes = if part % 4 == 0 { &mut parts.fields } else { &mut parts.body };
-        let offset = u32::from_le_bytes([low, middle, high, 0]) as usize;
-        if let Some(offset) = offset.checked_rem(bytes.len()) {
+    let offsets = OFFSET_BYTES * run..OFFSET_BYTES * (run + 2);
+    let [start, end] = [run, run + 1]
+        .map(|number| u32::from_le_bytes(parts.body.as_chunks::<OFFSET_BYTES>().0[number]) as usize);
+    for &[part, low, high, value] in changes.as_chunks().0 {
+        let bytes = match part % 8 {
+            0 => &mut parts.fields,
+            1 => &mut parts.body[offsets.clone()],
+            _ => &mut parts.body[start..end],
+        };
+        if let Some(offset) = usize::from(u16::from_le_bytes([low, high])).checked_rem(bytes.len()) {
             bytes[offset] = value;
         }
     }
     parts.sealed()
-}
-
-fn probe(original: &Original) {
-    let Original { rules, table, .. } = *original;
-    let tablebase = Tablebase::open(common::scratch(), rules).unwrap();
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut points: Vec<u32> = (0..24).collect();
-    for _ in 0..32 {
-        random.shuffle(&mut points);
-        let mut shuffled = points.iter().map(|point| 1 << point);
-        let [mover, opponent]: [u32; 2] =
-            [table.mover, table.opponent].map(|count| shuffled.by_ref().take(count.into()).sum());
-        let hands = [table.mover_hand, table.opponent_hand];
-        let as_white = Position::from_masks(rules, [mover, opponent], Colour::White, hands);
-        let as_black = || Position::from_masks(rules, [opponent, mover], Colour::Black, [hands[1], hands[0]]);
-        if let Ok(position) = as_white.or_else(|_| as_black()) {
-            allow_damage(tablebase.probe(&position));
-        }
-    }
-    allow_damage(Statistics::of_table(common::scratch(), rules, &table.to_string()));
-}
-
-fn read_whole(original: &Original) {
-    let store = Store::new(&common::scratch(), original.rules);
-    allow_damage(check_files(&store, &[original.table], &|_| {}));
-    allow_damage(WholeTable::load(&store, original.table, original.depth));
 }
 
 /// A reader may answer, or report damage. It may not fail in any other way.
