@@ -135,7 +135,7 @@ fn remove(store: &Store, yes: bool, options: &Options) -> anyhow::Result<()> {
         let files = files_in_words(removal.files.len(), removal.bytes);
         options.confirms(format_args!("Remove {files}, of {}?", game_in_words(store.rules())))
     };
-    let is_agreed = !removal.files.is_empty() && (yes || question()?);
+    let is_agreed = !removal.is_empty() && (yes || question()?);
     if is_agreed {
         let Some(done) = store.remove(&removal)? else {
             anyhow::bail!(
@@ -164,7 +164,7 @@ fn remove(store: &Store, yes: bool, options: &Options) -> anyhow::Result<()> {
 fn write_removal(out: &mut dyn Write, rules: Rules, removal: &Removal, is_done: bool) -> io::Result<()> {
     let game = game_in_words(rules);
     let files = files_in_words(removal.files.len(), removal.bytes);
-    if removal.files.is_empty() {
+    if removal.is_empty() {
         writeln!(out, "Nothing to remove of {game}; `trilha tables` lists the games.")?;
     } else if is_done {
         writeln!(out, "Removed {files}, of {game}.")?;

@@ -23,6 +23,14 @@ pub struct Removal {
     pub kept_bytes: u64,
     /// What has the name of one of its files, but is not that table.
     pub foreign: Vec<PathBuf>,
+    /// Whether it was solved for its own sake, which keeps it listed even if all its files are shared.
+    is_marked: bool,
+}
+
+impl Removal {
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && !self.is_marked
+    }
 }
 
 impl Store {
@@ -33,7 +41,7 @@ impl Store {
         // Other flags give the same game where they change none of its tables.
         others.retain(|&other| tables_of(other) != own_tables);
 
-        let mut removal = Removal::default();
+        let mut removal = Removal { is_marked: self.mark().exists(), ..Removal::default() };
         for table in Table::all(self.rules()).into_iter().rev() {
             for stream in self.streams(table, Depth::Dtm) {
                 let file = self.identity(table, stream);

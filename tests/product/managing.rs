@@ -248,3 +248,15 @@ fn a_copy_spreads_no_damage_and_writes_over_nothing_foreign() {
         assert!(fs::read(target.path().join(&file)).unwrap() == foreign);
     }
 }
+
+#[test]
+fn a_game_that_lies_within_another_can_be_removed_first() {
+    let directory = directory_with(&["--men 3", "--men 4"]);
+    let tables = directory.path();
+    assert_eq!(games(tables).len(), 2);
+    let removal = remove(tables, "--men 3");
+    assert_eq!((&removal["removed"], &removal["files"]), (&json!(true), &json!(0)));
+    assert_eq!(games(tables).len(), 1);
+    remove(tables, "--men 4");
+    assert!(games(tables).is_empty());
+}

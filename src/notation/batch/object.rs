@@ -22,8 +22,11 @@ pub fn read(line: &str, rules: Rules, notation: Notation) -> Result<Turn, TextPr
         let cause = "this is an array, and a batch takes one object a line (JSON Lines)".to_owned();
         return Err(TextProblem::BadJson { cause });
     }
-    let KnownFields(fields) =
-        serde_json::from_str(line).map_err(|cause| TextProblem::BadJson { cause: cause.to_string() })?;
+    // The batch numbers its own lines.
+    let bad_json = |cause: serde_json::Error| TextProblem::BadJson {
+        cause: cause.to_string().replace("at line 1 column", "at column"),
+    };
+    let KnownFields(fields) = serde_json::from_str(line).map_err(bad_json)?;
     let mut row = NamedCells::default();
     for (column, value) in fields {
         row.set(column, text_of(value).into())?;

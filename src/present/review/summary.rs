@@ -2,7 +2,7 @@
 
 use crate::analysis::{Review, ReviewedMove};
 use crate::error::MissingTable;
-use crate::game::{Colour, Value};
+use crate::game::{Colour, RuleOption, Rules, Value};
 use crate::notation::defused;
 use crate::notation::{Concern, RulesOrigin, Warning, printable};
 use crate::present::flags::portable_solve_command;
@@ -59,7 +59,15 @@ impl Review {
             0 => String::new(),
             unknown => format!(", which leaves {} unknown", counted(unknown, "value", "values")),
         };
-        format!("The tables of its rules are missing{extent}{effect}; `{command}` solves them.")
+        // Most sites differ from the default game only in their limit.
+        let is_near_default = self.rules().differences(Rules::default()).eq([RuleOption::Limit]);
+        let other_way = match Rules::default().limit() {
+            Some(limit) if is_near_default && self.record.rules.origin != RulesOrigin::Choice => {
+                format!(" Or `--limit {limit}` judges it by the default tables.")
+            }
+            _ => String::new(),
+        };
+        format!("The tables of its rules are missing{extent}{effect}; `{command}` solves them.{other_way}")
     }
 
     fn players(&self) -> Option<String> {
