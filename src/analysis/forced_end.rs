@@ -65,20 +65,44 @@ impl ForcedEnd<'_> {
     /// Whether the counts leave any way to win within these plies. It spares most of the search.
     fn is_within_reach(&self, position: Position, plies: i32) -> bool {
         let loser = !self.winner;
-        let pieces = position.pieces_of(loser);
         let losers_moves = plies / 2;
-        let mill_moves = if plies == 1 && position.mill_points() == 0 { 0 } else { plies - losers_moves };
-        let removals = mill_moves * most_removals_a_move(position.rules());
+        let winners_moves = plies - losers_moves;
+        let mills = winners_moves - i32::from(!self.next_move_may_be_a_mill(position));
+        let removals = mills * most_removals_a_move(position.rules());
         let may_run_out = men(position, loser) - removals < i32::from(FEWEST_MEN);
         let may_fill_board = position.empty().count_ones() as i32 <= plies;
 
-        // One move that removes nothing can take away only one of the points to slide to.
-        let room = board::neighbours(pieces, position.rules().spokes()) & position.empty();
-        let may_be_blocked = (removals > 0 || room.count_ones() <= 1)
-            && i32::from(position.in_hand(loser)) <= losers_moves
-            && !position.side_flies(loser);
-        may_run_out || may_fill_board || may_be_blocked
+        // A step, a removal or a placement of the loser's own each takes away at most one of its slides.
+        let in_hand = i32::from(position.in_hand(loser));
+        let may_be_blocked = || {
+            in_hand <= losers_moves
+                && !position.side_flies(loser)
+                && separate_slides(position, loser) <= winners_moves + removals + in_hand
+        };
+        may_run_out || may_fill_board || may_be_blocked()
     }
+
+    fn next_move_may_be_a_mill(&self, position: Position) -> bool {
+        if position.turn() == self.winner {
+            return position.mill_points() != 0 && position.mill_moves().next().is_some();
+        }
+        // The loser may yet step off the third point.
+        let pieces = position.pieces_of(self.winner);
+        board::completing(pieces, position.rules().spokes()) & !pieces != 0
+    }
+}
+
+/// How many slides a side has at least, of which no two share a piece or a point. It can keep them
+/// all, since making one leaves the slide back.
+fn separate_slides(position: Position, colour: Colour) -> i32 {
+    let beside = |points| board::neighbours(points, position.rules().spokes());
+    let pieces = position.pieces_of(colour);
+    let mut unused = pieces;
+    for point in board::bits(beside(pieces) & position.empty()) {
+        let able = beside(1 << point) & unused;
+        unused ^= able & able.wrapping_neg();
+    }
+    (pieces ^ unused).count_ones() as i32
 }
 
 impl Evaluation for ForcedEnd<'_> {

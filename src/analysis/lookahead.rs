@@ -32,12 +32,11 @@ pub(super) trait Evaluation {
                 return alpha;
             }
         }
-        for next in self.successors(position, depth) {
+        // Unlike a `for`, this compiles to one plain loop for each kind of move.
+        self.successors(position, depth).any(|next| {
             alpha = alpha.max(-self.search(next, depth - 1, -beta, -alpha));
-            if alpha >= beta {
-                break;
-            }
-        }
+            alpha >= beta
+        });
         alpha
     }
 }

@@ -7,8 +7,9 @@ use crate::game::{Colour, Position};
 pub(super) fn class_of(position: Position) -> Position {
     let images = (0..SYMMETRIES).map(|symmetry| position.without_clock().transformed(symmetry));
     // Images with the same pieces can differ in their bans.
-    let key = |image: &Position| (image.pieces(), Colour::BOTH.map(|colour| image.banned_step(colour)));
-    images.min_by_key(key).unwrap_or(position)
+    let bans = |image: &Position| Colour::BOTH.map(|colour| image.banned_step(colour));
+    let order = |a: &Position, b: &Position| a.pieces().cmp(&b.pieces()).then_with(|| bans(a).cmp(&bans(b)));
+    images.min_by(order).unwrap_or(position)
 }
 
 #[cfg(test)]

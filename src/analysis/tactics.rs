@@ -66,7 +66,8 @@ pub(super) fn stops_a_mill(position: Position, played: Move) -> bool {
 /// A side's pieces, on the board and in hand.
 #[inline]
 pub(super) fn men(position: Position, colour: Colour) -> i32 {
-    position.pieces_of(colour).count_ones() as i32 + i32::from(position.in_hand(colour))
+    let table = position.table();
+    i32::from(if colour == position.turn() { table.mover_men() } else { table.opponent_men() })
 }
 
 /// How many more men a side has than the other.

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use super::judgement::{Judge, unless_missing};
 use super::lookahead::Evaluation;
-use super::tactics::{men, threats};
+use super::tactics::threats;
 use crate::error::Result;
 use crate::game::{Colour, Move, Position, Value, board};
 
@@ -130,12 +130,11 @@ impl Evaluation for Outlook {
     fn estimate(&self, position: Position) -> i32 {
         let empty = position.empty();
         let beside = |points| board::neighbours(points, position.rules().spokes());
-        let worth = |colour| {
-            let pieces = position.pieces_of(colour);
-            let mobility = (beside(pieces) & empty | beside(empty) & pieces).count_ones();
-            PIECE * men(position, colour) + mobility as i32
-        };
-        worth(position.turn()) - worth(!position.turn())
+        let mobility = |pieces| (beside(pieces) & empty | beside(empty) & pieces).count_ones() as i32;
+        let [mover, opponent] = position.pieces();
+        let table = position.table();
+        let lead_in_men = i32::from(table.mover_men()) - i32::from(table.opponent_men());
+        PIECE * lead_in_men + mobility(mover) - mobility(opponent)
     }
 }
 

@@ -185,6 +185,16 @@ fn a_blocked_player_has_lost_without_any_table() {
 }
 
 #[test]
+fn a_game_that_differs_only_in_its_limit_is_pointed_to_the_default_tables() {
+    let nothing = tempfile::tempdir().unwrap();
+    let is_pointed = |name| {
+        let game = Analysis::of(&sample(name), nothing.path()).game("");
+        game["summary"].as_str().unwrap().ends_with("Or `--limit 50` judges it by the default tables.")
+    };
+    assert_eq!(["playok.txt", "moves.txt"].map(is_pointed), [true, false]);
+}
+
+#[test]
 fn each_game_is_judged_by_its_variants_tables_unless_a_flag_chooses() {
     let tables = solved("--rules twelve --pieces 6");
     // Only a diagonal makes c5 a mill.

@@ -34,7 +34,7 @@ pub struct SolveArguments {
     #[arg(long, value_name = "NAME", conflicts_with = "repair")]
     job: Option<Table>,
 
-    /// Memory budget, such as 1500M or 2G [default: what is free, up to 4G; 8G for DTM or more than nine men]
+    /// Memory budget, such as 1500M or 2G [default: what is free, up to 4G; 8G for DTM, a ban or more than nine men]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
 
