@@ -1,6 +1,6 @@
 //! The one search that reads no table: alpha-beta to a fixed depth, by any [`Evaluation`].
 
-use crate::game::Position;
+use crate::game::{Move, Position};
 
 /// What a search makes of positions. Each score is for the player to move.
 pub(super) trait Evaluation {
@@ -13,10 +13,10 @@ pub(super) trait Evaluation {
     /// How a position looks as it stands.
     fn estimate(&self, position: Position) -> i32;
 
-    /// Where the moves to try lead. The better the first ones are, the fewer have to be searched.
+    /// The better the first ones are, the fewer have to be searched.
     #[inline(always)]
-    fn successors(&mut self, position: Position, depth: i32) -> impl Iterator<Item = Position> + use<Self> {
-        successors(position, depth)
+    fn moves_to_try(&mut self, position: Position, depth: i32) -> impl Iterator<Item = Move> + use<Self> {
+        moves_to_try(position, depth)
     }
 
     /// The mover's score after a search of `depth` plies. It is exact if it lies between `alpha` and
@@ -32,27 +32,41 @@ pub(super) trait Evaluation {
                 return alpha;
             }
         }
-        // Unlike a `for`, this compiles to one plain loop for each kind of move.
-        self.successors(position, depth).any(|next| {
-            alpha = alpha.max(-self.search(next, depth - 1, -beta, -alpha));
-            alpha >= beta
-        });
+        for played in self.moves_to_try(position, depth) {
+            alpha = alpha.max(-self.search(position.play_unchecked(played), depth - 1, -beta, -alpha));
+            if alpha >= beta {
+                break;
+            }
+        }
         alpha
     }
 }
 
-/// The positions after the mills, and then, within the search's depth, after the other moves.
+/// The mills, and then, within the search's depth, the other moves.
 #[inline(always)]
-pub(super) fn successors(position: Position, depth: i32) -> impl Iterator<Item = Position> {
-    let quiet_moves = (depth > 0).then(|| position.quiet_moves()).into_iter().flatten();
-    position.mill_moves().chain(quiet_moves).map(move |played| position.play_unchecked(played))
+pub(super) fn moves_to_try(position: Position, depth: i32) -> impl Iterator<Item = Move> {
+    let mut mills = Some(position.mill_moves());
+    let mut quiet_moves = (depth > 0).then(|| position.quiet_moves());
+    // The compiler inlines this, but not a chain of adapters.
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            if let Some(more_mills) = &mut mills {
+                match more_mills.next() {
+                    None => mills = None,
+                    mill => return mill,
+                }
+            }
+            quiet_moves.as_mut()?.next()
+        },
+    )
 }
 
 /// The score that a search must give, by trying every move.
 #[cfg(test)]
 pub(super) fn minimax<E: Evaluation>(evaluation: &E, position: Position, depth: i32) -> i32 {
     evaluation.settled(position, depth).unwrap_or_else(|| {
-        let is_tried = |played: &crate::Move| depth > 0 || depth > -E::MILL_PLIES && played.removes();
+        let is_tried = |played: &Move| depth > 0 || depth > -E::MILL_PLIES && played.removes();
         let score = |played| -minimax(evaluation, position.play(played).unwrap(), depth - 1);
         let scores = position.legal_moves().into_iter().filter(is_tried).map(score);
         scores.chain((depth <= 0).then(|| evaluation.estimate(position))).max().unwrap()

@@ -7,7 +7,7 @@
 
 use super::lookahead::{self, Evaluation};
 use super::tactics::men;
-use crate::game::{Colour, Position, Value, board};
+use crate::game::{Colour, Move, Position, Value, board};
 
 /// What each thing is worth to one side.
 struct FeatureWeights {
@@ -130,15 +130,18 @@ impl Evaluation for Sharpness {
     }
 
     /// The likeliest come first, where enough search follows to pay for that.
-    fn successors(&mut self, position: Position, depth: i32) -> impl Iterator<Item = Position> + use<> {
-        let mut nexts = Vec::with_capacity(USUAL_MOVES);
-        lookahead::successors(position, depth).for_each(|next| nexts.push(next));
-        self.positions_left = self.positions_left.saturating_sub(nexts.len() as u32);
+    fn moves_to_try(&mut self, position: Position, depth: i32) -> impl Iterator<Item = Move> + use<> {
+        let mut moves = Vec::with_capacity(USUAL_MOVES);
+        moves.extend(lookahead::moves_to_try(position, depth));
+        self.positions_left = self.positions_left.saturating_sub(moves.len() as u32);
         if depth >= 2 {
-            let gift = |next: Position| if next.mill_points() == 0 { 0 } else { WINNER.man };
-            nexts.sort_by_cached_key(|&next| self.estimate(next) + gift(next));
+            moves.sort_by_cached_key(|&played| {
+                let next = position.play_unchecked(played);
+                let gift = if next.mill_points() == 0 { 0 } else { WINNER.man };
+                self.estimate(next) + gift
+            });
         }
-        nexts.into_iter()
+        moves.into_iter()
     }
 }
 

@@ -83,7 +83,10 @@ impl Position {
         let steps = self.steps_to(self.mill_points());
         let mut singles = MillIterator { steps, to: None, removals: 0 };
         let mut several = self.rules.multiple_removals().then(|| self.moves_removing_several().into_iter());
-        std::iter::from_fn(move || singles.next().or_else(|| several.as_mut()?.next()))
+        std::iter::from_fn(
+            #[inline(always)]
+            move || singles.next().or_else(|| several.as_mut()?.next()),
+        )
     }
 
     #[cold]
