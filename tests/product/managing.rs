@@ -251,7 +251,7 @@ fn a_copy_spreads_no_damage_and_writes_over_nothing_foreign() {
 
 #[test]
 fn a_game_that_lies_within_another_can_be_removed_first() {
-    let directory = directory_with(&["--men 3", "--men 4"]);
+    let directory = directory_with(&["--men 4", "--men 3"]);
     let tables = directory.path();
     assert_eq!(games(tables).len(), 2);
     let removal = remove(tables, "--men 3");
