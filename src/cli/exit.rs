@@ -4,7 +4,9 @@ use std::io;
 
 use super::options::tell;
 use super::solve;
-use crate::{Error, GameProblem, TextProblem};
+use crate::present::flags::game_with_flags;
+use crate::storage::Store;
+use crate::{Error, GameProblem, MissingTable, TextProblem};
 
 const DONE: u8 = 0;
 const OTHER_FAILURE: u8 = 1;
@@ -29,7 +31,12 @@ pub fn report(outcome: anyhow::Result<()>) -> u8 {
         return DONE;
     }
     let error = failure.chain().find_map(|cause| cause.downcast_ref::<Error>());
-    match error.and_then(solve::cost_of) {
+    let mut cost = None;
+    if let Some(Error::Missing(missing)) = error {
+        name_other_games(missing);
+        cost = solve::cost_of(missing);
+    }
+    match cost {
         Some(cost) => tell(format_args!("error: {failure:#} ({cost})")),
         None => tell(format_args!("error: {failure:#}")),
     }
@@ -39,6 +46,15 @@ pub fn report(outcome: anyhow::Result<()>) -> u8 {
         Some(Error::Damaged(_)) => DAMAGED_TABLE,
         None if failure.chain().any(is_problem) => BAD_INPUT,
         _ => OTHER_FAILURE,
+    }
+}
+
+/// The user may have solved one of them, and left out its flags.
+fn name_other_games(missing: &MissingTable) {
+    // If the directory cannot be listed, the missing table is still the error to report.
+    let games = Store::rule_sets(&missing.directory).unwrap_or_default();
+    for rules in games.into_iter().filter(|&rules| rules != missing.rules) {
+        tell(format_args!("There are tables for {}.", game_with_flags(rules)));
     }
 }
 

@@ -11,7 +11,7 @@ use super::Options;
 use super::progress::Bar;
 use crate::game::{Depth, Rules, Table};
 use crate::notation::defused;
-use crate::present::flags::{rule_flags, rule_flags_in_words};
+use crate::present::flags::{game_with_flags, rule_flags};
 use crate::present::phrases::{counted, human_bytes, named_or_counted};
 use crate::storage::{Removal, Store, Stream};
 
@@ -102,7 +102,7 @@ fn list(directory: &Path, options: &Options) -> anyhow::Result<()> {
         let solved = format!("{tables} of {of}");
         let size = human_bytes(*bytes);
         let digest = digest.as_deref().unwrap_or("unknown");
-        writeln!(out, "{solved:>12} {size:>9}  {depth:<5}  {digest:<16}  {}", game_in_words(*rules))?;
+        writeln!(out, "{solved:>12} {size:>9}  {depth:<5}  {digest:<16}  {}", game_with_flags(*rules))?;
     }
     Ok(writeln!(out, "{}, {} in all.", counted(games.len(), "game", "games"), human_bytes(bytes))?)
 }
@@ -121,10 +121,6 @@ fn bytes_in_all(stores: &[Store]) -> u64 {
     bytes
 }
 
-fn game_in_words(rules: Rules) -> String {
-    format!("{rules} ({})", rule_flags_in_words(rules))
-}
-
 fn files_in_words(files: usize, bytes: u64) -> String {
     format!("{}, {}", counted(files, "file", "files"), human_bytes(bytes))
 }
@@ -133,7 +129,7 @@ fn remove(store: &Store, yes: bool, options: &Options) -> anyhow::Result<()> {
     let mut removal = store.removal()?;
     let question = || {
         let files = files_in_words(removal.files.len(), removal.bytes);
-        options.confirms(format_args!("Remove {files}, of {}?", game_in_words(store.rules())))
+        options.confirms(format_args!("Remove {files}, of {}?", game_with_flags(store.rules())))
     };
     let is_agreed = !removal.is_empty() && (yes || question()?);
     if is_agreed {
@@ -162,7 +158,7 @@ fn remove(store: &Store, yes: bool, options: &Options) -> anyhow::Result<()> {
 }
 
 fn write_removal(out: &mut dyn Write, rules: Rules, removal: &Removal, is_done: bool) -> io::Result<()> {
-    let game = game_in_words(rules);
+    let game = game_with_flags(rules);
     let files = files_in_words(removal.files.len(), removal.bytes);
     if removal.is_empty() {
         writeln!(out, "Nothing to remove of {game}; `trilha tables` lists the games.")?;
@@ -172,7 +168,7 @@ fn write_removal(out: &mut dyn Write, rules: Rules, removal: &Removal, is_done: 
         writeln!(out, "With --yes, this removes {files}, of {game}.")?;
     }
     if !removal.kept_for.is_empty() {
-        let others: Vec<String> = removal.kept_for.iter().copied().map(game_in_words).collect();
+        let others: Vec<String> = removal.kept_for.iter().copied().map(game_with_flags).collect();
         let size = human_bytes(removal.kept_bytes);
         writeln!(out, "Keeping {size} for {}.", named_or_counted(&others, "other games"))?;
     }
@@ -213,7 +209,7 @@ fn copy(store: &Store, directory: &Path, options: &Options) -> anyhow::Result<()
         defused(&place),
         there.tables,
         there.of,
-        game_in_words(rules)
+        game_with_flags(rules)
     )?;
     Ok(())
 }

@@ -29,8 +29,13 @@ pub fn rule_flags_in_words(rules: Rules) -> String {
     Some(rule_flags(rules)).filter(|flags| !flags.is_empty()).unwrap_or_else(|| "no rule flags".to_owned())
 }
 
+/// Such as "9 men, no flying, limit 50 plies (--no-flying)".
+pub fn game_with_flags(rules: Rules) -> String {
+    format!("{rules} ({})", rule_flags_in_words(rules))
+}
+
 /// The flag that gives an option the value that it has in `rules`.
-pub fn option_flag(option: RuleOption, rules: Rules) -> String {
+fn option_flag(option: RuleOption, rules: Rules) -> String {
     let name = option.name();
     let value = option.value(rules);
     match option.kind() {

@@ -82,6 +82,18 @@ fn a_missing_table_is_named_or_solved_on_the_spot() {
 }
 
 #[test]
+fn a_missing_table_names_the_other_games_in_the_directory() {
+    let tables = solved("--pieces 6 --no-flying");
+    for arguments in [&["query", WIN_IN_3, "--no-solve"][..], &["stats"], &["export"], &["verify"]] {
+        let message = failure(&mut trilha(&tables, arguments), 3);
+        let hint = "There are tables for 9 men, no flying, limit 50 plies (--no-flying).";
+        assert_eq!(message.matches(hint).count(), 1, "{arguments:?}: {message}");
+    }
+    let of_the_same_game = failure(&mut query("--pieces 6 --no-flying", &["start"]), 3);
+    assert_eq!(of_the_same_game.lines().count(), 1, "{of_the_same_game}");
+}
+
+#[test]
 fn a_lost_position_still_has_a_best_move() {
     let position = "W.W............BBB.....W b 0 0";
     let found = answer("--pieces 6", &[position]);

@@ -73,9 +73,8 @@ fn solving_on_the_spot<T>(
 }
 
 /// What the command named by a missing-table error would take.
-pub fn cost_of(error: &Error) -> Option<String> {
-    let Error::Missing(needed) = error else { return None };
-    advised_solver(needed).forecast().ok().map(cost_in_words)
+pub fn cost_of(missing: &MissingTable) -> Option<String> {
+    advised_solver(missing).forecast().ok().map(cost_in_words)
 }
 
 /// At a terminal, asks whether to run the command that solves a table. Tells whether it has.

@@ -14,7 +14,6 @@ use super::signals::stop_on_signals;
 use super::solve::count_tables;
 use crate::Error;
 use crate::game::Table;
-use crate::present::flags::rule_flags_in_words;
 use crate::present::to_json;
 use crate::storage::{Store, Stream, check_files};
 use crate::verify::{DeepCheck, DeepReport, ProofRecord, Sample};
@@ -76,23 +75,12 @@ pub fn run(arguments: &VerifyArguments, options: &Options) -> anyhow::Result<()>
     faults.extend(wrong);
     let Some(last) = faults.pop() else {
         let Some(gap) = findings.gap else { return Ok(written?) };
-        if findings.present.is_empty() {
-            name_the_games_in(&findings.store)?;
-        }
         return Err(gap.into());
     };
     for fault in faults {
         tell(format_args!("error: {fault}"));
     }
     Err(last.into())
-}
-
-/// The flags may have been left out, or be those of another game.
-fn name_the_games_in(store: &Store) -> crate::Result<()> {
-    for rules in Store::rule_sets(store.root())? {
-        tell(format_args!("There are tables for {rules} ({}).", rule_flags_in_words(rules)));
-    }
-    Ok(())
 }
 
 /// Checks the files of the `named` tables, or if none is named, all in the game's folders.
