@@ -21,11 +21,13 @@ pub enum TextProblem {
     AtLine { line: usize, cause: Box<TextProblem> },
 
     /// A move or the start is illegal, and the rules that were applied may not be the game's.
-    #[error("{cause} (by the rules \"{rules}\"{})", remedy_in_words(legal_under, *legal_with))]
+    #[error("{cause} (by the rules \"{rules}\"{})", remedy_in_words(*legal_as_stated, legal_under, *legal_with))]
     UnderRules {
         cause: Box<TextProblem>,
         #[serde(serialize_with = "each_option")]
         rules: Rules,
+        /// The record is legal under the rules that it states, which the user has set aside.
+        legal_as_stated: bool,
         /// The presets under which the whole record is legal.
         legal_under: Vec<&'static str>,
         /// A switch with which it is legal under `rules`.
@@ -180,8 +182,9 @@ impl TextProblem {
     }
 }
 
-fn remedy_in_words(presets: &[&str], switch: Option<&str>) -> String {
+fn remedy_in_words(as_stated: bool, presets: &[&str], switch: Option<&str>) -> String {
     match (presets, switch) {
+        _ if as_stated => "; it is legal under its own rules".to_owned(),
         (_, Some(switch)) => format!("; it is legal with {switch}"),
         ([], None) => String::new(),
         (_, None) => format!("; it is legal under {}", presets.join(" or ")),

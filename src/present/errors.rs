@@ -150,6 +150,9 @@ fn advice(problem: &Problem) -> Option<String> {
         Problem::Request(RequestProblem::FolderOfOtherRules { rules, .. }) => {
             Some(format!("give {}, or name the directory above it", rule_flags_in_words(*rules)))
         }
+        Problem::Text(TextProblem::UnderRules { legal_as_stated: true, .. }) => {
+            Some("leave out the rule flags to read it so".to_owned())
+        }
         Problem::Text(TextProblem::UnderRules { legal_with: Some(switch), .. }) => {
             Some(format!("--{switch} reads it so"))
         }

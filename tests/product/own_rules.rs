@@ -149,6 +149,23 @@ fn sanmills_morabaraba_is_judged_by_its_own_reading_of_the_ban() {
 }
 
 #[test]
+fn a_record_that_only_a_flag_makes_illegal_is_advised_to_do_without() {
+    // Black breaks the new mill, which lifts Sanmill's ban but not the federation's.
+    let game = "[FEN \"W: a7 a4 a1 g7 g4 g1 d7 b6 f6 B: c3 d3 e4 c4 d2 w\"] d7-d6xd2 e4-e3xb6 d6-d7xc4";
+    let nothing = tempfile::tempdir().unwrap();
+    let morabaraba = "[Variant \"Morabaraba\"]";
+    let of_version_1 = "[TrilhaRules \"12 men, diagonals, flying, no move limit, a full board draws\"]";
+    for tags in [morabaraba, &format!("{SANMILL} {morabaraba} {of_version_1}")] {
+        let analysis = Analysis::of(&format!("{tags} {game}"), nothing.path());
+        let message = failure(&mut analysis.run("--rules morabaraba"), 2);
+        assert!(message.contains("leave out the rule flags") && !message.contains("twelve"), "{message}");
+        assert_eq!(analysis.game("")["plies"][2]["move"], "d6-d7xc4");
+    }
+    let unstated = failure(&mut Analysis::of(game, nothing.path()).run("--rules morabaraba"), 2);
+    assert!(unstated.contains("--rules trilha reads it so"), "{unstated}");
+}
+
+#[test]
 fn a_query_goes_by_the_rules_that_its_moves_state() {
     let moves = format!("{SANMILL} d2-a1");
     let query = |tables: &Path| trilha(tables, &["query", FORK, "--moves", &moves, "--no-solve", "--json"]);

@@ -55,8 +55,7 @@ pub fn play(script: &Script, choice: &RuleChoice) -> Result<(Played, RecordRules
     let mut rules = RecordRules::of(script, choice)?;
     // A rule that the user has set aside still explains the moves.
     let read_under = FullRules { rules: rules.judged.rules, lacked: rules.own.lacked.clone() };
-    let mut played =
-        replay::play(script, &read_under).map_err(|cause| with_rules(cause, script, read_under.rules))?;
+    let mut played = replay::play(script, &read_under).map_err(|cause| with_rules(cause, script, &rules))?;
     let shown = played.lacked_rule();
     played.warnings.splice(..0, rules.warnings(line_of_rules(script)));
     // The rule held from the first move, not only from the one that shows it.
@@ -89,9 +88,11 @@ fn at(line: usize) -> impl Fn(RulesProblem) -> TextProblem {
 }
 
 /// Names the rules that a game has failed under, where they may be the reason.
-fn with_rules(cause: TextProblem, script: &Script, rules: Rules) -> TextProblem {
+fn with_rules(cause: TextProblem, script: &Script, applied: &RecordRules) -> TextProblem {
+    let rules = applied.judged.rules;
     let fits =
         |rules: Rules| replay::play(script, &rules.into()).is_ok_and(|played| played.lacked_rule().is_none());
+    let legal_as_stated = applied.origin == RulesOrigin::Choice && without_choice(script).is_some_and(fits);
     let legal_under: Vec<_> =
         PRESETS.iter().filter(|preset| fits(preset.rules)).map(|preset| preset.name).collect();
     // No preset has these two, and most records that need one do not say so.
@@ -99,9 +100,15 @@ fn with_rules(cause: TextProblem, script: &Script, rules: Rules) -> TextProblem 
         .map(RuleOption::name)
         .into_iter()
         .find(|name| rules.with_option(name, "true").is_ok_and(fits));
-    let has_remedy = !legal_under.is_empty() || legal_with.is_some();
+    let has_remedy = legal_as_stated || !legal_under.is_empty() || legal_with.is_some();
     if !has_remedy && (rules == Rules::default() || script.fault.is_some()) {
         return cause;
     }
-    TextProblem::UnderRules { cause: Box::new(cause), rules, legal_under, legal_with }
+    TextProblem::UnderRules { cause: Box::new(cause), rules, legal_as_stated, legal_under, legal_with }
+}
+
+/// The rules that a script is judged by if the user says nothing, provided that it states some and we have them.
+fn without_choice(script: &Script) -> Option<Rules> {
+    let rules = RecordRules::of(script, &Rules::default().into()).ok()?;
+    rules.judged.exactly().ok().filter(|_| rules.origin == RulesOrigin::Record)
 }
