@@ -5,6 +5,7 @@ use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
+use crate::dialogue::typing;
 use crate::query::query;
 use crate::support::{failure, json, trilha};
 
@@ -57,6 +58,17 @@ fn bad_lines_get_an_error_in_their_place_and_the_gravest_sets_the_exit_code() {
     let failed: Vec<_> = answers.iter().map(|line| line.starts_with("error: ")).collect();
     assert_eq!((code, failed), (3, vec![false, true, true, false]));
     assert!(answers[2].contains("4v4") && !answers[1].contains('\u{1b}'));
+}
+
+#[test]
+fn a_batch_without_a_position_says_so() {
+    let warning = "warning: the batch holds no position\n";
+    for (text, expected) in [("", warning), ("# none\n\n", warning), ("id,position\n", warning), (WIN, "")] {
+        let output = typing(&mut query("--pieces 6", &["--batch", "-"]), text).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr), expected, "{text:?}");
+        assert!(output.status.success());
+        assert_eq!(output.stdout.is_empty(), text != WIN);
+    }
 }
 
 #[test]

@@ -21,8 +21,10 @@ pub fn run(query: &Query, path: &Path) -> anyhow::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let mut failures = Unanswered::default();
     let mut tried_to_solve = HashSet::new();
+    let mut is_empty = true;
     for round in read_ahead(input::open(path)?)? {
         let round = round?;
+        is_empty &= round.is_empty();
         let answers = parallel::map(&round, |entry| answer(query, entry));
         for (entry, first_try) in round.iter().zip(answers) {
             let outcome = match first_try {
@@ -43,6 +45,9 @@ pub fn run(query: &Query, path: &Path) -> anyhow::Result<()> {
             }
         }
         out.flush()?;
+    }
+    if is_empty {
+        query.options.remark("warning: the batch holds no position");
     }
     failures.outcome()
 }
