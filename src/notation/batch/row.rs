@@ -3,12 +3,13 @@
 //! Every field that bears on the answer is used, or is checked against those that are.
 
 use std::borrow::Cow;
+use std::str::FromStr;
 
 use crate::game::{Colour, Rules, Turn};
-use crate::notation::position::{is_meant_as_position, read_colour, read_position};
+use crate::notation::position::{Field, PositionProblem, is_meant_as_position, read_colour, read_count, read_position};
 use crate::notation::problem::TextProblem;
 use crate::notation::record::{Notation, after_moves, check_variant};
-use crate::notation::text::ascii_twin;
+use crate::notation::text::{ascii_twin, plain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Heading {
@@ -107,28 +108,24 @@ impl<'a> NamedCells<'a> {
 
     /// The parts as a position in our own form.
     fn joined_parts(&self) -> Result<String, TextProblem> {
-        let board =
-            self.get(Heading::Board).ok_or(TextProblem::EmptyCell { column: Heading::Position.name() })?;
-        let part =
-            |column: Heading| self.count(column).ok_or(TextProblem::EmptyCell { column: column.name() });
+        let empty = |column: Heading| TextProblem::EmptyCell { column: column.name() };
+        let board = self.get(Heading::Board).ok_or(empty(Heading::Position))?;
         // With a capital for its turn, the line could be NMM_LLM's.
-        let turn = part(Heading::Turn)?.to_ascii_lowercase();
-        let clock = self.count(Heading::Clock).unwrap_or_default();
-        Ok([board, &turn, &part(Heading::WhiteInHand)?, &part(Heading::BlackInHand)?, &clock].join(" "))
+        let turn = self.get(Heading::Turn).ok_or(empty(Heading::Turn))?.to_ascii_lowercase();
+        let white = self.in_hand(Colour::White)?.ok_or(empty(Heading::WhiteInHand))?;
+        let black = self.in_hand(Colour::Black)?.ok_or(empty(Heading::BlackInHand))?;
+        let clock = self.clock()?.unwrap_or(0);
+        Ok(format!("{board} {turn} {white} {black} {clock}"))
     }
 
     /// A position in one cell, with the row's clock if it has none of its own.
     fn read_whole(&self, text: &str, rules: Rules) -> Result<Turn, TextProblem> {
         let mut turn = read_position(text, rules)?;
-        match self.count(Heading::Clock) {
-            Some(clock) if clock == turn.clock().to_string() => {}
-            Some(clock) if turn.clock() == 0 && turn.pending().is_none() => {
-                let written = turn.to_string();
-                let (board, bans) = written.split_at(written.find(" ban:").unwrap_or(written.len()));
-                turn = read_position(&format!("{board} {clock}{bans}"), rules)?;
-            }
-            Some(_) => return Err(contradiction(Heading::Clock)),
-            None => {}
+        if let Some(clock) = self.clock()?.filter(|&clock| clock != turn.clock()) {
+            turn = match turn {
+                Turn::Step(game) if game.position().clock() == 0 => game.position().with_clock(clock)?.into(),
+                _ => return Err(contradiction(Heading::Clock)),
+            };
         }
         // A column "turn" may hold a move's number instead.
         if self.get(Heading::Turn).is_some_and(|stated| read_colour(stated) == Ok(!turn.mover())) {
@@ -136,7 +133,7 @@ impl<'a> NamedCells<'a> {
         }
         for (column, colour) in [(Heading::WhiteInHand, Colour::White), (Heading::BlackInHand, Colour::Black)]
         {
-            if self.count(column).is_some_and(|stated| stated.parse() != Ok(turn.in_hand(colour))) {
+            if self.in_hand(colour)?.is_some_and(|stated| stated != turn.in_hand(colour)) {
                 return Err(contradiction(column));
             }
         }
@@ -147,13 +144,26 @@ impl<'a> NamedCells<'a> {
         self.0[column as usize].as_deref()
     }
 
-    /// A spreadsheet may write 3 as 3.0, 3,00 or 3E+00.
-    fn count(&self, column: Heading) -> Option<Cow<'_, str>> {
-        let cell = self.get(column)?;
-        if cell.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Some(cell.into());
+    fn clock(&self) -> Result<Option<u16>, PositionProblem> {
+        self.count(Heading::Clock, Field::Clock)
+    }
+
+    fn in_hand(&self, colour: Colour) -> Result<Option<u8>, PositionProblem> {
+        match colour {
+            Colour::White => self.count(Heading::WhiteInHand, Field::WhiteInHand),
+            Colour::Black => self.count(Heading::BlackInHand, Field::BlackInHand),
         }
-        Some(cell.replace(',', ".").parse::<f64>().map_or(cell.into(), |number| number.to_string().into()))
+    }
+
+    /// A spreadsheet may write 3 as 3.0, 3,00 or 3E+00.
+    fn count<T: FromStr>(&self, column: Heading, field: Field) -> Result<Option<T>, PositionProblem> {
+        let Some(cell) = self.get(column) else { return Ok(None) };
+        if let Ok(count) = cell.parse() {
+            return Ok(Some(count));
+        }
+        let cell = plain(cell);
+        let number = cell.replace(',', ".").parse::<f64>().map_or(cell, |number| number.to_string());
+        read_count(&number, field).map(Some)
     }
 }
 

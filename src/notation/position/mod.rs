@@ -12,7 +12,7 @@ mod unchecked;
 
 pub use datasets::move_after_deis_position;
 pub use fen::{write_fen, write_fen_of_turn};
-pub use fields::read_colour;
+pub use fields::{read_colour, read_count};
 pub use problem::{Field, PositionProblem};
 
 use super::limits::POSITION_BYTES;

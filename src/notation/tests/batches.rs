@@ -159,6 +159,23 @@ fn a_clock_counts_beside_a_position_in_any_format() {
 }
 
 #[test]
+fn a_cell_that_is_no_count_is_named() {
+    const IN_PARTS: &str = "board;turn;white_in_hand;black_in_hand;clock\nWW.B..B.......W......B..;w";
+    for cell in ["x", "soon", "3 4", "ban:d6-d7"] {
+        for (text, field) in [
+            (format!("position;clock\n{SLIDING};{cell}"), "the clock"),
+            (format!("position;clock\n{SLIDING} 3;{cell}"), "the clock"),
+            (format!("{IN_PARTS};0;0;{cell}"), "the clock"),
+            (format!("{IN_PARTS};{cell};0;"), "White's count in hand"),
+            (format!("position;black_in_hand\n{SLIDING};{cell}"), "Black's count in hand"),
+        ] {
+            assert_eq!(batch(&text), [format!("line 2: {field}, {cell:?}, is not a whole number")], "{text}");
+        }
+    }
+    assert_eq!(batch(format!("{IN_PARTS};０;0;４８")), [format!("{SLIDING} 48")]);
+}
+
+#[test]
 fn nothing_that_bears_on_an_answer_is_dropped() {
     for (text, cause) in [
         ("position,moves\nstart,a7,d7", "more cells than the header"),
