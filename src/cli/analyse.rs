@@ -11,7 +11,7 @@ use crate::analysis::{PlayersReport, Review, Reviewer, Unsolved};
 use crate::cli::Misuse;
 use crate::error::Result;
 use crate::notation::{Record, TextProblem};
-use crate::present::review::{ReviewJson, plot, review_all, write_text};
+use crate::present::review::{ReviewJson, ReviewWarning, plot, review_all, write_text};
 use crate::present::write_json;
 use crate::probe::Tablebases;
 
@@ -69,6 +69,16 @@ enum Format {
     Nothing,
 }
 
+impl Format {
+    /// What to say on stderr of a review that is printed so.
+    fn warnings(self, review: &Review) -> Vec<ReviewWarning> {
+        match self {
+            Format::Table | Format::Summary => review.warnings_beside_summary(),
+            Format::Pgn | Format::Plot | Format::Json | Format::Nothing => review.own_warnings(),
+        }
+    }
+}
+
 pub fn run(arguments: &AnalyseArguments, options: &Options) -> anyhow::Result<()> {
     let format = arguments.format(options)?;
     let Games { records, mut messages } = Games::read(&arguments.files, &arguments.notation, options)?;
@@ -95,7 +105,7 @@ pub fn run(arguments: &AnalyseArguments, options: &Options) -> anyhow::Result<()
             match &outcome {
                 Ok(review) => {
                     messages.warn_of(number, &review.record);
-                    review.own_warnings().iter().for_each(|warning| messages.warn(number, warning));
+                    format.warnings(review).iter().for_each(|warning| messages.warn(number, warning));
                     report.add(number, review);
                 }
                 Err(problem) => messages.report_unread(number, problem),

@@ -179,7 +179,7 @@ fn a_blocked_player_has_lost_without_any_table() {
     let game = Analysis::of("c5 g7 c4 d5 e4 e5 d3 a4 e3 b4 b2 f4 f2 c3 a1 d2 d1 g1", nothing.path()).game("");
     assert_eq!(game["final"], "..B...WBBBBWWB.BWWWBWWWB w 0 0");
     let summary =
-        "Black won. The tables of its rules are missing for 18 of 18 plies, which leaves 18 values unknown";
+        "Black won. The tables of its rules are missing, so the value is unknown in 18 of its 19 positions";
     assert!(game["summary"].as_str().unwrap().starts_with(summary), "{game}");
     assert_eq!(nothing.path().read_dir().unwrap().count(), 0);
 }

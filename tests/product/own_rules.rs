@@ -47,7 +47,7 @@ fn a_draw_under_a_shorter_limit_is_unknown_and_the_summary_says_so() {
     assert_eq!((&game["rules"], &game["unjudged"]), (&json!("9 men, flying, limit 100 plies"), &json!(1)));
 
     let command = "`trilha solve --limit 100 --pieces 6";
-    assert!(text(&game["summary"]).contains("leaves 1 value unknown"), "{game}");
+    assert!(text(&game["summary"]).contains("the value is unknown in 1 of its 2 positions"), "{game}");
     for flags in ["", "--summary", "--report", "--pgn", "--svg", "--report --svg"] {
         let output = stdout(analysis.run(flags).arg("--quiet"));
         let words = output.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -64,6 +64,17 @@ fn a_draw_under_a_shorter_limit_is_unknown_and_the_summary_says_so() {
     assert!(text(&chosen["summary"]).ends_with("other rules than its own: 9 men, flying, limit 2 plies."));
     for flags in ["--pgn", "--pgn --limit 2"] {
         assert!(stdout(&mut analysis.run(flags)).contains("[TrilhaRules \"men=9 limit=100\"]"), "{flags}");
+    }
+}
+
+#[test]
+fn missing_tables_get_a_warning_only_where_no_summary_is_shown() {
+    let nothing = tempfile::tempdir().unwrap();
+    let analysis = Analysis::of("d6 f4", nothing.path());
+    for (flags, is_warned) in [("", false), ("--summary", false), ("--pgn", true), ("--json", true)] {
+        let output = analysis.run(flags).output().unwrap();
+        assert!(output.status.success());
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("`trilha solve"), is_warned, "{flags}");
     }
 }
 

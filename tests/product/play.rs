@@ -106,6 +106,7 @@ fn hints_and_reviews_come_from_the_tables() {
     let flags = "--level 6 --position ......B..W...B..B..W..W./w/0/0";
     assert_in_order(&play(&solved("--pieces 8"), flags, "hint\n"), &["d2-a1 wins."]);
     assert_in_order(&without_tables("", "hint\n"), &["A short search likes", "is missing"]);
+    assert_eq!(without_tables("--friend", "d6\nreview\n").matches("`trilha solve").count(), 1);
 
     let script = format!("{QUICK_WIN}hint\nb6\nreview\n");
     let parts = ["g7xb6 wins.", "White wins", "> review\n", "d6", "g7", "lost"];

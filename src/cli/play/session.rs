@@ -212,7 +212,8 @@ impl<'a> Session<'a> {
         let _ = self.tables.ask(|tablebase| tablebase.probe(&game.positions()[0]));
         let review = self.tables.tablebase.review(game.clone())?;
         write_text(&mut anstream::stdout(), &review)?;
-        review.warnings().iter().try_for_each(|warning| self.say(format_args!("Warning: {warning}")))
+        let warnings = review.warnings_beside_summary();
+        warnings.iter().try_for_each(|warning| self.say(format_args!("Warning: {warning}")))
     }
 
     fn save(&mut self, name: &str) -> Result<()> {

@@ -3,10 +3,9 @@
 use crate::analysis::{Review, ReviewedMove};
 use crate::error::MissingTable;
 use crate::game::{Colour, RuleOption, Rules, Value};
-use crate::notation::defused;
-use crate::notation::{Concern, RulesOrigin, Warning, printable};
+use crate::notation::{Concern, RulesOrigin, Warning, defused, printable};
 use crate::present::flags::portable_solve_command;
-use crate::present::phrases::{counted, named_or_counted};
+use crate::present::phrases::named_or_counted;
 
 impl Review {
     /// One line that names the players, gives the result and names the deciding mistake. It also says
@@ -51,13 +50,12 @@ impl Review {
     }
 
     fn what_is_missing(&self, command: &str) -> String {
-        let extent = match self.plies.len() {
-            0 => String::new(),
-            plies => format!(" for {} of {}", self.unjudged(), counted(plies, "ply", "plies")),
-        };
-        let effect = match self.values_for_white().iter().filter(|value| value.is_none()).count() {
-            0 => String::new(),
-            unknown => format!(", which leaves {} unknown", counted(unknown, "value", "values")),
+        let values = self.values_for_white();
+        let effect = match values.iter().filter(|value| value.is_none()).count() {
+            // The outcome has told of the only position.
+            _ if self.plies.is_empty() => String::new(),
+            0 => ", so not every move is judged in full".to_owned(),
+            unknown => format!(", so the value is unknown in {unknown} of its {} positions", values.len()),
         };
         // Most sites differ from the default game only in their limit.
         let is_near_default = self.rules().differences(Rules::default()).eq([RuleOption::Limit]);
@@ -67,7 +65,7 @@ impl Review {
             }
             _ => String::new(),
         };
-        format!("The tables of its rules are missing{extent}{effect}; `{command}` solves them.{other_way}")
+        format!("The tables of its rules are missing{effect}; `{command}` solves them.{other_way}")
     }
 
     fn players(&self) -> Option<String> {

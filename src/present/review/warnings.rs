@@ -30,6 +30,13 @@ impl Review {
         self.record.warnings().into_iter().chain(of_review).collect()
     }
 
+    /// The review's own warnings, for a reader of its summary, which tells of missing tables.
+    pub(crate) fn warnings_beside_summary(&self) -> Vec<ReviewWarning> {
+        let mut warnings = self.own_warnings();
+        warnings.retain(|warning| !matches!(warning, ReviewWarning::MissingTables { .. }));
+        warnings
+    }
+
     /// The review's own warnings, without those of reading the record.
     pub(crate) fn own_warnings(&self) -> Vec<ReviewWarning> {
         let passed = self.first_passed_draw().map(|(ply, rule)| ReviewWarning::PlayedPastDraw { ply, rule });
