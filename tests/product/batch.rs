@@ -6,12 +6,10 @@ use std::process::{Command, Output, Stdio};
 use serde_json::Value;
 
 use crate::dialogue::typing;
-use crate::query::query;
+use crate::query::{FOUR_A_SIDE, WIN_IN_3 as WIN, query};
 use crate::support::{failure, json, trilha};
 
-const WIN: &str = "......B..W...B..B..W..W. w 0 0";
 const LOSS: &str = "W.W............BBB.....W b 0 0";
-const FOUR_A_SIDE: &str = "W.B...B...W......W..BB.W w 0 0";
 
 /// The exit code and the lines of stdout.
 fn batch(command: &mut Command, lines: &[impl AsRef<str>]) -> (i32, Vec<String>) {

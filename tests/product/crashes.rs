@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use trilha::{Error, Position, Rules, Tablebase};
 
+use crate::records::random_game;
 use crate::support::{failure, json, solved, stdout};
 use crate::tables::{DEFAULT_RULES, ages, command, contents, copied, files};
 
@@ -180,12 +181,6 @@ fn solves_in_one_directory_take_turns_and_a_waiting_one_can_be_interrupted() {
     assert_eq!(contents(directory.path()), contents(&solved(GAME)));
 }
 
-/// The positions of one game of random moves.
-fn random_game(rules: Rules, random: &mut fastrand::Rng) -> Vec<Position> {
-    let next = |position: &Position| Some(position.play(random.choice(position.legal_moves())?).unwrap());
-    std::iter::successors(Some(Position::start(rules)), next).take(60).collect()
-}
-
 #[test]
 fn during_a_solve_a_table_is_either_missing_or_right() {
     let rules = Rules::TRILHA.with_men(4).unwrap();
@@ -197,10 +192,10 @@ fn during_a_solve_a_table_is_either_missing_or_right() {
     let mut ended = false;
     while !ended {
         ended = solve.try_wait().unwrap().is_some();
-        for position in random_game(rules, &mut random) {
-            match growing.probe(&position) {
+        for position in random_game(Position::start(rules), random.u64(..)).positions() {
+            match growing.probe(position) {
                 Err(Error::Missing(_)) => assert!(!ended),
-                verdict => assert_eq!(verdict.unwrap(), finished.probe(&position).unwrap(), "{position}"),
+                verdict => assert_eq!(verdict.unwrap(), finished.probe(position).unwrap(), "{position}"),
             }
         }
         std::thread::sleep(Duration::from_micros(200));

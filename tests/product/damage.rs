@@ -1,21 +1,17 @@
 //! `verify`, and damaged files as `verify`, `query` and `solve --repair` meet them.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Stdio;
 
 use serde_json::json;
 
+use crate::query::WIN_IN_3;
 use crate::support::{failure, json, solved, stdout, trilha};
-use crate::tables::{DEFAULT_RULES, ages, command, contents, copied, freshly_solved, set_aside};
+use crate::tables::{DEFAULT_RULES, ages, command, contents, copied, file, freshly_solved, set_aside};
 
 const PARTIAL: &str = "--pieces 7";
 const WITH_DTM: &str = "--men 4 --limit none --depth dtm";
-const WIN_IN_3: &str = "......B..W...B..B..W..W. w 0 0";
-
-fn file(directory: &Path, name: &str) -> PathBuf {
-    directory.join(DEFAULT_RULES).join(name)
-}
 
 fn edit(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
     let mut bytes = fs::read(path).unwrap();

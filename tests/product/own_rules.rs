@@ -10,7 +10,7 @@ use crate::analyse::{Analysis, FORK, values};
 use crate::http::Server;
 use crate::records::random_game;
 use crate::support::{failure, json, solved, stdout, trilha};
-use crate::tables::files;
+use crate::tables::copy_into;
 
 /// The record of a win in 3 plies that White lets go, under any limit.
 fn missed_fork(tags: &str) -> String {
@@ -24,11 +24,7 @@ const ONE_TIME_MILLS: &str = "OneTimeUseMill = true";
 fn solved_under(flags: &str, limits: &[&str]) -> TempDir {
     let tables = tempfile::tempdir().unwrap();
     for limit in limits {
-        let source = solved(&format!("{flags} {limit}"));
-        for file in files(&source) {
-            std::fs::create_dir_all(tables.path().join(&file).parent().unwrap()).unwrap();
-            std::fs::copy(source.join(&file), tables.path().join(&file)).unwrap();
-        }
+        copy_into(&solved(&format!("{flags} {limit}")), tables.path());
     }
     tables
 }

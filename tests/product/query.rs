@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::support::{failure, json, solved, stdout, trilha};
 
-const WIN_IN_3: &str = "......B..W...B..B..W..W. w 0 0";
-const FOUR_A_SIDE: &str = "W.B...B...W......W..BB.W w 0 0";
+pub const WIN_IN_3: &str = "......B..W...B..B..W..W. w 0 0";
+pub const FOUR_A_SIDE: &str = "W.B...B...W......W..BB.W w 0 0";
 const SHUFFLE: &str = "a7-d7 g7-g4 d7-a7 g4-g7";
 
 /// A query on exactly the tables that `solve FLAGS` makes, under the rules among those flags.

@@ -1,20 +1,16 @@
 //! What `solve --repair` keeps, and table directories that are named or shared in unusual ways.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use trilha::{Error, Progress, Rules, Solver};
 
 use crate::support::{failure, json, solved, stdout};
-use crate::tables::{DEFAULT_RULES, ages, command, contents, copied, set_aside};
+use crate::tables::{DEFAULT_RULES, ages, command, contents, copied, file, set_aside};
 
 const PARTIAL: &str = "--pieces 7";
-
-fn file(directory: &Path, name: &str) -> PathBuf {
-    directory.join(DEFAULT_RULES).join(name)
-}
 
 /// A table file with other bytes at `at` in its header, and a checksum that fits them.
 fn with_header_bytes(file: &[u8], at: usize, bytes: &[u8]) -> Vec<u8> {

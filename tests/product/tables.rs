@@ -13,6 +13,11 @@ use crate::support::{stdout, trilha};
 /// The folder of the default rules within a table directory.
 pub const DEFAULT_RULES: &str = "plain-flying-limit-50";
 
+/// Where a directory has this file of the default rules.
+pub fn file(directory: &Path, name: &str) -> PathBuf {
+    directory.join(DEFAULT_RULES).join(name)
+}
+
 /// `trilha` with arguments that contain no spaces.
 pub fn command(tables: &Path, line: &str) -> Command {
     trilha(tables, &line.split_whitespace().collect::<Vec<_>>())
@@ -62,11 +67,16 @@ pub fn ages(tables: &Path) -> BTreeMap<PathBuf, std::time::SystemTime> {
 /// A copy of a table directory, for a test to change.
 pub fn copied(tables: &Path) -> TempDir {
     let copy = tempfile::tempdir().unwrap();
-    for file in files(tables) {
-        fs::create_dir_all(copy.path().join(file.parent().unwrap())).unwrap();
-        fs::copy(tables.join(&file), copy.path().join(&file)).unwrap();
-    }
+    copy_into(tables, copy.path());
     copy
+}
+
+/// Adds the files of one table directory to another.
+pub fn copy_into(tables: &Path, target: &Path) {
+    for file in files(tables) {
+        fs::create_dir_all(target.join(file.parent().unwrap())).unwrap();
+        fs::copy(tables.join(&file), target.join(&file)).unwrap();
+    }
 }
 
 /// Where a repair puts the strays of a folder.
