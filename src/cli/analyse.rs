@@ -3,12 +3,11 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use super::Options;
 use super::games::Games;
 use super::input::NotationFlag;
 use super::solve::offer_to_solve;
+use super::{Misuse, Options};
 use crate::analysis::{PlayersReport, Review, Reviewer, Unsolved};
-use crate::cli::Misuse;
 use crate::error::Result;
 use crate::notation::{Record, TextProblem};
 use crate::present::review::{ReviewJson, ReviewWarning, plot, review_all, write_text};

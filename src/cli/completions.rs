@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use clap_complete::Shell;
 
-use super::Options;
-use crate::cli::Misuse;
+use super::{Misuse, Options};
 
 /// Print the script that makes a shell complete commands and flags
 #[derive(clap::Args)]

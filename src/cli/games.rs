@@ -5,10 +5,9 @@ use std::fmt::Display;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::Options;
 use super::input::{self, NotationFlag};
 use super::options::tell;
-use crate::cli::Misuse;
+use super::{Misuse, Options};
 use crate::error::{Error, Result};
 use crate::notation::{Record, TextProblem, printable, read_records};
 use crate::present::phrases::counted;

@@ -3,12 +3,11 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use super::Options;
 use super::games::Games;
 use super::input::NotationFlag;
 use super::solve::SolvingFlag;
+use super::{Misuse, Options};
 use crate::analysis::{OpeningTree, TreeScope};
-use crate::cli::Misuse;
 use crate::error::Error;
 use crate::game::{Game, RuleOption, Turn};
 use crate::notation::{RuleChoice, read_turn};

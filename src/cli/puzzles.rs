@@ -6,12 +6,11 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::Options;
 use super::games::Games;
 use super::input::NotationFlag;
 use super::solve::SolvingFlag;
+use super::{Misuse, Options};
 use crate::analysis::{Miner, Puzzle, PuzzleFilter, PuzzleGoal, Theme, Unsolved, puzzles_in_games};
-use crate::cli::Misuse;
 use crate::error::Error;
 use crate::game::{Game, Position};
 use crate::present::puzzles::{PuzzleJson, check_for_sanmill, sanmill_pack, sheet, text};

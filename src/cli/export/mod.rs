@@ -13,8 +13,7 @@ pub use arguments::ExportArguments;
 
 use super::memory::human_memory;
 use super::progress::Bar;
-use super::{Options, signals};
-use crate::cli::Misuse;
+use super::{Misuse, Options, signals};
 use crate::error::{Error, Shortage};
 use crate::export::{
     Export, ExportForecast, ExportFormat, ExportProgress, ExportRequest, ExportStage, Exported, RowCount,

@@ -8,12 +8,11 @@ mod typed;
 
 use std::sync::Arc;
 
-use super::Options;
 use super::input::NotationFlag;
 use super::signals::stop_on_signals;
 use super::solve::SolvingFlag;
+use super::{Misuse, Options};
 use crate::analysis::Bot;
-use crate::cli::Misuse;
 use crate::{Colour, Position};
 use prompt::Prompt;
 use series::Series;

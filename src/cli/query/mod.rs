@@ -6,11 +6,10 @@ mod text;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::Options;
 use super::input::{self, NotationFlag};
 use super::solve::SolvingFlag;
+use super::{Misuse, Options};
 use crate::analysis::{Answer, Oracle};
-use crate::cli::Misuse;
 use crate::error::{Error, Result};
 use crate::game::{Rules, Turn};
 use crate::notation::{Notation, excerpt, read_position, read_turn};

@@ -10,10 +10,9 @@ pub use on_the_spot::{SolvingFlag, cost_of, offer_to_solve};
 pub use report::count_tables;
 use report::{SolveDisplay, SolveSummary, print_forecast};
 
-use super::Options;
 use super::memory::parse_size;
 use super::signals::stop_on_signals;
-use crate::cli::Misuse;
+use super::{Misuse, Options};
 use crate::game::Table;
 use crate::present::to_json;
 use crate::solve::SolveScope;

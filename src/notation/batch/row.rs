@@ -6,7 +6,9 @@ use std::borrow::Cow;
 use std::str::FromStr;
 
 use crate::game::{Colour, Rules, Turn};
-use crate::notation::position::{Field, PositionProblem, is_meant_as_position, read_colour, read_count, read_position};
+use crate::notation::position::{
+    Field, PositionProblem, is_meant_as_position, read_colour, read_count, read_position,
+};
 use crate::notation::problem::TextProblem;
 use crate::notation::record::{Notation, after_moves, check_variant};
 use crate::notation::text::{ascii_twin, plain};

@@ -2,8 +2,7 @@
 
 use super::phase_name;
 use crate::analysis::{Phase, PlayerTotals, PlayersReport, WorstMoment};
-use crate::notation::defused;
-use crate::notation::shorten;
+use crate::notation::{defused, shorten};
 
 const NAME_WIDTH: usize = 24;
 

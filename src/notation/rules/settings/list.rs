@@ -112,7 +112,7 @@ pub static SETTINGS: [Setting; 23] = [
 ];
 
 /// Switches of older versions: a name, then the newer setting with its value for on and for off.
-pub const REPLACED: [(&str, &str, [&str; 2]); 2] = [
+const REPLACED: [(&str, &str, [&str; 2]); 2] = [
     ("IsWhiteLoseButNotDrawWhenBoardFull", "BoardFullAction", ["0", "4"]),
     ("IsLoseButNotChangeSideWhenNoWay", "StalemateAction", ["0", "1"]),
 ];
@@ -128,4 +128,11 @@ pub fn place_of(name: &str) -> Option<usize> {
     let key = name_key(name);
     let is_meant = |name: &str| name.eq_ignore_ascii_case(&key);
     SETTINGS.iter().position(|setting| is_meant(setting.name) || setting.alias.is_some_and(is_meant))
+}
+
+/// For a switch of an older version: the newer setting's place, and its value for on and for off.
+pub fn successor_of(name: &str) -> Option<(usize, [&'static str; 2])> {
+    let key = name_key(name);
+    let (_, newer, values) = REPLACED.into_iter().find(|(old, ..)| old.eq_ignore_ascii_case(&key))?;
+    Some((place_of(newer)?, values))
 }

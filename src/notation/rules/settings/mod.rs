@@ -9,8 +9,8 @@ use super::choice::nearest_to;
 use super::lacked::LackedRule;
 use super::problem::RulesProblem;
 use crate::game::{FEWEST_MEN, FullBoard, RuleChanges, RuleOption, Rules, Table};
-use crate::notation::text::{excerpt, name_key, printable};
-use list::{Meaning, REPLACED, SETTINGS, Setting, SettingKind, place_of};
+use crate::notation::text::{excerpt, printable};
+use list::{Meaning, SETTINGS, Setting, SettingKind, place_of, successor_of};
 
 /// The settings that have been given. Values are kept as text and judged together, since one may
 /// be put right by a later one.
@@ -64,7 +64,7 @@ impl Settings {
 
     /// Whether this is the name of a rule's setting, and not of one for the search or the display.
     pub fn knows(name: &str) -> bool {
-        place_of(name).is_some() || REPLACED.iter().any(|(old, ..)| name_key(name).eq_ignore_ascii_case(old))
+        place_of(name).is_some() || successor_of(name).is_some()
     }
 
     /// Ignores a name that it does not know.
@@ -72,10 +72,7 @@ impl Settings {
         let value = printable(&excerpt(value));
         if let Some(place) = place_of(name) {
             self.values.insert(place, value);
-        } else if let Some((_, newer, [on, off])) =
-            REPLACED.iter().find(|(old, ..)| name_key(name).eq_ignore_ascii_case(old))
-            && let Some(place) = place_of(newer)
-        {
+        } else if let Some((place, [on, off])) = successor_of(name) {
             // Versions that have both write the old one too, at its default.
             let meant = Settings::switch(&value).map_or(&*value, |is_on| if is_on { on } else { off });
             self.values.entry(place).or_insert_with(|| meant.to_owned());
