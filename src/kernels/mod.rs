@@ -34,8 +34,7 @@ pub use pull::{Moves, Pulled};
 pub use simd::Simd;
 pub use sources::{MoveKind, OnRings};
 
-use crate::error::RequestProblem;
-use crate::error::Result;
+use crate::error::{RequestProblem, Result};
 
 /// An instruction set that this processor has. All give the same results.
 #[derive(Clone, Copy, Debug)]

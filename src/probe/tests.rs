@@ -8,21 +8,14 @@ use tempfile::TempDir;
 use super::Tablebase;
 use super::prober::place_in;
 use crate::error::{Error, Result};
-use crate::game::{Depth, FullBoard, Position, Rules, Table, Value};
+use crate::game::{FullBoard, Position, Rules, Table, Value};
 use crate::kernels::Kernel;
 use crate::solve::Solver;
-use crate::storage::tests::make_derived;
-use crate::storage::{Store, Stream, values};
-
-/// The default rules with changes such as `men=4 limit=none`.
-fn rules_with(options: &str) -> Rules {
-    let options = options.split(' ').map(|option| option.split_once('=').unwrap());
-    options.fold(Rules::TRILHA, |rules, (name, value)| rules.with_option(name, value).unwrap())
-}
+use crate::storage::tests::{make_derived, rules_with};
+use crate::storage::{Store, Stream, greatest_depth, values};
 
 fn solve(directory: &Path, rules: Rules) {
-    let depth = if rules.has_limit() { Depth::Dtz } else { Depth::Dtm };
-    Solver::new(directory, rules).depth(depth).run().unwrap();
+    Solver::new(directory, rules).depth(greatest_depth(rules)).run().unwrap();
 }
 
 fn solved(rules: Rules) -> (TempDir, Tablebase) {

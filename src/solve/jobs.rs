@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::passes::{starts_bans, tables_behind_bans};
 use crate::game::{Rules, Table};
-use crate::storage::Store;
+use crate::storage::{PLIES_TO_NEXT_KEPT, Store};
 
 /// Solving one table, or both tables of a cyclic pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,6 +63,7 @@ pub fn inputs_of(rules: Rules, table: Table) -> Vec<Table> {
     if !starts_bans(rules, table) {
         return table.inputs(rules).collect();
     }
+    // A ban is over after the removal, the reply and its owner's next move.
     let mut inputs = tables_behind_bans(rules, table, 3);
     // These serve where the opponent answers with a ban of its own, and so has removed a piece too.
     inputs.extend(
@@ -92,8 +93,8 @@ impl Precedence {
         let larger_hand = table.mover_hand.max(table.opponent_hand);
         let smaller_hand = table.mover_hand.min(table.opponent_hand);
         Precedence {
-            stage: plies.div_ceil(3),
-            is_derived_ply: !plies.is_multiple_of(3),
+            stage: plies.div_ceil(PLIES_TO_NEXT_KEPT),
+            is_derived_ply: !plies.is_multiple_of(PLIES_TO_NEXT_KEPT),
             cyclic_counts: if plies == 0 { [larger_hand, smaller_hand, table.on_board()] } else { [0; 3] },
             opponent: table.opponent,
             mover: table.mover,

@@ -9,7 +9,7 @@ use super::progress::Progress;
 use super::{SolveScope, Solver};
 use crate::error::{Error, Result};
 use crate::game::{Depth, Table};
-use crate::storage::{FileCheck, Store, Stream};
+use crate::storage::{FileCheck, Store, Stream, greatest_depth};
 
 pub struct Repair<'a> {
     asked: &'a Solver,
@@ -91,7 +91,8 @@ impl Repair<'_> {
 
     /// The files of a table that are gone, though a deeper one is there.
     fn lost_streams(&self, table: Table) -> Vec<Stream> {
-        let mut streams: Vec<Stream> = self.store.streams(table, self.greatest_depth()).collect();
+        let mut streams: Vec<Stream> =
+            self.store.streams(table, greatest_depth(self.store.rules())).collect();
         let deepest = streams.iter().rposition(|&stream| self.was_there(table, stream));
         streams.truncate(deepest.unwrap_or(0));
         streams.retain(|&stream| !self.store.has(table, stream));
@@ -105,16 +106,12 @@ impl Repair<'_> {
         let last = last_first.clone().next();
         let last_cyclic = last_first.find(|table| table.is_cyclic(self.store.rules()));
         if last.is_some_and(|table| self.was_there(table, Stream::Dtm)) {
-            self.greatest_depth()
+            greatest_depth(self.store.rules())
         } else if last_cyclic.is_some_and(|table| !self.was_there(table, Stream::Dtz)) {
             Depth::None
         } else {
             Depth::Dtz
         }
-    }
-
-    fn greatest_depth(&self) -> Depth {
-        if self.store.rules().has_limit() { Depth::Dtz } else { Depth::Dtm }
     }
 
     /// Whether a file is there, or something was in its place.

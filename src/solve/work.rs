@@ -8,7 +8,7 @@ use super::machine::{Threads, free_memory};
 use super::schedule::Schedule;
 use super::solver::Solver;
 use super::tasks::{Task, WantedFiles, tasks_of};
-use crate::error::{Error, RequestProblem, Result, Shortage};
+use crate::error::{RequestProblem, Result};
 use crate::game::{Depth, FEWEST_MEN, Table};
 use crate::kernels::Kernel;
 use crate::parallel;
@@ -104,7 +104,7 @@ impl Work {
             memory: schedule.memory,
             disk: files.iter().map(|&(table, stream)| costs::on_disk(solver.rules, table, stream)).sum(),
         };
-        check_disk(solver, forecast.disk + schedule.spill)?;
+        solver.store().check_room(forecast.disk + schedule.spill)?;
         Ok(Work { schedule, files, seconds, forecast })
     }
 }
@@ -175,17 +175,5 @@ impl Wanted<'_> {
             |table: Table| Store::keeps(rules, table) && Job::making(rules, table) != Job::making(rules, own);
         let foreign = self.files.iter().find(|&&(table, _)| is_of_another_job(table));
         foreign.map_or(Ok(()), |&(table, stream)| Err(self.store.missing(table, stream)))
-    }
-}
-
-fn check_disk(solver: &Solver, needed: u64) -> Result<()> {
-    let directory =
-        std::path::absolute(solver.store().start_folder()).map_err(Error::at(&solver.directory))?;
-    // A file system that cannot tell its free space is given the benefit of the doubt.
-    match directory.ancestors().find_map(|existing| fs4::available_space(existing).ok()) {
-        Some(free) if free < needed => {
-            Err(Shortage::DiskTooSmall { needed_bytes: needed, free_bytes: free }.into())
-        }
-        _ => Ok(()),
     }
 }

@@ -11,7 +11,7 @@ use super::file::TableFile;
 use super::folder;
 use super::store::Store;
 use super::stream::Stream;
-use crate::error::{Error, Fault, Result, Shortage};
+use crate::error::{Error, Fault, Result};
 use crate::game::Table;
 
 /// What a copy came to.
@@ -32,7 +32,8 @@ impl Store {
         let tables = self.select(&[])?;
         target.prepare()?;
         let _in_use = [self.hold_off_removals(), target.hold_off_removals()];
-        self.check_room_in(target, &tables)?;
+        let lacking_bytes = |&table: &Table| self.bytes(table).saturating_sub(target.bytes(table));
+        target.check_room(tables.iter().map(lacking_bytes).sum())?;
 
         let mut check = FileCheck::new(self)?;
         let mut total = Copied::default();
@@ -57,17 +58,6 @@ impl Store {
             target.leave_mark();
         }
         Ok(total)
-    }
-
-    fn check_room_in(&self, target: &Store, tables: &[Table]) -> Result<()> {
-        let needed_bytes =
-            tables.iter().map(|&table| self.bytes(table).saturating_sub(target.bytes(table))).sum();
-        match fs4::available_space(target.root()) {
-            Ok(free_bytes) if free_bytes < needed_bytes => {
-                Err(Shortage::DiskTooSmall { needed_bytes, free_bytes }.into())
-            }
-            _ => Ok(()),
-        }
     }
 
     /// Whether the `original` is here already. Fails if its place is taken by what must be kept.

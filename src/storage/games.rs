@@ -120,7 +120,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::storage::identity::tests::rules_with;
+    use crate::storage::tests::rules_with;
 
     /// The list for a directory in which each game has a file for every table that `is_solved` takes.
     fn listed_after(games: &[&str], is_solved: impl Fn(Rules, Table) -> bool) -> Vec<Rules> {

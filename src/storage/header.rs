@@ -202,7 +202,8 @@ impl Header {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::storage::identity::tests::{many_identities, rules_with};
+    use crate::storage::identity::tests::many_identities;
+    use crate::storage::tests::rules_with;
 
     fn header_of(identity: Identity) -> Header {
         let stats = Statistics { draws: identity.table().arrangements(), ..Statistics::default() };

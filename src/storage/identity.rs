@@ -11,8 +11,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::stream::Stream;
-use crate::game::{Depth, FEWEST_MEN, FullBoard, MOST_MEN, OptionKind, RuleOption, Rules, Table};
+use super::stream::{Stream, greatest_depth};
+use crate::game::{FEWEST_MEN, FullBoard, MOST_MEN, OptionKind, RuleOption, Rules, Table};
 
 /// The options that every name spells in its own way. The others follow a `+`.
 const IN_EVERY_NAME: [RuleOption; 4] =
@@ -74,10 +74,10 @@ impl Identity {
 
     /// Whether some game has this table, and a solve of it can write this stream.
     pub fn is_possible(self) -> bool {
-        let deepest = if self.rules.has_limit() { Depth::Dtz } else { Depth::Dtm };
         self.table.fewest_men() >= FEWEST_MEN
             && self.table.most_men() <= MOST_MEN
-            && Stream::of(self.rules, self.table, deepest).any(|stream| stream == self.stream)
+            && Stream::of(self.rules, self.table, greatest_depth(self.rules))
+                .any(|stream| stream == self.stream)
     }
 
     pub fn folder_name(self) -> String {
@@ -170,12 +170,8 @@ fn with_option_in_name(rules: Rules, option: RuleOption, part: &str) -> Option<R
 #[cfg(test)]
 pub mod tests {
     use super::*;
-
-    /// The default rules, changed by words such as `men=9,7`.
-    pub fn rules_with(changes: &str) -> Rules {
-        let changes = changes.split_whitespace().map(|change| change.split_once('=').unwrap());
-        changes.fold(Rules::default(), |rules, (name, value)| rules.with_option(name, value).unwrap())
-    }
+    use crate::game::Depth;
+    use crate::storage::tests::rules_with;
 
     /// Some files of many games, which between them change every option.
     pub fn many_identities() -> Vec<Identity> {

@@ -57,8 +57,8 @@ pub use reading::{BATCH, Batch, Reading};
 pub use removal::Removal;
 pub use root::TableFolder;
 pub use statistics::{Longest, Statistics};
-pub use store::{Spilled, Store};
-pub use stream::Stream;
+pub use store::{PLIES_TO_NEXT_KEPT, Spilled, Store};
+pub use stream::{Stream, greatest_depth};
 
 /// The strips of a run; the last run of a block may have fewer.
 const RUN: usize = 32;

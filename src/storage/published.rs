@@ -38,7 +38,7 @@ pub fn fingerprints() -> HashMap<Identity, u64> {
 mod tests {
     use super::*;
     use crate::game::Table;
-    use crate::storage::identity::tests::rules_with;
+    use crate::storage::tests::rules_with;
 
     #[test]
     fn a_listed_preset_has_all_its_values_listed() {

@@ -11,8 +11,12 @@ use super::identity::Identity;
 use super::packed::Packed;
 use super::stream::Stream;
 use super::{games, root};
-use crate::error::{Damage, Error, Fault, MissingTable, Remedy, Result};
+use crate::error::{Damage, Error, Fault, MissingTable, Remedy, Result, Shortage};
 use crate::game::{Depth, Rules, Table};
+
+/// Placing tables are two thirds of the game, and a search of two plies costs microseconds. So of the
+/// large ones only every third ply is kept.
+pub const PLIES_TO_NEXT_KEPT: u8 = 3;
 
 /// Deriving a table with fewer arrangements than this would save too little disk.
 const FEWEST_DERIVED: u64 = 200_000_000;
@@ -29,11 +33,10 @@ impl Store {
         Store { root: root::resolve(directory), rules }
     }
 
-    /// Whether a solve writes a table's positions, or only its header. Placing tables are two
-    /// thirds of the game, and a search of two plies costs microseconds, so of the large ones only
-    /// every third ply is kept. A cyclic table is at ply 0, so it always is.
+    /// Whether a solve writes a table's positions, or only its header. A cyclic table is at ply 0, so it is kept.
     pub fn keeps(rules: Rules, table: Table) -> bool {
-        table.plies_until_cyclic(rules).is_multiple_of(3) || table.arrangements() < FEWEST_DERIVED
+        table.plies_until_cyclic(rules).is_multiple_of(PLIES_TO_NEXT_KEPT)
+            || table.arrangements() < FEWEST_DERIVED
     }
 
     /// The games that have tables in a directory: see [`games`].
@@ -209,6 +212,17 @@ impl Store {
         let mut file = tempfile::tempfile_in(&directory).map_err(Error::at(&directory))?;
         packed.write(identity, &mut file).map_err(Error::at(&directory))?;
         Ok(Spilled { file, directory, identity, store: self.clone() })
+    }
+
+    /// Fails if the disk cannot take so many bytes more. One that cannot tell is given the benefit of the doubt.
+    pub fn check_room(&self, needed_bytes: u64) -> Result<()> {
+        let folder = std::path::absolute(self.start_folder()).map_err(Error::at(self.root()))?;
+        match folder.ancestors().find_map(|existing| fs4::available_space(existing).ok()) {
+            Some(free_bytes) if free_bytes < needed_bytes => {
+                Err(Shortage::DiskTooSmall { needed_bytes, free_bytes }.into())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Makes the game's folders, and removes the partial files of writers that have died.

@@ -36,3 +36,8 @@ impl Stream {
         }
     }
 }
+
+/// The most that can be solved under some rules. A limit leaves no distances to mate.
+pub fn greatest_depth(rules: Rules) -> Depth {
+    if rules.has_limit() { Depth::Dtz } else { Depth::Dtm }
+}

@@ -8,6 +8,12 @@ use crate::game::{Depth, Rules, Table, Value, Verdict};
 use crate::kernels::Kernel;
 use crate::tiles::{Layout, Place, Plane, Pool, Spot, Strip, UnitList, score};
 
+/// The default rules with changes such as `men=9,7 limit=none`.
+pub fn rules_with(changes: &str) -> Rules {
+    let changes = changes.split_whitespace().map(|change| change.split_once('=').unwrap());
+    Rules::TRILHA.with_options(changes).unwrap()
+}
+
 /// Writes a table's files as a solver would that believed in these verdicts, one for each class.
 pub fn write_table(
     kernel: Kernel,
@@ -48,21 +54,9 @@ pub fn write_table(
         layout.units.iter().map(|unit| UnitList::new(unit, &by_block[unit.blocks.clone()])).collect()
     };
     if depth >= Depth::Dtz && table.is_sliding() {
-        store
-            .write(
-                table,
-                Stream::Dtz,
-                &dtz::pack(
-                    kernel,
-                    layout,
-                    &deep_wins
-                        .into_iter()
-                        .map(|(dtz, by_block)| DeepWins { dtz, by_unit: by_unit(&by_block) })
-                        .collect::<Vec<_>>(),
-                    packed.summary(),
-                ),
-            )
-            .unwrap();
+        let deep_wins = deep_wins.iter().map(|(&dtz, by_block)| DeepWins { dtz, by_unit: by_unit(by_block) });
+        let of_dtz = dtz::pack(kernel, layout, &Vec::from_iter(deep_wins), packed.summary());
+        store.write(table, Stream::Dtz, &of_dtz).unwrap();
     }
     if depth == Depth::Dtm {
         store.write(table, Stream::Dtm, &dtm::pack(kernel, &scores, packed.summary(), true)).unwrap();

@@ -74,7 +74,6 @@ pub fn load(kernel: Kernel, pool: &Pool, file: &TableFile) -> Result<Values> {
     blocks.into_iter().find_map(|block| block.failure).map_or(Ok(values), Err)
 }
 
-#[derive(Default)]
 struct LoadedBlock {
     failure: Option<Error>,
     none_lost: bool,

@@ -9,7 +9,7 @@ use crate::kernels::Kernel;
 use crate::probe::Tablebase;
 use crate::solve::{Solver, WholeTable};
 use crate::stop::Stop;
-use crate::storage::tests::{make_derived, write_table};
+use crate::storage::tests::{make_derived, rules_with, write_table};
 use crate::storage::{Longest, Statistics, Store, Stream, check_files};
 
 type Forgery = fn(Verdict) -> Verdict;
@@ -95,12 +95,6 @@ impl Forger {
 
 fn deep(store: &Store, tables: &[Table], sample: Sample) -> DeepReport {
     DeepCheck::new(store, tables, sample).unwrap().run(&Stop::default(), &|_| ()).unwrap()
-}
-
-/// The default rules with changes such as `men=4 limit=none`.
-pub fn rules_with(options: &str) -> Rules {
-    let options = options.split(' ').map(|option| option.split_once('=').unwrap());
-    options.fold(Rules::TRILHA, |rules, (name, value)| rules.with_option(name, value).unwrap())
 }
 
 fn claims(wrong: &Wrong) -> (Stream, &str, &str) {

@@ -20,8 +20,10 @@ use crate::tiles::{Block, Grid, Layout, Owner, Plane, Rings, Rows, Scratch, Side
 
 impl Workspace {
     /// For each board with `count` pieces of the mover more than in `after`, the greatest number that
-    /// removing so many leads to. Boards on which the opponent has fewer mills through a point may hold anything, and so may
-    /// the blocks that are known to be empty: only [views](View) read these planes, and they skip those.
+    /// removing so many leads to.
+    ///
+    /// Boards on which the opponent has fewer mills through a point may hold anything. So may the blocks
+    /// that are known to be empty: only [views](View) read these planes, and they skip those.
     pub fn best_removals<T: Results>(&self, after: &T, count: u8) -> Result<T> {
         // Protection is worked out afresh for each, so the removals before the last are one more each.
         (1..count).try_fold(after.with_one_more(self, count)?, |best, _| best.with_one_more(self, count))

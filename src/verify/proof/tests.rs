@@ -11,7 +11,7 @@ use crate::game::{Depth, Position, Table};
 use crate::probe::Tablebase;
 use crate::solve::Solver;
 use crate::stop::Stop;
-use crate::verify::tests::rules_with;
+use crate::storage::tests::rules_with;
 
 /// Mills are far more common here than on a random board.
 fn tile_with_mills(table: Table, spokes: u8, random: &mut fastrand::Rng) -> Tile {
