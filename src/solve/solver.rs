@@ -194,10 +194,14 @@ impl Solver {
         Solver { scope, ..self }
     }
 
-    /// A ban ends at a clock above 0, so under a limit its values need DTZ.
     pub(super) fn stored_depth(&self) -> Depth {
+        self.depth.unwrap_or_default().max(self.least_depth())
+    }
+
+    /// A ban ends at a clock above 0, so under a limit its values need the DTZ of the tables behind it.
+    pub(super) fn least_depth(&self) -> Depth {
         let needs_dtz = self.rules.return_ban().is_some() && self.rules.has_limit();
-        self.depth.unwrap_or_default().max(if needs_dtz { Depth::Dtz } else { Depth::None })
+        if needs_dtz { Depth::Dtz } else { Depth::None }
     }
 
     pub(crate) fn store(&self) -> Store {

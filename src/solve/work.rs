@@ -151,10 +151,15 @@ impl Wanted<'_> {
         self.files.iter().filter(|&&(table, stream)| test(table, stream)).map(|&(table, _)| table).collect()
     }
 
-    /// The jobs for some tables and for the inputs that lack their `stream`. All the files of their
-    /// tables, up to `depth`, are then wanted too.
+    /// The jobs for some tables and for the inputs that lack their `stream`, or one that the rules need.
+    /// All the files of their tables, up to `depth`, are then wanted too.
     fn jobs_making(&mut self, tables: &[Table], stream: Stream, depth: Depth) -> Vec<Job> {
-        let jobs = Job::order(self.solver.rules, tables, &|table| self.is_there(table, stream));
+        let can_serve = |input: Table| {
+            // A game with no ban may share the table, and have left out its DTZ.
+            let mut needed = self.store.streams(input, self.solver.least_depth()).chain([stream]);
+            needed.all(|stream| self.is_there(input, stream))
+        };
+        let jobs = Job::order(self.solver.rules, tables, &can_serve);
         for table in jobs.iter().flat_map(|job| job.tables()) {
             let missing = self.store.streams(table, depth).filter(|&stream| !self.is_there(table, stream));
             let missing: Vec<_> = missing.map(|stream| (table, stream)).collect();
@@ -175,5 +180,22 @@ impl Wanted<'_> {
             |table: Table| Store::keeps(rules, table) && Job::making(rules, table) != Job::making(rules, own);
         let foreign = self.files.iter().find(|&&(table, _)| is_of_another_job(table));
         foreign.map_or(Ok(()), |&(table, stream)| Err(self.store.missing(table, stream)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::storage::tests::rules_with;
+
+    #[test]
+    fn a_table_with_bans_adds_the_dtz_that_another_game_left_out_behind_them() {
+        let directory = tempfile::tempdir().unwrap();
+        let free = rules_with("men=4 fly-at=4 limit=6");
+        Solver::new(&directory, free).pieces(7).depth(Depth::None).run().unwrap();
+        let banned = free.with_option("return-ban", "sanmill").unwrap();
+        let solver = Solver::new(&directory, banned).table("4v4").unwrap();
+        assert_eq!(solver.run_with(|_| ()).unwrap().tables, 4);
+        assert_eq!(solver.store().common_depth(), Some(Depth::Dtz));
     }
 }
