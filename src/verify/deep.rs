@@ -1,10 +1,9 @@
 //! Whether the tables are right: which positions to derive from their successors, and the outcome.
 
-use std::collections::HashSet;
-
 use super::proof::Prover;
 use super::record::ProofRecord;
 use super::sample::Sampler;
+use super::successors::{SuccessorFiles, successors_first};
 use super::wrong::{Halt, Wrong};
 use crate::error::{Error, RequestProblem, Result};
 use crate::game::{Table, Value};
@@ -67,12 +66,13 @@ impl<'a> DeepCheck<'a> {
     pub fn new(store: &'a Store, tables: &[Table], sample: Sample) -> Result<DeepCheck<'a>> {
         let mut report = DeepReport::default();
         let mut candidates = Vec::new();
+        let mut successors = SuccessorFiles::new(store);
         for table in successors_first(store, tables)? {
             if matches!(sample, Sample::Drawn { .. }) && is_derived(store, table)? {
                 report.derived += 1;
                 continue;
             }
-            match require_successors(store, table, store.has(table, Stream::Dtm)) {
+            match successors.require(table, store.has(table, Stream::Dtm)) {
                 Ok(()) => candidates.push(table),
                 Err(error @ Error::Missing(_)) => {
                     report.first_missing.get_or_insert(error);
@@ -173,41 +173,6 @@ pub fn limit_may_hide(store: &Store, table: Table, value: Value) -> Result<bool>
 
 pub fn is_derived(store: &Store, table: Table) -> Result<bool> {
     Ok(store.require(table, Stream::Values)?.is_derived())
-}
-
-/// The tables in an order in which a fault is found where it starts. A derived table comes as late
-/// as it can, so that it is still in memory when it is needed.
-fn successors_first(store: &Store, tables: &[Table]) -> Result<Vec<Table>> {
-    fn add(store: &Store, table: Table, left: &mut HashSet<Table>, order: &mut Vec<Table>) {
-        if left.remove(&table) {
-            table.inputs(store.rules()).for_each(|input| add(store, input, left, order));
-            order.push(table);
-        }
-    }
-    let mut by_turn = Vec::new();
-    for &table in tables {
-        by_turn.push((is_derived(store, table)?, table.plies_until_cyclic(store.rules()), table));
-    }
-    by_turn.sort();
-    let mut left = tables.iter().copied().collect();
-    let mut order = Vec::new();
-    by_turn.into_iter().for_each(|(_, _, table)| add(store, table, &mut left, &mut order));
-    Ok(order)
-}
-
-/// Fails unless the files are there that the moves of a table and of its pair lead to.
-fn require_successors(store: &Store, table: Table, with_dtm: bool) -> Result<()> {
-    for side in table.with_its_pair(store.rules()) {
-        for next in side.edges(store.rules()).filter_map(|edge| edge.leads_to) {
-            if is_derived(store, next)? {
-                require_successors(store, next, with_dtm)?;
-            }
-            if with_dtm {
-                store.require(next, Stream::Dtm)?;
-            }
-        }
-    }
-    Ok(())
 }
 
 /// Shares out so many positions by weight. A table is checked in full if that takes no more.

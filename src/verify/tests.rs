@@ -257,6 +257,25 @@ fn an_exit_that_ignores_the_return_ban_is_caught() {
     banned.catches_at(table, &truth, index, |verdict| *verdict = without_ban[index].1);
 }
 
+/// No move of 4v4 leads to 3v3, but the search behind its bans may get there.
+#[test]
+fn a_table_is_unchecked_if_a_file_behind_its_bans_is_missing() {
+    let directory = tempfile::tempdir().unwrap();
+    let rules = rules_with("men=4 fly-at=4 limit=6 return-ban=sanmill");
+    Solver::new(&directory, rules).pieces(8).run().unwrap();
+    let store = Store::new(directory.path(), rules);
+    let banning = Table::sliding(4, 4);
+    let plan = || DeepCheck::new(&store, &[banning], Sample::All);
+    assert!(plan().is_ok());
+
+    std::fs::remove_file(store.path(SLIDING, Stream::Dtz)).unwrap();
+    let report = deep(&store, &[SLIDING, banning], Sample::All);
+    assert_eq!((report.in_full, report.unchecked), (1, vec![banning]));
+
+    std::fs::remove_file(store.path(SLIDING, Stream::Values)).unwrap();
+    assert!(matches!(plan(), Err(Error::Missing(missing)) if missing.depth == Depth::None));
+}
+
 /// With five men a side, both can have a ban at once. The solver and the proof search those in different ways.
 #[test]
 #[ignore = "takes a minute"]

@@ -34,6 +34,7 @@ mod tile;
 
 use std::collections::HashSet;
 
+pub use ban::LAST_CLOCK;
 use blame::{Failures, blame};
 use memory::{ScoreMemory, Stage};
 use moves::End;

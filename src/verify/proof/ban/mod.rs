@@ -25,14 +25,14 @@ use super::memory::Stage;
 use super::moves::StepChoice;
 use super::score::LONG_DTZ;
 use super::scores::Scores;
-use crate::error::Error;
 use crate::game::{Edge, Table};
 use crate::probe::Tablebase;
 use crate::verify::deep::has_dtz;
 use crate::verify::wrong::Halt;
 use bounder::Bounder;
 use search::BanSearch;
-use station::{LAST_CLOCK, Station};
+pub use station::LAST_CLOCK;
+use station::Station;
 
 /// The plies to the tables that floors and ceilings are made from. Then those to the others that are read
 /// into memory, as far as they fit: enough for four bans in a row.
@@ -69,11 +69,7 @@ impl Prover<'_> {
         plies: RangeInclusive<u8>,
     ) -> Result<(), Halt> {
         for station in stations.iter_mut().filter(|station| plies.contains(&station.plies_away)) {
-            station.scores = match self.scores_at(station.stage) {
-                // The search may never get that far, and fails by itself if it does.
-                Err(Halt::Failed(Error::Missing(_))) => None,
-                scores => scores?,
-            };
+            station.scores = self.scores_at(station.stage)?;
         }
         Ok(())
     }
