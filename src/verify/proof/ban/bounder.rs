@@ -7,6 +7,7 @@ use super::super::moves::End;
 use super::super::score::{DTM, Score};
 use super::super::scores::Scores;
 use super::super::tile::{Board, Lanes};
+use super::bounds::{Bounds, Candidate};
 use super::node::Node;
 use super::station::Station;
 use crate::error::{Error, Result};
@@ -34,20 +35,34 @@ impl<'a, const N: usize> Bounder<'a, N> {
         self.failure.into_inner().map_or(Ok(()), Err)
     }
 
-    /// A ban of the opponent's may give the mover more than the tables do.
-    pub fn at_best(&self, node: &Node, lanes: Lanes) -> Score<N> {
-        match node.other_ban {
-            None => self.without_bans(node, lanes),
-            Some(_) => read(&self.station(node).ceiling, node).unwrap_or(Score::of(Value::Win, 0)),
+    /// The bounds of a node, in those of the `lanes` where its worst score still `matters`. Most have none.
+    #[inline]
+    pub fn bounds(
+        &self,
+        node: &Node,
+        lanes: Lanes,
+        matters: impl Fn(Score<N>) -> Lanes,
+    ) -> Option<Candidate<N>> {
+        // The mover's ban may give less than the tables do.
+        let banned = lanes & node.banned(self.board);
+        let is_free = banned == 0 || self.is_too_late(node);
+        let mut plain = is_free.then(|| self.without_bans(node, lanes));
+        let at_worst = plain.unwrap_or_else(|| self.with_floor(node, lanes, banned));
+        let lanes = lanes & matters(at_worst);
+        if lanes == 0 {
+            return None;
         }
+        // The opponent's may give more.
+        let at_best = match node.other_ban {
+            None => *plain.get_or_insert_with(|| self.without_bans(node, lanes)),
+            Some(_) => read(&self.station(node).ceiling, node).unwrap_or(Score::of(Value::Win, 0)),
+        };
+        let bounds = Bounds { at_best, at_worst };
+        Some(Candidate { next: *node, lanes, bounds, guess: plain.map(Score::values) })
     }
 
-    /// The mover's own may give less.
-    pub fn at_worst(&self, node: &Node, lanes: Lanes) -> Score<N> {
-        let banned = lanes & node.banned(self.board);
-        if banned == 0 || self.is_too_late(node) {
-            return self.without_bans(node, lanes);
-        }
+    /// The floor where the mover is `banned`, and the tables' score in the other `lanes`.
+    fn with_floor(&self, node: &Node, lanes: Lanes, banned: Lanes) -> Score<N> {
         let floor = read(&self.station(node).floor, node).unwrap_or(Score::of(Value::Loss, 0));
         if banned == lanes { floor } else { self.without_bans(node, lanes & !banned).with(floor, banned) }
     }

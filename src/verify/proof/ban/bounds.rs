@@ -1,6 +1,6 @@
 //! What is known of the scores of a tile's positions, and how moves add to that.
 
-use super::super::score::Score;
+use super::super::score::{Score, VALUES};
 use super::super::tile::{EVERY_LANE, Lanes};
 use super::node::Node;
 use crate::game::Value;
@@ -48,16 +48,20 @@ pub struct Weighing<const N: usize> {
     /// The lanes in which a move may yet do better.
     pub open: Lanes,
     pub bounds: Bounds<N>,
-    /// The greatest score that a move is known to lead to, where that has narrowed the bounds.
+    /// The greatest score that a move is known to lead to, where that has narrowed the bounds. The root gives
+    /// this back, since its caller wants the score a ply later than the bounds have it.
     pub best: Score<N>,
-    pub doubtful: Vec<Doubtful<N>>,
+    /// The moves that their bounds do not settle.
+    pub doubtful: Vec<Candidate<N>>,
 }
 
-/// A move that its bounds do not settle.
-pub struct Doubtful<const N: usize> {
+/// A move that may be a gain in some lanes, with what is known of the node that it leads to.
+pub struct Candidate<const N: usize> {
     pub next: Node,
     pub lanes: Lanes,
     pub bounds: Bounds<N>,
+    /// Its values with no ban, if those were read for the bounds.
+    pub guess: Option<Score<VALUES>>,
 }
 
 impl<const N: usize> Weighing<N> {

@@ -24,16 +24,27 @@ impl<const N: usize> Memo<N> {
         Memo { slots: (0..slots).map(|_| Mutex::new(None)).collect(), hasher: RandomState::new() }
     }
 
-    pub fn recall(&self, node: Node) -> Bounds<N> {
-        self.slot(node).filter(|&(held, _)| held == node).map_or(Bounds::widest(), |(_, bounds)| bounds)
+    pub fn entry(&self, node: Node) -> MemoEntry<'_, N> {
+        MemoEntry { node, slot: &self.slots[self.hasher.hash_one(node) as usize % self.slots.len()] }
+    }
+}
+
+/// A node's place in the memo. It holds no lock, since the search of that node may need the same slot.
+pub struct MemoEntry<'a, const N: usize> {
+    node: Node,
+    slot: &'a Mutex<Slot<N>>,
+}
+
+impl<const N: usize> MemoEntry<'_, N> {
+    pub fn recall(&self) -> Bounds<N> {
+        self.lock().filter(|&(held, _)| held == self.node).map_or(Bounds::widest(), |(_, bounds)| bounds)
     }
 
-    pub fn keep(&self, node: Node, bounds: Bounds<N>) {
-        *self.slot(node) = Some((node, bounds));
+    pub fn keep(&self, bounds: Bounds<N>) {
+        *self.lock() = Some((self.node, bounds));
     }
 
-    fn slot(&self, node: Node) -> MutexGuard<'_, Slot<N>> {
-        let slot = &self.slots[self.hasher.hash_one(node) as usize % self.slots.len()];
-        slot.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, Slot<N>> {
+        self.slot.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -4,7 +4,7 @@ use super::super::reader::Turning;
 use super::super::score::Score;
 use super::super::tile::{EVERY_LANE, INNER, Lanes, Tile};
 use super::bounder::Bounder;
-use super::bounds::{Bounds, Doubtful, Weighing};
+use super::bounds::{Bounds, Candidate, Weighing};
 use super::memo::Memo;
 use super::node::{Ban, Node};
 use crate::game::{Edge, Value};
@@ -45,7 +45,8 @@ impl<'a, const N: usize> BanSearch<'a, N> {
     }
 
     fn score_with_memo(&self, node: Node, lanes: Lanes, bounds: Bounds<N>) -> Score<N> {
-        let known = self.memo.recall(node);
+        let entry = self.memo.entry(node);
+        let known = entry.recall();
         let bounds = bounds.within(known);
         let open = lanes & bounds.open();
         if open == 0 {
@@ -56,7 +57,7 @@ impl<'a, const N: usize> BanSearch<'a, N> {
         let at_best = known.at_best.with(found, open & found.exceeds(bounds.at_best));
         // Where a move beat its `at_worst`, the mover gets no less.
         let at_worst = known.at_worst.with(found, open & bounds.at_worst.exceeds(found));
-        self.memo.keep(node, Bounds { at_best, at_worst });
+        entry.keep(Bounds { at_best, at_worst });
         found
     }
 
@@ -126,17 +127,14 @@ impl<'a, const N: usize> BanSearch<'a, N> {
         }
     }
 
-    fn weigh(&self, next: &Node, mut lanes: Lanes, weighing: &mut Weighing<N>) {
-        let at_worst = self.bounder.at_worst(next, lanes);
-        lanes &= weighing.gains(at_worst);
-        if lanes == 0 {
+    fn weigh(&self, next: &Node, lanes: Lanes, weighing: &mut Weighing<N>) {
+        let Some(mut candidate) = self.bounder.bounds(next, lanes, |score| weighing.gains(score)) else {
             return;
-        }
-        let at_best = self.bounder.at_best(next, lanes);
-        weighing.raise(at_best, lanes);
-        lanes &= weighing.gains(at_worst);
-        if lanes != 0 {
-            weighing.doubtful.push(Doubtful { next: *next, lanes, bounds: Bounds { at_best, at_worst } });
+        };
+        weighing.raise(candidate.bounds.at_best, candidate.lanes);
+        candidate.lanes &= weighing.gains(candidate.bounds.at_worst);
+        if candidate.lanes != 0 {
+            weighing.doubtful.push(candidate);
         }
     }
 
@@ -148,16 +146,17 @@ impl<'a, const N: usize> BanSearch<'a, N> {
             if lanes == 0 {
                 continue;
             }
-            let guess = self.bounder.without_bans(&doubtful.next, lanes);
+            let guess =
+                doubtful.guess.unwrap_or_else(|| self.bounder.without_bans(&doubtful.next, lanes).values());
             for (rank, of_rank) in [guess.lost(), guess.drawn(), guess.won()].into_iter().enumerate() {
                 if lanes & of_rank != 0 {
-                    by_guess.push((rank, Doubtful { lanes: lanes & of_rank, ..doubtful }));
+                    by_guess.push((rank, Candidate { lanes: lanes & of_rank, ..doubtful }));
                 }
             }
         }
         // Of equals, those that start a ban cost the most.
         by_guess.sort_by_key(|(rank, doubtful)| (*rank, doubtful.next.other_ban.is_some()));
-        for (_, Doubtful { next, lanes, bounds }) in by_guess {
+        for (_, Candidate { next, lanes, bounds, .. }) in by_guess {
             let lanes = lanes & weighing.gains(bounds.at_worst);
             if lanes != 0 {
                 let bounds = bounds.within(weighing.bounds.after_a_move());
