@@ -31,8 +31,8 @@ impl Wrong {
 
     /// Names the file, the position and the remedy.
     pub fn error(&self, store: &Store) -> Error {
-        let Wrong { stored, derived, .. } = self;
-        let [stored, derived] = [stored, derived].map(String::clone);
+        let stored = self.stored.clone();
+        let derived = self.derived.clone();
         let fault = match self.position {
             Some(position) => Fault::WrongEntry { position: position.to_string(), stored, derived },
             None => Fault::WrongCounts { stored, derived },

@@ -15,6 +15,10 @@ use crate::game::{Edge, Table, Value};
 use crate::storage::Stream;
 use crate::verify::wrong::Halt;
 
+/// Whatever does not rest on a deep win takes this many plies at most. With fewer left until the limit,
+/// the files' DTZ would not tell what comes in time.
+pub const FEWEST_PLIES_LEFT: u16 = 4;
+
 /// The claims that a round checks. A win's DTZ rests on those of losses, which must be settled first.
 #[derive(Clone, Copy)]
 enum ClaimRound {
@@ -150,7 +154,7 @@ impl Prover<'_> {
         )
     }
 
-    /// The values of a cyclic table when only so many plies, 4 or more, are left until the limit.
+    /// The values of a cyclic table when only so many plies are left, [`FEWEST_PLIES_LEFT`] or more.
     pub(super) fn values_in_time<const N: usize>(
         &mut self,
         table: Table,
@@ -163,7 +167,6 @@ impl Prover<'_> {
         let mut values = self.memory.unwritten(table)?;
         let (claims, slowest) = (claims.reader(), slowest.reader());
         values.update(&self.runner, |tile, _, _: &mut ()| {
-            // Whatever does not rest on a deep win takes 4 plies at most.
             let claim = claims.read(tile);
             let late_loss = slowest.read(tile.swapped()).takes_longer(Value::Win, plies - 1);
             claim.values().with(Score::of(Value::Draw, 0), claim.takes_longer(Value::Win, plies) | late_loss)

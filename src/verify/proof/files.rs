@@ -150,6 +150,7 @@ impl Prover<'_> {
     }
 
     fn fingerprint<const N: usize>(&self, stream: Stream, scores: &mut Scores<N>) -> Result<u64> {
+        // The words of a score that are the planes of `docs/format.md`, in its order.
         let words: &[usize] = if stream == Stream::Dtm { &[9, 8, 7, 6, 5, 4, 3, 2, 0] } else { &[1, 0] };
         let hashes = scores.for_each_block(&self.runner, &|block, scores| {
             let mut planes = Scratch::unwritten(words.len() * block.shape.strips());

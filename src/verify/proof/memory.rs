@@ -10,7 +10,7 @@ use crate::solve::free_memory;
 use crate::tiles::{Layout, Plane, Pool};
 
 /// With the files that are open, a proof then stays below 8 GiB.
-const MOST_BYTES: u64 = 13 << 29;
+const MOST_BYTES: u64 = (6 << 30) + (512 << 20);
 
 /// A table at a clock.
 #[derive(Clone, Copy, PartialEq)]

@@ -10,7 +10,9 @@ use crate::game::board::bits;
 use crate::game::{Edge, Ending, StepKind, Table, Value};
 use crate::verify::wrong::Halt;
 
-const DIRECTIONS: [Direction; 3] = [Direction::Row, Direction::Column, Direction::Single];
+/// The lines that have all the moves of a kind. Only a flight changes both the outer and the inner ring.
+const FOR_FLIGHTS: &[Direction] = &[Direction::Row, Direction::Column, Direction::Single];
+const FOR_OTHER_MOVES: &[Direction] = &[Direction::Row, Direction::Column];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum StepChoice {
@@ -90,7 +92,7 @@ impl Prover<'_> {
         let without_bans = lanes_if(steps == StepChoice::Plain);
         best.raise(
             &self.runner,
-            &DIRECTIONS[..if edge.step == StepKind::Fly { 3 } else { 2 }],
+            if edge.step == StepKind::Fly { FOR_FLIGHTS } else { FOR_OTHER_MOVES },
             #[inline(always)]
             |raising| {
                 let (first, direction) = (raising.line.tiles[0].swapped(), raising.line.direction);
@@ -139,7 +141,7 @@ impl Prover<'_> {
             let (board, after) = (&self.board, scores.reader());
             before.raise(
                 &self.runner,
-                &DIRECTIONS[..2],
+                FOR_OTHER_MOVES,
                 #[inline(always)]
                 |raising| {
                     let (first, direction) = (raising.line.tiles[0], raising.line.direction);

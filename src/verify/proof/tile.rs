@@ -218,6 +218,7 @@ impl Board {
 
     /// Those of the `lanes` in which `count` or more of these pieces stand in no mill.
     fn keep_with_loose(&self, lanes: Lanes, pieces: u32, count: u8) -> Lanes {
+        // By a count of loose pieces, up to one more than the most removals.
         let mut at_least = [lanes, 0, 0, 0, 0];
         for piece in bits(pieces & !in_mills(pieces, NO_SPOKES)) {
             if at_least[usize::from(count)] == lanes {

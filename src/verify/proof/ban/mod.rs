@@ -21,6 +21,7 @@ mod station;
 use std::ops::RangeInclusive;
 
 use super::Prover;
+use super::cycle::FEWEST_PLIES_LEFT;
 use super::memory::Stage;
 use super::moves::StepChoice;
 use super::score::LONG_DTZ;
@@ -125,7 +126,7 @@ impl Prover<'_> {
         }
         let scores = match too_few_plies {
             None if self.memory.has_room(table, N) => self.scores(table)?,
-            Some(plies @ 4..)
+            Some(plies @ FEWEST_PLIES_LEFT..)
                 if has_dtz(self.store, table) && self.memory.has_room(table, 2 * LONG_DTZ + N) =>
             {
                 self.values_in_time(table, plies)?
