@@ -11,10 +11,8 @@ use serde::Serialize;
 
 use super::parameters::Parameters;
 use super::work::{Desks, in_background};
-use super::{Refusal, ServerProblem, batch, codes, game, game_files, puzzles, query, review, rules};
+use super::{Refusal, batch, bot, codes, game, game_files, puzzles, query, review, rules};
 use crate::Rules;
-use crate::analysis::Bot;
-use crate::game::Turn;
 use crate::probe::Tablebases;
 
 pub fn routes(tablebases: Arc<Tablebases>) -> io::Result<Router> {
@@ -25,7 +23,7 @@ pub fn routes(tablebases: Arc<Tablebases>) -> io::Result<Router> {
         .route("/api/query", answering(&["position", "moves", "notation", "value_only"], query::answer))
         .route("/api/query", batch::route(batch_desks))
         .route("/api/game", answering(game::PARAMETERS, game::answer))
-        .route("/api/bot", answering(&["position", "moves", "notation", "level", "seed"], bot))
+        .route("/api/bot", answering(&["position", "moves", "notation", "level", "seed"], bot::answer))
         .route("/api/rules", answering(&[], |tablebases, asked, _| Ok(rules::catalogue(tablebases, asked)?)))
         .route(
             "/api/analyse",
@@ -47,30 +45,4 @@ fn answering<T: Serialize + Send + 'static>(
         let rules = parameters.rules(tablebases.main().rules())?;
         in_background(move || answer(&tablebases, rules, &parameters)).await.map(Json)
     })
-}
-
-#[derive(Serialize)]
-struct BotJson {
-    r#move: Option<String>,
-}
-
-fn bot(tablebases: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<BotJson, Refusal> {
-    let level = parameters.parsed("level", &format!("from 1 to {}", Bot::LEVELS))?;
-    let seed = parameters.parsed("seed", "a whole number below 2^64")?;
-    let Turn::Step(game) = parameters.turn(rules)? else {
-        return Err(ServerProblem::BotOwesRemoval.into());
-    };
-    let seed = seed_at_ply(seed.unwrap_or_else(|| fastrand::u64(..)), game.moves().len());
-    let mut bot = Bot::new(level.unwrap_or(Bot::LEVELS), seed)?;
-    let played = bot.choose(&*tablebases.get(rules)?, &game)?;
-    Ok(BotJson { r#move: played.map(|played| played.to_string()) })
-}
-
-/// Each request has a new bot, which would otherwise throw the same dice at every ply.
-fn seed_at_ply(seed: u64, ply: usize) -> u64 {
-    let mut dice = fastrand::Rng::with_seed(seed);
-    for _ in 0..ply {
-        dice.u64(..);
-    }
-    dice.u64(..)
 }

@@ -21,17 +21,9 @@ pub fn answer(_: &Tablebases, rules: Rules, parameters: &Parameters) -> Result<G
         white: parameters.text("white"),
         black: parameters.text("black"),
         date: parameters.text("date"),
-        resigned: parameters.parsed_by("resigned", "white or black", colour_named)?,
+        resigned: parameters.colour("resigned")?,
     };
     Ok(GameJson::new(&parameters.turn(rules)?, &tags))
-}
-
-pub fn colour_named(name: &str) -> Option<Colour> {
-    match name {
-        "white" => Some(Colour::White),
-        "black" => Some(Colour::Black),
-        _ => None,
-    }
 }
 
 /// What a game's PGN says that its moves do not.
@@ -109,14 +101,16 @@ impl GameJson {
         let mover = turn.mover();
         let ending = turn.ending();
         let lines = mill_lines(rules);
-        // A removal is owed only in a position that was set up so, and that has no game yet.
-        let game = turn.game();
+        // The whole turns so far. A board that was set up owing a removal has none.
+        let lead_up = turn.game();
+        let history = lead_up.map_or(Vec::new(), |game| game.moves().to_vec());
+        // While a removal is owed, the last position of those is no longer the board.
+        let game = lead_up.filter(|_| turn.pending().is_none());
         let position = game.map(Game::position);
         let piece = |point: Point| Some((point.to_string(), json!(turn.at(point)?)));
         GameJson {
             rules: rules.into(),
-            start: game.map_or_else(|| turn.to_string(), |game| game.positions()[0].to_string()),
-            history: game.map_or(Vec::new(), |game| game.moves().to_vec()),
+            start: lead_up.map_or_else(|| turn.to_string(), |game| game.positions()[0].to_string()),
             position: turn.to_string(),
             turn: mover,
             phase: phase_of(position),
@@ -129,11 +123,12 @@ impl GameJson {
             removals_owed: turn.pending().map_or(0, |pending| pending.owed()),
             clock: turn.clock(),
             limit: position.map_or(rules.limit(), |position| position.limit()),
-            occurrences: game.map_or(vec![0], occurrences),
+            occurrences: game.map_or(vec![history.len()], occurrences),
             ending: ending.map(|ending| present::explain(ending, mover)),
             winner: ending.and_then(|ending| ending.winner(mover)),
             legal_moves: legal_moves(turn, &lines),
             pgn: game.map(|game| tags.pgn_of(game)),
+            history,
             lines,
         }
     }

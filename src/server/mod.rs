@@ -5,6 +5,7 @@
 
 mod api;
 mod batch;
+mod bot;
 mod codes;
 mod connections;
 mod files;

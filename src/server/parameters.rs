@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Refusal;
 use crate::game::{GameProblem, RuleOption, Turn};
 use crate::notation::{self, Notation, RuleChoice};
-use crate::{Move, Rules};
+use crate::{Colour, Move, Rules};
 
 /// The parameter that names the preset which the rule options change.
 pub const PRESET: &str = "rules";
@@ -87,14 +87,6 @@ impl Parameters {
         self.text(name).ok_or(ParameterProblem::MissingParameter { name, example })
     }
 
-    pub fn position(&self) -> Result<&str, ParameterProblem> {
-        self.needed("position", "start")
-    }
-
-    pub fn moves(&self) -> &str {
-        self.text("moves").unwrap_or_default()
-    }
-
     /// What bare numbers among moves are.
     pub fn notation(&self) -> Result<Notation, ParameterProblem> {
         let named = |name: &str| match name.to_lowercase().as_str() {
@@ -107,7 +99,9 @@ impl Parameters {
 
     /// Where `position` and `moves` lead. Rules that the moves state hold, unless a parameter gives others.
     pub fn turn(&self, rules: Rules) -> Result<Turn, Refusal> {
-        Ok(notation::read_turn(self.position()?, self.moves(), self.choice(rules), self.notation()?)?)
+        let position = self.needed("position", "start")?;
+        let moves = self.text("moves").unwrap_or_default();
+        Ok(notation::read_turn(position, moves, self.choice(rules), self.notation()?)?)
     }
 
     /// The rules for a file of games. The request's `rules` outrank a record's own only if it says so.
@@ -129,6 +123,20 @@ impl Parameters {
     /// The one whole move that the parameter `move` gives.
     pub fn played(&self) -> Result<Move, Refusal> {
         Ok(Move::from_str(self.needed("move", "d6")?)?)
+    }
+
+    pub fn colour(&self, name: &str) -> Result<Option<Colour>, ParameterProblem> {
+        let named = |text: &str| match text {
+            "white" => Some(Colour::White),
+            "black" => Some(Colour::Black),
+            _ => None,
+        };
+        self.parsed_by(name, "white or black", named)
+    }
+
+    /// The parameter `seed`, or else a random one.
+    pub fn seed(&self) -> Result<u64, ParameterProblem> {
+        Ok(self.parsed("seed", "a whole number below 2^64")?.unwrap_or_else(|| fastrand::u64(..)))
     }
 
     pub fn parsed<T: FromStr>(&self, name: &str, expected: &str) -> Result<Option<T>, ParameterProblem> {

@@ -93,7 +93,7 @@ async fn in_seeded_games(tablebases: Arc<Tablebases>, desks: Desks, uri: Uri) ->
     let parameters = Parameters::read(&uri, &["count", "difficulty", "theme", "seed"])?;
     let rules = parameters.rules(tablebases.main().rules())?;
     let Wishes { filter, count } = Wishes::read(&parameters)?;
-    let seed = parameters.parsed("seed", "a whole number below 2^64")?.unwrap_or_else(|| fastrand::u64(..));
+    let seed = parameters.seed()?;
 
     let desk = desks.admit().await;
     let search = desk.run(move |gone| {
@@ -117,6 +117,7 @@ fn in_file(request: FileRequest<'_>) -> Result<Puzzles, Refusal> {
     let records: Vec<Record> = request.games()?.into_iter().flatten().collect();
     let (playable, others): (Vec<_>, Vec<_>) =
         records.into_iter().partition(|record| record.lacked().is_empty());
+    // With no game to search, an empty list would hide the reason.
     if let (None, Some(other)) = (playable.first(), others.first()) {
         other.rules.judged.exactly().map_err(TextProblem::from)?;
     }

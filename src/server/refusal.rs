@@ -6,9 +6,8 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use crate::notation;
 use crate::present::to_json;
-use crate::{Error, game};
+use crate::{Error, GameProblem, TextProblem};
 
 /// What the server itself refuses.
 #[derive(Debug, thiserror::Error, Serialize)]
@@ -100,14 +99,14 @@ impl From<ServerProblem> for Refusal {
     }
 }
 
-impl From<game::GameProblem> for Refusal {
-    fn from(problem: game::GameProblem) -> Refusal {
+impl From<GameProblem> for Refusal {
+    fn from(problem: GameProblem) -> Refusal {
         Error::from(problem).into()
     }
 }
 
-impl From<notation::TextProblem> for Refusal {
-    fn from(problem: notation::TextProblem) -> Refusal {
+impl From<TextProblem> for Refusal {
+    fn from(problem: TextProblem) -> Refusal {
         Error::from(problem).into()
     }
 }

@@ -180,6 +180,14 @@ fn the_bot_repeats_itself_only_with_the_same_seed() {
 }
 
 #[test]
+fn the_bot_plays_by_the_rules_that_the_moves_state() {
+    let server = Server::start(&solved("--men 4"), "--rules classic");
+    let moves = "[TrilhaRules %22men%3D4 limit%3D50%22] *";
+    let reply = server.get(&format!("/api/bot?position={WIN_IN_THREE}&moves={moves}")).json(200);
+    assert_eq!(reply["move"], "d2-a1");
+}
+
+#[test]
 fn a_port_in_use_is_explained() {
     let server = Server::start(nowhere(), "");
     let port = server.address.port().to_string();

@@ -122,11 +122,8 @@ impl Room {
     }
 
     fn replay(&self) -> crate::Result<Game> {
-        let mut rules = Rules::default();
-        for (name, value) in &self.rules {
-            rules = rules.with_option(name, value)?;
-        }
-        let mut game = Game::new(Position::start(rules));
+        let options = self.rules.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let mut game = Game::new(Position::start(Rules::default().with_options(options)?));
         for played in &self.moves {
             game.play(played.parse()?)?;
         }

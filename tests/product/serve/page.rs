@@ -66,6 +66,14 @@ fn a_game_is_described_without_tables() {
 }
 
 #[test]
+fn a_game_may_stop_before_a_removal_among_openspiels_actions() {
+    let server = Server::start(nowhere(), "");
+    let game = server.get("/api/game?position=start&moves=0 3 1 4 2&notation=openspiel").json(200);
+    assert_eq!(json!([game["phase"], game["removals_owed"], game["pgn"]]), json!(["removing", 1, null]));
+    assert_eq!(game["history"], json!(["a7", "b6", "d7", "d6"]));
+}
+
+#[test]
 fn a_game_has_its_bans_and_each_legal_order_of_removals() {
     let server = Server::start(nowhere(), "");
     let shuttle = "/api/game?rules=morabaraba&position=W: a7 d7 g7 b6 f6 B: a1 d1 b2 c3 e3 f2 g4 w";

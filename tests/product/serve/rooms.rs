@@ -87,7 +87,7 @@ fn only_the_invited_get_a_seat_and_nobody_sees_another_secret() {
             assert_refused(meeting.act(token, action), 403, "no-seat");
         }
     }
-    for name in [&stranger, "..%2Frooms.lock"] {
+    for name in [&stranger, "..%2Frooms.lock", "%FF"] {
         assert_refused(meeting.server.get(&format!("/api/rooms/{name}")), 404, "no-such-room");
     }
 }
@@ -152,15 +152,20 @@ fn a_player_learns_whether_the_other_has_the_room_open() {
     assert_eq!(meeting.look(&meeting.host).json(200)["friend_is_here"], true);
 }
 
+/// Rules as 1.x stored them, without the options that it lacked.
+fn rules_of_1_x(men: &str, diagonals: &str, limit: &str) -> Value {
+    json!({
+        "blocked": "loss", "diagonals": diagonals, "empty-hand-flying": "false", "endgame-limit": "none",
+        "fly-at": "3", "flying": "true", "full-board": "draw", "limit": limit, "men": men,
+        "place-or-move": "false", "unprotected-mills": "false"
+    })
+}
+
 #[test]
-fn a_room_of_the_second_release_opens() {
+fn a_room_of_1_x_opens() {
     let meeting = Meeting::open();
     let (host, guest) = ("a".repeat(32), "b".repeat(32));
-    let rules = json!({
-        "blocked": "loss", "diagonals": "false", "empty-hand-flying": "false", "endgame-limit": "none",
-        "fly-at": "3", "flying": "true", "full-board": "draw", "limit": "50", "men": "5",
-        "place-or-move": "false", "unprotected-mills": "false"
-    });
+    let rules = rules_of_1_x("5", "false", "50");
     let file = json!({
         "name": meeting.room, "version": 9, "host_token": host, "guest": {"seated": {"token": guest}},
         "rules": rules, "white": "guest", "moves": ["d6"], "resigned": null, "rematch_asked_by": null,
@@ -177,14 +182,9 @@ fn a_room_of_the_second_release_opens() {
 #[test]
 fn a_room_from_before_the_ban_stays_without_it() {
     let meeting = Meeting::open();
-    let rules = json!({
-        "blocked": "loss", "diagonals": "true", "empty-hand-flying": "false", "endgame-limit": "none",
-        "fly-at": "3", "flying": "true", "full-board": "draw", "limit": "none", "men": "12",
-        "place-or-move": "false", "unprotected-mills": "false"
-    });
     let path = meeting.file_named(&format!("{}.room", meeting.room));
     let mut file: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-    file["rules"] = rules;
+    file["rules"] = rules_of_1_x("12", "true", "none");
     fs::write(path, file.to_string()).unwrap();
     let room = meeting.look(&meeting.host).json(200);
     assert_eq!(room["game"]["rules"]["parameters"], json!({"rules": "twelve", "limit": "none"}));
