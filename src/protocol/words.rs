@@ -5,6 +5,11 @@ use std::str::FromStr;
 use crate::game::Action;
 use crate::notation::{TextProblem, read_move};
 
+/// The option that says which positions count towards a draw by repetition, and its two values.
+pub const PROFILE_OPTION: &str = "StrictRefereeProfile";
+pub const LIVE_PROFILE: &str = "sanmill-live-v1";
+pub const MIF_PROFILE: &str = "mif-stable-moving-v1";
+
 /// The words before a keyword, and those after it.
 pub fn split_at_word<'a>(words: &'a [&'a str], keyword: &str) -> (&'a [&'a str], &'a [&'a str]) {
     match words.iter().position(|word| word.eq_ignore_ascii_case(keyword)) {

@@ -22,6 +22,12 @@ fn position(text: &str) -> String {
     format!("position fen {text}")
 }
 
+/// The JSON of each line, all of which must be of this kind.
+fn json_lines(reply: &str, kind: &str) -> Vec<serde_json::Value> {
+    let prefix = format!("info string {kind} ");
+    reply.lines().map(|line| serde_json::from_str(line.strip_prefix(&prefix).unwrap()).unwrap()).collect()
+}
+
 #[test]
 fn options_default_to_the_rules_on_the_command_line() {
     let reply = engine(
@@ -271,8 +277,7 @@ fn the_board_is_reported_without_tables() {
 #[test]
 fn a_logical_turn_has_its_action_and_its_result() {
     let reply = endgames(&format!("setoption name Shuffling value off\n{WIN_IN_ONE}\ngo logical nodes 9\n"));
-    let turn: serde_json::Value =
-        serde_json::from_str(reply.split_once("sanmill_logical_turn ").unwrap().1).unwrap();
+    let turn = &json_lines(&reply, "sanmill_logical_turn")[0];
     assert_eq!(turn["model_action"], serde_json::json!({"from": "g1", "to": "d7", "capture": "g4"}));
     assert_eq!(turn["resulting_fen"], "****@@**/********/OO*****O b m s 3 0 2 0 0 0 0 0 0 0 0 0 1");
     assert_eq!((&turn["terminal"], &turn["winner"]), (&true.into(), &"white".into()));
@@ -300,12 +305,6 @@ fn go_keeps_to_its_searchmoves() {
     for list in ["", "a7-a4 a7-g7", "a7-a4 zz g1-d7"] {
         assert_in_order(&go(&format!("searchmoves {list}")), &["searchmoves: ", "\nbestmove none\n"]);
     }
-}
-
-/// The JSON of each line, all of which must be of this kind.
-fn json_lines(reply: &str, kind: &str) -> Vec<serde_json::Value> {
-    let prefix = format!("info string {kind} ");
-    reply.lines().map(|line| serde_json::from_str(line.strip_prefix(&prefix).unwrap()).unwrap()).collect()
 }
 
 #[test]

@@ -8,6 +8,8 @@ use trilha::{Record, Rules};
 
 use crate::support::{failure, json, solved, stdout, trilha};
 
+const OUR_ENGINE: &str = concat!("'", env!("CARGO_BIN_EXE_trilha"), "' engine");
+
 /// A match of four men, with its games as they read back.
 fn play(tables: &Path, arguments: &[&str]) -> (Json, Vec<Record>) {
     let pgn = tempfile::NamedTempFile::new().unwrap();
@@ -64,18 +66,16 @@ fn each_opening_is_played_with_both_colours_and_the_seed_repeats_the_match() {
 
 #[test]
 fn our_engine_is_told_the_rules_and_makes_no_mistake() {
-    let engine = format!("'{}' engine", env!("CARGO_BIN_EXE_trilha"));
-    let (reply, records) = play(&solved("--men 4"), &[&engine, "1", "--games", "4", "--margin", "60000"]);
+    let (reply, records) = play(&solved("--men 4"), &[OUR_ENGINE, "1", "--games", "4", "--margin", "60000"]);
     assert!(records.iter().all(|record| record.tag("Termination") == Some("normal")), "{reply}");
     assert_eq!((&reply["players"][0]["losses"], &reply["players"][0]["accuracy"]), (&0.into(), &1.0.into()));
 }
 
 #[test]
 fn rules_that_sanmill_cannot_name_reach_our_engine() {
-    let engine = format!("'{}' engine", env!("CARGO_BIN_EXE_trilha"));
     for flags in ["--rules lasker --men 3", "--men 4,3 --fly-at 4 --endgame-limit 10"] {
         let mut command =
-            trilha(&solved(flags), &["match", &engine, "1", "--games", "4", "--seed", "1", "--json"]);
+            trilha(&solved(flags), &["match", OUR_ENGINE, "1", "--games", "4", "--seed", "1", "--json"]);
         let reply = json(command.args(["--margin", "60000"]).args(flags.split(' ')));
         assert!(
             reply["games"].as_array().unwrap().iter().all(|game| game["termination"] == "normal"),

@@ -3,6 +3,7 @@
 mod advice;
 mod draws;
 mod options;
+mod perft;
 mod position;
 mod refusal;
 mod reports;
@@ -19,6 +20,7 @@ use crate::probe::Tablebase;
 use advice::{RankedAction, analysis_entry, rank_actions, score, search_moves};
 use draws::{as_the_client_counts, check_stops_at_draws};
 use options::{ClientTerms, EngineOptions};
+use perft::perft_by_action;
 use position::PositionCommand;
 use refusal::EngineRefusal;
 use reports::{info, json_info};
@@ -149,7 +151,7 @@ impl Engine {
 
     fn go(&mut self, words: &[&str]) -> EngineReply {
         if has_word(words, "perft") {
-            return reports::perft_by_action(&self.turn()?, words);
+            return perft_by_action(&self.turn()?, words);
         }
         let now = self.game()?;
         let allowed = search_moves(words)?;

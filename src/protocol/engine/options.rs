@@ -6,9 +6,7 @@ use super::draws::Repetitions;
 use super::refusal::{EngineRefusal, RefusalCode};
 use crate::Rules;
 use crate::notation::{LackedRule, RULES_TAG, RulesProblem, Settings, name_key, read_rules};
-
-const LIVE_PROFILE: &str = "sanmill-live-v1";
-const MIF_PROFILE: &str = "mif-stable-moving-v1";
+use crate::protocol::words::{LIVE_PROFILE, MIF_PROFILE, PROFILE_OPTION};
 
 /// The protocol's word for an empty string.
 const NO_TEXT: &str = "<empty>";
@@ -35,7 +33,7 @@ impl OwnOption {
         match self {
             OwnOption::Shuffling => "Shuffling",
             OwnOption::StrictFailurePolicy => "StrictFailurePolicy",
-            OwnOption::StrictRefereeProfile => "StrictRefereeProfile",
+            OwnOption::StrictRefereeProfile => PROFILE_OPTION,
             OwnOption::Rules => RULES_TAG,
         }
     }
@@ -87,9 +85,8 @@ impl EngineOptions {
         }
         lines.push(check(OwnOption::Shuffling.name(), "true"));
         lines.push(check(OwnOption::StrictFailurePolicy.name(), "false"));
-        let profile = OwnOption::StrictRefereeProfile.name();
         lines.push(format!(
-            "option name {profile} type combo default {LIVE_PROFILE} var {LIVE_PROFILE} var {MIF_PROFILE}"
+            "option name {PROFILE_OPTION} type combo default {LIVE_PROFILE} var {LIVE_PROFILE} var {MIF_PROFILE}"
         ));
         lines.push(format!("option name {RULES_TAG} type string default {NO_TEXT}"));
         lines

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use crate::error::RequestProblem;
 use crate::game::Rules;
 use crate::notation::{RULES_TAG, Settings, name_key, write_rules};
-use crate::protocol::words::{number_after, split_at_word};
+use crate::protocol::words::{MIF_PROFILE, PROFILE_OPTION, number_after, split_at_word};
 
 /// What an engine has declared of its rules.
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl Declarations {
             }
         }
         // The referee counts repetitions in this way.
-        options.push(("StrictRefereeProfile", "mif-stable-moving-v1".to_owned()));
+        options.push((PROFILE_OPTION, MIF_PROFILE.to_owned()));
         options.push((RULES_TAG, write_rules(rules)));
         Ok(options)
     }
