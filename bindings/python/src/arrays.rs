@@ -3,15 +3,13 @@
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use rayon::prelude::*;
-use trilha::{Move, PendingRemoval, Result, Tablebase, Value};
+use trilha::{PendingRemoval, Result, Tablebase, Value};
 
+use crate::actions::{ACTIONS, action_of};
 use crate::errors::exception_in_row;
 use crate::game::number_of;
 use crate::rows::{Row, Rows};
 use crate::threads::on_all_cores;
-
-/// OpenSpiel's actions: a point to place on or to remove from, and then each pair of points.
-const ACTIONS: usize = 24 + 24 * 24;
 
 /// In place of the value of an illegal action.
 const ILLEGAL: i8 = i8::MIN;
@@ -107,14 +105,6 @@ pub fn action_values<'py>(
             Ok(())
         })
     })
-}
-
-/// The action of a move's step, without its removals.
-fn action_of(played: Move) -> usize {
-    match played.from() {
-        None => played.to().index(),
-        Some(from) => 24 + 24 * from.index() + played.to().index(),
-    }
 }
 
 fn best_removal(tables: &Tablebase, pending: &PendingRemoval) -> Result<Value> {

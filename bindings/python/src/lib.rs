@@ -2,6 +2,7 @@
 //!
 //! `trilha/_native.pyi` lists what is here, with its types.
 
+mod actions;
 mod arrays;
 mod errors;
 mod game;

@@ -7,6 +7,8 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use trilha::{Colour, GameProblem, Move, PendingRemoval, Point, Position, Rules};
 
+use crate::actions::step_of;
+
 /// The arrays of a batch. Python has checked their shapes.
 #[derive(FromPyObject)]
 pub struct Rows {
@@ -94,12 +96,6 @@ impl Pieces {
             as_black.map_err(|_| as_white)
         })
     }
-}
-
-/// The two points of an action that moves a piece.
-fn step_of(action: i16) -> Option<(Point, Point)> {
-    let pair = usize::try_from(action).ok()?.checked_sub(24)?;
-    Some((Point::all().nth(pair / 24)?, Point::all().nth(pair % 24)?))
 }
 
 /// The mover's points and the opponent's.
