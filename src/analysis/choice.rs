@@ -82,14 +82,13 @@ pub(super) fn sort<T: Ord + Copy>(choices: &mut [Choice<T>]) {
 /// sorted choices of a position with pieces in hand.
 pub(super) fn sharpen<T: Ord + Copy>(choices: &mut [Choice<T>], effort: Effort) {
     let Some(&Choice { judgement: best, next, .. }) = choices.first() else { return };
-    let winner = match best.verdict {
-        Verdict { value: Value::Draw, .. } | Verdict { dtm: Some(_), .. } => return,
-        Verdict { value: Value::Win, .. } => !next.turn(),
-        Verdict { value: Value::Loss, .. } => next.turn(),
-    };
+    let Some(winner) = best.verdict.value.winner(!next.turn()) else { return };
+    if best.verdict.dtm.is_some() || best.ending.is_some() {
+        return;
+    }
     let leading = choices.iter().take_while(|choice| choice.judgement == best);
     let nexts: Vec<Position> = leading.map(|choice| choice.next).collect();
-    if nexts.len() < 2 || best.ending.is_some() {
+    if nexts.len() < 2 {
         return;
     }
     for (choice, score) in choices.iter_mut().zip(sharpness::scores(&nexts, winner, effort)) {

@@ -45,9 +45,8 @@ pub(super) fn is_last_stretch(position: Position) -> bool {
     position.table() == Table::SMALLEST
 }
 
-/// A point lies on two lines, or with diagonals on up to three.
 fn most_removals_a_move(rules: Rules) -> i32 {
-    if rules.multiple_removals() { 2 + i32::from(rules.diagonals()) } else { 1 }
+    if rules.multiple_removals() { rules.most_lines_through_a_point().into() } else { 1 }
 }
 
 /// Scores 1 for the winner where the game is won, and otherwise 0.

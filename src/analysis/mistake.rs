@@ -2,7 +2,7 @@
 
 use super::ranking::RankedMove;
 use super::refutation::{Gain, Refutation};
-use super::tactics::{faces_double_threat, step_of, threats};
+use super::tactics::{faces_double_threat, threats};
 use crate::game::{Move, Position, Value};
 
 /// How a move fell short. The gravest is the least.
@@ -100,7 +100,7 @@ impl serde::Serialize for MistakeKind {
 
 impl Evidence<'_> {
     fn wrong_piece(&self) -> Option<MistakeKind> {
-        let has_same_step = |better: &RankedMove| step_of(better.played) == step_of(self.played);
+        let has_same_step = |better: &RankedMove| better.played.has_step_of(self.played);
         self.better.iter().any(has_same_step).then_some(MistakeKind::WrongPieceTaken)
     }
 

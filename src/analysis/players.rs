@@ -216,6 +216,6 @@ impl Severity {
 
 /// The record's word counts before the board's, since players resign and agree on draws.
 fn result_for(review: &Review, colour: Colour) -> Option<Value> {
-    let for_white = review.record.result().or(review.ending.and(review.last_value))?;
-    Some(if colour == Colour::White { for_white } else { -for_white })
+    let result = review.record.result().or(review.ending.and(review.last_value))?;
+    Some(result.for_white(colour))
 }

@@ -71,13 +71,9 @@ pub(super) fn men(position: Position, colour: Colour) -> i32 {
 }
 
 /// How many more men a side has than the other.
+#[inline]
 pub(super) fn lead_in_men(position: Position, colour: Colour) -> i32 {
     men(position, colour) - men(position, !colour)
-}
-
-/// A move without its removal.
-pub(super) fn step_of(played: Move) -> Move {
-    played.without_removals()
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use super::judgement::{Judge, unless_missing};
 use super::lookahead::Evaluation;
-use super::tactics::threats;
+use super::tactics::{lead_in_men, threats};
 use crate::error::Result;
 use crate::game::{Colour, Move, Position, Value, board};
 
@@ -132,9 +132,7 @@ impl Evaluation for Outlook {
         let beside = |points| board::neighbours(points, position.rules().spokes());
         let mobility = |pieces| (beside(pieces) & empty | beside(empty) & pieces).count_ones() as i32;
         let [mover, opponent] = position.pieces();
-        let table = position.table();
-        let lead_in_men = i32::from(table.mover_men()) - i32::from(table.opponent_men());
-        PIECE * lead_in_men + mobility(mover) - mobility(opponent)
+        PIECE * lead_in_men(position, position.turn()) + mobility(mover) - mobility(opponent)
     }
 }
 

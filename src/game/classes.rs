@@ -7,15 +7,17 @@
 use std::array;
 use std::sync::LazyLock;
 
-use super::{Table, board};
+use super::Table;
+use super::board::{self, SYMMETRIES};
 
 /// A number for each count of the mover's pieces, and then of the opponent's.
 type WaysByCounts = [[u64; Table::COUNTS]; Table::COUNTS];
 
 static CLASSES: LazyLock<WaysByCounts> = LazyLock::new(|| {
-    let fixed: Vec<WaysByCounts> = (0..16).map(arrangements_fixed_by).collect();
-    let mean =
-        |mover: usize, opponent: usize| fixed.iter().map(|ways| ways[mover][opponent]).sum::<u64>() / 16;
+    let fixed: Vec<WaysByCounts> = (0..SYMMETRIES).map(arrangements_fixed_by).collect();
+    let mean = |mover: usize, opponent: usize| {
+        fixed.iter().map(|ways| ways[mover][opponent]).sum::<u64>() / SYMMETRIES as u64
+    };
     array::from_fn(|mover| array::from_fn(|opponent| mean(mover, opponent)))
 });
 

@@ -43,7 +43,7 @@ impl Ending {
 
     /// The side that has won, if `mover` would be next to move.
     pub(crate) fn winner(self, mover: Colour) -> Option<Colour> {
-        (self.value() == Value::Loss).then_some(!mover)
+        self.value().winner(mover)
     }
 }
 

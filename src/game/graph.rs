@@ -74,7 +74,7 @@ impl Table {
     /// The most pieces that a step removes. A mill against an empty board removes nothing.
     fn most_removals(self, rules: Rules, step: StepKind) -> u8 {
         // Each mill through a point takes two more pieces. A piece that moves leaves one of the lines open.
-        let lines = if rules.diagonals() { 3 } else { 2 };
+        let lines = rules.most_lines_through_a_point();
         let mills = match step {
             _ if !rules.multiple_removals() => 1,
             StepKind::Place => (self.mover / 2).clamp(1, lines),

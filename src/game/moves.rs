@@ -80,6 +80,12 @@ impl Move {
         Move::step(self.from, self.to)
     }
 
+    /// Whether the two are the same but for their removals.
+    #[inline]
+    pub(crate) fn has_step_of(self, other: Move) -> bool {
+        self.from == other.from && self.to == other.to
+    }
+
     #[inline]
     pub(crate) fn removal_count(self) -> u8 {
         self.removals.iter().map(|removal| u8::from(removal.is_some())).sum()

@@ -182,7 +182,7 @@ impl Turn {
 
     /// White's banned step, then Black's.
     pub fn banned_steps(&self) -> Vec<Move> {
-        Colour::BOTH.into_iter().filter_map(|colour| self.banned_step(colour)).collect()
+        self.board().banned_steps().collect()
     }
 
     /// Why the game is over, if it is.
@@ -257,8 +257,7 @@ mod tests {
     }
 
     fn check_pending(pending: PendingRemoval, before: Position, played: Move) {
-        let same_step = |other: &Move| (other.from(), other.to()) == (played.from(), played.to());
-        let whole = before.legal_moves().into_iter().filter(same_step);
+        let whole = before.legal_moves_iter().filter(|other| other.has_step_of(played));
         let expected: HashSet<_> = whole.map(|mill| before.play(mill).unwrap()).collect();
         assert_eq!(pending.removals().map(|(_, next)| next).collect::<HashSet<_>>(), expected);
 

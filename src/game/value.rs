@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Neg;
 
+use super::Colour;
+
 /// The result under best play, for the player to move. A better result compares greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -22,6 +24,21 @@ impl Value {
             Value::Draw => "draw",
             Value::Win => "win",
         }
+    }
+
+    /// The side that wins, if this is the value for `mover`.
+    #[inline]
+    pub(crate) fn winner(self, mover: Colour) -> Option<Colour> {
+        match self {
+            Value::Win => Some(mover),
+            Value::Draw => None,
+            Value::Loss => Some(!mover),
+        }
+    }
+
+    /// Turns a side's value into White's, or back.
+    pub(crate) fn for_white(self, side: Colour) -> Value {
+        if side == Colour::White { self } else { -self }
     }
 }
 

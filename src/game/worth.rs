@@ -80,10 +80,10 @@ impl Span {
 
     /// Alpha-beta: the best of some `moves`, if `reply` gives the worth that each leaves to the opponent.
     #[inline]
-    pub fn best_of<Move, Error>(
+    pub fn best_of<Played, Error>(
         mut self,
-        mut moves: impl Iterator<Item = Move>,
-        mut reply: impl FnMut(Move, Span) -> Result<Worth, Error>,
+        mut moves: impl Iterator<Item = Played>,
+        mut reply: impl FnMut(Played, Span) -> Result<Worth, Error>,
     ) -> Result<Worth, Error> {
         while !self.is_closed()
             && let Some(played) = moves.next()

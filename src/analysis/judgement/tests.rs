@@ -101,7 +101,7 @@ fn history_is_judged_as_a_plain_search_judges_it() {
         for mut game in dithering_games(&tablebase, table, if rules.flying() { 60 } else { 300 }) {
             let position = game.position();
             let plain = tablebase.probe(&position).unwrap();
-            let winner = if plain.value == Value::Win { position.turn() } else { !position.turn() };
+            let winner = plain.value.winner(position.turn()).unwrap();
             let Judgement { verdict, remark, .. } = judge(&tablebase, &game).unwrap();
             assert!([plain.value, Value::Draw].contains(&verdict.value), "{game:?}");
             for (metric, found, least) in

@@ -184,9 +184,9 @@ fn put_in_order(value: Value, children: &mut [Opening]) {
     children.sort_by_key(Opening::follows_a_mistake);
     let sound = children.partition_point(|child| !child.follows_a_mistake());
     let sound = &mut children[..sound];
-    if value != Value::Draw && sound.len() > 1 {
-        let mover = !sound[0].position.turn();
-        let winner = if value == Value::Win { mover } else { !mover };
+    if let [first, _, ..] = sound
+        && let Some(winner) = value.winner(!first.position.turn())
+    {
         let nexts: Vec<Position> = sound.iter().map(|child| child.position).collect();
         for (child, score) in sound.iter_mut().zip(sharpness::scores(&nexts, winner, Effort::Quick)) {
             child.sharpness = score.into();

@@ -12,7 +12,7 @@ use crate::analysis::history::History;
 use crate::analysis::judgement::unless_missing;
 use crate::analysis::symmetry::class_of;
 use crate::error::Result;
-use crate::game::{FEWEST_MEN, Game, Position, Table, Value};
+use crate::game::{Game, Position, Table, Value};
 use crate::parallel;
 use crate::probe::Tablebase;
 use crate::stop::Stop;
@@ -100,7 +100,7 @@ impl<'a> Miner<'a> {
 
     /// Fails at once where nothing at all is solved, with the error of the whole game.
     fn require_some_table(&self, start: Position) -> Result<()> {
-        match self.tablebase.depth(Table::sliding(FEWEST_MEN, FEWEST_MEN)) {
+        match self.tablebase.depth(Table::SMALLEST) {
             Some(_) => Ok(()),
             None => self.tablebase.value(&start).map(drop),
         }

@@ -7,7 +7,7 @@ use crate::analysis::history::History;
 use crate::analysis::judgement::Judge;
 use crate::analysis::ranking::Assessment;
 use crate::analysis::refutation::{Gain, refute};
-use crate::analysis::tactics::{step_of, threats};
+use crate::analysis::tactics::threats;
 use crate::error::Result;
 use crate::game::{Game, Move, Position, Value};
 use crate::probe::Tablebase;
@@ -55,7 +55,7 @@ fn only_step(tablebase: &Tablebase, position: Position, goal: PuzzleGoal) -> Res
     let mut accepted: Vec<Move> = Vec::new();
     for played in tablebase.moves_worth(&position, goal.value()) {
         let played = played?;
-        if accepted.first().is_some_and(|&other| step_of(other) != step_of(played)) {
+        if accepted.first().is_some_and(|&first| !played.has_step_of(first)) {
             return Ok(None);
         }
         accepted.push(played);
@@ -128,7 +128,7 @@ impl SolutionLine<'_> {
     fn wrong_try(&mut self, accepted: &[Move]) -> Result<Option<WrongTry>> {
         let position = self.history.position();
         let mut losing = position.legal_moves();
-        losing.retain(|&played| step_of(played) != step_of(accepted[0]));
+        losing.retain(|played| !played.has_step_of(accepted[0]));
         let tempting = AlphaBeta::new(TEMPTED_DEPTH, 0).choose_among(&Game::new(position), losing);
         let Some(played) = tempting else { return Ok(None) };
         self.history.play(played);

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::solution::Solution;
 use crate::analysis::refutation::Gain;
-use crate::analysis::tactics::{Phase, faces_double_threat, step_of, stops_a_mill, threats};
+use crate::analysis::tactics::{Phase, faces_double_threat, stops_a_mill, threats};
 use crate::error::{Error, RequestProblem};
 use crate::game::{Move, Position};
 
@@ -86,7 +86,7 @@ impl Theme {
             Theme::QuietMove => is_quiet(first.position, first.accepted[0]),
             Theme::Sacrifice => any_move(is_sacrifice),
             Theme::RightPiece => solution.turns.iter().any(|turn| {
-                let has_its_step = |&played: &Move| step_of(played) == step_of(turn.accepted[0]);
+                let has_its_step = |played: &Move| played.has_step_of(turn.accepted[0]);
                 turn.accepted.len() < turn.position.mill_moves().filter(has_its_step).count()
             }),
             Theme::Finish => matches!(solution.shows, Some(Gain::Block | Gain::GameWon)),

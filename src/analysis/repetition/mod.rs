@@ -16,7 +16,7 @@ use std::collections::HashMap;
 
 use super::history::History;
 use crate::error::{Error, Result, Shortage};
-use crate::game::{Colour, Position, Value};
+use crate::game::{Colour, Position};
 use crate::probe::Tablebase;
 use crate::storage::Stream;
 use graph::{Graph, NEVER, NodeId};
@@ -58,11 +58,7 @@ struct Decided {
 impl Decided {
     fn look_up(tablebase: &Tablebase, metric: Metric, position: Position) -> Result<Option<Decided>> {
         let value = tablebase.value(&position)?;
-        let winner = match value {
-            Value::Win => position.turn(),
-            Value::Loss => !position.turn(),
-            Value::Draw => return Ok(None),
-        };
+        let Some(winner) = value.winner(position.turn()) else { return Ok(None) };
         let stream = if metric == Metric::Dtz { Stream::Dtz } else { Stream::Dtm };
         let plies = tablebase.distance(&position, value, stream)?;
         Ok(Some(Decided { position, winner, plies: plies.map(u32::from) }))

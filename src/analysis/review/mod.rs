@@ -136,7 +136,7 @@ impl Review {
     /// it is known.
     pub fn deciding_mistake(&self) -> Option<&ReviewedMove> {
         let decides =
-            |ply: &&ReviewedMove| ply.after.map(|after| for_white(after, ply.mover)) == self.last_value;
+            |ply: &&ReviewedMove| ply.after.map(|after| after.for_white(ply.mover)) == self.last_value;
         self.known_to_the_end().iter().filter(|ply| ply.is_mistake()).rfind(decides)
     }
 
@@ -162,7 +162,7 @@ impl Review {
 
     /// White's value at the start and after each ply.
     pub(crate) fn values_for_white(&self) -> Vec<Option<Value>> {
-        let of = |ply: &ReviewedMove, value: Option<Value>| value.map(|value| for_white(value, ply.mover));
+        let of = |ply: &ReviewedMove, value: Option<Value>| value.map(|value| value.for_white(ply.mover));
         let start = self.plies.first().map_or(self.last_value, |ply| of(ply, ply.before));
         [start].into_iter().chain(self.plies.iter().map(|ply| of(ply, ply.after))).collect()
     }
@@ -177,8 +177,4 @@ impl Review {
         let later = || self.plies.iter().find_map(|ply| Some((ply.number, ply.passed_draw?)));
         at_the_start.map(|draw| (0, draw)).or_else(later)
     }
-}
-
-fn for_white(value: Value, mover: Colour) -> Value {
-    if mover == Colour::White { value } else { -value }
 }

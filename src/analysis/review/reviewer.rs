@@ -130,13 +130,12 @@ fn without_values(record: Record) -> Review {
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
     use crate::error::Error;
     use crate::game::Position;
 
     #[test]
-    fn a_review_stops_within_a_ply_of_being_told() {
+    fn a_review_that_is_told_to_stop_is_interrupted() {
         let nothing = tempfile::tempdir().unwrap();
         let tablebases = Tablebases::open(&nothing, Rules::TRILHA).unwrap();
         let mut game = Game::new(Position::start(Rules::TRILHA));

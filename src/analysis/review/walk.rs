@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 
 use super::bounds::OtherLimits;
-use super::{Caveat, ReviewedMove, for_white};
+use super::{Caveat, ReviewedMove};
 use crate::analysis::budget::Budget;
 use crate::analysis::choice::Choice;
 use crate::analysis::history::History;
@@ -67,7 +67,7 @@ impl<'a> ReviewWalk<'a> {
     }
 
     pub fn value_for_white(&self) -> Option<Value> {
-        self.standing.value.map(|value| for_white(value, self.history.position().turn()))
+        self.standing.value.map(|value| value.for_white(self.history.position().turn()))
     }
 
     pub fn ending(&self) -> Option<Ending> {

@@ -3,7 +3,7 @@
 use crate::export::selection::{SampleOrigin, Selection};
 use crate::game::{Point, RuleOption, Rules, Table};
 
-pub const GENERATOR: &str = concat!("trilha ", env!("CARGO_PKG_VERSION"));
+const GENERATOR: &str = concat!("trilha ", env!("CARGO_PKG_VERSION"));
 
 const POINT_OF_VIEW: &str = "values are for the player to move, who is always White, at clock 0; \
                              with Black to move, exchange the colours and the hands";

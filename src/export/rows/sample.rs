@@ -107,7 +107,7 @@ impl<'a> Shuffled<'a> {
         if earliest.len() > wanted {
             end = keep_earliest(&mut earliest, wanted);
         }
-        earliest.sort_unstable_by_key(place_of);
+        earliest.sort_unstable_by_key(|placed| placed.place);
         Ok(Stretch { rows: earliest.into_iter().map(|placed| placed.row).collect(), end })
     }
 
@@ -116,13 +116,9 @@ impl<'a> Shuffled<'a> {
     }
 }
 
-fn place_of(placed: &Placed) -> u64 {
-    placed.place
-}
-
 /// Drops all but the `wanted` earliest rows, and gives the first place that was dropped.
 fn keep_earliest(rows: &mut Vec<Placed>, wanted: usize) -> u64 {
-    rows.select_nth_unstable_by_key(wanted, place_of);
+    rows.select_nth_unstable_by_key(wanted, |placed| placed.place);
     let first_dropped = rows[wanted].place;
     rows.truncate(wanted);
     first_dropped

@@ -129,9 +129,13 @@ impl Position {
             && self.table().mover_men() >= FEWEST_MEN
     }
 
-    /// Writes White's ban and then Black's, each after a space.
+    /// White's banned step, then Black's.
+    pub(in crate::game) fn banned_steps(&self) -> impl Iterator<Item = Move> {
+        Colour::BOTH.into_iter().filter_map(|colour| self.banned_step(colour))
+    }
+
+    /// Writes each ban after a space.
     pub(in crate::game) fn write_bans(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut steps = Colour::BOTH.into_iter().filter_map(|colour| self.banned_step(colour));
-        steps.try_for_each(|step| write!(f, " ban:{step}"))
+        self.banned_steps().try_for_each(|step| write!(f, " ban:{step}"))
     }
 }

@@ -314,6 +314,12 @@ impl Rules {
         board::spokes(self.diagonals)
     }
 
+    /// With diagonals, a corner lies on three lines.
+    #[inline]
+    pub(crate) fn most_lines_through_a_point(self) -> u8 {
+        if self.diagonals { 3 } else { 2 }
+    }
+
     /// Whether a side with this many pieces in hand may slide or fly.
     #[inline]
     pub(crate) fn may_move_with(self, in_hand: u8) -> bool {
