@@ -9,6 +9,7 @@ use trilha::{Game, Position, Rules, Tablebase};
 
 use crate::records::{SAMPLES, random_game, sample};
 use crate::support::{failure, json, repository, solved, stdout, trilha};
+use crate::tables::whole_game_tables;
 
 /// White wins in 3 plies, only by `d2-a1`.
 pub const FORK: &str = "......B..W...B..B..W..W. w 0 0";
@@ -102,7 +103,8 @@ fn values_and_better_moves_agree_with_the_ranking_of_each_position() {
                 expected.sort();
                 listed.sort();
                 assert_eq!(listed, expected);
-                (deciding, mistakes) = (Some(index + 1), mistakes + 1);
+                deciding = Some(index + 1);
+                mistakes += 1;
             }
             game.play(played).unwrap();
         }
@@ -305,8 +307,7 @@ fn a_damaged_table_is_an_error_and_not_unknown() {
 #[test]
 #[ignore = "needs the whole game in $TRILHA_TABLES"]
 fn whole_game_finds_a_mistake_made_while_placing() {
-    let tables = std::env::var_os("TRILHA_TABLES").unwrap();
-    let game = Analysis::of(&example("one-mistake.pgn"), Path::new(&tables)).game("");
+    let game = Analysis::of(&example("one-mistake.pgn"), &whole_game_tables()).game("");
     let mistakes = game["plies"].as_array().unwrap().iter().filter(|ply| !ply["mistake"].is_null());
     assert_eq!(mistakes.map(|ply| &ply["move"]).collect::<Vec<_>>(), ["b2"]);
     assert_eq!((&game["deciding"], &game["warnings"]), (&json!(14), &json!([])));

@@ -13,6 +13,7 @@ use crate::house_rules::starts_ban;
 use crate::query::query;
 use crate::support::{failure, json, solved, stdout, trilha};
 use crate::tables::{command, rules_of};
+use crate::teaching::small_game;
 
 const BOTH: &str = "--rules morabaraba --endgame-limit none --no-flying --multiple-removals";
 
@@ -22,7 +23,7 @@ const SHUTTLE: &str = "W: a7 d7 g7 b6 f6 B: a1 d1 c3 g4 w";
 const TWO_MILLS: &str = "W: d7 g7 a4 a1 b6 B: d3 d2 d1 e5 f4 w";
 
 fn endgames(flags: &str) -> Tablebase {
-    Tablebase::open(solved(&format!("{flags} --pieces 9")), rules_of(flags)).unwrap()
+    small_game(&format!("{flags} --pieces 9"))
 }
 
 /// Seeded games of five against four, each of one move that is of interest and any reply.

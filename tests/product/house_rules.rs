@@ -8,6 +8,7 @@ use crate::exactness::{plain_game, state_of};
 use crate::plain::{self, End, State};
 use crate::support::{failure, solved, stdout, trilha};
 use crate::tables::{contents, freshly_solved, rules_of};
+use crate::teaching::small_game;
 
 fn game_after(flags: &str, position: &str, moves: &str) -> Game {
     let mut game = Game::new(Position::parse(position, rules_of(flags)).unwrap());
@@ -162,8 +163,7 @@ fn follow_from_their_plain_moves(
     is_of_interest: impl Fn(&Position, Move) -> bool,
 ) {
     let rules = rules_of(flags);
-    let referee =
-        Referee { game: plain_game(rules), tablebase: Tablebase::open(solved(flags), rules).unwrap() };
+    let referee = Referee { game: plain_game(rules), tablebase: small_game(flags) };
     let mut random = Rng::with_seed(1);
     for table in tables.iter().map(|name| Table::named(name)) {
         let positions = std::iter::repeat_with(|| random_position(rules, table, &mut random));

@@ -6,8 +6,8 @@ use trilha::{Colour, Depth, Ending, FullBoard, Move, Position, Rules, Solver, Ta
 use crate::counts::{Table, near_the_limit, random_position};
 use crate::http::Server;
 use crate::plain::Board;
-use crate::support::solved;
 use crate::tables::{rules_of, whole_game_tables};
+use crate::teaching::small_game;
 
 const SMALL_GAMES: [&str; 5] = [
     "--men 5",
@@ -21,7 +21,7 @@ const SMALL_GAMES: [&str; 5] = [
 fn for_each_table(times: usize, mut check: impl FnMut(&Tablebase, Table, &mut Rng)) {
     let mut random = Rng::with_seed(2);
     for flags in SMALL_GAMES {
-        let tablebase = Tablebase::open(solved(flags), rules_of(flags)).unwrap();
+        let tablebase = small_game(flags);
         for table in Table::all(tablebase.rules()).repeat(times) {
             check(&tablebase, table, &mut random);
         }

@@ -6,6 +6,7 @@ use std::process::Command;
 use serde_json::{Value as Json, json};
 use trilha::{Position, Tablebase, Value};
 
+use crate::export::rows::images;
 use crate::support::{failure, json, solved, stdout, trilha};
 use crate::teaching::{SMALL_GAMES, moves_in, small_game};
 
@@ -19,28 +20,11 @@ fn positions(rules: &str, arguments: &[&str]) -> Vec<Json> {
     serde_json::from_value(json(openings(rules, arguments).arg("--json"))["positions"].take()).unwrap()
 }
 
-/// The least of a position's 16 images, found from the names of the points.
+/// The text of the least of a position's images, with no clock.
 fn class(position: &Position) -> String {
-    let image = |symmetry: u8| {
-        let mut pieces: Vec<_> = trilha::Point::all()
-            .filter_map(|point| {
-                let name = point.to_string().into_bytes();
-                let mut xy = [i32::from(name[0]) - i32::from(b'd'), i32::from(name[1]) - i32::from(b'4')];
-                if symmetry & 1 != 0 {
-                    xy.reverse();
-                }
-                xy[0] *= if symmetry & 2 == 0 { 1 } else { -1 };
-                xy[1] *= if symmetry & 4 == 0 { 1 } else { -1 };
-                if symmetry & 8 != 0 {
-                    xy = xy.map(|distance| distance.signum() * (4 - distance.abs()));
-                }
-                Some(format!("{xy:?}{}", position.at(point)?))
-            })
-            .collect();
-        pieces.sort();
-        pieces.concat()
-    };
-    format!("{} {}", (0..16).map(image).min().unwrap(), &position.with_clock(0).unwrap().to_string()[24..])
+    let text = position.with_clock(0).unwrap().to_string();
+    let (board, rest) = text.split_at(24);
+    images(board).pop_first().unwrap() + rest
 }
 
 /// The classes within `plies` of the start, by plain search.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use trilha::{Game, Position, Rules, Tablebase, Value};
+use trilha::{Game, Position, Rules, Value};
 
 use crate::support::{json, solved, trilha};
 use crate::teaching::{SMALL_GAMES, moves_in, small_game};
@@ -17,19 +17,9 @@ fn positions(rules: Rules, count: usize) -> Vec<Position> {
     std::iter::successors(Some(Position::start(rules)), next).step_by(3).take(count).collect()
 }
 
-fn four_men() -> [Tablebase; 3] {
-    let rules = Rules::TRILHA.with_men(4).unwrap();
-    [
-        ("--men 4", rules),
-        ("--men 4 --limit 6", rules.with_limit(Some(6)).unwrap()),
-        ("--men 4 --limit none --depth dtm", rules.with_limit(None).unwrap()),
-    ]
-    .map(|(flags, rules)| Tablebase::open(solved(flags), rules).unwrap())
-}
-
 #[test]
 fn every_legal_move_is_ranked_and_the_first_has_the_positions_verdict() {
-    for tablebase in four_men() {
+    for tablebase in ["--men 4", "--men 4 --limit 6", "--men 4 --limit none --depth dtm"].map(small_game) {
         for position in positions(tablebase.rules(), 150) {
             let game = Game::new(position);
             let ranking = tablebase.rank(&game).unwrap();
@@ -58,11 +48,10 @@ fn every_legal_move_is_ranked_and_the_first_has_the_positions_verdict() {
 
 #[test]
 fn without_dtm_tables_every_end_within_five_plies_has_its_dtm() {
-    let rules = Rules::CLASSIC.with_men(4).unwrap();
-    let plain = Tablebase::open(solved("--men 4 --limit none"), rules).unwrap();
-    let exact = Tablebase::open(solved("--men 4 --limit none --depth dtm"), rules).unwrap();
+    let plain = small_game("--men 4 --limit none");
+    let exact = small_game("--men 4 --limit none --depth dtm");
     let mut lengths = HashSet::new();
-    for game in positions(rules, 1500).into_iter().map(Game::new) {
+    for game in positions(plain.rules(), 1500).into_iter().map(Game::new) {
         let by_tables = exact.rank(&game).unwrap().moves;
         let dtm_of = |played| by_tables.iter().find(|ranked| ranked.played == played).unwrap().verdict.dtm;
         for ranked in plain.rank(&game).unwrap().moves {
@@ -116,8 +105,7 @@ fn under_all_rules_traps_name_the_losing_replies_and_a_line_reaches_the_value() 
 #[test]
 fn without_dtm_the_first_move_while_placing_is_nearer_to_dtms_than_reading_order_is() {
     let plain = small_game("--men 3");
-    let unlimited = plain.rules().with_limit(None).unwrap();
-    let exact = Tablebase::open(solved("--men 3 --limit none --depth dtm"), unlimited).unwrap();
+    let exact = small_game("--men 3 --limit none --depth dtm");
     let mut lost_by_ranking = 0;
     let mut lost_by_reading_order = 0;
     for position in

@@ -7,7 +7,8 @@ use trilha::{Colour, Game, Move, Position, Rules, Tablebase, Value};
 
 use crate::analyse::{Analysis, FORK, values};
 use crate::records::random_game;
-use crate::support::{json, solved, stdout, trilha};
+use crate::support::{failure, json, solved, stdout, trilha};
+use crate::tables::rules_of;
 
 /// Small games under each kind of rules.
 pub const SMALL_GAMES: [&str; 7] = [
@@ -20,16 +21,9 @@ pub const SMALL_GAMES: [&str; 7] = [
     "--men 4 --safe-mills",
 ];
 
-/// The rules of some flags, and their tables.
+/// The tables that a solve with these flags makes.
 pub fn small_game(flags: &str) -> Tablebase {
-    let rules = flags.split("--").skip(1).fold(Rules::TRILHA, |rules, flag| {
-        let (name, value) = flag.trim().split_once(' ').unwrap_or((flag.trim(), "true"));
-        match name.strip_prefix("no-") {
-            Some(name) => rules.with_option(name, "false").unwrap(),
-            None => rules.with_option(name, value).unwrap(),
-        }
-    });
-    Tablebase::open(solved(flags), rules).unwrap()
+    Tablebase::open(solved(flags), rules_of(flags)).unwrap()
 }
 
 pub fn moves_in(list: &Json) -> Vec<Move> {
@@ -217,7 +211,7 @@ fn a_move_that_needs_a_rule_we_lack_leaves_the_whole_game_unjudged() {
 #[test]
 fn a_move_that_needs_an_option_names_its_flag() {
     let analysis = Analysis::of_endgame("d7 d6 g7 f4 a4 d2 a1 b4 a7xd6xf4 d3 1-0");
-    assert!(crate::support::failure(&mut analysis.run(""), 2).contains("--multiple-removals reads it so"));
+    assert!(failure(&mut analysis.run(""), 2).contains("--multiple-removals reads it so"));
     assert_eq!(analysis.game("--multiple-removals")["plies"][8]["move"], "a7xd6xf4");
 }
 
@@ -271,5 +265,5 @@ fn a_long_game_of_repetitions_is_judged_to_its_end_with_no_value_unknown() {
     assert_eq!(plies.len(), 3000);
     assert!(plies.iter().all(|ply| ply["mistake"].is_null() || !moves_in(&ply["refutation"]).is_empty()));
     assert!(plies.iter().all(|ply| ply["after"] != "unknown"));
-    assert_eq!(judged["warning_codes"], serde_json::json!([]));
+    assert_eq!(judged["warning_codes"], json!([]));
 }

@@ -2,18 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use trilha::{Game, Move, Position, Rules, Tablebase, Value};
+use trilha::{Game, Move, Position, Tablebase, Value};
 
-use super::rows::{Row, assert_rows_match_probes, images, read_csv, rows, symmetries};
-use super::{export_from, small_tables, solved_with};
+use super::export_from;
+use super::rows::{Row, assert_rows_match_probes, images, read_csv, rows};
 use crate::support::{failure, solved, stdout};
+use crate::teaching::small_game;
 
 fn four_men(flags: &str) -> Vec<Row> {
     read_csv(&stdout(&mut export_from(&solved("--men 4"), &format!("--men 4 {flags}"))))
-}
-
-fn four_men_tables() -> Tablebase {
-    Tablebase::open(solved("--men 4"), Rules::TRILHA.with_men(4).unwrap()).unwrap()
 }
 
 pub fn position_of(row: &Row, tablebase: &Tablebase) -> Position {
@@ -57,8 +54,11 @@ fn are_all_different(rows: &[Row]) -> bool {
 
 #[test]
 fn optimal_lists_the_moves_that_keep_the_value_and_best_is_the_rankings_first() {
-    assert_moves_match_look_ups(&four_men_tables(), &four_men("--sample 1500 --balance --best --optimal"));
-    let with_dtm = Tablebase::open(small_tables(), Rules::CLASSIC.with_men(3).unwrap()).unwrap();
+    assert_moves_match_look_ups(
+        &small_game("--men 4"),
+        &four_men("--sample 1500 --balance --best --optimal"),
+    );
+    let with_dtm = small_game("--men 3 --limit none --depth dtm");
     assert_moves_match_look_ups(&with_dtm, &rows("--sample 150 --balance --best --optimal"));
 }
 
@@ -66,13 +66,12 @@ fn optimal_lists_the_moves_that_keep_the_value_and_best_is_the_rankings_first() 
 fn played_rows_are_different_right_and_from_every_stage_of_a_game() {
     let played = four_men("--played 20000 --seed 1");
     assert!(played.len() == 20_000 && are_all_different(&played));
-    assert_rows_match_probes(&four_men_tables(), &played);
+    assert_rows_match_probes(&small_game("--men 4"), &played);
     assert_eq!(played[0][..4], ["........................", "w", "4", "4"]);
     assert_eq!(played.iter().map(|row| &row[2..4]).collect::<HashSet<_>>().len(), 9);
     assert_eq!(played.iter().map(|row| &row[4]).collect::<HashSet<_>>().len(), 3);
-    let symmetries = symmetries();
     for row in &played {
-        assert_eq!(images(&symmetries, &row[0]).first(), Some(&row[0]));
+        assert_eq!(images(&row[0]).first(), Some(&row[0]));
         // No piece is lost before the third of a side is placed.
         let has_all_its_men = row[0].matches('W').count() + row[2].parse::<usize>().unwrap() == 4;
         assert!(has_all_its_men || row[3].as_str() < "2", "{row:?}");
@@ -136,18 +135,18 @@ pub const ZUGZWANG: Filter = ("--zugzwang", is_zugzwang);
 #[test]
 fn only_move_and_zugzwang_select_from_whole_tables_what_look_ups_do() {
     // Under a short limit, many a slide starts the clock on a win that it then cuts off.
-    let short_limit = &[("men", "4"), ("limit", "4"), ("flying", "false")][..];
-    for (options, among, (flag, is_selected)) in [
-        (&[("men", "4")][..], "--table 2+1v2+1", ONLY_MOVE),
-        (&[("men", "4")], "--table 3v3 --value loss,draw", ZUGZWANG),
+    let short_limit = "--men 4 --limit 4 --no-flying";
+    for (flags, among, (flag, is_selected)) in [
+        ("--men 4", "--table 2+1v2+1", ONLY_MOVE),
+        ("--men 4", "--table 3v3 --value loss,draw", ZUGZWANG),
         (short_limit, "--table 4v3,3v3", ONLY_MOVE),
         (short_limit, "--table 3v4", ZUGZWANG),
-        (&[("men", "3"), ("place-or-move", "true")], "--table 2+1v2+1,2+1v3+0", ONLY_MOVE),
-        (&[("men", "4,3")], "--phase placing --pieces 5", ONLY_MOVE),
+        ("--men 3 --place-or-move", "--table 2+1v2+1,2+1v3+0", ONLY_MOVE),
+        ("--men 4,3", "--phase placing --pieces 5", ONLY_MOVE),
     ] {
-        let (flags, tablebase) = solved_with(options);
+        let tablebase = small_game(flags);
         let export =
-            |more| read_csv(&stdout(&mut export_from(&solved(&flags), &format!("{flags} {among} {more}"))));
+            |more| read_csv(&stdout(&mut export_from(&solved(flags), &format!("{flags} {among} {more}"))));
         let expected: Vec<Row> = export("").into_iter().filter(|row| is_selected(row, &tablebase)).collect();
         assert!(!expected.is_empty() && export(flag) == expected, "{flags} {among} {flag}");
     }
@@ -155,7 +154,7 @@ fn only_move_and_zugzwang_select_from_whole_tables_what_look_ups_do() {
 
 #[test]
 fn only_move_and_zugzwang_hold_in_samples() {
-    let tablebase = four_men_tables();
+    let tablebase = small_game("--men 4");
     for (flag, is_selected) in [ONLY_MOVE, ZUGZWANG] {
         for drawn in ["--sample", "--played"] {
             let some = four_men(&format!("{flag} {drawn} 5"));

@@ -9,7 +9,7 @@ use trilha::{Position, Rules, Tablebase, Value};
 use super::export_from;
 use super::files::names;
 use crate::support::{failure, json, reference_folder, solved, stdout};
-use crate::tables::rules_of;
+use crate::tables::{rules_of, whole_game_tables};
 
 /// Malom's bit for each point, in reading order.
 const BITS: [u32; 24] =
@@ -220,10 +220,6 @@ fn compare_with_originals(tables: &Path, rules: &str, wanted: fn(&str) -> bool) 
 fn listed_sectors(list: &Path) -> BTreeSet<String> {
     let text = fs::read_to_string(list).unwrap();
     text.lines().filter_map(|line| Some(line.split_once("  ")?.0.to_owned())).collect()
-}
-
-fn whole_game_tables() -> PathBuf {
-    std::env::var_os("TRILHA_TABLES").expect("TRILHA_TABLES").into()
 }
 
 #[test]

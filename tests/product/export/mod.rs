@@ -7,7 +7,7 @@ mod formats;
 mod malom;
 mod patterns;
 mod removals_and_bans;
-mod rows;
+pub mod rows;
 mod rules;
 mod samples;
 mod stats;
@@ -15,8 +15,6 @@ mod stats;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
-
-use trilha::{Rules, Tablebase};
 
 use crate::support::{solved, trilha};
 
@@ -32,19 +30,6 @@ fn export_from(tables: &Path, flags: &str) -> Command {
 /// Exports from the small game.
 fn export(flags: &str) -> Command {
     export_from(small_tables(), &format!("{SMALL_GAME} {flags}"))
-}
-
-/// The flags and the tables of the default game with these options changed.
-fn solved_with(options: &[(&str, &str)]) -> (String, Tablebase) {
-    let flag = |&(name, value): &(&str, &str)| match value {
-        "true" => format!("--{name}"),
-        "false" => format!("--no-{name}"),
-        _ => format!("--{name} {value}"),
-    };
-    let flags = options.iter().map(flag).collect::<Vec<_>>().join(" ");
-    let change = |rules: Rules, &(name, value): &(&str, &str)| rules.with_option(name, value).unwrap();
-    let tablebase = Tablebase::open(solved(&flags), options.iter().fold(Rules::TRILHA, change)).unwrap();
-    (flags, tablebase)
 }
 
 fn small_tables() -> &'static Path {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::rows::{Row, images, read_csv, rows, symmetries};
+use super::rows::{Row, images, read_csv, rows};
 use super::{export, export_from};
 use crate::support::{failure, json, solved, stdout};
 
@@ -16,9 +16,8 @@ fn fits(pattern: &str, board: &str) -> bool {
 
 /// The rows of these arrangements that a folded export with the pattern must have.
 fn folded(arrangements: &[Row], pattern: &str) -> BTreeSet<Row> {
-    let symmetries = symmetries();
     let as_row = |row: &Row| {
-        let images = images(&symmetries, &row[0]);
+        let images = images(&row[0]);
         let is_first_to_fit = images.iter().find(|image| fits(pattern, image)) == Some(&row[0]);
         is_first_to_fit.then(|| [&row[..], &[images.len().to_string()]].concat())
     };

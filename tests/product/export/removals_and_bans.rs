@@ -6,7 +6,7 @@ use super::data_sets::{ONLY_MOVE, ZUGZWANG, assert_moves_match_look_ups, positio
 use super::export_from;
 use super::rows::{Row, assert_rows_match_probes, read_csv};
 use crate::support::{failure, solved, stdout};
-use crate::tables::rules_of;
+use crate::teaching::small_game;
 
 /// What a solve with some flags makes.
 struct SmallGame {
@@ -16,7 +16,7 @@ struct SmallGame {
 
 impl SmallGame {
     fn new(flags: &'static str) -> SmallGame {
-        SmallGame { flags, tablebase: Tablebase::open(solved(flags), rules_of(flags)).unwrap() }
+        SmallGame { flags, tablebase: small_game(flags) }
     }
 
     fn rows(&self, selection: &str) -> Vec<Row> {

@@ -1,11 +1,13 @@
 //! What the rows say, and which rows a selection gives.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::LazyLock;
 
 use serde_json::json;
-use trilha::{Point, Position, Rules, Tablebase};
+use trilha::{Position, Rules, Tablebase};
 
 use super::{SMALL_GAME, export, export_from, small_tables};
+use crate::plain::Board;
 use crate::support::{failure, json, solved, stdout, trilha};
 
 pub type Row = Vec<String>;
@@ -21,28 +23,12 @@ pub fn rows(flags: &str) -> Vec<Row> {
     read_csv(&stdout(&mut export(flags)))
 }
 
-/// The 16 symmetries as orders of the points, worked out from the points' names.
-pub fn symmetries() -> Vec<Vec<usize>> {
-    let place = |point: Point| {
-        let name = point.to_string().into_bytes();
-        (i32::from(name[0]) - i32::from(b'd'), i32::from(name[1]) - i32::from(b'4'))
-    };
-    let places: Vec<_> = Point::all().map(place).collect();
-    let image = |symmetry: u32, (x, y): (i32, i32)| {
-        let flip = |bit: u32, n: i32| if symmetry & bit == 0 { n } else { -n };
-        let turn_inside_out = |n: i32| if symmetry & 8 == 0 { n } else { n.signum() * (4 - n.abs()) };
-        let (x, y) = (turn_inside_out(flip(1, x)), turn_inside_out(flip(2, y)));
-        let moved = if symmetry & 4 == 0 { (x, y) } else { (y, x) };
-        places.iter().position(|&other| other == moved).unwrap()
-    };
-    (0..16).map(|symmetry| places.iter().map(|&place| image(symmetry, place)).collect()).collect()
-}
-
-pub fn images(symmetries: &[Vec<usize>], board: &str) -> BTreeSet<String> {
-    symmetries
-        .iter()
-        .map(|order| order.iter().map(|&point| board.as_bytes()[point] as char).collect())
-        .collect()
+/// The different images of a board's 24 letters, by the plain solver's symmetries.
+pub fn images(board: &str) -> BTreeSet<String> {
+    static PLAIN: LazyLock<Board> = LazyLock::new(|| Board::new(false));
+    let image =
+        |order: &[usize; 24]| order.iter().map(|&point| char::from(board.as_bytes()[point])).collect();
+    PLAIN.symmetries.iter().map(image).collect()
 }
 
 pub fn assert_rows_match_probes(tablebase: &Tablebase, rows: &[Row]) {
@@ -61,11 +47,11 @@ pub fn assert_rows_match_probes(tablebase: &Tablebase, rows: &[Row]) {
 
 #[test]
 fn a_whole_game_has_the_least_image_of_every_class_once() {
-    let (rows, symmetries) = (rows(""), symmetries());
+    let rows = rows("");
     assert_eq!(rows.iter().map(|row| &row[..4]).collect::<HashSet<_>>().len(), rows.len());
     let mut arrangements = 0;
     for row in &rows {
-        let images = images(&symmetries, &row[0]);
+        let images = images(&row[0]);
         assert_eq!(images.first(), Some(&row[0]));
         assert_eq!(row[7], images.len().to_string());
         arrangements += images.len();
@@ -90,9 +76,7 @@ fn every_table_matches_its_probes_under_a_limit() {
 
 #[test]
 fn all_symmetries_unfolds_each_class() {
-    let symmetries = symmetries();
-    let unfold =
-        |row: Row| images(&symmetries, &row[0]).into_iter().map(move |board| [&[board], &row[1..7]].concat());
+    let unfold = |row: Row| images(&row[0]).into_iter().map(move |board| [&[board], &row[1..7]].concat());
     let expected: Vec<Row> = rows("--table 2+1v2+1").into_iter().flat_map(unfold).collect();
     assert_eq!(expected.len(), 63_756);
     assert_eq!(rows("--table 2+1v2+1 --all-symmetries"), expected);
@@ -123,7 +107,7 @@ fn the_wins_in_three_include_a_known_one_and_read_back() {
     let file = directory.path().join("wins.csv");
     stdout(export("--table 3v3 --value win --dtz 3 --out").arg(&file));
     let rows = read_csv(&std::fs::read_to_string(&file).unwrap());
-    let known = images(&symmetries(), "......B..W...B..B..W..W.").pop_first().unwrap();
+    let known = images("......B..W...B..B..W..W.").pop_first().unwrap();
     assert!(rows.iter().any(|row| row[0] == known));
     let mut query = trilha(small_tables(), &["query", "--no-solve", "--json", "--value-only", "--batch"]);
     let answers = stdout(query.arg(&file).args(SMALL_GAME.split(' ')));

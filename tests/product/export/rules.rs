@@ -3,26 +3,25 @@
 use std::collections::HashSet;
 
 use super::data_sets::assert_moves_match_look_ups;
-use super::rows::{Row, assert_rows_match_probes, images, read_csv, symmetries};
-use super::{export_from, solved_with};
+use super::export_from;
+use super::rows::{Row, assert_rows_match_probes, images, read_csv};
 use crate::support::{json, solved, stdout, trilha};
+use crate::teaching::small_game;
 
-/// Solves the default game with these options changed, and checks each kind of export. Gives a
-/// sample's rows.
-fn check_exports(options: &[(&str, &str)]) -> Vec<Row> {
-    let (flags, tablebase) = solved_with(options);
-    let tables = solved(&flags);
+/// Solves the game of these flags, and checks each kind of export. Gives a sample's rows.
+fn check_exports(flags: &str) -> Vec<Row> {
+    let tablebase = small_game(flags);
+    let tables = solved(flags);
     let export = |more: &str| export_from(&tables, &format!("{flags} {more}"));
     let rows = |more: &str| read_csv(&stdout(&mut export(more)));
 
     let read_whole = rows("--phase placing --pieces 4");
     let sample = rows("--sample 400 --balance --best --optimal");
     let played = rows("--played 400 --best --optimal");
-    let symmetries = symmetries();
     for rows in [&read_whole, &sample, &played] {
         assert_rows_match_probes(&tablebase, rows);
         assert_eq!(rows.iter().map(|row| &row[..4]).collect::<HashSet<_>>().len(), rows.len());
-        assert!(rows.iter().step_by(7).all(|row| images(&symmetries, &row[0]).first() == Some(&row[0])));
+        assert!(rows.iter().step_by(7).all(|row| images(&row[0]).first() == Some(&row[0])));
     }
     assert_moves_match_look_ups(&tablebase, &sample);
     assert_moves_match_look_ups(&tablebase, &played);
@@ -43,10 +42,10 @@ fn check_exports(options: &[(&str, &str)]) -> Vec<Row> {
 
 #[test]
 fn a_player_who_may_place_or_move_has_a_dtz_with_pieces_in_hand() {
-    let sample = check_exports(&[("men", "3"), ("place-or-move", "true")]);
+    let flags = "--men 3 --place-or-move";
+    let sample = check_exports(flags);
     assert!(sample.iter().any(|row| row[2] != "0" && !row[5].is_empty()));
 
-    let flags = "--men 3 --place-or-move";
     let selected = stdout(&mut export_from(&solved(flags), &format!("{flags} --table 2+1v2+1 --dtz 1")));
     assert!(
         read_csv(&selected).iter().map(|row| &row[5]).collect::<HashSet<_>>() == [&"1".to_owned()].into()
@@ -56,18 +55,12 @@ fn a_player_who_may_place_or_move_has_a_dtz_with_pieces_in_hand() {
 #[test]
 fn at_odds_black_moves_where_white_cannot() {
     for men in ["4,3", "3,4"] {
-        let sample = check_exports(&[("men", men)]);
+        let sample = check_exports(&format!("--men {men}"));
         assert_eq!(sample.iter().map(|row| row[1].as_str()).collect::<HashSet<_>>(), ["w", "b"].into());
     }
 }
 
 #[test]
 fn house_rules_are_exported_by_their_own_values() {
-    check_exports(&[
-        ("men", "4"),
-        ("fly-at", "4"),
-        ("unprotected-mills", "true"),
-        ("blocked", "draw"),
-        ("endgame-limit", "6"),
-    ]);
+    check_exports("--men 4 --fly-at 4 --unprotected-mills --blocked draw --endgame-limit 6");
 }

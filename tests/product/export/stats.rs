@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::rows::{images, read_csv, rows, symmetries};
+use super::rows::{images, read_csv, rows};
 use super::{SMALL_GAME, export_from, small_tables};
 use crate::support::{json, solved, stdout, trilha};
 use crate::tables::command;
@@ -40,10 +40,9 @@ fn the_distribution_adds_up_to_the_tables_counts() {
 
 #[test]
 fn classes_are_the_arrangements_that_are_their_own_least_image() {
-    let symmetries = symmetries();
     for table in ["0+3v0+3", "1+2v2+1", "2+1v2+1"] {
         let mut least = rows(&format!("--table {table} --all-symmetries"));
-        least.retain(|row| images(&symmetries, &row[0]).first() == Some(&row[0]));
+        least.retain(|row| images(&row[0]).first() == Some(&row[0]));
         let count = |value: &str| least.iter().filter(|row| row[4] == value).count();
         let expected = json!({"wins": count("win"), "draws": count("draw"), "losses": count("loss")});
         assert_eq!(stats(&format!("--table {table} --classes"))["classes"], expected);

@@ -38,7 +38,8 @@ fn image_of_point(symmetry: usize, point: usize) -> usize {
 pub struct Board {
     pub neighbours: [u32; 24],
     mills_through: [Vec<u32>; 24],
-    symmetries: [[usize; 24]; 16],
+    /// Where each symmetry takes each point.
+    pub symmetries: [[usize; 24]; 16],
 }
 
 impl Board {
