@@ -92,7 +92,7 @@ impl Move {
     }
 
     /// The points that it removes, as a mask.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn removed(self) -> u32 {
         let mask = |removal: Option<Point>| removal.map_or(0, Point::mask);
         match self.removals {
@@ -101,13 +101,20 @@ impl Move {
         }
     }
 
-    /// What tells it from other moves.
-    #[inline]
-    fn key(mut self) -> (Option<Point>, Point, [Option<Point>; MOST_REMOVALS]) {
-        if self.removals[1].is_some() {
-            self.removals.sort_unstable_by_key(|removal| (removal.is_none(), *removal));
-        }
-        (self.from, self.to, self.removals)
+    /// What tells it from other moves: a byte for each point, in the order in which they are compared.
+    #[inline(always)]
+    fn key(self) -> u64 {
+        let byte = |point: Option<Point>| point.map_or(0, |point| point.index() as u8 + 1);
+        let [first, second, third] =
+            if self.removals[1].is_some() { self.sorted_removals() } else { self.removals };
+        let to = Some(self.to);
+        u64::from_be_bytes([0, 0, 0, byte(self.from), byte(to), byte(first), byte(second), byte(third)])
+    }
+
+    #[cold]
+    fn sorted_removals(mut self) -> [Option<Point>; MOST_REMOVALS] {
+        self.removals.sort_unstable_by_key(|removal| (removal.is_none(), *removal));
+        self.removals
     }
 
     /// Whether it places or removes, neither of which can be undone.
@@ -125,12 +132,14 @@ impl PartialEq for Move {
 }
 
 impl Ord for Move {
+    #[inline]
     fn cmp(&self, other: &Move) -> Ordering {
         self.key().cmp(&other.key())
     }
 }
 
 impl PartialOrd for Move {
+    #[inline]
     fn partial_cmp(&self, other: &Move) -> Option<Ordering> {
         Some(self.cmp(other))
     }
@@ -177,5 +186,19 @@ impl fmt::Debug for Move {
 impl serde::Serialize for Move {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn moves_go_by_origin_then_destination_then_removals_in_any_order() {
+        let read = |text: &str| text.parse::<Move>().unwrap();
+        let in_order = "a7 a7xd7 a7xd7xg1xg7 a7xg1xd7 a7xg7 g1 a7-d7 a7-d7xg1 a7-a4 g1-g4";
+        let moves: Vec<Move> = in_order.split(' ').map(read).collect();
+        assert!(moves.is_sorted_by(|earlier, later| earlier < later), "{moves:?}");
+        assert_eq!(read("a7xg1xd7"), read("a7xd7xg1"));
     }
 }
