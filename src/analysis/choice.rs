@@ -44,6 +44,14 @@ struct KnownDistances {
     dtm: bool,
 }
 
+/// The forced ends that a caller needs to know.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ends {
+    OfEveryMove,
+    /// In a win only the quickest, which leaves the other moves out of order within each value.
+    OfTheBest,
+}
+
 /// The choices at the end of a history, best first. `verdict` is that of the position, and only a
 /// cyclic one has DTZ.
 pub(super) fn in_order<T: Ord + Copy>(
@@ -51,6 +59,7 @@ pub(super) fn in_order<T: Ord + Copy>(
     history: &History,
     verdict: Verdict,
     is_cyclic: bool,
+    wanted: Ends,
 ) -> Vec<Choice<T>> {
     let all_have = |distance: fn(Verdict) -> Option<u16>| {
         let mut verdicts = successors.iter().map(|successor| successor.after.verdict).chain([verdict]);
@@ -62,16 +71,34 @@ pub(super) fn in_order<T: Ord + Copy>(
     };
     let mut choices: Vec<_> = successors.into_iter().map(|successor| Choice::new(successor, known)).collect();
     if !known.dtm {
-        for Choice { next, judgement: Judgement { verdict, .. }, .. } in &mut choices {
-            verdict.dtm = match verdict.dtz {
-                Some(dtz) if next.clock() > 0 && forced_end::is_last_stretch(*next) => Some(dtz),
-                Some(dtz) if dtz > forced_end::HORIZON => None,
-                _ => forced_end::after_move(*next, verdict.value, history),
-            };
-        }
+        find_forced_ends(&mut choices, history, wanted);
     }
     sort(&mut choices);
     choices
+}
+
+/// Gives a DTM to the choices whose end is near enough to find without DTM tables.
+fn find_forced_ends<T>(choices: &mut [Choice<T>], history: &History, wanted: Ends) {
+    let only_wins = wanted == Ends::OfTheBest && choices.iter().any(|choice| choice.value() == Value::Win);
+    let mut open = Vec::new();
+    for Choice { next, judgement: Judgement { verdict, .. }, .. } in choices {
+        match verdict.dtz {
+            Some(dtz) if next.clock() > 0 && forced_end::is_last_stretch(*next) => verdict.dtm = Some(dtz),
+            Some(dtz) if dtz > forced_end::HORIZON => {}
+            _ if only_wins && verdict.value != Value::Win => {}
+            _ => open.push((*next, verdict)),
+        }
+    }
+    let searched = open.len();
+    for plies in 1..=forced_end::HORIZON {
+        open.retain_mut(|(next, verdict)| {
+            verdict.dtm = forced_end::ends_in(plies, *next, verdict.value, history).then_some(plies);
+            verdict.dtm.is_none()
+        });
+        if only_wins && open.len() < searched {
+            break;
+        }
+    }
 }
 
 pub(super) fn sort<T: Ord + Copy>(choices: &mut [Choice<T>]) {

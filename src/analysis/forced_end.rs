@@ -11,33 +11,37 @@ use crate::game::{Colour, FEWEST_MEN, Move, Position, Rules, Table, Value, Verdi
 /// The longest end that is found, in plies, with the move that starts it.
 pub(super) const HORIZON: u16 = 5;
 
-/// The plies to the end of the game, if a move to `next` brings that within the horizon. They
+/// Whether a move to `next` forces the game's end in these plies, where it does not in fewer. They
 /// count the move, and `value` is what it is worth to its player.
-pub(super) fn after_move(next: Position, value: Value, history: &History) -> Option<u16> {
-    let (winner, shortest) = match value {
-        Value::Win => (!next.turn(), 1),
-        Value::Loss => (next.turn(), 2),
-        Value::Draw => return None,
-    };
-    let mut search = ForcedEnd { winner, history };
+///
+/// Each further length costs far more than all before it, so callers try every move at one length
+/// before any at the next.
+#[inline]
+pub(super) fn ends_in(plies: u16, next: Position, value: Value, history: &History) -> bool {
+    let Some(winner) = value.winner(!next.turn()) else { return false };
     // The winner makes the last move of a game.
-    let mut lengths = (shortest..=HORIZON).step_by(2);
-    lengths.find(|&plies| search.is_won_within(next, i32::from(plies) - 1))
+    let is_winners_ply = (value == Value::Win) == (plies % 2 == 1);
+    is_winners_ply && ForcedEnd { winner, history }.is_won_within(next, i32::from(plies) - 1)
 }
 
 /// Those of a position's moves that end the game soonest, for a winner, or latest, for a loser.
 /// `None` if no move has an end within the horizon. `verdict` is the position's, with no history.
 pub fn best_by_forced_end(position: Position, verdict: Verdict, moves: &[Move]) -> Option<Vec<Move>> {
-    // The DTZ alone then leads to a best move.
-    if verdict.dtz > Some(HORIZON) || is_last_stretch(position) {
+    let Verdict { value, dtz, .. } = verdict;
+    // A draw has no end, and in the other two the DTZ alone leads to a best move.
+    if value == Value::Draw || dtz > Some(HORIZON) || is_last_stretch(position) {
         return None;
     }
     let history = History::starting_at(position, 0);
-    let length = |&played| after_move(position.play_unchecked(played), verdict.value, &history);
-    let lengths: Vec<u16> = moves.iter().map(|played| length(played).unwrap_or(u16::MAX)).collect();
-    let shortest = lengths.iter().min().filter(|&&plies| plies <= HORIZON)?;
-    let best = if verdict.value == Value::Win { shortest } else { lengths.iter().max()? };
-    Some(moves.iter().zip(&lengths).filter(|(_, plies)| *plies == best).map(|(&played, _)| played).collect())
+    let mut lasting = moves.to_vec();
+    for plies in 1..=HORIZON {
+        let ends = |played: &mut Move| ends_in(plies, position.play_unchecked(*played), value, &history);
+        let ending: Vec<Move> = lasting.extract_if(.., ends).collect();
+        if !ending.is_empty() && (value == Value::Win || lasting.is_empty()) {
+            return Some(ending);
+        }
+    }
+    (lasting.len() < moves.len()).then_some(lasting)
 }
 
 /// With three pieces a side on the board any removal ends the game, so the DTZ is the DTM.
@@ -107,11 +111,8 @@ fn separate_slides(position: Position, colour: Colour) -> i32 {
 impl Evaluation for ForcedEnd<'_> {
     fn settled(&self, position: Position, depth: i32) -> Option<i32> {
         if let Some(ending) = position.ending() {
-            return Some(if ending.value() == Value::Loss && position.turn() != self.winner {
-                -1
-            } else {
-                0
-            });
+            let is_won = ending.winner(position.turn()) == Some(self.winner);
+            return Some(if is_won { -1 } else { 0 });
         }
         let may_repeat = || position.clock() > 0 && self.history.seen_twice().len() > 0;
         let is_hopeless = depth == 0
@@ -129,6 +130,10 @@ impl Evaluation for ForcedEnd<'_> {
 mod tests {
     use super::*;
     use crate::game::{FullBoard, Game};
+
+    fn length(next: Position, value: Value, history: &History) -> Option<u16> {
+        (1..=HORIZON).find(|&plies| ends_in(plies, next, value, history))
+    }
 
     /// By playing every move of the game.
     fn can_force(game: &mut Game, winner: Colour, plies: u16) -> bool {
@@ -151,7 +156,7 @@ mod tests {
         let rules = Rules::TWELVE.with_option("multiple-removals", "true").unwrap();
         let next = Position::parse("W: d7 g7 a4 a1 b6 c5 B: d2 e3 f4 d5 w 1 1", rules).unwrap();
         let history = History::starting_at(next, 0);
-        assert_eq!(after_move(next, Value::Loss, &history), Some(2));
+        assert_eq!(length(next, Value::Loss, &history), Some(2));
     }
 
     #[test]
@@ -185,7 +190,7 @@ mod tests {
                 game.play(played).unwrap();
                 for (value, winner) in [(Value::Win, !next.turn()), (Value::Loss, next.turn())] {
                     let expected = (1..=HORIZON).find(|plies| can_force(&mut game, winner, plies - 1));
-                    assert_eq!(after_move(next, value, &history), expected, "{next:?}");
+                    assert_eq!(length(next, value, &history), expected, "{next:?}");
                     found[usize::from(expected.unwrap_or(0))] += 1;
                 }
                 game.undo();

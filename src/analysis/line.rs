@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::choice::Choice;
+use super::choice::{Choice, Ends};
 use super::history::History;
 use super::judgement::Judge;
 use super::ranking::Assessment;
@@ -20,7 +20,7 @@ pub fn play_out(tablebase: &Tablebase, mut game: Game) -> Result<Game> {
     let mut history = History::of(&game);
     for _ in 0..LONGEST_LINE {
         let position = game.position();
-        let mut assessment = Assessment::by_value(&mut Judge::new(tablebase, &history))?;
+        let mut assessment = Assessment::by_value(&mut Judge::new(tablebase, &history), Ends::OfTheBest)?;
         assessment.sharpen(position, Effort::Thorough);
         let Some(best) = assessment.choices.first() else { return Ok(game) };
         let chosen = if best.value() == Value::Draw {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::choice::{self, Choice, Successor};
+use super::choice::{self, Choice, Ends, Successor};
 use super::history::History;
 use super::judgement::{Judge, Judgement, judge};
 use super::limit::TablesWithoutLimit;
@@ -79,7 +79,7 @@ pub fn assess_after<T: From<Move> + Ord + Copy>(
     history: &History,
 ) -> Result<Assessment<T>> {
     let mut judge = Judge::new(tablebase, history);
-    let mut assessment = Assessment::by_value(&mut judge)?;
+    let mut assessment = Assessment::by_value(&mut judge, Ends::OfEveryMove)?;
     assessment.sharpen(history.position(), Effort::Thorough);
     assessment.find_traps(&mut judge)?;
     Ok(assessment)
@@ -115,7 +115,8 @@ pub fn judge_turn(tablebase: &Tablebase, turn: &Turn) -> Result<Judgement> {
 
 /// As [`Tablebase::rank`] by values and distances alone, which is much cheaper.
 pub fn rank_by_value(tablebase: &Tablebase, game: &Game) -> Result<Ranking> {
-    Assessment::by_value(&mut Judge::new(tablebase, &History::of(game))).map(Ranking::from)
+    let history = History::of(game);
+    Assessment::by_value(&mut Judge::new(tablebase, &history), Ends::OfEveryMove).map(Ranking::from)
 }
 
 /// Each way of making the removals that are owed, named by its first, in the order of
@@ -129,7 +130,7 @@ fn removals_by_value(tablebase: &Tablebase, pending: &PendingRemoval) -> Result<
     }
     let is_cyclic = successors.iter().all(|successor| successor.next.is_cyclic());
     let history = History::starting_at(successors[0].next, 0);
-    let choices = choice::in_order(successors, &history, Verdict::DRAW, is_cyclic);
+    let choices = choice::in_order(successors, &history, Verdict::DRAW, is_cyclic, Ends::OfEveryMove);
     // No table holds a position in mid-turn, so its verdict is that of the best removal.
     Ok(Assessment {
         judgement: Judgement { ending: None, ..choices[0].judgement },
@@ -140,7 +141,7 @@ fn removals_by_value(tablebase: &Tablebase, pending: &PendingRemoval) -> Result<
 
 impl<T: From<Move> + Ord + Copy> Assessment<T> {
     /// The judge's position, with its moves in the order of their values and distances.
-    pub(super) fn by_value(judge: &mut Judge) -> Result<Assessment<T>> {
+    pub(super) fn by_value(judge: &mut Judge, wanted: Ends) -> Result<Assessment<T>> {
         let position = judge.position();
         let mut judgement = judge.current()?;
         let mut successors = Vec::new();
@@ -165,7 +166,8 @@ impl<T: From<Move> + Ord + Copy> Assessment<T> {
         }
         unknown.sort_unstable();
         let unknown = unknown.into_iter().map(T::from).collect();
-        let choices = choice::in_order(successors, judge.history, judgement.verdict, position.is_cyclic());
+        let choices =
+            choice::in_order(successors, judge.history, judgement.verdict, position.is_cyclic(), wanted);
         // Ordering the moves can find a forced end that the tables do not tell of.
         if let Some(best) = choices.first() {
             judgement.verdict.dtm = best.judgement.verdict.dtm;
@@ -174,8 +176,8 @@ impl<T: From<Move> + Ord + Copy> Assessment<T> {
     }
 
     /// As [`by_value`](Self::by_value), and sharpened with the effort that suits work on many positions.
-    pub(super) fn quick(judge: &mut Judge) -> Result<Assessment<T>> {
-        let mut assessment = Assessment::by_value(judge)?;
+    pub(super) fn quick(judge: &mut Judge, wanted: Ends) -> Result<Assessment<T>> {
+        let mut assessment = Assessment::by_value(judge, wanted)?;
         assessment.sharpen(judge.position(), Effort::Quick);
         Ok(assessment)
     }

@@ -1,7 +1,7 @@
 //! Why a move is a mistake: the line that punishes it, up to where a player can see the point.
 
 use super::budget::Budget;
-use super::choice::Choice;
+use super::choice::{Choice, Ends};
 use super::history::History;
 use super::judgement::{Judge, unless_missing};
 use super::ranking::Assessment;
@@ -102,7 +102,7 @@ impl Refutation {
                 break;
             }
             let mut judge = Judge::new(tablebase, history).within(budget.look_ups_left());
-            let assessment = Assessment::quick(&mut judge)?;
+            let assessment = Assessment::quick(&mut judge, Ends::OfEveryMove)?;
             budget.spend_look_ups(assessment.choices.len() + judge.look_ups());
             next = self.extend(start, history.position(), &assessment);
         }

@@ -83,7 +83,7 @@ pub fn is_zugzwang(values: &impl ValueFinder, position: &Position, value: Value)
 /// This is the first move of a ranking, but for the ties that a ranking breaks by a search: among
 /// draws, and with pieces in hand and no DTM.
 pub fn best(tablebase: &Tablebase, position: &Position, verdict: Verdict) -> Result<Option<Move>> {
-    let mut moves = position.legal_moves();
+    let mut moves: Vec<Move> = position.legal_moves_iter().collect();
     // Ties go to a removal, and then to reading order.
     moves.sort_unstable_by_key(|played| (!played.removes(), *played));
     if verdict.dtm.is_none()

@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 use trilha::{Colour, Game, Move, Position, Rules, Tablebase, Value};
 
 use crate::analyse::{Analysis, FORK, values};
+use crate::counts::Table;
 use crate::records::random_game;
 use crate::support::{failure, json, solved, stdout, trilha};
 use crate::tables::rules_of;
@@ -55,6 +56,10 @@ fn refutations_keep_the_value_and_show_their_kind_under_all_rules() {
                     ranking.moves.iter().any(|ranked| ranked.verdict.value < ranking.verdict.value);
                 assert_eq!(ply.is_decision, could_err, "{game:?}");
                 assert_eq!(ply.before, Some(ranking.verdict.value), "{game:?}");
+                // While placing a review's search is the shorter, and in a draw it keeps the move played.
+                if Table::of(&game.position()).in_hand() == 0 && ranking.verdict.value != Value::Draw {
+                    assert_eq!(ply.best, Some(ranking.moves[0].played), "{game:?}");
+                }
                 game.play(ply.played).unwrap();
                 if ply.is_mistake() {
                     check_refutation(&tablebase, game.clone(), ply);

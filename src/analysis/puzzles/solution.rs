@@ -3,6 +3,7 @@
 use super::{PuzzleGoal, SolverTurn, WrongTry};
 use crate::analysis::alpha_beta::AlphaBeta;
 use crate::analysis::budget::Budget;
+use crate::analysis::choice::Ends;
 use crate::analysis::history::History;
 use crate::analysis::judgement::Judge;
 use crate::analysis::ranking::Assessment;
@@ -157,7 +158,7 @@ impl SolutionLine<'_> {
     }
 
     fn ranking(&self) -> Result<Assessment<Move>> {
-        Assessment::quick(&mut Judge::new(self.tablebase, &self.history))
+        Assessment::quick(&mut Judge::new(self.tablebase, &self.history), Ends::OfEveryMove)
     }
 
     /// Plays a move and says so, unless it leads to a position that has occurred.

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use super::bounds::OtherLimits;
 use super::{Caveat, ReviewedMove};
 use crate::analysis::budget::Budget;
-use crate::analysis::choice::Choice;
+use crate::analysis::choice::{Choice, Ends};
 use crate::analysis::history::History;
 use crate::analysis::judgement::{Judge, Remark, unless_missing};
 use crate::analysis::limit::TablesWithoutLimit;
@@ -163,7 +163,9 @@ impl<'a> ReviewWalk<'a> {
             return Ok(());
         }
 
-        let mut assessment = ranked.map_or_else(|| Assessment::quick(&mut judge), Ok)?;
+        // After a move that keeps the value, only a win on the spot is listed as better.
+        let wanted = if after == before { Ends::OfTheBest } else { Ends::OfEveryMove };
+        let mut assessment = ranked.map_or_else(|| Assessment::quick(&mut judge, wanted), Ok)?;
         self.advice_budget.spend_look_ups(judge.look_ups());
         // Telling draws apart is dear, and matters only where they are offered as better.
         if before == Value::Draw && !self.advice_budget.is_spent() {
@@ -211,7 +213,7 @@ impl<'a> ReviewWalk<'a> {
     /// Adds the refutation of a mistake, and its kind. The history stands after the ply.
     fn explain(&mut self, ply: &mut ReviewedMove, fault: MoveFault) -> Result<()> {
         let mut judge = Judge::new(self.tablebase, &self.history).within(self.advice_budget.look_ups_left());
-        self.ranked = unless_missing(Assessment::quick(&mut judge))?;
+        self.ranked = unless_missing(Assessment::quick(&mut judge, Ends::OfEveryMove))?;
         self.advice_budget.spend_look_ups(judge.look_ups());
         let refutation = match &self.ranked {
             Some(replies) => refute(self.tablebase, &mut self.history, &self.advice_budget, replies)?,
