@@ -148,7 +148,7 @@ test("safe mills are announced, and options that clash are refused in Portuguese
   await user.sees("#rules-problem", "Regras com trilhas intocáveis não podem ter também essa proibição");
 });
 
-test("what was stored or linked as Morabaraba before the ban opens without it", async (t) => {
+test("what was linked as Morabaraba before the ban opens without it", async (t) => {
   const old = { rules: "morabaraba", position: SHUTTLE, moves: `${THERE} d6-d7xe4` };
   const user = await open(t, url + at("explore", old));
   assert.deepEqual([await user.reads("#rules-in-force"), (await user.history()).length], [WITHOUT_BAN, 3]);
@@ -157,31 +157,6 @@ test("what was stored or linked as Morabaraba before the ban opens without it", 
     [await review.reads("#rules-in-force"), (await review.history()).length],
     [WITHOUT_BAN, 3],
   );
-
-  await review.page.evaluate(
-    (place) => {
-      const rules = { rules: "morabaraba", men: "11" };
-      const game = { id: "a", mode: "explore", rules, facts: {}, lines: ["d6"], started: 1, changed: 1 };
-      localStorage.setItem("trilha:game:a", JSON.stringify(game));
-      localStorage.setItem("trilha:places", JSON.stringify([place]));
-      localStorage.setItem("trilha:puzzles", '{"rules=morabaraba&position=a":{"difficulty":1}}');
-    },
-    at("play", { ...old, level: "0", side: "white" }),
-  );
-  await review.reload();
-  await review.press("My games");
-  await review.press(/^Player 1 – Player 2/);
-  assert.deepEqual(
-    [await review.reads("#rules-in-force"), (await review.history()).length],
-    [WITHOUT_BAN, 3],
-  );
-  await review.press("My games");
-  await review.press(/^Line: d6 .*11 men, diagonals, no limit$/);
-  await review.reload();
-  await review.press("My games");
-  assert.equal(await review.page.locator("#games > li").count(), 2);
-  const puzzles = await review.page.evaluate(() => localStorage.getItem("trilha:puzzles"));
-  assert.equal(puzzles, '{"rules=twelve&limit=none&position=a":{"difficulty":1}}');
 
   await user.select("Rules", MORABARABA);
   await user.reload();

@@ -55,22 +55,6 @@ async function assertTargetsFit({ page }) {
   assert.deepEqual(faults, [], page.url());
 }
 
-/**
- * @param {User} user
- * @param {string} hash
- */
-async function visit(user, hash) {
-  await user.page.evaluate(
-    (wanted) =>
-      new Promise((resolve) => {
-        addEventListener("hashchange", () => resolve(null), { once: true });
-        location.hash = wanted;
-      }),
-    hash,
-  );
-  await user.settled();
-}
-
 test("a finger drags a piece, and the page stays still", async (t) => {
   const user = await open(t, url + at("explore", { position: "WW.B.......W..W...BBB... w 0 0" }), PHONE);
   const session = await user.page.context().newCDPSession(user.page);
@@ -99,7 +83,7 @@ test("the steps stay under the finger, the counters in view, and large text on t
     assert.deepEqual(await forward.boundingBox(), spot);
   }
 
-  await visit(user, at("play", { moves: BEFORE_A_MILL.join(" ") }));
+  await user.follow(at("play", { moves: BEFORE_A_MILL.join(" ") }));
   await assertInView(user, ["#clock", "#occurrences"]);
   const buttons = await user.page.locator("#hint").boundingBox();
   await user.press("Hint");
@@ -120,16 +104,16 @@ for (const [width, height, locale] of /** @type {const} */ ([
     const finished = at("play", { men: "3", moves: "a7 a1 b6 d1 f6 g1xa7" });
     const playing = at("play", { moves: BEFORE_A_MILL.join(" ") });
     for (const hash of [playing, finished, "#setup", "#train?seed=1"]) {
-      await visit(user, hash);
+      await user.follow(hash);
       await assertInView(user, ["#rules-in-force", "#board", "#prompt"]);
       await assertTargetsFit(user);
     }
 
-    await visit(user, "#explore?rules=twelve&moves=d6");
+    await user.follow("#explore?rules=twelve&moves=d6");
     await assertInView(user, ["#board", "#prompt", "#notice"]);
     await assertTargetsFit(user);
 
-    await visit(user, at("review", { men: "3", moves: MISTAKES }));
+    await user.follow(at("review", { men: "3", moves: MISTAKES }));
     await user.page.locator("#mistakes button").last().tap();
     await user.settled();
     await assertInView(user, ["#board", "#prompt"]);

@@ -33,6 +33,8 @@ export const TWELVE = "Twelve: 12 men, diagonals, limit 50";
 /** Three moves each, after which White's c4 closes a mill. */
 export const BEFORE_A_MILL = ["a7", "d6", "c3", "d2", "c5", "e4"];
 
+export const WIN_IN_THREE = "......B..W...B..B..W..W. w 0 0";
+
 /**
  * @param {string} mode
  * @param {Record<string, string>} fields
@@ -135,8 +137,9 @@ export async function open(test, url, options = {}) {
   const faults = [];
   context.on("weberror", (failure) => faults.push(failure.error().message));
   context.on("console", (message) => {
-    // The browser logs the API's refusals, which the page handles, and the icon of a stopped server.
-    const isExpected = /\/api\/|\/icon\.svg$/.test(message.location().url);
+    // The browser logs the API's refusals and a missing strategy, which the pages handle, and the icon of a
+    // stopped server.
+    const isExpected = /\/api\/|\.strategy$|\/icon\.svg$/.test(message.location().url);
     if (message.type() === "error" && !isExpected) faults.push(message.text());
   });
   context.on("request", (request) => {
@@ -188,6 +191,16 @@ export class User {
     return visit(this.page.context(), url, this.gesture === "tap");
   }
 
+  /** @param {string} hash another address of the page, which is opened in this tab */
+  async follow(hash) {
+    await this.page.evaluate(async (hash) => {
+      const arrived = new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+      location.hash = hash;
+      await arrived;
+    }, hash);
+    await this.settled();
+  }
+
   /** Presses the browser's Back button. */
   goBack() {
     return this.travel(-1);
@@ -235,6 +248,17 @@ export class User {
   async sees(selector, text) {
     await this.page.locator(selector).filter({ hasText: text }).waitFor();
     await this.settled();
+  }
+
+  /**
+   * Keeps some requests from the server, until the function that this gives is called.
+   * @param {RegExp} requests
+   */
+  async holdBack(requests) {
+    let release = () => {};
+    const released = new Promise((resolve) => (release = () => resolve(null)));
+    await this.page.route(requests, (route) => released.then(() => route.fallback()));
+    return release;
   }
 
   /** @param {string} record is pasted and reviewed */

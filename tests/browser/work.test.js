@@ -3,11 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { BEFORE_A_MILL, TRILHA, at, open, serve, serveSolved } from "./support.js";
+import { BEFORE_A_MILL, TRILHA, WIN_IN_THREE, at, open, serve, serveSolved } from "./support.js";
 
 const { url } = await serveSolved("--men 4");
-
-const WIN_IN_THREE = "......B..W...B..B..W..W. w 0 0";
 
 test("a file's games outlast other rules and a reload, and one game's rules stay its own", async (t) => {
   const user = await open(t, `${url}#review`);
@@ -59,9 +57,7 @@ test("set-up makes one entry in the history, and takes clicks while a pasted pos
   const user = await open(t, `${url}#explore?moves=d6`);
   await user.press("Set up a position");
   await user.play("a1 g1");
-  let release = () => {};
-  const released = new Promise((resolve) => (release = () => resolve(null)));
-  await user.page.route(/\/api\/game/, (route) => released.then(() => route.fallback()));
+  const release = await user.holdBack(/\/api\/game/);
   await user.page.getByLabel("As text").fill("W: a7 d7 g4 B: b6 c5 a1 w");
   await user.point("d2").click({ force: true });
   await user.page.getByRole("spinbutton", { name: "Plies without a mill" }).fill("7");

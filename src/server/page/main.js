@@ -9,7 +9,7 @@ import { Refusal, beginView } from "./server/requests.js";
 import { isAllStored } from "./state/memory.js";
 import { TAB_OF, go, note, openTab, place, refresh, watchPlace } from "./state/place.js";
 import { areRecordsStored } from "./state/records.js";
-import { upgradeStorage } from "./state/upgrade.js";
+import { upgradeStorage } from "./upgrade.js";
 import { explore } from "./views/explore.js";
 import { games } from "./views/games.js";
 import { play } from "./views/play.js";

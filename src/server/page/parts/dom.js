@@ -52,6 +52,15 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Leaves the same text alone, since a screen reader would read it out again.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function updateText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
  * @param {() => void} action
  * @param {Attributes} attributes
  * @param {Child[]} children

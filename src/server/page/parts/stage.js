@@ -3,7 +3,7 @@
 import { draw } from "../board/drawing.js";
 import { listen } from "../board/input.js";
 import { rulesInWords, t } from "../words/text.js";
-import { fill, find, html } from "./dom.js";
+import { fill, find, html, updateText } from "./dom.js";
 import { firstMoverOf, numbered } from "./numbering.js";
 import { COLOURS, other } from "./verdict.js";
 
@@ -56,9 +56,7 @@ function ruleNotesOn({ rules, pieces, mills, bans }) {
 
 /** @param {string[]} notes */
 export function showRuleNotes(notes) {
-  const text = notes.join(" ");
-  // A screen reader would read it out again at every look.
-  if (find("rule-notes").textContent !== text) find("rule-notes").textContent = text;
+  updateText(find("rule-notes"), notes.join(" "));
 }
 
 /**

@@ -41,9 +41,10 @@ export function allGames() {
 /**
  * Makes a place's moves the present line of its game, or of a new game if it has no `id`.
  * @param {Place} place
+ * @param {number} changed when, in milliseconds since 1970
  * @returns {string} the id
  */
-export function keep({ mode, rules, state }) {
+export function keep({ mode, rules, state }, changed = Date.now()) {
   const { id = newToken().slice(0, 12), moves = "" } = state;
   const known = findGame(id);
   const facts = factsOf(state);
@@ -53,7 +54,6 @@ export function keep({ mode, rules, state }) {
   const all = [moves, ...(known?.lines ?? [])];
   const isWithinAnother = (/** @type {string} */ line) => all.some((other) => goesBeyond(other, line));
   const left = all.filter((line) => line !== moves && !isWithinAnother(line));
-  const changed = Date.now();
   const started = known?.started ?? changed;
   store(GAME_PREFIX + id, { id, mode, rules, facts, lines: [moves, ...left], started, changed });
   return id;

@@ -74,7 +74,8 @@ async function opener(game) {
 /** @param {KeptGame} game */
 function titleOf(game) {
   const { white, black } = namesOf(placeOf(game));
-  const title = white ? `${white} – ${black}` : (game.facts.title ?? ending(game.lines[0]));
+  const players = white && `${white} – ${black}`;
+  const title = players || game.facts.title || ending(game.lines[0]) || game.facts.position;
   return [t.kept[game.mode], title].filter(Boolean).join(": ");
 }
 

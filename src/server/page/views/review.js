@@ -178,8 +178,17 @@ function openGame(index, ply) {
 
 /** @param {GameRecord} record */
 async function trainOn(record) {
-  const { judge_by, record: key = await list(record, place.state.moves ?? "") } = place.state;
+  const { judge_by, record: key = await list(record, titleOfText(place.state.moves ?? "")) } = place.state;
   go({ mode: "train", state: { record: key, judge_by } });
+}
+
+/**
+ * The players of a record's first game, or else how it begins.
+ * @param {string} text
+ */
+export function titleOfText(text) {
+  const players = [...text.matchAll(/\[(?:White|Black) "(.+?)"\]/g)].slice(0, 2).map(([, name]) => name);
+  return (players.join(" – ") || text.trim()).slice(0, TITLE_LENGTH);
 }
 
 /**
@@ -190,7 +199,7 @@ async function trainOn(record) {
  */
 async function list(record, title) {
   const key = await keepRecord(record);
-  const state = { id: key, record: key, title: title.slice(0, TITLE_LENGTH) };
+  const state = { id: key, record: key, title };
   return keep({ mode: "review", rules: place.rules, state });
 }
 
@@ -215,9 +224,7 @@ recordText.addEventListener("input", () => store("pasted", recordText.value));
 
 find("record").addEventListener("submit", (event) => {
   event.preventDefault();
-  const text = recordText.value;
-  const players = [...text.matchAll(/\[(?:White|Black) "(.+?)"\]/g)].slice(0, 2).map(([, name]) => name);
-  whileBusy(() => read(text, players.join(" – ") || text.trim()));
+  whileBusy(() => read(recordText.value, titleOfText(recordText.value)));
 });
 
 find("open-file").addEventListener("click", () => recordFile.click());

@@ -5,7 +5,7 @@
 
 import { owedStep, pickMove } from "../board/picker.js";
 import { whileBusy } from "../parts/activity.js";
-import { button, find, offer } from "../parts/dom.js";
+import { button, find, offer, updateText } from "../parts/dom.js";
 import { showNotice, showRefusal } from "../parts/notice.js";
 import { agreesTo } from "../parts/question.js";
 import { showRulesMenu } from "../parts/rules-menu.js";
@@ -55,7 +55,7 @@ export function invite(side) {
     offer("invite", () => invite(side));
     if (opened instanceof Refusal) return showRefusal(opened, { retry: () => invite(side) });
     store(`seat:${opened.room}`, opened.token);
-    keep(gameIn(opened));
+    keepRoom(opened);
     go({ mode: "room", state: { room: opened.room } });
   });
 }
@@ -64,7 +64,7 @@ export function invite(side) {
  * @param {string} name
  * @returns {string | undefined}
  */
-function tokenFor(name) {
+export function tokenFor(name) {
   return stored(`seat:${name}`, undefined);
 }
 
@@ -79,6 +79,17 @@ function gameIn({ room, rematches, you, game, resigned }) {
   return { mode: "room", rules: game.rules.parameters, state };
 }
 
+/**
+ * Keeps a room's game among the player's own. A watcher keeps nothing.
+ * @param {Room} room
+ */
+export function keepRoom(room) {
+  if (!room.you) return;
+  const kept = gameIn(room);
+  keep(kept);
+  noteResult(kept.state, resultOf(room.game, room.resigned));
+}
+
 /** @param {Fields} state */
 async function show({ room: name = "-", invitation, ply }) {
   if (unsent?.room === name) await deliver(unsent);
@@ -87,10 +98,7 @@ async function show({ room: name = "-", invitation, ply }) {
   const { game, you, resigned } = room;
   const kept = gameIn(room);
   const result = resultOf(game, resigned);
-  if (you) {
-    keep(kept);
-    noteResult(kept.state, result);
-  }
+  keepRoom(room);
   const mayMove = room.is_full && !result && you === game.turn;
   const step = mayMove ? owedStep(game) : undefined;
   note({ rules: kept.rules, state: { room: name, invitation: you ? undefined : invitation, ply, step } });
@@ -199,9 +207,7 @@ function showInvitation({ room, invitation }) {
 
 /** @param {Room} room */
 function showNews(room) {
-  const news = newsOf(room);
-  // A screen reader would read it out again at every look.
-  if (find("room-news").textContent !== news) find("room-news").textContent = news;
+  updateText(find("room-news"), newsOf(room));
 }
 
 /** @param {Room} room */
