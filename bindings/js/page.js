@@ -4,16 +4,15 @@ import { draw } from "../../src/server/page/board/drawing.js";
 import { partsOf, stepOf } from "../../src/server/page/board/geometry.js";
 import { listen } from "../../src/server/page/board/input.js";
 import { fill, find, html } from "../../src/server/page/parts/dom.js";
+import { COLOURS } from "../../src/server/page/parts/verdict.js";
 import { showLanguage, t } from "../../src/server/page/words/text.js";
 import { Position, Strategy, namesOf } from "./strategy.js";
 
 /** @import { Choice } from "../../src/server/page/board/drawing.js" */
-/** @typedef {"white" | "black"} Colour */
+/** @import { Colour } from "../../src/server/page/server/replies.js" */
 
 const FILE = "perfect.strategy";
-
-/** @type {Colour[]} */
-const COLOURS = ["white", "black"];
+const EXPORT = `trilha export --rules classic --format strategy --out bindings/js/${FILE}`;
 
 /** The rings, and the spokes between them. */
 const LINES = [
@@ -162,6 +161,7 @@ function pickRemoval(step, removals) {
 
 async function load() {
   const response = await fetch(FILE);
+  if (response.status === 404) throw new Error(`it is not beside this page. To make it, run: ${EXPORT}`);
   if (!response.ok) throw new Error(`HTTP status ${response.status}`);
   return new Strategy(new Uint8Array(await response.arrayBuffer()));
 }

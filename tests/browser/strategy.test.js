@@ -22,7 +22,7 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
 /**
  * Serves the repository's files, with these bytes as the strategy, and gives the page's address.
  * @param {test.TestContext} context
- * @param {Uint8Array} strategy
+ * @param {Uint8Array | null} strategy
  */
 async function publish(context, strategy) {
   const server = createServer(async (request, response) => {
@@ -70,6 +70,11 @@ test("a damaged file is named, and no game begins", async (context) => {
   await user.play("d6");
   assert.match(await user.reads("#status"), /^perfect\.strategy: the strategy file is damaged/);
   assert.equal(await user.pieces("white"), "");
+});
+
+test("without a file, the page gives the command that makes it", async (context) => {
+  const user = await open(context, await publish(context, null));
+  assert.match(await user.reads("#status"), /^perfect\.strategy: .* run: trilha export/);
 });
 
 test("the reader takes no text for a move that it is not, and no game for the one before", () => {
