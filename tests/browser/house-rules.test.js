@@ -8,7 +8,7 @@ import { PHONE, at, open, serve } from "./support.js";
 const { url } = await serve("");
 
 const FEDERATION = { rules: "morabaraba", return_ban: "federation" };
-const MORABARABA = "Morabaraba: 12 men, diagonals, return ban, no limit, endgame limit 10";
+const MORABARABA = "Morabaraba: 12 men, diagonals, return ban, endgame limit 10";
 const WITHOUT_BAN = "12 men, diagonals, no limit";
 
 /** White can shuttle between d7 and d6, and close a mill each time. */

@@ -29,6 +29,8 @@ for (const [device, options] of Object.entries({ desktop: {}, phone: PHONE })) {
     await user.page.locator(".plot .mistake").first().click();
     await user.settled();
     assert.equal(await user.pieces("white"), "a7 d7");
+    await user.press(/^The deciding mistake: 3…\sf6$/);
+    assert.match(await user.reads("#prompt"), /^3… f6 turns a win into a loss/);
     await user.press("To the end (End)");
     assert.match(await user.reads("#prompt"), /^White has won \(Bia\)/);
   });
@@ -64,14 +66,14 @@ test("a game is judged by other rules only by choice, which stays in view and in
   const user = await open(t, `${url}#review`, PHONE);
   await user.paste(`[TrilhaRules "men=3 limit=77"]\n${RECORD}`);
   assert.equal(await user.reads("#rules-in-force"), "3 men, limit 77");
-  assert.match(await user.reads("#notice code"), /--limit 77/);
+  assert.match(await user.reads("#notice"), /The game was played under 3 men, limit 77\. .*--limit 77/);
   assert.match(await user.reads("#mistake-count"), /^(At least|Not judged|No move)/);
 
   await user.press("Judge by 3 men, limit 50");
   const receiver = await open(t, await user.copiesLink());
   for (const reader of [user, receiver]) {
     assert.match(await reader.reads("#rules-in-force"), /your choice\. 3 men, limit 50$/);
-    assert.equal(await reader.reads("#played-under"), "It was played under 3 men, limit 77.");
+    assert.equal(await reader.reads("#played-under"), "The game was played under 3 men, limit 77.");
     assert.equal(await reader.reads("#mistake-count"), "2 mistakes");
     assert.match(await reader.reads("#seat-white"), /^Bia/);
     await reader.audit();
@@ -113,7 +115,7 @@ test("no move decided a game that was drawn", async (t) => {
   const user = await open(t, `${url}#review`);
   await user.paste("1. a7 a1 2. d7 d1 3. b6 1/2-1/2");
   assert.equal(await user.reads("#mistake-count"), "1 mistake");
-  assert.doesNotMatch(await user.reads("#mistakes"), /decided/);
+  assert.doesNotMatch(await user.reads("#findings"), /decid/);
 });
 
 test("the report totals each player's games, and leads to the worst moments", async (t) => {
@@ -169,6 +171,7 @@ test("a UTF-16 file offers each of its games under its own rules, and names a ba
   await user.select("Game to review", "Game 3");
   assert.equal(await user.page.locator("#board .line").count(), 20);
   assert.equal(await user.reads("#mistake-count"), "No move could be judged");
+  assert.match(await user.reads("#players"), /White won 0, drew 0, lost 0 · 1 ply not judged/);
   assert.match(await user.reads("#notice code"), /^trilha solve .*--full-board loss/);
   await user.press("Try again");
   assert.deepEqual(await user.history(), ["d6", "f4"]);

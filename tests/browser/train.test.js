@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, open, serve, serveSolved } from "./support.js";
+import { PHONE, WIN_IN_THREE, open, serve, serveSolved } from "./support.js";
 
 /** @import { Puzzle, Ranking } from "../../src/server/page/server/replies.js" */
 
@@ -14,8 +14,6 @@ const { url } = await serveSolved("--men 4");
 async function api(route, parameters) {
   return (await fetch(`${url}api/${route}?${new URLSearchParams(parameters)}`)).json();
 }
-
-const WIN_IN_THREE = "......B..W...B..B..W..W. w 0 0";
 
 /**
  * Games of four men have only puzzles of one move, so this one follows best play to the end.
@@ -84,9 +82,7 @@ test("a revealed puzzle counts once it is solved, and a link to a solved one nev
 
 test("Show the answer does nothing during a search", async (t) => {
   const user = await open(t, `${url}#train?seed=1`);
-  let release = () => {};
-  const released = new Promise((resolve) => (release = () => resolve(null)));
-  await user.page.route(/api\/puzzles/, (route) => released.then(() => route.fallback()));
+  const release = await user.holdBack(/api\/puzzles/);
   await user.page.locator("#next-puzzle").click();
   await user.page.locator("#show-answer").dispatchEvent("click");
   release();
@@ -95,13 +91,17 @@ test("Show the answer does nothing during a search", async (t) => {
   assert.doesNotMatch((await user.page.locator("#progress td").allTextContents()).join(), /[1-9]/);
 });
 
-test("the menus offer only the pairs that seeded games have", async (t) => {
+test("the menus offer only the pairs that seeded games have, once those are known", async (t) => {
   const user = await open(t, url);
   const sample = [await longPuzzle(), { ...(await longPuzzle()), difficulty: 1, themes: ["mill"] }];
   await user.page.route(/api\/puzzles.*count=1000/, (route) => route.fulfill({ json: { puzzles: sample } }));
+  const release = await user.holdBack(/count=1000/);
   await user.press("Train");
-  await user.select("Theme", "Mill");
   const offered = (/** @type {string} */ id) => user.page.locator(`${id} option:enabled`).allTextContents();
+  assert.deepEqual(await offered("#difficulty"), ["Any", "1", "2", "3", "4", "5"]);
+  release();
+  await user.page.locator("#theme option:disabled").first().waitFor({ state: "attached" });
+  await user.select("Theme", "Mill");
   assert.deepEqual(await offered("#difficulty"), ["Any", "1"]);
   assert.deepEqual(await offered("#theme"), ["Any", "Mill", "Double threat"]);
   await user.press("Show the answer");
@@ -126,5 +126,6 @@ test("the games under review give all of their puzzles, to jump between", async 
 test("without tables, Train gives the command that solves them", async (t) => {
   const bare = await serve("");
   const user = await open(t, `${bare.url}#train`);
-  assert.match(await user.reads("#notice code"), /^trilha solve/);
+  assert.match(await user.reads("#notice"), /To get puzzles, run: trilha solve/);
+  assert.ok(await user.page.getByRole("button", { name: "Next puzzle" }).isDisabled());
 });

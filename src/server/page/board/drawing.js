@@ -31,6 +31,9 @@ import { PIECE_RADIUS, materials } from "./materials.js";
 /** How far outside the outer ring the letters and numbers stand. */
 const MARGIN = 45;
 
+/** How far from its piece the value of a slide stands. */
+const ALONG_LINE = 57;
+
 export const root = find("board", SVGSVGElement);
 
 /** From the bottom up. A screen reader gets all that it needs from the handles. */
@@ -198,7 +201,7 @@ function barredWay(step) {
   const [from, to] = ends;
   const disc = svg("circle", { r: 17 });
   const bar = svg("rect", { x: -11, y: -3.5, width: 22, height: 7 });
-  const sign = svg("g", { transform: translation(towards(from, to, 57)) }, disc, bar);
+  const sign = svg("g", { transform: translation(towards(from, to, ALONG_LINE)) }, disc, bar);
   return svg("g", { class: "ban", "data-step": step }, stroke(ends, "way"), sign);
 }
 
@@ -219,7 +222,7 @@ function valueOnPoint([point, { verdict }]) {
 
 /** @param {{ from: string, to: string, verdict: Verdict }} slide */
 function valueOnLine({ from, to, verdict }) {
-  const at = towards(from, to, 57);
+  const at = towards(from, to, ALONG_LINE);
   const attributes = { class: "slide", "data-from": from, "data-point": to, transform: translation(at) };
   return svg("g", attributes, badge(verdict, at.angle));
 }

@@ -48,9 +48,11 @@ export function showMissing(sentence, command, { remedy, switchTo = () => t.swit
   const switchToSolved =
     solved &&
     button(() => chooseRules(solved), { title: rulesInWords(solved) }, switchTo(rulesInWords(solved)));
+  // Each word is a box, so that no line ends at a hyphen inside a flag.
+  const words = command.split(" ").flatMap((word) => [" ", html("span", {}, word)]);
   showNotice(
     t.missingTitle,
-    [sentence, " ", html("code", {}, command)],
+    [sentence, " ", html("code", {}, ...words.slice(1))],
     [button(askAgain, {}, t.tryAgain), remedy, switchToSolved],
   );
 }

@@ -104,6 +104,7 @@
  * @property {number} wins
  * @property {number} draws
  * @property {number} losses
+ * @property {number} unjudged plies that the accuracy leaves out
  * @property {(Accuracy & { phase: string })[]} phases
  * @property {{ kind: string, count: number }[]} kinds
  * @property {{ game: number, ply: number, move: string, kind: string | null }[]} worst

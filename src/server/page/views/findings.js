@@ -71,7 +71,23 @@ export async function showFindings(review) {
   const deciding = result === "1/2-1/2" ? null : review.deciding;
   const rows = remarkable.map((judged) => row(judged, first, judged.ply === deciding, judged === subject));
   fill(find("mistakes"), ...rows);
+  offerDeciding(deciding ? plies[deciding - 1] : undefined, first);
   showWarnings(review, first);
+  if (review.missing_command) showMissingTables(review, review.missing_command);
+  if (review.lacked.length > 0) showLackedRules(review);
+}
+
+/**
+ * The review opens at the first mistake, and the one that lost the game may be far down the list.
+ * @param {Ply | undefined} judged
+ * @param {Colour} first
+ */
+function offerDeciding(judged, first) {
+  find("deciding").hidden = !judged;
+  if (!judged) return;
+  const index = judged.ply - 1;
+  fill(find("deciding"), t.decidingMistake(numbered(judged.move, index, first)));
+  offer("deciding", () => jump(index));
 }
 
 /**
@@ -193,7 +209,7 @@ function outlooksOf(plies) {
  * @param {Review} review
  * @param {Colour} first
  */
-function showWarnings({ warnings, warning_codes, missing_command, unjudged, lacked, rule_set }, first) {
+function showWarnings({ warnings, warning_codes, lacked }, first) {
   const saidElsewhere = lacked.length > 0 ? [...SAID_ELSEWHERE, "lacked-rule"] : SAID_ELSEWHERE;
   const items = warning_codes.map(
     (warning, index) =>
@@ -201,8 +217,20 @@ function showWarnings({ warnings, warning_codes, missing_command, unjudged, lack
       html("li", {}, problemInWords(warning, warnings[index], first)),
   );
   fill(find("warnings"), ...items);
-  if (missing_command) showMissing(t.unjudged(unjudged), missing_command, { switchTo: t.judgeBy });
-  if (lacked.length === 0) return;
+}
+
+/**
+ * A person who has solved the usual game needs to hear that this record asks for another.
+ * @param {Review} review
+ * @param {string} command
+ */
+function showMissingTables({ unjudged, rules_from, rule_set }, command) {
+  const reason = rules_from === "record" ? `${t.playedUnder(rulesInWords(rule_set))} ` : "";
+  showMissing(reason + t.unjudged(unjudged), command, { switchTo: t.judgeBy });
+}
+
+/** @param {Review} review */
+function showLackedRules({ lacked, rule_set }) {
   const judge = () => go({ rules: rule_set.parameters, state: { ...place.state, judge_by: BY_CHOICE } });
   const names = lacked.map((rule) => t.lacked[rule] ?? rule).join("; ");
   showNotice(t.lacksRules, [`${names}.`], [button(judge, {}, t.judgeBy(rulesInWords(rule_set)))]);

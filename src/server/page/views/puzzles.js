@@ -7,7 +7,7 @@ import { fill, find, html, offer } from "../parts/dom.js";
 import { catalogue } from "../parts/rules-menu.js";
 import { getPuzzles } from "../server/api.js";
 import { Refusal, forThisView, orRefusal, send } from "../server/requests.js";
-import { count, newSeed, queryString } from "../state/address.js";
+import { count, newSeed, queryString, sameRules } from "../state/address.js";
 import { store, stored } from "../state/memory.js";
 import { go, note, place } from "../state/place.js";
 import { attemptsAt } from "../state/progress.js";
@@ -56,7 +56,7 @@ async function seededPuzzle() {
   note({ state: { ...place.state, seed } });
   const sampleName = `sorts:${queryString({ ...place.rules, solved: catalogue.rule_sets[0].solved })}`;
   const sorts = stored(sampleName, /** @type {Sort[] | null} */ (null));
-  showMenus(sorts ?? []);
+  showMenus(sorts);
   const { puzzles } = await getPuzzles({ ...place.rules, difficulty, theme, seed, count: "1" });
   if (!sorts) takeSample(sampleName);
   if (puzzles.length > 0 || !sorts?.some((sort) => fits(sort, place.state))) return puzzles[0];
@@ -84,7 +84,7 @@ async function takeSample(name) {
     return { difficulty, themes: [...new Set(themes)] };
   }).filter(({ themes }) => themes.length > 0);
   store(name, sorts);
-  if (!place.state.record && queryString(place.rules) === queryString(rules)) showMenus(sorts);
+  if (!place.state.record && sameRules(place.rules, rules)) showMenus(sorts);
 }
 
 /** @param {string} key */
@@ -127,12 +127,12 @@ function fits({ difficulty, themes }, wanted) {
 
 /**
  * Each menu offers only what has puzzles, given the other's choice.
- * @param {Sort[]} sorts
+ * @param {Sort[] | null} sorts null until they are known, and then everything is offered
  */
 function showMenus(sorts) {
   /** @type {(field: string, value: string, text?: string) => HTMLElement} */
   const option = (field, value, text = value) => {
-    const isOffered = !value || sorts.some((sort) => fits(sort, { ...wishes(), [field]: value }));
+    const isOffered = !value || !sorts || sorts.some((sort) => fits(sort, { ...wishes(), [field]: value }));
     return html("option", { value, disabled: isOffered ? null : "" }, text);
   };
   const difficulties = DIFFICULTIES.map((level) => option("difficulty", `${level}`));

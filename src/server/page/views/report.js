@@ -14,16 +14,26 @@ import { t } from "../words/text.js";
  */
 export function showReport(reviews, open) {
   const entries = reviews.players.map((player) => {
-    const { name, wins, draws, losses } = player;
-    const totals = html(
-      "span",
-      { class: "aside" },
-      `${t.tally(wins, draws, losses)} · ${accuracyInWords(player)}`,
-    );
+    const { name } = player;
+    const totals = html("span", { class: "aside" }, totalsInWords(player));
     const summary = html("summary", {}, html("b", {}, t.unnamed[name] ?? name), " ", totals);
     return html("details", {}, summary, ...detailsOf(player, reviews, open));
   });
   fill(find("players"), ...entries);
+}
+
+/**
+ * "Nothing to decide" is said only of a player whose every move was judged.
+ * @param {Player} player
+ */
+function totalsInWords(player) {
+  const { wins, draws, losses, decisions, unjudged } = player;
+  const facts = [
+    t.tally(wins, draws, losses),
+    (decisions > 0 || unjudged === 0) && accuracyInWords(player),
+    unjudged > 0 && t.leftUnjudged(unjudged),
+  ];
+  return facts.filter(Boolean).join(" · ");
 }
 
 /**

@@ -8,7 +8,7 @@ import { sameMove } from "../board/geometry.js";
 import { owedStep, pickMove } from "../board/picker.js";
 import { fill, find, html, offer } from "../parts/dom.js";
 import { showHistory } from "../parts/history.js";
-import { showNotice, showRefusal } from "../parts/notice.js";
+import { showMissing, showNotice, showRefusal } from "../parts/notice.js";
 import { firstMoverOf } from "../parts/numbering.js";
 import { mistakeInWords, refutationPlayed, showRefutation } from "../parts/refutation.js";
 import { say, showGame } from "../parts/stage.js";
@@ -140,8 +140,10 @@ async function showNoPuzzle(refusal) {
   say(t.noPuzzle);
   fill(find("puzzle-facts"));
   const { difficulty, theme } = place.state;
-  if (refusal) showRefusal(refusal);
-  else showNotice(t.noneFound, [difficulty || theme ? t.widenTheSearch : t.noneAtAll]);
+  if (!refusal) return showNotice(t.noneFound, [difficulty || theme ? t.widenTheSearch : t.noneAtAll]);
+  if (!refusal.missing) return showRefusal(refusal);
+  offer("next-puzzle", null);
+  showMissing(t.puzzlesNeedTables, refusal.missing.command);
 }
 
 /**

@@ -250,6 +250,7 @@ export const english = {
   theAnswer: "The answer:",
   puzzleIsOver: "This puzzle is finished. Go on to the next.",
   noPuzzle: "There is no puzzle to show",
+  puzzlesNeedTables: "To get puzzles, run:",
   noneFound: "No such puzzle was found.",
   noneAtAll: "These games have no puzzles. Try other games.",
   widenTheSearch: "Choose another difficulty or theme.",
@@ -291,7 +292,7 @@ export const english = {
       : `At least ${mistakes} ${mistakes === 1 ? "mistake" : "mistakes"}`,
   judgeBy: (/** @type {string} */ rules) => `Judge by ${rules}`,
   judgedByChoice: (/** @type {string} */ rules) => `Judged by rules of your choice. ${rules}`,
-  playedUnder: (/** @type {string} */ rules) => `It was played under ${rules}.`,
+  playedUnder: (/** @type {string} */ rules) => `The game was played under ${rules}.`,
   lacksRules: "This game is not judged, as it has rules that trilha lacks:",
   /** @type {ByCode} by the code of such a rule */
   lacked: {
@@ -314,12 +315,13 @@ export const english = {
     unstated: "rules of its own that the record does not state",
   },
   deciding: "decided the game",
+  decidingMistake: (/** @type {string} */ move) => `The deciding mistake: ${move}`,
   missedWinShort: "missed a win in 1",
   missedWin: (/** @type {string} */ move, /** @type {string} */ best) =>
     `${move} was played, but ${best} wins at once.`,
   mistakes: (/** @type {number} */ count) =>
     count === 0 ? "No mistakes found" : `${count} ${count === 1 ? "mistake" : "mistakes"}`,
-  better: (/** @type {string} */ move) => `best: ${move}`,
+  better: (/** @type {string} */ move) => `best:\u00a0${move}`,
   mistake: (/** @type {string} */ move, /** @type {string} */ cost, /** @type {string} */ best) =>
     `${move} ${cost}. The best move is ${best}.`,
   /** @type {ByCode} by a move's `mistake` */
@@ -355,6 +357,7 @@ export const english = {
   tally: (/** @type {number} */ wins, /** @type {number} */ draws, /** @type {number} */ losses) =>
     `won ${wins}, drew ${draws}, lost ${losses}`,
   accuracy: (/** @type {number} */ percent) => `accuracy ${percent}%`,
+  leftUnjudged: (/** @type {number} */ count) => `${plies(count)} not judged`,
   noDecisions: "nothing to decide",
   outOf: (/** @type {number} */ mistakes, /** @type {number} */ decisions) =>
     `${mistakes} of ${decisions} wrong`,
@@ -412,7 +415,7 @@ export const english = {
     },
     limit: {
       label: "Draw after plies without a mill",
-      words: (count) => (count ? `limit ${count}` : "no limit"),
+      words: (count, rules) => (count ? `limit ${count}` : !rules.endgame_limit && "no limit"),
     },
     endgame_limit: {
       label: "The same, with three men left",

@@ -239,6 +239,7 @@ export const portuguese = {
   theAnswer: "A resposta:",
   puzzleIsOver: "Este problema terminou. Passe para o próximo.",
   noPuzzle: "Não há problema para mostrar",
+  puzzlesNeedTables: "Para ter problemas, execute:",
   noneFound: "Nenhum problema assim foi encontrado.",
   noneAtAll: "Estas partidas não têm problemas. Tente outras.",
   widenTheSearch: "Escolha outra dificuldade ou outro tema.",
@@ -277,15 +278,16 @@ export const portuguese = {
       : `Ao menos ${mistakes} ${mistakes === 1 ? "erro" : "erros"}`,
   judgeBy: (rules) => `Avaliar por ${rules}`,
   judgedByChoice: (rules) => `Avaliada por regras que você escolheu. ${rules}`,
-  playedUnder: (rules) => `Ela foi jogada com ${rules}.`,
+  playedUnder: (rules) => `A partida foi jogada com ${rules}.`,
   lacksRules: "Esta partida não é avaliada, pois tem regras que o trilha não tem:",
   lacked: REGRAS,
   deciding: "decidiu a partida",
+  decidingMistake: (move) => `O erro decisivo: ${move}`,
   missedWinShort: "deixou passar a vitória imediata",
   missedWin: (move, best) => `Jogou-se ${move}, mas ${best} vence na hora.`,
   mistakes: (count) =>
     count === 0 ? "Nenhum erro encontrado" : `${count} ${count === 1 ? "erro" : "erros"}`,
-  better: (move) => `melhor: ${move}`,
+  better: (move) => `melhor:\u00a0${move}`,
   mistake: (move, cost, best) => `${move} ${cost}. A melhor jogada é ${best}.`,
   costs: {
     win_to_loss: "transforma a vitória em derrota",
@@ -314,6 +316,7 @@ export const portuguese = {
   unnamed: { White: "Brancas", Black: "Pretas" },
   tally: (wins, draws, losses) => `venceu ${wins}, empatou ${draws}, perdeu ${losses}`,
   accuracy: (percent) => `precisão de ${percent}%`,
+  leftUnjudged: (count) => `${jogadas(count)} sem avaliação`,
   noDecisions: "nada a decidir",
   outOf: (mistakes, decisions) => `errou ${mistakes} de ${decisions}`,
   commonest: (kinds) => `Erros mais comuns: ${kinds}`,
@@ -368,7 +371,7 @@ export const portuguese = {
     blocked: { label: "Quem fica sem jogada", words: (result) => result === "draw" && "bloqueio empata" },
     limit: {
       label: "Empate após jogadas sem trilha",
-      words: (count) => (count ? `limite de ${count}` : "sem limite"),
+      words: (count, rules) => (count ? `limite de ${count}` : !rules.endgame_limit && "sem limite"),
     },
     endgame_limit: {
       label: "O mesmo, restando três peças",
