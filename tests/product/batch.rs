@@ -89,7 +89,8 @@ fn a_program_gets_each_answer_before_it_asks_again() {
     }
     // With its reader gone, it ends quietly at the next answer although stdin is still open.
     drop(answers);
-    writeln!(questions, "{WIN}").unwrap();
+    // One question is not enough: a process that another test is just starting holds the pipe for a moment.
+    while writeln!(questions, "{WIN}").is_ok() {}
     assert!(child.wait().unwrap().success());
 }
 
