@@ -7,6 +7,8 @@ work=${CARGO_TARGET_DIR:-$PWD/target}/systems
 # from conda-forge's copy of their source, only as far as a `cargo check` or a `cargo build` needs.
 get_std() {
     local command=$1 target missing=()
+    # An earlier call has set this, and it would outrank the flags with which the library is compiled.
+    unset CARGO_ENCODED_RUSTFLAGS
     for target in "${@:2}"; do
         [ -d "$(rustc --print target-libdir --target "$target")" ] || missing+=("$target")
     done
