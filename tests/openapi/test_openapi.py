@@ -132,7 +132,7 @@ def test_every_route_is_described() -> None:
 
 @pytest.mark.parametrize(("method", "path"), OPERATIONS)
 def test_an_operation_takes_the_parameters_that_are_described(client: Client, method: str, path: str) -> None:
-    refusal = client.ask(f"{method} {path}", 400, unheard_of=1)
+    refusal = client.ask(f"{method} {path}", 400, room="0" * 32, unheard_of=1)
     assert set(refusal["problem"]["known"]) == set(parameters_of(method, path))
 
 
